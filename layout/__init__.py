@@ -1,0 +1,1 @@
+"""Geometry: regions, the detectors that find them, and their reading order."""

@@ -1,0 +1,139 @@
+"""The detector that needs only pixels: connected ink, the lines that it forms, and their blocks."""
+
+from dataclasses import dataclass
+from math import ceil
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from .geometry import Box
+from .order import in_reading_order
+
+# Grey levels between ink and its paper. Show-through and stains stay under this.
+MIN_CONTRAST = 36
+# The paper's shade is the median of a window this many samples wide, of this many along the page.
+PAPER_WINDOW, PAPER_SAMPLES = 11, 240
+MAX_BLANK_SHARE = 1e-4  # of the page, under marks: specks, and less than the shortest word
+MIN_GLYPH_PIXELS = 4
+MAX_GLYPH_ASPECT = 12  # wider marks are rules; letters that have run together stay under it
+MAX_GLYPH_SHARE = 0.15  # of the page's long side
+# Across and down, in glyph heights: how far a glyph reaches for its line, and a line for its block.
+# Without its top and bottom third, a glyph does not touch those of the next line.
+GLYPH_REACH, LINE_REACH = (0.7, -0.33), (0.7, 0.9)
+# What tells a line of text from specks in a photograph.
+MIN_LINE_CHARACTERS, MIN_LINE_ASPECT, MAX_LINE_HEIGHT = 4, 2.5, 3.0
+
+
+@dataclass(frozen=True)
+class InkText:
+    """A line or a block of what looks like text."""
+
+    box: Box
+    characters: int
+    glyph_height: float
+
+
+@dataclass(frozen=True)
+class Ink:
+    """The ink of a page, in points."""
+
+    extent: Box | None  # None if the page is blank
+    glyphs: list[InkText]
+    lines: list[InkText]
+
+    def within(self, box: Box) -> InkText:
+        """How much is written in `box`, and how small."""
+        glyphs = [glyph for glyph in self.glyphs if box.holds(glyph.box)]
+        return _merged(glyphs) if glyphs else InkText(box, 0, box.height)
+
+
+def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
+    marks = [box for box in _components(_ink_mask(image)) if max(box.width, box.height) >= MIN_GLYPH_PIXELS]
+    glyphs = [_as_text(box) for box in marks if _is_glyph(box, max(image.size))]
+    lines = [line for line in _gather(glyphs, GLYPH_REACH) if _is_line(line)]
+
+    def in_points(texts: list[InkText]) -> list[InkText]:
+        scale = 1 / pixels_per_point
+        return [InkText(text.box.scaled(scale), text.characters, text.glyph_height * scale) for text in texts]
+
+    is_blank = not lines and sum(mark.area for mark in marks) <= MAX_BLANK_SHARE * image.width * image.height
+    return Ink(
+        extent=None if is_blank else Box.around(marks).scaled(1 / pixels_per_point),
+        glyphs=in_points(glyphs),
+        lines=in_points(lines),
+    )
+
+
+def gather_blocks(lines: list[InkText]) -> list[InkText]:
+    """Lines as the blocks that they form, in reading order."""
+    return in_reading_order(_gather(lines, LINE_REACH), lambda block: block.box)
+
+
+def _ink_mask(image: Image.Image) -> NDArray[np.bool_]:
+    """What stands out from the paper around it, darker or lighter."""
+    from scipy import ndimage  # slow to import, and only scans need it
+
+    grey = np.asarray(image.convert("L"))
+    stride = max(1, max(grey.shape) // PAPER_SAMPLES)
+    samples = ndimage.median_filter(grey[::stride, ::stride], PAPER_WINDOW)
+    paper = np.asarray(Image.fromarray(samples).resize(image.size, Image.Resampling.BILINEAR))
+    contrast = np.abs(grey.astype(np.int16) - paper)
+    marked = contrast[contrast > MIN_CONTRAST]
+    # Half of the usual contrast keeps blurred letters apart.
+    threshold = max(MIN_CONTRAST, np.median(marked) / 2) if marked.size else MIN_CONTRAST
+    return np.asarray(contrast > threshold)
+
+
+def _label(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
+    from scipy import ndimage
+
+    return np.asarray(ndimage.label(mask, np.ones((3, 3)))[0])
+
+
+def _components(mask: NDArray[np.bool_]) -> list[Box]:
+    from scipy import ndimage
+
+    return [Box(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(_label(mask))]
+
+
+def _is_glyph(box: Box, long_side: int) -> bool:
+    fits = MIN_GLYPH_PIXELS <= box.height <= MAX_GLYPH_SHARE * long_side
+    return fits and box.width <= MAX_GLYPH_ASPECT * box.height
+
+
+def _as_text(glyph: Box) -> InkText:
+    return InkText(glyph, max(1, round(glyph.width / glyph.height)), glyph.height)
+
+
+def _is_line(line: InkText) -> bool:
+    return (
+        line.characters >= MIN_LINE_CHARACTERS
+        and line.box.width >= MIN_LINE_ASPECT * line.box.height
+        and line.box.height <= MAX_LINE_HEIGHT * line.glyph_height
+    )
+
+
+def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[InkText]:
+    """Merge the texts that touch once each is smeared by so many of its glyph heights."""
+    if not texts:
+        return []
+    extent = Box.around(text.box for text in texts)
+    smeared = np.zeros((int(extent.y1) + 1, int(extent.x1) + 1), dtype=bool)
+    for text in texts:
+        (x0, y0, x1, y1), (dx, dy) = text.box, (share * text.glyph_height for share in reach)
+        smeared[max(0, int(y0 - dy)) : ceil(y1 + dy), max(0, int(x0 - dx)) : ceil(x1 + dx)] = True
+    labels, groups = _label(smeared), dict[int, list[InkText]]()
+    for text in texts:
+        x, y = text.box.centre
+        groups.setdefault(labels[int(y), int(x)], []).append(text)
+    return [_merged(group) for group in groups.values()]
+
+
+def _merged(texts: list[InkText]) -> InkText:
+    return InkText(
+        Box.around(text.box for text in texts),
+        sum(text.characters for text in texts),
+        median(text.glyph_height for text in texts),
+    )

@@ -1,0 +1,27 @@
+"""File in, typed document out. The names below are Pagelift's public Python API."""
+
+from ..layout.geometry import Box
+from ..layout.regions import Kind
+from ..vlm_engine import EngineError
+from .document import Document
+from .inputs import InputError
+from .parser import Parser, parse
+from .progress import Progress
+from .schema import Block, Cell, Location, Page, Span, Style
+
+__all__ = [
+    "Block",
+    "Box",
+    "Cell",
+    "Document",
+    "EngineError",
+    "InputError",
+    "Kind",
+    "Location",
+    "Page",
+    "Parser",
+    "Progress",
+    "Span",
+    "Style",
+    "parse",
+]

@@ -1,0 +1,57 @@
+"""Holding the model's reading of a page against the page's ink and its text layer."""
+
+import unicodedata
+
+from rapidfuzz import fuzz
+
+from ...layout.geometry import Box
+from ...layout.ink import Ink, InkText, gather_blocks
+from ...layout.regions import Kind
+from ..pages.survey import Passage
+from ..schema import Block
+
+MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
+MAX_REPEAT_OVERLAP = 0.8
+MIN_AGREEMENT = 0.9
+MIN_COMPARED_CHARACTERS = 20
+
+
+def grounded(blocks: list[Block], ink: Ink) -> list[Block]:
+    """Without text that stands where there is no ink, or that says again what its place has said."""
+    kept: list[Block] = []
+    for block in blocks:
+        has_ink = block.kind is Kind.FIGURE or any(block.bbox.touches(glyph.box) for glyph in ink.glyphs)
+        repeats = any(o.text == block.text and block.bbox.share_in(o.bbox) > MAX_REPEAT_OVERLAP for o in kept)
+        if has_ink and not repeats:
+            kept.append(block)
+    return kept
+
+
+def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
+    """The blocks of writing that the reading passed over, in reading order."""
+    boxes = [block.bbox for block in blocks]
+    lines = [line for line in ink.lines if not _is_covered(line, boxes)]
+    return [block for block in gather_blocks(lines) if block.characters >= MIN_UNREAD_CHARACTERS]
+
+
+def _is_covered(line: InkText, boxes: list[Box]) -> bool:
+    """The model's boxes are off by up to half a line, and one line of ink may span several of them."""
+    return sum(line.box.share_in(box.grown(line.glyph_height / 2)) for box in boxes) >= 0.5
+
+
+def disagreements(blocks: list[Block], passages: list[Passage]) -> list[str]:
+    """Warnings for prose that the text layer does not bear out. Its confidence falls to the agreement."""
+    layer = _letters("".join(passage.text for passage in passages))
+    warnings = []
+    for block in blocks:
+        read = _letters(block.text)
+        if block.kind in (Kind.FORMULA, Kind.TABLE) or len(read) < MIN_COMPARED_CHARACTERS:
+            continue
+        if (agreement := fuzz.partial_ratio(read, layer) / 100) < MIN_AGREEMENT:
+            block.confidence = min(block.confidence, round(agreement, 3))
+            warnings.append(f"the model and the text layer disagree on the text at {block.bbox}")
+    return warnings
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))

@@ -1,0 +1,27 @@
+"""Page selections such as `1-5,8,10-`."""
+
+import re
+import sys
+
+_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(-)\s*([0-9]{1,9})?)?\s*")
+
+
+def parse_ranges(text: str | None) -> list[range]:
+    """No text selects every page. Raises `ValueError`."""
+    if text is None:
+        return [range(1, sys.maxsize)]
+    ranges = []
+    for part in text.split(","):
+        if not (match := _RANGE.fullmatch(part)):
+            raise ValueError(f"{part!r} is no page or range; write pages as in 1-5,8,10-")
+        first, dash, last = match.groups()
+        stop = int(last) + 1 if last else sys.maxsize if dash else int(first) + 1
+        if not 1 <= int(first) < stop:
+            raise ValueError(f"{part!r} selects nothing; pages count from 1, and a range runs upwards")
+        ranges.append(range(int(first), stop))
+    return ranges
+
+
+def select_pages(ranges: list[range], page_count: int) -> list[int]:
+    """The selected pages that exist, in order and once each."""
+    return [number for number in range(1, page_count + 1) if any(number in pages for pages in ranges)]

@@ -1,0 +1,59 @@
+"""An image as a document: each frame of a TIFF is a page."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from ..schema import Page
+from .survey import Mode, Raster, Survey, UnreadableError, survey_pixels
+
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF")
+POINTS_PER_INCH = 72
+MIN_PLAUSIBLE_DPI = 50
+MAX_SIDE_PIXELS = 4096  # twice what the model can take in
+
+
+class ImageFile:
+    def __init__(self, path: Path) -> None:
+        warnings.filterwarnings("ignore", module="PIL")  # it warns of every oddity in a file's metadata
+        self._path = path
+        try:
+            with Image.open(path, formats=FORMATS) as image:
+                # The further frames of other formats are animation or previews.
+                self.page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+                image.load()
+        except Image.DecompressionBombError:
+            raise UnreadableError("the image has too many pixels; scale it down") from None
+        except (OSError, SyntaxError):
+            raise UnreadableError("the image is damaged or cut short; copy or download it again") from None
+
+    def survey(self, number: int, mode: Mode) -> Survey:
+        with Image.open(self._path, formats=FORMATS) as frames:
+            frames.seek(number - 1)
+            image = ImageOps.exif_transpose(frames)
+            is_turned = image.size != frames.size
+        x_dpi, y_dpi = _resolution(image)[:: -1 if is_turned else 1]
+        width, height = image.width * POINTS_PER_INCH / x_dpi, image.height * POINTS_PER_INCH / y_dpi
+        # A fax has pixels that are not square.
+        scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, MAX_SIDE_PIXELS / max(width, height))
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        raster = Raster(_on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
+        page = Page(number=number, width=round(width, 2), height=round(height, 2))
+        return survey_pixels(page, raster, raster.ink(), mode)
+
+
+def _resolution(image: Image.Image) -> tuple[float, float]:
+    """Where the file does not say, a pixel is a point."""
+    x_dpi, y_dpi = map(float, image.info.get("dpi", (0, 0)))
+    is_plausible = x_dpi >= MIN_PLAUSIBLE_DPI and y_dpi >= MIN_PLAUSIBLE_DPI
+    return (x_dpi, y_dpi) if is_plausible else (POINTS_PER_INCH, POINTS_PER_INCH)
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I;16"):  # Pillow's own conversion clips at 255 instead of scaling
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")

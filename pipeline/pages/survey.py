@@ -1,0 +1,72 @@
+"""What a page worker reports of a page."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from PIL.Image import Image
+
+from ...layout.geometry import Box
+from ...layout.ink import Ink, find_ink
+from ...layout.regions import Kind
+from ..schema import Block, Page
+
+Mode = Literal["auto", "vlm", "text"]
+
+
+class UnreadableError(Exception):
+    """A file or a page cannot be read. The message gives cause and remedy, but not the file's name."""
+
+
+class Passage(NamedTuple):
+    box: Box
+    text: str
+
+
+@dataclass(frozen=True)
+class Raster:
+    image: Image
+    pixels_per_point: float
+
+    def crop(self, box: Box) -> Image:
+        """At least one pixel of the page, whatever the box."""
+        x0, y0, x1, y1 = (round(edge) for edge in box.scaled(self.pixels_per_point))
+        x0, y0 = min(max(x0, 0), self.image.width - 1), min(max(y0, 0), self.image.height - 1)
+        return self.image.crop(
+            (x0, y0, min(max(x1, x0 + 1), self.image.width), min(max(y1, y0 + 1), self.image.height))
+        )
+
+    def ink(self) -> Ink:
+        return find_ink(self.image, self.pixels_per_point)
+
+
+@dataclass
+class Survey:
+    page: Page
+    blocks: list[Block] = field(default_factory=list)  # from the text layer, in reading order
+    raster: Raster | None = None  # if there is anything to look at or to cut out
+    ink: Ink | None = None  # if the model is to look
+    read_whole: bool = False  # the model reads the whole page, and there are no `blocks`
+    passages: list[Passage] = field(default_factory=list)  # the text layer, as a draft for that reading
+    trust_passages: bool = False  # whether the model's disagreeing with them deserves a warning
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.page.width, self.page.height)
+
+
+def needs_eyes(block: Block) -> bool:
+    """Whether the text layer gave only the block's words, and not its structure."""
+    has_structure = block.kind is not Kind.FORMULA and (block.kind is not Kind.TABLE or bool(block.cells))
+    return block.source == "text_layer" and not has_structure
+
+
+def survey_pixels(page: Page, raster: Raster, ink: Ink, mode: Mode) -> Survey:
+    """The survey of a page that only its pixels can tell about."""
+    if ink.extent is None:
+        page.status = "blank"
+        return Survey(page)
+    if mode == "text":
+        page.status = "unread"
+        page.warnings.append("this page has no usable text layer; read it with --mode auto")
+        return Survey(page)
+    return Survey(page, raster=raster, ink=ink, read_whole=True)

@@ -1,0 +1,21 @@
+"""The passes that refine a whole document, in the order in which they run."""
+
+from collections.abc import Callable
+
+from ..schema import Block, Page
+from .captions import find_captions
+from .furniture import find_furniture
+from .headings import level_headings
+from .joins import join_continued
+from .lists import shape_lists
+
+Pass = Callable[[list[Block], dict[int, Page]], list[Block]]
+
+PASSES: list[Pass] = [find_furniture, find_captions, level_headings, shape_lists, join_continued]
+
+
+def refine(blocks: list[Block], pages: list[Page]) -> list[Block]:
+    pages_by_number = {page.number: page for page in pages}
+    for run_pass in PASSES:
+        blocks = run_pass(blocks, pages_by_number)
+    return blocks

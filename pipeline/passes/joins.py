@@ -1,0 +1,66 @@
+"""Paragraphs and code that run on into the next column or page."""
+
+import re
+
+from ...layout.regions import Kind
+from ..schema import Block, Page, Span
+from ..spans import UNSPACED, compounds_in, continued
+
+# What may stand between the two parts of a paragraph.
+FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
+MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
+
+_SENTENCE_END = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
+
+
+def join_continued(blocks: list[Block], _: dict[int, Page]) -> list[Block]:
+    compounds = compounds_in(" ".join(block.text for block in blocks))
+    joined: list[Block] = []
+    last: Block | None = None
+    for block in blocks:
+        if last and _continues_code(last, block) and last is joined[-1]:
+            _absorb(last, block, [Span(text=f"{last.text}\n{_indented(block, last)}")])
+        elif last and _continues_prose(last, block):
+            _absorb(last, block, continued(last.spans, block.spans, compounds))
+        else:
+            joined.append(block)
+            last = last if block.kind in FLOATING else block
+    return joined
+
+
+def _absorb(first: Block, second: Block, spans: list[Span]) -> None:
+    first.spans = spans
+    first.locations += second.locations
+    first.confidence = min(first.confidence, second.confidence)
+
+
+def _continues_prose(first: Block, second: Block) -> bool:
+    """Blocks of two sources stay apart, so that `source` holds for all of a block."""
+    if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM) or second.kind is not Kind.PARAGRAPH:
+        return False
+    end, start = first.locations[-1], second.locations[0]
+    in_next_column = start.page == end.page and start.bbox.y0 < end.bbox.y0 + end.bbox.height / 2
+    is_open = len(first.text) >= MIN_BROKEN_CHARACTERS and not _SENTENCE_END.search(first.text[-12:])
+    carries_on = second.text[:1].islower() or bool(
+        UNSPACED.match(first.text[-1:]) and UNSPACED.match(second.text)
+    )
+    return (
+        first.source == second.source
+        and (in_next_column or start.page == end.page + 1)
+        and is_open
+        and carries_on
+    )
+
+
+def _continues_code(first: Block, second: Block) -> bool:
+    """The layout cuts a listing at its blank lines."""
+    is_code = first.kind is second.kind is Kind.CODE and first.source == second.source == "text_layer"
+    return is_code and first.page == second.page and second.bbox.y0 > first.locations[-1].bbox.y0
+
+
+def _indented(block: Block, under: Block) -> str:
+    """The block's text, moved right by as many characters as it stands right of `under`."""
+    lines = block.text.split("\n")
+    pitch = max(1.0, block.bbox.width / max(map(len, lines)))
+    indent = " " * round(max(0, block.bbox.x0 - under.bbox.x0) / pitch)
+    return "\n".join(indent + line if line else line for line in lines)

@@ -1,0 +1,106 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pagelift.app.jobs import find_jobs
+from tests.fixtures import PROSE, SAMPLE, prose_pdf, saved
+
+COMMAND = [sys.executable, "-m", "pagelift.app"]
+
+
+@pytest.fixture
+def run(tmp_path):
+    return lambda *arguments: subprocess.run([*COMMAND, *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+
+def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path):
+    saved(prose_pdf(), tmp_path / "good 文件.PDF")
+    (tmp_path / "empty.pdf").touch()
+    done = run("parse", "missing\n[red].pdf", "empty.pdf", "good 文件.PDF", "-o", "results")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert sorted(line for line in done.stderr.splitlines() if not line.startswith("Pages")) == [
+        "error: empty.pdf: the file is empty; copy or download it again",
+        "error: missing\\n[red].pdf: there is no such file; check the path",
+        "good 文件.PDF: complete, written to results/good 文件/good 文件.md",
+    ]
+    results = tmp_path / "results"
+    written = sorted(str(path.relative_to(results)) for path in results.rglob("*"))
+    assert written == ["good 文件", "good 文件/good 文件.json", "good 文件/good 文件.md", "good 文件/images"]
+
+
+def test_a_dash_prints_the_markdown_and_writes_nothing(run, tmp_path):
+    saved(prose_pdf(2), tmp_path / "a.pdf")
+    done = run("parse", "a.pdf", "-o", "-", "--pages", "2-9")
+    assert (done.returncode, done.stdout) == (0, f"This is sheet 2. {PROSE}\n")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.pdf"]
+
+
+def test_a_partial_document_is_written_and_exits_with_1(run, tmp_path):
+    done = run("parse", SAMPLE, "--mode", "text", "--pages", "2-3")
+    assert done.returncode == 1
+    assert "page 3: this page has no usable text layer" in done.stderr
+    assert json.loads((tmp_path / "out/sample/sample.json").read_text())["status"] == "partial"
+
+
+@pytest.mark.parametrize("arguments", [["--pages", "5-2"], ["--mode", "fast"], ["--dtype", "int4"], ["-o", SAMPLE]])
+def test_usage_errors_exit_with_2(run, arguments):
+    done = run("parse", SAMPLE, *arguments)
+    assert done.returncode == 2
+    assert "Traceback" not in done.stderr
+
+
+def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):
+    path = saved(prose_pdf(200), tmp_path / "long.pdf")
+    with subprocess.Popen([*COMMAND, "parse", path], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while not (workers := psutil.Process(process.pid).children()):
+            time.sleep(0.05)
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=30)[1]
+    assert process.returncode == 130
+    assert not any(worker.is_running() for worker in workers)
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_folders_are_mirrored_and_no_two_files_share_a_result(tmp_path):
+    names = ["a.pdf", "a.PNG", "deep/a.pdf", "notes.txt", ".hidden.pdf", "old/old.md", "old/old.json"]
+    for name in [*names, "old/images/page-1-1.png"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    jobs = find_jobs([tmp_path, Path("...pdf")], Path("out"))
+    assert [(job.path.name, str(job.folder)) for job in jobs] == [
+        ("a.PNG", "out/a"),
+        ("a.pdf", "out/a-2"),
+        ("a.pdf", "out/deep/a"),
+        ("...pdf", "out/document"),
+    ]
+
+
+@pytest.mark.model
+def test_the_sample_from_pdf_to_markdown_with_the_real_model(run, tmp_path):
+    done = run("parse", shutil.copy(SAMPLE, tmp_path))
+    assert done.returncode == 0, done.stderr
+    assert "warning" not in done.stderr
+    result = tmp_path / "out/sample"
+    markdown = (result / "sample.md").read_text(encoding="utf-8")
+    for expected in [
+        r"E = (a + bu)(e_{s}-e_{a}) \tag{1}",
+        r"\frac{1}{n}\sum_{i = 1}^{n}E_{i} \tag{2}",
+        "## 6 Field notes",
+        "the open pond fell by 14 millimetres, three times as much as the estimate allowed.",
+        "![](images/page-1-1.png)",
+    ]:
+        assert expected in markdown
+    assert "Pagelift sample" not in markdown
+    assert (result / "images/page-1-1.png").exists()
+    blocks = json.loads((result / "sample.json").read_text(encoding="utf-8"))["blocks"]
+    for block in blocks:
+        is_seen = block["kind"] == "formula" or block["locations"][0]["page"] == 3
+        assert block["source"] == ("model" if is_seen else "text_layer")

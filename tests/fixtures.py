@@ -1,0 +1,60 @@
+"""Making small documents to test with."""
+
+import io
+from pathlib import Path
+
+import pymupdf
+
+from pagelift.pipeline import Block, Box, Kind, Location, Page, Span
+
+SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
+PROSE = (
+    "The harbour office keeps a record of every ship that enters, with its cargo and the hour of its arrival. "
+    "Each evening a clerk copies the record into a bound book, and each month the book is read by an auditor. "
+    "No page may be removed, and a mistake is struck through but never erased."
+)
+
+
+def new_pdf():
+    return pymupdf.open()
+
+
+def write(page, text, x, y, width=450, size=11, font="helv", **options):
+    assert page.insert_textbox((x, y, x + width, y + 400), text, fontsize=size, fontname=font, **options) >= 0
+
+
+def prose_pdf(pages=1):
+    pdf = new_pdf()
+    for number in range(1, pages + 1):
+        write(pdf.new_page(), f"This is sheet {number}. {PROSE}", 72, 120)
+    return pdf
+
+
+def picture_of(page, dpi=150):
+    return page.get_pixmap(dpi=dpi).pil_image()
+
+
+def png(image):
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def add_scan(pdf, of):
+    page = pdf.new_page(width=of.rect.width, height=of.rect.height)
+    page.insert_image(page.rect, stream=png(picture_of(of)))
+    return page
+
+
+def saved(pdf, path, **options):
+    pdf.save(path, **options)
+    return path
+
+
+def block(text="", kind=Kind.PARAGRAPH, box=(72, 200, 300, 220), page=1, **fields):
+    fields = {"source": "text_layer", "spans": [Span(text=text)]} | fields
+    return Block(kind=kind, confidence=1, locations=[Location(page=page, bbox=Box(*box))], **fields)
+
+
+def pages(count):
+    return [Page(number=number, width=600, height=800) for number in range(1, count + 1)]

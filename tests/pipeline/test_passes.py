@@ -1,0 +1,92 @@
+import pytest
+
+from pagelift.pipeline import Kind, Span
+from pagelift.pipeline.passes import refine
+from pagelift.pipeline.schema import plain_text
+from pagelift.pipeline.spans import continued
+from tests.fixtures import block, pages
+
+TOP, BOTTOM = (72, 30, 300, 42), (72, 760, 300, 772)
+OPEN = "A sentence that is long enough to have filled its line and"
+
+
+def refined(*blocks):
+    return refine(list(blocks), pages(9))
+
+
+def test_running_headers_and_page_numbers_become_furniture():
+    headers = [block(f"Report 2026, page {page + 10}", box=TOP, page=page) for page in (1, 2, 3)]
+    blocks = refined(*headers, block("- 4 -", box=BOTTOM, page=4), block("A unique line.", box=TOP, page=5))
+    assert [b.kind for b in blocks] == [Kind.PAGE_HEADER] * 3 + [Kind.PAGE_FOOTER, Kind.PARAGRAPH]
+
+
+def test_numbered_headings_at_the_top_of_pages_stay():
+    blocks = refined(*(block(f"Article {page}", Kind.HEADING, TOP, page) for page in (1, 2, 3)))
+    assert {b.kind for b in blocks} == {Kind.HEADING}
+
+
+def test_heading_depth_follows_numbers_then_size():
+    headings = [("Abstract", 12), ("1 Scope", 12), ("1.1 Terms", 10), ("1.1.1 Days", 10), ("Notes", 10)]
+    blocks = refined(block("Lease", Kind.TITLE), *(block(t, Kind.HEADING, font_size=s) for t, s in headings))
+    assert [b.level for b in blocks] == [1, 2, 2, 3, 4, 3]
+
+
+def test_list_items_lose_bullets_keep_labels_and_nest_by_indent():
+    items = [("1. one", 72), ("• dot", 92), ("（二）款", 92), ("-5 degrees", 72), ("A. Smith wrote", 330)]
+    blocks = refined(*(block(text, Kind.LIST_ITEM, (x, 200, x + 200, 210)) for text, x in items))
+    assert [(b.label, b.text, b.level) for b in blocks] == [
+        ("1.", "one", 1),
+        (None, "dot", 2),
+        ("（二）", "款", 2),
+        (None, "-5 degrees", 1),
+        (None, "A. Smith wrote", 1),
+    ]
+
+
+def test_a_lone_item_without_a_marker_is_a_paragraph():
+    assert refined(block("Just text.", Kind.LIST_ITEM))[0].kind is Kind.PARAGRAPH
+
+
+def test_a_caption_is_told_from_a_sentence_about_the_table():
+    blocks = refined(block("Table 2. Rents"), block(kind=Kind.TABLE), block("Table 2 shows the rents."))
+    assert [b.kind for b in blocks] == [Kind.CAPTION, Kind.TABLE, Kind.PARAGRAPH]
+
+
+def test_a_paragraph_joins_over_a_page_break_and_its_furniture():
+    first, footer = refined(block(OPEN), block("1", box=BOTTOM), block("ends here.", page=2))
+    assert first.text == f"{OPEN} ends here."
+    assert [location.page for location in first.locations] == [1, 2]
+    assert footer.kind is Kind.PAGE_FOOTER
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        block("A new one.", page=2),
+        block("after a page that was not selected.", page=3),
+        block("below it in the same column.", box=(72, 240, 300, 260)),
+        block("from the model.", page=2, source="model"),
+    ],
+)
+def test_what_does_not_continue_stays_apart(second):
+    assert len(refined(block(OPEN), second)) == 2
+
+
+def test_a_listing_that_the_layout_cut_up_is_one_again_with_its_indent():
+    (code,) = refined(block("if x:", Kind.CODE, (72, 200, 102, 210)), block("y()", Kind.CODE, (96, 212, 114, 222)))
+    assert code.text == "if x:\n    y()"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "joined"),
+    [
+        ("an exam-", "ple", "an example"),
+        ("state-of-the-", "art", "state-of-the-art"),
+        ("a well-", "known fact", "a well-known fact"),
+        ("Anglo-", "Saxon", "Anglo-Saxon"),
+        ("蒸发", "量", "蒸发量"),
+        ("two", "words", "two words"),
+    ],
+)
+def test_line_breaks(before, after, joined):
+    assert plain_text(continued([Span(text=before)], [Span(text=after)], frozenset({"well-known"}))) == joined

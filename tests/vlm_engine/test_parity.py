@@ -1,0 +1,135 @@
+"""In float32 the engine's greedy tokens are transformers', however the work is scheduled."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+
+from pagelift.vlm_engine import DRAFT_GAP, EngineSettings, Message, Picture, Request
+from pagelift.vlm_engine.models import load_model
+from pagelift.vlm_engine.ops.numerics import Numerics, choose_numerics
+from pagelift.vlm_engine.ops.plain import Operators
+from pagelift.vlm_engine.worker.core import EngineCore
+from tests.vlm_engine.tiny import Oracle, noise
+
+REQUESTS = [
+    Request.about(Picture(noise(90, 40, seed=1)), "Read this.", max_tokens=40),
+    Request.about(Picture(noise(50, 71, seed=2)), "And this, which is taller.", max_tokens=30),
+    Request.about(Picture(noise(300, 20, seed=3)), "A line.", max_tokens=50),
+    Request((Message("user", ("No image at all.",)),), max_tokens=60),
+    Request(
+        (
+            Message("user", (Picture(noise(99, 20, seed=4)), "Compare", Picture(noise(20, 99, seed=5)))),
+            Message("assistant", ("They differ.",)),
+            Message("user", ("How?",)),
+        ),
+        max_tokens=30,
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def oracle(tiny_model):
+    return Oracle(tiny_model)
+
+
+@pytest.fixture(scope="module")
+def expected(oracle):
+    return [oracle.greedy(request) for request in REQUESTS]
+
+
+@pytest.fixture(scope="module", params=["plain", "fused"])
+def model(request, tiny_model):
+    plain = Numerics(Operators(torch.float32), Operators(torch.float32), "plain")
+    return load_model(tiny_model, plain if request.param == "plain" else choose_numerics("float32", set()))
+
+
+def run(model, requests, **settings):
+    core = EngineCore(model, EngineSettings(**{"block_size": 8} | settings))
+    for request_id, request in enumerate(requests):
+        core.add(request_id, request)
+    answers, core.steps = {}, 0
+    while not core.scheduler.idle:
+        answers.update(core.step())
+        core.steps += 1
+    assert not core.runner.images
+    return [answers[request_id] for request_id in range(len(requests))], core
+
+
+def assert_same(answers, expected):
+    for answer, (tokens, logprobs) in zip(answers, expected, strict=True):
+        assert [token.id for token in answer.tokens] == tokens
+        assert [token.logprob for token in answer.tokens] == pytest.approx(logprobs, abs=2e-3)
+
+
+def test_the_oracle_says_something_different_for_each_request(expected):
+    assert len({tuple(tokens) for tokens, _ in expected}) == len(REQUESTS)
+    assert all(len(set(tokens)) > 10 for tokens, _ in expected)
+
+
+@pytest.mark.parametrize("request_", REQUESTS)
+def test_prompts_and_pixels_equal_the_processors(model, oracle, request_):
+    prompt, inputs = model.prompt(request_.messages), oracle.inputs(request_)
+    assert prompt.tokens == inputs.input_ids[0].tolist()
+    if prompt.pixels:
+        pixels = torch.stack(prompt.pixels).permute(0, 3, 1, 2) / 127.5 - 1
+        torch.testing.assert_close(pixels, inputs.pixel_values[0])
+
+
+def test_alone(model, expected):
+    assert_same([run(model, [request])[0][0] for request in REQUESTS], expected)
+
+
+def test_batched(model, expected):
+    answers, core = run(model, REQUESTS, max_num_batched_image_tokens=1000)
+    assert_same(answers, expected)
+    assert core.steps <= max(request.max_tokens for request in REQUESTS)
+
+
+@pytest.mark.parametrize("budget", [3, 7, 33])
+def test_chunked_through_the_middle_of_images(model, expected, budget):
+    answers, _ = run(model, REQUESTS, max_num_batched_tokens=budget, max_num_batched_image_tokens=4)
+    assert_same(answers, expected)
+
+
+def test_preempted_without_encoding_an_image_twice(model, expected, monkeypatch):
+    encoded, encode = [], model.encode_images
+    monkeypatch.setattr(model, "encode_images", lambda pixels: encoded.extend(pixels) or encode(pixels))
+    answers, core = run(model, REQUESTS, num_blocks=34, max_num_batched_tokens=40)
+    assert_same(answers, expected)
+    assert core.scheduler.preemptions > 0
+    assert len(encoded) == sum(len(model.prompt(request.messages).pixels) for request in REQUESTS)
+
+
+def test_a_right_draft_is_verified_in_one_pass(model, expected):
+    (plain,), _ = run(model, REQUESTS[:1])
+    (answer,), core = run(model, [replace(REQUESTS[0], draft=plain.text)])
+    assert_same([answer], expected[:1])
+    assert core.steps == 1
+    assert answer.accepted_draft_tokens == answer.draft_tokens == len(answer.tokens)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda pieces: [*pieces[:10], "#", *pieces[11:]],
+        lambda pieces: pieces[:5] + pieces[9:],
+        lambda pieces: [DRAFT_GAP, *pieces[6:]],
+        lambda pieces: [*pieces, "and more than the model would say"],
+    ],
+    ids=["changed", "missing", "gap", "too long"],
+)
+def test_a_flawed_draft_saves_steps_and_changes_nothing(model, expected, spoil):
+    plain, slow = run(model, REQUESTS, max_num_batched_tokens=64)
+    drafts = ["".join(spoil([token.text for token in answer.tokens])) for answer in plain]
+    drafted = [replace(request, draft=draft) for request, draft in zip(REQUESTS, drafts, strict=True)]
+    answers, fast = run(model, drafted, max_num_batched_tokens=64)
+    assert_same(answers, expected)
+    assert fast.steps < slow.steps / 2
+
+
+def test_a_wrong_draft_under_preemption_changes_nothing(model, expected):
+    drafted = [replace(request, draft="nothing like the answer " * 4) for request in REQUESTS]
+    answers, _ = run(model, drafted, num_blocks=34, max_num_batched_tokens=40)
+    assert_same(answers, expected)
+    assert all(answer.accepted_draft_tokens < 5 for answer in answers)

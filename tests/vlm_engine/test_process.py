@@ -1,0 +1,69 @@
+"""Workers start from any kind of parent, and never outlive it."""
+
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from pagelift.vlm_engine.process import Worker, WorkerDied
+
+# No `__main__` guard, and nothing closed.
+SCRIPT = """
+import sys
+from pagelift.vlm_engine import EngineSettings, LocalEngine, Message, Request
+print("started")
+engine = LocalEngine(EngineSettings(model=sys.argv[1], dtype="bfloat16"))
+answer = engine.submit(Request((Message("user", ("Hello",)),), max_tokens=3)).result()
+print(len(answer.tokens), "torch" in sys.modules)
+"""
+STUCK_WORKER = """
+import ctypes, os
+def serve(channel):
+    channel.send(os.getpid())
+    ctypes.PyDLL(None).sleep(600)  # in native code, holding the GIL
+"""
+STUCK_PARENT = """
+import time
+from pagelift.vlm_engine.process import Worker
+worker = Worker("stuck", {})
+print(worker.receive(), flush=True)
+time.sleep(600)
+"""
+
+
+def has_ended(process, seconds=10):
+    try:
+        process.wait(seconds)
+    except psutil.TimeoutExpired:
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize("has_file", [True, False], ids=["script", "no file, as in a notebook"])
+def test_the_users_code_runs_once_and_without_torch(tiny_model, tmp_path, has_file):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    command = [sys.executable, *(["script.py"] if has_file else ["-c", SCRIPT]), str(tiny_model)]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("started\n3 False\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker needs the GIL to notice")
+def test_even_a_stuck_worker_dies_when_its_parent_is_killed(tmp_path):
+    (tmp_path / "stuck.py").write_text(STUCK_WORKER)
+    (tmp_path / "parent.py").write_text(STUCK_PARENT)
+    with subprocess.Popen([sys.executable, tmp_path / "parent.py"], stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    assert has_ended(worker)
+
+
+def test_what_a_worker_prints_stays_out_of_its_channel(tmp_path, monkeypatch):
+    (tmp_path / "noisy.py").write_text("print('noise')\ndef serve(channel): channel.send(channel.receive() * 2)")
+    monkeypatch.syspath_prepend(tmp_path)
+    worker = Worker("noisy", {})
+    worker.send(21)
+    assert worker.receive(30) == 42
+    with pytest.raises(WorkerDied):
+        worker.receive(30)
+    worker.stop()

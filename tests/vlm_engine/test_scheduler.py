@@ -1,0 +1,115 @@
+"""The scheduler's promises, held against a model that is a mere function of the tokens so far."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pagelift.vlm_engine import EngineSettings
+from pagelift.vlm_engine.scheduling.drafts import GAP, Draft
+from pagelift.vlm_engine.scheduling.scheduler import Scheduler
+from pagelift.vlm_engine.scheduling.sequence import Choice, ImageSpan, Sequence
+
+END = 0
+
+
+def next_token(context):
+    return (sum(context[-3:]) * 7 + len(context) // 9) % 23
+
+
+def greedy(prompt, max_tokens):
+    answer = []
+    while len(answer) < max_tokens and (token := next_token(prompt + answer)) != END:
+        answer.append(token)
+    return answer
+
+
+@st.composite
+def sequences(draw, sequence_id):
+    prompt, images = [1 + sequence_id], []
+    for length in draw(st.lists(st.integers(1, 12), max_size=4)):
+        images.append(ImageSpan(len(prompt), length))
+        prompt += [5] * length + draw(st.lists(st.integers(1, 22), max_size=3))
+    max_tokens = draw(st.integers(1, 40))
+    draft = greedy(prompt, max_tokens) if draw(st.booleans()) else []
+    for token in draw(st.lists(st.integers(GAP, 22), max_size=4)):
+        draft.insert(draw(st.integers(0, len(draft))), token)
+    return Sequence(sequence_id, prompt, max_tokens, frozenset([END]), images, Draft(draft))
+
+
+@st.composite
+def workloads(draw):
+    work = [draw(sequences(sequence_id)) for sequence_id in range(draw(st.integers(1, 8)))]
+    block_size, longest = draw(st.integers(1, 9)), max(len(s) + s.max_tokens for s in work)
+    settings = EngineSettings(
+        block_size=block_size,
+        num_blocks=-(-longest // block_size) + draw(st.integers(0, 10)),
+        max_num_seqs=draw(st.integers(1, 8)),
+        max_num_batched_tokens=draw(st.integers(1, 60)),
+        max_num_batched_image_tokens=draw(st.integers(1, 30)),
+    )
+    return settings, work, draw(st.integers(0, 5))
+
+
+class PagedModel:
+    """Reads its context back from the blocks, so a shared or stale block changes the answer."""
+
+    def __init__(self, block_size):
+        self.block_size, self.slots, self.encoded = block_size, {}, set()
+
+    def run(self, chunk):
+        sequence = chunk.sequence
+        for index in chunk.new_images:
+            assert (sequence.id, index) not in self.encoded
+            self.encoded.add((sequence.id, index))
+        reached = [index for index, image in enumerate(sequence.images) if image.start < chunk.end]
+        assert all((sequence.id, index) in self.encoded for index in reached)
+        slots = [(sequence.blocks[p // self.block_size], p % self.block_size) for p in range(chunk.end)]
+        self.slots.update(zip(slots[chunk.start :], chunk.known + chunk.guess, strict=True))
+        context = [self.slots[slot] for slot in slots]
+        ends = range(chunk.end - chunk.num_choices + 1, chunk.end + 1)
+        return [Choice(next_token(context[:end]), 0.0) for end in ends]
+
+
+def check_step(step, scheduler, settings):
+    assert (
+        0
+        < sum(len(chunk.known) + len(chunk.guess) for chunk in step.chunks)
+        <= settings.max_num_batched_tokens
+    )
+    assert len(step.chunks) <= settings.max_num_seqs
+    images = [chunk.sequence.images[index].length for chunk in step.chunks for index in chunk.new_images]
+    assert sum(images) <= settings.max_num_batched_image_tokens or len(images) == 1
+    held = [block for sequence in scheduler.running for block in sequence.blocks]
+    assert len(held) == len(set(held)) == settings.num_blocks - scheduler.pool.num_free
+
+
+def run_to_the_end(settings, work, steps_between_arrivals=0):
+    scheduler, model, arriving, ended = Scheduler(settings), PagedModel(settings.block_size), list(work), []
+    for tick in range(50_000):
+        while arriving and (
+            scheduler.idle or not steps_between_arrivals or tick % steps_between_arrivals == 0
+        ):
+            scheduler.add(arriving.pop(0))
+            if steps_between_arrivals:
+                break
+        if scheduler.idle:
+            break
+        step = scheduler.schedule()
+        check_step(step, scheduler, settings)
+        ended += scheduler.record(step, [model.run(chunk) for chunk in step.chunks])
+    assert sorted(sequence.id for sequence in ended) == [sequence.id for sequence in work]
+    assert scheduler.pool.num_free == settings.num_blocks
+    return scheduler
+
+
+@given(workloads())
+def test_budgets_hold_no_block_leaks_and_every_answer_is_greedy(workload):
+    settings, work, steps_between_arrivals = workload
+    run_to_the_end(settings, work, steps_between_arrivals)
+    assert [sequence.answer for sequence in work] == [greedy(s.prompt, s.max_tokens) for s in work]
+
+
+def test_resumed_requests_longer_than_the_budget_are_chunked_too():
+    settings = EngineSettings(block_size=4, num_blocks=30, max_num_batched_tokens=16)
+    work = [Sequence(i, [i + 1] * 10, 100, frozenset()) for i in range(4)]
+    assert run_to_the_end(settings, work).preemptions > 0
+    assert all(len(sequence.answer) == 100 for sequence in work)

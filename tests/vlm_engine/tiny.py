@@ -1,0 +1,103 @@
+"""A small Idefics3 with random weights, and transformers as the oracle for it."""
+
+import numpy as np
+import torch
+from PIL import Image
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from transformers import (
+    AutoModelForImageTextToText,
+    AutoProcessor,
+    Idefics3Config,
+    Idefics3ForConditionalGeneration,
+    Idefics3Processor,
+    PreTrainedTokenizerFast,
+)
+from transformers.models.idefics3.image_processing_pil_idefics3 import Idefics3ImageProcessorPil
+
+from pagelift.vlm_engine import Picture
+
+TILE = 32
+TEMPLATE = (
+    "{% for m in messages %}<turn>{{ m.role }}:{% for p in m.content %}"
+    "{{ p.text if p.type == 'text' else '<image>' }}{% endfor %}<end>{% endfor %}<turn>assistant:"
+)
+
+
+def noise(width, height, seed=0):
+    return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (height, width, 3), dtype=np.uint8))
+
+
+def tiny_tokenizer():
+    """One token for each ASCII character, so that any answer is also a draft with the same tokens."""
+    bytes_as_text = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+    alphabet = [bytes_as_text.pre_tokenize_str(chr(code))[0][0] for code in [10, *range(32, 127)]]
+    tokenizer = Tokenizer(models.BPE({letter: index for index, letter in enumerate(alphabet)}, []))
+    tokenizer.pre_tokenizer, tokenizer.decoder = bytes_as_text, decoders.ByteLevel()
+    places = [f"<row_{row}_col_{column}>" for row in range(1, 5) for column in range(1, 5)]
+    markup = ["<turn>", "<end>", "<image>", "<fake_token_around_image>", "<global-img>", "<end_of_utterance>"]
+    tokenizer.add_special_tokens(markup + places)
+    return PreTrainedTokenizerFast(tokenizer_object=tokenizer, eos_token="<end>", pad_token="<end>")
+
+
+def save_tiny_idefics3(folder):
+    tokenizer = tiny_tokenizer()
+    pixels = Idefics3ImageProcessorPil(size={"longest_edge": 4 * TILE}, max_image_size={"longest_edge": TILE})
+    Idefics3Processor(pixels, tokenizer, image_seq_len=4, chat_template=TEMPLATE).save_pretrained(folder)
+    pixels.save_pretrained(folder)
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.2}
+    ends = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.eos_token_id}
+    decoder = {"model_type": "llama", "hidden_size": 64, "intermediate_size": 96, "num_key_value_heads": 2}
+    config = Idefics3Config(
+        text_config=sizes | ends | decoder | {"vocab_size": len(tokenizer), "max_position_embeddings": 1024},
+        vision_config=sizes
+        | {"hidden_size": 32, "intermediate_size": 48, "image_size": TILE, "patch_size": 8},
+        scale_factor=2,
+        image_token_id=tokenizer.convert_tokens_to_ids("<image>"),
+        **ends,
+    )
+    torch.manual_seed(0)
+    model = Idefics3ForConditionalGeneration(config)
+    with torch.no_grad():
+        for parameter in model.parameters():
+            if parameter.ndim == 1:  # norms and biases start as ones and zeros, which would hide mistakes
+                parameter += 0.1 * torch.randn_like(parameter)
+        model.lm_head.weight[config.image_token_id] = 0
+    model.save_pretrained(folder)
+    return folder
+
+
+class Oracle:
+    def __init__(self, folder):
+        self.processor = AutoProcessor.from_pretrained(folder)
+        self.model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
+
+    def inputs(self, request, **options):
+        turns = [
+            {
+                "role": message.role,
+                "content": [
+                    {"type": "image"} if isinstance(part, Picture) else {"type": "text", "text": part}
+                    for part in message.parts
+                ],
+            }
+            for message in request.messages
+        ]
+        images = [part.image for m in request.messages for part in m.parts if isinstance(part, Picture)]
+        text = self.processor.apply_chat_template(turns, add_generation_prompt=True)
+        return self.processor(text=text, images=images or None, return_tensors="pt", **options)
+
+    def greedy(self, request, **options):
+        """The answer's tokens and their log-probabilities, without the end token."""
+        inputs = self.inputs(request, **options)
+        out = self.model.generate(
+            **inputs,
+            max_new_tokens=request.max_tokens,
+            do_sample=False,
+            use_cache=True,
+            output_logits=True,
+            return_dict_in_generate=True,
+        )
+        tokens = out.sequences[0, inputs.input_ids.shape[1] :].tolist()
+        if tokens[-1] == self.model.generation_config.eos_token_id:
+            tokens.pop()
+        return tokens, [float(out.logits[i][0].log_softmax(-1)[token]) for i, token in enumerate(tokens)]

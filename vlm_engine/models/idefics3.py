@@ -1,0 +1,83 @@
+"""Idefics3, the architecture of granite-docling: SigLIP tiles, a pixel shuffle and a Llama decoder."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from pydantic import AliasPath, BaseModel, Field
+from torch import Tensor
+
+from ..checkpoint import read_json
+from ..errors import RequestError
+from ..messages import Message, Picture, TileGrid
+from ..ops.numerics import Numerics
+from ..scheduling.sequence import ImageSpan
+from .decoder import Decoder, DecoderConfig
+from .interface import Prompt
+from .siglip import Siglip, SiglipConfig
+from .tiling import cut_tiles
+from .tokenizer import ChatTokenizer
+from .weights import Weights
+
+IMAGE = "<image>"
+FENCE = "<fake_token_around_image>"
+
+
+class Idefics3Config(BaseModel):
+    text_config: DecoderConfig
+    vision_config: SiglipConfig
+    image_token_id: int
+    scale_factor: int
+
+
+class PixelConfig(BaseModel):
+    image_mean: list[float]
+    image_std: list[float]
+    longest_edge: int = Field(validation_alias=AliasPath("size", "longest_edge"))
+
+
+class Idefics3:
+    def __init__(self, folder: Path, numerics: Numerics) -> None:
+        self._config = config = Idefics3Config.model_validate(read_json(folder / "config.json"))
+        self._pixels = PixelConfig.model_validate(read_json(folder / "preprocessor_config.json"))
+        self.tokenizer = ChatTokenizer(folder)
+        weights = Weights.in_folder(folder)
+        head = weights.get("lm_head.weight")
+        self.decoder = Decoder(config.text_config, weights.under("model.text_model"), head, numerics.decoder)
+        self._tower = Siglip(config.vision_config, weights.under("model.vision_model"), numerics.vision)
+        self._project = numerics.vision.linear(*weights.linear("model.connector.modality_projection.proj"))
+        self._side = config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor
+
+    def prompt(self, messages: tuple[Message, ...]) -> Prompt:
+        parts = [part for message in messages for part in message.parts]
+        pictures = [part for part in parts if isinstance(part, Picture)]
+        text, *after_pictures = self.tokenizer.render(messages).split(IMAGE)
+        if len(after_pictures) != len(pictures):
+            raise RequestError(f"the text of a message may not hold {IMAGE}, which stands for an image")
+        pixels: list[Tensor] = []
+        for picture, after in zip(pictures, after_pictures, strict=True):
+            grid, tiles = cut_tiles(picture, self._config.vision_config.image_size, self._pixels.longest_edge)
+            pixels += (torch.from_numpy(np.array(tile)) for tile in tiles)
+            text += self._placeholder(grid) + after
+        tokens, per_tile = self.tokenizer.encode(text), self._side**2
+        places = [place for place, token in enumerate(tokens) if token == self._config.image_token_id]
+        return Prompt(tokens, [ImageSpan(start, per_tile) for start in places[::per_tile]], pixels)
+
+    def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
+        mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
+        patches = self._tower((torch.stack(pixels) / 255 - mean) / std)
+        # The pixel shuffle: each square of neighbouring patches becomes one token.
+        side, factor = self._side, self._config.scale_factor
+        squares = patches.view(len(pixels), side, factor, side, factor, -1).transpose(2, 3)
+        return list(self._project(squares.reshape(len(pixels), side * side, -1)))
+
+    def _placeholder(self, grid: TileGrid) -> str:
+        tile = IMAGE * self._side**2
+        overview = f"{FENCE}<global-img>{tile}{FENCE}"
+        if grid == (1, 1):
+            return overview
+        rows = (
+            "".join(f"{FENCE}<row_{row + 1}_col_{column + 1}>{tile}" for column in range(grid.columns))
+            for row in range(grid.rows)
+        )
+        return "\n".join(rows) + "\n\n" + overview

@@ -1,0 +1,96 @@
+"""The launcher of every worker: a fresh interpreter that talks in pickles and dies with its parent.
+
+`multiprocessing` would import the user's script again, which breaks notebooks and scripts without a
+`__main__` guard, and a fork would inherit threads and device state.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from typing import IO, Any
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class WorkerDied(Exception):
+    """The process at the other end has gone."""
+
+
+class Channel:
+    """One end of the link between a parent and its worker. Any thread may send."""
+
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._outgoing = outgoing
+        self._sending = threading.Lock()
+        self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        # Reading at all times means that a sender never waits for the other side to finish its work.
+        threading.Thread(target=self._read, args=(incoming,), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        try:
+            with self._sending:
+                self._outgoing.write(data)
+                self._outgoing.flush()
+        except (OSError, ValueError) as error:
+            raise WorkerDied from error
+
+    def receive(self, timeout: float | None = None) -> Any:
+        """The next message. Raises `TimeoutError` or `WorkerDied`."""
+        try:
+            message = self._inbox.get(timeout=timeout)
+        except queue.Empty:
+            raise TimeoutError from None
+        if message is WorkerDied:
+            self._inbox.put(WorkerDied)
+            raise WorkerDied
+        return message
+
+    def has_message(self) -> bool:
+        return not self._inbox.empty()
+
+    def _read(self, incoming: IO[bytes]) -> None:
+        try:
+            with incoming, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+                while True:
+                    self._inbox.put(pickle.load(incoming))
+        finally:
+            self._inbox.put(WorkerDied)
+
+
+class Worker(Channel):
+    """A process that runs `serve(channel)` of the named module."""
+
+    def __init__(self, module: str, environment: Mapping[str, str]) -> None:
+        lifeline, held_end = os.pipe()
+        self._lifeline = os.fdopen(held_end, "wb")
+        try:
+            self._process = subprocess.Popen(
+                # -P keeps the user's working folder, and any `torch.py` in it, off the import path.
+                [sys.executable, "-P", "-m", f"{__package__}.child", module, str(lifeline)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pass_fds=[lifeline],
+                env={**os.environ, **environment, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                start_new_session=True,  # Ctrl-C is for the parent, which then stops its workers
+            )
+        finally:
+            os.close(lifeline)
+        assert self._process.stdin and self._process.stdout
+        super().__init__(self._process.stdout, self._process.stdin)
+
+    def stop(self) -> int:
+        """End the process at once, as it holds nothing worth saving, and give its exit status."""
+        self._process.kill()
+        status = self._process.wait()
+        self._lifeline.close()
+        with contextlib.suppress(OSError):
+            self._outgoing.close()
+        return status

@@ -1,0 +1,75 @@
+"""One request's progress through the engine."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..messages import FinishReason
+from .drafts import Draft, Habits
+from .loops import looped_tokens
+
+
+class ImageSpan(NamedTuple):
+    """The prompt positions filled by one unit of the vision tower's work: a tile, or a whole image."""
+
+    start: int
+    length: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+
+class Choice(NamedTuple):
+    """The model's pick for one position."""
+
+    token: int
+    logprob: float
+
+
+@dataclass(eq=False)
+class Sequence:
+    id: int
+    prompt: list[int]
+    max_tokens: int
+    end_tokens: frozenset[int]
+    images: list[ImageSpan] = field(default_factory=list)
+    draft: Draft = field(default_factory=lambda: Draft([]))
+    answer: list[int] = field(default_factory=list)
+    logprobs: list[float] = field(default_factory=list)
+    finish_reason: FinishReason | None = None
+    blocks: list[int] = field(default_factory=list)
+    cached: int = 0  # tokens whose keys and values are in `blocks`
+    encoded_images: int = 0  # unlike `cached`, this survives preemption
+    habits: Habits = field(default_factory=Habits)
+
+    def __len__(self) -> int:
+        return len(self.prompt) + len(self.answer)
+
+    def uncached(self) -> list[int]:
+        return self.prompt[self.cached :] + self.answer[max(0, self.cached - len(self.prompt)) :]
+
+    def guess(self) -> list[int]:
+        guess = self.draft.guess(self.answer) or self.habits.guess(self.answer)
+        return guess[: self.max_tokens - len(self.answer) - 1]
+
+    def accept(self, choices: list[Choice], guess: list[int]) -> None:
+        """Take the model's choices up to and including the first that differs from the guess."""
+        for choice, guessed in zip(choices, [*guess, None], strict=True):
+            self._append(choice)
+            if self.finish_reason or choice.token != guessed:
+                break
+        self.cached = len(self) - 1
+
+    def _append(self, choice: Choice) -> None:
+        if choice.token in self.end_tokens:
+            self.finish_reason = "stop"
+            return
+        self.answer.append(choice.token)
+        self.logprobs.append(choice.logprob)
+        self.draft.observe(self.answer)
+        self.habits.observe(self.answer)
+        if repeats := looped_tokens(self.answer):
+            del self.answer[-repeats:], self.logprobs[-repeats:]
+            self.finish_reason = "loop"
+        elif len(self.answer) >= self.max_tokens:
+            self.finish_reason = "length"

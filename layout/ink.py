@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +27,7 @@ GLYPH_REACH, LINE_REACH = (0.7, -0.33), (0.7, 0.9)
 MIN_LINE_CHARACTERS, MIN_LINE_ASPECT, MAX_LINE_HEIGHT = 4, 2.5, 3.0
 
 
-@dataclass(frozen=True)
-class InkText:
+class InkText(NamedTuple):
     """A line or a block of what looks like text."""
 
     box: Box
@@ -46,7 +46,7 @@ class Ink:
     def within(self, box: Box) -> InkText:
         """How much is written in `box`, and how small."""
         glyphs = [glyph for glyph in self.glyphs if box.holds(glyph.box)]
-        return _merged(glyphs) if glyphs else InkText(box, 0, box.height)
+        return merged(glyphs) if glyphs else InkText(box, 0, box.height)
 
 
 def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
@@ -128,10 +128,10 @@ def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[InkText]:
     for text in texts:
         x, y = text.box.centre
         groups.setdefault(labels[int(y), int(x)], []).append(text)
-    return [_merged(group) for group in groups.values()]
+    return [merged(group) for group in groups.values()]
 
 
-def _merged(texts: list[InkText]) -> InkText:
+def merged(texts: list[InkText]) -> InkText:
     return InkText(
         Box.around(text.box for text in texts),
         sum(text.characters for text in texts),

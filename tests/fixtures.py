@@ -9,9 +9,9 @@ from pagelift.pipeline import Block, Box, Kind, Location, Page, Span
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
 PROSE = (
-    "The harbour office keeps a record of every ship that enters, with its cargo and the hour of its arrival. "
-    "Each evening a clerk copies the record into a bound book, and each month the book is read by an auditor. "
-    "No page may be removed, and a mistake is struck through but never erased."
+    "The harbour office keeps a record of every ship that enters, with its cargo and the hour of its "
+    "arrival. Each evening a clerk copies the record into a bound book, and each month the book is read "
+    "by an auditor. No page may be removed, and a mistake is struck through but never erased."
 )
 
 

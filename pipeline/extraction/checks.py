@@ -4,13 +4,13 @@ import unicodedata
 
 from rapidfuzz import fuzz
 
-from ...layout.geometry import Box
 from ...layout.ink import Ink, InkText, gather_blocks
 from ...layout.regions import Kind
 from ..pages.survey import Passage
 from ..schema import Block
 
 MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
+MIN_COVERED_SHARE = 0.5
 MAX_REPEAT_OVERLAP = 0.8
 MIN_AGREEMENT = 0.9
 MIN_COMPARED_CHARACTERS = 20
@@ -21,22 +21,30 @@ def grounded(blocks: list[Block], ink: Ink) -> list[Block]:
     kept: list[Block] = []
     for block in blocks:
         has_ink = block.kind is Kind.FIGURE or any(block.bbox.touches(glyph.box) for glyph in ink.glyphs)
-        repeats = any(o.text == block.text and block.bbox.share_in(o.bbox) > MAX_REPEAT_OVERLAP for o in kept)
-        if has_ink and not repeats:
+        if has_ink and not repeats(block, kept):
             kept.append(block)
     return kept
 
 
+def repeats(block: Block, others: list[Block]) -> bool:
+    return any(o.text == block.text and block.bbox.share_in(o.bbox) > MAX_REPEAT_OVERLAP for o in others)
+
+
 def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
-    """The blocks of writing that the reading passed over, in reading order."""
-    boxes = [block.bbox for block in blocks]
-    lines = [line for line in ink.lines if not _is_covered(line, boxes)]
-    return [block for block in gather_blocks(lines) if block.characters >= MIN_UNREAD_CHARACTERS]
+    """The patches of ink that the reading passed over, where they hold lines of text."""
+    lines = [line for line in ink.lines if not _is_covered(line, blocks)]
+    if not lines:
+        return []
+    # Glyphs outside any line, such as a formula's tall signs, belong to the patch that they adjoin.
+    loose = [glyph._replace(characters=0) for glyph in ink.glyphs if not _is_covered(glyph, blocks)]
+    return [patch for patch in gather_blocks(lines + loose) if patch.characters >= MIN_UNREAD_CHARACTERS]
 
 
-def _is_covered(line: InkText, boxes: list[Box]) -> bool:
+def _is_covered(text: InkText, blocks: list[Block]) -> bool:
     """The model's boxes are off by up to half a line, and one line of ink may span several of them."""
-    return sum(line.box.share_in(box.grown(line.glyph_height / 2)) for box in boxes) >= 0.5
+    near = text.box.grown(text.glyph_height / 2)
+    boxes = (block.bbox.grown(text.glyph_height / 2) for block in blocks if block.bbox.touches(near))
+    return sum(text.box.share_in(box) for box in boxes) >= MIN_COVERED_SHARE
 
 
 def disagreements(blocks: list[Block], passages: list[Passage]) -> list[str]:

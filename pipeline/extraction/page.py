@@ -4,19 +4,20 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from ...layout.geometry import Box
-from ...layout.ink import Ink
+from ...layout.ink import Ink, merged
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, RequestError
 from ..pages.survey import Raster, Survey, needs_eyes
+from ..passes.furniture import margin_of
 from ..schema import Block, Location, Page
 from . import checks
 from .figures import cut_figures
 from .lazy_engine import LazyEngine
 from .reader import View
 
-PAGE_MARGIN = 0.025  # of the page's long side, kept around the ink when its margins are trimmed
 CROP_MARGIN = 3.0  # points
 MIN_RECOVERED_CONFIDENCE = 0.8  # ink that step one passed over may be no text at all
+CUT_SHORT = {"loop": "began to loop", "length": "ran too long"}
 
 
 @dataclass
@@ -41,13 +42,6 @@ def extract_page(survey: Survey, engine: LazyEngine) -> PageResult:
     return PageResult(page, blocks, cut_figures(blocks, survey.raster) if survey.raster else {})
 
 
-@dataclass(frozen=True)
-class _Crop:
-    view: View
-    kind: Kind
-    answer: Future[Answer] | None  # a blank crop is never sent: the model would write text for it
-
-
 class _Reading:
     """The model's work on one page."""
 
@@ -56,7 +50,7 @@ class _Reading:
         self._engine, self._reader = engine.get()
 
     def whole_page(self) -> list[Block]:
-        blocks = self._with_unread_ink(self._step_one())
+        blocks = self._with_unread_ink(self._read_page(self._view(self._survey.box)))
         unread = checks.unread_ink(blocks, self._ink)
         self._page.warnings += [f"what looks like text at {text.box} was not read" for text in unread]
         if self._survey.trust_passages:
@@ -68,56 +62,47 @@ class _Reading:
 
     def completed(self, blocks: list[Block]) -> list[Block]:
         """Step two for a page with a text layer: its formulas, and tables in which no grid was found."""
-        crops = [self._ask(block.bbox, block.kind) if needs_eyes(block) else None for block in blocks]
-        completed = []
-        for block, crop in zip(blocks, crops, strict=True):
-            read = self._blocks_of(crop) if crop else []
-            completed.append(read[0].model_copy(update={"label": block.label}) if read else block)
+        views = {i: self._view(b.bbox.grown(CROP_MARGIN)) for i, b in enumerate(blocks) if needs_eyes(b)}
+        answers = {
+            index: self._engine.submit(self._reader.crop_request(view, blocks[index].kind))
+            for index, view in views.items()
+            if view.writing.characters  # the model would write text for a blank crop
+        }
+        completed = list(blocks)
+        for index, future in answers.items():
+            answer, block = self._await(future), blocks[index]
+            if answer and (read := self._reader.crop_block(views[index], block.kind, answer)):
+                completed[index] = read.model_copy(update={"label": block.label})
         return completed
 
-    def _step_one(self) -> list[Block]:
-        extent = self._ink.extent or self._survey.box
-        view = self._view(extent.grown(PAGE_MARGIN * max(self._page.width, self._page.height)))
-        answer = self._await(self._engine.submit(self._reader.page_request(view, self._passages(view))))
-        if answer and answer.finish_reason != "stop":
-            cause = "began to loop" if answer.finish_reason == "loop" else "ran too long"
-            self._page.warnings.append(
-                f"the model's reading {cause} and was cut; the rest was read from crops"
-            )
-        return checks.grounded(self._reader.page_blocks(view, answer), self._ink) if answer else []
-
     def _with_unread_ink(self, blocks: list[Block]) -> list[Block]:
-        """Step two for a page read from pixels: the writing that step one passed over."""
-        crops = [self._ask(text.box, Kind.PARAGRAPH) for text in checks.unread_ink(blocks, self._ink)]
+        """Step two for a page read from pixels: the page again, with only what step one passed over."""
+        if not (unread := checks.unread_ink(blocks, self._ink)):
+            return blocks
+        boxes = [text.box.grown(text.glyph_height / 3) for text in unread]
+        view = View(
+            Location(page=self._page.number, bbox=self._survey.box), self._raster.only(boxes), merged(unread)
+        )
         blocks = list(blocks)
-        for crop in crops:
-            found = [
-                _as_body(block)
-                for block in checks.grounded(self._blocks_of(crop), self._ink)
-                if block.confidence >= MIN_RECOVERED_CONFIDENCE
-            ]
-            place = _place_among(blocks, crop.view.location.bbox)
-            blocks[place:place] = found
+        for block in self._read_page(view):
+            is_new = any(block.bbox.touches(box) for box in boxes) and not checks.repeats(block, blocks)
+            if is_new and (block.confidence >= MIN_RECOVERED_CONFIDENCE or block.kind is Kind.FIGURE):
+                blocks.insert(_place_among(blocks, block.bbox), _as_placed(block, self._page))
         return blocks
+
+    def _read_page(self, view: View) -> list[Block]:
+        passages = [
+            passage.text for passage in self._survey.passages if passage.box.touches(view.writing.box)
+        ]
+        if not (answer := self._await(self._engine.submit(self._reader.page_request(view, passages)))):
+            return []
+        if cause := CUT_SHORT.get(answer.finish_reason):
+            self._page.warnings.append(f"a reading by the model {cause} and was cut; compare with the page")
+        return checks.grounded(self._reader.page_blocks(view, answer), self._ink)
 
     def _view(self, box: Box) -> View:
         box = box.clipped(self._survey.box)
         return View(Location(page=self._page.number, bbox=box), self._raster.crop(box), self._ink.within(box))
-
-    def _passages(self, view: View) -> list[str]:
-        return [passage.text for passage in self._survey.passages if passage.box.touches(view.location.bbox)]
-
-    def _ask(self, box: Box, kind: Kind) -> _Crop:
-        view = self._view(box.grown(CROP_MARGIN))
-        if not view.writing.characters:
-            return _Crop(view, kind, None)
-        return _Crop(
-            view, kind, self._engine.submit(self._reader.crop_request(view, kind, self._passages(view)))
-        )
-
-    def _blocks_of(self, crop: _Crop) -> list[Block]:
-        answer = self._await(crop.answer) if crop.answer else None
-        return self._reader.crop_blocks(crop.view, crop.kind, answer) if answer else []
 
     def _await(self, answer: Future[Answer]) -> Answer | None:
         try:
@@ -127,9 +112,10 @@ class _Reading:
             return None
 
 
-def _as_body(block: Block) -> Block:
-    """The edge of a crop is not the edge of the page, whatever the model took it for."""
-    return block.model_copy(update={"kind": Kind.PARAGRAPH}) if block.kind.is_furniture else block
+def _as_placed(block: Block, page: Page) -> Block:
+    """The first line on a page that is otherwise empty looks like a header, wherever it stands."""
+    is_misjudged = block.kind.is_furniture and not margin_of(block, page)
+    return block.model_copy(update={"kind": Kind.PARAGRAPH}) if is_misjudged else block
 
 
 def _place_among(blocks: list[Block], box: Box) -> int:

@@ -27,8 +27,8 @@ class Reader(Protocol):
     def page_blocks(self, view: View, answer: Answer) -> list[Block]:
         """The blocks that the answer finished, in reading order."""
 
-    def crop_request(self, view: View, kind: Kind, passages: list[str]) -> Request:
-        """Step two, for a region of a known kind."""
+    def crop_request(self, view: View, kind: Kind) -> Request:
+        """Step two, for a formula or a table."""
 
-    def crop_blocks(self, view: View, kind: Kind, answer: Answer) -> list[Block]:
-        """Nothing, if the answer is of no use."""
+    def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
+        """None if the answer is of no use."""

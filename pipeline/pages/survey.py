@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from PIL.Image import Image
+from PIL import Image, ImageStat
 
 from ...layout.geometry import Box
 from ...layout.ink import Ink, find_ink
@@ -24,16 +24,25 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True)
 class Raster:
-    image: Image
+    image: Image.Image
     pixels_per_point: float
 
-    def crop(self, box: Box) -> Image:
+    def crop(self, box: Box) -> Image.Image:
+        return self.image.crop(self._in_pixels(box))
+
+    def only(self, boxes: list[Box]) -> Image.Image:
+        """The page with bare paper everywhere else."""
+        image = Image.new("RGB", self.image.size, tuple(ImageStat.Stat(self.image).median))
+        for box in boxes:
+            image.paste(self.crop(box), self._in_pixels(box))
+        return image
+
+    def _in_pixels(self, box: Box) -> tuple[int, int, int, int]:
         """At least one pixel of the page, whatever the box."""
         x0, y0, x1, y1 = (round(edge) for edge in box.scaled(self.pixels_per_point))
-        x0, y0 = min(max(x0, 0), self.image.width - 1), min(max(y0, 0), self.image.height - 1)
-        return self.image.crop(
-            (x0, y0, min(max(x1, x0 + 1), self.image.width), min(max(y1, y0 + 1), self.image.height))
-        )
+        width, height = self.image.size
+        x0, y0 = min(max(x0, 0), width - 1), min(max(y0, 0), height - 1)
+        return x0, y0, min(max(x1, x0 + 1), width), min(max(y1, y0 + 1), height)
 
     def ink(self) -> Ink:
         return find_ink(self.image, self.pixels_per_point)

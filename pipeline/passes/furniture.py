@@ -20,7 +20,7 @@ def find_furniture(blocks: list[Block], pages: dict[int, Page]) -> list[Block]:
     alike: defaultdict[str, list[Block]] = defaultdict(list)
     for block in blocks:
         is_text = block.kind in (Kind.PARAGRAPH, Kind.HEADING, Kind.FOOTNOTE) or block.kind.is_furniture
-        if is_text and _margin_of(block, pages[block.page]):
+        if is_text and margin_of(block, pages[block.page]):
             for pattern in _patterns(block):
                 alike[pattern].append(block)
     furniture = [
@@ -30,11 +30,11 @@ def find_furniture(blocks: list[Block], pages: dict[int, Page]) -> list[Block]:
         if not block.kind.is_furniture and _is_furniture(block, group)
     ]
     for block in furniture:
-        block.kind = _margin_of(block, pages[block.page]) or block.kind
+        block.kind = margin_of(block, pages[block.page]) or block.kind
     return blocks
 
 
-def _margin_of(block: Block, page: Page) -> Kind | None:
+def margin_of(block: Block, page: Page) -> Kind | None:
     if block.bbox.y1 <= MARGIN_SHARE * page.height:
         return Kind.PAGE_HEADER
     return Kind.PAGE_FOOTER if block.bbox.y0 >= (1 - MARGIN_SHARE) * page.height else None

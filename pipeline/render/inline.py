@@ -16,7 +16,7 @@ _TAGS = {
 _ASTERISKS = {Style.ITALIC: 1, Style.BOLD: 2}
 
 # Only what could be taken for markup is escaped, so that the source stays readable.
-_SPECIAL = re.compile(r"[\\`*$~|]|(?<![^\W_])_|_(?![^\W_])|<(?! )|&(?=#?\w*(;|$))|\](?=[(:]|$)|\[(?=\^)")
+_SPECIAL = re.compile(r"[\\`*$~|]|(?<![^\W_])_|_(?![^\W_])|<(?! )|&(?=#?\w+;)|\](?=[(:])|\[(?=\^)")
 _BLOCK_START = re.compile(r"[#>]|[-+](?=[-\s]|$)|\d{1,9}(?=[.)](\s|$))")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 

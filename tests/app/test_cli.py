@@ -17,7 +17,9 @@ COMMAND = [sys.executable, "-m", "pagelift.app"]
 
 @pytest.fixture
 def run(tmp_path):
-    return lambda *arguments: subprocess.run([*COMMAND, *arguments], cwd=tmp_path, capture_output=True, text=True)
+    return lambda *arguments: subprocess.run(
+        [*COMMAND, *arguments], cwd=tmp_path, capture_output=True, text=True
+    )
 
 
 def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path):
@@ -49,7 +51,9 @@ def test_a_partial_document_is_written_and_exits_with_1(run, tmp_path):
     assert json.loads((tmp_path / "out/sample/sample.json").read_text())["status"] == "partial"
 
 
-@pytest.mark.parametrize("arguments", [["--pages", "5-2"], ["--mode", "fast"], ["--dtype", "int4"], ["-o", SAMPLE]])
+@pytest.mark.parametrize(
+    "arguments", [["--pages", "5-2"], ["--mode", "fast"], ["--dtype", "int4"], ["-o", SAMPLE]]
+)
 def test_usage_errors_exit_with_2(run, arguments):
     done = run("parse", SAMPLE, *arguments)
     assert done.returncode == 2
@@ -58,7 +62,9 @@ def test_usage_errors_exit_with_2(run, arguments):
 
 def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):
     path = saved(prose_pdf(200), tmp_path / "long.pdf")
-    with subprocess.Popen([*COMMAND, "parse", path], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [*COMMAND, "parse", path], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    ) as process:
         while not (workers := psutil.Process(process.pid).children()):
             time.sleep(0.05)
         time.sleep(1)

@@ -15,7 +15,9 @@ def columns():
 
 
 @pytest.mark.parametrize("dpi", [100, 200])
-@pytest.mark.parametrize("change", [lambda image: image, ImageOps.invert], ids=["dark on light", "light on dark"])
+@pytest.mark.parametrize(
+    "change", [lambda image: image, ImageOps.invert], ids=["dark on light", "light on dark"]
+)
 def test_blocks_come_in_reading_order_with_their_size(columns, dpi, change):
     ink = find_ink(change(picture_of(columns, dpi)), dpi / 72)
     blocks = gather_blocks(ink.lines)

@@ -51,12 +51,33 @@ def test_an_element_that_was_cut_off_is_left_out():
 
 
 def test_confidence_comes_from_the_blocks_own_tokens():
-    pieces = [(f"<text>{AT}", -9), ("sure", 0), ("</text>", 0), (f"<text>{AT}", -9), ("hmm", -2), ("</text>", 0)]
+    pieces = [
+        (f"<text>{AT}", -9),
+        ("sure", 0),
+        ("</text>", 0),
+        (f"<text>{AT}", -9),
+        ("hmm", -2),
+        ("</text>", 0),
+    ]
     blocks = page_blocks(Answer(tuple(Token(0, *piece) for piece in pieces), "stop"), VIEW)
     assert [block.confidence for block in blocks] == [1, round(math.exp(-1), 3)]
 
 
-PIECES = [AT, "<loc_999>", "x", " ", "$", "_{", "}", "\\", "<nl>", "<fcel>", "<lcel>", "<ucel>", "<|end_of_text|>"]
+PIECES = [
+    AT,
+    "<loc_999>",
+    "x",
+    " ",
+    "$",
+    "_{",
+    "}",
+    "\\",
+    "<nl>",
+    "<fcel>",
+    "<lcel>",
+    "<ucel>",
+    "<|end_of_text|>",
+]
 PIECES += [f"<{end}{tag}>" for tag in ("text", "otsl", "formula", "code", "picture") for end in ("", "/")]
 PIECES += [f"<{tag}>{AT}" for tag in ("text", "otsl", "formula", "code", "list_item")]
 
@@ -80,10 +101,16 @@ def test_otsl_spans():
     ]
 
 
-@given(st.lists(st.sampled_from(["<fcel>x", "<ecel>", "<lcel>", "<ucel>", "<xcel>", "<lcel>x", "<nl>"]), max_size=30))
+@given(
+    st.lists(
+        st.sampled_from(["<fcel>x", "<ecel>", "<lcel>", "<ucel>", "<xcel>", "<lcel>x", "<nl>"]), max_size=30
+    )
+)
 def test_any_otsl_tiles_a_rectangle_and_keeps_its_text(slots):
     cells = otsl_cells("".join(slots), model_spans)
-    covered = [(c.row + r, c.column + k) for c in cells for r in range(c.row_span) for k in range(c.column_span)]
+    covered = [
+        (c.row + r, c.column + k) for c in cells for r in range(c.row_span) for k in range(c.column_span)
+    ]
     assert len(covered) == len(set(covered)) == len({r for r, _ in covered}) * len({c for _, c in covered})
     assert sum(bool(cell.spans) for cell in cells) == sum(slot.endswith("x") for slot in slots)
 

@@ -5,9 +5,9 @@ from concurrent.futures import Future
 import pytest
 from PIL import Image
 
-from pagelift.layout.ink import InkText
+from pagelift.layout.ink import InkText, find_ink
 from pagelift.pipeline import Box, Kind, Location
-from pagelift.pipeline.extraction.granite import GraniteReader, choose_grid
+from pagelift.pipeline.extraction.granite import GraniteReader
 from pagelift.pipeline.extraction.page import extract_page
 from pagelift.pipeline.extraction.reader import View
 from pagelift.pipeline.inputs import identify
@@ -15,14 +15,16 @@ from pagelift.pipeline.pages import worker
 from pagelift.vlm_engine import Answer, RequestError, Token
 from tests.fixtures import PROSE, SAMPLE, new_pdf, saved, write
 
-SECOND = "Visitors may read the book on any weekday, in the presence of the clerk, and may take notes in pencil."
+SECOND = (
+    "Visitors may read the book on any weekday, in the presence of the clerk, and may take notes in pencil."
+)
 
 
 def element(text, top=0, bottom=500, tag="text"):
     return f"<{tag}><loc_0><loc_{top}><loc_500><loc_{bottom}>{text}</{tag}>"
 
 
-FIRST, LAST = element(PROSE, 0, 120), element(SECOND, 400, 500)
+FIRST, LAST = element(PROSE, 58, 96), element(SECOND, 236, 256)
 
 
 class Scripted:
@@ -67,15 +69,18 @@ def test_a_full_reading_needs_one_request_with_the_layer_as_its_draft(extract):
     assert PROSE in engine.requests[0].draft
 
 
-@pytest.mark.parametrize(("step_one", "missed"), [(FIRST, SECOND), (LAST, PROSE)])
-def test_ink_that_step_one_passed_over_is_read_from_a_crop_and_put_in_its_place(extract, step_one, missed):
-    result = extract(Scripted(step_one, element(missed, tag="page_header")))
+@pytest.mark.parametrize(("step_one", "missed", "top"), [(FIRST, LAST, 400), (LAST, FIRST, 100)])
+def test_ink_that_step_one_passed_over_is_shown_alone_and_put_in_its_place(extract, step_one, missed, top):
+    engine = Scripted(step_one, missed.replace("text>", "page_header>"))
+    result = extract(engine)
+    shown = find_ink(engine.requests[1].messages[0].parts[0].image, 200 / 72).extent
+    assert top < shown.y0 < shown.y1 < top + 70
     assert (texts(result), result.page.warnings) == ([PROSE, SECOND], [])
     assert {block.kind for block in result.blocks} == {Kind.PARAGRAPH}
 
 
-def test_a_loop_is_reported_and_the_rest_is_read_from_crops(extract):
-    result = extract(Scripted((FIRST * 3 + LAST[:60], "loop"), element(SECOND)))
+def test_a_loop_is_reported_and_the_rest_is_read_again(extract):
+    result = extract(Scripted((FIRST * 3 + LAST[:60], "loop"), LAST))
     assert texts(result) == [PROSE, SECOND]
     assert "loop" in result.page.warnings[0]
 
@@ -87,15 +92,15 @@ def test_ink_that_stays_unread_is_reported(extract):
 
 
 def test_a_page_of_which_nothing_was_read_is_unread(extract):
-    assert extract(Scripted(RequestError("too long"), "", "")).page.status == "unread"
+    assert extract(Scripted(RequestError("too long"), "")).page.status == "unread"
 
 
 def test_text_where_there_is_no_ink_is_dropped(extract):
-    assert texts(extract(Scripted(FIRST + element("Invented.", 200, 300) + LAST))) == [PROSE, SECOND]
+    assert texts(extract(Scripted(FIRST + element("Invented.", 150, 200) + LAST))) == [PROSE, SECOND]
 
 
 def test_a_disagreement_with_the_text_layer_is_flagged(extract):
-    result = extract(Scripted(FIRST + element("Something else entirely, and quite fluently put.", 400, 500)))
+    result = extract(Scripted(FIRST + element("Something else entirely, and quite fluently put.", 236, 256)))
     assert "disagree" in result.page.warnings[0]
     assert result.blocks[1].confidence < 0.9 < result.blocks[0].confidence
 
@@ -110,12 +115,37 @@ def test_auto_sends_only_the_formulas_and_keeps_the_picture_of_one_that_fails():
     assert len(result.page.warnings) == 1
 
 
-def test_tiles_follow_the_density_of_the_text():
-    def tiles(box, characters, glyph_height):
-        view = View(Location(page=1, bbox=box), Image.new("RGB", (1, 1)), InkText(box, characters, glyph_height))
-        rows, columns = choose_grid(view)
-        return rows * columns
+def view_of(width, height, characters, glyph_height):
+    box = Box(0, 0, width, height)
+    image = Image.new("RGB", (width, height), "ivory")
+    return View(Location(page=1, bbox=box), image, InkText(box, characters, glyph_height))
 
-    page = Box(0, 0, 500, 700)
-    assert tiles(Box(0, 0, 150, 20), 15, 5) == 1
-    assert tiles(page, 200, 20) < tiles(page, 1800, 5) < tiles(page, 5000, 5) <= tiles(page, 50_000, 1) == 16
+
+@pytest.mark.parametrize(
+    ("view", "grid"),
+    [
+        (view_of(595, 842, 200, 12), (4, 3)),
+        (view_of(612, 792, 3000, 5), (4, 3)),
+        (view_of(612, 792, 7000, 5), (4, 4)),
+        (view_of(612, 792, 3000, 3.5), (4, 4)),
+        (view_of(960, 540, 300, 14), (3, 4)),
+    ],
+)
+def test_a_page_is_shown_whole_and_four_tiles_long(view, grid):
+    picture = GraniteReader().page_request(view, []).messages[0].parts[0]
+    assert (picture.image, picture.grid) == (view.image, grid)
+
+
+def test_a_snippet_is_laid_on_a_sheet_and_its_boxes_come_back():
+    reader, view = GraniteReader(), view_of(400, 40, 30, 16)
+    picture = reader.page_request(view, []).messages[0].parts[0]
+    assert (picture.image.size, picture.grid) == ((1536, 2048), (4, 3))
+    text = "<text><loc_40><loc_30><loc_105><loc_40>on it</text>" + element("beside it", 300, 310)
+    (found,) = reader.page_blocks(view, Answer((Token(0, text, 0),), "stop"))
+    assert found.bbox == pytest.approx((0, 0, 200, 40), abs=1)
+
+
+def test_a_crop_gets_tiles_by_its_size():
+    views = view_of(150, 20, 15, 5), view_of(400, 200, 500, 5), view_of(5000, 20, 900, 5)
+    grids = [GraniteReader().crop_request(view, Kind.FORMULA).messages[0].parts[0].grid for view in views]
+    assert grids == [(1, 1), (2, 3), (1, 4)]

@@ -11,7 +11,9 @@ from tests.fixtures import block
 
 AWKWARD = [*"ab1 *_`\\<>&#|[]()!~$-+.:=中。", "<b>", "&amp;", "1. ", "---", "](x)", "http://a.b", "\n"]
 TEXTS = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=8).map("".join)
-STYLES = st.lists(st.sampled_from([s for s in Style if s is not Style.MATH]), max_size=2, unique=True).map(tuple)
+STYLES = st.lists(st.sampled_from([s for s in Style if s is not Style.MATH]), max_size=2, unique=True).map(
+    tuple
+)
 SPANS = st.lists(st.builds(Span, text=TEXTS, styles=STYLES), min_size=1, max_size=4)
 INLINE_TAGS = {"strong", "em", "code", "sup", "sub"}
 

@@ -43,7 +43,9 @@ def test_a_scan_is_read_from_pixels_even_under_a_stamp(survey, scan):
     assert survey(scan).read_whole
 
 
-@pytest.mark.parametrize("hiding", [{"render_mode": 3}, {"overlay": False}], ids=["invisible", "under the scan"])
+@pytest.mark.parametrize(
+    "hiding", [{"render_mode": 3}, {"overlay": False}], ids=["invisible", "under the scan"]
+)
 def test_an_ocr_layer_is_a_draft_in_auto_and_the_text_in_text_mode(survey, scan, hiding):
     write(scan[0], PROSE, 72, 120, **hiding)
     auto, text = survey(scan), survey(scan, "text")
@@ -55,7 +57,9 @@ def test_an_ocr_layer_is_a_draft_in_auto_and_the_text_in_text_mode(survey, scan,
 def test_text_over_a_background_picture_needs_no_model(survey):
     pdf = new_pdf()
     page = pdf.new_page()
-    page.insert_image(page.rect, stream=png(Image.linear_gradient("L").point(lambda v: 200 + v // 8)), keep_proportion=False)
+    page.insert_image(
+        page.rect, stream=png(Image.linear_gradient("L").point(lambda v: 200 + v // 8)), keep_proportion=False
+    )
     write(page, "A slide with few words", 72, 300, size=24)
     result = survey(pdf)
     assert (result.read_whole, [block.text for block in result.blocks]) == (False, ["A slide with few words"])
@@ -67,8 +71,8 @@ def test_a_font_without_meanings_is_read_from_pixels(survey):
     font = page.insert_font("own", fontbuffer=pymupdf.Font("tiro").buffer)
     write(page, PROSE, 72, 120, font="own")
     to_unicode = int(pdf.xref_get_key(font, "ToUnicode")[1].split()[0])
-    private = b"1 begincodespacerange <0000> <FFFF> endcodespacerange 1 beginbfrange <0000> <00FF> <E000> endbfrange"
-    pdf.update_stream(to_unicode, private)
+    codes = b"1 begincodespacerange <0000> <FFFF> endcodespacerange"
+    pdf.update_stream(to_unicode, codes + b" 1 beginbfrange <0000> <00FF> <E000> endbfrange")
     result = survey(pdf)
     assert (result.read_whole, result.passages) == (True, [])
 
@@ -103,7 +107,10 @@ def test_words_that_no_region_holds_are_kept_and_scripts_are_marked():
     page.insert_text((72, 100), "about 10", fontsize=12)
     page.insert_text((72 + pymupdf.get_text_length("about 10", fontsize=12), 95), "3", fontsize=8)
     (found,) = blocks_from(read_words(page), [], 1)
-    assert [(span.text, span.styles) for span in found.spans] == [("about 10", ()), ("3", (Style.SUPERSCRIPT,))]
+    assert [(span.text, span.styles) for span in found.spans] == [
+        ("about 10", ()),
+        ("3", (Style.SUPERSCRIPT,)),
+    ]
 
 
 def test_empty_cells_stay_empty():

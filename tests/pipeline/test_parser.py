@@ -47,7 +47,13 @@ def test_text_mode_reports_what_it_could_not_read(sample):
 def test_the_json_keeps_the_contract_and_loads_back(sample):
     data = json.loads(sample.to_json())
     assert (data["schema_version"], data["status"]) == (1, "partial")
-    assert data["pages"][1] == {"number": 2, "width": 595.28, "height": 841.89, "status": "read", "warnings": []}
+    assert data["pages"][1] == {
+        "number": 2,
+        "width": 595.28,
+        "height": 841.89,
+        "status": "read",
+        "warnings": [],
+    }
     title = next(block for block in data["blocks"] if block["text"] == "Evaporation from Garden Ponds")
     assert (title["source"], title["confidence"]) == ("text_layer", 1)
     assert title["locations"] == [{"page": 1, "bbox": pytest.approx([151, 73, 444, 91], abs=4)}]
@@ -68,7 +74,9 @@ def test_a_file_that_changed_is_read_anew(text_parser, tmp_path):
 
 
 def locked(path):
-    return saved(prose_pdf(), path, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame", owner_pw="owner")
+    return saved(
+        prose_pdf(), path, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame", owner_pw="owner"
+    )
 
 
 @pytest.mark.parametrize(

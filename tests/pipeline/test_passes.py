@@ -73,7 +73,9 @@ def test_what_does_not_continue_stays_apart(second):
 
 
 def test_a_listing_that_the_layout_cut_up_is_one_again_with_its_indent():
-    (code,) = refined(block("if x:", Kind.CODE, (72, 200, 102, 210)), block("y()", Kind.CODE, (96, 212, 114, 222)))
+    (code,) = refined(
+        block("if x:", Kind.CODE, (72, 200, 102, 210)), block("y()", Kind.CODE, (96, 212, 114, 222))
+    )
     assert code.text == "if x:\n    y()"
 
 

@@ -89,7 +89,10 @@ def test_a_killed_worker_fails_its_requests_instead_of_hanging_them(tiny_model):
     [
         (shutil.rmtree, "no model folder"),
         (lambda folder: (folder / "model.safetensors").unlink(), r"lacks \*.safetensors"),
-        (lambda folder: (folder / "config.json").write_text(json.dumps({"model_type": "bert"})), "type 'bert'"),
+        (
+            lambda folder: (folder / "config.json").write_text(json.dumps({"model_type": "bert"})),
+            "type 'bert'",
+        ),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"half"), "cannot load the model"),
     ],
 )

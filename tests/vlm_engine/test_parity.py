@@ -14,7 +14,9 @@ from tests.vlm_engine.tiny import Oracle, noise
 
 REQUESTS = [
     Request.about(Picture(noise(90, 40, seed=1)), "Read this.", max_tokens=40),
-    Request.about(Picture(noise(50, 71, seed=2)), "And this, which is taller.", max_tokens=30),
+    Request.about(
+        Picture(noise(50, 71, seed=2).crop((0, 0, 50, 150))), "And this, half of it flat.", max_tokens=30
+    ),
     Request.about(Picture(noise(300, 20, seed=3)), "A line.", max_tokens=50),
     Request((Message("user", ("No image at all.",)),), max_tokens=60),
     Request(

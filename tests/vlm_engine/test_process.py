@@ -59,7 +59,9 @@ def test_even_a_stuck_worker_dies_when_its_parent_is_killed(tmp_path):
 
 
 def test_what_a_worker_prints_stays_out_of_its_channel(tmp_path, monkeypatch):
-    (tmp_path / "noisy.py").write_text("print('noise')\ndef serve(channel): channel.send(channel.receive() * 2)")
+    (tmp_path / "noisy.py").write_text(
+        "print('noise')\ndef serve(channel): channel.send(channel.receive() * 2)"
+    )
     monkeypatch.syspath_prepend(tmp_path)
     worker = Worker("noisy", {})
     worker.send(21)

@@ -1,5 +1,6 @@
 """Idefics3, the architecture of granite-docling: SigLIP tiles, a pixel shuffle and a Llama decoder."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from .weights import Weights
 
 IMAGE = "<image>"
 FENCE = "<fake_token_around_image>"
+REMEMBERED_COLOURS = 16
 
 
 class Idefics3Config(BaseModel):
@@ -47,6 +49,7 @@ class Idefics3:
         self._tower = Siglip(config.vision_config, weights.under("model.vision_model"), numerics.vision)
         self._project = numerics.vision.linear(*weights.linear("model.connector.modality_projection.proj"))
         self._side = config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor
+        self._encode_flat = functools.lru_cache(REMEMBERED_COLOURS)(self._encode_colour)
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
         parts = [part for message in messages for part in message.parts]
@@ -64,6 +67,20 @@ class Idefics3:
         return Prompt(tokens, [ImageSpan(start, per_tile) for start in places[::per_tile]], pixels)
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
+        """A tile of one colour, as in a page's empty half, is encoded once and remembered."""
+        is_flat = [bool((tile == tile[0, 0]).all()) for tile in pixels]
+        inked = [tile for tile, flat in zip(pixels, is_flat, strict=True) if not flat]
+        encoded = iter(self._encode(inked) if inked else [])
+        return [
+            self._encode_flat(tuple(tile[0, 0].tolist())) if flat else next(encoded)
+            for tile, flat in zip(pixels, is_flat, strict=True)
+        ]
+
+    def _encode_colour(self, colour: tuple[int, ...]) -> Tensor:
+        size = self._config.vision_config.image_size
+        return self._encode([torch.tensor(colour, dtype=torch.uint8).expand(size, size, 3)])[0]
+
+    def _encode(self, pixels: list[Tensor]) -> list[Tensor]:
         mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
         patches = self._tower((torch.stack(pixels) / 255 - mean) / std)
         # The pixel shuffle: each square of neighbouring patches becomes one token.

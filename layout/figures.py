@@ -1,4 +1,7 @@
-"""Figures that the layout model passes over, as it goes by text: bitmaps and drawings."""
+"""Setting the layout model's figures right. It goes by text, so it misses some and imagines others."""
+
+import unicodedata
+from typing import Any
 
 import pymupdf
 
@@ -6,39 +9,63 @@ from .geometry import Box
 from .regions import Kind, Region
 
 MIN_FIGURE_SIDE = 36.0  # points; smaller ones are icons and rules
+MAX_RULE_THICKNESS = 2.0  # points
 # Artwork with this much of its area under text regions is a background or a frame.
 MAX_TEXT_SHARE = 0.1
 MAX_PAGE_SHARE = 0.9
 MERGING_SHARE = 0.2  # of the smaller of two figures, inside the other
 MAX_CLUSTERED_PATHS = 5000  # clustering takes quadratic time
+MIN_FORMULA_SIGNS = 0.05  # of the characters
+
+Path = dict[str, Any]  # as `get_drawings` gives it
 
 
 def with_figures(regions: list[Region], sheet: pymupdf.Page) -> list[Region]:
-    """`regions`, plus a figure for each piece of artwork that stands by itself."""
-    page = Box(*sheet.rect)
-    others = [region for region in regions if region.kind is not Kind.FIGURE]
-    figures = [region.box for region in regions if region.kind is Kind.FIGURE]
-    figures += [box for box in _artwork(sheet) if _stands_alone(box.clipped(page), others, page)]
-    return others + [Region(Kind.FIGURE, box.clipped(page)) for box in _merged(figures)]
-
-
-def _artwork(sheet: pymupdf.Page) -> list[Box]:
+    """`regions`, with a figure for each piece of artwork that stands by itself, and for nothing else."""
+    page, paths = Box(*sheet.rect), sheet.get_drawings()
     bitmaps = [Box(*image["bbox"]) for image in sheet.get_image_info()]
-    paths = sheet.get_drawings()
-    if len(paths) > MAX_CLUSTERED_PATHS:
-        return bitmaps
-    # Frames, rules and shaded panels are all straight and upright; a drawing has something that is not.
+    texts = [region for region in regions if region.kind is not Kind.FIGURE]
+    figures = []
+    for box in (region.box for region in regions if region.kind is Kind.FIGURE):
+        if _shows_artwork(box, bitmaps, paths):
+            figures.append(box)
+        elif _is_mathematics(sheet.get_textbox(box)):  # other text is left without a region, as paragraphs
+            texts.append(Region(Kind.FORMULA, box))
+    figures += [
+        box for box in bitmaps + _drawings(sheet, paths) if _stands_alone(box.clipped(page), texts, page)
+    ]
+    return texts + [Region(Kind.FIGURE, box.clipped(page)) for box in _merged(figures)]
+
+
+def _shows_artwork(box: Box, bitmaps: list[Box], paths: list[Path]) -> bool:
+    """A fraction's bar is no artwork, and nor is a panel that lies behind the whole box."""
+    shapes = (Box(*path["rect"]) for path in paths)
+    return any(map(box.touches, bitmaps)) or any(
+        shape.height > MAX_RULE_THICKNESS and box.holds(shape) and box.share_in(shape) < 1 for shape in shapes
+    )
+
+
+def _is_mathematics(text: str) -> bool:
+    return sum(unicodedata.category(letter) == "Sm" for letter in text) > MIN_FORMULA_SIGNS * len(
+        "".join(text.split())
+    )
+
+
+def _drawings(sheet: pymupdf.Page, paths: list[Path]) -> list[Box]:
+    """Frames, rules and panels are straight and upright. A drawing has a part that is not."""
     shapes = [Box(*path["rect"]) for path in paths if any(map(_is_slanted_or_curved, path["items"]))]
-    clusters = [Box(*rect) for rect in sheet.cluster_drawings(drawings=paths)] if shapes else []
-    return bitmaps + [
+    if not shapes or len(paths) > MAX_CLUSTERED_PATHS:
+        return []
+    clusters = [Box(*rect) for rect in sheet.cluster_drawings(drawings=paths)]
+    return [
         box for box in clusters if any(shape.area < box.area / 2 and box.holds(shape) for shape in shapes)
     ]
 
 
-def _is_slanted_or_curved(item: tuple[str, pymupdf.Point, pymupdf.Point]) -> bool:
-    return item[0] == "c" or (
-        item[0] == "l" and min(abs(item[1].x - item[2].x), abs(item[1].y - item[2].y)) > 1
-    )
+def _is_slanted_or_curved(item: tuple[Any, ...]) -> bool:
+    if item[0] == "l":
+        return bool(min(abs(item[1].x - item[2].x), abs(item[1].y - item[2].y)) > MAX_RULE_THICKNESS)
+    return bool(item[0] == "c")
 
 
 def _stands_alone(box: Box, texts: list[Region], page: Box) -> bool:

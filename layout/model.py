@@ -26,7 +26,8 @@ def find_regions(page: pymupdf.Page) -> list[Region]:
     """The regions of an unrotated page, in no order."""
     _keep_onnx_to_one_thread()
     page.get_layout(return_raw=True, do_sort=False)
-    return [_region(group) for group in page.layout_information or []]
+    groups: list[dict[str, Any]] = page.layout_information or []
+    return [_region(group) for group in groups]
 
 
 def _region(group: dict[str, Any]) -> Region:

@@ -24,6 +24,9 @@ class Span(BaseModel, frozen=True):
     text: str
     styles: tuple[Style, ...] = ()
 
+    def without(self, *styles: Style) -> "Span":
+        return Span(text=self.text, styles=tuple(style for style in self.styles if style not in styles))
+
 
 def plain_text(spans: list[Span]) -> str:
     return "".join(span.text for span in spans)

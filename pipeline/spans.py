@@ -12,6 +12,7 @@ SOFT_HYPHEN = "\u00ad"
 SPACE = Span(text=" ")
 
 _BROKEN_WORD = re.compile(r"(\S*[^\W\d_])[-\u2010]$")
+_OPEN_END = re.compile(r"\S[-\u2010–—/]$")  # a line may break after these without a space
 _WORD_START = re.compile(r"[\w-]+")
 
 
@@ -46,7 +47,7 @@ def continued(before: list[Span], after: list[Span], compounds: frozenset[str] =
     broken, rest = _BROKEN_WORD.search(tail.rpartition(" ")[2]), _WORD_START.match(head)
     if tail.endswith(SOFT_HYPHEN) or (broken and rest and _is_one_word(broken[1], rest[0], compounds)):
         return merged([*sliced(before, 0, -1), *after])
-    if broken or UNSPACED.match(tail[-1]) or UNSPACED.match(head):
+    if _OPEN_END.search(tail[-2:]) or UNSPACED.match(tail[-1]) or UNSPACED.match(head):
         return merged([*before, *after])
     return merged([*before, SPACE, *after])
 

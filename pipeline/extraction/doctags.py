@@ -46,7 +46,7 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
     """An element that was cut off is left out, so that step two finds its ink unread."""
     text, confidence = answer.text, _Confidence(answer)
     openings = list(_OPENING.finditer(text))
-    blocks = []
+    blocks: list[Block] = []
     for opening, end in zip(openings, [*(o.start() for o in openings[1:]), len(text)], strict=False):
         # A caption nests in its table or figure, after the content, so each element ends at the next one.
         tag = opening[1]

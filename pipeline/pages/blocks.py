@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
 from statistics import median
 
@@ -18,16 +19,18 @@ from .words import Word
 
 REGION_MARGIN = 2.0  # points
 MIN_CODE_SHARE = 0.9  # of a block's characters, monospaced
-MAX_CODE_PAGE_SHARE = 0.95  # a page that is all monospaced is typewritten prose as often as code
+# A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
+MAX_CODE_PAGE_SHARE, MIN_CODE_PUNCTUATION = 0.95, 0.04
 
 _FORMULA_NUMBER = re.compile(r"\([A-Z]?\.?\d+([.\-]\d+)*[a-z]?\)")
 
 
 def blocks_from(words: list[Word], regions: list[Region], page: int) -> list[Block]:
     compounds = compounds_in(" ".join(word.text for word in words))
-    finds_code = _monospaced_share(words) < MAX_CODE_PAGE_SHARE
+    if _monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
+        words = [_as_prose(word) for word in words]
     blocks = [
-        _block(region, own, page, compounds, finds_code)
+        _block(region, own, page, compounds)
         for region, own in _assign(words, regions)
         if own or region.kind is Kind.FIGURE
     ]
@@ -64,9 +67,7 @@ def _assign(words: list[Word], regions: list[Region]) -> list[tuple[Region, list
     return [(region, owned[index]) for index, region in enumerate(regions)] + missed
 
 
-def _block(
-    region: Region, words: list[Word], page: int, compounds: frozenset[str], finds_code: bool
-) -> Block:
+def _block(region: Region, words: list[Word], page: int, compounds: frozenset[str]) -> Block:
     is_drawn = region.kind in (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)  # these hold more than their words
     block = Block(
         kind=region.kind,
@@ -77,7 +78,7 @@ def _block(
     )
     if region.grid and (cells := cells_from(words, region.grid, compounds)):
         block.cells = cells
-    elif finds_code and _may_be_code(region.kind) and _monospaced_share(words) >= MIN_CODE_SHARE:
+    elif _may_be_code(region.kind) and _monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind, block.spans = Kind.CODE, [Span(text=preformatted_text(words))]
     else:
         if region.kind is Kind.FORMULA and (number := _formula_number(words)):
@@ -94,6 +95,15 @@ def _may_be_code(kind: Kind) -> bool:
 def _monospaced_share(words: list[Word]) -> float:
     spans = [span for word in words for span in word.spans]
     return sum(len(span.text) for span in spans if Style.CODE in span.styles) / max(1, len(plain_text(spans)))
+
+
+def _has_code_punctuation(words: list[Word]) -> bool:
+    text = "".join(word.text for word in words)
+    return sum(letter in "{}[]()=;<>" for letter in text) >= MIN_CODE_PUNCTUATION * len(text)
+
+
+def _as_prose(word: Word) -> Word:
+    return replace(word, spans=[span.without(Style.CODE) for span in word.spans])
 
 
 def _formula_number(words: list[Word]) -> Word | None:

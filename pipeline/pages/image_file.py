@@ -1,6 +1,5 @@
 """An image as a document: each frame of a TIFF is a page."""
 
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,6 @@ MAX_SIDE_PIXELS = 4096  # twice what the model can take in
 
 class ImageFile:
     def __init__(self, path: Path) -> None:
-        warnings.filterwarnings("ignore", module="PIL")  # it warns of every oddity in a file's metadata
         self._path = path
         try:
             with Image.open(path, formats=FORMATS) as image:

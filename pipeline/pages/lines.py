@@ -29,7 +29,8 @@ def lines_of(words: list[Word]) -> list[list[Word]]:
     if not all(word.is_horizontal for word in words):
         return pieces
     rows: list[list[list[Word]]] = []
-    for piece in sorted(pieces, key=lambda piece: median(word.box.y1 for word in piece)):
+    # By their tops, so that a drop capital comes with its first line.
+    for piece in sorted(pieces, key=lambda piece: median(word.box.y0 for word in piece)):
         if rows and _share_a_row(max(rows[-1], key=len), piece):
             rows[-1].append(piece)
         else:

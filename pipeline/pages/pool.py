@@ -10,8 +10,11 @@ from .survey import Mode, Survey, UnreadableError
 
 MAX_WORKERS = 8
 DEADLINE_SECONDS = 120.0
-# Pages are the unit of parallelism, so a worker's libraries keep to one thread.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",  # pages are the unit of parallelism
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONWARNINGS": "ignore",  # Pillow and the layout model warn of oddities that a user cannot act on
+}
 
 
 class PageWorkers:
@@ -64,7 +67,7 @@ class PageWorkers:
             self._refuse_if_closed()
             if self._idle:
                 return self._idle.pop()
-            worker = Worker(f"{__package__}.worker", ONE_THREAD)
+            worker = Worker(f"{__package__}.worker", ENVIRONMENT)
             self._workers.add(worker)
             return worker
 

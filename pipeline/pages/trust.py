@@ -40,7 +40,7 @@ def judge(sheet: pymupdf.Page, words: list[Word]) -> Layer:
 def accounts_for(words: list[Word], ink: Ink) -> bool:
     """Whether these words are, near enough, all that is written on the page."""
     if not words:
-        return not ink.glyphs
+        return ink.extent is not None and not ink.glyphs  # a picture and nothing else
     unknown = sum(
         line.characters for line in ink.lines if not any(line.box.touches(word.box) for word in words)
     )

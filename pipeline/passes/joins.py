@@ -1,4 +1,4 @@
-"""Paragraphs and code that run on into the next column or page."""
+"""Paragraphs and code that run on into the next column or page, or that the layout cut in two."""
 
 import re
 
@@ -10,6 +10,7 @@ from ..spans import UNSPACED, compounds_in, continued
 FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
 
+_LETTERED_ITEM = re.compile(r"([a-z]|[ivx]+)[.)] ")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
 
 
@@ -38,18 +39,16 @@ def _continues_prose(first: Block, second: Block) -> bool:
     """Blocks of two sources stay apart, so that `source` holds for all of a block."""
     if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM) or second.kind is not Kind.PARAGRAPH:
         return False
-    end, start = first.locations[-1], second.locations[0]
-    in_next_column = start.page == end.page and start.bbox.y0 < end.bbox.y0 + end.bbox.height / 2
     is_open = len(first.text) >= MIN_BROKEN_CHARACTERS and not _SENTENCE_END.search(first.text[-12:])
-    carries_on = second.text[:1].islower() or bool(
-        UNSPACED.match(first.text[-1:]) and UNSPACED.match(second.text)
-    )
-    return (
-        first.source == second.source
-        and (in_next_column or start.page == end.page + 1)
-        and is_open
-        and carries_on
-    )
+    if first.source != second.source or not is_open or _LETTERED_ITEM.match(second.text):
+        return False
+    end, start = first.locations[-1], second.locations[0]
+    on_same_page = start.page == end.page
+    is_after_break = start.page == end.page + 1 or (on_same_page and start.bbox.y0 < end.bbox.centre[1])
+    if UNSPACED.match(second.text):  # no capitals tell where a sentence begins, so only a break will do
+        return is_after_break and bool(UNSPACED.match(first.text[-1]))
+    is_next_line = on_same_page and start.bbox.y0 - end.bbox.y1 < (first.font_size or 0)
+    return second.text[:1].islower() and (is_after_break or is_next_line)
 
 
 def _continues_code(first: Block, second: Block) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import string
 
 from ..schema import Span, Style
 from ..spans import merged
@@ -84,7 +85,9 @@ def _markdown_span(span: Span, before: Span | None, after: Span | None) -> str:
 
 def _bears_asterisks(edge: str, neighbour: Span | None, facing: int) -> bool:
     """CommonMark ignores asterisks between punctuation and a letter, and pairs adjacent runs its own way."""
-    return neighbour is None or (not neighbour.styles and (neighbour.text[facing] == " " or edge.isalnum()))
+    if neighbour is None or neighbour.styles:  # a styled neighbour faces this span with its markup
+        return neighbour is None or not any(style in _ASTERISKS for style in neighbour.styles)
+    return edge.isalnum() or neighbour.text[facing] in " " + string.punctuation
 
 
 def _tagged(text: str, styles: tuple[Style, ...]) -> str:

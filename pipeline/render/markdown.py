@@ -38,10 +38,7 @@ def _block(block: Block) -> str:
 
 def _heading(block: Block) -> str:
     """A heading is emphasis enough by itself."""
-    plain = [
-        Span(text=span.text, styles=tuple(s for s in span.styles if s not in (Style.BOLD, Style.ITALIC)))
-        for span in block.spans
-    ]
+    plain = [span.without(Style.BOLD, Style.ITALIC) for span in block.spans]
     return "#" * (block.level or 1) + " " + re.sub(r"#$", r"\\#", markdown_text(plain))
 
 

@@ -99,7 +99,7 @@ def test_the_sample_from_pdf_to_markdown_with_the_real_model(run, tmp_path):
     for expected in [
         r"E = (a + bu)(e_{s}-e_{a}) \tag{1}",
         r"\frac{1}{n}\sum_{i = 1}^{n}E_{i} \tag{2}",
-        "## 6 Field notes",
+        "\n## 6 Field notes",
         "the open pond fell by 14 millimetres, three times as much as the estimate allowed.",
         "![](images/page-1-1.png)",
     ]:

@@ -68,6 +68,11 @@ def test_ordinary_text_is_left_readable():
     assert render_markdown([block(spans=spans)]) == "See [3], a_b & c < d, or **this**.\n"
 
 
+def test_a_variable_with_a_subscript_needs_one_tag():
+    spans = [Span(text="x", styles=(Style.ITALIC,)), Span(text="i", styles=(Style.SUBSCRIPT,))]
+    assert render_markdown([block(spans=spans)]) == "*x*<sub>i</sub>\n"
+
+
 def test_lists_keep_their_printed_labels():
     items = [("1.", 1), ("(a)", 2), (None, 2), ("2.", 1), ("7.", 1)]
     blocks = [block("x", Kind.LIST_ITEM, label=label, level=level) for label, level in items]

@@ -5,6 +5,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from pagelift.layout.figures import with_figures
 from pagelift.layout.regions import Grid, Region
 from pagelift.pipeline import Box, Kind, Style
 from pagelift.pipeline.inputs import identify
@@ -111,6 +112,43 @@ def test_words_that_no_region_holds_are_kept_and_scripts_are_marked():
         ("about 10", ()),
         ("3", (Style.SUPERSCRIPT,)),
     ]
+
+
+def test_detached_accents_and_drop_capitals_join_their_words():
+    page = new_pdf().new_page()
+    page.insert_text((72, 100), "O", fontsize=40)
+    page.insert_text((103.5, 78), "ur caf")
+    for text in "´e":
+        page.insert_text((103.5 + pymupdf.get_text_length("ur caf"), 78), text)
+    page.insert_text((103.5, 90), "is open")
+    page.insert_text((103.5, 102), "all day")
+    region = Region(Kind.PARAGRAPH, Box(60, 50, 300, 120))
+    assert blocks_from(read_words(page), [region], 1)[0].text == "Our café is open all day"
+
+
+def test_a_figure_with_no_artwork_is_a_formula_or_plain_text():
+    page = new_pdf().new_page()
+    for text, y in [("a + b = c", 100), ("A call-out", 200), ("A bar", 300)]:
+        page.insert_text((80, y), text)
+    page.draw_rect((80, 305, 150, 325), fill=(0, 0, 1))
+    regions = with_figures([Region(Kind.FIGURE, Box(70, y - 20, 200, y + 30)) for y in (100, 200, 300)], page)
+    kinds = [block.kind for block in blocks_from(read_words(page), regions, 1)]
+    assert kinds == [Kind.FORMULA, Kind.PARAGRAPH, Kind.FIGURE]
+
+
+def test_a_scan_of_blank_paper_is_blank_and_no_figure(survey):
+    pdf = new_pdf()
+    add_scan(pdf, new_pdf().new_page())
+    result = survey(pdf)
+    assert (result.page.status, result.blocks, result.read_whole) == ("blank", [], False)
+
+
+@pytest.mark.parametrize(("text", "kind"), [(PROSE, Kind.PARAGRAPH), ("f(x) = g[x];\n  h();", Kind.CODE)])
+def test_a_monospaced_page_is_a_typescript_or_a_listing(text, kind):
+    page = new_pdf().new_page()
+    write(page, text, 72, 100, font="cour")
+    (found,) = blocks_from(read_words(page), [], 1)
+    assert (found.kind, [(span.text, span.styles) for span in found.spans]) == (kind, [(text, ())])
 
 
 def test_empty_cells_stay_empty():

@@ -31,6 +31,22 @@ def test_heading_depth_follows_numbers_then_size():
     assert [b.level for b in blocks] == [1, 2, 2, 3, 4, 3]
 
 
+def test_a_heading_read_from_pixels_stands_with_its_fellows():
+    headings = [("Lease", 20), ("1 Scope", 14), ("2 Scanned", None), ("Annex", None)]
+    assert [b.level for b in refined(*(block(t, Kind.HEADING, font_size=s) for t, s in headings))] == [
+        1,
+        2,
+        2,
+        2,
+    ]
+
+
+def test_a_sentence_that_the_layout_cut_between_two_lines_is_whole_again():
+    below = (72, 224, 300, 234)
+    assert len(refined(block(OPEN, font_size=10), block("goes on.", box=below))) == 1
+    assert len(refined(block(OPEN, font_size=10), block("a) an item", box=below))) == 2
+
+
 def test_list_items_lose_bullets_keep_labels_and_nest_by_indent():
     items = [("1. one", 72), ("• dot", 92), ("（二）款", 92), ("-5 degrees", 72), ("A. Smith wrote", 330)]
     blocks = refined(*(block(text, Kind.LIST_ITEM, (x, 200, x + 200, 210)) for text, x in items))
@@ -86,6 +102,8 @@ def test_a_listing_that_the_layout_cut_up_is_one_again_with_its_indent():
         ("state-of-the-", "art", "state-of-the-art"),
         ("a well-", "known fact", "a well-known fact"),
         ("Anglo-", "Saxon", "Anglo-Saxon"),
+        ("pages 406–", "415", "pages 406–415"),
+        ("this -", "that", "this - that"),
         ("蒸发", "量", "蒸发量"),
         ("two", "words", "two words"),
     ],

@@ -17,7 +17,7 @@ class Weights:
 
     @classmethod
     def in_folder(cls, folder: Path) -> "Weights":
-        files = {}
+        files: dict[str, Path] = {}
         for path in sorted(folder.glob("*.safetensors")):
             with safe_open(path, "pt") as file:
                 files |= dict.fromkeys(file.keys(), path)

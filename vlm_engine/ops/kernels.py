@@ -24,6 +24,8 @@ INT16_MAX = 2**15 - 1
 INT32_MAX = 2**31 - 1
 EXP_FLOOR = -24.0  # below this, exp is lost beside 1 in float32
 
+_signed = cast(Callable[[int], int], np.int64)  # `prange` counts unsigned, and mixing the two gives floats
+
 
 def _kernel(**options: Any) -> Callable[[Kernel], Kernel]:
     # Every fast-math flag but those that assume finite numbers: unwritten cache slots hold anything.
@@ -174,7 +176,7 @@ def paged_attention(
     group = queries.shape[1] // kv_heads
     for task in prange(kv_heads * len(rows)):
         # Head by head, so that each thread's share has long and short sequences alike.
-        kv_head, row = np.int64(task) // len(rows), rows[np.int64(task) % len(rows)]
+        kv_head, row = _signed(task) // len(rows), rows[_signed(task) % len(rows)]
         first, last = kv_head * group, (kv_head + 1) * group
         table, context = tables[owners[row]], positions[row] + 1
         _attend_group(queries[row][first:last], keys, values, table, kv_head, context, out[row][first:last])
@@ -187,7 +189,7 @@ def _to_int16(x: Floats) -> tuple[NDArray[np.int16], Floats]:
     limit = min(INT16_MAX, INT32_MAX // (INT8_MAX * width))
     out, scales = np.empty((rows, width), int16), np.empty(rows, float32)
     for row in range(rows):
-        scales[row] = max(_largest(np.abs(x[row])), 1e-20) / limit
+        scales[row] = np.maximum(_largest(np.abs(x[row])), 1e-20) / limit
         factor = float32(1) / scales[row]
         for i in range(width):
             out[row, i] = int16(np.rint(x[row, i] * factor))
@@ -221,7 +223,7 @@ def _multiply_panel(inputs: NDArray[np.int16], weight: NDArray[np.int8], panel: 
 @_kernel(parallel=True)
 def _multiply_panels(inputs: NDArray[np.int16], weight: NDArray[np.int8], out: Floats) -> None:
     for panel in prange(len(weight)):
-        _multiply_panel(inputs, weight, np.int64(panel), out)
+        _multiply_panel(inputs, weight, _signed(panel), out)
 
 
 @_kernel()

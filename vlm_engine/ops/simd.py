@@ -4,14 +4,18 @@ They are portable LLVM vectors, which become AVX2, AVX-512 or NEON as the CPU al
 contiguous, an index counts elements from the array's start, and nothing checks bounds.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 LANES = 16
+
+# A definition takes Numba's typing context first, and its callers do not.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 _I8, _I16, _I32, _F32 = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
 _FLOATS, _INTS = ir.VectorType(_F32, LANES), ir.VectorType(_I32, LANES)
@@ -26,7 +30,7 @@ class _Vector(types.Type):
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: _Vector) -> None:
-        super().__init__(manager, vector, _FLOATS if vector.is_float else _INTS)
+        super().__init__(manager, vector, _FLOATS if vector.is_float else _INTS)  # type: ignore[no-untyped-call]
 
 
 _floats, _ints = _Vector(is_float=True), _Vector(is_float=False)

@@ -1,20 +1,28 @@
 """The `pagelift` command: its arguments, and nothing of the work."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from loguru import logger
 
 from ..pipeline import Parser
 from ..pipeline.page_ranges import parse_ranges
 from ..pipeline.pages.survey import Mode
-from ..vlm_engine.settings import DEFAULT_MODEL, DType
+from ..vlm_engine import EngineError, EngineSettings, LocalEngine
+from ..vlm_engine.checkpoint import find_model
+from ..vlm_engine.settings import ModelSource
 from .convert import convert
 from .display import Display
+from .engine_options import checked_settings, with_engine_options
 from .jobs import find_jobs
 
 STANDARD_OUTPUT = Path("-")
+INTERRUPTED = 130
 
 cli = typer.Typer(
     no_args_is_help=True,
@@ -48,6 +56,7 @@ def pagelift(
 
 
 @cli.command(epilog="Example: pagelift parse paper.pdf scans/ -o out --pages 1-5")
+@with_engine_options
 def parse(
     inputs: Annotated[
         list[Path],
@@ -69,15 +78,8 @@ def parse(
     password: Annotated[
         str | None, typer.Option(envvar="PAGELIFT_PASSWORD", help="For encrypted PDFs.")
     ] = None,
-    model: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME_OR_DIR", rich_help_panel="Engine", help="A Hugging Face name or a folder."
-        ),
-    ] = DEFAULT_MODEL,
-    dtype: Annotated[
-        DType, typer.Option(rich_help_panel="Engine", help="The number format; auto suits the CPU.")
-    ] = "auto",
+    *,
+    settings: EngineSettings,
 ) -> None:
     """Convert documents to Markdown, JSON and images.
 
@@ -86,9 +88,59 @@ def parse(
     folder = None if output == STANDARD_OUTPUT else output
     if folder:
         _make_folder(folder)
-    with Display() as display, Parser(mode=mode, model=model, dtype=dtype, progress=display) as parser:
+    with Display() as display, Parser(mode=mode, engine=settings, progress=display) as parser:
         all_complete = convert(find_jobs(inputs, folder), parser, pages, password)
     raise typer.Exit(0 if all_complete else 1)
+
+
+@cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")
+@with_engine_options
+def engine(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")] = 8000,
+    *,
+    settings: EngineSettings,
+) -> None:
+    """Serve the engine alone, with an OpenAI-compatible API."""
+    from ..web.engine_api import create_engine_app  # FastAPI is slow to import, and `parse` needs none of it
+    from ..web.serving import claim_port, serve
+
+    if settings.engine_url:
+        raise typer.BadParameter("this command runs an engine of its own", param_hint="--engine-url")
+    try:
+        listener = claim_port(host, port)
+    except OSError as error:
+        raise typer.BadParameter(
+            f"cannot listen on {host}:{port} ({error.strerror}); choose another"
+        ) from None
+    with _starting() as display:
+        local = LocalEngine(settings, display.model_download)
+    with local:
+        logger.info("{} is ready in {}", local.name, local.numerics)
+        serve(create_engine_app(local), listener)
+
+
+@cli.command(epilog="Example: pagelift download opendatalab/MinerU2.5-Pro-2605-1.2B")
+def download(
+    model: Annotated[str | None, typer.Argument(help="A model's name; the default model if none.")] = None,
+    model_source: Annotated[ModelSource | None, typer.Option(help="The hub to download from.")] = None,
+) -> None:
+    """Fetch a model's weights for offline use, and print their folder."""
+    settings = checked_settings({"model": model, "model_source": model_source})
+    with _starting() as display:
+        folder = find_model(settings.model, settings.model_source, display.model_download)
+    typer.echo(folder)
+
+
+@contextmanager
+def _starting() -> Iterator[Display]:
+    """Show a model's download, and end with one line if it cannot be had."""
+    with Display() as display:
+        try:
+            yield display
+        except EngineError as error:
+            logger.error("{}", error)
+            raise typer.Exit(1) from None
 
 
 def _make_folder(folder: Path) -> None:
@@ -101,4 +153,9 @@ def _make_folder(folder: Path) -> None:
 
 
 def main() -> None:
-    cli(prog_name="pagelift")
+    try:
+        cli(prog_name="pagelift")
+    except SystemExit as end:
+        if end.code == INTERRUPTED:  # Python would wait for the threads of a download or a starting engine
+            os._exit(INTERRUPTED)
+        raise

@@ -42,6 +42,10 @@ def _deliver_next(running: dict[Future[Document], Job]) -> bool:
         logger.error("{}", error)
     except EngineError as error:
         logger.error("{}: {}", job.path, error)
+    except Exception as error:  # a fault of ours in one file must not cost the others
+        logger.error(
+            "{}: an internal error ({!r}); please report it, and try another --mode", job.path, error
+        )
     else:
         return _deliver(job, document)
     return False

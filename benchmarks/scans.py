@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from pagelift.vlm_engine.checkpoint import find_checkpoint
+from pagelift.vlm_engine.checkpoint import find_model
 from pagelift.vlm_engine.process import usable_cores
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
@@ -34,14 +34,14 @@ def main() -> None:
     images = [str(path) for path in sorted(options.images.iterdir())]
 
     # Untimed: the download, the kernels' first compilation, and the trial of the baseline's dtypes.
-    find_checkpoint(DEFAULT_MODEL)
+    find_model(DEFAULT_MODEL)
     sample = Path(__file__).parent.parent / "examples" / "sample.pdf"
     subprocess.run([*PAGELIFT, "parse", sample, "--pages", "1", "-o", "-"], check=True, capture_output=True)
     dtype = subprocess.check_output([*BASELINE, "--find-faster-dtype"], text=True).strip()
 
     ours = seconds([*PAGELIFT, "parse", *images, "-o", str(options.out / "pagelift")])
     theirs = seconds([*BASELINE, "--dtype", dtype, "--out", str(options.out / "transformers"), *images])
-    print(f"{len(images)} pages on {usable_cores()} cores")
+    print(f"{len(images)} pages on {len(usable_cores())} cores")
     print(f"transformers ({dtype}, cache on): {theirs:.0f} s")
     print(f"Pagelift: {ours:.0f} s, {theirs / ours:.2f} times as fast")
 

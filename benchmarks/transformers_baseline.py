@@ -19,7 +19,7 @@ from pagelift.pipeline.extraction.granite import PAGE_TASK
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.render.markdown import render_markdown
 from pagelift.vlm_engine import Answer, Token
-from pagelift.vlm_engine.checkpoint import find_checkpoint
+from pagelift.vlm_engine.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 MAX_TOKENS = 3072
@@ -28,7 +28,7 @@ TRIAL_TOKENS = 100  # with one tile, about the ratio of a real page
 
 class Baseline:
     def __init__(self, dtype: str) -> None:
-        folder = find_checkpoint(DEFAULT_MODEL)
+        folder = find_model(DEFAULT_MODEL)
         self.processor: Any = AutoProcessor.from_pretrained(folder)
         self.model: Any = AutoModelForImageTextToText.from_pretrained(folder, dtype=getattr(torch, dtype))
 

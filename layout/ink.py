@@ -25,6 +25,7 @@ MAX_GLYPH_SHARE = 0.15  # of the page's long side
 GLYPH_REACH, LINE_REACH = (0.7, -0.33), (0.7, 0.9)
 # What tells a line of text from specks in a photograph.
 MIN_LINE_CHARACTERS, MIN_LINE_ASPECT, MAX_LINE_HEIGHT = 4, 2.5, 3.0
+MIN_LONG_LINE_CHARACTERS = 10
 
 
 class InkText(NamedTuple):
@@ -42,6 +43,11 @@ class Ink:
     extent: Box | None  # None if the page is blank
     glyphs: list[InkText]
     lines: list[InkText]
+
+    @property
+    def long_lines(self) -> list[InkText]:
+        """Lines that are surely text. A photograph's specks do form short ones."""
+        return [line for line in self.lines if line.characters >= MIN_LONG_LINE_CHARACTERS]
 
     def within(self, box: Box) -> InkText:
         """How much is written in `box`, and how small."""

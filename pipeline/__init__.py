@@ -2,7 +2,7 @@
 
 from ..layout.geometry import Box
 from ..layout.regions import Kind
-from ..vlm_engine import EngineError
+from ..vlm_engine import EngineError, EngineSettings
 from .document import Document
 from .inputs import InputError
 from .parser import Parser, parse
@@ -15,6 +15,7 @@ __all__ = [
     "Cell",
     "Document",
     "EngineError",
+    "EngineSettings",
     "InputError",
     "Kind",
     "Location",

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Self, get_args
 
 from ..vlm_engine import EngineSettings
-from ..vlm_engine.settings import DEFAULT_MODEL, DType
 from .document import Document
 from .extraction.lazy_engine import LazyEngine
 from .extraction.page import PageResult, extract_page
@@ -24,20 +23,25 @@ WINDOW = 16
 
 
 class Parser:
-    """Parses files, and keeps its workers between them. They start when first needed."""
+    """Parses files, and keeps its workers between them. They start when first needed.
+
+    `model` is short for the setting of that name in `engine`.
+    """
 
     def __init__(
         self,
         *,
         mode: Mode = "auto",
         model: str | os.PathLike[str] | None = None,
-        dtype: DType = "auto",
+        engine: EngineSettings | None = None,
         progress: Progress | None = None,
     ) -> None:
         if mode not in get_args(Mode):
             raise ValueError(f"mode must be one of {', '.join(get_args(Mode))}, not {mode!r}")
         self._mode, self._progress = mode, progress or Progress()
-        settings = EngineSettings(model=os.fspath(model or DEFAULT_MODEL), dtype=dtype)
+        settings = engine or EngineSettings()
+        if model:
+            settings = settings.model_copy(update={"model": os.fspath(model)})
         self._engine = LazyEngine(settings, self._progress.model_download)
         self._workers = PageWorkers()
         self._document_threads = ThreadPoolExecutor(WINDOW, "pagelift-document")
@@ -121,8 +125,8 @@ def parse(
     pages: str | None = None,
     password: str | None = None,
     model: str | os.PathLike[str] | None = None,
-    dtype: DType = "auto",
+    engine: EngineSettings | None = None,
 ) -> Document:
     """Parse one file with a `Parser` of its own. For several files, keep a `Parser`."""
-    with Parser(mode=mode, model=model, dtype=dtype) as parser:
+    with Parser(mode=mode, model=model, engine=engine) as parser:
         return parser.parse(path, pages=pages, password=password)

@@ -1,3 +1,6 @@
+import os
+
+import huggingface_hub.constants
 import pytest
 from hypothesis import settings
 
@@ -11,3 +14,27 @@ def tiny_model(tmp_path_factory):
     from tests.vlm_engine.tiny import save_tiny_idefics3
 
     return save_tiny_idefics3(tmp_path_factory.mktemp("tiny-idefics3"))
+
+
+@pytest.fixture(scope="session")
+def tiny_qwen(tmp_path_factory):
+    """The same for Qwen2-VL."""
+    from tests.vlm_engine.tiny import save_tiny_qwen
+
+    return save_tiny_qwen(tmp_path_factory.mktemp("tiny-qwen"))
+
+
+@pytest.fixture(scope="session", params=["tiny_model", "tiny_qwen"])
+def each_tiny_model(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """No `PAGELIFT_*` variable and no remembered self-check comes in from outside. Downloaded models do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HOME", huggingface_hub.constants.HF_HOME)
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        for name in [name for name in os.environ if name.startswith("PAGELIFT_")]:
+            patch.delenv(name)
+        yield

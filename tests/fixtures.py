@@ -1,6 +1,7 @@
 """Making small documents to test with."""
 
 import io
+import time
 from pathlib import Path
 
 import pymupdf
@@ -58,3 +59,10 @@ def block(text="", kind=Kind.PARAGRAPH, box=(72, 200, 300, 220), page=1, **field
 
 def pages(count):
     return [Page(number=number, width=600, height=800) for number in range(1, count + 1)]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it did not come true in time"
+        time.sleep(0.01)

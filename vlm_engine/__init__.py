@@ -1,8 +1,9 @@
 """Images and prompts in, tokens out. Importing this package does not import torch."""
 
-from .client import Engine, LocalEngine
 from .errors import EngineError, RequestError
-from .messages import DRAFT_GAP, Answer, Message, Picture, Request, TileGrid, Token
+from .interface import Engine, open_engine
+from .local import LocalEngine
+from .messages import DRAFT_GAP, Answer, Message, Picture, Request, Sampling, TileGrid, Token
 from .settings import EngineSettings
 
 __all__ = [
@@ -16,6 +17,8 @@ __all__ = [
     "Picture",
     "Request",
     "RequestError",
+    "Sampling",
     "TileGrid",
     "Token",
+    "open_engine",
 ]

@@ -1,89 +1,80 @@
-"""Finding a model's files, and checking them before any weight is loaded."""
+"""Finding a model, and checking all that can be checked before any weight is loaded."""
 
-import json
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from . import hubs, lora
 from .errors import EngineError
+from .model_files import StoredTensor, decoder_config, index_tensors, read_json
+from .settings import EngineSettings, ModelSource
 
-# Called with the bytes fetched so far and the bytes to fetch.
-DownloadProgress = Callable[[int, int], None]
-
-MODEL_TYPES = ("idefics3",)
+MODEL_TYPES = ("idefics3", "qwen2_vl")
 NEEDED_FILES = ("config.json", "tokenizer.json", "preprocessor_config.json", "*.safetensors")
-# Weights come as safetensors only, and code is never fetched.
-FETCHED_FILES = ["*.json", "*.jinja", "*.safetensors"]
+# Room for eight dense pages. Memory is taken only as blocks are first used.
+DEFAULT_CACHE_TOKENS = 20_480
 
 
-def find_checkpoint(model: str, on_download: DownloadProgress | None = None) -> Path:
-    """The folder of `model`, downloaded if it is a name that is not in the cache yet."""
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    model_type: str
+    tensors: dict[str, StoredTensor]
+    updates: dict[str, lora.Update]
+    context: int
+    num_blocks: int
+
+
+def open_checkpoint(settings: EngineSettings, on_download: hubs.DownloadProgress | None = None) -> Checkpoint:
+    folder = find_model(settings.model, settings.model_source, on_download)
+    tensors = index_tensors(sorted(folder.glob("*.safetensors")))
+    updates = lora.read_adapter(settings.lora.absolute(), settings.model, tensors) if settings.lora else {}
+    longest = int(decoder_config(read_json(folder / "config.json")).get("max_position_embeddings", 0))
+    context = settings.max_model_len or longest
+    if not 0 < context <= longest:
+        raise EngineError(f"the model's context is {longest} tokens; lower --max-model-len to that")
+    num_blocks = settings.num_blocks or -(-max(context, DEFAULT_CACHE_TOKENS) // settings.block_size)
+    if (held := num_blocks * settings.block_size) < context:
+        raise EngineError(
+            f"the cache holds {held} tokens and the context is {context}; "
+            "raise --num-blocks or lower --max-model-len"
+        )
+    return Checkpoint(folder, model_type(folder), tensors, updates, context, num_blocks)
+
+
+def find_model(
+    model: str, source: ModelSource = "huggingface", on_download: hubs.DownloadProgress | None = None
+) -> Path:
+    """The folder of `model`, downloaded if it is a name that is not whole in the cache."""
     folder = Path(model).expanduser()
     if not folder.is_dir():
         if folder.is_absolute() or model.startswith("."):
             raise EngineError(f"there is no model folder {model}; check the path given as --model")
-        folder = _cached(model) or _download(model, on_download)
+        folder = _from_hub(model, source, on_download)
+    if (folder / lora.CONFIG).exists() and not (folder / "config.json").exists():
+        raise EngineError(f"{model} is an adapter; give it as --lora, and its base model as --model")
     if missing := _missing_files(folder):
         raise EngineError(f"{folder} lacks {', '.join(missing)}; give a whole checkpoint as --model")
-    if (kind := model_type(folder)) not in MODEL_TYPES:
-        raise EngineError(
-            f"{model} is a model of type {kind!r}; give one of type {' or '.join(MODEL_TYPES)} as --model"
-        )
-    return folder
+    model_type(folder)
+    return folder.absolute()
 
 
 def model_type(folder: Path) -> str:
-    return str(read_json(folder / "config.json").get("model_type"))
+    """The family that the checkpoint names. Raises `EngineError` for one that the engine cannot run."""
+    if (kind := read_json(folder / "config.json").get("model_type")) not in MODEL_TYPES:
+        raise EngineError(
+            f"{folder} holds a model of type {kind!r}; give one of type {' or '.join(MODEL_TYPES)} as --model"
+        )
+    return str(kind)
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
-    except (OSError, ValueError, TypeError) as error:
-        raise EngineError(f"cannot read {path} ({error}); fetch the model again") from error
+def _from_hub(name: str, source: ModelSource, on_download: hubs.DownloadProgress | None) -> Path:
+    if (folder := hubs.cached(name, source)) and not _missing_files(folder):
+        return folder
+    model_type(hubs.download(name, source, ["config.json"], None))  # refuse it before fetching gigabytes
+    return hubs.download(name, source, hubs.MODEL_FILES, on_download)
 
 
 def _missing_files(folder: Path) -> list[str]:
-    return [pattern for pattern in NEEDED_FILES if not any(folder.glob(pattern))]
-
-
-def _cached(name: str) -> Path | None:
-    """A whole copy in the cache is used without asking the network."""
-    from huggingface_hub import snapshot_download
-
-    try:
-        folder = Path(snapshot_download(name, allow_patterns=FETCHED_FILES, local_files_only=True))
-    except (OSError, ValueError):
-        return None
-    return None if _missing_files(folder) else folder
-
-
-def _download(name: str, on_download: DownloadProgress | None) -> Path:
-    from huggingface_hub import snapshot_download
-
-    bar = _reporting_bar(on_download) if on_download else None
-    try:
-        return Path(snapshot_download(name, allow_patterns=FETCHED_FILES, tqdm_class=bar))
-    except Exception as error:  # the hub, its HTTP client and the disk each raise their own kinds
-        cause = str(error).strip().partition("\n")[0]
-        raise EngineError(
-            f"cannot download the model {name} ({cause}); check the name and the network, "
-            "set HF_ENDPOINT to a mirror, or give a folder as --model"
-        ) from error
-
-
-def _reporting_bar(report: DownloadProgress) -> Any:
-    """The hub reports progress only to a tqdm class. This one draws nothing and passes the bytes on."""
-    from tqdm import tqdm
-
-    class ReportingBar(tqdm):  # type: ignore[misc]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            self.counts_bytes = options.get("unit") == "B"
-            super().__init__(*args, **options | {"disable": True})
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            if self.counts_bytes and self.total:
-                report(int(self.n), int(self.total))
-
-    return ReportingBar
+    index = folder / "model.safetensors.index.json"
+    shards = sorted(set(read_json(index).get("weight_map", {}).values())) if index.exists() else []
+    return [pattern for pattern in (*NEEDED_FILES, *shards) if not any(folder.glob(pattern))]

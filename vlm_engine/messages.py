@@ -31,12 +31,30 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Sampling:
+    """How tokens are chosen: greedily, by default. Each field means what it does in vLLM."""
+
+    temperature: float = 0.0
+    top_p: float = 1.0
+    top_k: int = 0  # 0 keeps every token
+    seed: int | None = None
+    presence_penalty: float = 0.0
+    frequency_penalty: float = 0.0
+    repetition_penalty: float = 1.0
+    no_repeat_ngram_size: int = 0  # among the answer's own tokens; 0 bans nothing
+
+
+@dataclass(frozen=True)
 class Request:
-    """A conversation to continue greedily. A `draft` is a guess at the answer: it only saves time."""
+    """A conversation to continue. A `draft` is a guess at the answer: it only saves time."""
 
     messages: tuple[Message, ...]
     max_tokens: int | None = None
     draft: str = ""
+    sampling: Sampling = Sampling()
+    stop: tuple[str, ...] = ()
+    top_logprobs: int = 0
+    skip_special_tokens: bool = False  # document models write their markup in them
 
     @classmethod
     def about(cls, picture: Picture, task: str, max_tokens: int | None = None, draft: str = "") -> "Request":
@@ -45,9 +63,10 @@ class Request:
 
 
 class Token(NamedTuple):
-    id: int
+    id: int  # -1 from a remote engine, which gives none
     text: str  # empty while a character is still incomplete
-    logprob: float
+    logprob: float  # the model's own, before penalties and temperature
+    alternatives: tuple[tuple[str, float], ...] = ()  # the likeliest texts, if `top_logprobs` asks
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,7 @@ class Answer:
     finish_reason: FinishReason
     draft_tokens: int = 0
     accepted_draft_tokens: int = 0
+    prompt_tokens: int = 0
 
     @property
     def text(self) -> str:

@@ -15,8 +15,8 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0) if sys.platform == "linux" else range(os.cpu_count() or 1))
 
 
 class WorkerDied(Exception):
@@ -24,23 +24,22 @@ class WorkerDied(Exception):
 
 
 class Channel:
-    """One end of the link between a parent and its worker. Any thread may send."""
+    """One end of the link between a parent and its worker."""
 
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._outgoing = outgoing
-        self._sending = threading.Lock()
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # Reading at all times means that a sender never waits for the other side to finish its work.
         threading.Thread(target=self._read, args=(incoming,), daemon=True).start()
 
     def send(self, message: object) -> None:
-        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-        try:
-            with self._sending:
-                self._outgoing.write(data)
-                self._outgoing.flush()
-        except (OSError, ValueError) as error:
-            raise WorkerDied from error
+        """A failure shows in `receive`."""
+        self._write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+    def _write(self, data: bytes) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            self._outgoing.write(data)
+            self._outgoing.flush()
 
     def receive(self, timeout: float | None = None) -> Any:
         """The next message. Raises `TimeoutError` or `WorkerDied`."""
@@ -85,12 +84,23 @@ class Worker(Channel):
             os.close(lifeline)
         assert self._process.stdin and self._process.stdout
         super().__init__(self._process.stdout, self._process.stdin)
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        threading.Thread(target=self._drain_outbox, daemon=True).start()
+
+    def send(self, message: object) -> None:
+        """Never blocks, even if the worker is frozen and its pipe is full. Any thread may call it."""
+        self._outbox.put(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
     def stop(self) -> int:
         """End the process at once, as it holds nothing worth saving, and give its exit status."""
         self._process.kill()
         status = self._process.wait()
         self._lifeline.close()
+        self._outbox.put(None)
+        return status
+
+    def _drain_outbox(self) -> None:
+        while (data := self._outbox.get()) is not None:
+            self._write(data)
         with contextlib.suppress(OSError):
             self._outgoing.close()
-        return status

@@ -1,23 +1,86 @@
-"""How the engine is set up."""
+"""How the engine is set up: one typed object behind every flag and every `PAGELIFT_*` variable."""
 
-from typing import Literal
+from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 DEFAULT_MODEL = "ibm-granite/granite-docling-258M"
 
-DType = Literal["auto", "int8", "bfloat16", "float32"]
+DType = Literal["auto", "int8", "bfloat16", "float16", "half", "float32", "float"]
+ModelSource = Literal["huggingface", "modelscope"]
 
 
-class EngineSettings(BaseModel):
-    """Names shared with vLLM mean what they do there. An unknown name is refused."""
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
-    model: str = DEFAULT_MODEL  # a Hugging Face name, or a folder
-    dtype: DType = "auto"
-    max_num_seqs: PositiveInt = 8
-    max_num_batched_tokens: PositiveInt = 1024
-    max_num_batched_image_tokens: PositiveInt = 128  # two tiles: a step takes seconds even on a slow CPU
-    block_size: PositiveInt = 64
-    num_blocks: PositiveInt = 320
+class EngineSettings(BaseSettings):
+    """Names shared with vLLM mean what they do there. A setting is obeyed or refused, never ignored."""
+
+    model_config = SettingsConfigDict(env_prefix="PAGELIFT_", env_ignore_empty=True, frozen=True)
+
+    model: str = Field(default=DEFAULT_MODEL, description="A model's name on its hub, or a folder.")
+    model_source: ModelSource = Field(default="huggingface", description="The hub to download from.")
+    lora: Path | None = Field(default=None, description="A PEFT adapter's folder, merged into the weights.")
+    dtype: DType = Field(default="auto", description="The number format; auto suits the device.")
+    engine_url: str | None = Field(
+        default=None, description="Use this OpenAI-compatible server as the engine."
+    )
+    devices: str | None = Field(default=None, description="The devices to run on. Only cpu is supported.")
+    data_parallel_size: PositiveInt = Field(
+        default=1, description="Replicas, each with a share of the cores."
+    )
+    tensor_parallel_size: PositiveInt = Field(
+        default=1, description="Only 1: these models fit any one device."
+    )
+    gpu_memory_utilization: float | None = Field(
+        default=None, description="Refused on a CPU: see --num-blocks."
+    )
+    max_model_len: PositiveInt | None = Field(default=None, description="Tokens of a prompt and its answer.")
+    max_num_seqs: PositiveInt = Field(default=8, description="Requests that a replica runs at once.")
+    max_num_batched_tokens: PositiveInt = Field(default=1024, description="Tokens in one step.")
+    # Two of granite-docling's tiles, so that a step takes seconds even on a slow CPU.
+    max_num_batched_image_tokens: PositiveInt = Field(
+        default=128, description="Image tokens encoded in one step."
+    )
+    block_size: PositiveInt = Field(default=64, description="Tokens in a block of the KV cache.")
+    num_blocks: PositiveInt | None = Field(default=None, description="Blocks in each replica's KV cache.")
+    enforce_eager: bool = Field(
+        default=False, description="Capture no graphs. On a CPU none are captured anyway."
+    )
+    watchdog_seconds: PositiveFloat = Field(
+        default=900, description="A worker stuck for this long is replaced."
+    )
+    self_check: bool = Field(
+        default=True, description="Have a model read a known line when it first runs here."
+    )
+
+    @field_validator("tensor_parallel_size")
+    @classmethod
+    def _one_device_is_enough(cls, size: int) -> int:
+        if size != 1:
+            raise ValueError(f"these models fit one device; use --data-parallel-size {size} instead")
+        return size
+
+    @field_validator("devices")
+    @classmethod
+    def _only_cpus(cls, devices: str | None) -> str | None:
+        if devices not in (None, "cpu"):
+            raise ValueError("only cpu is supported; for an accelerator, run vLLM on it and use --engine-url")
+        return devices
+
+    @field_validator("gpu_memory_utilization")
+    @classmethod
+    def _no_gpu_memory(cls, share: float | None) -> float | None:
+        if share is not None:
+            raise ValueError("the engine runs on the CPU; size its cache with --num-blocks")
+        return share
+
+    @model_validator(mode="after")
+    def _remote_engine_sets_itself_up(self) -> Self:
+        local = sorted(self.model_fields_set - {"engine_url", "model"})
+        if self.engine_url and local:
+            raise ValueError(f"{flag(local[0])} has no effect with --engine-url; set it on that server")
+        return self

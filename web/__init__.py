@@ -1,1 +1,1 @@
-"""What is reached over HTTP. Nothing is yet."""
+"""What is reached over HTTP."""

@@ -4,12 +4,15 @@ import unicodedata
 
 from rapidfuzz import fuzz
 
+from ...layout.geometry import Box
 from ...layout.ink import Ink, InkText, gather_blocks
 from ...layout.regions import Kind
 from ..pages.survey import Passage
 from ..schema import Block
 
 MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
+MIN_PICTURED_CHARACTERS = 200  # more than a chart's labels
+MIN_GLYPH_SHARE = 1 / 330  # of the page's long side: about 5 pt type on A4
 MIN_COVERED_SHARE = 0.5
 MAX_REPEAT_OVERLAP = 0.8
 MIN_AGREEMENT = 0.9
@@ -38,6 +41,19 @@ def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
     # Glyphs outside any line, such as a formula's tall signs, belong to the patch that they adjoin.
     loose = [glyph._replace(characters=0) for glyph in ink.glyphs if not _is_covered(glyph, blocks)]
     return [patch for patch in gather_blocks(lines + loose) if patch.characters >= MIN_UNREAD_CHARACTERS]
+
+
+def ink_warnings(blocks: list[Block], ink: Ink, page: Box) -> list[str]:
+    """What the finished reading of a page does not account for, or cannot be trusted on."""
+    warnings = [f"what looks like text at {text.box} was not read" for text in unread_ink(blocks, ink)]
+    texts = [block for block in blocks if block.kind is not Kind.FIGURE]
+    prose = [line for line in ink.long_lines if not _is_covered(line, texts)]
+    for box in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
+        if sum(line.characters for line in prose if box.holds(line.box)) >= MIN_PICTURED_CHARACTERS:
+            warnings.append(f"the text in the figure at {box} was not read")
+    if ink.lines and ink.within(page).glyph_height < MIN_GLYPH_SHARE * max(page.width, page.height):
+        warnings.append("the text is too small for a page this long, and may be misread; cut the page up")
+    return warnings
 
 
 def _is_covered(text: InkText, blocks: list[Block]) -> bool:

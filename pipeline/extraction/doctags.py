@@ -1,14 +1,13 @@
 """DocTags, granite-docling's answers: `<kind>`, four `<loc_N>`, the content, `</kind>`."""
 
-import math
 import re
 from collections.abc import Iterator
-from statistics import fmean
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer
 from ..schema import Block, Location, Span, Style
+from .confidence import Confidence
 from .inline import model_spans
 from .latex import tidy_latex
 from .otsl import otsl_cells
@@ -44,7 +43,7 @@ _LANGUAGE = re.compile(r"<_([^<>_]+)_>")
 
 def page_blocks(answer: Answer, view: Location) -> list[Block]:
     """An element that was cut off is left out, so that step two finds its ink unread."""
-    text, confidence = answer.text, _Confidence(answer)
+    text, confidence = answer.text, Confidence(answer)
     openings = list(_OPENING.finditer(text))
     blocks: list[Block] = []
     for opening, end in zip(openings, [*(o.start() for o in openings[1:]), len(text)], strict=False):
@@ -62,7 +61,7 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
 def crop_block(answer: Answer, kind: Kind, view: Location) -> Block | None:
     """The answer about a crop of one table or formula."""
     content = answer.text.partition("<caption>")[0]
-    block = next(_blocks(kind, content, view, _Confidence(answer).of(0, len(content))), None)
+    block = next(_blocks(kind, content, view, Confidence(answer).of(0, len(content))), None)
     return block if block and block.kind is kind else None
 
 
@@ -91,17 +90,3 @@ def _blocks(kind: Kind, content: str, location: Location, confidence: float) -> 
 
 def _without_markup(text: str) -> str:
     return _MARKUP.sub("", text)
-
-
-class _Confidence:
-    """The geometric mean of the probabilities of the tokens in a stretch of the answer."""
-
-    def __init__(self, answer: Answer) -> None:
-        self._token_at = [index for index, token in enumerate(answer.tokens) for _ in token.text]
-        self._logprobs = [token.logprob for token in answer.tokens]
-
-    def of(self, start: int, end: int) -> float:
-        if not self._token_at:
-            return 0.0
-        first, last = (self._token_at[min(place, len(self._token_at) - 1)] for place in (start, end))
-        return round(min(1.0, math.exp(fmean(self._logprobs[first : last + 1]))), 3)

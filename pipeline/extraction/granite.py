@@ -12,9 +12,10 @@ from PIL import Image, ImageStat
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import DRAFT_GAP, Answer, Picture, Request, TileGrid
+from ..pages.survey import Passage
 from ..schema import Block, Location
 from .doctags import crop_block, page_blocks
-from .reader import View
+from .reader import Ask, View
 
 PAGE_TASK = "Convert this page to docling."
 CROP_TASKS = {Kind.FORMULA: "<formula>", Kind.TABLE: "Convert table to OTSL."}
@@ -32,6 +33,10 @@ SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 4
 
 
 class GraniteReader:
+    def read_page(self, view: View, passages: list[Passage], ask: Ask) -> list[Block]:
+        (answer,) = ask([self.page_request(view, [passage.text for passage in passages])])
+        return self.page_blocks(view, answer) if answer else []
+
     def page_request(self, view: View, passages: list[str]) -> Request:
         sheet = _sheet(view)
         picture = Picture(_laid_on(sheet, view), page_grid(sheet, view))

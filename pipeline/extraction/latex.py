@@ -9,11 +9,15 @@ _COMMAND = re.compile(r"\\[a-zA-Z]+")
 _SPACED = {"=", "&", r"\\", "<", ">", "+"}
 # These would end the formula, or comment out the rest of it.
 _ESCAPED = {"$": r"\$", "%": r"\%", "#": r"\#", "\\": ""}
+# These need packages that Markdown renderers lack.
+_SPELLED_OUT = {r"\coloneqq": ":=", r"\eqqcolon": "=:"}
+_BRACED_DELIMITER = re.compile(r"(\\[bB]igg?[lrm]?)\s*\{\s*(\\[a-zA-Z]+|\\?[^\s{}]|\\[{}])\s*\}")
 
 
 def tidy_latex(latex: str) -> str:
-    tokens = [_ESCAPED.get(token, re.sub(r"\s+", " ", token)) for token in _TOKEN.findall(latex)]
-    tokens = _balance_braces(tokens)
+    latex, rewritten = _BRACED_DELIMITER.sub(r"\1 \2 ", latex), _ESCAPED | _SPELLED_OUT
+    tokens = [rewritten.get(token, re.sub(r"\s+", " ", token)) for token in _TOKEN.findall(latex)]
+    tokens = _without_double_scripts(_balance_braces(tokens))
     if tokens.count(r"\left") != tokens.count(r"\right"):
         tokens = [token for token in tokens if token not in (r"\left", r"\right")]
     if _has_bare_rows(tokens):
@@ -32,6 +36,21 @@ def _balance_braces(tokens: list[str]) -> list[str]:
             depth += (token == "{") - (token == "}")
             kept.append(token)
     return kept + ["}"] * depth
+
+
+def _without_double_scripts(tokens: list[str]) -> list[str]:
+    """`x_{1}_{2}` is an error. An empty group before the second script keeps both."""
+    kept: list[str] = []
+    openers: list[str] = []  # what stands before each open brace
+    closed = ""  # the same for the brace that has just closed
+    for token in tokens:
+        if token in ("_", "^") and token == closed:
+            kept += "{}"
+        if token == "{":
+            openers.append(kept[-1] if kept else "")
+        closed = openers.pop() if token == "}" else ""
+        kept.append(token)
+    return kept
 
 
 def _has_bare_rows(tokens: list[str]) -> bool:

@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Callable
 
-from ...vlm_engine import Engine, EngineError, EngineSettings, LocalEngine
-from ...vlm_engine.checkpoint import DownloadProgress
+from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine
+from ...vlm_engine.hubs import DownloadProgress
 from .granite import GraniteReader
+from .mineru import MineruReader
 from .reader import Reader
 
-READERS: dict[str, Callable[[], Reader]] = {"idefics3": GraniteReader}
+READERS: dict[str, Callable[[], Reader]] = {"idefics3": GraniteReader, "qwen2_vl": MineruReader}
 
 
 class LazyEngine:
@@ -23,7 +24,7 @@ class LazyEngine:
         with self._starting:
             if not self._engine and not self._failure:
                 try:
-                    self._engine = LocalEngine(self._settings, self._on_download)
+                    self._engine = open_engine(self._settings, self._on_download)
                 except EngineError as error:
                     self._failure = error
         if self._failure:

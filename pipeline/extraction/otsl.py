@@ -13,7 +13,10 @@ Slot = tuple[str, str]  # a tag and the text after it
 
 def otsl_cells(text: str, read_spans: Callable[[str], list[Span]]) -> list[Cell]:
     """Cells that tile a rectangle exactly, however ragged the answer is."""
-    rows = _rows(text)
+    return cells_of_slots(_rows(text), read_spans)
+
+
+def cells_of_slots(rows: list[list[Slot]], read_spans: Callable[[str], list[Span]]) -> list[Cell]:
     taken: set[tuple[int, int]] = set()
     cells = []
     for r, row in enumerate(rows):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...layout.geometry import Box
 from ...layout.ink import Ink, merged
 from ...layout.regions import Kind
-from ...vlm_engine import Answer, RequestError
+from ...vlm_engine import Answer, Request, RequestError
 from ..pages.survey import Raster, Survey, needs_eyes
 from ..passes.furniture import margin_of
 from ..schema import Block, Location, Page
@@ -51,8 +51,9 @@ class _Reading:
 
     def whole_page(self) -> list[Block]:
         blocks = self._with_unread_ink(self._read_page(self._view(self._survey.box)))
-        unread = checks.unread_ink(blocks, self._ink)
-        self._page.warnings += [f"what looks like text at {text.box} was not read" for text in unread]
+        if all(block.kind.is_furniture for block in blocks):  # a line or two, alone on their page
+            blocks = [_as_placed(block, self._page) for block in blocks]
+        self._page.warnings += checks.ink_warnings(blocks, self._ink, self._survey.box)
         if self._survey.trust_passages:
             self._page.warnings += checks.disagreements(blocks, self._survey.passages)
         if not blocks:
@@ -72,7 +73,7 @@ class _Reading:
         for index, future in answers.items():
             answer, block = self._await(future), blocks[index]
             if answer and (read := self._reader.crop_block(views[index], block.kind, answer)):
-                completed[index] = read.model_copy(update={"label": block.label})
+                completed[index] = read.model_copy(update={"label": block.label or read.label})
         return completed
 
     def _with_unread_ink(self, blocks: list[Block]) -> list[Block]:
@@ -91,14 +92,17 @@ class _Reading:
         return blocks
 
     def _read_page(self, view: View) -> list[Block]:
-        passages = [
-            passage.text for passage in self._survey.passages if passage.box.touches(view.writing.box)
-        ]
-        if not (answer := self._await(self._engine.submit(self._reader.page_request(view, passages)))):
-            return []
-        if cause := CUT_SHORT.get(answer.finish_reason):
-            self._page.warnings.append(f"a reading by the model {cause} and was cut; compare with the page")
-        return checks.grounded(self._reader.page_blocks(view, answer), self._ink)
+        passages = [passage for passage in self._survey.passages if passage.box.touches(view.writing.box)]
+        return checks.grounded(self._reader.read_page(view, passages, self._ask), self._ink)
+
+    def _ask(self, requests: list[Request]) -> list[Answer | None]:
+        answers = [self._await(future) for future in [self._engine.submit(request) for request in requests]]
+        for cause in (CUT_SHORT.get(answer.finish_reason) for answer in answers if answer):
+            if cause:
+                self._page.warnings.append(
+                    f"a reading by the model {cause} and was cut; compare with the page"
+                )
+        return answers
 
     def _view(self, box: Box) -> View:
         box = box.clipped(self._survey.box)

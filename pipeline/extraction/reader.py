@@ -1,5 +1,6 @@
 """What differs between models: prompts, the rules for crops, and the grammar of answers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,7 +9,11 @@ from PIL.Image import Image
 from ...layout.ink import InkText
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Request
+from ..pages.survey import Passage
 from ..schema import Block, Location
+
+# Runs requests side by side. One that the engine refused gives None.
+Ask = Callable[[list[Request]], list[Answer | None]]
 
 
 @dataclass(frozen=True)
@@ -21,14 +26,11 @@ class View:
 
 
 class Reader(Protocol):
-    def page_request(self, view: View, passages: list[str]) -> Request:
-        """Step one. `passages` is what the text layer says, if anything."""
-
-    def page_blocks(self, view: View, answer: Answer) -> list[Block]:
-        """The blocks that the answer finished, in reading order."""
+    def read_page(self, view: View, passages: list[Passage], ask: Ask) -> list[Block]:
+        """A whole page's blocks in reading order. `passages` is what its text layer says, if anything."""
 
     def crop_request(self, view: View, kind: Kind) -> Request:
-        """Step two, for a formula or a table."""
+        """For a formula or a table on a page with a text layer."""
 
     def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
         """None if the answer is of no use."""

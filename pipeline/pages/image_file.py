@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, ImageOps
 
+from ...vlm_engine.images import on_white
 from ..schema import Page
 from .survey import Mode, Raster, Survey, UnreadableError, survey_pixels
 
@@ -37,7 +37,7 @@ class ImageFile:
         # A fax has pixels that are not square.
         scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, MAX_SIDE_PIXELS / max(width, height))
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        raster = Raster(_on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
+        raster = Raster(on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
         page = Page(number=number, width=round(width, 2), height=round(height, 2))
         return survey_pixels(page, raster, raster.ink(), mode)
 
@@ -47,11 +47,3 @@ def _resolution(image: Image.Image) -> tuple[float, float]:
     x_dpi, y_dpi = map(float, image.info.get("dpi", (0, 0)))
     is_plausible = x_dpi >= MIN_PLAUSIBLE_DPI and y_dpi >= MIN_PLAUSIBLE_DPI
     return (x_dpi, y_dpi) if is_plausible else (POINTS_PER_INCH, POINTS_PER_INCH)
-
-
-def _on_white(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I;16"):  # Pillow's own conversion clips at 255 instead of scaling
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")

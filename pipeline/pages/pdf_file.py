@@ -5,6 +5,7 @@ import os
 import pymupdf
 
 from ...layout.figures import with_figures
+from ...layout.ink import merged
 from ...layout.model import find_regions
 from ...layout.regions import Kind
 from ..inputs import Input
@@ -54,8 +55,15 @@ class PdfFile:
             return _survey_layer(sheet, page, words, mode)
         raster = _render(sheet)
         ink = raster.ink()
-        if layer is trust.Layer.THIN and mode != "vlm" and trust.accounts_for(words, ink):
-            return _survey_layer(sheet, page, words, mode)
+        if layer is trust.Layer.THIN and mode != "vlm":
+            is_whole = trust.accounts_for(words, ink)
+            if is_whole or (mode == "text" and words):
+                page.status = "read" if is_whole else "unread"
+                if unknown := trust.unknown_lines(words, ink):
+                    page.warnings.append(
+                        f"the text at {merged(unknown).box} is only a picture; --mode vlm reads it"
+                    )
+                return _survey_layer(sheet, page, words, mode)
         survey = survey_pixels(page, raster, ink, mode)
         if layer is not trust.Layer.GARBLED:
             survey.passages, survey.trust_passages = passages_from(words), layer is trust.Layer.SOUND

@@ -19,7 +19,7 @@ ENVIRONMENT = {
 
 class PageWorkers:
     def __init__(self) -> None:
-        self._slots = threading.Semaphore(min(MAX_WORKERS, usable_cores()))
+        self._slots = threading.Semaphore(min(MAX_WORKERS, len(usable_cores())))
         self._lock = threading.Lock()
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []

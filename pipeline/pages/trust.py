@@ -6,15 +6,16 @@ from enum import Enum, auto
 import pymupdf
 
 from ...layout.geometry import Box
-from ...layout.ink import Ink
+from ...layout.ink import Ink, InkText
 from .words import Word
 
 MAX_GARBLED_SHARE = 0.2
 MIN_SCAN_SHARE = 0.6  # of the page, under opaque bitmaps
 MIN_HIDDEN_SHARE = 0.5  # of the text, for it to be an OCR layer
 FEW_CHARACTERS = 200
-# Ink in lines that the layer does not know: this much, and this many times the layer, makes a page a scan.
-MIN_UNKNOWN_CHARACTERS, MIN_UNKNOWN_RATIO = 100, 2
+# Ink in lines that the layer does not know: this much, and this share of the layer, makes a page a scan.
+MIN_UNKNOWN_CHARACTERS, MIN_UNKNOWN_RATIO = 40, 0.25
+MAX_WORD_HEIGHT = 3  # in heights of a line of ink, for the word to be that ink and no watermark
 
 
 class Layer(Enum):
@@ -41,10 +42,19 @@ def accounts_for(words: list[Word], ink: Ink) -> bool:
     """Whether these words are, near enough, all that is written on the page."""
     if not words:
         return ink.extent is not None and not ink.glyphs  # a picture and nothing else
-    unknown = sum(
-        line.characters for line in ink.lines if not any(line.box.touches(word.box) for word in words)
-    )
+    unknown = sum(line.characters for line in unknown_lines(words, ink))
     return unknown < max(MIN_UNKNOWN_CHARACTERS, MIN_UNKNOWN_RATIO * sum(len(word.text) for word in words))
+
+
+def unknown_lines(words: list[Word], ink: Ink) -> list[InkText]:
+    """Lines of ink that the text layer has no word for."""
+    return [
+        line
+        for line in ink.long_lines
+        if not any(
+            line.box.touches(w.box) and w.box.height <= MAX_WORD_HEIGHT * line.box.height for w in words
+        )
+    ]
 
 
 def garbled_share(text: str) -> float:

@@ -28,7 +28,7 @@ def _block(block: Block) -> str:
         return _code(block)
     if block.kind is Kind.FORMULA and any(Style.MATH in span.styles for span in block.spans):
         tag = rf" \tag{{{block.label.strip('()')}}}" if block.label else ""
-        return f"$$\n{safe_latex(block.text)}{tag}\n$$"
+        return f"$$\n{safe_latex(block.text + tag)}\n$$"
     if block.kind is Kind.FIGURE:  # the words inside a figure describe it
         words = re.sub(r"(?<!\\)((?:\\\\)*)([\[\]])", r"\1\\\2", markdown_text([Span(text=block.text)]))
         return f"![{words}]({block.image})" if block.image else ""

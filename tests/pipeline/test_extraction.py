@@ -95,6 +95,12 @@ def test_a_page_of_which_nothing_was_read_is_unread(extract):
     assert extract(Scripted(RequestError("too long"), "")).page.status == "unread"
 
 
+def test_a_page_taken_for_one_picture_or_one_header_loses_nothing_silently(extract):
+    assert "text in the figure" in extract(Scripted(element("", tag="picture"))).page.warnings[0]
+    (only,) = extract(Scripted(element(PROSE, tag="page_header"))).blocks
+    assert only.kind is Kind.PARAGRAPH
+
+
 def test_text_where_there_is_no_ink_is_dropped(extract):
     assert texts(extract(Scripted(FIRST + element("Invented.", 150, 200) + LAST))) == [PROSE, SECOND]
 

@@ -39,9 +39,14 @@ def test_vlm_mode_keeps_a_sound_layer_only_as_draft_and_witness(survey):
     assert PROSE in result.passages[0].text
 
 
-def test_a_scan_is_read_from_pixels_even_under_a_stamp(survey, scan):
-    write(scan[0], "Downloaded on Monday", 72, 20)
+def test_a_scan_is_read_from_pixels_even_under_a_long_notice_and_a_watermark(survey, scan):
+    write(scan[0], PROSE, 72, 400)
+    scan[0].insert_text((60, 175), "CONFIDENTIAL", fontsize=70, fill_opacity=0.05)
     assert survey(scan).read_whole
+    text = survey(scan, "text")
+    assert text.page.status == "unread"
+    assert "only a picture" in text.page.warnings[0]
+    assert PROSE in [block.text for block in text.blocks]
 
 
 @pytest.mark.parametrize(

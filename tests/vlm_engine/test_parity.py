@@ -5,11 +5,10 @@ from dataclasses import replace
 import pytest
 import torch
 
-from pagelift.vlm_engine import DRAFT_GAP, EngineSettings, Message, Picture, Request
-from pagelift.vlm_engine.models import load_model
-from pagelift.vlm_engine.ops.numerics import Numerics, choose_numerics
+from pagelift.vlm_engine import DRAFT_GAP, Message, Picture, Request
+from pagelift.vlm_engine.ops.numerics import Numerics
 from pagelift.vlm_engine.ops.plain import Operators
-from pagelift.vlm_engine.worker.core import EngineCore
+from tests.vlm_engine.in_process import InProcess, assert_same
 from tests.vlm_engine.tiny import Oracle, noise
 
 REQUESTS = [
@@ -31,8 +30,8 @@ REQUESTS = [
 
 
 @pytest.fixture(scope="module")
-def oracle(tiny_model):
-    return Oracle(tiny_model)
+def oracle(each_tiny_model):
+    return Oracle(each_tiny_model)
 
 
 @pytest.fixture(scope="module")
@@ -41,27 +40,9 @@ def expected(oracle):
 
 
 @pytest.fixture(scope="module", params=["plain", "fused"])
-def model(request, tiny_model):
+def model(request, each_tiny_model):
     plain = Numerics(Operators(torch.float32), Operators(torch.float32), "plain")
-    return load_model(tiny_model, plain if request.param == "plain" else choose_numerics("float32", set()))
-
-
-def run(model, requests, **settings):
-    core = EngineCore(model, EngineSettings(**{"block_size": 8} | settings))
-    for request_id, request in enumerate(requests):
-        core.add(request_id, request)
-    answers, core.steps = {}, 0
-    while not core.scheduler.idle:
-        answers.update(core.step())
-        core.steps += 1
-    assert not core.runner.images
-    return [answers[request_id] for request_id in range(len(requests))], core
-
-
-def assert_same(answers, expected):
-    for answer, (tokens, logprobs) in zip(answers, expected, strict=True):
-        assert [token.id for token in answer.tokens] == tokens
-        assert [token.logprob for token in answer.tokens] == pytest.approx(logprobs, abs=2e-3)
+    return InProcess(each_tiny_model, plain if request.param == "plain" else None)
 
 
 def test_the_oracle_says_something_different_for_each_request(expected):
@@ -70,42 +51,44 @@ def test_the_oracle_says_something_different_for_each_request(expected):
 
 
 @pytest.mark.parametrize("request_", REQUESTS)
-def test_prompts_and_pixels_equal_the_processors(model, oracle, request_):
-    prompt, inputs = model.prompt(request_.messages), oracle.inputs(request_)
-    assert prompt.tokens == inputs.input_ids[0].tolist()
-    if prompt.pixels:
-        pixels = torch.stack(prompt.pixels).permute(0, 3, 1, 2) / 127.5 - 1
-        torch.testing.assert_close(pixels, inputs.pixel_values[0])
+def test_prompts_equal_the_processors(model, oracle, request_):
+    assert model.model.prompt(request_.messages).tokens == oracle.inputs(request_).input_ids[0].tolist()
+
+
+def test_tiles_equal_the_processors(tiny_model):
+    pixels = torch.stack(InProcess(tiny_model).model.prompt(REQUESTS[1].messages).pixels)
+    wanted = Oracle(tiny_model).inputs(REQUESTS[1]).pixel_values[0]
+    torch.testing.assert_close(pixels.permute(0, 3, 1, 2) / 127.5 - 1, wanted)
 
 
 def test_alone(model, expected):
-    assert_same([run(model, [request])[0][0] for request in REQUESTS], expected)
+    assert_same([model.run([request])[0][0] for request in REQUESTS], expected)
 
 
 def test_batched(model, expected):
-    answers, core = run(model, REQUESTS, max_num_batched_image_tokens=1000)
+    answers, core = model.run(REQUESTS, max_num_batched_image_tokens=1000)
     assert_same(answers, expected)
     assert core.steps <= max(request.max_tokens for request in REQUESTS)
 
 
 @pytest.mark.parametrize("budget", [3, 7, 33])
 def test_chunked_through_the_middle_of_images(model, expected, budget):
-    answers, _ = run(model, REQUESTS, max_num_batched_tokens=budget, max_num_batched_image_tokens=4)
+    answers, _ = model.run(REQUESTS, max_num_batched_tokens=budget, max_num_batched_image_tokens=4)
     assert_same(answers, expected)
 
 
 def test_preempted_without_encoding_an_image_twice(model, expected, monkeypatch):
-    encoded, encode = [], model.encode_images
-    monkeypatch.setattr(model, "encode_images", lambda pixels: encoded.extend(pixels) or encode(pixels))
-    answers, core = run(model, REQUESTS, num_blocks=34, max_num_batched_tokens=40)
+    encoded, encode = [], model.model.encode_images
+    monkeypatch.setattr(model.model, "encode_images", lambda pixels: encoded.extend(pixels) or encode(pixels))
+    answers, core = model.run(REQUESTS, num_blocks=model.tight_cache(REQUESTS), max_num_batched_tokens=40)
     assert_same(answers, expected)
     assert core.scheduler.preemptions > 0
-    assert len(encoded) == sum(len(model.prompt(request.messages).pixels) for request in REQUESTS)
+    assert len(encoded) == sum(len(model.model.prompt(request.messages).pixels) for request in REQUESTS)
 
 
 def test_a_right_draft_is_verified_in_one_pass(model, expected):
-    (plain,), _ = run(model, REQUESTS[:1])
-    (answer,), core = run(model, [replace(REQUESTS[0], draft=plain.text)])
+    (plain,), _ = model.run(REQUESTS[:1])
+    (answer,), core = model.run([replace(REQUESTS[0], draft=plain.text)])
     assert_same([answer], expected[:1])
     assert core.steps == 1
     assert answer.accepted_draft_tokens == answer.draft_tokens == len(answer.tokens)
@@ -122,16 +105,16 @@ def test_a_right_draft_is_verified_in_one_pass(model, expected):
     ids=["changed", "missing", "gap", "too long"],
 )
 def test_a_flawed_draft_saves_steps_and_changes_nothing(model, expected, spoil):
-    plain, slow = run(model, REQUESTS, max_num_batched_tokens=64)
+    plain, slow = model.run(REQUESTS, max_num_batched_tokens=64)
     drafts = ["".join(spoil([token.text for token in answer.tokens])) for answer in plain]
     drafted = [replace(request, draft=draft) for request, draft in zip(REQUESTS, drafts, strict=True)]
-    answers, fast = run(model, drafted, max_num_batched_tokens=64)
+    answers, fast = model.run(drafted, max_num_batched_tokens=64)
     assert_same(answers, expected)
     assert fast.steps < slow.steps / 2
 
 
 def test_a_wrong_draft_under_preemption_changes_nothing(model, expected):
     drafted = [replace(request, draft="nothing like the answer " * 4) for request in REQUESTS]
-    answers, _ = run(model, drafted, num_blocks=34, max_num_batched_tokens=40)
+    answers, _ = model.run(drafted, num_blocks=model.tight_cache(REQUESTS), max_num_batched_tokens=40)
     assert_same(answers, expected)
     assert all(answer.accepted_draft_tokens < 5 for answer in answers)

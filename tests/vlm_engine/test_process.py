@@ -13,7 +13,7 @@ SCRIPT = """
 import sys
 from pagelift.vlm_engine import EngineSettings, LocalEngine, Message, Request
 print("started")
-engine = LocalEngine(EngineSettings(model=sys.argv[1], dtype="bfloat16"))
+engine = LocalEngine(EngineSettings(model=sys.argv[1], dtype="bfloat16", self_check=False))
 answer = engine.submit(Request((Message("user", ("Hello",)),), max_tokens=3)).result()
 print(len(answer.tokens), "torch" in sys.modules)
 """

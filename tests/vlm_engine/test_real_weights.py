@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pagelift.vlm_engine import DRAFT_GAP, EngineSettings, LocalEngine, Picture, Request, TileGrid
-from pagelift.vlm_engine.checkpoint import find_checkpoint
+from pagelift.vlm_engine.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 from tests.fixtures import new_pdf, picture_of, write
 from tests.vlm_engine.tiny import Oracle
@@ -24,7 +24,7 @@ def request_():
 
 @pytest.fixture(scope="module")
 def expected(request_):
-    return Oracle(find_checkpoint(DEFAULT_MODEL)).greedy(request_, size={"longest_edge": 1024})
+    return Oracle(find_model(DEFAULT_MODEL)).greedy(request_, size={"longest_edge": 1024})
 
 
 def test_float32_tokens_equal_transformers_with_and_without_a_draft(request_, expected):

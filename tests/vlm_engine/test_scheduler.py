@@ -79,11 +79,16 @@ def check_step(step, scheduler, settings):
     images = [chunk.sequence.images[index].length for chunk in step.chunks for index in chunk.new_images]
     assert sum(images) <= settings.max_num_batched_image_tokens or len(images) == 1
     held = [block for sequence in scheduler.running for block in sequence.blocks]
-    assert len(held) == len(set(held)) == settings.num_blocks - scheduler.pool.num_free
+    assert len(held) == len(set(held)) == scheduler.pool.num_used
 
 
 def run_to_the_end(settings, work, steps_between_arrivals=0):
-    scheduler, model, arriving, ended = Scheduler(settings), PagedModel(settings.block_size), list(work), []
+    scheduler, model, arriving, ended = (
+        Scheduler(settings, settings.num_blocks),
+        PagedModel(settings.block_size),
+        list(work),
+        [],
+    )
     for tick in range(50_000):
         while arriving and (
             scheduler.idle or not steps_between_arrivals or tick % steps_between_arrivals == 0
@@ -95,9 +100,12 @@ def run_to_the_end(settings, work, steps_between_arrivals=0):
             break
         step = scheduler.schedule()
         check_step(step, scheduler, settings)
-        ended += scheduler.record(step, [model.run(chunk) for chunk in step.chunks])
+        scheduler.record(step, [model.run(chunk) for chunk in step.chunks])
+        for sequence in (chunk.sequence for chunk in step.chunks if chunk.sequence.finish_reason):
+            scheduler.remove(sequence)
+            ended.append(sequence)
     assert sorted(sequence.id for sequence in ended) == [sequence.id for sequence in work]
-    assert scheduler.pool.num_free == settings.num_blocks
+    assert scheduler.pool.num_used == 0
     return scheduler
 
 

@@ -18,7 +18,7 @@ def test_a_loop_is_flagged_and_cut_back_to_one_turn(period):
     sequence = after(opening + turn * 1000)
     assert sequence.finish_reason == "loop"
     assert sequence.answer == opening + turn
-    assert len(sequence.logprobs) == len(sequence.answer)
+    assert len(sequence.choices) == len(sequence.answer)
 
 
 @pytest.mark.parametrize("repetition", [[7] * 40, [7, 8] * 80, list(range(12)) * 20])

@@ -1,4 +1,4 @@
-"""A small Idefics3 with random weights, and transformers as the oracle for it."""
+"""Small models with random weights, and transformers as the oracle for them."""
 
 import numpy as np
 import torch
@@ -11,12 +11,16 @@ from transformers import (
     Idefics3ForConditionalGeneration,
     Idefics3Processor,
     PreTrainedTokenizerFast,
+    Qwen2VLConfig,
+    Qwen2VLForConditionalGeneration,
 )
 from transformers.models.idefics3.image_processing_pil_idefics3 import Idefics3ImageProcessorPil
+from transformers.models.qwen2_vl.image_processing_pil_qwen2_vl import Qwen2VLImageProcessorPil
 
 from pagelift.vlm_engine import Picture
 
 TILE = 32
+QWEN_IMAGE = "<|image_pad|>"
 TEMPLATE = (
     "{% for m in messages %}<turn>{{ m.role }}:{% for p in m.content %}"
     "{{ p.text if p.type == 'text' else '<image>' }}{% endfor %}<end>{% endfor %}<turn>assistant:"
@@ -35,7 +39,7 @@ def tiny_tokenizer():
     tokenizer.pre_tokenizer, tokenizer.decoder = bytes_as_text, decoders.ByteLevel()
     places = [f"<row_{row}_col_{column}>" for row in range(1, 5) for column in range(1, 5)]
     markup = ["<turn>", "<end>", "<image>", "<fake_token_around_image>", "<global-img>", "<end_of_utterance>"]
-    tokenizer.add_special_tokens(markup + places)
+    tokenizer.add_special_tokens([*markup, *places, "<|vision_start|>", QWEN_IMAGE, "<|vision_end|>"])
     return PreTrainedTokenizerFast(tokenizer_object=tokenizer, eos_token="<end>", pad_token="<end>")
 
 
@@ -55,8 +59,40 @@ def save_tiny_idefics3(folder):
         image_token_id=tokenizer.convert_tokens_to_ids("<image>"),
         **ends,
     )
-    torch.manual_seed(0)
-    model = Idefics3ForConditionalGeneration(config)
+    return save_random(Idefics3ForConditionalGeneration, config, folder)
+
+
+def save_qwen_tokenizer(folder):
+    """Gives the config's token ids."""
+    tokenizer = tiny_tokenizer()
+    tokenizer.chat_template = TEMPLATE.replace("<image>", f"<|vision_start|>{QWEN_IMAGE}<|vision_end|>")
+    tokenizer.save_pretrained(folder)
+    names = {
+        "image": QWEN_IMAGE,
+        "vision_start": "<|vision_start|>",
+        "vision_end": "<|vision_end|>",
+        "eos": "<end>",
+    }
+    return {f"{name}_token_id": tokenizer.convert_tokens_to_ids(token) for name, token in names.items()}
+
+
+def save_tiny_qwen(folder):
+    ids = save_qwen_tokenizer(folder)
+    limits = {"shortest_edge": 4 * 64, "longest_edge": 48 * 64}
+    Qwen2VLImageProcessorPil(patch_size=4, size=limits).save_pretrained(folder)
+    rope = {"rope_type": "default", "rope_theta": 1e6, "mrope_section": [2, 3, 3]}
+    text = {"hidden_size": 64, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
+    text |= {"num_key_value_heads": 2, "max_position_embeddings": 1024, "vocab_size": len(tiny_tokenizer())}
+    text |= {"rope_parameters": rope, "eos_token_id": ids.pop("eos_token_id"), "bos_token_id": None}
+    vision = {"depth": 2, "embed_dim": 32, "num_heads": 2, "hidden_size": 64, "patch_size": 4}
+    spread = {"initializer_range": 0.2}
+    config = Qwen2VLConfig(text_config=text | spread, vision_config=vision | spread, **ids)
+    return save_random(Qwen2VLForConditionalGeneration, config, folder)
+
+
+def save_random(architecture, config, folder):
+    torch.manual_seed(1)  # with which no answer in the tests ends too soon to prove anything
+    model = architecture(config)
     with torch.no_grad():
         for parameter in model.parameters():
             if parameter.ndim == 1:  # norms and biases start as ones and zeros, which would hide mistakes
@@ -66,10 +102,33 @@ def save_tiny_idefics3(folder):
     return folder
 
 
+class QwenProcessor:
+    """transformers' own parts, put together here because its processor wants torchvision for video."""
+
+    def __init__(self, folder):
+        self.tokenizer = PreTrainedTokenizerFast.from_pretrained(folder)
+        self.pixels = Qwen2VLImageProcessorPil.from_pretrained(folder)
+
+    def apply_chat_template(self, turns, **options):
+        return self.tokenizer.apply_chat_template(turns, tokenize=False, **options)
+
+    def __call__(self, text, images, return_tensors):
+        seen = self.pixels(images, return_tensors=return_tensors) if images else {}
+        counts = [int(grid.prod()) // 4 for grid in seen.get("image_grid_thw", [])]
+        text = "".join(
+            part + QWEN_IMAGE * n for part, n in zip(text.split(QWEN_IMAGE), [*counts, 0], strict=True)
+        )
+        inputs = self.tokenizer(text, return_tensors=return_tensors, return_token_type_ids=False)
+        is_image = inputs.input_ids == self.tokenizer.convert_tokens_to_ids(QWEN_IMAGE)
+        inputs.update({**seen, "mm_token_type_ids": is_image.int()})
+        return inputs
+
+
 class Oracle:
     def __init__(self, folder):
-        self.processor = AutoProcessor.from_pretrained(folder)
         self.model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
+        is_qwen = self.model.config.model_type == "qwen2_vl"
+        self.processor = QwenProcessor(folder) if is_qwen else AutoProcessor.from_pretrained(folder)
 
     def inputs(self, request, **options):
         turns = [
@@ -86,7 +145,7 @@ class Oracle:
         text = self.processor.apply_chat_template(turns, add_generation_prompt=True)
         return self.processor(text=text, images=images or None, return_tensors="pt", **options)
 
-    def greedy(self, request, **options):
+    def greedy(self, request, generation=None, **options):
         """The answer's tokens and their log-probabilities, without the end token."""
         inputs = self.inputs(request, **options)
         out = self.model.generate(
@@ -94,6 +153,7 @@ class Oracle:
             max_new_tokens=request.max_tokens,
             do_sample=False,
             use_cache=True,
+            **generation or {},
             output_logits=True,
             return_dict_in_generate=True,
         )

@@ -22,7 +22,9 @@ class DecoderConfig(BaseModel):
     head_dim: int | None = None
     # Named so that a checkpoint which needs something else is refused instead of misread.
     hidden_act: Literal["silu"] = "silu"
-    rope_type: Literal["default"] = "default"
+    rope_type: Literal["default", "mrope"] = "default"
+    use_sliding_window: Literal[False] | None = None
+    mrope_section: list[int] | None = None  # how many frequencies follow each axis of a position
 
     @model_validator(mode="before")
     @classmethod
@@ -66,6 +68,8 @@ class Decoder:
         self._norm = weights["norm.weight"].to(ops.dtype)
         self._head = ops.linear(self._embeddings if head is None else head)
         self._frequencies = 1 / config.rope_theta ** (torch.arange(0, config.head_size, 2) / config.head_size)
+        sections = torch.tensor(config.mrope_section or [len(self._frequencies)])
+        self._axis_of_frequency = torch.repeat_interleave(sections)
 
     @property
     def vocabulary_size(self) -> int:
@@ -78,9 +82,9 @@ class Decoder:
     def embed(self, tokens: list[int]) -> Tensor:
         return self._embeddings[torch.tensor(tokens)].to(self._ops.dtype)
 
-    def __call__(self, x: Tensor, cache: list[LayerCache], paging: Paging) -> Tensor:
-        """[rows, width] to [rows, width], storing each row's keys and values."""
-        angles = paging.positions[:, None] * self._frequencies
+    def __call__(self, x: Tensor, positions: Tensor, cache: list[LayerCache], paging: Paging) -> Tensor:
+        """[rows, width] at [rows, axes] to [rows, width], storing each row's keys and values."""
+        angles = positions[:, self._axis_of_frequency] * self._frequencies
         rotation = Rotation(angles.cos().to(x.dtype), angles.sin().to(x.dtype))
         for layer, layer_cache in zip(self._layers, cache, strict=True):
             x = layer(x, rotation, layer_cache, paging)

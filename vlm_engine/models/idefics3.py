@@ -1,20 +1,20 @@
 """Idefics3, the architecture of granite-docling: SigLIP tiles, a pixel shuffle and a Llama decoder."""
 
 import functools
-from pathlib import Path
 
 import numpy as np
 import torch
+from PIL.Image import Image
 from pydantic import AliasPath, BaseModel, Field
 from torch import Tensor
 
-from ..checkpoint import read_json
-from ..errors import RequestError
-from ..messages import Message, Picture, TileGrid
+from ..checkpoint import Checkpoint
+from ..messages import Message, Picture, Request, TileGrid
+from ..model_files import read_json
 from ..ops.numerics import Numerics
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
-from .interface import Prompt
+from .interface import Prompt, refuse_beyond
 from .siglip import Siglip, SiglipConfig
 from .tiling import cut_tiles
 from .tokenizer import ChatTokenizer
@@ -39,32 +39,34 @@ class PixelConfig(BaseModel):
 
 
 class Idefics3:
-    def __init__(self, folder: Path, numerics: Numerics) -> None:
+    def __init__(self, checkpoint: Checkpoint, numerics: Numerics) -> None:
+        folder, weights = checkpoint.folder, Weights(checkpoint)
         self._config = config = Idefics3Config.model_validate(read_json(folder / "config.json"))
         self._pixels = PixelConfig.model_validate(read_json(folder / "preprocessor_config.json"))
         self.tokenizer = ChatTokenizer(folder)
-        weights = Weights.in_folder(folder)
         head = weights.get("lm_head.weight")
         self.decoder = Decoder(config.text_config, weights.under("model.text_model"), head, numerics.decoder)
         self._tower = Siglip(config.vision_config, weights.under("model.vision_model"), numerics.vision)
         self._project = numerics.vision.linear(*weights.linear("model.connector.modality_projection.proj"))
         self._side = config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor
+        self._context = checkpoint.context
         self._encode_flat = functools.lru_cache(REMEMBERED_COLOURS)(self._encode_colour)
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
-        parts = [part for message in messages for part in message.parts]
-        pictures = [part for part in parts if isinstance(part, Picture)]
-        text, *after_pictures = self.tokenizer.render(messages).split(IMAGE)
-        if len(after_pictures) != len(pictures):
-            raise RequestError(f"the text of a message may not hold {IMAGE}, which stands for an image")
+        text, pictures = self.tokenizer.render(messages, IMAGE)
         pixels: list[Tensor] = []
-        for picture, after in zip(pictures, after_pictures, strict=True):
+        for picture, after in pictures:
             grid, tiles = cut_tiles(picture, self._config.vision_config.image_size, self._pixels.longest_edge)
             pixels += (torch.from_numpy(np.array(tile)) for tile in tiles)
+            refuse_beyond(self._context, len(pixels) * self._side**2)
             text += self._placeholder(grid) + after
         tokens, per_tile = self.tokenizer.encode(text), self._side**2
         places = [place for place, token in enumerate(tokens) if token == self._config.image_token_id]
-        return Prompt(tokens, [ImageSpan(start, per_tile) for start in places[::per_tile]], pixels)
+        spans = [ImageSpan(start, per_tile) for start in places[::per_tile]]
+        return Prompt(tokens, spans, pixels, torch.arange(len(tokens))[:, None])
+
+    def reading_request(self, line: Image) -> Request:
+        return Request.about(Picture(line, TileGrid(1, 1)), "Convert this page to docling.")
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
         """A tile of one colour, as in a page's empty half, is encoded once and remembered."""

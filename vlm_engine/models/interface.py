@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import torch
+from PIL.Image import Image
 from torch import Tensor
 
-from ..messages import Message
+from ..errors import RequestError
+from ..messages import Message, Request
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder
 from .tokenizer import ChatTokenizer
@@ -16,6 +19,22 @@ class Prompt:
     tokens: list[int]
     images: list[ImageSpan]
     pixels: list[Tensor]  # for each span, what `Model.encode_images` takes
+    positions: Tensor  # [tokens, axes]: one axis for plain rotary embeddings, three for M-RoPE
+
+    def positions_of(self, start: int, end: int) -> Tensor:
+        """The answer's tokens count on from the prompt's highest position, along every axis."""
+        known = len(self.tokens)
+        later = torch.arange(max(start, known), max(end, known)) + (int(self.positions.max()) + 1 - known)
+        return torch.cat([self.positions[start:end], later[:, None].expand(-1, self.positions.shape[1])])
+
+
+def refuse_beyond(context: int, tokens: int) -> None:
+    """Called as a prompt grows, so that a flood of images is refused before it fills the memory."""
+    if tokens >= context:
+        raise RequestError(
+            f"the prompt has {tokens} tokens or more and the context holds {context}; "
+            "send less text or fewer images"
+        )
 
 
 class Model(Protocol):
@@ -27,3 +46,6 @@ class Model(Protocol):
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
         """Run the vision tower over one batch: [span length, decoder width] for each item."""
+
+    def reading_request(self, line: Image) -> Request:
+        """How to ask this family for the text in a small image, for the self-check."""

@@ -22,8 +22,7 @@ class SiglipConfig(BaseModel):
 
 
 def _layer_norm(config: SiglipConfig, weights: Weights, ops: Operators) -> Linear:
-    weight, bias = weights["weight"].to(ops.dtype), weights["bias"].to(ops.dtype)
-    return lambda x: functional.layer_norm(x, weight.shape, weight, bias, config.layer_norm_eps)
+    return ops.layer_norm(weights["weight"], weights["bias"], config.layer_norm_eps)
 
 
 class SiglipLayer:

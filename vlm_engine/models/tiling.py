@@ -5,6 +5,7 @@ import math
 from PIL import Image
 
 from ..errors import RequestError
+from ..images import on_white
 from ..messages import Picture, TileGrid
 
 LANCZOS = Image.Resampling.LANCZOS
@@ -12,14 +13,12 @@ LANCZOS = Image.Resampling.LANCZOS
 
 def cut_tiles(picture: Picture, tile_size: int, longest_edge: int) -> tuple[TileGrid, list[Image.Image]]:
     """The tiles row by row, then an overview of the whole if there are several."""
-    if 0 in picture.image.size:
-        raise RequestError("an image has no pixels")
     if picture.grid:
         most = longest_edge // tile_size
         if min(picture.grid) < 1 or max(picture.grid) > most:
             raise RequestError(f"a tile grid must have from 1 to {most} rows and columns")
         longest_edge = max(picture.grid) * tile_size
-    image = picture.image.convert("RGB")
+    image = on_white(picture.image)
     image = image.resize(_fit(image.size, longest_edge), LANCZOS)
     grid = picture.grid or TileGrid(math.ceil(image.height / tile_size), math.ceil(image.width / tile_size))
     image = image.resize((grid.columns * tile_size, grid.rows * tile_size), LANCZOS)

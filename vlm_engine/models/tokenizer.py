@@ -1,5 +1,6 @@
 """A checkpoint's tokenizer and chat template, without the seconds that importing transformers takes."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from jinja2 import TemplateError
@@ -7,20 +8,33 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 from tokenizers.decoders import DecodeStream
 
-from ..checkpoint import read_json
 from ..errors import EngineError, RequestError
-from ..messages import Message
+from ..messages import Message, Picture
+from ..model_files import decoder_config, read_json
 
 
 class ChatTokenizer:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_truncation()  # a fine-tune may have saved its training limits
+        self._tokenizer.no_padding()
         environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
         self._template = environment.from_string(_chat_template(folder))
         self.end_tokens = _end_tokens(folder)
 
-    def render(self, messages: tuple[Message, ...]) -> str:
-        """The conversation as one text, with the template's placeholder for each image."""
+    def render(
+        self, messages: tuple[Message, ...], image_token: str
+    ) -> tuple[str, list[tuple[Picture, str]]]:
+        """The conversation's text up to its first image, then each image with the text that follows it."""
+        pictures = [part for message in messages for part in message.parts if isinstance(part, Picture)]
+        if any(0 in picture.image.size for picture in pictures):
+            raise RequestError("an image has no pixels")
+        text, *after = self._apply_template(messages).split(image_token)
+        if len(after) != len(pictures):
+            raise RequestError(f"the text of a message may not hold {image_token}, which stands for an image")
+        return text, list(zip(pictures, after, strict=True))
+
+    def _apply_template(self, messages: tuple[Message, ...]) -> str:
         turns = [
             {
                 "role": message.role,
@@ -39,10 +53,13 @@ class ChatTokenizer:
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def pieces(self, tokens: list[int]) -> list[str]:
-        """The text that each token adds. Markup is made of special tokens, so they are kept."""
-        stream = DecodeStream(skip_special_tokens=False)
-        return [stream.step(self._tokenizer, token) or "" for token in tokens]
+    def decoder(self, skip_special_tokens: bool) -> Callable[[int], str]:
+        """A function to feed an answer's tokens to in order, which gives the text that each adds."""
+        stream = DecodeStream(skip_special_tokens=skip_special_tokens)
+        return lambda token: stream.step(self._tokenizer, token) or ""
+
+    def text_of(self, token: int) -> str:
+        return str(self._tokenizer.decode([token], skip_special_tokens=False))
 
 
 def _chat_template(folder: Path) -> str:
@@ -56,6 +73,6 @@ def _chat_template(folder: Path) -> str:
 
 def _end_tokens(folder: Path) -> frozenset[int]:
     for path in (folder / "generation_config.json", folder / "config.json"):
-        if path.exists() and (ids := read_json(path).get("eos_token_id")) is not None:
+        if path.exists() and (ids := decoder_config(read_json(path)).get("eos_token_id")) is not None:
             return frozenset(ids if isinstance(ids, list) else [ids])
     raise EngineError(f"{folder} names no eos_token_id; copy generation_config.json from the base model")

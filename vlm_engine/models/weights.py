@@ -1,46 +1,49 @@
-"""Reading a checkpoint's tensors one at a time, by name."""
+"""Reading a checkpoint's tensors one at a time, by name, with any adapter merged in."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import torch
 from safetensors import safe_open
 from torch import Tensor
 
+from ..checkpoint import Checkpoint
 from ..errors import EngineError
+from ..model_files import StoredTensor
 
 
 @dataclass(frozen=True)
 class Weights:
-    files: dict[str, Path]  # by tensor name
+    checkpoint: Checkpoint
     prefix: str = ""
-
-    @classmethod
-    def in_folder(cls, folder: Path) -> "Weights":
-        files: dict[str, Path] = {}
-        for path in sorted(folder.glob("*.safetensors")):
-            with safe_open(path, "pt") as file:
-                files |= dict.fromkeys(file.keys(), path)
-        return cls(files)
 
     def under(self, name: str) -> "Weights":
         return replace(self, prefix=f"{self.prefix}{name}.")
 
     def __contains__(self, name: str) -> bool:
-        return self.prefix + name in self.files
+        return self.prefix + name in self.checkpoint.tensors
 
     def __getitem__(self, name: str) -> Tensor:
-        if name not in self:
+        if (tensor := self.get(name)) is None:
             raise EngineError(f"the checkpoint lacks the tensor {self.prefix}{name}; fetch the model again")
-        with safe_open(self.files[self.prefix + name], "pt") as file:
-            tensor: Tensor = file.get_tensor(self.prefix + name)
         return tensor
 
     def get(self, name: str) -> Tensor | None:
-        return self[name] if self.prefix + name in self.files else None
+        if name not in self:
+            return None
+        tensor = _read(self.checkpoint.tensors[self.prefix + name])
+        if update := self.checkpoint.updates.get(self.prefix + name):
+            # In float32, since a small update is lost in bfloat16's rounding.
+            return tensor.float() + update.scale * _read(update.up).float() @ _read(update.down).float()
+        return tensor
 
     def linear(self, *names: str) -> tuple[Tensor, Tensor | None]:
         """The weight and bias of the named layers, stacked so that one product computes them all."""
         weight = torch.cat([self[f"{name}.weight"] for name in names])
         has_bias = f"{names[0]}.bias" in self
         return weight, torch.cat([self[f"{name}.bias"] for name in names]) if has_bias else None
+
+
+def _read(stored: StoredTensor) -> Tensor:
+    with safe_open(stored.file, "pt") as file:
+        tensor: Tensor = file.get_tensor(stored.key)
+    return tensor

@@ -29,10 +29,12 @@ def cpu_flags() -> set[str]:
 
 
 def choose_numerics(dtype: DType, flags: set[str]) -> Numerics:
-    if dtype == "float32":
+    if dtype in ("float32", "float"):
         return Numerics(Float32Operators(), Float32Operators(), "float32")
     if dtype == "bfloat16":
         return Numerics(Operators(torch.bfloat16), Operators(torch.bfloat16), "bfloat16")
+    if dtype in ("float16", "half"):
+        return Numerics(Operators(torch.float16), Operators(torch.float16), "float16")
     # The vision tower is bound by arithmetic, not by memory, so it takes the CPU's quickest float.
     if flags & BFLOAT16_FLAGS:
         return Numerics(Operators(torch.bfloat16), Int8Operators(), "int8, vision in bfloat16")

@@ -17,6 +17,13 @@ class Rotation(NamedTuple):
     sin: Tensor
 
 
+def rotate(x: Tensor, rotation: Rotation) -> Tensor:
+    """Rotary embedding of [rows, heads, head size], which pairs each head's two halves."""
+    first, second = x.chunk(2, dim=-1)
+    cos, sin = rotation.cos[:, None], rotation.sin[:, None]
+    return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1)
+
+
 class Operators:
     def __init__(self, dtype: torch.dtype) -> None:
         self.dtype = dtype  # of activations and of the KV cache
@@ -31,6 +38,10 @@ class Operators:
         linear = self.linear(weight, bias)
         return lambda x: functional.gelu(linear(x), approximate="tanh")
 
+    def layer_norm(self, weight: Tensor, bias: Tensor, eps: float) -> Linear:
+        weight, bias = weight.to(self.dtype), bias.to(self.dtype)
+        return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
+
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor:
         wide = x.float()
         return weight * (wide * torch.rsqrt(wide.square().mean(-1, keepdim=True) + eps)).to(x.dtype)
@@ -42,9 +53,7 @@ class Operators:
     def rotate_and_store(self, qkv: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
         """Split [rows, all heads, head size], cache its keys and values, and give the queries."""
         kv_heads = cache.keys.shape[1]
-        first, second = qkv[:, :-kv_heads].chunk(2, dim=-1)
-        cos, sin = rotation.cos[:, None], rotation.sin[:, None]
-        rotated = torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1)
+        rotated = rotate(qkv[:, :-kv_heads], rotation)
         blocks, offsets = paging.slots
         cache.keys[blocks, :, :, offsets] = rotated[:, -kv_heads:]
         cache.values[blocks, :, offsets] = qkv[:, -kv_heads:]

@@ -3,13 +3,13 @@
 
 class BlockPool:
     def __init__(self, num_blocks: int, block_size: int) -> None:
-        self.block_size = block_size
+        self._num_blocks, self.block_size = num_blocks, block_size
         # A stack, so that memory already touched is used again before fresh memory is.
         self._free = list(reversed(range(num_blocks)))
 
     @property
-    def num_free(self) -> int:
-        return len(self._free)
+    def num_used(self) -> int:
+        return self._num_blocks - len(self._free)
 
     def reach(self, table: list[int]) -> int:
         """How many tokens `table` could hold if it took every free block."""

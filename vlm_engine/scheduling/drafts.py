@@ -1,6 +1,6 @@
 """Guessing the next tokens, so that one forward pass can confirm several.
 
-A guess is kept only where it equals the model's own greedy choice, so guessing never changes an answer.
+A guess is kept only where it equals the model's own choice, so guessing never changes an answer.
 """
 
 from collections import Counter, defaultdict

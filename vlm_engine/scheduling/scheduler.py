@@ -7,6 +7,8 @@ from ..settings import EngineSettings
 from .blocks import BlockPool
 from .sequence import Choice, Sequence
 
+SHRUNK_STEPS = 256  # after running out of memory, until the full budgets are tried again
+
 
 @dataclass(frozen=True)
 class Chunk:
@@ -43,12 +45,13 @@ class Step:
 class Scheduler:
     """Oldest first. The oldest sequence may evict every other, so each one that fits the cache ends."""
 
-    def __init__(self, settings: EngineSettings) -> None:
+    def __init__(self, settings: EngineSettings, num_blocks: int) -> None:
         self._settings = settings
-        self.pool = BlockPool(settings.num_blocks, settings.block_size)
+        self.pool = BlockPool(num_blocks, settings.block_size)
         self.waiting: deque[Sequence] = deque()
         self.running: list[Sequence] = []
         self.preemptions = 0
+        self._restore_budgets()
 
     @property
     def idle(self) -> bool:
@@ -58,9 +61,21 @@ class Scheduler:
         self.waiting.append(sequence)
 
     def remove(self, sequence: Sequence) -> None:
-        """Take a running sequence out and free its blocks."""
-        self.running.remove(sequence)
+        """Take a sequence out, wherever it is, and free its blocks."""
+        if sequence in self.running:
+            self.running.remove(sequence)
+        else:
+            self.waiting.remove(sequence)
         self.pool.resize(sequence.blocks, 0)
+
+    def shrink_below(self, step: Step) -> bool:
+        """Halve the budgets after `step` ran out of memory. False if no step could be smaller."""
+        if step.tokens == 1:
+            self._restore_budgets()  # its one request is to blame, and the others should not pay
+            return False
+        self._token_budget, self._image_budget = step.tokens // 2, max(1, step.image_tokens // 2)
+        self._shrunk_steps_left = SHRUNK_STEPS
+        return True
 
     def schedule(self) -> Step:
         step = Step()
@@ -73,29 +88,31 @@ class Scheduler:
             self._plan(self.running[-1], step)
         return step
 
-    def record(self, step: Step, choices: list[list[Choice]]) -> list[Sequence]:
-        """Apply the model's choices, a list for each chunk, and give the sequences that have ended."""
-        ended = []
+    def record(self, step: Step, choices: list[list[Choice]]) -> None:
+        """Apply the model's choices, a list for each chunk. The caller removes what has ended."""
         for chunk, picks in zip(step.chunks, choices, strict=True):
             sequence = chunk.sequence
             sequence.encoded_images = chunk.new_images.stop
-            if not picks:
-                sequence.cached = chunk.end
-                continue
-            sequence.accept(picks, chunk.guess)
-            if sequence.finish_reason:
-                self.remove(sequence)
-                ended.append(sequence)
-            else:
+            if picks:
+                sequence.accept(picks, chunk.guess)
                 self.pool.resize(sequence.blocks, sequence.cached)  # hand back what a wrong guess took
-        return ended
+            else:
+                sequence.cached = chunk.end
+        self._shrunk_steps_left -= 1
+        if self._shrunk_steps_left == 0:
+            self._restore_budgets()
+
+    def _restore_budgets(self) -> None:
+        self._token_budget = self._settings.max_num_batched_tokens
+        self._image_budget = self._settings.max_num_batched_image_tokens
+        self._shrunk_steps_left = 0
 
     def _can_admit(self, step: Step) -> bool:
         """The whole prompt must fit, or a prefill would be thrown away half done."""
         return (
             bool(self.waiting)
             and len(self.running) < self._settings.max_num_seqs
-            and step.tokens < self._settings.max_num_batched_tokens
+            and step.tokens < self._token_budget
             and len(self.waiting[0]) <= self.pool.reach([])
         )
 
@@ -113,7 +130,7 @@ class Scheduler:
         return True
 
     def _plan(self, sequence: Sequence, step: Step) -> None:
-        limit = sequence.cached + self._settings.max_num_batched_tokens - step.tokens
+        limit = sequence.cached + self._token_budget - step.tokens
         end, new_images = self._fit_images(sequence, min(len(sequence), limit), step)
         if end == sequence.cached:
             return
@@ -129,7 +146,7 @@ class Scheduler:
         spent, index = step.image_tokens, sequence.encoded_images
         while index < len(sequence.images) and (image := sequence.images[index]).start < end:
             # An image cannot be split, so one that is larger than the budget gets a step's whole budget.
-            if spent and spent + image.length > self._settings.max_num_batched_image_tokens:
+            if spent and spent + image.length > self._image_budget:
                 end = image.start
                 break
             spent, index = spent + image.length, index + 1

@@ -24,6 +24,7 @@ class Choice(NamedTuple):
 
     token: int
     logprob: float
+    likeliest: tuple[tuple[int, float], ...] = ()
 
 
 @dataclass(eq=False)
@@ -35,7 +36,7 @@ class Sequence:
     images: list[ImageSpan] = field(default_factory=list)
     draft: Draft = field(default_factory=lambda: Draft([]))
     answer: list[int] = field(default_factory=list)
-    logprobs: list[float] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)  # one for each token of the answer
     finish_reason: FinishReason | None = None
     blocks: list[int] = field(default_factory=list)
     cached: int = 0  # tokens whose keys and values are in `blocks`
@@ -65,11 +66,11 @@ class Sequence:
             self.finish_reason = "stop"
             return
         self.answer.append(choice.token)
-        self.logprobs.append(choice.logprob)
+        self.choices.append(choice)
         self.draft.observe(self.answer)
         self.habits.observe(self.answer)
         if repeats := looped_tokens(self.answer):
-            del self.answer[-repeats:], self.logprobs[-repeats:]
+            del self.answer[-repeats:], self.choices[-repeats:]
             self.finish_reason = "loop"
         elif len(self.answer) >= self.max_tokens:
             self.finish_reason = "length"

@@ -1,58 +1,99 @@
 """The engine proper: requests in, then schedule, run and record until they have ended."""
 
+from typing import NamedTuple
+
+import torch
+
+from ..checkpoint import Checkpoint
 from ..errors import RequestError
-from ..messages import DRAFT_GAP, Answer, Request, Token
-from ..models.interface import Model
+from ..messages import DRAFT_GAP, Answer
+from ..models.interface import Model, refuse_beyond
 from ..scheduling.drafts import GAP, Draft
-from ..scheduling.scheduler import Scheduler
+from ..scheduling.scheduler import Scheduler, Step
 from ..scheduling.sequence import Sequence
 from ..settings import EngineSettings
-from .runner import Images, Runner
+from ..wire import Ended, Load, Streamed, Submit
+from .runner import Inputs, Runner
+from .transcript import Transcript
+
+
+class _Active(NamedTuple):
+    sequence: Sequence
+    transcript: Transcript
+    stream: bool
 
 
 class EngineCore:
-    def __init__(self, model: Model, settings: EngineSettings) -> None:
-        self._model = model
-        self.scheduler = Scheduler(settings)
-        self.runner = Runner(model, settings)
-        cache_tokens = settings.num_blocks * settings.block_size
-        self._context = min(model.decoder.config.max_position_embeddings, cache_tokens)
+    def __init__(self, model: Model, checkpoint: Checkpoint, settings: EngineSettings) -> None:
+        self.model, self._context = model, checkpoint.context
+        self.scheduler = Scheduler(settings, checkpoint.num_blocks)
+        self.runner = Runner(model, checkpoint.num_blocks, settings.block_size)
+        self._active: dict[int, _Active] = {}
 
-    def add(self, request_id: int, request: Request) -> None:
+    @property
+    def load(self) -> Load:
+        return Load(len(self._active), self.scheduler.pool.num_used)
+
+    def add(self, submit: Submit) -> None:
         """Queue a request, or raise `RequestError` if it could never be answered."""
+        request, tokenizer = submit.request, self.model.tokenizer
         if request.max_tokens is not None and request.max_tokens < 1:
             raise RequestError("max_tokens must be at least 1")
-        prompt = self._model.prompt(request.messages)
+        prompt = self.model.prompt(request.messages)
+        refuse_beyond(self._context, len(prompt.tokens))
         room = self._context - len(prompt.tokens)
-        if room < 1:
-            raise RequestError(
-                f"the prompt has {len(prompt.tokens)} tokens and the context holds {self._context}; "
-                "send less text or fewer tiles"
-            )
-        if not prompt.tokens or max(prompt.tokens) >= self._model.decoder.vocabulary_size:
+        if not prompt.tokens or max(prompt.tokens) >= self.model.decoder.vocabulary_size:
             raise RequestError("the prompt is empty, or holds a token that the model does not have")
-        max_tokens, end_tokens = min(request.max_tokens or room, room), self._model.tokenizer.end_tokens
-        draft = self._draft(request.draft)
-        self.runner.images[request_id] = Images(prompt.pixels)
-        self.scheduler.add(Sequence(request_id, prompt.tokens, max_tokens, end_tokens, prompt.images, draft))
+        max_tokens, draft = min(request.max_tokens or room, room), self._draft(request.draft)
+        sequence = Sequence(submit.id, prompt.tokens, max_tokens, tokenizer.end_tokens, prompt.images, draft)
+        self._active[submit.id] = _Active(sequence, Transcript(tokenizer, request), submit.stream)
+        self.runner.inputs[submit.id] = Inputs(request, prompt)
+        self.scheduler.add(sequence)
 
-    def step(self) -> list[tuple[int, Answer]]:
-        """One forward pass, and the answers that it completed."""
+    def drop(self, request_id: int) -> None:
+        """Free all that a request holds, if it has not ended already."""
+        if active := self._active.pop(request_id, None):
+            self.scheduler.remove(active.sequence)
+            del self.runner.inputs[request_id]
+
+    def step(self) -> list[Streamed | Ended]:
+        """One forward pass, and what it added to the answers."""
         step = self.scheduler.schedule()
-        ended = self.scheduler.record(step, self.runner.run(step))
-        for sequence in ended:
-            del self.runner.images[sequence.id]
-        return [(sequence.id, self._answer(sequence)) for sequence in ended]
+        try:
+            choices = self.runner.run(step)
+        except (MemoryError, RuntimeError) as error:
+            if not _is_out_of_memory(error):
+                raise
+            return self._after_running_out(step)
+        self.scheduler.record(step, choices)
+        return [news for chunk in step.chunks if (news := self._news(self._active[chunk.sequence.id]))]
+
+    def _after_running_out(self, step: Step) -> list[Streamed | Ended]:
+        if self.scheduler.shrink_below(step):
+            return []
+        (chunk,) = step.chunks
+        self.drop(chunk.sequence.id)
+        return [Ended(chunk.sequence.id, RequestError("out of memory even alone; send a smaller image"))]
+
+    def _news(self, active: _Active) -> Streamed | Ended | None:
+        sequence, transcript, stream = active
+        transcript.follow(sequence.choices)
+        if reason := "stop" if transcript.has_stopped else sequence.finish_reason:
+            self.drop(sequence.id)
+            counts = len(sequence.draft), sequence.draft.accepted, len(sequence.prompt)
+            return Ended(sequence.id, Answer(tuple(transcript.tokens), reason, *counts))
+        start, tokens = transcript.release()
+        return Streamed(sequence.id, start, tokens) if stream and tokens else None
 
     def _draft(self, text: str) -> Draft:
         tokens: list[int] = []
         for passage in text.split(DRAFT_GAP):
-            tokens += [*self._model.tokenizer.encode(passage), GAP]
+            tokens += [*self.model.tokenizer.encode(passage), GAP]
         # A tokenizer may know more tokens than its model does.
-        return Draft([token if token < self._model.decoder.vocabulary_size else GAP for token in tokens])
+        return Draft([token if token < self.model.decoder.vocabulary_size else GAP for token in tokens])
 
-    def _answer(self, sequence: Sequence) -> Answer:
-        assert sequence.finish_reason
-        pieces = self._model.tokenizer.pieces(sequence.answer)
-        tokens = tuple(map(Token, sequence.answer, pieces, sequence.logprobs))
-        return Answer(tokens, sequence.finish_reason, len(sequence.draft), sequence.draft.accepted)
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """On a CPU torch raises a plain `RuntimeError`, worded by its allocator or by oneDNN."""
+    is_typed = isinstance(error, MemoryError | torch.OutOfMemoryError)
+    return is_typed or any(words in str(error) for words in ("allocate memory", "bad_alloc", "out of memory"))

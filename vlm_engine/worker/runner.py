@@ -2,76 +2,81 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 import torch
 from torch import Tensor
 
-from ..models.interface import Model
+from ..messages import Request
+from ..models.interface import Model, Prompt
 from ..ops.paging import Paging, Segment
 from ..scheduling.scheduler import Chunk, Step
 from ..scheduling.sequence import Choice
-from ..settings import EngineSettings
+from .sampler import Scores, choose
 
 LOGIT_ROWS = 128  # at a time: a long draft's logits would otherwise take gigabytes
 
 
 @dataclass
-class Images:
-    """A request's images. The embeddings stay until it ends, so a preempted request never sees twice."""
+class Inputs:
+    """Image embeddings stay until the request ends, so that a preempted one never sees twice."""
 
-    unseen: list[Tensor]
-    embeddings: list[Tensor] = field(default_factory=list)
+    request: Request
+    prompt: Prompt
+    embeddings: dict[int, Tensor] = field(default_factory=dict)  # by the image span's index
 
 
 class Runner:
-    def __init__(self, model: Model, settings: EngineSettings) -> None:
-        self._model, self._block_size = model, settings.block_size
-        self._cache = model.decoder.empty_cache(settings.num_blocks, settings.block_size)
-        self.images: dict[int, Images] = {}  # by sequence id
+    def __init__(self, model: Model, num_blocks: int, block_size: int) -> None:
+        self._model, self._block_size = model, block_size
+        self._cache = model.decoder.empty_cache(num_blocks, block_size)
+        self.inputs: dict[int, Inputs] = {}  # by sequence id
 
     @torch.inference_mode()
     def run(self, step: Step) -> list[list[Choice]]:
-        """The model's choices for each chunk of the step."""
+        """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
         self._encode_images(step.chunks)
         segments = list(_segments(step.chunks))
-        inputs = torch.cat([self._embed(chunk) for chunk in step.chunks])
-        hidden = self._model.decoder(inputs, self._cache, Paging(segments, self._block_size))
+        rows = torch.cat([self._embed(chunk) for chunk in step.chunks])
+        positions = [self.inputs[c.sequence.id].prompt.positions_of(c.start, c.end) for c in step.chunks]
+        hidden = self._model.decoder(
+            rows, torch.cat(positions), self._cache, Paging(segments, self._block_size)
+        )
         wanted = [
             row
             for chunk, segment in zip(step.chunks, segments, strict=True)
             for row in range(segment.rows.stop - chunk.num_choices, segment.rows.stop)
         ]
-        choices = self._choose(hidden[wanted])
-        return [list(islice(choices, chunk.num_choices)) for chunk in step.chunks]
+        scores = self._scores(hidden[wanted])
+        return [list(self._choose(chunk, scores)) for chunk in step.chunks]
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
-        owners = [self.images[chunk.sequence.id] for chunk in chunks for _ in chunk.new_images]
-        if owners:
-            embeddings = self._model.encode_images([owner.unseen.pop(0) for owner in owners])
-            for owner, embedding in zip(owners, embeddings, strict=True):
-                owner.embeddings.append(embedding)
+        new = [(self.inputs[chunk.sequence.id], index) for chunk in chunks for index in chunk.new_images]
+        if new := [(inputs, index) for inputs, index in new if index not in inputs.embeddings]:
+            embeddings = self._model.encode_images([inputs.prompt.pixels[index] for inputs, index in new])
+            for (inputs, index), embedding in zip(new, embeddings, strict=True):
+                inputs.embeddings[index] = embedding
 
     def _embed(self, chunk: Chunk) -> Tensor:
         """A chunk may begin or end in the middle of an image."""
         rows = self._model.decoder.embed(chunk.known + chunk.guess)
-        embeddings = self.images[chunk.sequence.id].embeddings
-        for span, embedding in zip(chunk.sequence.images, embeddings, strict=False):
+        for index, embedding in self.inputs[chunk.sequence.id].embeddings.items():
+            span = chunk.sequence.images[index]
             first, last = max(span.start, chunk.start), min(span.end, chunk.end)
             if first < last:
-                rows[first - chunk.start : last - chunk.start] = embedding[
-                    first - span.start : last - span.start
-                ]
+                part = embedding[first - span.start : last - span.start]
+                rows[first - chunk.start : last - chunk.start] = part
         return rows
 
-    def _choose(self, hidden: Tensor) -> Iterator[Choice]:
+    def _scores(self, hidden: Tensor) -> Iterator[tuple[Scores, Scores]]:
+        """Each row's logits and log-probabilities."""
         for start in range(0, len(hidden), LOGIT_ROWS):
-            logprobs = (
-                self._model.decoder.logits(hidden[start : start + LOGIT_ROWS]).log_softmax(dim=-1).numpy()
-            )
-            for row in logprobs:
-                token = int(row.argmax())  # numpy's is vectorised, and torch's is not
-                yield Choice(token, float(row[token]))
+            logits = self._model.decoder.logits(hidden[start : start + LOGIT_ROWS])
+            yield from zip(logits.numpy(), logits.log_softmax(dim=-1).numpy(), strict=True)
+
+    def _choose(self, chunk: Chunk, scores: Iterator[tuple[Scores, Scores]]) -> Iterator[Choice]:
+        sequence, request = chunk.sequence, self.inputs[chunk.sequence.id].request
+        for guessed in range(chunk.num_choices):
+            yield choose(*next(scores), request, sequence.prompt, sequence.answer + chunk.guess[:guessed])
 
 
 def _segments(chunks: list[Chunk]) -> Iterator[Segment]:

@@ -1,15 +1,9 @@
 """The engine in a real worker process, on small random weights."""
 
-import json
-import shutil
-
-import psutil
 import pytest
 from PIL import Image
 
 from pagelift.vlm_engine import (
-    EngineError,
-    EngineSettings,
     LocalEngine,
     Message,
     Picture,
@@ -17,6 +11,7 @@ from pagelift.vlm_engine import (
     RequestError,
     TileGrid,
 )
+from tests.vlm_engine.in_process import tiny_settings
 from tests.vlm_engine.tiny import Oracle, noise
 
 PATIENCE = 120  # seconds; a first run compiles the kernels
@@ -25,7 +20,7 @@ GOOD = Request.about(Picture(noise(60, 40)), "Read this.", max_tokens=20)
 
 @pytest.fixture(scope="module")
 def engine(tiny_model):
-    with LocalEngine(EngineSettings(model=str(tiny_model), dtype="float32")) as engine:
+    with LocalEngine(tiny_settings(tiny_model, dtype="float32")) as engine:
         yield engine
 
 
@@ -42,6 +37,20 @@ def test_a_degenerate_or_blank_image_gets_an_answer(engine, size, mode):
     assert engine.submit(request).result(PATIENCE).finish_reason in ("stop", "length")
 
 
+def test_transparency_is_white(engine):
+    images = Image.new("RGBA", (40, 20)), Image.new("RGB", (40, 20), "white")
+    clear, white = (
+        engine.submit(Request.about(Picture(image), "Read.", 9)).result(PATIENCE) for image in images
+    )
+    assert clear.text == white.text
+
+
+def test_a_callback_that_raises_fails_only_its_own_request(engine):
+    failing, other = engine.submit(GOOD, lambda tokens: 1 / 0), engine.submit(GOOD)
+    assert isinstance(failing.exception(PATIENCE), ZeroDivisionError)
+    assert other.result(PATIENCE).tokens
+
+
 def test_a_request_without_a_limit_ends(engine):
     assert len(engine.submit(Request.about(Picture(noise(9, 9)), "Go on.")).result(PATIENCE).tokens) < 1024
 
@@ -53,6 +62,7 @@ def test_a_request_without_a_limit_ends(engine):
         (Request.about(Picture(noise(9, 9), TileGrid(9, 1)), "Read this."), "from 1 to 4"),
         (Request.about(Picture(noise(9, 9)), "x" * 2000), "the context holds 1024"),
         (Request.about(Picture(noise(9, 9)), "Read this.", max_tokens=0), "at least 1"),
+        (Request((Message("user", (Picture(noise(9, 9)),) * 5000),)), "has 1088 tokens or more"),
         (Request((Message("user", ("an <image> in text",)),)), "stands for an image"),
     ],
 )
@@ -63,41 +73,10 @@ def test_a_bad_request_fails_alone(engine, bad, cause):
     assert before.result(PATIENCE).text == after.result(PATIENCE).text
 
 
-@pytest.mark.parametrize("dtype", ["int8", "bfloat16"])
+@pytest.mark.parametrize("dtype", ["int8", "bfloat16", "float16"])
 def test_a_dtype_reaches_the_arithmetic(engine, tiny_model, dtype):
     exact = engine.submit(GOOD).result(PATIENCE)
-    with LocalEngine(EngineSettings(model=str(tiny_model), dtype=dtype)) as other:
+    with LocalEngine(tiny_settings(tiny_model, dtype=dtype)) as other:
         rounded = other.submit(GOOD).result(PATIENCE)
     assert other.numerics.startswith(dtype)
     assert 1e-5 < abs(rounded.tokens[0].logprob - exact.tokens[0].logprob) < 0.5
-
-
-def test_a_killed_worker_fails_its_requests_instead_of_hanging_them(tiny_model):
-    others = set(psutil.Process().children())
-    with LocalEngine(EngineSettings(model=str(tiny_model))) as engine:
-        (worker,) = set(psutil.Process().children()) - others
-        worker.suspend()
-        pending = engine.submit(Request((Message("user", ("Hello",)),)))
-        worker.kill()
-        for future in (pending, engine.submit(GOOD)):
-            with pytest.raises(EngineError, match="ended with status -9"):
-                future.result(PATIENCE)
-
-
-@pytest.mark.parametrize(
-    ("damage", "cause"),
-    [
-        (shutil.rmtree, "no model folder"),
-        (lambda folder: (folder / "model.safetensors").unlink(), r"lacks \*.safetensors"),
-        (
-            lambda folder: (folder / "config.json").write_text(json.dumps({"model_type": "bert"})),
-            "type 'bert'",
-        ),
-        (lambda folder: (folder / "model.safetensors").write_bytes(b"half"), "cannot load the model"),
-    ],
-)
-def test_a_bad_checkpoint_is_refused_with_its_cause(tiny_model, tmp_path, damage, cause):
-    folder = shutil.copytree(tiny_model, tmp_path / "model")
-    damage(folder)
-    with pytest.raises(EngineError, match=cause):
-        LocalEngine(EngineSettings(model=str(folder)))

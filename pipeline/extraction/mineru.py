@@ -1,0 +1,87 @@
+"""The protocol of MinerU2.5. Step one is layout alone, and step two reads each region from a crop."""
+
+import math
+
+from PIL import Image
+
+from ...layout.regions import Kind
+from ...vlm_engine import Answer, Message, Picture, Request, Sampling
+from ..pages.survey import Passage
+from ..schema import Block, Location
+from .mineru_answers import LaidOut, layout_regions, region_block
+from .reader import Ask, View
+
+SYSTEM = Message("system", ("You are a helpful assistant.",))
+LAYOUT_TASK, TEXT_TASK = "\nLayout Detection:", "\nText Recognition:"
+TASKS = {Kind.TABLE: "\nTable Recognition:", Kind.FORMULA: "\nFormula Recognition:"}
+PRESENCE_PENALTY, FREQUENCY_PENALTY, TABLE_FREQUENCY_PENALTY = 1.0, 0.05, 0.005
+NO_REPEAT_NGRAM_SIZE = 100
+
+LAYOUT_SIZE = 1036, 1036  # whatever the page's shape
+MAX_CROP_ASPECT, MIN_CROP_SIDE = 50, 28
+BICUBIC = Image.Resampling.BICUBIC
+
+
+class MineruReader:
+    def read_page(self, view: View, passages: list[Passage], ask: Ask) -> list[Block]:
+        (layout,) = ask([_request(view.image.resize(LAYOUT_SIZE, BICUBIC), LAYOUT_TASK)])
+        regions = layout_regions(layout.text) if layout else []
+        places = [Location(page=view.location.page, bbox=view.location.bbox.part(r.box)) for r in regions]
+        crops = {index: _crop(view.image, region) for index, region in enumerate(regions)}
+        requests = {
+            index: _crop_request(crop, regions[index].kind, _draft(passages, places[index]))
+            for index, crop in crops.items()
+            if regions[index].kind is not Kind.FIGURE and min(crop.size)
+        }
+        answers = dict(zip(requests, ask(list(requests.values())), strict=True))
+        blocks = (region_block(r.kind, answers.get(index), places[index]) for index, r in enumerate(regions))
+        return [block for block in blocks if block]
+
+    def crop_request(self, view: View, kind: Kind) -> Request:
+        return _crop_request(view.image, kind)
+
+    def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
+        block = region_block(kind, answer, view.location) if answer.finish_reason == "stop" else None
+        return block if block and block.kind is kind else None
+
+
+def _request(
+    image: Image.Image, task: str, draft: str = "", penalties: tuple[float, float] = (0, 0)
+) -> Request:
+    presence, frequency = penalties
+    sampling = Sampling(
+        top_p=0.01,
+        top_k=1,
+        presence_penalty=presence,
+        frequency_penalty=frequency,
+        no_repeat_ngram_size=NO_REPEAT_NGRAM_SIZE,
+    )
+    return Request((SYSTEM, Message("user", (Picture(image), task))), draft=draft, sampling=sampling)
+
+
+def _crop_request(crop: Image.Image, kind: Kind, draft: str = "") -> Request:
+    frequency = TABLE_FREQUENCY_PENALTY if kind is Kind.TABLE else FREQUENCY_PENALTY
+    task = TASKS.get(kind, TEXT_TASK)
+    return _request(_fitted(crop), task, draft if task == TEXT_TASK else "", (PRESENCE_PENALTY, frequency))
+
+
+def _draft(passages: list[Passage], place: Location) -> str:
+    return " ".join(passage.text for passage in passages if place.bbox.holds(passage.box))
+
+
+def _crop(page: Image.Image, region: LaidOut) -> Image.Image:
+    x0, y0, x1, y1 = region.box
+    crop = page.crop((x0 * page.width, y0 * page.height, x1 * page.width, y1 * page.height))
+    return crop.rotate(region.turn, expand=True)
+
+
+def _fitted(crop: Image.Image) -> Image.Image:
+    """A sliver is padded, and a speck enlarged, to what the model takes."""
+    least = math.ceil(max(crop.size) / MAX_CROP_ASPECT)
+    if min(crop.size) < least:
+        sheet = Image.new("RGB", (max(crop.width, least), max(crop.height, least)), "white")
+        sheet.paste(crop, ((sheet.width - crop.width) // 2, (sheet.height - crop.height) // 2))
+        crop = sheet
+    if (scale := MIN_CROP_SIDE / min(crop.size)) > 1:
+        crop = crop.resize((math.ceil(crop.width * scale), math.ceil(crop.height * scale)), BICUBIC)
+    return crop

@@ -1,0 +1,58 @@
+"""The engine's core in the test's own process, where its steps can be counted and disturbed."""
+
+from dataclasses import replace
+
+import pytest
+
+from pagelift.vlm_engine import EngineSettings
+from pagelift.vlm_engine.checkpoint import open_checkpoint
+from pagelift.vlm_engine.models import load_model
+from pagelift.vlm_engine.ops.numerics import choose_numerics
+from pagelift.vlm_engine.wire import Ended, Submit
+from pagelift.vlm_engine.worker.core import EngineCore
+
+BLOCK_SIZE = 8
+
+
+def tiny_settings(folder, **settings):
+    """Random weights cannot read, so they skip the self-check."""
+    return EngineSettings(**{"model": str(folder), "self_check": False, "dtype": "float32"} | settings)
+
+
+class InProcess:
+    def __init__(self, folder, numerics=None, **settings):
+        self.checkpoint = open_checkpoint(tiny_settings(folder, **settings))
+        self.model = load_model(self.checkpoint, numerics or choose_numerics("float32", set()))
+
+    def tight_cache(self, requests):
+        """Blocks for the longest request, and hardly more."""
+        return (
+            max(len(self.model.prompt(r.messages).tokens) + r.max_tokens for r in requests) // BLOCK_SIZE + 2
+        )
+
+    def core(self, num_blocks=400, **settings):
+        checkpoint = replace(self.checkpoint, num_blocks=num_blocks)
+        return EngineCore(self.model, checkpoint, EngineSettings(block_size=BLOCK_SIZE, **settings))
+
+    def run(self, requests, **settings):
+        core = self.core(**settings)
+        for request_id, request in enumerate(requests):
+            core.add(Submit(request_id, request, stream=True))
+        answers, core.steps, core.streamed = {}, 0, []
+        while not core.scheduler.idle:
+            news = core.step()
+            answers.update(ended for ended in news if isinstance(ended, Ended))
+            core.streamed += [token for part in news if not isinstance(part, Ended) for token in part.tokens]
+            core.steps += 1
+        assert not core.runner.inputs
+        assert core.load == (0, 0)
+        return [answers[request_id] for request_id in range(len(requests))], core
+
+    def answer(self, request, **changes):
+        return self.run([replace(request, **changes)])[0][0]
+
+
+def assert_same(answers, expected):
+    for answer, (tokens, logprobs) in zip(answers, expected, strict=True):
+        assert [token.id for token in answer.tokens] == tokens
+        assert [token.logprob for token in answer.tokens] == pytest.approx(logprobs, abs=2e-3)

@@ -1,0 +1,40 @@
+"""Servers for tests, on loopback."""
+
+import threading
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+import uvicorn
+
+from pagelift.vlm_engine import Answer, Token
+from pagelift.web.serving import claim_port
+
+
+@contextmanager
+def serving(app):
+    """Gives the app's address."""
+    with claim_port("127.0.0.1", 0) as listener:
+        listener.listen()
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class RecordingEngine:
+    """Keeps its requests, and answers each with `script(request)`."""
+
+    name, context = "scripted", 8192
+
+    def __init__(self, model_type, script):
+        self.model_type, self.script, self.requests = model_type, script, []
+
+    def submit(self, request, on_tokens=None):
+        self.requests.append(request)
+        future = Future()
+        future.set_result(Answer((Token(0, self.script(request), -0.01),), "stop"))
+        return future

@@ -1,0 +1,26 @@
+"""What the pipeline needs of an engine, wherever it runs."""
+
+from concurrent.futures import Future
+from typing import Protocol
+
+from .hubs import DownloadProgress
+from .local import LocalEngine
+from .messages import Answer, Request
+from .settings import EngineSettings
+
+
+class Engine(Protocol):
+    model_type: str
+
+    def submit(self, request: Request) -> Future[Answer]:
+        """Any thread may call this. The future raises `RequestError` or `EngineError` if it has no answer."""
+
+    def close(self) -> None: ...
+
+
+def open_engine(settings: EngineSettings, on_download: DownloadProgress | None = None) -> Engine:
+    if settings.engine_url:
+        from .remote import RemoteEngine  # its HTTP client is slow to import
+
+        return RemoteEngine(settings)
+    return LocalEngine(settings, on_download)

@@ -1,0 +1,88 @@
+"""Qwen2-VL's vision tower, over images of any size packed into one run of patches."""
+
+from typing import Literal
+
+import torch
+from pydantic import BaseModel
+from torch import Tensor
+from torch.nn import functional
+
+from ..ops.plain import Operators, Rotation, rotate
+from .weights import Weights
+
+NORM_EPS = 1e-6
+ROPE_THETA = 10_000.0
+QUICK_GELU_SLOPE = 1.702
+
+
+class QwenVisionConfig(BaseModel):
+    depth: int = 32
+    embed_dim: int = 1280
+    num_heads: int = 16
+    patch_size: int = 14
+    spatial_merge_size: int = 2
+    hidden_act: Literal["quick_gelu"] = "quick_gelu"
+
+
+class QwenVisionLayer:
+    def __init__(self, config: QwenVisionConfig, weights: Weights, ops: Operators) -> None:
+        self._heads = config.num_heads
+        self._attention_norm = ops.layer_norm(weights["norm1.weight"], weights["norm1.bias"], NORM_EPS)
+        self._qkv = ops.linear(*weights.linear("attn.qkv"))
+        self._attention_out = ops.linear(*weights.linear("attn.proj"))
+        self._mlp_norm = ops.layer_norm(weights["norm2.weight"], weights["norm2.bias"], NORM_EPS)
+        self._up = ops.linear(*weights.linear("mlp.fc1"))
+        self._down = ops.linear(*weights.linear("mlp.fc2"))
+
+    def __call__(self, x: Tensor, rotation: Rotation, lengths: list[int]) -> Tensor:
+        queries, keys, values = self._qkv(self._attention_norm(x)).view(len(x), 3, self._heads, -1).unbind(1)
+        queries, keys = (rotate(part.float(), rotation).to(x.dtype) for part in (queries, keys))
+        # A patch attends within its own image.
+        images = zip(
+            *(part.transpose(0, 1)[None].split(lengths, dim=2) for part in (queries, keys, values)),
+            strict=True,
+        )
+        attended = torch.cat([functional.scaled_dot_product_attention(q, k, v) for q, k, v in images], dim=2)
+        x = x + self._attention_out(attended[0].transpose(0, 1).flatten(1))
+        up = self._up(self._mlp_norm(x))
+        return x + self._down(up * torch.sigmoid(QUICK_GELU_SLOPE * up))
+
+
+class QwenVision:
+    def __init__(self, config: QwenVisionConfig, weights: Weights, ops: Operators) -> None:
+        self._patch, self._merge, self._dtype = config.patch_size, config.spatial_merge_size, ops.dtype
+        # The convolution spans frames of a video. A still image fills them all alike, so they add up.
+        self._embed = ops.linear(weights["patch_embed.proj.weight"].float().sum(dim=2).flatten(1))
+        self._layers = [
+            QwenVisionLayer(config, weights.under(f"blocks.{n}"), ops) for n in range(config.depth)
+        ]
+        self._norm = ops.layer_norm(weights["merger.ln_q.weight"], weights["merger.ln_q.bias"], NORM_EPS)
+        self._merge_in = ops.linear(*weights.linear("merger.mlp.0"))
+        self._merge_out = ops.linear(*weights.linear("merger.mlp.2"))
+        per_axis = config.embed_dim // config.num_heads // 2
+        self._frequencies = 1 / ROPE_THETA ** (torch.arange(0, per_axis, 2) / per_axis)
+
+    def __call__(self, images: list[Tensor]) -> list[Tensor]:
+        """Each [height, width, 3] to [tokens, decoder width]."""
+        size = self._patch
+        grids = [image.unfold(0, size, size).unfold(1, size, size).flatten(2) for image in images]
+        places = [
+            torch.cartesian_prod(*map(torch.arange, grid.shape[:2])).view(*grid.shape[:2], 2)
+            for grid in grids
+        ]
+        angles = (torch.cat([self._by_square(p) for p in places])[:, :, None] * self._frequencies).flatten(1)
+        rotation, lengths = (
+            Rotation(angles.cos(), angles.sin()),
+            [grid.shape[0] * grid.shape[1] for grid in grids],
+        )
+        x = self._embed(torch.cat([self._by_square(grid) for grid in grids]).to(self._dtype))
+        for layer in self._layers:
+            x = layer(x, rotation, lengths)
+        squares = self._norm(x).view(len(x) // self._merge**2, -1)
+        tokens = self._merge_out(functional.gelu(self._merge_in(squares)))
+        return list(tokens.split([length // self._merge**2 for length in lengths]))
+
+    def _by_square(self, grid: Tensor) -> Tensor:
+        """[rows, columns, n] to [patches, n], with the patches that merge into one token together."""
+        (rows, columns, n), side = grid.shape, self._merge
+        return grid.reshape(rows // side, side, columns // side, side, n).transpose(1, 2).reshape(-1, n)

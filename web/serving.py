@@ -1,0 +1,35 @@
+"""Running an app on a port that is claimed early, and opened only once all behind it is ready."""
+
+import ipaddress
+import socket
+
+import fastapi
+import uvicorn
+from loguru import logger
+
+SHUTDOWN_SECONDS = 2
+
+
+def claim_port(host: str, port: int) -> socket.socket:
+    """Bound but not listening, so a taken port shows before a model loads. Raises `OSError`."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    try:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)  # or others could bind it meanwhile
+    except OSError:
+        listener.close()
+        raise
+    return listener
+
+
+def serve(app: fastapi.FastAPI, listener: socket.socket) -> None:
+    """Until the process is told to end."""
+    host, port = listener.getsockname()[:2]
+    if not ipaddress.ip_address(host).is_loopback:
+        logger.warning("anyone who can reach {} can use this server; put it behind a proxy that checks", host)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # an earlier run's connections linger
+    listener.listen()
+    logger.info("listening on http://{}:{}", f"[{host}]" if ":" in host else host, port)
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_SECONDS)
+    uvicorn.Server(config).run([listener])

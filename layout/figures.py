@@ -27,10 +27,11 @@ def with_figures(regions: list[Region], sheet: pymupdf.Page) -> list[Region]:
     texts = [region for region in regions if region.kind is not Kind.FIGURE]
     figures = []
     for box in (region.box for region in regions if region.kind is Kind.FIGURE):
-        if _shows_artwork(box, bitmaps, paths):
-            figures.append(box)
-        elif _is_mathematics(sheet.get_textbox(box)):  # other text is left without a region, as paragraphs
+        own_bitmaps = [bitmap for bitmap in bitmaps if box.share_in(bitmap) < 1]  # the others lie behind it
+        if _is_mathematics(sheet.get_textbox(box)) and not _shows_artwork(box, own_bitmaps, paths):
             texts.append(Region(Kind.FORMULA, box))
+        elif _shows_artwork(box, bitmaps, paths):  # other text is left without a region, as paragraphs
+            figures.append(box)
     figures += [
         box for box in bitmaps + _drawings(sheet, paths) if _stands_alone(box.clipped(page), texts, page)
     ]

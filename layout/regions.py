@@ -38,3 +38,4 @@ class Region:
     kind: Kind
     box: Box
     grid: Grid | None = None
+    level: int | None = None  # of a heading, where the file's structure tags give it

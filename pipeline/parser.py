@@ -81,17 +81,19 @@ class Parser:
     def _parse(self, path: Path, ranges: list[range], password: str | None) -> Document:
         source = identify(path, password)
         try:
-            page_count = self._workers.count_pages(source)
+            description = self._workers.describe(source)
         except UnreadableError as error:
             raise InputError(path, str(error)) from None
-        if not (numbers := select_pages(ranges, page_count)):
-            raise InputError(path, f"the last page is {page_count}; select pages up to there")
+        if not (numbers := select_pages(ranges, description.page_count)):
+            raise InputError(path, f"the last page is {description.page_count}; select pages up to there")
         results = self._read_pages(path, source, numbers)
         pages = [result.page for result in results]
         return Document(
             file_name=os.fsencode(path.name).decode(errors="replace"),
             pages=pages,
-            blocks=refine([block for result in results for block in result.blocks], pages),
+            blocks=refine(
+                [block for result in results for block in result.blocks], pages, description.bookmarks
+            ),
             images={name: data for result in results for name, data in result.images.items()},
         )
 

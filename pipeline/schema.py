@@ -14,6 +14,7 @@ Source = Literal["text_layer", "model"]
 class Style(StrEnum):
     BOLD = "bold"
     ITALIC = "italic"
+    STRIKE = "strike"
     CODE = "code"
     MATH = "math"  # the span's text is LaTeX
     SUPERSCRIPT = "superscript"
@@ -23,9 +24,14 @@ class Style(StrEnum):
 class Span(BaseModel, frozen=True):
     text: str
     styles: tuple[Style, ...] = ()
+    link: str | None = None
+    note: int | None = None  # the span is the marker of the footnote that has this `note`
+
+    def saying(self, text: str) -> "Span":
+        return self.model_copy(update={"text": text})
 
     def without(self, *styles: Style) -> "Span":
-        return Span(text=self.text, styles=tuple(style for style in self.styles if style not in styles))
+        return self.model_copy(update={"styles": tuple(s for s in self.styles if s not in styles)})
 
 
 def plain_text(spans: list[Span]) -> str:
@@ -56,7 +62,8 @@ class Block(BaseModel):
     spans: list[Span] = []
     cells: list[Cell] = []  # of a table
     level: int | None = None  # of a heading or list item, from 1
-    label: str | None = None  # as printed: a list item's "(a)", a formula's "(3)"
+    label: str | None = None  # as printed: a list item's "(a)", a formula's "(3)", a footnote's "*"
+    note: int | None = None  # of a footnote whose marker was found; counts through the document
     language: str | None = None  # of code
     image: str | None = None  # a path relative to the Markdown
     font_size: float | None = None  # in points; known only from a text layer
@@ -84,5 +91,7 @@ class Page(BaseModel):
     number: int
     width: float
     height: float
+    label: str | None = None  # the page's printed number, where the file declares one
     status: Literal["read", "blank", "unread"] = "read"
+    coverage: float = Field(default=0, ge=0, le=1)  # the share of the page's writing that blocks hold
     warnings: list[str] = []

@@ -74,6 +74,7 @@ def _block(region: Region, words: list[Word], page: int, compounds: frozenset[st
         source="text_layer",
         confidence=round(1 - garbled_share("".join(word.text for word in words)), 3),
         locations=[Location(page=page, bbox=region.box if is_drawn else box_of(words))],
+        level=region.level,
         font_size=round(median(word.size for word in words), 1) if words else None,
     )
     if region.grid and (cells := cells_from(words, region.grid, compounds)):

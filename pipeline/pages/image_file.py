@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 
 from ...vlm_engine.images import on_white
 from ..schema import Page
-from .survey import Mode, Raster, Survey, UnreadableError, survey_pixels
+from .survey import Description, Mode, Raster, Survey, UnreadableError, survey_pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF")
 POINTS_PER_INCH = 72
@@ -20,12 +20,15 @@ class ImageFile:
         try:
             with Image.open(path, formats=FORMATS) as image:
                 # The further frames of other formats are animation or previews.
-                self.page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+                self._page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
                 image.load()
         except Image.DecompressionBombError:
             raise UnreadableError("the image has too many pixels; scale it down") from None
         except (OSError, SyntaxError):
             raise UnreadableError("the image is damaged or cut short; copy or download it again") from None
+
+    def describe(self) -> Description:
+        return Description(self._page_count)
 
     def survey(self, number: int, mode: Mode) -> Survey:
         with Image.open(self._path, formats=FORMATS) as frames:

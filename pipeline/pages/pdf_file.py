@@ -12,8 +12,8 @@ from ..inputs import Input
 from ..schema import Page
 from . import trust
 from .blocks import blocks_from, passages_from
-from .survey import Mode, Raster, Survey, UnreadableError, needs_eyes, survey_pixels
-from .words import Word, read_words
+from .survey import Bookmark, Description, Mode, Raster, Survey, UnreadableError, needs_eyes, survey_pixels
+from .words import Word, encodable, read_words
 
 RENDER_DPI = 200
 MAX_SIDE_PIXELS = 3500
@@ -31,10 +31,17 @@ class PdfFile:
         if self._pdf.needs_pass and not self._pdf.authenticate(source.password or ""):
             problem = "the password is wrong" if source.password else "the PDF needs a password"
             raise UnreadableError(f"{problem}; give the right one with --password")
-        self.page_count: int = self._pdf.page_count
         # MuPDF repairs what is left of a truncated file without a word, and its lost pages look blank.
-        if not self.page_count or (self._pdf.is_repaired and not _has_end_marker(source)):
+        if not self._pdf.page_count or (self._pdf.is_repaired and not _has_end_marker(source)):
             raise UnreadableError(TRUNCATED)
+
+    def describe(self) -> Description:
+        bookmarks = tuple(
+            Bookmark(level, encodable(title), page if page > 0 else None)
+            for level, title, page in self._pdf.get_toc()
+        )
+        title = encodable((self._pdf.metadata or {}).get("title") or "").strip()
+        return Description(self._pdf.page_count, title or None, bookmarks)
 
     def survey(self, number: int, mode: Mode) -> Survey:
         sheet = self._pdf[number - 1]

@@ -6,7 +6,7 @@ from typing import Any
 from ...vlm_engine.process import Worker, WorkerDied, usable_cores
 from ..inputs import Input
 from ..schema import Page
-from .survey import Mode, Survey, UnreadableError
+from .survey import Description, Mode, Survey, UnreadableError
 
 MAX_WORKERS = 8
 DEADLINE_SECONDS = 120.0
@@ -25,9 +25,10 @@ class PageWorkers:
         self._idle: list[Worker] = []
         self._closed = False
 
-    def count_pages(self, source: Input) -> int:
+    def describe(self, source: Input) -> Description:
         """Raises `UnreadableError`."""
-        return int(self._call("count_pages", source))
+        description: Description = self._call("describe", source)
+        return description
 
     def survey(self, source: Input, number: int, mode: Mode) -> Survey:
         """A page that cannot be read comes back as unread, so that it costs no other page."""

@@ -1,4 +1,4 @@
-"""What a page worker reports of a page."""
+"""What a page worker reports of a file and of a page."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -15,6 +15,20 @@ Mode = Literal["auto", "vlm", "text"]
 
 class UnreadableError(Exception):
     """A file or a page cannot be read. The message gives cause and remedy, but not the file's name."""
+
+
+class Bookmark(NamedTuple):
+    level: int  # from 1
+    title: str
+    page: int | None  # from 1
+
+
+class Description(NamedTuple):
+    """What a file says of itself."""
+
+    page_count: int
+    title: str | None = None
+    bookmarks: tuple[Bookmark, ...] = ()
 
 
 class Passage(NamedTuple):

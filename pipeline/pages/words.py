@@ -107,9 +107,13 @@ def _word(letters: list[_Letter], paragraph: int, line: int, is_horizontal: bool
     )
 
 
+def encodable(text: str) -> str:
+    """A broken font map or string can yield half a surrogate pair."""
+    return text.encode(errors="replace").decode()
+
+
 def _normalised(text: str) -> str:
-    text = text.encode(errors="replace").decode()  # a broken font map can yield half a surrogate pair
-    return _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    return _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), encodable(text))
 
 
 def _letters(line: dict[str, Any], is_horizontal: bool) -> Iterator[_Letter]:

@@ -7,7 +7,7 @@ from ...vlm_engine.process import Channel
 from ..inputs import Input
 from .image_file import ImageFile
 from .pdf_file import PdfFile
-from .survey import Mode, Survey, UnreadableError
+from .survey import Description, Mode, Survey, UnreadableError
 
 
 @functools.lru_cache(maxsize=4)
@@ -15,15 +15,15 @@ def _open(source: Input) -> PdfFile | ImageFile:
     return PdfFile(source) if source.is_pdf else ImageFile(source.path)
 
 
-def count_pages(source: Input) -> int:
-    return _open(source).page_count
+def describe(source: Input) -> Description:
+    return _open(source).describe()
 
 
 def survey(source: Input, number: int, mode: Mode) -> Survey:
     return _open(source).survey(number, mode)
 
 
-TASKS: dict[str, Callable[..., object]] = {"count_pages": count_pages, "survey": survey}
+TASKS: dict[str, Callable[..., object]] = {"describe": describe, "survey": survey}
 
 
 def serve(channel: Channel) -> None:

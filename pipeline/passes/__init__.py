@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 
+from ..pages.survey import Bookmark
 from ..schema import Block, Page
 from .captions import find_captions
+from .context import Context
 from .furniture import find_furniture
 from .headings import level_headings
 from .joins import join_continued
 from .lists import shape_lists
 
-Pass = Callable[[list[Block], dict[int, Page]], list[Block]]
+Pass = Callable[[list[Block], Context], list[Block]]
 
 PASSES: list[Pass] = [find_furniture, find_captions, level_headings, shape_lists, join_continued]
 
 
-def refine(blocks: list[Block], pages: list[Page]) -> list[Block]:
-    pages_by_number = {page.number: page for page in pages}
+def refine(blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ...] = ()) -> list[Block]:
+    context = Context({page.number: page for page in pages}, bookmarks)
     for run_pass in PASSES:
-        blocks = run_pass(blocks, pages_by_number)
+        blocks = run_pass(blocks, context)
     return blocks

@@ -3,13 +3,14 @@
 import re
 
 from ...layout.regions import Kind
-from ..schema import Block, Page
+from ..schema import Block
+from .context import Context
 
 # "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.
 _CAPTION = re.compile(r"(Figure|Fig\.|FIGURE|Table|TABLE|图|表) ?[\dIVX]+([.\-]\d+)*([.:：]| +[^a-z\s]|$)")
 
 
-def find_captions(blocks: list[Block], _: dict[int, Page]) -> list[Block]:
+def find_captions(blocks: list[Block], _: Context) -> list[Block]:
     for index, block in enumerate(blocks):
         neighbours = blocks[max(0, index - 1) : index + 2]
         is_beside_one = any(other.kind in (Kind.FIGURE, Kind.TABLE) for other in neighbours)

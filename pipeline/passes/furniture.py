@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from ...layout.regions import Kind
 from ..schema import Block, Page
+from .context import Context
 
 MARGIN_SHARE = 0.1  # of the page's height, at its top and at its bottom
 MIN_REPEATS = 3  # pages; fewer are enough where the layout has called the same text furniture elsewhere
@@ -16,11 +17,11 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def find_furniture(blocks: list[Block], pages: dict[int, Page]) -> list[Block]:
+def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
     alike: defaultdict[str, list[Block]] = defaultdict(list)
     for block in blocks:
         is_text = block.kind in (Kind.PARAGRAPH, Kind.HEADING, Kind.FOOTNOTE) or block.kind.is_furniture
-        if is_text and margin_of(block, pages[block.page]):
+        if is_text and margin_of(block, context.pages[block.page]):
             for pattern in _patterns(block):
                 alike[pattern].append(block)
     furniture = [
@@ -30,7 +31,7 @@ def find_furniture(blocks: list[Block], pages: dict[int, Page]) -> list[Block]:
         if not block.kind.is_furniture and _is_furniture(block, group)
     ]
     for block in furniture:
-        block.kind = margin_of(block, pages[block.page]) or block.kind
+        block.kind = margin_of(block, context.pages[block.page]) or block.kind
     return blocks
 
 

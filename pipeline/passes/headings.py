@@ -3,14 +3,15 @@
 import re
 
 from ...layout.regions import Kind
-from ..schema import Block, Page
+from ..schema import Block
+from .context import Context
 
 MAX_LEVEL = 6
 
 _NUMBER = re.compile(r"(\d{1,2}|[A-Z](?=\.\d))((\.\d{1,2})*)\.?(\s|(?=[\u4e00-\u9fff]))")
 
 
-def level_headings(blocks: list[Block], _: dict[int, Page]) -> list[Block]:
+def level_headings(blocks: list[Block], _: Context) -> list[Block]:
     headings = [block for block in blocks if block.kind is Kind.HEADING]
     sizes = sorted({_size(block) for block in headings} - {0}, reverse=True)
     rank = {size: index for index, size in enumerate(sizes)}  # larger type stands higher

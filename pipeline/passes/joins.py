@@ -3,8 +3,9 @@
 import re
 
 from ...layout.regions import Kind
-from ..schema import Block, Page, Span
+from ..schema import Block, Span
 from ..spans import UNSPACED, compounds_in, continued
+from .context import Context
 
 # What may stand between the two parts of a paragraph.
 FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
@@ -14,7 +15,7 @@ _LETTERED_ITEM = re.compile(r"([a-z]|[ivx]+)[.)] ")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
 
 
-def join_continued(blocks: list[Block], _: dict[int, Page]) -> list[Block]:
+def join_continued(blocks: list[Block], _: Context) -> list[Block]:
     compounds = compounds_in(" ".join(block.text for block in blocks))
     joined: list[Block] = []
     last: Block | None = None

@@ -3,8 +3,9 @@
 import re
 
 from ...layout.regions import Kind
-from ..schema import Block, Page
+from ..schema import Block
 from ..spans import sliced
+from .context import Context
 
 # As shares of the page's width. Further than the greater is another column.
 MIN_INDENT, MAX_INDENT = 0.013, 0.1
@@ -15,13 +16,13 @@ _COUNT = r"(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5}|[一二三四五六七八九十]{1,
 _LABEL = re.compile(rf"([(（\[]{_COUNT}[)）\]]|{_COUNT}[)）、]|(?:\d{{1,3}}|[a-z]|[ivx]{{2,5}})\.(?=\s))\s*")
 
 
-def shape_lists(blocks: list[Block], pages: dict[int, Page]) -> list[Block]:
+def shape_lists(blocks: list[Block], context: Context) -> list[Block]:
     indents: list[float] = []  # of the open levels
     _demote_lone_items([block for block in blocks if not block.kind.is_furniture])
     for block in blocks:
         if block.kind is Kind.LIST_ITEM:
             _detach_label(block)
-            indents = _open_levels(indents, block.bbox.x0 / pages[block.page].width)
+            indents = _open_levels(indents, block.bbox.x0 / context.pages[block.page].width)
             block.level = len(indents)
         elif not block.kind.is_furniture:
             indents = []

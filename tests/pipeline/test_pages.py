@@ -187,7 +187,7 @@ def test_images_are_known_by_content_and_turned_as_their_exif_says(picture, tmp_
 def test_each_frame_of_a_tiff_is_a_page_sized_by_its_resolution(picture, tmp_path):
     blank = Image.new("1", (1700, 1100), 1)
     picture.save(tmp_path / "a.tif", save_all=True, append_images=[blank], dpi=(200, 100))
-    assert worker.count_pages(identify(tmp_path / "a.tif")) == 2
+    assert worker.describe(identify(tmp_path / "a.tif")).page_count == 2
     second = survey_image(tmp_path / "a.tif", 2).page
     assert (second.status, second.width, second.height) == ("blank", 612, 792)
 

@@ -1,0 +1,11 @@
+"""What a pass knows of a document besides its blocks."""
+
+from typing import NamedTuple
+
+from ..pages.survey import Bookmark
+from ..schema import Page
+
+
+class Context(NamedTuple):
+    pages: dict[int, Page]  # by number
+    bookmarks: tuple[Bookmark, ...]

@@ -20,9 +20,9 @@ MIN_FORMULA_SIGNS = 0.05  # of the characters
 Path = dict[str, Any]  # as `get_drawings` gives it
 
 
-def with_figures(regions: list[Region], sheet: pymupdf.Page) -> list[Region]:
+def with_figures(regions: list[Region], sheet: pymupdf.Page, paths: list[Path]) -> list[Region]:
     """`regions`, with a figure for each piece of artwork that stands by itself, and for nothing else."""
-    page, paths = Box(*sheet.rect), sheet.get_drawings()
+    page = Box(*sheet.rect)
     bitmaps = [Box(*image["bbox"]) for image in sheet.get_image_info()]
     texts = [region for region in regions if region.kind is not Kind.FIGURE]
     figures = []

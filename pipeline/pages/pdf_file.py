@@ -12,7 +12,9 @@ from ..inputs import Input
 from ..schema import Page
 from . import trust
 from .blocks import blocks_from, passages_from
+from .heading_regions import with_headings
 from .survey import Bookmark, Description, Mode, Raster, Survey, UnreadableError, needs_eyes, survey_pixels
+from .tables import with_tables
 from .words import Word, encodable, read_words
 
 RENDER_DPI = 200
@@ -79,7 +81,9 @@ class PdfFile:
 
 def _survey_layer(sheet: pymupdf.Page, page: Page, words: list[Word], mode: Mode) -> Survey:
     survey = Survey(page)
-    regions = with_figures(find_regions(sheet) if words else [], sheet)
+    paths = sheet.get_drawings()
+    regions = with_figures(find_regions(sheet) if words else [], sheet, paths)
+    regions = with_headings(with_tables(regions, words, paths), words, sheet)
     survey.blocks = blocks_from(words, regions, page.number)
     doubtful = any(map(needs_eyes, survey.blocks))
     if doubtful or any(block.kind is Kind.FIGURE for block in survey.blocks):

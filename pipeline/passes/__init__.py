@@ -6,6 +6,8 @@ from ..pages.survey import Bookmark
 from ..schema import Block, Page
 from .captions import find_captions
 from .context import Context
+from .continued_tables import join_tables
+from .footnotes import tie_footnotes
 from .furniture import find_furniture
 from .headings import level_headings
 from .joins import join_continued
@@ -13,7 +15,15 @@ from .lists import shape_lists
 
 Pass = Callable[[list[Block], Context], list[Block]]
 
-PASSES: list[Pass] = [find_furniture, find_captions, level_headings, shape_lists, join_continued]
+PASSES: list[Pass] = [
+    find_furniture,
+    find_captions,
+    level_headings,
+    tie_footnotes,
+    shape_lists,
+    join_tables,
+    join_continued,
+]
 
 
 def refine(blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ...] = ()) -> list[Block]:

@@ -3,10 +3,10 @@
 from bisect import bisect
 from collections import defaultdict
 
-from ...layout.regions import Grid
-from ..schema import Cell
-from .lines import box_of, running_text
-from .words import Word
+from ....layout.regions import Grid
+from ...schema import Cell
+from ..lines import box_of, running_text
+from ..words import Word
 
 MAX_WORD_GAP = 0.6  # in type sizes: words further apart may belong to different cells
 

@@ -13,16 +13,35 @@ from loguru import logger
 from ..pipeline import Parser
 from ..pipeline.page_ranges import parse_ranges
 from ..pipeline.pages.survey import Mode
+from ..pipeline.render.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
 from ..vlm_engine import EngineError, EngineSettings, LocalEngine
 from ..vlm_engine.checkpoint import find_model
 from ..vlm_engine.settings import ModelSource
-from .convert import convert
+from .convert import convert, render_saved
+from .delivery import Rendering
 from .display import Display
 from .engine_options import checked_settings, with_engine_options
-from .jobs import find_jobs
+from .jobs import find_jobs, name_jobs
 
 STANDARD_OUTPUT = Path("-")
 INTERRUPTED = 130
+
+Output = Annotated[
+    Path, typer.Option("--output", "-o", help="The folder for the results, or - to print the Markdown.")
+]
+PageMarkers = Annotated[bool, typer.Option("--page-markers", help="Put <!-- page N --> before each page.")]
+Tables = Annotated[TableFormat, typer.Option(help="auto: a pipe table, or HTML if a cell spans.")]
+Chunks = Annotated[
+    bool, typer.Option("--chunks", help="Also write JSON Lines for a search index. With -o -, print those.")
+]
+ChunkSize = Annotated[
+    int | None,
+    typer.Option(
+        min=MIN_CHUNK_SIZE,
+        show_default=str(DEFAULT_CHUNK_SIZE),
+        help="The most characters in a chunk. Implies --chunks.",
+    ),
+]
 
 cli = typer.Typer(
     no_args_is_help=True,
@@ -62,9 +81,7 @@ def parse(
         list[Path],
         typer.Argument(metavar="INPUT...", readable=False, help="PDFs, images, or folders of them."),
     ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="The folder for the results, or - to print the Markdown.")
-    ] = Path("out"),
+    output: Output = Path("out"),
     mode: Annotated[
         Mode,
         typer.Option(
@@ -78,6 +95,10 @@ def parse(
     password: Annotated[
         str | None, typer.Option(envvar="PAGELIFT_PASSWORD", help="For encrypted PDFs.")
     ] = None,
+    page_markers: PageMarkers = False,
+    tables: Tables = "auto",
+    chunks: Chunks = False,
+    chunk_size: ChunkSize = None,
     *,
     settings: EngineSettings,
 ) -> None:
@@ -85,12 +106,28 @@ def parse(
 
     Exits with 0 if every document is complete, and with 1 if any is partial or failed.
     """
-    folder = None if output == STANDARD_OUTPUT else output
-    if folder:
-        _make_folder(folder)
+    jobs, rendering = find_jobs(inputs, _folder(output)), _rendering(page_markers, tables, chunks, chunk_size)
     with Display() as display, Parser(mode=mode, engine=settings, progress=display) as parser:
-        all_complete = convert(find_jobs(inputs, folder), parser, pages, password)
+        all_complete = convert(jobs, parser, pages, password, rendering)
     raise typer.Exit(0 if all_complete else 1)
+
+
+@cli.command(epilog="Example: pagelift render out/paper/paper.json --chunks")
+def render(
+    saved: Annotated[
+        list[Path], typer.Argument(metavar="JSON...", readable=False, help="Documents that `parse` saved.")
+    ],
+    output: Output = Path("out"),
+    page_markers: PageMarkers = False,
+    tables: Tables = "auto",
+    chunks: Chunks = False,
+    chunk_size: ChunkSize = None,
+) -> None:
+    """Write saved documents again, in another form, without parsing."""
+    jobs, rendering = name_jobs(saved, _folder(output)), _rendering(page_markers, tables, chunks, chunk_size)
+    with Display():
+        written = [render_saved(job, rendering) for job in jobs]
+    raise typer.Exit(0 if all(written) else 1)
 
 
 @cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")
@@ -143,13 +180,21 @@ def _starting() -> Iterator[Display]:
             raise typer.Exit(1) from None
 
 
-def _make_folder(folder: Path) -> None:
+def _rendering(page_markers: bool, tables: TableFormat, chunks: bool, chunk_size: int | None) -> Rendering:
+    return Rendering(page_markers, tables, chunk_size or (DEFAULT_CHUNK_SIZE if chunks else None))
+
+
+def _folder(output: Path) -> Path | None:
+    """Made now, so that a bad one is refused before any work."""
+    if output == STANDARD_OUTPUT:
+        return None
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        output.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise typer.BadParameter(
-            f"cannot make the folder {folder}: {error.strerror}", param_hint="--output"
+            f"cannot make the folder {output}: {error.strerror}", param_hint="--output"
         ) from None
+    return output
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """Running a command line's jobs, so that one bad file costs no other."""
 
-import sys
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
@@ -8,11 +7,16 @@ from loguru import logger
 
 from ..pipeline import Document, EngineError, InputError, Parser
 from ..pipeline.parser import WINDOW
+from .delivery import Rendering, deliver, report_warnings
 from .jobs import Job
 
 
 def convert(
-    jobs: Iterable[Job | InputError], parser: Parser, pages: str | None, password: str | None
+    jobs: Iterable[Job | InputError],
+    parser: Parser,
+    pages: str | None,
+    password: str | None,
+    rendering: Rendering,
 ) -> bool:
     """Whether every document came out complete."""
     running: dict[Future[Document], Job] = {}
@@ -24,13 +28,22 @@ def convert(
             continue
         running[parser.submit(job.path, pages=pages, password=password)] = job
         if len(running) >= WINDOW:
-            all_complete &= _deliver_next(running)
+            all_complete &= _deliver_next(running, rendering)
     while running:
-        all_complete &= _deliver_next(running)
+        all_complete &= _deliver_next(running, rendering)
     return all_complete
 
 
-def _deliver_next(running: dict[Future[Document], Job]) -> bool:
+def render_saved(job: Job, rendering: Rendering) -> bool:
+    """Whether the document that an earlier run saved could be read and written."""
+    try:
+        return deliver(job, Document.load(job.path), rendering)
+    except InputError as error:
+        logger.error("{}", error)
+        return False
+
+
+def _deliver_next(running: dict[Future[Document], Job], rendering: Rendering) -> bool:
     """Files are written as they finish, but printed in the order given."""
     future = next(iter(running))
     if running[future].folder:
@@ -47,24 +60,6 @@ def _deliver_next(running: dict[Future[Document], Job]) -> bool:
             "{}: an internal error ({!r}); please report it, and try another --mode", job.path, error
         )
     else:
-        return _deliver(job, document)
+        report_warnings(job.path, document)
+        return deliver(job, document, rendering) and document.status == "complete"
     return False
-
-
-def _deliver(job: Job, document: Document) -> bool:
-    for page in document.pages:
-        for warning in page.warnings:
-            logger.warning("{}, page {}: {}", job.path, page.number, warning)
-    if job.folder is None:
-        sys.stdout.buffer.write(document.markdown.encode())
-        sys.stdout.buffer.flush()
-        return document.status == "complete"
-    try:
-        written = document.save(job.folder)
-    except OSError as error:
-        logger.error(
-            "{}: cannot write {} ({}); choose another --output", job.path, job.folder, error.strerror
-        )
-        return False
-    logger.info("{}: {}, written to {}", job.path, document.status, written)
-    return document.status == "complete"

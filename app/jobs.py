@@ -31,6 +31,11 @@ def find_jobs(inputs: list[Path], output: Path | None) -> Iterator[Job | InputEr
             yield Job(path, output and output / _free_name(inside, path, taken))
 
 
+def name_jobs(files: list[Path], output: Path | None) -> list[Job]:
+    taken: set[str] = set()
+    return [Job(path, output and output / _free_name(Path(), path, taken)) for path in dict.fromkeys(files)]
+
+
 def _documents_in(folder: Path) -> Iterator[Path]:
     for root, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))

@@ -19,10 +19,12 @@ class Kind(StrEnum):
     FOOTNOTE = "footnote"
     PAGE_HEADER = "page_header"
     PAGE_FOOTER = "page_footer"
+    PAGE_MARGIN = "page_margin"  # line numbers, or a stamp up the side
+    WATERMARK = "watermark"
 
     @property
     def is_furniture(self) -> bool:
-        return self in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER)
+        return self in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.PAGE_MARGIN, Kind.WATERMARK)
 
 
 @dataclass(frozen=True)

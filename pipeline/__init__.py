@@ -7,12 +7,14 @@ from .document import Document
 from .inputs import InputError
 from .parser import Parser, parse
 from .progress import Progress
+from .render.chunks import Chunk
 from .schema import Block, Cell, Location, Page, Span, Style
 
 __all__ = [
     "Block",
     "Box",
     "Cell",
+    "Chunk",
     "Document",
     "EngineError",
     "EngineSettings",

@@ -2,21 +2,39 @@
 
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, Field, ValidationError, computed_field
 
-from .output import write_result
+from .inputs import InputError
+from .output import read_images, write_result
+from .render.chunks import Chunk, chunks_of
 from .render.markdown import render_markdown
+from .render.options import DEFAULT_CHUNK_SIZE, TableFormat
 from .schema import Block, Page
 
 
 class Document(BaseModel):
     schema_version: Literal[1] = 1
     file_name: str
+    sha256: str  # of the file
+    title: str | None = None
     pages: list[Page]
     blocks: list[Block]  # in reading order, page furniture included
     images: dict[str, bytes] = Field(default={}, exclude=True, repr=False)  # by `Block.image`
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """A saved JSON file, with those of its images that lie beside it. Raises `InputError`."""
+        path = Path(path)
+        try:
+            document = cls.model_validate_json(path.read_bytes())
+        except OSError as error:
+            raise InputError(path, f"it cannot be read ({error.strerror}); check the path") from None
+        except ValidationError as error:
+            raise InputError(path, _fault(error)) from None
+        document.images = read_images(path.parent, [block.image for block in document.blocks if block.image])
+        return document
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -28,11 +46,48 @@ class Document(BaseModel):
 
     @property
     def markdown(self) -> str:
-        return render_markdown(self.blocks)
+        return self.to_markdown()
+
+    def to_markdown(self, *, page_markers: bool = False, tables: TableFormat = "auto") -> str:
+        return render_markdown(self.blocks, _checked(tables), self.pages if page_markers else ())
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1, exclude_none=True)
 
-    def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write `<name>.md`, `<name>.json` and `images/` into `folder`, and give the Markdown's path."""
-        return write_result(Path(folder), self.markdown, self.to_json(), self.images)
+    def chunks(self, *, size: int = DEFAULT_CHUNK_SIZE, tables: TableFormat = "auto") -> list[Chunk]:
+        """Pieces of Markdown of at most `size` characters, which follow the headings."""
+        return chunks_of(self.blocks, self.sha256, size, _checked(tables))
+
+    def save(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        page_markers: bool = False,
+        tables: TableFormat = "auto",
+        chunk_size: int | None = None,
+    ) -> Path:
+        """Write `<name>.md`, `<name>.json` and `images/` into `folder`, and give the Markdown's path.
+
+        With a `chunk_size`, write `<name>.chunks.jsonl` too.
+        """
+        chunks = None if chunk_size is None else json_lines(self.chunks(size=chunk_size, tables=tables))
+        markdown = self.to_markdown(page_markers=page_markers, tables=tables)
+        return write_result(Path(folder), markdown, self.to_json(), chunks, self.images)
+
+
+def json_lines(chunks: list[Chunk]) -> str:
+    return "".join(f"{chunk.model_dump_json()}\n" for chunk in chunks)
+
+
+def _checked(tables: TableFormat) -> TableFormat:
+    if tables not in get_args(TableFormat):
+        raise ValueError(f"tables must be one of {', '.join(get_args(TableFormat))}, not {tables!r}")
+    return tables
+
+
+def _fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["loc"] == ("schema_version",):
+        return "its schema_version is not one that this Pagelift knows; upgrade Pagelift"
+    where = ".".join(map(str, first["loc"])) or "the file"
+    return f"it is not a document that Pagelift saved ({where}: {first['msg']}); give the .json from `parse`"

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from itertools import groupby
 
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(-)\s*([0-9]{1,9})?)?\s*")
 
@@ -25,3 +26,9 @@ def parse_ranges(text: str | None) -> list[range]:
 def select_pages(ranges: list[range], page_count: int) -> list[int]:
     """The selected pages that exist, in order and once each."""
     return [number for number in range(1, page_count + 1) if any(number in pages for pages in ranges)]
+
+
+def format_ranges(numbers: list[int]) -> str:
+    """Rising page numbers, as `1-5,8`."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0]))
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self, get_args
 
 from ..vlm_engine import EngineSettings
+from .assembly import assemble
 from .document import Document
 from .extraction.lazy_engine import LazyEngine
 from .extraction.page import PageResult, extract_page
@@ -15,7 +16,6 @@ from .inputs import Input, InputError, identify
 from .page_ranges import parse_ranges, select_pages
 from .pages.pool import PageWorkers
 from .pages.survey import Mode, UnreadableError
-from .passes import refine
 from .progress import Progress
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
@@ -86,16 +86,7 @@ class Parser:
             raise InputError(path, str(error)) from None
         if not (numbers := select_pages(ranges, description.page_count)):
             raise InputError(path, f"the last page is {description.page_count}; select pages up to there")
-        results = self._read_pages(path, source, numbers)
-        pages = [result.page for result in results]
-        return Document(
-            file_name=os.fsencode(path.name).decode(errors="replace"),
-            pages=pages,
-            blocks=refine(
-                [block for result in results for block in result.blocks], pages, description.bookmarks
-            ),
-            images={name: data for result in results for name, data in result.images.items()},
-        )
+        return assemble(path, description, self._read_pages(path, source, numbers))
 
     def _read_pages(self, path: Path, source: Input, numbers: list[int]) -> list[PageResult]:
         """A document queues a window's worth at a time, so a short one never waits for all of a long one."""

@@ -7,8 +7,10 @@ from pydantic import BaseModel, Field, PlainSerializer, computed_field
 
 from ..layout.geometry import Box
 from ..layout.regions import Kind
+from .output import IMAGE_PATH
 
 Source = Literal["text_layer", "model"]
+NOTE_NAME = r"^[a-zA-Z0-9-]+$"
 
 
 class Style(StrEnum):
@@ -25,7 +27,9 @@ class Span(BaseModel, frozen=True):
     text: str
     styles: tuple[Style, ...] = ()
     link: str | None = None
-    note: int | None = None  # the span is the marker of the footnote that has this `note`
+    note: str | None = Field(
+        default=None, pattern=NOTE_NAME
+    )  # the span is the marker of the footnote that has this `note`
 
     def saying(self, text: str) -> "Span":
         return self.model_copy(update={"text": text})
@@ -58,14 +62,16 @@ class Block(BaseModel):
     kind: Kind
     source: Source
     confidence: float = Field(ge=0, le=1)
-    locations: list[Location]
+    locations: list[Location] = Field(min_length=1)
     spans: list[Span] = []
     cells: list[Cell] = []  # of a table
     level: int | None = None  # of a heading or list item, from 1
     label: str | None = None  # as printed: a list item's "(a)", a formula's "(3)", a footnote's "*"
-    note: int | None = None  # of a footnote whose marker was found; counts through the document
+    note: str | None = Field(
+        default=None, pattern=NOTE_NAME
+    )  # of a footnote whose marker was found; unique in the document
     language: str | None = None  # of code
-    image: str | None = None  # a path relative to the Markdown
+    image: str | None = Field(default=None, pattern=IMAGE_PATH)  # relative to the Markdown
     font_size: float | None = None  # in points; known only from a text layer
 
     @computed_field  # type: ignore[prop-decorator]
@@ -76,6 +82,15 @@ class Block(BaseModel):
         for cell in self.cells:
             rows.setdefault(cell.row, []).append(plain_text(cell.spans))
         return "\n".join(map("\t".join, rows.values())) if rows else plain_text(self.spans)
+
+    @property
+    def parts(self) -> "list[Block | Cell]":
+        """Whatever in it has spans."""
+        return [self, *self.cells]
+
+    @property
+    def is_latex(self) -> bool:
+        return self.kind is Kind.FORMULA and [span.styles for span in self.spans] == [(Style.MATH,)]
 
     @property
     def page(self) -> int:

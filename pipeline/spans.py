@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from .schema import Span, plain_text
+from .schema import Span, Style, plain_text
 
 # Scripts written without spaces between words: Chinese and Japanese, with their punctuation.
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0002ffff]")
 SOFT_HYPHEN = "\u00ad"
+# A hyphen at a line's end, which only the whole document can tell from a compound's own.
+OPEN_HYPHEN = "-" + SOFT_HYPHEN
 SPACE = Span(text=" ")
 
 _BROKEN_WORD = re.compile(r"(\S*[^\W\d_])[-\u2010]$")
@@ -17,15 +19,18 @@ _WORD_START = re.compile(r"[\w-]+")
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
-    """Neighbours of one style become one span, and so do those with only a space between them."""
+    """Neighbours that look alike become one span, and so do those with only a space between them."""
     runs = [span for span in spans if span.text]
     for index in range(1, len(runs) - 1):
-        if runs[index].text == " " and runs[index - 1].styles == runs[index + 1].styles:
-            runs[index] = Span(text=" ", styles=runs[index - 1].styles)
-    return [
-        Span(text=plain_text(list(group)), styles=styles)
-        for styles, group in groupby(runs, key=lambda span: span.styles)
-    ]
+        before, after = runs[index - 1], runs[index + 1]
+        if runs[index].text == " " and _look(before) == _look(after) and not before.note:
+            runs[index] = before.saying(" ")
+    groups = (list(group) for _, group in groupby(runs, key=_look))
+    return [group[0].saying(plain_text(group)) if group[1:] else group[0] for group in groups]
+
+
+def _look(span: Span) -> tuple[object, ...]:
+    return span.styles, span.link, span.note
 
 
 def sliced(spans: list[Span], start: int, stop: int | None = None) -> list[Span]:
@@ -34,29 +39,36 @@ def sliced(spans: list[Span], start: int, stop: int | None = None) -> list[Span]
     kept, offset = [], 0
     for span in spans:
         if text := span.text[max(0, start - offset) : max(0, stop - offset)]:
-            kept.append(Span(text=text, styles=span.styles))
+            kept.append(span.saying(text))
         offset += len(span.text)
     return kept
 
 
-def continued(before: list[Span], after: list[Span], compounds: frozenset[str] = frozenset()) -> list[Span]:
-    """Join text across a line break. `compounds` are words known to have a hyphen, in lower case."""
+def continued(before: list[Span], after: list[Span]) -> list[Span]:
+    """Join text across a line break."""
     if not before or not after:
         return before + after
-    tail, head = before[-1].text, plain_text(after)
-    broken, rest = _BROKEN_WORD.search(tail.rpartition(" ")[2]), _WORD_START.match(head)
-    if tail.endswith(SOFT_HYPHEN) or (broken and rest and _is_one_word(broken[1], rest[0], compounds)):
+    last, head = before[-1], plain_text(after)
+    if last.text.endswith(SOFT_HYPHEN):
         return merged([*sliced(before, 0, -1), *after])
-    if _OPEN_END.search(tail[-2:]) or UNSPACED.match(tail[-1]) or UNSPACED.match(head):
+    if Style.MATH not in last.styles:
+        if _may_be_one_word(last.text, head):
+            return merged([*before[:-1], last.saying(last.text[:-1] + OPEN_HYPHEN), *after])
+        is_one_address = last.link and last.link == after[0].link and last.text.strip() in last.link
+        if _OPEN_END.search(plain_text(before[-2:])[-2:]) or is_one_address:
+            return merged([*before, *after])
+    if UNSPACED.match(last.text[-1]) or UNSPACED.match(head):
         return merged([*before, *after])
     return merged([*before, SPACE, *after])
 
 
-def _is_one_word(start: str, rest: str, compounds: frozenset[str]) -> bool:
+def _may_be_one_word(tail: str, head: str) -> bool:
     """Typesetters break neither a compound nor an address anywhere but at a hyphen that it has."""
-    has_own_hyphen = any(mark in start + rest for mark in "-/") or f"{start}-{rest}".lower() in compounds
-    return rest[0].islower() and not has_own_hyphen
+    start, rest = _BROKEN_WORD.search(tail.rpartition(" ")[2]), _WORD_START.match(head)
+    if not start or not rest or any(mark in start[1] + rest[0] for mark in "-/"):
+        return False
+    return rest[0][0].islower() or (start[1] + rest[0]).isupper()
 
 
 def compounds_in(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\b\w+-\w+", text.lower()))
+    return frozenset()

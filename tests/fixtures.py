@@ -7,6 +7,9 @@ from pathlib import Path
 import pymupdf
 
 from pagelift.pipeline import Block, Box, Kind, Location, Page, Span
+from pagelift.pipeline.pages.blocks import blocks_from
+from pagelift.pipeline.pages.text_layer import read_layer
+from pagelift.pipeline.passes import refine
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
 PROSE = (
@@ -66,3 +69,18 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it did not come true in time"
         time.sleep(0.01)
+
+
+def set_in_line(page, x, y, *pieces):
+    """Each piece is a text, then optionally its font, its size and how far it is raised. Gives the end."""
+    for piece in pieces:
+        text, font, size, rise = (*piece, *("tiro", 12, 0)[len(piece) - 1 :])
+        page.insert_text((x, y - rise), text, fontname=font, fontsize=size)
+        x += pymupdf.get_text_length(text, font, size)
+    return x
+
+
+def read_page(page, *regions):
+    """The page's blocks, with these regions in place of the layout model's."""
+    layer = read_layer(pymupdf.open("pdf", page.parent.tobytes())[page.number])
+    return refine(blocks_from(layer.words, list(regions), 1), pages(1))

@@ -56,6 +56,12 @@ def ink_warnings(blocks: list[Block], ink: Ink, page: Box) -> list[str]:
     return warnings
 
 
+def ink_coverage(blocks: list[Block], ink: Ink) -> float:
+    total = sum(line.characters for line in ink.lines)
+    covered = sum(line.characters for line in ink.lines if _is_covered(line, blocks))
+    return round(covered / total, 3) if total else float(bool(blocks))
+
+
 def _is_covered(text: InkText, blocks: list[Block]) -> bool:
     """The model's boxes are off by up to half a line, and one line of ink may span several of them."""
     near = text.box.grown(text.glyph_height / 2)

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from ...layout.geometry import Box
 from ...layout.ink import Ink, merged
 from ...layout.regions import Kind
+from ...layout.turn import Turn
 from ...vlm_engine import Answer, Request, RequestError
 from ..pages.survey import Raster, Survey, needs_eyes
 from ..passes.furniture import margin_of
-from ..schema import Block, Location, Page
+from ..schema import Block, Location, Page, Span
 from . import checks
+from .coverage import layer_coverage
 from .figures import cut_figures
+from .layer_checks import checked_formula, checked_table
 from .lazy_engine import LazyEngine
 from .reader import View
 
@@ -25,6 +28,7 @@ class PageResult:
     """Provisional: the whole-document passes have yet to run over it."""
 
     page: Page
+    turn: Turn
     blocks: list[Block]
     images: dict[str, bytes] = field(default_factory=dict)
 
@@ -34,12 +38,15 @@ def extract_page(survey: Survey, engine: LazyEngine) -> PageResult:
     if survey.raster and survey.ink:
         reading = _Reading(survey, survey.raster, survey.ink, engine)
         blocks = reading.whole_page() if survey.read_whole else reading.completed(blocks)
-    page.warnings += [
-        f"the {block.kind} at {block.bbox} was not read; its picture and its bare text stand in"
-        for block in blocks
-        if needs_eyes(block)
-    ]
-    return PageResult(page, blocks, cut_figures(blocks, survey.raster) if survey.raster else {})
+    for block in filter(needs_eyes, blocks):
+        survey.warn(
+            f"the {block.kind} at {{}} was not read; its picture and its bare text stand in", block.bbox
+        )
+    if survey.read_whole and survey.ink:
+        page.coverage = checks.ink_coverage(blocks, survey.ink)
+    elif blocks or page.status == "blank":
+        page.coverage = layer_coverage(blocks, survey.layer_text, survey.unread_characters)
+    return PageResult(page, survey.turn, blocks, cut_figures(blocks, survey.raster) if survey.raster else {})
 
 
 class _Reading:
@@ -69,12 +76,29 @@ class _Reading:
             for index, view in views.items()
             if view.writing.characters  # the model would write text for a blank crop
         }
-        completed = list(blocks)
-        for index, future in answers.items():
-            answer, block = self._await(future), blocks[index]
-            if answer and (read := self._reader.crop_block(views[index], block.kind, answer)):
-                completed[index] = read.model_copy(update={"label": block.label or read.label})
+        completed: list[Block] = []
+        for index, block in enumerate(blocks):
+            answer = self._await(answers[index]) if index in answers else None
+            read = answer and self._reader.crop_block(views[index], block.kind, answer)
+            completed += self._checked(read, block) if read else [block]
         return completed
+
+    def _checked(self, read: Block, layer: Block) -> list[Block]:
+        if read.kind is Kind.FORMULA:
+            formula, difference = checked_formula(read, layer)
+            if difference:
+                self._survey.warn(f"beside the text layer, the formula at {{}} {difference}", layer.bbox)
+            return [formula]
+        if not (checked := checked_table(read, layer)):
+            return [layer]
+        table, strays = checked
+        if not strays:
+            return [table]
+        self._survey.warn("some words of the table at {} found no cell, and follow it", layer.bbox)
+        return [
+            table,
+            layer.model_copy(update={"kind": Kind.PARAGRAPH, "spans": [Span(text=" ".join(strays))]}),
+        ]
 
     def _with_unread_ink(self, blocks: list[Block]) -> list[Block]:
         """Step two for a page read from pixels: the page again, with only what step one passed over."""

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from ...layout.turn import Turn
 from ...vlm_engine.images import on_white
-from ..schema import Page
 from .survey import Description, Mode, Raster, Survey, UnreadableError, survey_pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF")
@@ -41,8 +41,8 @@ class ImageFile:
         scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, MAX_SIDE_PIXELS / max(width, height))
         size = max(1, round(width * scale)), max(1, round(height * scale))
         raster = Raster(on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
-        page = Page(number=number, width=round(width, 2), height=round(height, 2))
-        return survey_pixels(page, raster, raster.ink(), mode)
+        survey = Survey.begin(number, Turn(round(width, 2), round(height, 2)))
+        return survey_pixels(survey, raster, raster.ink(), mode)
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:

@@ -1,13 +1,19 @@
 """From a region's words to its lines, and from lines to running text."""
 
 import unicodedata
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
 from ...layout.geometry import Box
-from ..schema import Span
-from ..spans import SOFT_HYPHEN, SPACE, UNSPACED, continued, merged
-from .words import Word
+from ..schema import Span, Style
+from ..spans import SOFT_HYPHEN, UNSPACED, continued, merged
+from . import bidi
+from .letters import Letter
+from .math_latex import is_styled, latex_of
+from .math_runs import math_runs
+from .scripts import Level
+from .words import SPACE_WIDTH, Word
 
 MIN_ROW_OVERLAP = 0.5  # of the lower of two pieces of text, for them to share a line
 MAX_TOUCHING_GAP = 0.1  # in type sizes: pieces this close are one word
@@ -19,52 +25,120 @@ def box_of(words: list[Word]) -> Box:
 
 
 def is_right_to_left(words: list[Word]) -> bool:
-    directions = [unicodedata.bidirectional(word.text[0]) for word in words]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
+    return bidi.runs_right_to_left("".join(word.text for word in words))
 
 
 def lines_of(words: list[Word]) -> list[list[Word]]:
-    """Top to bottom. MuPDF's lines keep their inner order, and those at one height are joined."""
+    """Top to bottom, each from its start. MuPDF's lines that stand at one height are joined."""
     pieces = [list(piece) for _, piece in groupby(words, key=lambda word: word.line)]
     if not all(word.is_horizontal for word in words):
         return pieces
     rows: list[list[list[Word]]] = []
     # By their tops, so that a drop capital comes with its first line.
-    for piece in sorted(pieces, key=lambda piece: median(word.box.y0 for word in piece)):
-        if rows and _share_a_row(max(rows[-1], key=len), piece):
+    for piece in sorted(pieces, key=lambda piece: _usual(piece).y0):
+        if rows and _share_a_row(max(rows[-1], key=_length), piece):
             rows[-1].append(piece)
         else:
             rows.append([piece])
     backwards = is_right_to_left(words)
-    for row in rows:
-        row.sort(key=lambda piece: box_of(piece).x0, reverse=backwards)
-    return [[word for piece in row for word in piece] for row in rows]
+    return [
+        sorted((word for piece in row for word in piece), key=lambda word: word.box.x0, reverse=backwards)
+        for row in rows
+    ]
+
+
+def _usual(piece: list[Word]) -> Box:
+    """The box of its middling letter, which neither scripts nor a tall initial disturb."""
+    letters = [letter for word in piece for letter in word.letters]
+    return sorted(letters, key=lambda letter: letter.size)[len(letters) * 2 // 3].box
+
+
+def _length(piece: list[Word]) -> int:
+    return sum(len(word.letters) for word in piece)
 
 
 def _share_a_row(first: list[Word], second: list[Word]) -> bool:
-    a, b = box_of(first), box_of(second)
+    a, b = _usual(first), _usual(second)
     return a.clipped(b).height >= MIN_ROW_OVERLAP * min(a.height, b.height)
 
 
 def running_text(words: list[Word], compounds: frozenset[str] = frozenset()) -> list[Span]:
     spans: list[Span] = []
+    backwards = is_right_to_left(words)
     for line in lines_of(words):
-        spans = continued(spans, _line_spans(line), compounds)
-    return merged(Span(text=span.text.replace(SOFT_HYPHEN, ""), styles=span.styles) for span in spans)
+        spans = continued(spans, _line_spans(line, backwards))
+    return spans
 
 
-def _line_spans(line: list[Word]) -> list[Span]:
-    spans = list(line[0].spans)
+def line_letters(line: list[Word]) -> list[Letter]:
+    """With spaces between its words."""
+    letters = list(line[0].letters)
     for before, word in pairwise(line):
-        spans += word.spans if _touch(before, word) else [SPACE, *word.spans]
-    return merged(spans)
+        letters += (
+            word.letters if _touch(before, word) else [_space(letters[-1], word.letters[0]), *word.letters]
+        )
+    return letters
+
+
+def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
+    if not line[0].is_horizontal:
+        return merged(_styled(line_letters(line), None))
+    if backwards or any(bidi.has_right_to_left(word.text) for word in line):
+        letters = bidi.as_read(_spaced_glyphs(line), backwards)
+        return merged(_styled(letters, Level.of(letters)))
+    letters = line_letters(line)
+    level, spans, done = Level.of(letters), list[Span](), 0
+    for run in math_runs(letters, level):
+        spans += _styled(letters[done : run.start], level)
+        spans.append(Span(text=latex_of(letters[run.start : run.stop], level), styles=(Style.MATH,)))
+        done = run.stop
+    return merged([*spans, *_styled(letters[done:], level)])
+
+
+def _styled(letters: list[Letter], level: Level | None) -> Iterator[Span]:
+    def look(letter: Letter) -> tuple[tuple[Style, ...], str | None]:
+        if level and not letter.is_space and (script := level.script(letter)):
+            return (script,), letter.link  # a script's weight and slant would be only noise
+        return letter.styles or ((Style.ITALIC,) if is_styled(letter.text) else ()), letter.link
+
+    # Only at a line's end does a soft hyphen show.
+    shown = [letter for letter in letters[:-1] if letter.text != SOFT_HYPHEN] + letters[-1:]
+    for (styles, link), run in groupby(shown, key=look):
+        text = "".join(unicodedata.normalize("NFKC", c.text) if is_styled(c.text) else c.text for c in run)
+        yield Span(text=text, styles=styles, link=link)
+
+
+def _spaced_glyphs(line: list[Word]) -> list[list[Letter]]:
+    """Left to right. Producers draw such lines in any order, so only places can be relied on."""
+    spaces = [word.space for word in line if word.space and word.space.box.width]
+    glyphs = bidi.as_printed([letter for word in line for letter in word.letters] + spaces)
+    spaced: list[list[Letter]] = []
+    for glyph in glyphs:
+        left, right = spaced[-1][0] if spaced else None, glyph[0]
+        if (
+            left
+            and not left.is_space
+            and not right.is_space
+            and right.box.x0 - left.box.x1 > SPACE_WIDTH * left.size
+        ):
+            spaced.append([_space(left, right)])
+        if not right.is_space or (left and not left.is_space):
+            spaced.append(glyph)
+    return spaced[:-1] if spaced[-1][0].is_space else spaced
+
+
+def _space(before: Letter, after: Letter) -> Letter:
+    return Letter(" ", before.box._replace(x0=before.box.x1, x1=after.box.x0), before.size, before.baseline)
 
 
 def _touch(before: Word, word: Word) -> bool:
+    if before.label or word.label or not word.is_horizontal:
+        return False
     gap = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
     if UNSPACED.match(before.text[-1]) and UNSPACED.match(word.text):
         return gap < MAX_UNSPACED_GAP
-    return before.line != word.line and abs(gap) < MAX_TOUCHING_GAP
+    is_stacked = before.line != word.line and word.size < before.size  # a subscript under a superscript
+    return (abs(gap) < MAX_TOUCHING_GAP and not word.space) or (is_stacked and gap < 0)
 
 
 def preformatted_text(words: list[Word]) -> str:
@@ -75,8 +149,9 @@ def preformatted_text(words: list[Word]) -> str:
     leading = max(1.0, words[0].size, min(steps, default=0))
     text = ""
     for line, step in zip(lines, [0.0, *steps], strict=True):
-        row = ""
-        for word in line:
-            row = row.ljust(max(round((word.box.x0 - left) / pitch), len(row) + bool(row))) + word.text
+        row = line[0].text.rjust(round((line[0].box.x0 - left) / pitch) + len(line[0].text))
+        for before, word in pairwise(line):
+            column = max(round((word.box.x0 - left) / pitch), len(row) + 1)
+            row = (row if _touch(before, word) else row.ljust(column)) + word.text
         text += "\n" * max(bool(text), round(step / leading)) + row
     return text

@@ -3,9 +3,9 @@
 import threading
 from typing import Any
 
+from ...layout.turn import Turn
 from ...vlm_engine.process import Worker, WorkerDied, usable_cores
 from ..inputs import Input
-from ..schema import Page
 from .survey import Description, Mode, Survey, UnreadableError
 
 MAX_WORKERS = 8
@@ -35,7 +35,8 @@ class PageWorkers:
         try:
             survey: Survey = self._call("survey", source, number, mode)
         except UnreadableError as error:
-            return Survey(Page(number=number, width=0, height=0, status="unread", warnings=[str(error)]))
+            survey = Survey.begin(number, Turn(0, 0))
+            survey.page.status, survey.page.warnings = "unread", [str(error)]
         return survey
 
     def close(self) -> None:

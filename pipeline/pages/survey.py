@@ -8,6 +8,7 @@ from PIL import Image, ImageStat
 from ...layout.geometry import Box
 from ...layout.ink import Ink, find_ink
 from ...layout.regions import Kind
+from ...layout.turn import Turn
 from ..schema import Block, Page
 
 Mode = Literal["auto", "vlm", "text"]
@@ -64,7 +65,12 @@ class Raster:
 
 @dataclass
 class Survey:
+    """Until the passes have run, the page's size and all boxes are those of the upright sheet."""
+
     page: Page
+    turn: Turn
+    layer_text: str = ""  # every visible word of a text layer that `blocks` come from
+    unread_characters: int = 0  # seen in the ink, and missing from that layer
     blocks: list[Block] = field(default_factory=list)  # from the text layer, in reading order
     raster: Raster | None = None  # if there is anything to look at or to cut out
     ink: Ink | None = None  # if the model is to look
@@ -74,22 +80,30 @@ class Survey:
 
     @property
     def box(self) -> Box:
-        return Box(0, 0, self.page.width, self.page.height)
+        return self.turn.upright
+
+    def warn(self, message: str, box: Box | None = None) -> None:
+        """`box` takes the place of the message's `{}`."""
+        self.page.warnings.append(message.replace("{}", str(self.turn.back(box)), 1) if box else message)
+
+    @classmethod
+    def begin(cls, number: int, turn: Turn) -> "Survey":
+        return cls(Page(number=number, width=turn.upright.width, height=turn.upright.height), turn)
 
 
 def needs_eyes(block: Block) -> bool:
     """Whether the text layer gave only the block's words, and not its structure."""
-    has_structure = block.kind is not Kind.FORMULA and (block.kind is not Kind.TABLE or bool(block.cells))
+    has_structure = block.kind not in (Kind.FORMULA, Kind.TABLE) or bool(block.cells) or block.is_latex
     return block.source == "text_layer" and not has_structure
 
 
-def survey_pixels(page: Page, raster: Raster, ink: Ink, mode: Mode) -> Survey:
+def survey_pixels(survey: Survey, raster: Raster, ink: Ink, mode: Mode) -> Survey:
     """The survey of a page that only its pixels can tell about."""
     if ink.extent is None:
-        page.status = "blank"
-        return Survey(page)
-    if mode == "text":
-        page.status = "unread"
-        page.warnings.append("this page has no usable text layer; read it with --mode auto")
-        return Survey(page)
-    return Survey(page, raster=raster, ink=ink, read_whole=True)
+        survey.page.status = "blank"
+    elif mode == "text":
+        survey.page.status = "unread"
+        survey.warn("this page has no usable text layer; read it with --mode auto")
+    else:
+        survey.raster, survey.ink, survey.read_whole = raster, ink, True
+    return survey

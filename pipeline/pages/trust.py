@@ -3,14 +3,13 @@
 import unicodedata
 from enum import Enum, auto
 
-import pymupdf
-
 from ...layout.geometry import Box
 from ...layout.ink import Ink, InkText
+from .text_layer import TextLayer
 from .words import Word
 
 MAX_GARBLED_SHARE = 0.2
-MIN_SCAN_SHARE = 0.6  # of the page, under opaque bitmaps
+MIN_SCAN_SHARE = 0.6  # of the page, under bitmaps
 MIN_HIDDEN_SHARE = 0.5  # of the text, for it to be an OCR layer
 FEW_CHARACTERS = 200
 # Ink in lines that the layer does not know: this much, and this share of the layer, makes a page a scan.
@@ -25,17 +24,18 @@ class Layer(Enum):
     GARBLED = auto()
 
 
-def judge(sheet: pymupdf.Page, words: list[Word]) -> Layer:
-    if garbled_share("".join(word.text for word in words)) > MAX_GARBLED_SHARE:
+def judge(layer: TextLayer) -> Layer:
+    page = Box(*layer.sheet.rect)
+    is_pictured = (
+        sum(page.share_in(Box(*image["bbox"])) for image in layer.sheet.get_image_info()) >= MIN_SCAN_SHARE
+    )
+    visible, hidden = ("".join(word.text for word in words) for words in (layer.visible, layer.hidden))
+    is_ocr = is_pictured and len(hidden) > MIN_HIDDEN_SHARE * len(visible + hidden)
+    if garbled_share(hidden if is_ocr else visible) > MAX_GARBLED_SHARE:
         return Layer.GARBLED
-    page = Box(*sheet.rect)
-    images = sheet.get_image_info()
-    is_pictured = sum(page.share_in(Box(*image["bbox"])) for image in images) >= MIN_SCAN_SHARE
-    opaque = [Box(*image["bbox"]) for image in images if not image["has-mask"]]
-    if is_pictured and words and _hidden_share(sheet, opaque) >= MIN_HIDDEN_SHARE:
+    if is_ocr:
         return Layer.OCR
-    visible = sum(len(word.text) for word in words if not word.is_invisible)
-    return Layer.THIN if is_pictured or visible < FEW_CHARACTERS else Layer.SOUND
+    return Layer.THIN if is_pictured or len(visible) < FEW_CHARACTERS else Layer.SOUND
 
 
 def accounts_for(words: list[Word], ink: Ink) -> bool:
@@ -61,17 +61,3 @@ def garbled_share(text: str) -> float:
     """The share of characters that no font map gave a meaning: unknown, private-use and control codes."""
     garbled = sum(letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn") for letter in text)
     return garbled / len(text) if text else 0.0
-
-
-def _hidden_share(sheet: pymupdf.Page, opaque: list[Box]) -> float:
-    """The share of the text's area that is not drawn, or is drawn before a bitmap that covers it."""
-    hidden = total = 0.0
-    later: list[Box] = []
-    for operation, rect in reversed(sheet.get_bboxlog()):
-        box = Box(*rect)
-        if operation == "fill-image" and any(box.share_in(image) > 0.99 for image in opaque):
-            later.append(box)
-        elif operation.endswith("-text"):
-            total += box.area
-            hidden += box.area * (operation == "ignore-text" or any(image.holds(box) for image in later))
-    return hidden / total if total else 1.0

@@ -10,12 +10,14 @@ from .continued_tables import join_tables
 from .footnotes import tie_footnotes
 from .furniture import find_furniture
 from .headings import level_headings
+from .hyphens import resolve_hyphens
 from .joins import join_continued
 from .lists import shape_lists
 
 Pass = Callable[[list[Block], Context], list[Block]]
 
 PASSES: list[Pass] = [
+    resolve_hyphens,
     find_furniture,
     find_captions,
     level_headings,

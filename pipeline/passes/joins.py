@@ -1,36 +1,49 @@
 """Paragraphs and code that run on into the next column or page, or that the layout cut in two."""
 
 import re
+from itertools import islice
 
 from ...layout.regions import Kind
 from ..schema import Block, Span
-from ..spans import UNSPACED, compounds_in, continued
+from ..spans import UNSPACED, continued
 from .context import Context
 
 # What may stand between the two parts of a paragraph.
-FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
+FLOATING = (Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
+MAX_BETWEEN = 30  # blocks
+SAME_SIZE_RATIO = 1.08
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
 
 _LETTERED_ITEM = re.compile(r"([a-z]|[ivx]+)[.)] ")
+_UNFINISHED = re.compile(r"(,| (the|an?|of|in|on|to|by|for|from|with|and|or|that|as|at|is|are|was|were))$")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
 
 
 def join_continued(blocks: list[Block], _: Context) -> list[Block]:
-    compounds = compounds_in(" ".join(block.text for block in blocks))
     joined: list[Block] = []
-    last: Block | None = None
     for block in blocks:
-        if last and _continues_code(last, block) and last is joined[-1]:
-            _absorb(last, block, [Span(text=f"{last.text}\n{_indented(block, last)}")])
-        elif last and _continues_prose(last, block):
-            _absorb(last, block, continued(last.spans, block.spans, compounds))
+        if joined and _continues_code(joined[-1], block):
+            absorb(joined[-1], block, [Span(text=f"{joined[-1].text}\n{_indented(block, joined[-1])}")])
+        elif (first := _previous(joined, block)) and _continues_prose(first, block):
+            absorb(first, block, continued(first.spans, block.spans))
         else:
             joined.append(block)
-            last = last if block.kind in FLOATING else block
     return joined
 
 
-def _absorb(first: Block, second: Block, spans: list[Span]) -> None:
+def _previous(blocks: list[Block], block: Block) -> Block | None:
+    """The text before `block`, looking past what floats, and past a sidebar in type of another size."""
+    for other in islice(reversed(blocks), MAX_BETWEEN):
+        sizes = other.font_size or 0, block.font_size or 0
+        is_other_type = all(sizes) and max(sizes) > SAME_SIZE_RATIO * min(sizes)
+        if other.kind not in FLOATING and not other.kind.is_furniture and not is_other_type:
+            return other
+        if other.kind in (Kind.TITLE, Kind.HEADING) and not block.text[:1].islower():
+            break
+    return None
+
+
+def absorb(first: Block, second: Block, spans: list[Span]) -> None:
     first.spans = spans
     first.locations += second.locations
     first.confidence = min(first.confidence, second.confidence)
@@ -46,10 +59,17 @@ def _continues_prose(first: Block, second: Block) -> bool:
     end, start = first.locations[-1], second.locations[0]
     on_same_page = start.page == end.page
     is_after_break = start.page == end.page + 1 or (on_same_page and start.bbox.y0 < end.bbox.centre[1])
+    if is_after_break and _awaits_more(first):
+        return True
     if UNSPACED.match(second.text):  # no capitals tell where a sentence begins, so only a break will do
         return is_after_break and bool(UNSPACED.match(first.text[-1]))
     is_next_line = on_same_page and start.bbox.y0 - end.bbox.y1 < (first.font_size or 0)
     return second.text[:1].islower() and (is_after_break or is_next_line)
+
+
+def _awaits_more(block: Block) -> bool:
+    """A paragraph that ends on a comma or on a word like "the" goes on, even with a name or a number."""
+    return bool(_UNFINISHED.search(block.text[-12:]))
 
 
 def _continues_code(first: Block, second: Block) -> bool:

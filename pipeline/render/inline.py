@@ -3,34 +3,46 @@
 import html
 import re
 import string
+from itertools import groupby
+from urllib.parse import quote
 
-from ..schema import Span, Style
+from ..links import is_safe_link
+from ..schema import Span, Style, plain_text
 from ..spans import merged
 
 _TAGS = {
     Style.CODE: "code",
     Style.SUPERSCRIPT: "sup",
     Style.SUBSCRIPT: "sub",
+    Style.STRIKE: "del",
     Style.ITALIC: "em",
     Style.BOLD: "strong",
 }
-_ASTERISKS = {Style.ITALIC: 1, Style.BOLD: 2}
+_DELIMITERS = {
+    frozenset({Style.ITALIC}): "*",
+    frozenset({Style.BOLD}): "**",
+    frozenset({Style.BOLD, Style.ITALIC}): "***",
+    frozenset({Style.STRIKE}): "~~",
+}
+_DELIMITED = {Style.BOLD, Style.ITALIC, Style.STRIKE}
 
 # Only what could be taken for markup is escaped, so that the source stays readable.
 _SPECIAL = re.compile(r"[\\`*$~|]|(?<![^\W_])_|_(?![^\W_])|<(?! )|&(?=#?\w+;)|\](?=[(:])|\[(?=\^)")
+_BARE_BRACKET = re.compile(r"(?<!\\)((?:\\\\)*)([\[\]])")
 _BLOCK_START = re.compile(r"[#>]|[-+](?=[-\s]|$)|\d{1,9}(?=[.)](\s|$))")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def markdown_text(spans: list[Span]) -> str:
     """One line of Markdown that renders as the spans' own text."""
-    spans = _trimmed(spans)
-    return "".join(
-        _markdown_span(
-            span, spans[index - 1] if index else None, spans[index + 1] if index + 1 < len(spans) else None
-        )
-        for index, span in enumerate(spans)
-    )
+    text = ""
+    for link, group in groupby(_trimmed(spans), key=lambda span: span.link):
+        run = list(group)
+        part = "".join(map(_markdown_span, run, [None, *run], [*run[1:], None]))
+        if link:
+            part = f"{bracketed(part)}({_address(link)})"
+        text = _joined(text, part)
+    return text
 
 
 def markdown_paragraph(spans: list[Span]) -> str:
@@ -43,10 +55,13 @@ def markdown_paragraph(spans: list[Span]) -> str:
 
 
 def html_text(spans: list[Span]) -> str:
-    return "".join(
-        _tagged(html.escape(f"${s.text}$" if Style.MATH in s.styles else s.text, quote=False), s.styles)
-        for s in _trimmed(spans)
-    )
+    may_pair = plain_text(spans).count("$") + any(Style.MATH in span.styles for span in spans) > 1
+    return "".join(_html_span(span, "<span>$</span>" if may_pair else "$") for span in _trimmed(spans))
+
+
+def bracketed(markdown: str) -> str:
+    """As the text of a link or an image, which a bracket of its own would end."""
+    return "[" + _BARE_BRACKET.sub(r"\1\\\2", markdown) + "]"
 
 
 def safe_latex(latex: str) -> str:
@@ -55,42 +70,69 @@ def safe_latex(latex: str) -> str:
 
 
 def _trimmed(spans: list[Span]) -> list[Span]:
-    """Without control characters, and with the space around styled text moved out of the style."""
+    """Without control characters and unfit links, and with the space around styled text moved out of it."""
     pieces = []
-    for span in merged(spans):
+    for span in merged(map(_with_fit_link, spans)):
         text = _CONTROL.sub(" ", span.text)
         lead, body = text[: len(text) - len(text.lstrip())], text.strip()
-        pieces += [
-            Span(text=lead),
-            Span(text=body, styles=span.styles),
-            Span(text=text[len(lead) + len(body) :]),
-        ]
+        pieces += [Span(text=lead), span.saying(body), Span(text=text[len(lead) + len(body) :])]
     pieces = [piece for piece in pieces if piece.text]
     written = [index for index, piece in enumerate(pieces) if piece.text.strip()]
     return merged(pieces[written[0] : written[-1] + 1]) if written else []
 
 
+def _with_fit_link(span: Span) -> Span:
+    is_unfit = span.link and (not is_safe_link(span.link) or span.note or Style.MATH in span.styles)
+    return span.model_copy(update={"link": None}) if is_unfit else span
+
+
+def _address(link: str) -> str:
+    return re.sub(r"&(?=#?\w+;)", "&amp;", quote(link, safe="%/:?#@&=+,;~!"))
+
+
+def _joined(before: str, after: str) -> str:
+    """An exclamation mark before a link would make it an image."""
+    return f"{before[:-1]}\\!{after}" if before.endswith("!") and after.startswith("[") else before + after
+
+
 def _markdown_span(span: Span, before: Span | None, after: Span | None) -> str:
+    if span.note:
+        return f"[^{span.note}]"
     if Style.MATH in span.styles:
-        return f"${safe_latex(span.text).replace('|', chr(92) + 'vert ').strip()}$"
-    if span.styles == (Style.CODE,) and not re.search(r"[`|]", span.text):
+        return f"${safe_latex(_without_bars(span.text))}$"
+    if span.styles == (Style.CODE,) and not re.search(r"[`|\[\]]" if span.link else r"[`|]", span.text):
         return f"`{span.text}`"
-    text = _tagged(_SPECIAL.sub(r"\\\g<0>", span.text), tuple(s for s in span.styles if s not in _ASTERISKS))
-    emphasis = tuple(style for style in span.styles if style in _ASTERISKS)
-    if emphasis and _bears_asterisks(text[0], before, -1) and _bears_asterisks(text[-1], after, 0):
-        marks = "*" * sum(_ASTERISKS[style] for style in emphasis)
+    text = _SPECIAL.sub(r"\\\g<0>", span.text)
+    if before and before.note and text.startswith(("(", ":")):  # these would make a link of the marker
+        text = "\\" + text
+    text = _tagged(text, set(span.styles) - _DELIMITED)
+    has_words = any(map(str.isalnum, span.text))  # a comma in italics is not worth its markup
+    styles = (_DELIMITED if has_words else {Style.STRIKE}).intersection(span.styles)
+    marks = _DELIMITERS.get(frozenset(styles))
+    if marks and _bears_delimiters(text[0], before, -1) and _bears_delimiters(text[-1], after, 0):
         return marks + text + marks
-    return _tagged(text, emphasis)
+    return _tagged(text, styles)
 
 
-def _bears_asterisks(edge: str, neighbour: Span | None, facing: int) -> bool:
-    """CommonMark ignores asterisks between punctuation and a letter, and pairs adjacent runs its own way."""
+def _without_bars(latex: str) -> str:
+    """A bar would end a table's cell."""
+    return latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+
+
+def _bears_delimiters(edge: str, neighbour: Span | None, facing: int) -> bool:
+    """CommonMark ignores them between punctuation and a letter, and pairs adjacent runs its own way."""
     if neighbour is None or neighbour.styles:  # a styled neighbour faces this span with its markup
-        return neighbour is None or not any(style in _ASTERISKS for style in neighbour.styles)
+        return neighbour is None or not _DELIMITED.intersection(neighbour.styles)
     return edge.isalnum() or neighbour.text[facing] in " " + string.punctuation
 
 
-def _tagged(text: str, styles: tuple[Style, ...]) -> str:
+def _html_span(span: Span, dollar: str) -> str:
+    text = html.escape(span.text, quote=False)
+    text = _tagged(f"${text}$" if Style.MATH in span.styles else text.replace("$", dollar), set(span.styles))
+    return f'<a href="{_address(span.link)}">{text}</a>' if span.link else text
+
+
+def _tagged(text: str, styles: set[Style]) -> str:
     for style, tag in _TAGS.items():
         if style in styles:
             text = f"<{tag}>{text}</{tag}>"

@@ -1,37 +1,48 @@
 """A document's blocks as Markdown. Page furniture stays out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ...layout.regions import Kind
-from ..schema import Block, Span, Style
-from .inline import markdown_paragraph, markdown_text, safe_latex
+from ..schema import Block, Page, Span, Style
+from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
+from .options import TableFormat
 from .tables import render_table
 
 
-def render_markdown(blocks: list[Block]) -> str:
-    body = (block for block in blocks if not block.kind.is_furniture)
+def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: Sequence[Page] = ()) -> str:
+    """Each page of `marked` gets a comment before the first block that begins on it or after it."""
+    body = [block for block in blocks if not block.kind.is_furniture]
     parts: list[str] = []
-    for is_list, run in groupby(body, key=lambda block: block.kind is Kind.LIST_ITEM):
+    done = 0
+    for page in marked:
+        stop = next((at for at in range(done, len(body)) if body[at].page >= page.number), len(body))
+        parts += [*_parts(body[done:stop], tables), f"<!-- page {page.number} -->"]
+        done = stop
+    return "\n".join(f"{part}\n" for part in [*parts, *_parts(body[done:], tables)] if part)
+
+
+def _parts(blocks: list[Block], tables: TableFormat) -> Iterator[str]:
+    for is_list, run in groupby(blocks, key=lambda block: block.kind is Kind.LIST_ITEM):
         members = list(run)
-        parts += ["\n".join(_list_lines(members))] if is_list else map(_block, members)
-    return "\n".join(f"{part}\n" for part in parts if part)
+        yield from ["\n".join(_list_lines(members))] if is_list else (_block(b, tables) for b in members)
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, tables: TableFormat) -> str:
     if block.cells:
-        return render_table(block.cells)
+        return render_table(block.cells, tables)
+    if block.note:
+        return f"[^{block.note}]: {markdown_paragraph(block.spans)}"
     if block.kind in (Kind.TITLE, Kind.HEADING):
         return _heading(block)
     if block.kind is Kind.CODE:
         return _code(block)
-    if block.kind is Kind.FORMULA and any(Style.MATH in span.styles for span in block.spans):
-        tag = rf" \tag{{{block.label.strip('()')}}}" if block.label else ""
+    if block.is_latex:
+        tag = rf" \tag{{{block.label.strip('()（）')}}}" if block.label else ""
         return f"$$\n{safe_latex(block.text + tag)}\n$$"
     if block.kind is Kind.FIGURE:  # the words inside a figure describe it
-        words = re.sub(r"(?<!\\)((?:\\\\)*)([\[\]])", r"\1\\\2", markdown_text([Span(text=block.text)]))
-        return f"![{words}]({block.image})" if block.image else ""
+        return f"!{bracketed(markdown_text([Span(text=block.text)]))}({block.image})" if block.image else ""
     text = markdown_paragraph([*block.spans, Span(text=f" {block.label or ''}")])
     return f"![]({block.image})\n\n{text}" if block.image else text
 
@@ -55,6 +66,10 @@ def _list_lines(items: list[Block]) -> Iterator[str]:
     for item in items:
         depth = min((item.level or 1) - 1, len(widths))
         count = counts[depth] + 1 if depth < len(counts) else 1
+        if not widths and re.fullmatch(
+            r"[1-9]\d{0,3}\.", item.label or "", re.ASCII
+        ):  # it may start anywhere
+            count = int((item.label or "")[:-1])
         if item.label == f"{count}.":
             marker, spans = f"{item.label} ", item.spans
         else:

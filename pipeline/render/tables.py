@@ -1,30 +1,37 @@
-"""A plain table as a pipe table, and one with spanning cells as HTML."""
-
-from itertools import groupby
+"""A table as a pipe table or as HTML."""
 
 from ..schema import Cell
 from .inline import html_text, markdown_text
+from .options import TableFormat
 
 
-def render_table(cells: list[Cell]) -> str:
+def render_table(cells: list[Cell], table_format: TableFormat) -> str:
     is_plain = all(cell.row_span == cell.column_span == 1 for cell in cells)
-    return _pipe_table(cells) if is_plain else _html_table(cells)
+    is_piped = table_format == "pipe" or (table_format == "auto" and is_plain)
+    return _pipe_table(cells) if is_piped else _html_table(cells)
 
 
 def _pipe_table(cells: list[Cell]) -> str:
-    rows = [
-        [markdown_text(cell.spans) for cell in row] for _, row in groupby(cells, key=lambda cell: cell.row)
-    ]
-    rows.insert(1, ["---"] * len(rows[0]))
+    """A spanning cell is repeated in each of its slots, so that every row can be read by itself."""
+    width = max(cell.column + cell.column_span for cell in cells)
+    rows = [[""] * width for _ in range(_height(cells))]
+    for cell in cells:
+        texts = [markdown_text(cell.spans)] * cell.column_span
+        for row in rows[cell.row : cell.row + cell.row_span]:
+            row[cell.column : cell.column + cell.column_span] = texts
+    rows.insert(1, ["---"] * width)
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _html_table(cells: list[Cell]) -> str:
-    # A row that spans from above fill entirely has no cells, and must still be there.
-    rows = [""] * max(cell.row + cell.row_span for cell in cells)
+    rows = [""] * _height(cells)  # a row that spans from above fill entirely has no cells, and must be there
     for cell in cells:
         tag = "th" if cell.header else "td"
         spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
         attributes = "".join(f' {name}="{count}"' for name, count in spans.items() if count > 1)
         rows[cell.row] += f"<{tag}{attributes}>{html_text(cell.spans)}</{tag}>"
     return "\n".join(["<table>", *(f"<tr>{row}</tr>" for row in rows), "</table>"])
+
+
+def _height(cells: list[Cell]) -> int:
+    return max(cell.row + cell.row_span for cell in cells)

@@ -1,9 +1,26 @@
 import pytest
 
 from pagelift.pipeline import Parser
+from pagelift.pipeline.assembly import assemble
+from pagelift.pipeline.extraction.page import extract_page
+from pagelift.pipeline.inputs import identify
+from pagelift.pipeline.pages import worker
+from tests.fixtures import saved
 
 
 @pytest.fixture(scope="session")
 def text_parser():
     with Parser(mode="text") as parser:
         yield parser
+
+
+@pytest.fixture
+def convert(tmp_path):
+    """A PDF's whole way in `text` mode, in the test's own process."""
+
+    def run(pdf):
+        source = identify(saved(pdf, tmp_path / "a.pdf"))
+        results = [extract_page(worker.survey(source, n + 1, "text"), None) for n in range(len(pdf))]
+        return assemble(source.path, worker.describe(source), results)
+
+    return run

@@ -7,15 +7,18 @@ from markdown_it import MarkdownIt
 
 from pagelift.pipeline import Cell, Kind, Span, Style
 from pagelift.pipeline.render.markdown import render_markdown
-from tests.fixtures import block
+from tests.fixtures import block, pages
 
 AWKWARD = [*"ab1 *_`\\<>&#|[]()!~$-+.:=中。", "<b>", "&amp;", "1. ", "---", "](x)", "http://a.b", "\n"]
 TEXTS = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=8).map("".join)
 STYLES = st.lists(st.sampled_from([s for s in Style if s is not Style.MATH]), max_size=2, unique=True).map(
     tuple
 )
-SPANS = st.lists(st.builds(Span, text=TEXTS, styles=STYLES), min_size=1, max_size=4)
-INLINE_TAGS = {"strong", "em", "code", "sup", "sub"}
+LINKS = st.sampled_from([None, None, None, 'https://a.b/c_(d) "e"|', "javascript:alert(1)"])
+SPANS = st.lists(
+    st.builds(Span, text=TEXTS, styles=STYLES, link=LINKS, note=st.none()), min_size=1, max_size=4
+)
+INLINE_TAGS = {"strong", "em", "code", "sup", "sub", "del", "s", "a"}
 
 
 class Rendered(HTMLParser):
@@ -26,6 +29,7 @@ class Rendered(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
+        assert tag != "a" or attrs == [("href", "https://a.b/c_%28d%29%20%22e%22%7C")]
 
     def handle_data(self, data):
         self.text += data
@@ -82,3 +86,41 @@ def test_lists_keep_their_printed_labels():
 def test_a_formula_carries_its_number_and_furniture_stays_out():
     formula = block(kind=Kind.FORMULA, spans=[Span(text="x = 1", styles=(Style.MATH,))], label="(2.1)")
     assert render_markdown([block("12", Kind.PAGE_HEADER), formula]) == "$$\nx = 1 \\tag{2.1}\n$$\n"
+
+
+def test_a_list_may_start_at_any_number():
+    blocks = [block("x", Kind.LIST_ITEM, label=label) for label in ("41.", "42.")]
+    assert render_markdown(blocks) == "41. x\n42. x\n"
+
+
+SPANNED = [
+    Cell(row=0, column=0, column_span=2, header=True, spans=[Span(text="Rent")]),
+    Cell(row=1, column=0, spans=[Span(text="$5 or $6")]),
+    Cell(row=1, column=1),
+]
+
+
+def test_either_table_format_can_be_forced():
+    spanned, plain = (
+        block(kind=Kind.TABLE, cells=SPANNED),
+        block(kind=Kind.TABLE, cells=[Cell(row=0, column=0)]),
+    )
+    assert '<th colspan="2">Rent</th>' in render_markdown([spanned])
+    assert render_markdown([spanned], "pipe") == "| Rent | Rent |\n| --- | --- |\n| \\$5 or \\$6 |  |\n"
+    assert render_markdown([plain], "html") == "<table>\n<tr><td></td></tr>\n</table>\n"
+
+
+def test_prices_in_an_html_cell_cannot_pair_as_mathematics():
+    assert "<span>$</span>5 or <span>$</span>6" in render_markdown([block(kind=Kind.TABLE, cells=SPANNED)])
+
+
+def test_each_page_gets_its_marker_even_if_no_block_begins_on_it():
+    text = render_markdown([block("one"), block("three", page=3)], marked=pages(4))
+    assert text.split("\n\n") == [
+        "<!-- page 1 -->",
+        "one",
+        "<!-- page 2 -->",
+        "<!-- page 3 -->",
+        "three",
+        "<!-- page 4 -->\n",
+    ]

@@ -1,0 +1,31 @@
+"""The turn that stands a page upright, and the way back."""
+
+import math
+from typing import NamedTuple
+
+from .geometry import Box
+
+
+class Turn(NamedTuple):
+    """Of a page of this size, about its centre, onto a sheet that is just large enough."""
+
+    width: float
+    height: float
+    clockwise: float = 0  # degrees
+
+    @property
+    def upright(self) -> Box:
+        cos, sin = (abs(f(math.radians(self.clockwise))) for f in (math.cos, math.sin))
+        sides = self.width * cos + self.height * sin, self.width * sin + self.height * cos
+        return Box(0, 0, *(round(side, 2) for side in sides))
+
+    def back(self, box: Box) -> Box:
+        """Where a box of the upright sheet lies on the page."""
+        if not self.clockwise:
+            return box
+        cos, sin = math.cos(math.radians(self.clockwise)), math.sin(math.radians(self.clockwise))
+        cx, cy = self.upright.centre
+        corners = [(x - cx, y - cy) for x in (box.x0, box.x1) for y in (box.y0, box.y1)]
+        xs = [self.width / 2 + x * cos + y * sin for x, y in corners]
+        ys = [self.height / 2 - x * sin + y * cos for x, y in corners]
+        return Box(min(xs), min(ys), max(xs), max(ys)).clipped(Box(0, 0, self.width, self.height))

@@ -1,0 +1,52 @@
+"""From the results of a file's pages to its document."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from ..layout.regions import Kind
+from .document import Document
+from .extraction.page import PageResult
+from .pages.survey import Description
+from .passes import refine
+from .schema import Block, Location
+
+# What programs write as the title when the author gave none.
+_NO_TITLE = re.compile(
+    r"untitled.*|microsoft \w+ - .*|powerpoint.*|.*\.[a-z]{2,4}x?|[\W\d_]*|\S*[_/\\]\S*", re.IGNORECASE
+)
+
+
+def assemble(path: Path, description: Description, results: list[PageResult]) -> Document:
+    pages = [result.page for result in results]
+    blocks = refine([block for result in results for block in result.blocks], pages, description.bookmarks)
+    _place_as_displayed(blocks, results)
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return Document(
+        file_name=os.fsencode(path.name).decode(errors="replace"),
+        sha256=sha256,
+        title=_title(blocks, description.title),
+        pages=pages,
+        blocks=blocks,
+        images={name: data for result in results for name, data in result.images.items()},
+    )
+
+
+def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:
+    turns = {result.page.number: result.turn for result in results}
+    for block in blocks:
+        block.locations = [
+            Location(page=at.page, bbox=turns[at.page].back(at.bbox)) for at in block.locations
+        ]
+    for result in results:
+        result.page.width, result.page.height = result.turn.width, result.turn.height
+
+
+def _title(blocks: list[Block], declared: str | None) -> str | None:
+    """As printed on the first page, else as the file declares it."""
+    titles = (block for block in blocks if block.kind is Kind.TITLE and block.page == 1)
+    if title := next(titles, None):
+        return "".join(span.text for span in title.spans if not span.note)
+    return None if _NO_TITLE.fullmatch(declared or "") else declared

@@ -1,0 +1,85 @@
+"""Whole pages: turned ones, columns with figures, slides, and what the document records of its file."""
+
+import hashlib
+
+import pytest
+
+from pagelift.layout.regions import Region
+from pagelift.pipeline import Box, Kind
+from pagelift.pipeline.extraction.coverage import layer_coverage
+from pagelift.pipeline.inputs import identify
+from pagelift.pipeline.pages import worker
+from tests.fixtures import PROSE, block, new_pdf, prose_pdf, read_page, saved, write
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_sideways_text_is_read_upright_and_placed_as_displayed(convert, angle):
+    pdf = new_pdf()
+    page = pdf.new_page()
+    page.insert_textbox((100, 200, 400, 500), f"{PROSE}\n\nThe end.", rotate=angle)
+    document = convert(pdf)
+    assert document.markdown.split() == f"{PROSE} The end.".split()
+    assert (document.pages[0].width, document.pages[0].height) == (595, 842)
+    assert document.blocks[0].bbox.holds(Box(*page.search_for("harbour")[0]))
+
+
+def test_a_turned_page_is_the_same_when_it_is_read_again(tmp_path):
+    pdf = new_pdf()
+    pdf.new_page().insert_textbox((100, 200, 400, 500), PROSE, rotate=90)
+    source = identify(saved(pdf, tmp_path / "a.pdf"))
+    first, second = (worker.survey(source, 1, "text") for _ in range(2))
+    assert (first.turn, first.blocks) == (second.turn, second.blocks)
+
+
+def test_a_rotated_page_keeps_its_crop_box(convert):
+    pdf = new_pdf()
+    page = pdf.new_page()
+    page.insert_text((200, 500), "Inside the crop", rotate=90)
+    page.insert_text((30, 500), "Outside it", rotate=90)
+    page.set_cropbox((100, 150, 400, 600))
+    page.set_rotation(90)
+    document = convert(pdf)
+    assert (document.pages[0].width, document.pages[0].height) == (450, 300)
+    assert [(b.text, round(b.bbox.x0)) for b in document.blocks] == [("Inside the crop", 100)]
+
+
+def test_a_figure_that_overhangs_the_gutter_does_not_interleave_the_columns():
+    page = new_pdf().new_page()
+    for name, x, y, width in [
+        ("A", 50, 100, 240),
+        ("B", 50, 300, 180),
+        ("C", 50, 500, 240),
+        ("D", 310, 100, 240),
+        ("E", 310, 500, 240),
+    ]:
+        write(page, f"{name} {PROSE}", x, y, width=width, size=10)
+    blocks = read_page(page, Region(Kind.FIGURE, Box(250, 290, 550, 450)))
+    assert "".join(found.text[:1] or "*" for found in blocks) == "ABCD*E"
+
+
+def test_prose_that_the_layout_took_for_a_picture_is_recovered_and_labels_stay_with_it():
+    page = new_pdf().new_page()
+    page.insert_text((80, 130), "Our plan", fontsize=24)
+    write(page, PROSE, 80, 200)
+    page.insert_text((80, 500), "kg")
+    blocks = read_page(page, Region(Kind.FIGURE, Box(60, 100, 550, 700)))
+    assert [(b.kind is Kind.FIGURE, b.text) for b in blocks] == [
+        (False, "Our plan"),
+        (False, PROSE),
+        (True, "kg"),
+    ]
+
+
+def test_coverage_counts_what_came_out():
+    assert layer_coverage([block("ab, cd")], "abcdefgh", 0) == 0.5
+    assert layer_coverage([block("abcd")], "ab, cd", 12) == 0.25
+
+
+@pytest.mark.parametrize(("declared", "title"), [("Harbour rules", "Harbour rules"), ("draft3.docx", None)])
+def test_the_document_records_its_hash_title_and_page_labels(convert, tmp_path, declared, title):
+    pdf = prose_pdf(3)
+    pdf.set_metadata({"title": declared})
+    pdf.set_page_labels([{"startpage": 1, "style": "r", "firstpagenum": 4}])
+    document = convert(pdf)
+    assert document.sha256 == hashlib.sha256((tmp_path / "a.pdf").read_bytes()).hexdigest()
+    assert (document.title, [page.label for page in document.pages]) == (title, [None, "iv", "v"])

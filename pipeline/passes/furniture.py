@@ -1,16 +1,24 @@
-"""Running headers, footers and page numbers that the layout took for content."""
+"""Running headers, footers and page numbers that the layout took for content, and the reverse."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 
 from ...layout.regions import Kind
+from ..looks import Look
+from ..numbering import heading_readings, is_outline
 from ..schema import Block, Page
 from .context import Context
+from .wording import body_look, ends_sentence, is_standard_section, look, reads_as_title
 
 MARGIN_SHARE = 0.1  # of the page's height, at its top and at its bottom
+WIDE_MARGIN_SHARE = 0.16  # a small book's header, on large paper: if nothing lies further out
 MIN_REPEATS = 3  # pages; fewer are enough where the layout has called the same text furniture elsewhere
 PLACE_TOLERANCE = 6.0  # points up or down between the repeats of one header
+MAX_ROW_HEIGHT = 2.5  # in heights of a header, for text beside it to be part of it
 
+_TEXT = (Kind.PARAGRAPH, Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM)
 _PAGE_NUMBER = re.compile(
     r"[-–— ]*(page |第 ?)?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d+)?( ?页)?([ ,，]*共 ?\d+ ?页)?[-–— ]*",
     re.IGNORECASE,
@@ -18,27 +26,51 @@ _PAGE_NUMBER = re.compile(
 
 
 def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
-    alike: defaultdict[str, list[Block]] = defaultdict(list)
+    by_page: defaultdict[int, list[Block]] = defaultdict(list)
     for block in blocks:
-        is_text = block.kind in (Kind.PARAGRAPH, Kind.HEADING, Kind.FOOTNOTE) or block.kind.is_furniture
-        if is_text and margin_of(block, context.pages[block.page]):
-            for pattern in _patterns(block):
-                alike[pattern].append(block)
-    furniture = [
-        block
-        for group in alike.values()
-        for block in group
-        if not block.kind.is_furniture and _is_furniture(block, group)
-    ]
-    for block in furniture:
-        block.kind = margin_of(block, context.pages[block.page]) or block.kind
+        by_page[block.page].append(block)
+    body = body_look(blocks)
+    outer = [block for page, own in by_page.items() for block in _outer(own, context.pages[page], body)]
+    running = _repeated(outer)
+    running += [b for b in outer if _PAGE_NUMBER.fullmatch(b.text) and margin_of(b, context.pages[b.page])]
+    for block in running:
+        is_high = block.bbox.y0 < context.pages[block.page].height / 2
+        if not block.kind.is_furniture:
+            block.kind, block.level = Kind.PAGE_HEADER if is_high else Kind.PAGE_FOOTER, None
+    if len(by_page) > 1:
+        _restore_headings(outer, running, body)
+    for page, own in by_page.items():
+        _complete_rows(own, context.pages[page], body)
     return blocks
 
 
-def margin_of(block: Block, page: Page) -> Kind | None:
-    if block.bbox.y1 <= MARGIN_SHARE * page.height:
+def margin_of(block: Block, page: Page, share: float = MARGIN_SHARE) -> Kind | None:
+    if block.bbox.y1 <= share * page.height:
         return Kind.PAGE_HEADER
-    return Kind.PAGE_FOOTER if block.bbox.y0 >= (1 - MARGIN_SHARE) * page.height else None
+    return Kind.PAGE_FOOTER if block.bbox.y0 >= (1 - share) * page.height else None
+
+
+def _outer(blocks: list[Block], page: Page, body: Look) -> Iterator[Block]:
+    """The text of a page that stands where furniture may."""
+    top, bottom = min(block.bbox.y1 for block in blocks), max(block.bbox.y0 for block in blocks)
+    for block in blocks:
+        is_outermost = block.bbox.y0 < top or block.bbox.y1 > bottom
+        is_nearly_out = is_outermost and margin_of(block, page, WIDE_MARGIN_SHARE) and _is_slight(block, body)
+        if block.kind.is_furniture or (block.kind in _TEXT and margin_of(block, page)) or is_nearly_out:
+            yield block
+
+
+def _is_slight(block: Block, body: Look) -> bool:
+    is_small = body.is_larger_than(look(block)) and not ends_sentence(block.text)
+    return block.kind is Kind.PARAGRAPH and (is_small or bool(_PAGE_NUMBER.fullmatch(block.text)))
+
+
+def _repeated(blocks: list[Block]) -> list[Block]:
+    alike: defaultdict[str, list[Block]] = defaultdict(list)
+    for block in blocks:
+        for pattern in _patterns(block):
+            alike[pattern].append(block)
+    return [block for group in alike.values() for row in _rows(group) if _runs(row) for block in row]
 
 
 def _patterns(block: Block) -> set[str]:
@@ -47,18 +79,61 @@ def _patterns(block: Block) -> set[str]:
     Numbered headings are not folded so: "Article 1" and "Article 2" may well open two pages.
     """
     text = block.text
-    numbers = re.finditer(r"\d{1,4}", text) if block.kind not in (Kind.HEADING, Kind.FOOTNOTE) else ()
+    is_counted = block.kind in (Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM) or any(
+        number.is_named and number.label == text for number in heading_readings(text)
+    )
+    numbers = () if is_counted else re.finditer(r"\d{1,4}", text)
     return {text, *(f"{text[: n.start()]}#{int(n[0]) - block.page}{text[n.end() :]}" for n in numbers)}
 
 
-def _is_furniture(block: Block, group: list[Block]) -> bool:
-    repeats = [
-        other
-        for other in group
-        if other.page != block.page and abs(other.bbox.y0 - block.bbox.y0) <= PLACE_TOLERANCE
-    ]
-    return (
-        bool(_PAGE_NUMBER.fullmatch(block.text))
-        or len(repeats) + 1 >= MIN_REPEATS
-        or any(other.kind.is_furniture for other in repeats)
-    )
+def _rows(blocks: list[Block]) -> list[list[Block]]:
+    """Grouped by their height on the page."""
+    rows: list[list[Block]] = []
+    for block in sorted(blocks, key=lambda block: block.bbox.y0):
+        if not rows or block.bbox.y0 - rows[-1][-1].bbox.y0 > PLACE_TOLERANCE:
+            rows.append([])
+        rows[-1].append(block)
+    return rows
+
+
+def _runs(row: list[Block]) -> bool:
+    pages = len({block.page for block in row})
+    return pages >= MIN_REPEATS or (pages > 1 and any(block.kind.is_furniture for block in row))
+
+
+def _restore_headings(outer: list[Block], running: list[Block], body: Look) -> None:
+    """A header that is set like a heading is one, unless running headers stand at its height."""
+    heights = sorted(block.bbox.y0 for block in running)
+    for block in outer:
+        y, own = block.bbox.y0, look(block)
+        is_alone = bisect_left(heights, y - PLACE_TOLERANCE) == bisect_right(heights, y + PLACE_TOLERANCE)
+        if block.kind is Kind.PAGE_HEADER and is_alone and block.bbox.width > block.bbox.height:
+            is_marked = own.stands_out_from(body) or is_standard_section(block.text)
+            is_marked = is_marked or any(
+                is_outline(number, block.text) for number in heading_readings(block.text)
+            )
+            if is_marked and not body.is_larger_than(own) and reads_as_title(block.text):
+                block.kind = Kind.HEADING
+
+
+def _complete_rows(blocks: list[Block], page: Page, body: Look) -> None:
+    """Modest text on the row of a header or footer is part of it, though it may never repeat."""
+    outer = [block for block in blocks if margin_of(block, page, WIDE_MARGIN_SHARE)]
+    furniture = [block for block in outer if block.kind.is_furniture]
+    for block in outer:
+        if block.kind in (Kind.PARAGRAPH, Kind.HEADING) and not block.level:
+            beside = next((other for other in furniture if _shares_row(block, other)), None)
+            if beside and not _is_content(block, body):
+                block.kind = beside.kind
+
+
+def _is_content(block: Block, body: Look) -> bool:
+    """A page number may stand beside a heading, or beside the last line of a column."""
+    if block.kind is Kind.HEADING:
+        return look(block).is_larger_than(body) or bool(heading_readings(block.text))
+    return not body.is_larger_than(look(block)) and ends_sentence(block.text)
+
+
+def _shares_row(block: Block, furniture: Block) -> bool:
+    a, b = block.bbox, furniture.bbox
+    return a.clipped(b).height > min(a.height, b.height) / 2 and a.height <= MAX_ROW_HEIGHT * b.height

@@ -1,50 +1,106 @@
-"""List items: their printed labels set apart from their text, and their depth from their indent."""
+"""List items: their printed labels set apart from their text, and their depth from labels and indents."""
 
-import re
+from itertools import groupby
+from typing import NamedTuple
 
 from ...layout.regions import Kind
+from ..numbering import BULLET, Number, in_company, in_sequence, readings
 from ..schema import Block
 from ..spans import sliced
+from .captions import reads_as_caption
 from .context import Context
 
 # As shares of the page's width. Further than the greater is another column.
 MIN_INDENT, MAX_INDENT = 0.013, 0.1
 
-# Symbol fonts give their bullets private-use codes. A dash before a digit is a sign.
-_BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff]|[-–—](?!\d)|[*o](?=\s))\s*")
-_COUNT = r"(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5}|[一二三四五六七八九十]{1,3})"
-_LABEL = re.compile(rf"([(（\[]{_COUNT}[)）\]]|{_COUNT}[)）、]|(?:\d{{1,3}}|[a-z]|[ivx]{{2,5}})\.(?=\s))\s*")
+_FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE)
+
+
+class _Level(NamedTuple):
+    indent: float
+    number: Number | None  # of its last item
 
 
 def shape_lists(blocks: list[Block], context: Context) -> list[Block]:
-    indents: list[float] = []  # of the open levels
-    _demote_lone_items([block for block in blocks if not block.kind.is_furniture])
-    for block in blocks:
-        if block.kind is Kind.LIST_ITEM:
-            _detach_label(block)
-            indents = _open_levels(indents, block.bbox.x0 / context.pages[block.page].width)
-            block.level = len(indents)
-        elif not block.kind.is_furniture:
-            indents = []
+    flow = [block for block in blocks if block.kind not in _FLOATING]
+    runs = [list(run) for _, run in groupby(flow, key=_may_be_item)]
+    levels: list[_Level] = []
+    for run in runs:
+        if _may_be_item(run[0]):
+            levels = _shape(run, levels, context)
+        elif len(run) > 1 or run[0].kind is not Kind.PARAGRAPH or not run[0].text[:1].islower():
+            levels = []  # anything but the rest of an item, after a break, ends the list
     return blocks
 
 
-def _demote_lone_items(body: list[Block]) -> None:
+def _may_be_item(block: Block) -> bool:
+    if block.kind is not Kind.PARAGRAPH:
+        return block.kind is Kind.LIST_ITEM
+    return bool(BULLET.match(block.text) or _labels(block)) and not reads_as_caption(block.text)
+
+
+def _labels(block: Block) -> list[Number]:
+    """A named number, as in "Section 2 shows" or "第一条", opens a paragraph and is no label."""
+    text = block.text
+    return [number for number in readings(text) if not number.is_named and number.label != text.strip()]
+
+
+def _shape(run: list[Block], levels: list[_Level], context: Context) -> list[_Level]:
+    earlier = [level.number for level in levels if level.number]
+    numbers = in_sequence([*([number] for number in earlier), *map(_labels, run)])
+    accompanied = in_company(numbers)
+    for index, block in enumerate(run, len(earlier)):
+        number = numbers[index]
+        if number and index not in accompanied and _may_be_prose(number):
+            number = None
+        is_clause = bool(number and (index in accompanied or (number.is_first and len(run) > 1)))
+        if not _is_item(block, number, is_clause, is_alone=len(run) == 1):
+            block.kind, levels = Kind.PARAGRAPH, []
+            continue
+        indent = block.bbox.x0 / context.pages[block.page].width
+        levels = [*_parents(_in_column(levels, indent), indent, number), _Level(indent, number)]
+        block.kind, block.level = Kind.LIST_ITEM, len(levels)
+        _detach_label(block, number)
+    return levels
+
+
+def _may_be_prose(number: Number) -> bool:
+    """Alone, "A." is an initial and "3.5" a quantity."""
+    return number.scheme in ("A.", "I.") or (number.depth > 1 and not number.is_first)
+
+
+def _is_item(block: Block, number: Number | None, is_clause: bool, is_alone: bool) -> bool:
     """An item with no marker and no fellow is a paragraph. In company, its bullet may be a drawing."""
-    for index, block in enumerate(body):
-        items = [other for other in body[max(0, index - 1) : index + 2] if other.kind is Kind.LIST_ITEM]
-        if items == [block] and not (_BULLET.match(block.text) or _LABEL.match(block.text)):
-            block.kind = Kind.PARAGRAPH
+    bullet = BULLET.match(block.text)
+    if block.kind is Kind.LIST_ITEM:
+        return bool(bullet or number or not is_alone)
+    return is_clause or bool(bullet and (bullet[1] or not is_alone))
 
 
-def _detach_label(block: Block) -> None:
-    bullet, label = _BULLET.match(block.text), _LABEL.match(block.text)
-    if (marker := bullet or label) and marker.end() < len(block.text):
-        block.label = None if bullet else marker[1]
-        block.spans = sliced(block.spans, marker.end())
+def _detach_label(block: Block, number: Number | None) -> None:
+    bullet = BULLET.match(block.text)
+    marker = bullet[0] if bullet else number.label if number else ""
+    if marker and (rest := block.text[len(marker) :].lstrip()):
+        block.label = None if bullet else marker
+        block.spans = sliced(block.spans, len(block.text) - len(rest))
 
 
-def _open_levels(indents: list[float], x: float) -> list[float]:
-    if indents and not indents[0] - MAX_INDENT <= x <= indents[-1] + MAX_INDENT:
-        return [indent + x - indents[-1] for indent in indents]  # the list goes on in another column
-    return [indent for indent in indents if indent <= x - MIN_INDENT] + [x]
+def _in_column(levels: list[_Level], indent: float) -> list[_Level]:
+    """The open levels, moved across if the list goes on in another column."""
+    if not levels or levels[0].indent - MAX_INDENT <= indent <= levels[-1].indent + MAX_INDENT:
+        return levels
+    return [level._replace(indent=level.indent + indent - levels[-1].indent) for level in levels]
+
+
+def _parents(levels: list[_Level], indent: float, number: Number | None) -> list[_Level]:
+    """A label that goes on with a series stands with it, and one that starts a series goes under the last."""
+    if number:
+        peers = [(i, own) for i, (_, own) in enumerate(levels) if own and own.series == number.series]
+        if peers and not number.is_first:
+            return levels[: max(peers, key=lambda peer: (number.follows(peer[1]), peer[0]))[0]]
+        if peers and number.depth > 1:
+            return levels[: peers[0][0]]
+        last = levels[-1] if levels else None
+        if not peers and number.is_first and last and last.number and indent > last.indent - MIN_INDENT:
+            return levels
+    return [level for level in levels if level.indent <= indent - MIN_INDENT]

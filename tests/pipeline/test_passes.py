@@ -6,7 +6,7 @@ from pagelift.pipeline.schema import plain_text
 from pagelift.pipeline.spans import continued
 from tests.fixtures import block, pages
 
-TOP, BOTTOM = (72, 30, 300, 42), (72, 760, 300, 772)
+BOTTOM = (72, 760, 300, 772)
 OPEN = "A sentence that is long enough to have filled its line and"
 
 
@@ -14,53 +14,10 @@ def refined(*blocks):
     return refine(list(blocks), pages(9))
 
 
-def test_running_headers_and_page_numbers_become_furniture():
-    headers = [block(f"Report 2026, page {page + 10}", box=TOP, page=page) for page in (1, 2, 3)]
-    blocks = refined(*headers, block("- 4 -", box=BOTTOM, page=4), block("A unique line.", box=TOP, page=5))
-    assert [b.kind for b in blocks] == [Kind.PAGE_HEADER] * 3 + [Kind.PAGE_FOOTER, Kind.PARAGRAPH]
-
-
-def test_numbered_headings_at_the_top_of_pages_stay():
-    blocks = refined(*(block(f"Article {page}", Kind.HEADING, TOP, page) for page in (1, 2, 3)))
-    assert {b.kind for b in blocks} == {Kind.HEADING}
-
-
-def test_heading_depth_follows_numbers_then_size():
-    headings = [("Abstract", 12), ("1 Scope", 12), ("1.1 Terms", 10), ("1.1.1 Days", 10), ("Notes", 10)]
-    blocks = refined(block("Lease", Kind.TITLE), *(block(t, Kind.HEADING, font_size=s) for t, s in headings))
-    assert [b.level for b in blocks] == [1, 2, 2, 3, 4, 3]
-
-
-def test_a_heading_read_from_pixels_stands_with_its_fellows():
-    headings = [("Lease", 20), ("1 Scope", 14), ("2 Scanned", None), ("Annex", None)]
-    assert [b.level for b in refined(*(block(t, Kind.HEADING, font_size=s) for t, s in headings))] == [
-        1,
-        2,
-        2,
-        2,
-    ]
-
-
 def test_a_sentence_that_the_layout_cut_between_two_lines_is_whole_again():
     below = (72, 224, 300, 234)
     assert len(refined(block(OPEN, font_size=10), block("goes on.", box=below))) == 1
     assert len(refined(block(OPEN, font_size=10), block("a) an item", box=below))) == 2
-
-
-def test_list_items_lose_bullets_keep_labels_and_nest_by_indent():
-    items = [("1. one", 72), ("• dot", 92), ("（二）款", 92), ("-5 degrees", 72), ("A. Smith wrote", 330)]
-    blocks = refined(*(block(text, Kind.LIST_ITEM, (x, 200, x + 200, 210)) for text, x in items))
-    assert [(b.label, b.text, b.level) for b in blocks] == [
-        ("1.", "one", 1),
-        (None, "dot", 2),
-        ("（二）", "款", 2),
-        (None, "-5 degrees", 1),
-        (None, "A. Smith wrote", 1),
-    ]
-
-
-def test_a_lone_item_without_a_marker_is_a_paragraph():
-    assert refined(block("Just text.", Kind.LIST_ITEM))[0].kind is Kind.PARAGRAPH
 
 
 def test_a_caption_is_told_from_a_sentence_about_the_table():

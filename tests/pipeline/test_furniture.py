@@ -1,0 +1,47 @@
+from pagelift.pipeline import Kind
+from pagelift.pipeline.passes import refine
+from tests.fixtures import PROSE, block, pages
+
+TOP, BOTTOM = (72, 30, 300, 42), (72, 760, 300, 772)
+
+
+def kinds(*blocks):
+    """Of these blocks, on pages that have text as well."""
+    text = [block(PROSE, page=page, font_size=10) for page in {b.page for b in blocks}]
+    refine(sorted([*blocks, *text], key=lambda b: (b.page, b.bbox.y0)), pages(9))
+    return [b.kind for b in blocks]
+
+
+def test_running_headers_and_page_numbers_become_furniture():
+    headers = [block(f"Report 2026, page {page + 10}", box=TOP, page=page) for page in (1, 2, 3)]
+    found = kinds(*headers, block("- 4 -", box=BOTTOM, page=4), block("A unique line.", box=TOP, page=5))
+    assert found == [Kind.PAGE_HEADER] * 3 + [Kind.PAGE_FOOTER, Kind.PARAGRAPH]
+
+
+def test_a_small_header_under_a_wide_margin_goes_too():
+    headers = [block("Sea Letters", box=(72, 95, 300, 104), page=page, font_size=9) for page in (1, 2, 3)]
+    assert set(kinds(*headers)) == {Kind.PAGE_HEADER}
+
+
+def test_numbered_headings_at_the_top_of_pages_stay():
+    assert set(kinds(*(block(f"Article {page}", Kind.HEADING, TOP, page) for page in (1, 2, 3)))) == {
+        Kind.HEADING
+    }
+
+
+def test_a_header_that_never_repeats_and_is_set_like_a_heading_is_one():
+    headers = [("Tides", 14), ("Printed in May", 8)]
+    found = kinds(*(block(t, Kind.PAGE_HEADER, TOP, n, font_size=s) for n, (t, s) in enumerate(headers, 2)))
+    assert found == [Kind.HEADING, Kind.PAGE_HEADER]
+
+
+def test_a_header_that_changes_with_the_section_stays_furniture():
+    texts = enumerate(["Sea Letters", "Tides", "Sea Letters"], 2)
+    assert set(kinds(*(block(t, Kind.PAGE_HEADER, TOP, n, font_size=12) for n, t in texts))) == {
+        Kind.PAGE_HEADER
+    }
+
+
+def test_text_on_the_row_of_a_footer_is_part_of_it():
+    footer = block("May 2026", Kind.PAGE_FOOTER, (400, 760, 500, 772))
+    assert kinds(block("Edition 3", box=BOTTOM), footer) == [Kind.PAGE_FOOTER] * 2

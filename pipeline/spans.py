@@ -46,6 +46,7 @@ def sliced(spans: list[Span], start: int, stop: int | None = None) -> list[Span]
 
 def continued(before: list[Span], after: list[Span]) -> list[Span]:
     """Join text across a line break."""
+    before, after = ([span for span in part if span.text] for part in (before, after))
     if not before or not after:
         return before + after
     last, head = before[-1], plain_text(after)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer
+from ..latex import tidy_latex
 from ..schema import Block, Location, Span, Style
 from .confidence import Confidence
 from .inline import model_spans
-from .latex import tidy_latex
 from .otsl import otsl_cells
 
 GRID = 500  # locations count from 0 to this along each side of the image

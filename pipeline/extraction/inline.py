@@ -2,9 +2,9 @@
 
 import re
 
+from ..latex import tidy_latex
 from ..schema import Span, Style
 from ..spans import merged
-from .latex import tidy_latex
 
 # A lone letter before a script is a variable, and belongs to the formula. Prices have none of `\^_`.
 _MATH = re.compile(

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer
+from ..latex import tidy_latex
 from ..schema import Block, Location, Span, Style
 from ..spans import merged
 from .confidence import Confidence
 from .html_table import html_cells
-from .latex import tidy_latex
 from .otsl import otsl_cells
 
 GRID = 1000

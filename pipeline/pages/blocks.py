@@ -1,6 +1,7 @@
 """From regions and their words to blocks, in reading order."""
 
 from dataclasses import replace
+from itertools import chain
 from statistics import median
 
 from ...layout.geometry import Box
@@ -11,7 +12,7 @@ from ..spans import SOFT_HYPHEN
 from .asides import Aside
 from .assignment import assign, paragraphs_of
 from .formulas import formula_number, one_line_latex
-from .lines import box_of, is_right_to_left, preformatted_text, running_text
+from .lines import box_of, is_right_to_left, lines_of, preformatted_text, running_text
 from .survey import Passage
 from .tables import cells_from
 from .trust import garbled_share
@@ -69,7 +70,8 @@ def _block(region: Region, words: list[Word], page: int) -> Block:
     elif region.kind is Kind.FORMULA:
         _fill_formula(block, words)
     else:
-        block.spans = _bare_words(words) if region.kind is Kind.TABLE else running_text(words)
+        is_table = region.kind is Kind.TABLE
+        block.spans = _bare_words(list(chain(*lines_of(words)))) if is_table else running_text(words)
     return block
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import takewhile
 
+from ..latex import tidy_latex
 from ..schema import Style
 from ..symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from .fonts import Alphabet
@@ -33,7 +34,7 @@ def latex_of(letters: list[Letter], level: Level) -> str:
     latex = _row(letters, level)
     for parts, whole in _BUILT.items():
         latex = re.sub(parts, whole, latex)
-    return re.sub(r" +(?=[ _^}])", "", latex).strip()
+    return tidy_latex(latex)
 
 
 def is_styled(text: str) -> bool:
@@ -64,7 +65,7 @@ def _next_piece(rest: list[Letter], level: Level) -> tuple[str, int]:
         return " ", 1
     if first.bar:
         barred = list(takewhile(lambda letter: letter.is_space or letter.bar == first.bar, rest))
-        if not level.script(first) or _is_fraction(barred):
+        if not level.script(first) or is_fraction(barred):
             return _barred(barred, first.bar.centre[1], level), len(barred)
     if level.script(first):
         scripts = list(takewhile(lambda letter: letter.is_space or level.is_small(letter), rest))
@@ -77,7 +78,7 @@ def _next_piece(rest: list[Letter], level: Level) -> tuple[str, int]:
     return _symbol(first), 1
 
 
-def _is_fraction(barred: list[Letter]) -> bool:
+def is_fraction(barred: list[Letter]) -> bool:
     return len({letter.baseline < letter.bar.y0 for letter in barred if letter.bar}) == 2
 
 

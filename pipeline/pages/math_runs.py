@@ -12,7 +12,7 @@ from ..schema import Style
 from ..symbols import ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from .fonts import Alphabet
 from .letters import Letter
-from .math_latex import is_styled, is_upright
+from .math_latex import is_fraction, is_styled, is_upright
 from .scripts import Level
 
 MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
@@ -129,6 +129,8 @@ def _trimmed(run: range, letters: list[Letter], level: Level) -> range:
 
 
 def _is_formula(letters: list[Letter], level: Level) -> bool:
+    if is_fraction(letters) and all(level.is_small(letter) for letter in letters if letter.bar):
+        return True
     if not any(map(_is_seed, letters)):
         variables = sum(_is_variable(letter) and not level.script(letter) for letter in letters)
         has_scripts = any(level.script(letter) and letter.text.isalpha() for letter in letters)

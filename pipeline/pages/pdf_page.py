@@ -11,6 +11,7 @@ from ...layout.regions import Kind
 from . import trust
 from .blocks import aside_blocks, blocks_from, passages_from
 from .heading_regions import with_headings
+from .lines import box_of
 from .survey import Mode, Raster, Survey, needs_eyes, survey_pixels
 from .tables import with_tables
 from .text_layer import TextLayer
@@ -50,7 +51,7 @@ def survey_sheet(survey: Survey, layer: TextLayer, mode: Mode) -> Survey:
 
 def _from_layer(survey: Survey, layer: TextLayer, mode: Mode) -> Survey:
     sheet, words, number = layer.sheet, layer.words, survey.page.number
-    regions = with_figures(find_regions(sheet) if words else [], sheet, layer.paths)
+    regions = with_figures(find_regions(_without_margins(layer)) if words else [], sheet, layer.paths)
     regions = with_headings(with_tables(regions, words, layer.paths), words, sheet)
     survey.blocks = blocks_from(words, regions, number) + aside_blocks(layer.asides, number)
     survey.layer_text = "".join(word.text for word in layer.visible)
@@ -61,6 +62,20 @@ def _from_layer(survey: Survey, layer: TextLayer, mode: Mode) -> Survey:
     if not survey.blocks:
         survey.page.status = "blank"
     return survey
+
+
+def _without_margins(layer: TextLayer) -> pymupdf.Page:
+    """Beside line numbers, the layout model takes every line for a list item."""
+    margins = [box_of(words) for kind, words in layer.asides if kind is Kind.PAGE_MARGIN]
+    if not margins:
+        return layer.sheet
+    copy = pymupdf.open()
+    copy.insert_pdf(layer.sheet.parent, from_page=layer.sheet.number, to_page=layer.sheet.number)
+    sheet = copy[0]
+    for box in margins:
+        sheet.add_redact_annot(box)
+    sheet.apply_redactions(images=pymupdf.PDF_REDACT_IMAGE_NONE, graphics=pymupdf.PDF_REDACT_LINE_ART_NONE)
+    return sheet
 
 
 def _render(sheet: pymupdf.Page) -> Raster:

@@ -12,7 +12,7 @@ from ..schema import Style
 from .words import Word
 
 PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
-MIN_CONTRAST = 5  # levels of 255, in some colour channel
+MIN_CONTRAST = 10  # levels of 255, in some colour channel
 MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
 MIN_PATCH_SIDE = 6.0  # points
 MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes it bold or gives it a shadow

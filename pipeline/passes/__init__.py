@@ -25,6 +25,7 @@ PASSES: list[Pass] = [
     shape_lists,
     join_tables,
     join_continued,
+    resolve_hyphens,  # again, at the breaks that the joins closed
 ]
 
 

@@ -81,6 +81,6 @@ def _continues_code(first: Block, second: Block) -> bool:
 def _indented(block: Block, under: Block) -> str:
     """The block's text, moved right by as many characters as it stands right of `under`."""
     lines = block.text.split("\n")
-    pitch = max(1.0, block.bbox.width / max(map(len, lines)))
+    pitch = max(1.0, block.bbox.width / max(1, *map(len, lines)))
     indent = " " * round(max(0, block.bbox.x0 - under.bbox.x0) / pitch)
     return "\n".join(indent + line if line else line for line in lines)

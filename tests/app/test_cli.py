@@ -44,6 +44,17 @@ def test_a_dash_prints_the_markdown_and_writes_nothing(run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.pdf"]
 
 
+def test_chunks_and_page_markers_come_from_parsing_and_from_a_saved_document(run, tmp_path):
+    saved(prose_pdf(2), tmp_path / "a.pdf")
+    assert run("parse", "a.pdf", "--page-markers", "--chunk-size", "400").returncode == 0
+    assert "<!-- page 2 -->\n\nThis is sheet 2." in (tmp_path / "out/a/a.md").read_text()
+    chunks = (tmp_path / "out/a/a.chunks.jsonl").read_text()
+    assert [json.loads(line)["pages"] for line in chunks.splitlines()] == [[1], [2]]
+    done = run("render", "a.pdf", "out/a/a.json", "-o", "-", "--chunk-size", "400")
+    assert (done.returncode, done.stdout) == (1, chunks)
+    assert "a.pdf: it is not a document that Pagelift saved" in done.stderr
+
+
 def test_a_partial_document_is_written_and_exits_with_1(run, tmp_path):
     done = run("parse", SAMPLE, "--mode", "text", "--pages", "2-3")
     assert done.returncode == 1
@@ -108,5 +119,5 @@ def test_the_sample_from_pdf_to_markdown_with_the_real_model(run, tmp_path):
     assert (result / "images/page-1-1.png").exists()
     blocks = json.loads((result / "sample.json").read_text(encoding="utf-8"))["blocks"]
     for block in blocks:
-        is_seen = block["kind"] == "formula" or block["locations"][0]["page"] == 3
+        is_seen = block.get("label") == "(2)" or block["locations"][0]["page"] == 3
         assert block["source"] == ("model" if is_seen else "text_layer")

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pagelift.pipeline import Box, Kind, Location, Span, Style
 from pagelift.pipeline.extraction.doctags import page_blocks
 from pagelift.pipeline.extraction.inline import model_spans
-from pagelift.pipeline.extraction.latex import tidy_latex
 from pagelift.pipeline.extraction.otsl import otsl_cells
+from pagelift.pipeline.latex import tidy_latex
 from pagelift.pipeline.render.markdown import render_markdown
 from pagelift.vlm_engine import Answer, Token
 

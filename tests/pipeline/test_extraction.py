@@ -111,14 +111,24 @@ def test_a_disagreement_with_the_text_layer_is_flagged(extract):
     assert result.blocks[1].confidence < 0.9 < result.blocks[0].confidence
 
 
-def test_auto_sends_only_the_formulas_and_keeps_the_picture_of_one_that_fails():
-    engine = Scripted(element("E = m", tag="formula"), ("x x x", "loop"))
-    result = extract_page(worker.survey(identify(SAMPLE), 1, "auto"), engine)
-    read, failed = (block for block in result.blocks if block.kind is Kind.FORMULA)
-    assert (read.text, read.label, read.source, read.image) == ("E = m", "(1)", "model", None)
-    assert failed.source == "text_layer"
-    assert failed.image in result.images
-    assert len(result.page.warnings) == 1
+def stacked_formula(answer):
+    result = extract_page(worker.survey(identify(SAMPLE), 1, "auto"), Scripted(answer))
+    return [block for block in result.blocks if block.kind is Kind.FORMULA][1], result
+
+
+def test_auto_sends_only_the_formula_that_is_not_of_one_line_and_checks_the_answer():
+    read, result = stacked_formula(element("E = m", tag="formula"))
+    assert (read.text, read.label, read.source, read.image) == ("E = m", "(2)", "model", None)
+    assert "beside the text layer" in result.page.warnings[0]
+
+
+def test_a_formula_that_the_model_fails_on_keeps_its_picture():
+    failed, result = stacked_formula(("x x x", "loop"))
+    assert (failed.source, failed.image in result.images, len(result.page.warnings)) == (
+        "text_layer",
+        True,
+        1,
+    )
 
 
 def view_of(width, height, characters, glyph_height):

@@ -59,7 +59,7 @@ def test_a_cell_gives_back_its_text(spans, row_span):
 @given(TEXTS)
 def test_code_and_figure_text_stay_text(text):
     assert Rendered([block(text, Kind.CODE)]).text.split() == text.split()
-    assert Rendered([block(text, Kind.FIGURE, image="images/a.png")]).tags == {"p", "img"}
+    assert Rendered([block(text, Kind.FIGURE, image="images/page-1-1.png")]).tags == {"p", "img"}
 
 
 def test_latex_opens_no_tag_or_link_where_mathematics_is_not_rendered():

@@ -40,8 +40,9 @@ def test_the_sample_in_text_mode(sample):
 def test_text_mode_reports_what_it_could_not_read(sample):
     assert sample.status == "partial"
     assert [page.status for page in sample.pages] == ["read", "read", "unread"]
-    assert [warning.split(" at ")[0] for warning in sample.pages[0].warnings] == ["the formula"] * 2
-    assert all(block.image in sample.images for block in sample.blocks if block.kind is Kind.FORMULA)
+    assert [warning.split(" at ")[0] for warning in sample.pages[0].warnings] == ["the formula"]
+    one_line, stacked = (block for block in sample.blocks if block.kind is Kind.FORMULA)
+    assert (one_line.text, stacked.image in sample.images) == ("E = (a + bu)(e_{s}-e_{a})", True)
 
 
 def test_the_json_keeps_the_contract_and_loads_back(sample):
@@ -52,6 +53,7 @@ def test_the_json_keeps_the_contract_and_loads_back(sample):
         "width": 595.28,
         "height": 841.89,
         "status": "read",
+        "coverage": 1,
         "warnings": [],
     }
     title = next(block for block in data["blocks"] if block["text"] == "Evaporation from Garden Ponds")

@@ -2,7 +2,6 @@ import pytest
 
 from pagelift.pipeline import Kind, Span
 from pagelift.pipeline.passes import refine
-from pagelift.pipeline.schema import plain_text
 from pagelift.pipeline.spans import continued
 from tests.fixtures import block, pages
 
@@ -42,7 +41,7 @@ def test_a_paragraph_joins_over_a_page_break_and_its_furniture():
     ],
 )
 def test_what_does_not_continue_stays_apart(second):
-    assert len(refined(block(OPEN), second)) == 2
+    assert len(refined(block(f"{OPEN} more"), second)) == 2
 
 
 def test_a_listing_that_the_layout_cut_up_is_one_again_with_its_indent():
@@ -58,6 +57,8 @@ def test_a_listing_that_the_layout_cut_up_is_one_again_with_its_indent():
         ("an exam-", "ple", "an example"),
         ("state-of-the-", "art", "state-of-the-art"),
         ("a well-", "known fact", "a well-known fact"),
+        ("data-", "driven", "data-driven"),
+        ("frame-", "work", "framework"),
         ("Anglo-", "Saxon", "Anglo-Saxon"),
         ("pages 406–", "415", "pages 406–415"),
         ("this -", "that", "this - that"),
@@ -66,4 +67,18 @@ def test_a_listing_that_the_layout_cut_up_is_one_again_with_its_indent():
     ],
 )
 def test_line_breaks(before, after, joined):
-    assert plain_text(continued([Span(text=before)], [Span(text=after)], frozenset({"well-known"}))) == joined
+    spans = continued([Span(text=before)], [Span(text=after)])
+    assert (
+        refined(block(spans=spans), block("Well-known data, driven frame work. A framework."))[0].text
+        == joined
+    )
+
+
+def test_a_word_broken_over_a_page_is_whole_again():
+    assert refined(block(f"{OPEN} contin-"), block("ues.", page=2))[0].text == f"{OPEN} continues."
+
+
+def test_a_paragraph_goes_on_past_a_sidebar_and_with_a_name():
+    sidebar = block("A box in small type.", box=(400, 200, 500, 220), font_size=8)
+    first, _ = refined(block(OPEN, font_size=10), sidebar, block("Dover too.", page=2, font_size=10))
+    assert first.text == f"{OPEN} Dover too."

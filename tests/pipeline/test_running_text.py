@@ -122,7 +122,7 @@ def test_a_formula_of_two_lines_waits_for_the_model(page):
 
 @pytest.mark.parametrize(
     ("text", "direction"),
-    [("שלום עולם 12.5 abc def (טוב) מאוד.", "rtl"), ("He said שלום עולם and left.", "ltr")],
+    [("שלום עולם 12.5 של abc def (טוב) מאוד.", "rtl"), ("He said שלום עולם and left.", "ltr")],
 )
 def test_right_to_left_text_comes_in_the_order_in_which_it_is_read(page, text, direction):
     page.insert_htmlbox((72, 100, 500, 200), f'<p dir="{direction}">{text}</p>')

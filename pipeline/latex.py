@@ -1,4 +1,4 @@
-"""Making a model's LaTeX compact and well formed."""
+"""Making LaTeX compact and well formed."""
 
 import re
 

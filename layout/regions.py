@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from .geometry import Box
 
@@ -25,12 +26,21 @@ class Kind(StrEnum):
         return self in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER)
 
 
+class Extent(NamedTuple):
+    """The slots of a grid that one cell covers."""
+
+    rows: range
+    columns: range
+
+
 @dataclass(frozen=True)
 class Grid:
     """The lines between a table's rows and between its columns, in page coordinates."""
 
     ys: list[float]
     xs: list[float]
+    spanning: tuple[Extent, ...] = ()  # the cells that cover more than one slot
+    header_rows: int = 1
 
 
 @dataclass(frozen=True)

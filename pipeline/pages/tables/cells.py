@@ -1,43 +1,35 @@
-"""A table's cells, from the layout's grid and the text layer's words."""
+"""A table's cells, from its grid and the text layer's words."""
 
 from bisect import bisect
 from collections import defaultdict
+from itertools import product
 
-from ....layout.regions import Grid
+from ....layout.regions import Extent, Grid
 from ...schema import Cell
-from ..lines import box_of, running_text
+from ..lines import running_text
 from ..words import Word
-
-MAX_WORD_GAP = 0.6  # in type sizes: words further apart may belong to different cells
+from .decoration import undecorated
 
 
 def cells_from(words: list[Word], grid: Grid, compounds: frozenset[str]) -> list[Cell]:
-    """Every slot of the grid, row by row; nothing if the words do not fill two rows and two columns."""
-    slots: defaultdict[tuple[int, int], list[Word]] = defaultdict(list)
-    for phrase in _phrases(words):
-        x, y = box_of(phrase).centre
-        slots[bisect(grid.ys, y), bisect(grid.xs, x)] += phrase
-    rows, columns = sorted({row for row, _ in slots}), sorted({column for _, column in slots})
-    if len(rows) < 2 or len(columns) < 2:
+    """Cells that tile the grid, row by row; nothing if the words do not fill two columns."""
+    slots = product(range(len(grid.ys) + 1), range(len(grid.xs) + 1))
+    owners = {(row, column): Extent(range(row, row + 1), range(column, column + 1)) for row, column in slots}
+    owners |= {slot: extent for extent in grid.spanning for slot in product(extent.rows, extent.columns)}
+    contents: defaultdict[Extent, list[Word]] = defaultdict(list)
+    for word in undecorated(words):
+        x, y = word.box.centre
+        contents[owners[bisect(grid.ys, y), bisect(grid.xs, x)]].append(word)
+    if len({extent.columns[0] for extent in contents}) < 2:
         return []
     return [
-        Cell(row=r, column=c, header=r == 0, spans=running_text(slots[row, column], compounds))
-        for r, row in enumerate(rows)
-        for c, column in enumerate(columns)
+        Cell(
+            row=extent.rows[0],
+            column=extent.columns[0],
+            row_span=len(extent.rows),
+            column_span=len(extent.columns),
+            header=extent.rows[0] < grid.header_rows,
+            spans=running_text(contents[extent], compounds),
+        )
+        for extent in dict.fromkeys(owners.values())
     ]
-
-
-def _phrases(words: list[Word]) -> list[list[Word]]:
-    """Runs of words that stay together even where a heading crosses a grid line. Numbers never do."""
-    phrases: list[list[Word]] = []
-    for word in words:
-        if phrases and _runs_on(phrases[-1][-1], word):
-            phrases[-1].append(word)
-        else:
-            phrases.append([word])
-    return phrases
-
-
-def _runs_on(before: Word, word: Word) -> bool:
-    is_near = before.line == word.line and word.box.x0 - before.box.x1 <= MAX_WORD_GAP * word.size
-    return is_near and any(letter.isalpha() for letter in before.text + word.text)

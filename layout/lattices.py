@@ -1,0 +1,66 @@
+"""Rules that meet one another to enclose rows and columns."""
+
+from bisect import bisect
+from typing import NamedTuple
+
+import numpy as np
+
+from .geometry import Box
+from .rules import SNAP, Rule, Rules
+
+MAX_CROSSINGS = 1_000_000
+MIN_CELL_SIDE = 6.0  # points; rules nearer to a frame than this belong to it
+
+
+class Lattice(NamedTuple):
+    box: Box  # as tall as the rules between its columns: a title or notes in the same frame stay out
+    rules: Rules
+
+    def cells_holding(self, boxes: list[Box]) -> set[tuple[int, int]]:
+        ys, xs = self._lines()
+        return {(bisect(ys, box.centre[1]), bisect(xs, box.centre[0])) for box in boxes}
+
+    @property
+    def cell_count(self) -> int:
+        ys, xs = self._lines()
+        return (len(ys) + 1) * (len(xs) + 1)
+
+    def _lines(self) -> tuple[list[float], list[float]]:
+        across, down = self.rules.within(self.box.grown(-MIN_CELL_SIDE))
+        return sorted({rule.at for rule in across}), sorted({rule.at for rule in down})
+
+
+def find_lattices(rules: Rules) -> list[Lattice]:
+    if not 0 < len(rules.across) * len(rules.down) <= MAX_CROSSINGS:
+        return []
+    return [lattice for group in _connected(rules) if (lattice := _lattice(group))]
+
+
+def _connected(rules: Rules) -> list[Rules]:
+    y, x0, x1 = np.array(rules.across).T[:, :, None]
+    x, y0, y1 = np.array(rules.down).T[:, None, :]
+    meets = (x0 - SNAP <= x) & (x <= x1 + SNAP) & (y0 - SNAP <= y) & (y <= y1 + SNAP)
+    groups, unseen = [], meets.any(axis=1)
+    while unseen.any():
+        across, count = np.arange(len(unseen)) == unseen.argmax(), 0
+        while across.sum() > count:
+            count, down = across.sum(), meets[across].any(axis=0)
+            across = meets[:, down].any(axis=1)
+        unseen &= ~across
+        groups.append(
+            Rules([rules.across[i] for i in across.nonzero()[0]], [rules.down[i] for i in down.nonzero()[0]])
+        )
+    return groups
+
+
+def _lattice(rules: Rules) -> Lattice | None:
+    left, right = _reach(rules.across)
+    inner = [rule for rule in rules.down if left + MIN_CELL_SIDE < rule.at < right - MIN_CELL_SIDE]
+    if not inner:
+        return None
+    top, bottom = _reach(inner)
+    return Lattice(Box(left, top, right, bottom), rules)
+
+
+def _reach(rules: list[Rule]) -> tuple[float, float]:
+    return min(rule.start for rule in rules), max(rule.end for rule in rules)

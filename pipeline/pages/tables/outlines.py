@@ -1,0 +1,62 @@
+"""Where a page's tables are. The layout model goes by text; drawn lattices correct it."""
+
+from ....layout.figures import Path
+from ....layout.geometry import Box
+from ....layout.lattices import Lattice, find_lattices
+from ....layout.regions import Kind, Region
+from ....layout.rules import Rules
+from ..words import Word
+
+MIN_SHARED = 0.5  # of the smaller of two boxes, for them to mean the same table
+MIN_HELD_WORDS = 0.85  # of a table's, in the lattices that it is divided into
+MIN_SEEN_WORDS = 0.4  # of a lattice's, in the model's tables, for those to vouch for it
+# What a lattice needs to pass for a table by itself.
+MIN_FILLED_CELLS, MIN_FILLED_SHARE = 6, 0.5
+MAX_CUT_WORDS = 0.02  # of its words, with a rule through them
+MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
+
+
+def find_outlines(regions: list[Region], words: list[Word], rules: Rules, paths: list[Path]) -> list[Box]:
+    seen = [region.box for region in regions if region.kind is Kind.TABLE]
+    drawn = [lattice.box for lattice in find_lattices(rules) if _is_table(lattice, seen, words, paths)]
+    outlines: list[Box] = []
+    for box in drawn + [box for box in seen if not _is_several(box, drawn, words)]:
+        same = [other for other in outlines if _overlap(box, other)]
+        outlines = [*(other for other in outlines if other not in same), Box.around([box, *same])]
+    return outlines
+
+
+def words_in(box: Box, words: list[Word]) -> list[Word]:
+    return [word for word in words if box.holds(word.box)]
+
+
+def _overlap(first: Box, second: Box) -> bool:
+    return max(first.share_in(second), second.share_in(first)) >= MIN_SHARED
+
+
+def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], paths: list[Path]) -> bool:
+    own = [word.box for word in words_in(lattice.box, words)]
+    filled = lattice.cells_holding(own)
+    if len({row for row, _ in filled}) < 2 or len({column for _, column in filled}) < 2:
+        return False
+    if sum(any(table.holds(box) for table in seen) for box in own) >= MIN_SEEN_WORDS * len(own):
+        return True
+    is_filled = len(filled) >= max(MIN_FILLED_CELLS, MIN_FILLED_SHARE * lattice.cell_count)
+    if not is_filled or any(_is_artwork(path) for path in paths if lattice.box.holds(Box(*path["rect"]))):
+        return False
+    cut = sum(any(lattice.rules.within(box.grown(-box.height / 3))) for box in own)
+    return cut <= MAX_CUT_WORDS * len(own)
+
+
+def _is_artwork(path: Path) -> bool:
+    is_large = min(path["rect"].width, path["rect"].height) >= MIN_ARTWORK_SIDE
+    return is_large and any(
+        kind == "c" or (kind == "l" and min(map(abs, points[0] - points[1])) > 1)
+        for kind, *points in path["items"]
+    )
+
+
+def _is_several(box: Box, drawn: list[Box], words: list[Word]) -> bool:
+    """Whether the model took for one table several that have each a frame of their own."""
+    parts, own = [part for part in drawn if _overlap(box, part)], words_in(box, words)
+    return len(parts) > 1 and sum(len(words_in(part, own)) for part in parts) >= MIN_HELD_WORDS * len(own)

@@ -1,0 +1,45 @@
+"""A page's regions, with its tables set right."""
+
+from dataclasses import replace
+
+from ....layout.figures import Path
+from ....layout.geometry import Box
+from ....layout.regions import Grid, Kind, Region
+from ....layout.rules import SNAP, find_rules
+from ..words import Word
+from .grid import find_grid
+from .margins import without_margins
+from .outlines import MIN_SHARED, find_outlines, words_in
+
+
+def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> list[Region]:
+    """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
+    rules = find_rules(paths)
+    others = [region for region in regions if region.kind is not Kind.TABLE]
+    tables = []
+    for outline in find_outlines(regions, words, rules, paths):
+        box, margins = without_margins(outline, words_in(outline, words), rules.within(outline))
+        if grid := find_grid(words_in(box, words), rules.within(box.grown(SNAP)), _hints(regions, box)):
+            others = [rest for region in others if (rest := _outside(region, outline))] + margins
+            tables.append(Region(Kind.TABLE, box, grid))
+    return others + tables
+
+
+def _hints(regions: list[Region], box: Box) -> Grid:
+    """The model's lines, with one above each of the parts into which it cut the table."""
+    parts = [(region.box, region.grid) for region in regions if region.grid and region.box.touches(box)]
+    return Grid(
+        [y for part, grid in parts for y in (part.y0, *grid.ys)], [x for _, grid in parts for x in grid.xs]
+    )
+
+
+def _outside(region: Region, table: Box) -> Region | None:
+    """What is left of a region beside a table, whose words it would take. A picture in a cell stays."""
+    box = region.box
+    if region.kind is Kind.FIGURE:
+        return None if min(table.share_in(box), box.share_in(table)) >= MIN_SHARED else region
+    if box.share_in(table) >= MIN_SHARED:
+        return None
+    if not box.touches(table) or box.area > table.area or box.clipped(table).width < MIN_SHARED * box.width:
+        return region
+    return replace(region, box=box._replace(y1=table.y0) if box.y0 < table.y0 else box._replace(y0=table.y1))

@@ -1,6 +1,7 @@
 """Rules that meet one another to enclose rows and columns."""
 
 from bisect import bisect
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -15,19 +16,15 @@ MIN_CELL_SIDE = 6.0  # points; rules nearer to a frame than this belong to it
 class Lattice(NamedTuple):
     box: Box  # as tall as the rules between its columns: a title or notes in the same frame stay out
     rules: Rules
+    ys: list[float]  # the lines that run at least half of the way through it
+    xs: list[float]
 
     def cells_holding(self, boxes: list[Box]) -> set[tuple[int, int]]:
-        ys, xs = self._lines()
-        return {(bisect(ys, box.centre[1]), bisect(xs, box.centre[0])) for box in boxes}
+        return {(bisect(self.ys, box.centre[1]), bisect(self.xs, box.centre[0])) for box in boxes}
 
     @property
     def cell_count(self) -> int:
-        ys, xs = self._lines()
-        return (len(ys) + 1) * (len(xs) + 1)
-
-    def _lines(self) -> tuple[list[float], list[float]]:
-        across, down = self.rules.within(self.box.grown(-MIN_CELL_SIDE))
-        return sorted({rule.at for rule in across}), sorted({rule.at for rule in down})
+        return (len(self.ys) + 1) * (len(self.xs) + 1)
 
 
 def find_lattices(rules: Rules) -> list[Lattice]:
@@ -59,7 +56,14 @@ def _lattice(rules: Rules) -> Lattice | None:
     if not inner:
         return None
     top, bottom = _reach(inner)
-    return Lattice(Box(left, top, right, bottom), rules)
+    box = Box(left, top, right, bottom)
+    across, down = rules.within(box.grown(-MIN_CELL_SIDE))
+    return Lattice(box, rules, _long_lines(across, box.width), _long_lines(down, box.height))
+
+
+def _long_lines(rules: list[Rule], side: float) -> list[float]:
+    lines = groupby(rules, key=lambda rule: rule.at)
+    return [at for at, pieces in lines if sum(piece.end - piece.start for piece in pieces) >= side / 2]
 
 
 def _reach(rules: list[Rule]) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """What a layout detector finds."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -41,6 +42,10 @@ class Grid:
     xs: list[float]
     spanning: tuple[Extent, ...] = ()  # the cells that cover more than one slot
     header_rows: int = 1
+
+    def slot_of(self, box: Box) -> tuple[int, int]:
+        x, y = box.centre
+        return bisect(self.ys, y), bisect(self.xs, x)
 
 
 @dataclass(frozen=True)

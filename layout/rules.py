@@ -1,5 +1,6 @@
 """The level and upright lines that a page shows: drawn rules, and the edges of shaded areas."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -14,6 +15,7 @@ MAX_THICKNESS = 3.0
 MIN_LENGTH = 4.0
 MAX_SLANT = 1.0
 SNAP = 2.5  # lines this close are one, as are the two of a double rule
+MAX_PADDING = 10.0  # between a cell's rules and its text
 PROBE = 0.3  # how far to each side of an edge its colours are compared
 
 MAX_PATHS = 20_000  # more make a map or a plot
@@ -56,7 +58,11 @@ def find_rules(paths: list[Path]) -> Rules:
                 lines.append(box)
             else:
                 shades.append(_Shade(box, float(np.dot(path["fill"], (0.9, 1.7, 0.4)))))
-    lines += _visible_edges(shades)
+    walls = _rules(lines).down
+    return _rules(lines + _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)]))
+
+
+def _rules(lines: list[Box]) -> Rules:
     return Rules(
         joined(Rule(box.centre[1], box.x0, box.x1) for box in lines if box.width > box.height),
         joined(Rule(box.centre[0], box.y0, box.y1) for box in lines if box.width < box.height),
@@ -109,6 +115,16 @@ def _between(x0: float, y0: float, x1: float, y1: float) -> Box:
 def _edges(box: Box) -> list[Box]:
     x0, y0, x1, y1 = box
     return [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
+
+
+def _is_inset(box: Box, walls: list[Rule]) -> bool:
+    """Shading that stops short of its cell's rules on both sides belongs to the text, not to the cell."""
+
+    def has_wall(start: float, end: float) -> bool:
+        near = walls[bisect(walls, (start,)) : bisect(walls, (end,))]
+        return any(wall.covers(box.centre[1]) for wall in near)
+
+    return has_wall(box.x0 - MAX_PADDING, box.x0 - SNAP) and has_wall(box.x1 + SNAP, box.x1 + MAX_PADDING)
 
 
 def _visible_edges(shades: list[_Shade]) -> list[Box]:

@@ -1,6 +1,5 @@
 """A table's cells, from its grid and the text layer's words."""
 
-from bisect import bisect
 from collections import defaultdict
 from itertools import product
 
@@ -18,8 +17,7 @@ def cells_from(words: list[Word], grid: Grid, compounds: frozenset[str]) -> list
     owners |= {slot: extent for extent in grid.spanning for slot in product(extent.rows, extent.columns)}
     contents: defaultdict[Extent, list[Word]] = defaultdict(list)
     for word in undecorated(words):
-        x, y = word.box.centre
-        contents[owners[bisect(grid.ys, y), bisect(grid.xs, x)]].append(word)
+        contents[owners[grid.slot_of(word.box)]].append(word)
     if len({extent.columns[0] for extent in contents}) < 2:
         return []
     return [

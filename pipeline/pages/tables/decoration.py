@@ -9,6 +9,7 @@ from ...spans import sliced
 from ..words import Word
 
 MIN_LEADER_DOTS = 4  # fewer stand for a missing value
+MIN_SLANTED_WIDTH = 2.0  # in type sizes
 UNDERLINE_SLACK = 0.3  # in type sizes, between an underline's ends and those of its words
 
 _LEADER = re.compile(rf"[.·]{{{MIN_LEADER_DOTS},}}|…{{3,}}[.…]*")
@@ -26,7 +27,7 @@ def undecorated(words: list[Word]) -> list[Word]:
     for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
         run = [word for word in group if id(word) not in rules and not (rules and word.text == "|")]
         if not is_dot or len(run) < MIN_LEADER_DOTS:
-            kept += (part for word in run for part in _between_leaders(word))
+            kept += (_at_its_foot(part) for word in run for part in _between_leaders(word))
     return kept
 
 
@@ -37,6 +38,13 @@ def is_underline(rule: Rule, words: list[Word]) -> bool:
     left, right = min(word.box.x0 for word in over), max(word.box.x1 for word in over)
     is_filled = sum(word.box.width + word.size for word in over) >= right - left
     return is_filled and max(left - rule.start, rule.end - right) <= UNDERLINE_SLACK * over[0].size
+
+
+def _at_its_foot(word: Word) -> Word:
+    """A slanted heading rises from its own column and leans over the next ones."""
+    if word.is_horizontal or word.box.width < MIN_SLANTED_WIDTH * word.size:
+        return word
+    return replace(word, box=word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size))
 
 
 def _rule_words(words: list[Word]) -> list[Word]:

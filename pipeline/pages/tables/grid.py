@@ -7,6 +7,7 @@ from ....layout.regions import Grid
 from ....layout.rules import Rules, joined
 from ..words import Word
 from .columns import find_columns
+from .crowding import parted_at_gutters
 from .decoration import is_underline, typed_rules, undecorated
 from .header import header_rows
 from .phrases import Line, lines_from
@@ -22,6 +23,8 @@ def find_grid(words: list[Word], rules: Rules, hints: Grid) -> Grid | None:
     if not lines:
         return None
     columns = find_columns(lines, rules.down, hints.xs)
+    if (parted := parted_at_gutters(lines, columns)) != lines:
+        lines, columns = parted, find_columns(parted, rules.down, hints.xs)
     if len(columns) < 2:
         return None
     setting = Setting(lines, columns, Rules(across, rules.down), hints.ys)

@@ -18,9 +18,11 @@ MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
 
 def find_outlines(regions: list[Region], words: list[Word], rules: Rules, paths: list[Path]) -> list[Box]:
     seen = [region.box for region in regions if region.kind is Kind.TABLE]
-    drawn = [lattice.box for lattice in find_lattices(rules) if _is_table(lattice, seen, words, paths)]
+    drawn = [lattice for lattice in find_lattices(rules) if _is_table(lattice, seen, words, paths)]
     outlines: list[Box] = []
-    for box in drawn + [box for box in seen if not _is_several(box, drawn, words)]:
+    for box in [lattice.box for lattice in drawn] + [
+        box for box in seen if not _is_several(box, drawn, words)
+    ]:
         same = [other for other in outlines if _overlap(box, other)]
         outlines = [*(other for other in outlines if other not in same), Box.around([box, *same])]
     return outlines
@@ -28,6 +30,10 @@ def find_outlines(regions: list[Region], words: list[Word], rules: Rules, paths:
 
 def words_in(box: Box, words: list[Word]) -> list[Word]:
     return [word for word in words if box.holds(word.box)]
+
+
+def holds_artwork(box: Box, paths: list[Path]) -> bool:
+    return any(_is_artwork(path) for path in paths if box.holds(Box(*path["rect"])))
 
 
 def _overlap(first: Box, second: Box) -> bool:
@@ -39,10 +45,11 @@ def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], paths: list[
     filled = lattice.cells_holding(own)
     if len({row for row, _ in filled}) < 2 or len({column for _, column in filled}) < 2:
         return False
-    if sum(any(table.holds(box) for table in seen) for box in own) >= MIN_SEEN_WORDS * len(own):
+    parted = [table for table in seen if any(table.x0 < x < table.x1 for x in lattice.xs)]
+    if sum(any(table.holds(box) for table in parted) for box in own) >= MIN_SEEN_WORDS * len(own):
         return True
     is_filled = len(filled) >= max(MIN_FILLED_CELLS, MIN_FILLED_SHARE * lattice.cell_count)
-    if not is_filled or any(_is_artwork(path) for path in paths if lattice.box.holds(Box(*path["rect"]))):
+    if not is_filled or holds_artwork(lattice.box, paths):
         return False
     cut = sum(any(lattice.rules.within(box.grown(-box.height / 3))) for box in own)
     return cut <= MAX_CUT_WORDS * len(own)
@@ -56,7 +63,12 @@ def _is_artwork(path: Path) -> bool:
     )
 
 
-def _is_several(box: Box, drawn: list[Box], words: list[Word]) -> bool:
-    """Whether the model took for one table several that have each a frame of their own."""
-    parts, own = [part for part in drawn if _overlap(box, part)], words_in(box, words)
-    return len(parts) > 1 and sum(len(words_in(part, own)) for part in parts) >= MIN_HELD_WORDS * len(own)
+def _is_several(box: Box, drawn: list[Lattice], words: list[Word]) -> bool:
+    """Whether the model took for one table several that have each a frame of their own.
+
+    Frames with the same columns and labels between them are the sections of one table.
+    """
+    parts, own = [part for part in drawn if _overlap(box, part.box)], words_in(box, words)
+    held = sum(len(words_in(part.box, own)) for part in parts)
+    is_one_design = len({tuple(part.xs) for part in parts}) == 1
+    return len(parts) > 1 and held >= (1 if is_one_design else MIN_HELD_WORDS) * len(own)

@@ -85,6 +85,8 @@ def _line(words: list[Word], walls: list[Rule]) -> Line:
 
 def _runs_on(before: Word, word: Word) -> bool:
     """Columns of figures may stand as close as words do."""
+    if not (before.is_horizontal and word.is_horizontal):
+        return False
     gap, text = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1), f"{before.text} {word.text}"
     if _NUMBER.fullmatch(before.text) and _NUMBER.fullmatch(word.text):
         return gap <= MAX_THOUSANDS_GAP and bool(_THOUSANDS.fullmatch(text))

@@ -5,11 +5,13 @@ from dataclasses import replace
 from ....layout.figures import Path
 from ....layout.geometry import Box
 from ....layout.regions import Grid, Kind, Region
-from ....layout.rules import SNAP, find_rules
+from ....layout.rules import SNAP, Rules, find_rules
 from ..words import Word
 from .grid import find_grid
-from .margins import without_margins
-from .outlines import MIN_SHARED, find_outlines, words_in
+from .margins import cut_at_captions, without_margins
+from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
+
+MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
 
 
 def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> list[Region]:
@@ -18,11 +20,26 @@ def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> 
     others = [region for region in regions if region.kind is not Kind.TABLE]
     tables = []
     for outline in find_outlines(regions, words, rules, paths):
-        box, margins = without_margins(outline, words_in(outline, words), rules.within(outline))
-        if grid := find_grid(words_in(box, words), rules.within(box.grown(SNAP)), _hints(regions, box)):
-            others = [rest for region in others if (rest := _outside(region, outline))] + margins
-            tables.append(Region(Kind.TABLE, box, grid))
+        for part in cut_at_captions(outline, words_in(outline, words), rules.within(outline)):
+            box, margins = without_margins(part, words_in(part, words), rules.within(part.grown(SNAP)))
+            own, hints = words_in(box, words), _hints(regions, box)
+            if table := _table(box, own, rules.within(box.grown(SNAP)), hints, paths):
+                others = [rest for region in others if (rest := _outside(region, part))] + margins
+                tables.append(table)
     return others + tables
+
+
+def _table(box: Box, words: list[Word], rules: Rules, hints: Grid, paths: list[Path]) -> Region | None:
+    if sum(word.is_horizontal for word in words) < len(words) / 2:
+        return Region(Kind.TABLE, box)  # it lies on its side, and needs eyes
+    grid = find_grid(words, rules, hints)
+    if grid and _filled_share(grid, words) < MAX_CHART_FILL and holds_artwork(box, paths):
+        return Region(Kind.FIGURE, box)
+    return Region(Kind.TABLE, box, grid) if grid else None
+
+
+def _filled_share(grid: Grid, words: list[Word]) -> float:
+    return len({grid.slot_of(word.box) for word in words}) / ((len(grid.ys) + 1) * (len(grid.xs) + 1))
 
 
 def _hints(regions: list[Region], box: Box) -> Grid:

@@ -114,14 +114,17 @@ def _stacked(
 
 def _is_one_cell(setting: Setting, rows: list[Row], run: range, is_fenced: bool) -> bool:
     """`is_fenced`: in other columns, rules do part these rows."""
-    texts = [phrases for row in rows if (phrases := _inside(setting, row, run))]
+    filled = [row for row in rows if _inside(setting, row, run)]
+    texts = [_inside(setting, row, run) for row in filled]
     if is_fenced:
-        return all(
-            not lower[0].is_number
-            and (lower[0].text[0].islower() or lower[0].box.y0 - upper[-1].box.y1 < lower[0].size / 2)
-            for upper, lower in pairwise(texts)
-        ) and (len(texts) < len(rows) or len(rows) <= 2)
+        return not any(_begins_anew(text[0], row) for text, row in zip(texts[1:], filled[1:], strict=True))
     if len(texts) != 1 or run[0] > 0:
         return False
     middle = (texts[0][0].box.y0 + texts[0][-1].box.y1) / 2
     return abs(middle - (rows[0].top + rows[-1].bottom) / 2) <= CENTRING_SLACK * texts[0][0].size / 2
+
+
+def _begins_anew(phrase: Phrase, row: Row) -> bool:
+    """The later lines of a tall cell take no notice of the rows beside them."""
+    is_level = any(phrase in line.phrases and len(line.phrases) > 1 for line in row.lines)
+    return phrase.is_number or (is_level and phrase.text[0].isupper())

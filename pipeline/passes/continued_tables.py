@@ -1,6 +1,7 @@
 """Tables that run on over a page break."""
 
 import re
+from itertools import groupby
 
 from ...layout.regions import Kind
 from ..schema import Block, Cell, Style, plain_text
@@ -9,15 +10,20 @@ from .context import Context
 
 # In shares of the page's height: a table that ends higher, or begins lower, was not broken for lack of room.
 MIN_BROKEN_BOTTOM, MAX_RESUMED_TOP = 0.7, 0.25
+MAX_MARKERS = 4  # blocks between two parts
 MAX_WIDTH_CHANGE = 0.1
 MIN_FIGURE_SHARE = 0.8  # of a column's filled cells, for it to be a column of figures
 
 _CONTINUED = r"(continued|cont['’]?d\.?|cont\.|concluded)"
-_MARKER = re.compile(
-    rf"(table|exhibit) .*\b{_CONTINUED}(?!\w).*|\W*(table )?{_CONTINUED}( (on|from|over)[\w ]*)?\W*"
-    r"|see (foot)?notes at end of table\W*|\W*(续上?表|[接承][上下][表页]|续\W*$).{0,40}|表.*[(（]续[表\d]*[)）]",
-    re.IGNORECASE,
+_MARKERS = (
+    rf"(table|exhibit) .*\b{_CONTINUED}\W*",
+    rf"(table|exhibit) \S+\W+{_CONTINUED}\W.{{0,200}}",
+    rf"\W*(table )?{_CONTINUED}( (on|from|over)[\w ]*)?\W*",
+    r"see (foot)?notes at end of table\W*",
+    r"\W*(续上?表|[接承][上下][表页]).{0,40}",
+    r"(表.*)?[(（]续[表\d]*[)）]",
 )
+_MARKER = re.compile("|".join(_MARKERS), re.IGNORECASE)
 _FIGURE = re.compile(r"[^\w]*\d[\d.,\s]*[^\w]*")
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -25,30 +31,37 @@ Row = list[Cell]
 
 
 def join_tables(blocks: list[Block], context: Context) -> list[Block]:
+    """The words that announce a continuation become furniture once the parts are one."""
     joined: list[Block] = []
-    table: Block | None = None  # the last content so far, if it is a table
-    markers: list[Block] = []  # since that table
+    table: Block | None = None
+    between: list[Block] = []  # the content since that table
     for block in blocks:
-        if (
-            table
-            and _is_next_part(table, block, bool(markers), context)
-            and _absorb(table, block, bool(markers))
-        ):
-            for marker in markers:
-                marker.kind = Kind.PAGE_HEADER if marker.page == block.page else Kind.PAGE_FOOTER
-            markers = []
-            continue
+        if table and block.cells and _are_markers(between):
+            is_announced = bool(between)
+            if _is_next_part(table, block, is_announced, context) and _absorb(table, block, is_announced):
+                for marker in between:
+                    marker.kind = Kind.PAGE_HEADER if marker.page == block.page else Kind.PAGE_FOOTER
+                between = []
+                continue
         joined.append(block)
-        if not block.cells and _MARKER.fullmatch(block.text):
-            markers.append(block)
+        if block.cells:
+            table, between = block, []
         elif not block.kind.is_furniture and block.kind is not Kind.FOOTNOTE:
-            table, markers = block if block.cells else None, []
+            between.append(block)
     return joined
+
+
+def _are_markers(blocks: list[Block]) -> bool:
+    """The layout may have cut a long caption into its lines."""
+    if len(blocks) > MAX_MARKERS or any(block.kind in (Kind.FIGURE, Kind.TABLE) for block in blocks):
+        return False
+    texts = (" ".join(block.text for block in page) for _, page in groupby(blocks, key=lambda b: b.page))
+    return all(map(_MARKER.fullmatch, texts))
 
 
 def _is_next_part(first: Block, second: Block, is_announced: bool, context: Context) -> bool:
     end, start = first.locations[-1], second.locations[0]
-    if not second.cells or first.source != second.source or start.page != end.page + 1:
+    if first.source != second.source or start.page != end.page + 1:
         return False
     is_cut_off = (
         end.bbox.y1 >= MIN_BROKEN_BOTTOM * context.pages[end.page].height
@@ -63,12 +76,11 @@ def _absorb(first: Block, second: Block, is_announced: bool) -> bool:
     upper, lower = _rows(first), _rows(second)
     header = [row for row in upper if any(cell.header for cell in row)] or upper[:1]
     body, top = upper[len(header) :], lower[: len(header)]
+    opens_section = _wording(top)[1:] == _wording(header)[1:]  # only the labels have a new heading
     if _wording(top) == _wording(header):
         lower = lower[len(header) :]
-    elif _is_header(lower[0], header[0], body):
-        # An announced part may head its first column with the name of a new section.
-        if not is_announced or _wording(top)[1:] != _wording(header)[1:]:
-            return False
+    elif _is_header(lower[0], header[0], body) and not (is_announced and opens_section):
+        return False
     if lower and body and _is_rest_of_row(lower[0], body):
         for cell, rest in zip(body[-1], lower.pop(0), strict=True):
             cell.spans = continued(cell.spans, rest.spans)

@@ -16,6 +16,7 @@ MIN_PAIRED_SHARE = 0.5  # of the lines in two columns, with text in both
 MIN_PAIRED_LINES = 3
 # In type sizes.
 MIN_GUTTER = 1.0  # where nothing else speaks for a column
+CENTRING_SLACK = 1.0
 OVERHANG = 0.3  # text may reach this far over the edge of its column
 
 _PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")
@@ -34,6 +35,10 @@ class Columns:
 
     def of(self, phrase: Phrase) -> range:
         return _columns_of(phrase, self.xs)
+
+    def is_centred(self, phrase: Phrase, span: range) -> bool:
+        middle = (self.texts[span[0]][0] + self.texts[span[-1]][1]) / 2
+        return abs(middle - phrase.box.centre[0]) <= CENTRING_SLACK * phrase.size
 
     def filled(self, line: Line) -> dict[int, Phrase]:
         return {self.of(phrase)[0]: phrase for phrase in reversed(line.phrases)}
@@ -109,10 +114,11 @@ def _false_gutter(
     placed: list[_Placed], xs: list[float], ruled: list[float], hints: list[float]
 ) -> float | None:
     """The narrowest of the gutters that lie inside a column."""
+    is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
     false = [
         (_reach(right)[0] - _reach(left)[1] if left and right else 0, x)
         for x, (left, right) in zip(xs, pairwise(_grouped(placed, xs)), strict=True)
-        if x not in ruled and not (left and right and _are_apart(left, right, bool(ruled), hints))
+        if x not in ruled and not (left and right and _are_apart(left, right, is_ruled, hints))
     ]
     return min(false)[1] if false else None
 
@@ -127,8 +133,9 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
     is_paired = len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
-    figures = sum(a.is_number and b.is_number and b.text[0] not in "([" for a, b in pairs)
+    figures = sum(a.is_figure and b.is_figure and b.text[0] not in "([" for a, b in pairs)
     if not is_paired or figures >= MIN_PAIRED_SHARE * len(pairs):
         return is_paired
     is_wide = median((b.box.x0 - a.box.x1) / max(a.size, 1) for a, b in pairs) >= MIN_GUTTER
-    return is_hinted if is_ruled else is_wide
+    has_values = all(b.is_figure for _, b in pairs[1:])
+    return is_hinted or (is_wide and (has_values or not is_ruled))

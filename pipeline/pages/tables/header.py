@@ -7,8 +7,9 @@ from .phrases import Line
 from .setting import Setting
 
 MAX_HEADER_LINES = 10
+MAX_FALSE_STARTS = 2  # lines of a header that look like the first of the body
 
-_YEAR = re.compile(r"(19|20)\d\d")
+_YEAR = re.compile(r"(?<![\d.,])(19|20)\d\d(?!\d|[.,]\d)")
 
 
 def header_rows(setting: Setting) -> list[list[Line]]:
@@ -25,39 +26,51 @@ def header_rows(setting: Setting) -> list[list[Line]]:
 def _header_length(setting: Setting) -> int:
     lines = setting.lines[: MAX_HEADER_LINES + 1]
     data = next((n for n, line in enumerate(lines) if n and _is_data(setting, line)), len(lines))
+    if length := _ruled_length(setting, lines, data):
+        return length
+    if data < len(lines):
+        return next((n for n in range(1, data) if _opens_body(setting, lines[:n], lines[n])), data)
+    ends = (
+        n
+        for n, (upper, lower) in enumerate(pairwise(lines), 1)
+        if setting.is_hinted(upper, lower) and not _divides(setting, [upper], lower)
+    )
+    return next(ends, 1)
+
+
+def _ruled_length(setting: Setting, lines: list[Line], data: int) -> int | None:
+    """The lines above the first whole rule that leaves no heading undivided, before the line `data`."""
     ends = [
         n
         for n, (upper, lower) in enumerate(pairwise(lines), 1)
         if len(setting.ruled_columns(upper.y, lower.y)) == len(setting.columns)
     ]
-    # Units and numbered headings look like data, so a rule may come one line late.
-    ends = [n for n in ends if n <= data or (n == data + 1 and n == ends[0] and n < len(setting.lines) - 1)]
-    for end in ends:
-        if end == ends[-1] or not _has_groups(setting, lines[end - 1], lines[end]):
-            return end
-    if data < len(lines):
-        labels = (n for n in range(1, data) if _opens_body(setting, lines[:n], lines[n]))
-        return next(labels, data)
-    ends = [
-        n
-        for n, (upper, lower) in enumerate(pairwise(lines), 1)
-        if setting.is_hinted(upper, lower) and not _divides(setting, [upper], lower)
-    ]
-    return min(ends, default=1)
+    # Units and numbered headings look like data, so the first rule may come one line late.
+    ends = [n for n in ends if n <= data or (n == data + 1 == ends[0] and n < len(setting.lines) - 1)]
+    if (
+        not ends
+        or sum(_opens_body(setting, lines[:n], lines[n]) for n in range(1, ends[0])) > MAX_FALSE_STARTS
+    ):
+        return None
+    return next((n for n in ends if not _has_groups(setting, lines[n - 1], lines[n])), ends[-1])
 
 
 def _is_data(setting: Setting, line: Line) -> bool:
     filled = setting.columns.filled(line)
-    return 0 in filled and any(c and p.is_number and not _YEAR.fullmatch(p.text) for c, p in filled.items())
+    return 0 in filled and any(c and p.is_figure and not _YEAR.search(p.text) for c, p in filled.items())
 
 
 def _opens_body(setting: Setting, above: list[Line], line: Line) -> bool:
-    """A label alone in the first column heads a section; and that column has only one heading."""
+    """A label alone heads a section, bold type ends with the header, and the labels have one heading."""
     filled = setting.columns.filled(line)
-    if 0 not in filled or filled[0].text[0].islower():
+    if 0 not in filled or filled[0].runs_on:
         return False
+    if len(filled) == 1:
+        return True
+    if above[-1].phrases[-1].is_bold:
+        return not line.phrases[-1].is_bold
     has_heading = any(0 in setting.columns.filled(other) for other in above)
-    return len(filled) == 1 or (has_heading and setting.is_hinted(above[-1], line))
+    return has_heading and setting.is_hinted(above[-1], line)
 
 
 def _has_groups(setting: Setting, upper: Line, lower: Line) -> bool:
@@ -69,4 +82,17 @@ def _has_groups(setting: Setting, upper: Line, lower: Line) -> bool:
 def _divides(setting: Setting, row: list[Line], line: Line) -> bool:
     spans = [setting.columns.of(phrase) for upper in row for phrase in upper.phrases]
     below = [setting.columns.of(phrase) for phrase in line.phrases]
-    return any(sum(part[0] in span for part in below) > 1 for span in spans if len(span) > 1)
+    is_over_several = any(sum(part[0] in span for part in below) > 1 for span in spans if len(span) > 1)
+    return is_over_several or _is_centred_over_groups(setting, row[-1], line)
+
+
+def _is_centred_over_groups(setting: Setting, upper: Line, lower: Line) -> bool:
+    """Short headings that share all the columns out among them, each in the middle of its own."""
+    stop = len(setting.columns)
+    for heading in reversed(upper.phrases):
+        own = setting.columns.of(heading)[0]
+        spans = (range(start, stop) for start in range(1, min(own + 1, stop - 1)))
+        if not (span := next((s for s in spans if setting.columns.is_centred(heading, s)), None)):
+            break
+        stop = span[0]
+    return stop == 1 and setting.is_hinted(upper, lower) and not any(p.runs_on for p in lower.phrases)

@@ -1,19 +1,44 @@
-"""The caption and the notes that a table's outline has swallowed."""
+"""A table's top and bottom: the rows that its outline missed, the caption and notes that it swallowed."""
 
 import re
 from itertools import pairwise
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind, Region
-from ....layout.rules import Rules
+from ....layout.rules import SNAP, Rules
 from ..words import Word
+from .outlines import words_in
 from .phrases import Line, lines_from
 
 MAX_CAPTION_LINES = 4
 MIN_TABLE_LINES = 2
+MAX_MISSED_LINES = 4
+EDGE_REACH = 6.0  # points, from a table's outermost text to the rule beside it
 
 _CAPTION = re.compile(r"(Table|TABLE|Exhibit|EXHIBIT|续?表) ?([A-Z]{1,2}[.\-–]?)?[\dIVX]+\b")
 _NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数据)?来源) ?[:：]")
+
+
+def grown_to_rules(box: Box, words: list[Word], rules: Rules) -> Box:
+    """A table's rules are all of one length, so another such rule, past a few more rows, is its own."""
+    own = rules.within(box.grown(EDGE_REACH)).across
+    longest = max(own, key=lambda rule: rule.end - rule.start, default=None)
+    if not longest or longest.end - longest.start < box.width / 2:
+        return box
+    ys = [r.at for r in rules.across if max(abs(r.start - longest.start), abs(r.end - longest.end)) <= SNAP]
+    above = [box._replace(y0=y, y1=box.y0) for y in ys if y < box.y0 - EDGE_REACH][-1:]
+    below = [box._replace(y0=box.y1, y1=y) for y in ys if y > box.y1 + EDGE_REACH][:1]
+    return Box.around([box, *(strip for strip in above + below if _holds_rows(strip, words))])
+
+
+def _holds_rows(strip: Box, words: list[Word]) -> bool:
+    lines = lines_from(words_in(strip, words), [])
+    is_tight = (
+        len(lines) <= MAX_MISSED_LINES
+        and strip.height <= 2 * sum(line.box.height for line in lines) + EDGE_REACH
+    )
+    is_prose = any(_CAPTION.match(line.text) or _NOTE.match(line.text) for line in lines)
+    return is_tight and not is_prose and any(len(line.phrases) > 2 for line in lines)
 
 
 def cut_at_captions(box: Box, words: list[Word], rules: Rules) -> list[Box]:

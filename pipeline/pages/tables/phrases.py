@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ....layout.geometry import Box
 from ....layout.rules import Rule
+from ...schema import Style
 from ..lines import box_of
 from ..words import Word
 
@@ -15,6 +16,8 @@ MAX_THOUSANDS_GAP = 0.4
 MAX_LINE_SHIFT = 0.4
 
 _NUMBER = re.compile(r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[\d.,' ]*[%)\]*†‡ ]*")
+# Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.
+_FIGURE = re.compile(r"\W*\d[\W\d]*(?<![-–])[^\W\d]?")
 _THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}([.,]\d+)?\D*")
 
 
@@ -35,8 +38,17 @@ class Phrase:
         return self.words[0].size
 
     @property
-    def is_number(self) -> bool:
-        return bool(_NUMBER.fullmatch(self.text))
+    def is_figure(self) -> bool:
+        return bool(_FIGURE.fullmatch(self.text))
+
+    @property
+    def is_bold(self) -> bool:
+        return all(Style.BOLD in word.spans[0].styles for word in self.words)
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether it begins as the rest of some text would."""
+        return self.text[0].islower() or self.text[0] in "(（["
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A page's regions, with its tables set right."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ....layout.figures import Path
@@ -8,7 +9,7 @@ from ....layout.regions import Grid, Kind, Region
 from ....layout.rules import SNAP, Rules, find_rules
 from ..words import Word
 from .grid import find_grid
-from .margins import cut_at_captions, without_margins
+from .margins import cut_at_captions, grown_to_rules, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
 
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
@@ -19,22 +20,29 @@ def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> 
     rules = find_rules(paths)
     others = [region for region in regions if region.kind is not Kind.TABLE]
     tables = []
-    for outline in find_outlines(regions, words, rules, paths):
-        for part in cut_at_captions(outline, words_in(outline, words), rules.within(outline)):
-            box, margins = without_margins(part, words_in(part, words), rules.within(part.grown(SNAP)))
-            own, hints = words_in(box, words), _hints(regions, box)
-            if table := _table(box, own, rules.within(box.grown(SNAP)), hints, paths):
-                others = [rest for region in others if (rest := _outside(region, part))] + margins
-                tables.append(table)
+    for outline in _outlines(regions, words, rules, paths):
+        box, margins = without_margins(outline, words_in(outline, words), rules.within(outline.grown(SNAP)))
+        own, hints = words_in(box, words), _hints(regions, box)
+        if table := _table(box, own, rules.within(box.grown(SNAP)), hints, paths):
+            others = [rest for region in others if (rest := _outside(region, outline))] + margins
+            tables.append(table)
     return others + tables
+
+
+def _outlines(regions: list[Region], words: list[Word], rules: Rules, paths: list[Path]) -> Iterator[Box]:
+    found = find_outlines(regions, words, rules, paths)
+    for box in found:
+        grown = grown_to_rules(box, words, rules)
+        outline = box if any(grown.touches(other) for other in found if other != box) else grown
+        yield from cut_at_captions(outline, words_in(outline, words), rules.within(outline))
 
 
 def _table(box: Box, words: list[Word], rules: Rules, hints: Grid, paths: list[Path]) -> Region | None:
     if sum(word.is_horizontal for word in words) < len(words) / 2:
         return Region(Kind.TABLE, box)  # it lies on its side, and needs eyes
-    grid = find_grid(words, rules, hints)
-    if grid and _filled_share(grid, words) < MAX_CHART_FILL and holds_artwork(box, paths):
+    if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, paths):
         return Region(Kind.FIGURE, box)
+    grid = find_grid(words, rules, hints)
     return Region(Kind.TABLE, box, grid) if grid else None
 
 

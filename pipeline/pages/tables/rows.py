@@ -11,7 +11,7 @@ MAX_BAND_SHARE = 0.5  # of the body's lines, between two rules of a table that r
 MIN_RULED_ROWS = 3
 MIN_LISTED_LINES = 3
 # In type sizes.
-MAX_WRAP_GAP = 0.6  # between the lines of one cell
+MAX_WRAP_GAP = 0.9  # between the lines of one cell
 MIN_BLANK_LINE = 0.9
 MIN_INDENT = 0.3
 
@@ -28,36 +28,32 @@ def body_rows(setting: Setting, lines: list[Line]) -> list[list[Line]]:
     for band in bands:
         is_small = len(bands) >= MIN_RULED_ROWS and len(band) <= MAX_BAND_SHARE * len(lines)
         is_boxed = len(bands) > 1 and bool(setting.walls_at(band[0].y))
-        is_one_row = (is_small or is_boxed) and not _is_several_rows(setting, band)
-        rows += [band] if is_one_row else _unruled_rows(setting, band)
+        is_group = _holds_records(setting, band) or _holds_entries(setting, band, is_small and is_boxed)
+        rows += [band] if (is_small or is_boxed) and not is_group else _unruled_rows(setting, band)
     return rows
 
 
-def _is_several_rows(setting: Setting, band: list[Line]) -> bool:
-    """Whether the rules around `band` enclose a group of rows."""
-    return _holds_records(setting, band) or _is_spaced_out(setting, band) or _is_list(setting, band)
+def _holds_entries(setting: Setting, band: list[Line], is_lattice: bool) -> bool:
+    """Whether labels begin anew, with cells of their own.
+
+    A lattice rarely leaves out its rules, so there it takes a blank line, or line after line of such labels.
+    """
+    first = next((n for n, line in enumerate(band) if 0 in setting.columns.filled(line)), len(band))
+    entries = [(upper, lower) for upper, lower in pairwise(band[first:]) if _is_entry(setting, upper, lower)]
+    if not is_lattice or len(entries) + 1 >= max(MIN_LISTED_LINES, len(band) - 1):
+        return bool(entries)
+    return any(lower.box.y0 - upper.box.y1 > MIN_BLANK_LINE * lower.box.height for upper, lower in entries)
 
 
-def _is_spaced_out(setting: Setting, band: list[Line]) -> bool:
-    """After a blank line, a second label begins with cells of its own."""
-    labelled = [n for n, line in enumerate(band) if 0 in setting.columns.filled(line)]
-    return any(
-        len(band[n].phrases) > 1
-        and band[n].box.y0 - band[n - 1].box.y1 > MIN_BLANK_LINE * band[n].phrases[0].size
-        and setting.is_hinted(band[n - 1], band[n])
-        and not any(map(_runs_on, band[n].phrases))
-        for n in labelled[1:]
+def _is_entry(setting: Setting, upper: Line, line: Line) -> bool:
+    label = setting.columns.filled(line).get(0)
+    if not label or len(line.phrases) < 2 or any(phrase.runs_on for phrase in line.phrases):
+        return False
+    # Without capitals, only room left on the line above shows that the text did not wrap.
+    may_wrap = (
+        UNSPACED.match(label.text) and upper.phrases[0].box.x1 + label.size > setting.columns.texts[0][1]
     )
-
-
-def _is_list(setting: Setting, band: list[Line]) -> bool:
-    """Line after line has a new label and fills every column, as wrapped text would not."""
-    return len(band) >= MIN_LISTED_LINES and all(
-        len(lower.phrases) == len(setting.columns)
-        and setting.is_hinted(upper, lower)
-        and not (_runs_on(lower.phrases[0]) or UNSPACED.match(lower.text))
-        for upper, lower in pairwise(band)
-    )
+    return setting.is_hinted(upper, line) and not may_wrap
 
 
 def _holds_records(setting: Setting, band: list[Line]) -> bool:
@@ -65,17 +61,13 @@ def _holds_records(setting: Setting, band: list[Line]) -> bool:
     filled = [setting.columns.filled(line) for line in band]
     records = [cells for cells in filled if len(cells) > 1 and _figures(cells) - {min(cells)}]
     return any(
-        _figures(upper) & _figures(lower) and not _runs_on(lower[min(lower)])
+        _figures(upper) & _figures(lower) and not lower[min(lower)].runs_on
         for upper, lower in pairwise(records)
     )
 
 
 def _figures(cells: dict[int, Phrase]) -> set[int]:
-    return {column for column, phrase in cells.items() if phrase.is_number}
-
-
-def _runs_on(phrase: Phrase) -> bool:
-    return phrase.text[0].islower() or phrase.text[0] in "(（["
+    return {column for column, phrase in cells.items() if phrase.is_figure}
 
 
 def _unruled_rows(setting: Setting, lines: list[Line]) -> list[list[Line]]:
@@ -99,18 +91,32 @@ def _opens_row(setting: Setting, row: list[Line], line: Line) -> bool:
     if shared and is_partial and all(_wraps(setting, c, above[c], cells[c]) for c in shared):
         return False
     if list(cells) == [0] and 0 in above:
-        label, has_room = cells[0], _has_room(setting, 0, above[0], cells[0])
-        if has_room and not _runs_on(label) and not _OPEN_END.search(above[0].text) and len(above) == 1:
-            return True
-        is_hanging = label.box.x0 - above[0].box.x0 > MIN_INDENT * label.size
-        if is_hanging and len(above) > 1 and not has_room and _is_next_line(above[0], label):
+        if len(above) > 1 and _hangs(setting, above[0], cells[0]):
             return False
+        if _is_new_label(setting, above[0], cells[0], is_under_label=len(above) == 1):
+            return True
     return setting.is_hinted(row[-1], line) if setting.hints else 0 in cells
+
+
+def _is_new_label(setting: Setting, upper: Phrase, lower: Phrase, is_under_label: bool) -> bool:
+    """`is_under_label`: `upper` too stands alone on its line."""
+    if lower.runs_on or _OPEN_END.search(upper.text):
+        return False
+    return upper.is_bold != lower.is_bold or (is_under_label and _has_room(setting, 0, upper, lower))
+
+
+def _hangs(setting: Setting, upper: Phrase, lower: Phrase) -> bool:
+    """The rest of a long label is indented under it."""
+    is_indented = lower.box.x0 - upper.box.x0 > MIN_INDENT * lower.size
+    is_alike = upper.is_bold == lower.is_bold
+    return (
+        is_indented and is_alike and _is_next_line(upper, lower) and not _has_room(setting, 0, upper, lower)
+    )
 
 
 def _wraps(setting: Setting, column: int, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` goes on with `upper`, having found no room beside it."""
-    goes_on = _runs_on(lower) or bool(_OPEN_END.search(upper.text))
+    goes_on = lower.runs_on or bool(_OPEN_END.search(upper.text))
     return goes_on and _is_next_line(upper, lower) and not _has_room(setting, column, upper, lower)
 
 

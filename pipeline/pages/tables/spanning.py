@@ -9,7 +9,7 @@ from .phrases import Line, Phrase
 from .setting import Setting
 
 MIN_WALLED_SHARE = 0.5  # of the rows, for a rule's absence from the others to mean something
-CENTRING_SLACK = 1.0  # in type sizes
+MAX_LABEL_SHIFT = 0.5  # in type sizes, off the middle of the rows that a label stands for
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _group_joints(setting: Setting, row: Row, below: Row, joints: set[int], wall
         is_own = rule and len(rule) < len(setting.columns) and not taken.intersection(rule).difference(run)
         if is_own and not walls.intersection(rule[1:]):
             span = range(rule[0], rule[-1] + 1)
-        elif rule or len(run) > 1:
+        elif rule or not rules or len(run) > 1:
             span = _centred(setting, _inside(setting, row, run)[0], run, taken.difference(run), walls)
         else:
             continue
@@ -73,17 +73,10 @@ def _group_joints(setting: Setting, row: Row, below: Row, joints: set[int], wall
 
 
 def _centred(setting: Setting, heading: Phrase, run: range, taken: set[int], walls: set[int]) -> range:
-    texts = setting.columns.texts
-    spans = [range(a, b + 1) for a in range(min(1, run[0]), run[0] + 1) for b in range(run[-1], len(texts))]
-    centred = [
-        span
-        for span in spans
-        if taken.isdisjoint(span)
-        and walls.isdisjoint(span[1:])
-        and abs((texts[span[0]][0] + texts[span[-1]][1]) / 2 - heading.box.centre[0])
-        <= CENTRING_SLACK * heading.size
-    ]
-    return max(centred, key=len, default=run)
+    stops = range(run.stop, len(setting.columns) + 1)
+    spans = (range(start, stop) for start in range(min(1, run[0]), run[0] + 1) for stop in stops)
+    free = (span for span in spans if taken.isdisjoint(span) and walls.isdisjoint(span[1:]))
+    return max((span for span in free if setting.columns.is_centred(heading, span)), key=len, default=run)
 
 
 def _inside(setting: Setting, row: Row, run: range) -> list[Phrase]:
@@ -121,10 +114,10 @@ def _is_one_cell(setting: Setting, rows: list[Row], run: range, is_fenced: bool)
     if len(texts) != 1 or run[0] > 0:
         return False
     middle = (texts[0][0].box.y0 + texts[0][-1].box.y1) / 2
-    return abs(middle - (rows[0].top + rows[-1].bottom) / 2) <= CENTRING_SLACK * texts[0][0].size / 2
+    return abs(middle - (rows[0].top + rows[-1].bottom) / 2) <= MAX_LABEL_SHIFT * texts[0][0].size
 
 
 def _begins_anew(phrase: Phrase, row: Row) -> bool:
     """The later lines of a tall cell take no notice of the rows beside them."""
     is_level = any(phrase in line.phrases and len(line.phrases) > 1 for line in row.lines)
-    return phrase.is_number or (is_level and phrase.text[0].isupper())
+    return phrase.is_figure or (is_level and phrase.text[0].isupper())

@@ -58,15 +58,17 @@ def find_rules(paths: list[Path]) -> Rules:
                 lines.append(box)
             else:
                 shades.append(_Shade(box, float(np.dot(path["fill"], (0.9, 1.7, 0.4)))))
-    walls = _rules(lines).down
-    return _rules(lines + _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)]))
+    walls = _upright(lines)
+    lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)])
+    return Rules(_level(lines), _upright(lines))
 
 
-def _rules(lines: list[Box]) -> Rules:
-    return Rules(
-        joined(Rule(box.centre[1], box.x0, box.x1) for box in lines if box.width > box.height),
-        joined(Rule(box.centre[0], box.y0, box.y1) for box in lines if box.width < box.height),
-    )
+def _level(lines: list[Box]) -> list[Rule]:
+    return joined(Rule((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
+
+
+def _upright(lines: list[Box]) -> list[Rule]:
+    return joined(Rule((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
 
 
 def joined(pieces: Iterable[Rule]) -> list[Rule]:
@@ -74,13 +76,13 @@ def joined(pieces: Iterable[Rule]) -> list[Rule]:
     snapped: list[Rule] = []
     for piece in sorted(pieces):
         is_in_line = snapped and piece.at - snapped[-1].at <= SNAP
-        snapped.append(piece._replace(at=snapped[-1].at) if is_in_line else piece)
+        snapped.append(Rule(snapped[-1].at, piece.start, piece.end) if is_in_line else piece)
     rules: list[Rule] = []
     for _, (first, *rest) in groupby(sorted(snapped), key=lambda piece: piece.at):
         rules.append(first)
         for piece in rest:
             if piece.start <= rules[-1].end + SNAP:
-                rules[-1] = rules[-1]._replace(end=max(rules[-1].end, piece.end))
+                rules[-1] = Rule(piece.at, rules[-1].start, max(rules[-1].end, piece.end))
             else:
                 rules.append(piece)
     return [rule for rule in rules if rule.end - rule.start >= MIN_LENGTH]

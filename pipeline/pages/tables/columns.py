@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
@@ -61,10 +62,14 @@ def find_columns(lines: list[Line], walls: list[Rule], hints: list[float]) -> Co
     return Columns(xs, [_reach(group) if group else between for group, between in groups])
 
 
-def _columns_of(phrase: Phrase, xs: list[float]) -> range:
+def _core(phrase: Phrase) -> tuple[float, float]:
     slack = min(OVERHANG * phrase.size, phrase.box.width / 2)
-    first = bisect(xs, phrase.box.x0 + slack)
-    return range(first, max(first, bisect(xs, phrase.box.x1 - slack)) + 1)
+    return phrase.box.x0 + slack, phrase.box.x1 - slack
+
+
+def _columns_of(phrase: Phrase, xs: list[float]) -> range:
+    start, end = _core(phrase)
+    return range(bisect(xs, start), bisect(xs, max(start, end)) + 1)
 
 
 def _grouped(placed: list[_Placed], xs: list[float]) -> list[list[_Placed]]:
@@ -82,14 +87,20 @@ def _reach(group: list[_Placed]) -> tuple[float, float]:
 
 def _ruled(placed: list[_Placed], walls: list[Rule]) -> list[float]:
     """The rules that have text on both sides. Of those with no text between them, the longest."""
+    heights = sorted(phrase.box.centre[1] for _, phrase in placed)
     lengths = Counter[float]()
     for wall in walls:
-        lengths[wall.at] += sum(wall.covers(phrase.box.centre[1]) for _, phrase in placed)
-    xs: list[float] = []
+        lengths[wall.at] += bisect(heights, wall.end) - bisect(heights, wall.start)
+    cores = [_core(phrase) for _, phrase in placed]
+    edges = [-inf, inf]
     for x, length in lengths.most_common():
-        if length and all(_grouped(placed, sorted([*xs, x]))):
-            xs.append(x)
-    return sorted(xs)
+        index = bisect(edges, x)
+        sides = (edges[index - 1], x), (x, edges[index])
+        if length and all(
+            any(left <= start and end < right for start, end in cores) for left, right in sides
+        ):
+            edges.insert(index, x)
+    return edges[1:-1]
 
 
 def _gutters(placed: list[_Placed]) -> list[float]:

@@ -98,7 +98,11 @@ def _stacked(
             stacks[-1].append(index)
         for stack in stacks:
             is_fenced = is_boxed and all(ruled[index] for index in stack[1:])
-            if stack[0] < header_rows or _is_one_cell(setting, [rows[i] for i in stack], run, is_fenced):
+            if (
+                len(stack) == 1
+                or stack[0] < header_rows
+                or _is_one_cell(setting, [rows[i] for i in stack], run, is_fenced)
+            ):
                 extents.append(Extent(range(stack[0], stack[-1] + 1), run))
             else:
                 extents += (Extent(range(index, index + 1), run) for index in stack)

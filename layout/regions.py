@@ -1,7 +1,9 @@
 """What a layout detector finds."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from .geometry import Box
 
@@ -27,12 +29,25 @@ class Kind(StrEnum):
         return self in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.PAGE_MARGIN, Kind.WATERMARK)
 
 
+class Extent(NamedTuple):
+    """The slots of a grid that one cell covers."""
+
+    rows: range
+    columns: range
+
+
 @dataclass(frozen=True)
 class Grid:
     """The lines between a table's rows and between its columns, in page coordinates."""
 
     ys: list[float]
     xs: list[float]
+    spanning: tuple[Extent, ...] = ()  # the cells that cover more than one slot
+    header_rows: int = 1
+
+    def slot_of(self, box: Box) -> tuple[int, int]:
+        x, y = box.centre
+        return bisect(self.ys, y), bisect(self.xs, x)
 
 
 @dataclass(frozen=True)

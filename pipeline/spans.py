@@ -69,7 +69,3 @@ def _may_be_one_word(tail: str, head: str) -> bool:
     if not start or not rest or any(mark in start[1] + rest[0] for mark in "-/"):
         return False
     return rest[0][0].islower() or (start[1] + rest[0]).isupper()
-
-
-def compounds_in(text: str) -> frozenset[str]:
-    return frozenset()

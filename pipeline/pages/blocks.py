@@ -63,7 +63,7 @@ def _block(region: Region, words: list[Word], page: int) -> Block:
         level=region.level,
         font_size=round(median(word.size for word in words), 1) if words else None,
     )
-    if region.grid and (cells := cells_from(words, region.grid, frozenset())):
+    if region.grid and (cells := cells_from(words, region.grid)):
         block.cells = cells
     elif _may_be_code(region.kind) and _monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind, block.spans = Kind.CODE, [Span(text=preformatted_text(words))]

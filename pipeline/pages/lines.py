@@ -62,7 +62,7 @@ def _share_a_row(first: list[Word], second: list[Word]) -> bool:
     return a.clipped(b).height >= MIN_ROW_OVERLAP * min(a.height, b.height)
 
 
-def running_text(words: list[Word], compounds: frozenset[str] = frozenset()) -> list[Span]:
+def running_text(words: list[Word]) -> list[Span]:
     spans: list[Span] = []
     backwards = is_right_to_left(words)
     for line in lines_of(words):

@@ -12,7 +12,7 @@ from ..schema import Style
 from .words import Word
 
 PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
-MIN_CONTRAST = 10  # levels of 255, in some colour channel
+MIN_CONTRAST = 8  # levels of 255, in some colour channel
 MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
 MIN_PATCH_SIDE = 6.0  # points
 MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes it bold or gives it a shadow
@@ -88,8 +88,11 @@ class _Drawing:
 
 
 def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixels:
-    mupdf, matrix = pymupdf.mupdf, pymupdf.Matrix(scale, scale)
-    pixmap = pymupdf.Pixmap(pymupdf.csRGB, (commands.rect * matrix).irect, False)
+    mupdf, area = pymupdf.mupdf, (commands.rect * pymupdf.Matrix(scale, scale)).irect
+    bare = mupdf.fz_new_pixmap_with_bbox(
+        mupdf.fz_device_rgb(), mupdf.FzIrect(*area), mupdf.FzSeparations(), 0
+    )
+    pixmap = pymupdf.Pixmap("raw", bare)  # its other constructors would simulate printing inks
     pixmap.clear_with(255)
     device = mupdf.fz_new_draw_device(mupdf.fz_scale(scale, scale), pixmap.this)
     if not with_text:  # MuPDF skips an operation that a device lacks

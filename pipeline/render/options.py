@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-# "auto" is a pipe table unless a cell spans.
+# "auto" is a pipe table unless a cell spans or the header has several rows.
 TableFormat = Literal["auto", "pipe", "html"]
 
 DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE = 2000, 100  # characters

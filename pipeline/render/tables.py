@@ -6,7 +6,9 @@ from .options import TableFormat
 
 
 def render_table(cells: list[Cell], table_format: TableFormat) -> str:
-    is_plain = all(cell.row_span == cell.column_span == 1 for cell in cells)
+    is_plain = all(
+        cell.row_span == cell.column_span == 1 and not (cell.header and cell.row) for cell in cells
+    )
     is_piped = table_format == "pipe" or (table_format == "auto" and is_plain)
     return _pipe_table(cells) if is_piped else _html_table(cells)
 

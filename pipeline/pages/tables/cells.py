@@ -10,7 +10,7 @@ from ..words import Word
 from .decoration import undecorated
 
 
-def cells_from(words: list[Word], grid: Grid, compounds: frozenset[str]) -> list[Cell]:
+def cells_from(words: list[Word], grid: Grid) -> list[Cell]:
     """Cells that tile the grid, row by row; nothing if the words do not fill two columns."""
     slots = product(range(len(grid.ys) + 1), range(len(grid.xs) + 1))
     owners = {(row, column): Extent(range(row, row + 1), range(column, column + 1)) for row, column in slots}
@@ -27,7 +27,7 @@ def cells_from(words: list[Word], grid: Grid, compounds: frozenset[str]) -> list
             row_span=len(extent.rows),
             column_span=len(extent.columns),
             header=extent.rows[0] < grid.header_rows,
-            spans=running_text(contents[extent], compounds),
+            spans=running_text(contents[extent]),
         )
         for extent in dict.fromkeys(owners.values())
     ]

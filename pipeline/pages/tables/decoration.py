@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import groupby
 
 from ....layout.rules import Rule
-from ...spans import sliced
 from ..words import Word
 
 MIN_LEADER_DOTS = 4  # fewer stand for a missing value
@@ -44,7 +43,8 @@ def _at_its_foot(word: Word) -> Word:
     """A slanted heading rises from its own column and leans over the next ones."""
     if word.is_horizontal or word.box.width < MIN_SLANTED_WIDTH * word.size:
         return word
-    return replace(word, box=word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size))
+    foot = word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size)
+    return replace(word, letters=[replace(letter, box=foot) for letter in word.letters])
 
 
 def _rule_words(words: list[Word]) -> list[Word]:
@@ -62,13 +62,6 @@ def _between_leaders(word: Word) -> list[Word]:
     cuts = [edge for leader in _LEADER.finditer(word.text) for edge in leader.span()]
     if not cuts:
         return [word]
-    left, pitch = word.box.x0, word.box.width / len(word.text)
-    return [
-        replace(
-            word,
-            spans=sliced(word.spans, start, stop),
-            box=word.box._replace(x0=left + start * pitch, x1=left + stop * pitch),
-        )
-        for start, stop in zip([0, *cuts[1::2]], [*cuts[::2], len(word.text)], strict=True)
-        if start < stop
-    ]
+    letter_at = [letter for letter in word.letters for _ in letter.text]  # a ligature has several places
+    parts = (letter_at[start:stop] for start, stop in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True))
+    return [replace(word, letters=list({id(c): c for c in part}.values())) for part in parts if part]

@@ -38,7 +38,7 @@ class Letter:
     text: str
     box: Box
     size: float
-    baseline: float
+    baseline: float  # its y; its x if it is not horizontal
     styles: tuple[Style, ...] = ()
     alphabet: Alphabet = Alphabet.TEXT
     colour: int | None = 0  # 0xRRGGBB; none if the letter is a window on a gradient or a picture
@@ -82,7 +82,7 @@ def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Letter]:
     is_window = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_CLIPPED
     colour, opacity = (None, 1.0) if is_window else (span["color"], span["alpha"] / 255)
     for char in span["chars"]:
-        text, baseline, (x0, y0, x1, y1) = char["c"], char["origin"][1], char["bbox"]
+        text, baseline, (x0, y0, x1, y1) = char["c"], char["origin"][is_horizontal], char["bbox"]
         if not text.isascii():
             text = _PRESENTATION_FORM.sub(_plain_form, face.meanings.get(text) or encodable(text))
         if face.alphabet is Alphabet.EXTENSION and (text.isalnum() or text == "\\"):

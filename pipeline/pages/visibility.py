@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pymupdf
@@ -14,10 +15,17 @@ from .words import Word
 PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
 MIN_CONTRAST = 8  # levels of 255, in some colour channel
 MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
-MIN_PATCH_SIDE = 6.0  # points
+MIN_COVER_SIDE = 4.0  # points
 MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes it bold or gives it a shadow
 
 Pixels = NDArray[np.uint8]
+
+
+class _Cover(NamedTuple):
+    """Something that is drawn after text in its place."""
+
+    box: Box
+    is_written_on: bool
 
 
 def hidden_words(words: list[Word], sheet: pymupdf.Page) -> set[Word]:
@@ -25,9 +33,10 @@ def hidden_words(words: list[Word], sheet: pymupdf.Page) -> set[Word]:
     drawn = [word for word in words if word.letters[0].opacity]
     if not drawn:
         return set(words)
-    page = _Drawing(sheet)
+    covers = _covers(sheet)
+    page = _Drawing(sheet, [cover.box for cover in covers])
     shown = [word for word in drawn if page.shows(word)]
-    return set(words) - set(shown) | _patched_over(shown, sheet)
+    return set(words) - set(shown) | _patched_over(shown, [c.box for c in covers if c.is_written_on])
 
 
 def has_text_off_the_page(sheet: pymupdf.Page) -> bool:
@@ -61,7 +70,8 @@ def _coincide(a: Word, b: Word) -> bool:
 
 
 class _Drawing:
-    def __init__(self, sheet: pymupdf.Page) -> None:
+    def __init__(self, sheet: pymupdf.Page, covers: list[Box]) -> None:
+        self._covers = covers
         self._scale = min(PIXELS_PER_POINT, MAX_SIDE_PIXELS / max(sheet.rect.width, sheet.rect.height))
         commands = sheet.get_displaylist()
         self._behind, whole = (_draw(commands, self._scale, with_text) for with_text in (False, True))
@@ -74,13 +84,16 @@ class _Drawing:
         # A dot or an underscore may lie outside its box. A longer word must not borrow its neighbours' ink.
         has_body = any(map(str.isalnum, word.text))
         area = self._area(word.box if has_body else word.box.grown(word.size / 2))
-        if not self._inked[area].any():
+        is_inked = self._inked[area].any()
+        if not is_inked and any(cover.holds(word.box) for cover in self._covers):
             return False
-        if not letter.colour or Style.BOLD in letter.styles:  # it may have a pattern's or an outline's colour
+        if is_inked and (
+            Style.BOLD in letter.styles or not letter.colour
+        ):  # an outline or a pattern may show
             return True
-        # Other words may have made that ink.
+        # Ink alone proves nothing: it may be another word's, or be missing with a font that is not embedded.
         colour = np.array(list(letter.colour.to_bytes(3)), np.int16)
-        return bool(np.abs(self._behind[area] - colour).max() >= MIN_CONTRAST)
+        return bool(np.abs(self._behind[area] - colour).max(initial=0) >= MIN_CONTRAST)
 
     def _area(self, box: Box) -> tuple[slice, slice]:
         x0, y0, x1, y1 = (max(0, int(edge * self._scale)) for edge in box)
@@ -103,10 +116,10 @@ def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixel
     return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
 
 
-def _patched_over(words: list[Word], sheet: pymupdf.Page) -> set[Word]:
+def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:
     """Words under a patch that has new words on it, whose ink would pass for theirs."""
     patched: set[Word] = set()
-    for patch in _patches(sheet):
+    for patch in patches:
         inside = [word for word in words if word.is_horizontal and patch.holds(word.box)]
         for index, word in enumerate(inside):
             later = (other for other in inside[index + 1 :] if other.line != word.line)
@@ -115,19 +128,16 @@ def _patched_over(words: list[Word], sheet: pymupdf.Page) -> set[Word]:
     return patched
 
 
-def _patches(sheet: pymupdf.Page) -> list[Box]:
-    """The fills that are drawn over some text and under some other."""
+def _covers(sheet: pymupdf.Page) -> list[_Cover]:
     log = sheet.get_bboxlog()
-    if not log:
-        return []
-    boxes = np.array([rect for _, rect in log])
-    is_text = np.array([operation == "fill-text" for operation, _ in log])
-    patches = []
+    boxes = np.array([rect for _, rect in log]).reshape(-1, 4)
+    texts = np.flatnonzero([operation.endswith("-text") for operation, _ in log])
+    covers, boxes = [], boxes[texts]
     for index, (operation, rect) in enumerate(log):
         box = Box(*rect)
-        if operation in ("fill-path", "fill-image") and min(box.width, box.height) > MIN_PATCH_SIDE:
-            inner = box.grown(-MIN_PATCH_SIDE / 2)
-            touched = is_text & (boxes[:, :2] < inner[2:]).all(1) & (boxes[:, 2:] > inner[:2]).all(1)
-            if touched[:index].any() and touched[index:].any():
-                patches.append(box)
-    return patches
+        if not operation.endswith("-text") and min(box.width, box.height) > MIN_COVER_SIDE:
+            inner = box.grown(-MIN_COVER_SIDE / 2)
+            touched = texts[(boxes[:, :2] < inner[2:]).all(1) & (boxes[:, 2:] > inner[:2]).all(1)]
+            if touched.size and touched[0] < index:
+                covers.append(_Cover(box, operation.startswith("fill") and touched[-1] > index))
+    return covers

@@ -1,5 +1,6 @@
 from itertools import product
 
+import pymupdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -195,3 +196,15 @@ def test_cells_tile_the_grid_and_no_letter_is_lost(rows, boxes):
         )
         assert covered == list(product(range(covered[-1][0] + 1), range(covered[-1][1] + 1)))
         assert cells == sorted(cells, key=lambda cell: (cell.row, cell.column))
+
+
+@pytest.mark.parametrize("angle", [90, 270])
+def test_a_table_on_its_side_among_upright_text(page, angle):
+    table = new_pdf().new_page(width=500, height=300)
+    fill(table, FIGURES)
+    frame(table, range(4), range(3))
+    page.show_pdf_page(pymupdf.Rect(0, 100, 300, 600), table.parent, rotate=angle)
+    write(page, PROSE, 320, 100, width=200)
+    outline = Box.around(Box(*path["rect"]) for path in page.get_drawings())
+    found = next(block for block in read(page, Region(Kind.TABLE, outline)) if block.kind is Kind.TABLE)
+    assert rows_of(found) == FIGURES

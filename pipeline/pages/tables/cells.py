@@ -8,6 +8,7 @@ from ...schema import Cell
 from ..lines import running_text
 from ..words import Word
 from .decoration import undecorated
+from .sideways import upright_words
 
 
 def cells_from(words: list[Word], grid: Grid) -> list[Cell]:
@@ -16,7 +17,7 @@ def cells_from(words: list[Word], grid: Grid) -> list[Cell]:
     owners = {(row, column): Extent(range(row, row + 1), range(column, column + 1)) for row, column in slots}
     owners |= {slot: extent for extent in grid.spanning for slot in product(extent.rows, extent.columns)}
     contents: defaultdict[Extent, list[Word]] = defaultdict(list)
-    for word in undecorated(words):
+    for word in undecorated(upright_words(words, grid.angle)):
         contents[owners[grid.slot_of(word.box)]].append(word)
     if len({extent.columns[0] for extent in contents}) < 2:
         return []

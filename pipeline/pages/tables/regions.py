@@ -7,10 +7,12 @@ from ....layout.figures import Path
 from ....layout.geometry import Box
 from ....layout.regions import Grid, Kind, Region
 from ....layout.rules import SNAP, Rules, find_rules
+from ..upright import prevailing_angle
 from ..words import Word
 from .grid import find_grid
 from .margins import cut_at_captions, grown_to_rules, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
+from .sideways import upright_rules, upright_words
 
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
 
@@ -38,8 +40,9 @@ def _outlines(regions: list[Region], words: list[Word], rules: Rules, paths: lis
 
 
 def _table(box: Box, words: list[Word], rules: Rules, hints: Grid, paths: list[Path]) -> Region | None:
-    if sum(word.is_horizontal for word in words) < len(words) / 2:
-        return Region(Kind.TABLE, box)  # it lies on its side, and needs eyes
+    if (angle := prevailing_angle(words)) in (90, 270):
+        grid = find_grid(upright_words(words, angle), upright_rules(rules, angle), Grid([], []))
+        return Region(Kind.TABLE, box, grid and replace(grid, angle=angle))  # without a grid, it needs eyes
     if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, paths):
         return Region(Kind.FIGURE, box)
     grid = find_grid(words, rules, hints)

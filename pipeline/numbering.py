@@ -48,8 +48,9 @@ class Number(NamedTuple):
 
 
 APPENDIX = "appendix"
-# Symbol fonts give their bullets private-use codes. A dash before a digit is a sign.
-BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff])\s*|(?:[-–—](?!\d)|[*o](?=\s))\s*")
+# Symbol fonts give their bullets private-use codes. A dash before a digit is a sign; two open an option.
+BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff])\s*|(?:[-–—](?![\d-])|[*o](?=\s))\s*")
+CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*\w{1,5}$|[…·]{2}\s*\w{1,5}$")  # leaders and a page number
 
 _UNITS = {
     **dict.fromkeys(("part", "book", "编", "篇", "部分"), Rank.PART),

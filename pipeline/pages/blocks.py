@@ -12,20 +12,27 @@ from ..spans import SOFT_HYPHEN
 from .asides import Aside
 from .assignment import assign, paragraphs_of
 from .formulas import formula_number, one_line_latex
-from .lines import box_of, is_right_to_left, lines_of, preformatted_text, running_text
+from .lines import (
+    MIN_CODE_SHARE,
+    box_of,
+    is_right_to_left,
+    lines_of,
+    monospaced_share,
+    preformatted_text,
+    running_text,
+)
 from .survey import Passage
 from .tables import cells_from
 from .trust import garbled_share
 from .words import Word
 
-MIN_CODE_SHARE = 0.9  # of a block's characters, monospaced
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
 MAX_CODE_PAGE_SHARE, MIN_CODE_PUNCTUATION = 0.95, 0.04
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
 
 
 def blocks_from(words: list[Word], regions: list[Region], page: int) -> list[Block]:
-    if _monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
+    if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
     blocks = [_block(region, own, page) for region, own in assign(words, regions)]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
@@ -65,7 +72,7 @@ def _block(region: Region, words: list[Word], page: int) -> Block:
     )
     if region.grid and (cells := cells_from(words, region.grid)):
         block.cells = cells
-    elif _may_be_code(region.kind) and _monospaced_share(words) >= MIN_CODE_SHARE:
+    elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind, block.spans = Kind.CODE, [Span(text=preformatted_text(words))]
     elif region.kind is Kind.FORMULA:
         _fill_formula(block, words)
@@ -91,11 +98,6 @@ def _bare_words(words: list[Word]) -> list[Span]:
 
 def _may_be_code(kind: Kind) -> bool:
     return kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FORMULA, Kind.TABLE)
-
-
-def _monospaced_share(words: list[Word]) -> float:
-    letters = [letter for word in words for letter in word.letters]
-    return sum(Style.CODE in letter.styles for letter in letters) / max(1, len(letters))
 
 
 def _has_code_punctuation(words: list[Word]) -> bool:

@@ -12,12 +12,13 @@ from . import bidi
 from .letters import Letter
 from .math_latex import is_styled, latex_of
 from .math_runs import math_runs
-from .scripts import Level
+from .scripts import Level, without_false_scripts
 from .words import SPACE_WIDTH, Word
 
 MIN_ROW_OVERLAP = 0.5  # of the lower of two pieces of text, for them to share a line
 MAX_TOUCHING_GAP = 0.1  # in type sizes: pieces this close are one word
 MAX_UNSPACED_GAP = 0.5  # in type sizes: between Chinese characters, this much is only justification
+MIN_CODE_SHARE = 0.9  # of a listing's characters, monospaced
 
 
 def box_of(words: list[Word]) -> Box:
@@ -26,6 +27,11 @@ def box_of(words: list[Word]) -> Box:
 
 def is_right_to_left(words: list[Word]) -> bool:
     return bidi.runs_right_to_left("".join(word.text for word in words))
+
+
+def monospaced_share(words: list[Word]) -> float:
+    letters = [letter for word in words for letter in word.letters]
+    return sum(Style.CODE in letter.styles for letter in letters) / max(1, len(letters))
 
 
 def lines_of(words: list[Word]) -> list[list[Word]]:
@@ -84,9 +90,9 @@ def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
     if not line[0].is_horizontal:
         return merged(_styled(line_letters(line), None))
     if backwards or any(bidi.has_right_to_left(word.text) for word in line):
-        letters = bidi.as_read(_spaced_glyphs(line), backwards)
+        letters = without_false_scripts(bidi.as_read(_spaced_glyphs(line), backwards))
         return merged(_styled(letters, Level.of(letters)))
-    letters = line_letters(line)
+    letters = without_false_scripts(line_letters(line))
     level, spans, done = Level.of(letters), list[Span](), 0
     for run in math_runs(letters, level):
         spans += _styled(letters[done : run.start], level)
@@ -136,9 +142,16 @@ def _touch(before: Word, word: Word) -> bool:
         return False
     gap = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
     if UNSPACED.match(before.text[-1]) and UNSPACED.match(word.text):
-        return gap < MAX_UNSPACED_GAP
+        return gap < MAX_UNSPACED_GAP and not _is_spaced_on_purpose(before, word)
     is_stacked = before.line != word.line and word.size < before.size  # a subscript under a superscript
     return (abs(gap) < MAX_TOUCHING_GAP and not word.space) or (is_stacked and gap < 0)
+
+
+def _is_spaced_on_purpose(before: Word, word: Word) -> bool:
+    """As in "第一章 总则". Justification would part all the characters, or only those at a stop."""
+    around = before.text[-2:] + word.text[:2]
+    is_han = all(letter.isalpha() and UNSPACED.match(letter) for letter in around)
+    return bool(word.space) and is_han and min(len(before.text), len(word.text)) > 1
 
 
 def preformatted_text(words: list[Word]) -> str:

@@ -10,6 +10,7 @@ from ...layout.geometry import Box
 from ..links import is_safe_link
 from ..schema import Style
 from .letters import Letter, Line, encodable
+from .script_glyphs import place_script_glyphs
 
 MAX_RULE_THICKNESS = 2.0  # points
 # The next are in type sizes. A rule that runs on past its letters belongs to a table or a chart.
@@ -17,24 +18,30 @@ MAX_OVERHANG = 0.8
 STRIKE_HEIGHTS = 0.12, 0.5  # above the baseline
 BAR_REACH = 1.25  # from a fraction's bar to the baseline of a letter above or below it
 MAX_BAR_LENGTH = 15
+MAX_UNDERSCORE_LENGTH = 0.7
+MAX_UNDERSCORE_SHIFT = 0.06  # off the baseline; an underline is lower
 
 
 def apply_marks(lines: list[Line], sheet: pymupdf.Page, paths: list[Path]) -> None:
-    letters = _ByHeight(letter for line in lines if not line.angle for letter in line.letters)
+    level = [letter for line in lines if not line.angle for letter in line.letters]
+    letters = _ByHeight(letter for letter in level if not letter.is_space)
     for link in sheet.get_links():
         if is_safe_link(address := encodable(link.get("uri") or "").strip()):
             for letter in letters.within(Box(*link["from"])):
                 letter.link = address
+    spaces = _ByHeight(letter for letter in level if letter.is_space)
     for rule in _rules(paths):
-        _apply_rule(rule, letters)
+        if space := _underscored(rule, spaces):
+            space.text = "_"
+        else:
+            _apply_rule(rule, letters)
     _embolden_outlined(letters.all, sheet)
+    place_script_glyphs(letters.all, sheet)
 
 
 class _ByHeight:
     def __init__(self, letters: Iterable[Letter]) -> None:
-        self.all = sorted(
-            (letter for letter in letters if not letter.is_space), key=lambda letter: letter.box.centre[1]
-        )
+        self.all = sorted(letters, key=lambda letter: letter.box.centre[1])
         self._centres = [letter.box.centre for letter in self.all]
         self._heights = [y for _, y in self._centres]
 
@@ -46,6 +53,16 @@ class _ByHeight:
 def _rules(paths: list[Path]) -> Iterator[Box]:
     boxes = (Box(*path["rect"]) for path in paths if len(path["items"]) <= 4)
     return iter({box for box in boxes if box.height <= MAX_RULE_THICKNESS < box.width})
+
+
+def _underscored(rule: Box, spaces: _ByHeight) -> Letter | None:
+    """TeX draws an underscore as a short rule, which leaves a space in the layer."""
+    y = rule.centre[1]
+    for space in spaces.within(rule._replace(y0=y - 16, y1=y)):
+        is_on_baseline = abs(space.baseline - y) < MAX_UNDERSCORE_SHIFT * space.size
+        if is_on_baseline and rule.width < min(space.box.width, MAX_UNDERSCORE_LENGTH * space.size):
+            return space
+    return None
 
 
 def _apply_rule(rule: Box, letters: _ByHeight) -> None:

@@ -1,6 +1,8 @@
 """Which letters of a line stand above or below it."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..schema import Style
@@ -9,6 +11,9 @@ from .letters import Letter
 SCRIPT_SIZE = 0.85  # of the line's type size, at most
 SCRIPT_SHIFT = 0.1  # of the line's type size off its baseline, at least
 MAX_SCRIPTED_RATIO = 2.1  # next to a much larger letter, such as a drop capital, a small one is no script
+
+_WORD = re.compile(r"[^\W\d_]{4}")
+_SCRIPTED_WORDS = re.compile(r"(?<!\S)s[s ]*")  # in a line spelt with "s" for each script
 
 
 class Level(NamedTuple):
@@ -35,3 +40,14 @@ class Level(NamedTuple):
         if not self.is_small(letter) or abs(rise) < SCRIPT_SHIFT * self.size:
             return None
         return Style.SUPERSCRIPT if rise > 0 else Style.SUBSCRIPT
+
+
+def without_false_scripts(letters: list[Letter]) -> list[Letter]:
+    """Small words that hang on no letter are other text in the same row, and go on its baseline."""
+    level, levelled = Level.of(letters), list(letters)
+    spelt = "".join(" " if letter.is_space else "s" if level.script(letter) else "x" for letter in letters)
+    for run in _SCRIPTED_WORDS.finditer(spelt):
+        own = letters[run.start() : run.end()]
+        if _WORD.search("".join(letter.text for letter in own)):
+            levelled[run.start() : run.end()] = [replace(letter, baseline=level.baseline) for letter in own]
+    return levelled

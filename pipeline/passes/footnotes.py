@@ -63,7 +63,17 @@ def _label(block: Block, is_low: bool) -> tuple[str, int] | None:
 def _markers(label: str, hosts: list[Block]) -> list[_Marker]:
     """The first, if it is a number: a later one is as likely a citation. Other marks are shared."""
     found = [marker for block in hosts for marker in _markers_in(block, label)]
-    return found[:1] if label.isdigit() else found
+    if not label.isdigit():
+        return found
+    # Authors' marks are answered by the affiliations under them, and the notes count afresh.
+    start = max((at + 1 for at, block in enumerate(hosts) if _has_affiliation(block, label)), default=0)
+    return ([marker for block in hosts[start:] for marker in _markers_in(block, label)] or found)[:1]
+
+
+def _has_affiliation(block: Block, label: str) -> bool:
+    """Its mark stands before a name, where a note's stands after a word."""
+    marks = re.finditer(rf"(?<!\S){label}(?= ?[A-Z][a-zA-Z])", block.text)  # one letter would be an isotope's
+    return any(Style.SUPERSCRIPT in sliced(block.spans, *mark.span())[0].styles for mark in marks)
 
 
 def _markers_in(block: Block, label: str) -> Iterator[_Marker]:

@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from math import inf
 
 from ...layout.regions import Kind
 from ..schema import Block, Span
@@ -13,6 +14,9 @@ FLOATING = (Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
 MAX_BETWEEN = 30  # blocks
 SAME_SIZE_RATIO = 1.08
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
+MIN_PROSE_CHARACTERS = 200  # a longer text of several sentences does not end without a stop
+# In characters, for the rest of a listing on the next page. Facing pages may have other margins.
+MAX_CODE_INDENT, MAX_CODE_MISFIT = 16, 0.15
 
 _LETTERED_ITEM = re.compile(r"([a-z]|[ivx]+)[.)] ")
 _UNFINISHED = re.compile(r"(,| (the|an?|of|in|on|to|by|for|from|with|and|or|that|as|at|is|are|was|were))$")
@@ -22,8 +26,9 @@ _SENTENCE_END = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
 def join_continued(blocks: list[Block], _: Context) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
-        if joined and _continues_code(joined[-1], block):
-            absorb(joined[-1], block, [Span(text=f"{joined[-1].text}\n{_indented(block, joined[-1])}")])
+        last = next((other for other in reversed(joined) if not other.kind.is_furniture), None)
+        if last and _continues_code(last, block):
+            absorb(last, block, [Span(text=last.text + _line_ends(last, block) + _indented(block, last))])
         elif (first := _previous(joined, block)) and _continues_prose(first, block):
             absorb(first, block, continued(first.spans, block.spans))
         else:
@@ -59,11 +64,13 @@ def _continues_prose(first: Block, second: Block) -> bool:
     end, start = first.locations[-1], second.locations[0]
     on_same_page = start.page == end.page
     is_after_break = start.page == end.page + 1 or (on_same_page and start.bbox.y0 < end.bbox.centre[1])
-    if is_after_break and _awaits_more(first):
+    if is_after_break and (_awaits_more(first) or _is_cut_prose(first, second)):
         return True
-    if UNSPACED.match(second.text):  # no capitals tell where a sentence begins, so only a break will do
-        return is_after_break and bool(UNSPACED.match(first.text[-1]))
-    is_next_line = on_same_page and start.bbox.y0 - end.bbox.y1 < (first.font_size or 0)
+    size = first.font_size or 0
+    is_next_line = on_same_page and start.bbox.y0 - end.bbox.y1 < size
+    if UNSPACED.match(second.text):  # no capitals tell where a sentence begins, but an indent does
+        is_second_line = is_next_line and start.bbox.x0 < end.bbox.x0 - size
+        return (is_after_break or is_second_line) and bool(UNSPACED.match(first.text[-1]))
     return second.text[:1].islower() and (is_after_break or is_next_line)
 
 
@@ -72,15 +79,40 @@ def _awaits_more(block: Block) -> bool:
     return bool(_UNFINISHED.search(block.text[-12:]))
 
 
+def _is_cut_prose(first: Block, second: Block) -> bool:
+    """Sentences that break off at a plain word go on in the next sentence-like text of their type."""
+    is_prose = len(first.text) >= MIN_PROSE_CHARACTERS and ". " in first.text
+    is_alike = bool(first.font_size) and first.font_size == second.font_size
+    is_plain = not any(span.styles for span in (*first.spans[-1:], *second.spans[:1]))
+    word = first.text.rpartition(" ")[2]
+    is_cut = word.isalpha() and word.islower() and second.text[:1].isalpha()
+    return is_prose and is_alike and is_plain and is_cut and bool(_SENTENCE_END.search(second.text[-12:]))
+
+
 def _continues_code(first: Block, second: Block) -> bool:
-    """The layout cuts a listing at its blank lines."""
-    is_code = first.kind is second.kind is Kind.CODE and first.source == second.source == "text_layer"
-    return is_code and first.page == second.page and second.bbox.y0 > first.locations[-1].bbox.y0
+    """The layout cuts a listing at its blank lines, and a page's end cuts it anywhere."""
+    if not (first.kind is second.kind is Kind.CODE and first.source == second.source == "text_layer"):
+        return False
+    end = first.locations[-1]
+    if second.page == end.page:
+        return second.bbox.y0 > end.bbox.y0
+    offset = _offset(second, first)
+    is_aligned = 0 <= round(offset) <= MAX_CODE_INDENT and abs(offset - round(offset)) < MAX_CODE_MISFIT
+    return second.page == end.page + 1 and is_aligned
+
+
+def _line_ends(first: Block, second: Block) -> str:
+    end = first.locations[-1]
+    has_blank_line = end.page == second.page and second.bbox.y0 - end.bbox.y1 > (first.font_size or inf)
+    return "\n\n" if has_blank_line else "\n"
+
+
+def _offset(block: Block, under: Block) -> float:
+    """By how many characters the block stands right of `under`."""
+    pitch = max(1.0, block.bbox.width / max(1, *map(len, block.text.split("\n"))))
+    return (block.bbox.x0 - under.bbox.x0) / pitch
 
 
 def _indented(block: Block, under: Block) -> str:
-    """The block's text, moved right by as many characters as it stands right of `under`."""
-    lines = block.text.split("\n")
-    pitch = max(1.0, block.bbox.width / max(1, *map(len, lines)))
-    indent = " " * round(max(0, block.bbox.x0 - under.bbox.x0) / pitch)
+    lines, indent = block.text.split("\n"), " " * round(_offset(block, under))
     return "\n".join(indent + line if line else line for line in lines)

@@ -1,11 +1,12 @@
 """List items: their printed labels set apart from their text, and their depth from labels and indents."""
 
+import re
 from itertools import groupby
 from typing import NamedTuple
 
 from ...layout.regions import Kind
 from ..numbering import BULLET, Number, in_company, in_sequence, readings
-from ..schema import Block
+from ..schema import Block, Style
 from ..spans import sliced
 from .captions import reads_as_caption
 from .context import Context
@@ -13,6 +14,7 @@ from .context import Context
 # As shares of the page's width. Further than the greater is another column.
 MIN_INDENT, MAX_INDENT = 0.013, 0.1
 
+_OPTION = re.compile(r"-\w")
 _FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE)
 
 
@@ -36,7 +38,13 @@ def shape_lists(blocks: list[Block], context: Context) -> list[Block]:
 def _may_be_item(block: Block) -> bool:
     if block.kind is not Kind.PARAGRAPH:
         return block.kind is Kind.LIST_ITEM
-    return bool(BULLET.match(block.text) or _labels(block)) and not reads_as_caption(block.text)
+    return bool(_bullet(block) or _labels(block)) and not reads_as_caption(block.text)
+
+
+def _bullet(block: Block) -> re.Match[str] | None:
+    """The dash of an option, as in `-v`, is none."""
+    is_option = any(Style.CODE in span.styles and _OPTION.match(span.text) for span in block.spans[:1])
+    return None if is_option else BULLET.match(block.text)
 
 
 def _labels(block: Block) -> list[Number]:
@@ -71,14 +79,14 @@ def _may_be_prose(number: Number) -> bool:
 
 def _is_item(block: Block, number: Number | None, is_clause: bool, is_alone: bool) -> bool:
     """An item with no marker and no fellow is a paragraph. In company, its bullet may be a drawing."""
-    bullet = BULLET.match(block.text)
+    bullet = _bullet(block)
     if block.kind is Kind.LIST_ITEM:
         return bool(bullet or number or not is_alone)
     return is_clause or bool(bullet and (bullet[1] or not is_alone))
 
 
 def _detach_label(block: Block, number: Number | None) -> None:
-    bullet = BULLET.match(block.text)
+    bullet = _bullet(block)
     marker = bullet[0] if bullet else number.label if number else ""
     if marker and (rest := block.text[len(marker) :].lstrip()):
         block.label = None if bullet else marker

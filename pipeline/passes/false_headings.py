@@ -5,7 +5,7 @@ from ..looks import Look
 from ..numbering import heading_readings
 from ..schema import Block
 from .captions import reads_as_caption
-from .wording import ends_sentence, is_contents_entry, is_standard_section, length_of, look
+from .wording import ends_sentence, is_contents_entry, is_quantity, is_standard_section, length_of, look
 
 MAX_HEADING_LENGTH = 250
 MAX_FULL_STOP_LENGTH = 60  # of an unnumbered heading that ends as a sentence does
@@ -15,6 +15,8 @@ MAX_LETTER_WIDTH = 0.9  # of the type size, on average
 
 def demote_false_headings(blocks: list[Block], body: Look) -> None:
     for index, block in enumerate(blocks):
+        if block.kind in (Kind.TITLE, Kind.HEADING) and not block.level and is_quantity(block.text):
+            block.kind = Kind.PARAGRAPH
         if block.kind is not Kind.HEADING or block.level:
             continue
         if index and _continues_caption(blocks[index - 1], block):

@@ -1,6 +1,7 @@
 """Headings that the layout missed, known by their numbers or by the type of their fellows."""
 
 from collections import Counter
+from itertools import groupby
 from typing import NamedTuple
 
 from ...layout.regions import Kind
@@ -12,6 +13,7 @@ from .wording import is_standard_section, letters_of, look, numbers_of, reads_as
 
 MIN_FELLOWS = 2  # headings that are set alike, for their type to mark another
 MIN_DISPLAY_SIZE = 1.15  # of the text's size, for bold type to mark a heading by itself
+MAX_ROW_SHIFT = 1.0  # points
 
 _PROSE = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 
@@ -24,6 +26,7 @@ class _Known(NamedTuple):
     unnumbered_looks: Counter[Look]
     numbers: dict[tuple[str, tuple[int, ...]], Look]  # by scheme and values
     texts: set[str]
+    by_page: dict[int, list[Block]]
 
 
 def promote_missed_headings(blocks: list[Block], body: Look) -> None:
@@ -36,6 +39,7 @@ def promote_missed_headings(blocks: list[Block], body: Look) -> None:
         Counter(look(block) for block, number in headings if not number),
         {(number.scheme, number.values): look(block) for block, number in headings if number},
         {letters_of(block.text) for block, number in headings if number},
+        {page: list(own) for page, own in groupby((b for b, _ in headings), key=lambda b: b.page)},
     )
     for index, block in enumerate(flow[:-1]):
         if block.kind not in _PROSE or not _may_be_heading(block.text):
@@ -86,11 +90,23 @@ def _is_set_as_heading(block: Block, after: Block, known: _Known) -> bool:
     own = look(block)
     if is_standard_section(block.text):
         return own.stands_out_from(known.body) or not own.size
+    if after.kind is Kind.HEADING:  # its first subsection
+        return own in known.looks and own.is_larger_than(look(after)) and _is_display(own, known.body)
     if after.kind not in _PROSE or not own.stands_out_from(known.body) or block.text.endswith((":", "：")):
         return False
+    if own.is_above(look(after)) and _is_beside_fellow(block, known):
+        return True
     heads_text = look(after) == known.body and not after.text[:1].islower()
     fellows = known.looks if own.is_larger_than(known.body) else known.unnumbered_looks
     return heads_text and (fellows[own] >= MIN_FELLOWS or _is_display(own, known.body))
+
+
+def _is_beside_fellow(block: Block, known: _Known) -> bool:
+    """Cards in a row are headed alike."""
+    return any(
+        look(other) == look(block) and abs(other.bbox.y0 - block.bbox.y0) < MAX_ROW_SHIFT
+        for other in known.by_page.get(block.page, [])
+    )
 
 
 def _is_display(own: Look, body: Look) -> bool:

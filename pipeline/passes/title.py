@@ -6,7 +6,15 @@ from ...layout.regions import Kind
 from ..looks import Look
 from ..numbering import heading_readings
 from ..schema import Block
-from .wording import MAX_TITLE_LENGTH, ends_sentence, is_standard_section, length_of, look, numbers_of
+from .wording import (
+    MAX_TITLE_LENGTH,
+    ends_sentence,
+    is_quantity,
+    is_standard_section,
+    length_of,
+    look,
+    numbers_of,
+)
 
 MIN_TITLE_SIZE = 1.3  # of the text's size, for a paragraph to be the title
 MIN_RIVAL_SIZE, MIN_RIVAL_LENGTH = 0.9, 2.0  # of a banner's, for the heading under it to be the title
@@ -26,7 +34,7 @@ def settle_title(blocks: list[Block], body: Look) -> None:
 
 
 def _title(first_page: list[Block], headings: list[Block], body: Look) -> Block | None:
-    candidates = [block for block in first_page if _may_be_title(block, body)]
+    candidates = [block for block in first_page if _may_be_title(block, body) and not is_quantity(block.text)]
     labelled = [block for block in candidates if block.kind is Kind.TITLE]
     best = _most_prominent(labelled or candidates)
     if best is None or is_standard_section(best.text):
@@ -41,8 +49,14 @@ def _title(first_page: list[Block], headings: list[Block], body: Look) -> Block 
     if not best.font_size:  # without sizes: it opens the document, and the sections are numbered
         return best if best is first_page[0] and any(numbers) else None
     stands_first = look(best).is_larger_than(body) or not any(map(_is_prose, _before(best, first_page)))
-    is_highest = all(look(best).is_above(look(block)) for block in others if block.font_size)
-    return best if stands_first and is_highest else None
+    rivals = [block for block in others if block.font_size and not look(best).is_above(look(block))]
+    return best if stands_first and (not rivals or _is_set_as_sections(best, rivals, first_page)) else None
+
+
+def _is_set_as_sections(title: Block, rivals: list[Block], first_page: list[Block]) -> bool:
+    """It opens the document, and the first section follows at once: it is no section itself."""
+    is_empty = _before(rivals[0], first_page) == [title] and rivals[0].page == title.page
+    return is_empty and all(look(block) == look(title) for block in rivals)
 
 
 def _most_prominent(candidates: list[Block]) -> Block | None:

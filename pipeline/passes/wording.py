@@ -5,7 +5,7 @@ from collections import Counter
 
 from ...layout.regions import Kind
 from ..looks import Look, look_of
-from ..numbering import Number, heading_readings, in_company, in_sequence
+from ..numbering import CONTENTS_ENTRY, Number, heading_readings, in_company, in_sequence
 from ..schema import Block
 from ..spans import UNSPACED
 
@@ -17,7 +17,7 @@ _STANDARD_SECTION = re.compile(
     r"|supplementary(materials?|information)|(tableof)?contents|listof(figures|tables)|preface|foreword|index"
     r"|glossary|摘要|目录|前言|参考文献|致谢|附录|附件"
 )
-_CONTENTS_ENTRY = re.compile(r"(\. ?){4,}\s*\w{1,5}$|[…·]{2,}\s*\w{1,5}$")
+_QUANTITY = re.compile(r"[^\w\s]{0,2}\d[\d.,]*\s?(%|[kKmMbBx]|[bmt]n|[万亿]元?)?\+?")
 _SENTENCE_END = re.compile(r"[.,;。，；][\"”’)）]?$")
 _PROSE_AFTER_NUMBER = re.compile(r"\s*[a-z,，]")
 
@@ -35,7 +35,12 @@ def is_standard_section(text: str) -> bool:
 
 
 def is_contents_entry(text: str) -> bool:
-    return bool(_CONTENTS_ENTRY.search(text[-MAX_TITLE_LENGTH:]))
+    return bool(CONTENTS_ENTRY.search(text[-MAX_TITLE_LENGTH:]))
+
+
+def is_quantity(text: str) -> bool:
+    """A key figure, such as "$4.2bn", is set larger than any heading."""
+    return bool(_QUANTITY.fullmatch(text)) and not text.replace(".", "").isdigit()
 
 
 def ends_sentence(text: str) -> bool:
@@ -43,7 +48,12 @@ def ends_sentence(text: str) -> bool:
 
 
 def reads_as_title(text: str) -> bool:
-    if length_of(text) > MAX_TITLE_LENGTH or ends_sentence(text) or is_contents_entry(text):
+    if (
+        length_of(text) > MAX_TITLE_LENGTH
+        or ends_sentence(text)
+        or is_contents_entry(text)
+        or is_quantity(text)
+    ):
         return False
     title = without_number(text)
     return any(map(str.isalpha, text)) and not _PROSE_AFTER_NUMBER.match(title) and "=" not in text

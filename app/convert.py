@@ -9,6 +9,7 @@ from ..pipeline import Document, EngineError, InputError, Parser
 from ..pipeline.parser import WINDOW
 from .delivery import Rendering, deliver, report_warnings
 from .jobs import Job
+from .summary import Summary
 
 
 def convert(
@@ -20,18 +21,19 @@ def convert(
 ) -> bool:
     """Whether every document came out complete."""
     running: dict[Future[Document], Job] = {}
-    all_complete = True
+    summary = Summary()
     for job in jobs:
         if isinstance(job, InputError):
             logger.error("{}", job)
-            all_complete = False
+            summary.add_failure()
             continue
         running[parser.submit(job.path, pages=pages, password=password)] = job
         if len(running) >= WINDOW:
-            all_complete &= _deliver_next(running, rendering)
+            _deliver_next(running, rendering, summary)
     while running:
-        all_complete &= _deliver_next(running, rendering)
-    return all_complete
+        _deliver_next(running, rendering, summary)
+    summary.log()
+    return summary.all_complete
 
 
 def render_saved(job: Job, rendering: Rendering) -> bool:
@@ -43,7 +45,7 @@ def render_saved(job: Job, rendering: Rendering) -> bool:
         return False
 
 
-def _deliver_next(running: dict[Future[Document], Job], rendering: Rendering) -> bool:
+def _deliver_next(running: dict[Future[Document], Job], rendering: Rendering, summary: Summary) -> None:
     """Files are written as they finish, but printed in the order given."""
     future = next(iter(running))
     if running[future].folder:
@@ -61,5 +63,7 @@ def _deliver_next(running: dict[Future[Document], Job], rendering: Rendering) ->
         )
     else:
         report_warnings(job.path, document)
-        return deliver(job, document, rendering) and document.status == "complete"
-    return False
+        if deliver(job, document, rendering):
+            summary.add(job.path, document)
+            return
+    summary.add_failure()

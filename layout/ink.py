@@ -17,6 +17,7 @@ MIN_CONTRAST = 36
 # The paper's shade is the median of a window this many samples wide, of this many along the page.
 PAPER_WINDOW, PAPER_SAMPLES = 11, 240
 MAX_BLANK_SHARE = 1e-4  # of the page, under marks: specks, and less than the shortest word
+EDGE_SHARE = 0.07  # of the page's short side: where a scanner leaves its shadow, and a punch its holes
 MIN_GLYPH_PIXELS = 4
 MAX_GLYPH_ASPECT = 12  # wider marks are rules; letters that have run together stay under it
 MAX_GLYPH_SHARE = 0.15  # of the page's long side
@@ -49,22 +50,45 @@ class Ink:
         """Lines that are surely text. A photograph's specks do form short ones."""
         return [line for line in self.lines if line.characters >= MIN_LONG_LINE_CHARACTERS]
 
-    def within(self, box: Box) -> InkText:
-        """How much is written in `box`, and how small."""
-        glyphs = [glyph for glyph in self.glyphs if box.holds(glyph.box)]
-        return merged(glyphs) if glyphs else InkText(box, 0, box.height)
+    def part(self, box: Box) -> "Ink":
+        return self.only([box])
+
+    def only(self, boxes: list[Box]) -> "Ink":
+        glyphs, lines = (
+            [text for text in texts if any(box.holds(text.box) for box in boxes)]
+            for texts in (self.glyphs, self.lines)
+        )
+        return Ink(Box.around(glyph.box for glyph in glyphs) if glyphs else None, glyphs, lines)
+
+    @property
+    def glyph_height(self) -> float:
+        return median(glyph.glyph_height for glyph in self.glyphs) if self.glyphs else 0
+
+    @property
+    def characters(self) -> int:
+        """About right for Latin script. A Chinese character counts as its two or three parts."""
+        return sum(glyph.characters for glyph in self.glyphs)
+
+    @property
+    def type_size(self) -> float | None:
+        """The usual height of a line. Unlike that of a glyph, it means the same in every script."""
+        lines = self.long_lines or self.lines
+        return median(line.box.height for line in lines for _ in range(line.characters)) if lines else None
 
 
 def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
-    marks = [box for box in _components(_ink_mask(image)) if max(box.width, box.height) >= MIN_GLYPH_PIXELS]
+    mask = _ink_mask(image)
+    marks = [box for box in _components(mask) if max(box.width, box.height) >= MIN_GLYPH_PIXELS]
     glyphs = [_as_text(box) for box in marks if _is_glyph(box, max(image.size))]
-    lines = [line for line in _gather(glyphs, GLYPH_REACH) if _is_line(line)]
+    lines = [merged(line) for line in lines_among(glyphs)]
 
     def in_points(texts: list[InkText]) -> list[InkText]:
         scale = 1 / pixels_per_point
         return [InkText(text.box.scaled(scale), text.characters, text.glyph_height * scale) for text in texts]
 
-    is_blank = not lines and sum(mark.area for mark in marks) <= MAX_BLANK_SHARE * image.width * image.height
+    inner = Box(0, 0, *image.size).grown(-EDGE_SHARE * min(image.size))
+    stray = sum(mark.area for mark in marks if inner.holds(mark) and not _is_frame(mark, mask))
+    is_blank = not lines and stray <= MAX_BLANK_SHARE * image.width * image.height
     return Ink(
         extent=None if is_blank else Box.around(marks).scaled(1 / pixels_per_point),
         glyphs=in_points(glyphs),
@@ -72,9 +96,13 @@ def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
     )
 
 
+def lines_among(glyphs: list[InkText]) -> list[list[InkText]]:
+    return [line for line in _gather(glyphs, GLYPH_REACH) if _is_line(merged(line))]
+
+
 def gather_blocks(lines: list[InkText]) -> list[InkText]:
     """Lines as the blocks that they form, in reading order."""
-    return in_reading_order(_gather(lines, LINE_REACH), lambda block: block.box)
+    return in_reading_order([merged(block) for block in _gather(lines, LINE_REACH)], lambda block: block.box)
 
 
 def _ink_mask(image: Image.Image) -> NDArray[np.bool_]:
@@ -104,6 +132,13 @@ def _components(mask: NDArray[np.bool_]) -> list[Box]:
     return [Box(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(_label(mask))]
 
 
+def _is_frame(mark: Box, mask: NDArray[np.bool_]) -> bool:
+    """The dark border of a scan, with nothing inside it."""
+    (height, width), edge = mask.shape, int(EDGE_SHARE * min(mask.shape))
+    is_around = mark.width > width - 2 * edge and mark.height > height - 2 * edge
+    return is_around and bool(mask[edge : height - edge, edge : width - edge].mean() <= MAX_BLANK_SHARE)
+
+
 def _is_glyph(box: Box, long_side: int) -> bool:
     fits = MIN_GLYPH_PIXELS <= box.height <= MAX_GLYPH_SHARE * long_side
     return fits and box.width <= MAX_GLYPH_ASPECT * box.height
@@ -121,8 +156,8 @@ def _is_line(line: InkText) -> bool:
     )
 
 
-def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[InkText]:
-    """Merge the texts that touch once each is smeared by so many of its glyph heights."""
+def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[list[InkText]]:
+    """Group the texts that touch once each is smeared by so many of its glyph heights."""
     if not texts:
         return []
     extent = Box.around(text.box for text in texts)
@@ -134,7 +169,7 @@ def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[InkText]:
     for text in texts:
         x, y = text.box.centre
         groups.setdefault(labels[int(y), int(x)], []).append(text)
-    return [merged(group) for group in groups.values()]
+    return list(groups.values())
 
 
 def merged(texts: list[InkText]) -> InkText:

@@ -10,6 +10,7 @@ from ..layout.regions import Kind
 from .output import IMAGE_PATH
 
 Source = Literal["text_layer", "model"]
+MIN_CONFIDENCE = 0.95
 NOTE_NAME = r"^[a-zA-Z0-9-]+$"
 
 
@@ -91,6 +92,13 @@ class Block(BaseModel):
     @property
     def is_latex(self) -> bool:
         return self.kind is Kind.FORMULA and [span.styles for span in self.spans] == [(Style.MATH,)]
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether a person should compare it with the page."""
+        return (
+            self.confidence < MIN_CONFIDENCE and self.kind is not Kind.FIGURE and not self.kind.is_furniture
+        )
 
     @property
     def page(self) -> int:

@@ -17,6 +17,10 @@ PROSE = (
     "arrival. Each evening a clerk copies the record into a bound book, and each month the book is read "
     "by an auditor. No page may be removed, and a mistake is struck through but never erased."
 )
+CHINESE = (
+    "港务处记录每一艘进港的船只，写明货物和到达的时间。每天晚上，文员把记录抄进账簿，"
+    "每月由审计员核对。账簿不得撕页，写错的地方只能划去，不能涂改。"
+)
 
 
 def new_pdf():

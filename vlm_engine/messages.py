@@ -53,6 +53,7 @@ class Request:
     draft: str = ""
     sampling: Sampling = Sampling()
     stop: tuple[str, ...] = ()
+    cut_loops: bool = True  # off for a page that may really repeat itself at length
     top_logprobs: int = 0
     skip_special_tokens: bool = False  # document models write their markup in them
 

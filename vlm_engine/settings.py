@@ -7,6 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_v
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 DEFAULT_MODEL = "ibm-granite/granite-docling-258M"
+ACCELERATOR_MODEL = "opendatalab/MinerU2.5-Pro-2605-1.2B"
 
 DType = Literal["auto", "int8", "bfloat16", "float16", "half", "float32", "float"]
 ModelSource = Literal["huggingface", "modelscope"]

@@ -1,18 +1,17 @@
 """Holding the model's reading of a page against the page's ink and its text layer."""
 
-import unicodedata
-
 from rapidfuzz import fuzz
 
-from ...layout.geometry import Box
 from ...layout.ink import Ink, InkText, gather_blocks
 from ...layout.regions import Kind
-from ..pages.survey import Passage
+from ..pages.pictured_text import is_mostly_text
+from ..pages.survey import Survey
 from ..schema import Block
+from ..symbols import letters_and_digits
+from .coverage import written
 
 MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
 MIN_PICTURED_CHARACTERS = 200  # more than a chart's labels
-MIN_GLYPH_SHARE = 1 / 330  # of the page's long side: about 5 pt type on A4
 MIN_COVERED_SHARE = 0.5
 MAX_REPEAT_OVERLAP = 0.8
 MIN_AGREEMENT = 0.9
@@ -43,20 +42,23 @@ def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
     return [patch for patch in gather_blocks(lines + loose) if patch.characters >= MIN_UNREAD_CHARACTERS]
 
 
-def ink_warnings(blocks: list[Block], ink: Ink, page: Box) -> list[str]:
-    """What the finished reading of a page does not account for, or cannot be trusted on."""
-    warnings = [f"what looks like text at {text.box} was not read" for text in unread_ink(blocks, ink)]
+def text_in_figures(blocks: list[Block], ink: Ink) -> list[InkText]:
+    """Prose that no block holds, in what was taken for a picture: a slide, a poster, a call-out."""
     texts = [block for block in blocks if block.kind is not Kind.FIGURE]
-    prose = [line for line in ink.long_lines if not _is_covered(line, texts)]
-    for box in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
-        if sum(line.characters for line in prose if box.holds(line.box)) >= MIN_PICTURED_CHARACTERS:
-            warnings.append(f"the text in the figure at {box} was not read")
-    if ink.lines and ink.within(page).glyph_height < MIN_GLYPH_SHARE * max(page.width, page.height):
-        warnings.append("the text is too small for a page this long, and may be misread; cut the page up")
-    return warnings
+    patches = []
+    for figure in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
+        lines = [line for line in ink.part(figure).lines if not _is_covered(line, texts)]
+        prose = sum(line.characters for line in lines if line in ink.long_lines)
+        if prose >= MIN_PICTURED_CHARACTERS or (
+            prose >= MIN_UNREAD_CHARACTERS and is_mostly_text(figure, lines)
+        ):
+            patches += gather_blocks(lines)
+    return patches
 
 
-def ink_coverage(blocks: list[Block], ink: Ink) -> float:
+def ink_coverage(blocks: list[Block], ink: Ink, with_empty: bool = False) -> float:
+    """A block that was placed but not read has no confidence, and counts only `with_empty`."""
+    blocks = [block for block in blocks if with_empty or block.confidence]
     total = sum(line.characters for line in ink.lines)
     covered = sum(line.characters for line in ink.lines if _is_covered(line, blocks))
     return round(covered / total, 3) if total else float(bool(blocks))
@@ -69,19 +71,16 @@ def _is_covered(text: InkText, blocks: list[Block]) -> bool:
     return sum(text.box.share_in(box) for box in boxes) >= MIN_COVERED_SHARE
 
 
-def disagreements(blocks: list[Block], passages: list[Passage]) -> list[str]:
-    """Warnings for prose that the text layer does not bear out. Its confidence falls to the agreement."""
-    layer = _letters("".join(passage.text for passage in passages))
-    warnings = []
+def compare_with_layer(blocks: list[Block], survey: Survey) -> None:
+    """Prose that a text layer bears out is right. Where a sound layer does not, the reading is wrong."""
+    layer = letters_and_digits("".join(passage.text for passage in survey.passages))
     for block in blocks:
-        read = _letters(block.text)
-        if block.kind in (Kind.FORMULA, Kind.TABLE) or len(read) < MIN_COMPARED_CHARACTERS:
+        read = written(block)
+        if block.kind in (Kind.FORMULA, Kind.TABLE) or min(len(read), len(layer)) < MIN_COMPARED_CHARACTERS:
             continue
-        if (agreement := fuzz.partial_ratio(read, layer) / 100) < MIN_AGREEMENT:
-            block.confidence = min(block.confidence, round(agreement, 3))
-            warnings.append(f"the model and the text layer disagree on the text at {block.bbox}")
-    return warnings
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+        agreement = round(fuzz.partial_ratio(read, layer) / 100, 3)
+        if agreement >= MIN_AGREEMENT:
+            block.confidence = max(block.confidence, agreement)
+        elif survey.trust_passages:
+            block.confidence = min(block.confidence, agreement)
+            survey.warn("the model and the text layer disagree on the text at {}", block.bbox)

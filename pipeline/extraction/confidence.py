@@ -4,6 +4,7 @@ import math
 from statistics import fmean
 
 from ...vlm_engine import Answer
+from ..schema import Block
 
 
 class Confidence:
@@ -17,3 +18,9 @@ class Confidence:
             return 0.0
         first, last = (self._token_at[min(place, len(self._token_at) - 1)] for place in (start, end))
         return round(min(1.0, math.exp(fmean(self._logprobs[first : last + 1]))), 3)
+
+
+def mean_confidence(blocks: list[Block]) -> float:
+    """By character."""
+    total = sum(len(block.text) for block in blocks)
+    return round(sum(block.confidence * len(block.text) for block in blocks) / total, 3) if total else 1

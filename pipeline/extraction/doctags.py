@@ -42,7 +42,7 @@ _LANGUAGE = re.compile(r"<_([^<>_]+)_>")
 
 
 def page_blocks(answer: Answer, view: Location) -> list[Block]:
-    """An element that was cut off is left out, so that step two finds its ink unread."""
+    """An element that was cut off, or a table or formula left empty, has only its place and no confidence."""
     text, confidence = answer.text, Confidence(answer)
     openings = list(_OPENING.finditer(text))
     blocks: list[Block] = []
@@ -50,11 +50,16 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
         # A caption nests in its table or figure, after the content, so each element ends at the next one.
         tag = opening[1]
         content, closed, _ = text[opening.end() : end].partition(f"</{tag}>")
-        if closed or end < len(text) or answer.finish_reason == "stop":
-            location = Location(page=view.page, bbox=view.bbox.part(_fractions(opening)))
-            score = confidence.of(opening.end(), opening.end() + len(content))
-            kind = KINDS.get(tag, Kind.PARAGRAPH)
-            blocks += _blocks(kind, TICK_BOXES.get(tag, "") + content, location, score)
+        location = Location(page=view.page, bbox=view.bbox.part(_fractions(opening)))
+        kind, score = (
+            KINDS.get(tag, Kind.PARAGRAPH),
+            confidence.of(opening.end(), opening.end() + len(content)),
+        )
+        is_whole = closed or end < len(text) or answer.finish_reason == "stop" or kind is Kind.FIGURE
+        read = list(_blocks(kind, TICK_BOXES.get(tag, "") + content, location, score)) if is_whole else []
+        if not read and (not is_whole or kind in (Kind.TABLE, Kind.FORMULA)):
+            read = [Block(kind=kind, source="model", confidence=0, locations=[location])]
+        blocks += read
     return blocks
 
 

@@ -4,7 +4,8 @@ import io
 
 from ...layout.regions import Kind
 from ..output import image_path
-from ..pages.survey import Raster, needs_eyes
+from ..pages.raster import Raster
+from ..pages.survey import needs_eyes
 from ..schema import Block
 
 MARGIN = 2.0  # points
@@ -16,7 +17,7 @@ def cut_figures(blocks: list[Block], raster: Raster) -> dict[str, bytes]:
     """Give each figure its picture, and likewise each formula or table that was not read."""
     images: dict[str, bytes] = {}
     for block in blocks:
-        if block.kind is Kind.FIGURE or needs_eyes(block):
+        if block.kind is Kind.FIGURE or needs_eyes(block) or not block.text:
             crop, file = raster.crop(block.bbox.grown(MARGIN)), io.BytesIO()
             is_photograph = crop.getcolors(MAX_PNG_COLOURS) is None
             crop.save(file, "JPEG" if is_photograph else "PNG", quality=JPEG_QUALITY)

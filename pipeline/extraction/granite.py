@@ -6,14 +6,20 @@ tiles or a bare strip of text it drops lines and invents others (docs/performanc
 """
 
 import math
+from dataclasses import replace
+from functools import reduce
 
-from PIL import Image, ImageStat
+from PIL import Image, ImageOps
 
 from ...layout.geometry import Box
+from ...layout.ink import Ink
 from ...layout.regions import Kind
 from ...vlm_engine import DRAFT_GAP, Answer, Picture, Request, TileGrid
-from ..pages.survey import Passage
+from ...vlm_engine.settings import ACCELERATOR_MODEL
+from ..pages.raster import paper_colour
 from ..schema import Block, Location
+from ..spans import continued
+from .confidence import mean_confidence
 from .doctags import crop_block, page_blocks
 from .reader import Ask, View
 
@@ -21,86 +27,137 @@ PAGE_TASK = "Convert this page to docling."
 CROP_TASKS = {Kind.FORMULA: "<formula>", Kind.TABLE: "Convert table to OTSL."}
 
 TILE_PIXELS, PAGE_TILES = 512, 4
+PAGE_PIXELS = PAGE_TILES * TILE_PIXELS
 # A glyph's height in the model's pixels. Body text on an A4 page comes to about 13.
-MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS, MAX_GLYPH_PIXELS = 11.0, 16.0, 48.0
+MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS = 11.0, 16.0
+# Likewise a line's, of which body text has about 23. A page of smaller type is cut into pieces.
+MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS, CLOSE_TYPE_PIXELS, MAX_TYPE_PIXELS = 15.0, 24.0, 32.0, 72.0
 MAX_TILE_CHARACTERS = 450
+MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 8000, 3000
 MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter then has A4's grid
 MAX_PAGE_ASPECT = 2.0
-SHEET_MARGIN = 0.06  # of the long side of the sheet that a snippet is laid on
+SHEET_MARGIN = 0.05  # of the long side of the sheet that a part of a page is laid on
+DARK_PAPER = 90  # a grey level, under which light letters are read better as dark ones
 
 # An answer far longer than its ink has left the page.
-SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 4
+SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 3
 
 
 class GraniteReader:
-    def read_page(self, view: View, passages: list[Passage], ask: Ask) -> list[Block]:
-        (answer,) = ask([self.page_request(view, [passage.text for passage in passages])])
-        return self.page_blocks(view, answer) if answer else []
+    stronger_model: str | None = ACCELERATOR_MODEL
 
-    def page_request(self, view: View, passages: list[str]) -> Request:
+    def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
+        if not ink.long_lines or not ink.type_size:
+            return True
+        long = max(box.width, box.height)
+        if is_whole_page:
+            return (
+                ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS
+                and ink.characters <= MAX_PAGE_CHARACTERS
+            )
+        type_pixels = ink.type_size / _shortest_sheet(box) * PAGE_PIXELS
+        return type_pixels >= PIECE_TYPE_PIXELS and ink.characters <= MAX_PIECE_CHARACTERS
+
+    def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
+        answers = ask([self.page_request(view) for view in views])
+        return [
+            self.page_blocks(v, answer) if answer else [] for v, answer in zip(views, answers, strict=True)
+        ]
+
+    def page_request(self, view: View) -> Request:
         sheet = _sheet(view)
-        picture = Picture(_laid_on(sheet, view), page_grid(sheet, view))
-        draft = "".join(DRAFT_GAP + passage for passage in passages)
+        picture = Picture(_dark_on_light(_laid_on(sheet, view)), page_grid(sheet, view))
+        draft = "".join(DRAFT_GAP + passage.text for passage in view.passages)
         return Request.about(picture, PAGE_TASK, _token_limit(view), draft)
 
     def page_blocks(self, view: View, answer: Answer) -> list[Block]:
         blocks = page_blocks(answer, Location(page=view.location.page, bbox=_sheet(view)))
+        blocks = [block for block in blocks if block.bbox.touches(view.location.bbox)]
         for block in blocks:
             block.locations = [Location(page=block.page, bbox=block.bbox.clipped(view.location.bbox))]
-        return [block for block in blocks if view.location.bbox.holds(block.bbox)]
+        return blocks
 
     def crop_request(self, view: View, kind: Kind) -> Request:
-        return Request.about(Picture(view.image, crop_grid(view)), CROP_TASKS[kind], _token_limit(view))
+        if kind not in CROP_TASKS:
+            return self.page_request(view)
+        picture = Picture(_dark_on_light(view.image), crop_grid(view))
+        request = Request.about(picture, CROP_TASKS[kind], _token_limit(view))
+        return replace(request, cut_loops=kind is not Kind.TABLE)  # its rows may really be all alike
 
     def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
-        return crop_block(answer, kind, view.location) if answer.finish_reason == "stop" else None
+        if answer.finish_reason != "stop":
+            return None
+        if kind in CROP_TASKS:
+            return crop_block(answer, kind, view.location)
+        return _as_one([block for block in self.page_blocks(view, answer) if block.spans], kind, view)
 
 
 def page_grid(sheet: Box, view: View) -> TileGrid:
     """Four tiles along the page. Across it, one fewer than the processor's own where the text allows."""
     long, short = max(sheet.width, sheet.height), min(sheet.width, sheet.height)
-    exact = PAGE_TILES * short / long
+    exact = round(PAGE_TILES * short / long, 2)
     across = math.ceil(exact / MAX_SQUEEZE)
-    is_too_small = view.writing.glyph_height / short * across * TILE_PIXELS < MIN_GLYPH_PIXELS
-    if is_too_small or view.writing.characters > across * PAGE_TILES * MAX_TILE_CHARACTERS:
+    is_too_small = 0 < view.ink.glyph_height / short * across * TILE_PIXELS < MIN_GLYPH_PIXELS
+    if is_too_small or view.ink.characters > across * PAGE_TILES * MAX_TILE_CHARACTERS:
         across = math.ceil(exact)
     return TileGrid(PAGE_TILES, across) if sheet.height > sheet.width else TileGrid(across, PAGE_TILES)
 
 
 def crop_grid(view: View) -> TileGrid:
     """As many tiles as give a formula's or a table's glyphs their usual size."""
-    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / view.writing.glyph_height / TILE_PIXELS
+    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / view.ink.glyph_height / TILE_PIXELS
     return TileGrid(*(min(PAGE_TILES, math.ceil(side * tiles_per_point)) for side in (box.height, box.width)))
 
 
-def _sheet(view: View) -> Box:
-    """The page that the model is shown: the view itself, or a sheet around it if it is a mere snippet."""
-    box, glyph = view.location.bbox, view.writing.glyph_height
+def _as_one(blocks: list[Block], kind: Kind, view: View) -> Block | None:
+    if not blocks or (kind is Kind.CODE and len(blocks) > 1):
+        return None
+    spans = reduce(continued, (block.spans for block in blocks))
+    return Block(
+        kind=kind, source="model", confidence=mean_confidence(blocks), locations=[view.location], spans=spans
+    )
+
+
+def _shortest_sheet(box: Box) -> float:
+    """The long side of the smallest sheet that holds the box inside its margins."""
     long, short = max(box.width, box.height), min(box.width, box.height)
-    page_pixels = PAGE_TILES * TILE_PIXELS
-    has_page_type = not view.writing.characters or glyph / long * page_pixels <= MAX_GLYPH_PIXELS
-    if has_page_type and long <= MAX_PAGE_ASPECT * short:
+    return max(long / (1 - 2 * SHEET_MARGIN), short / ((PAGE_TILES - 1) / PAGE_TILES - 2 * SHEET_MARGIN))
+
+
+def _sheet(view: View) -> Box:
+    """The page that the model is shown: the view itself, or a sheet around it if it is no ordinary page."""
+    box, size = view.location.bbox, view.ink.type_size or 1.5 * view.ink.glyph_height
+    long, short = max(box.width, box.height), min(box.width, box.height)
+    if (
+        view.is_whole_page
+        and size / long * PAGE_PIXELS <= MAX_TYPE_PIXELS
+        and long <= MAX_PAGE_ASPECT * short
+    ):
         return box
-    usual = glyph / USUAL_GLYPH_PIXELS * page_pixels if view.writing.characters else 0
-    length = max(long / (1 - 2 * SHEET_MARGIN), usual)
+    length = max(_shortest_sheet(box), size / CLOSE_TYPE_PIXELS * PAGE_PIXELS)
     breadth, margin = length * (PAGE_TILES - 1) / PAGE_TILES, SHEET_MARGIN * length
-    width, height = (breadth, length) if box.width + 2 * margin <= breadth else (length, breadth)
+    width, height = (breadth, length) if box.width + 2 * margin <= breadth * 1.001 else (length, breadth)
     x, y = box.x0 - margin, box.y0 - margin
-    return Box.around([box, Box(x, y, x + width, y + height)])
+    return Box(x, y, x + width, y + height)
 
 
 def _laid_on(sheet: Box, view: View) -> Image.Image:
     box = view.location.bbox
     if sheet == box:
         return view.image
-    scale = PAGE_TILES * TILE_PIXELS / max(sheet.width, sheet.height)
-    paper = tuple(ImageStat.Stat(view.image).median)
-    image = Image.new("RGB", (round(sheet.width * scale), round(sheet.height * scale)), paper)
+    scale = PAGE_PIXELS / max(sheet.width, sheet.height)
+    image = Image.new(
+        "RGB", (round(sheet.width * scale), round(sheet.height * scale)), paper_colour(view.image)
+    )
     size = math.ceil(box.width * scale), math.ceil(box.height * scale)
     corner = round((box.x0 - sheet.x0) * scale), round((box.y0 - sheet.y0) * scale)
     image.paste(view.image.resize(size, Image.Resampling.LANCZOS), corner)
     return image
 
 
+def _dark_on_light(image: Image.Image) -> Image.Image:
+    return ImageOps.invert(image) if max(paper_colour(image)) < DARK_PAPER else image
+
+
 def _token_limit(view: View) -> int:
-    return SPARE_TOKENS + MAX_TOKENS_PER_CHARACTER * view.writing.characters
+    return SPARE_TOKENS + MAX_TOKENS_PER_CHARACTER * view.ink.characters

@@ -5,6 +5,7 @@ import re
 from ..latex import tidy_latex
 from ..schema import Span, Style
 from ..spans import merged
+from .chinese import mended_chinese
 
 # A lone letter before a script is a variable, and belongs to the formula. Prices have none of `\^_`.
 _MATH = re.compile(
@@ -14,7 +15,7 @@ _PLAIN_SCRIPT = re.compile(r"([_^])\{([^{}\\^_]*)\}")
 
 
 def model_spans(text: str) -> list[Span]:
-    text = " ".join(text.split())
+    text = mended_chinese(" ".join(text.split()))
     spans, done = [], 0
     for match in _MATH.finditer(text):
         spans += [Span(text=text[done : match.start()]), _math_span(match["base"] or "", match["latex"])]

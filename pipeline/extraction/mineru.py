@@ -4,9 +4,10 @@ import math
 
 from PIL import Image
 
+from ...layout.geometry import Box
+from ...layout.ink import Ink
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Message, Picture, Request, Sampling
-from ..pages.survey import Passage
 from ..schema import Block, Location
 from .mineru_answers import LaidOut, layout_regions, region_block
 from .reader import Ask, View
@@ -18,24 +19,25 @@ PRESENCE_PENALTY, FREQUENCY_PENALTY, TABLE_FREQUENCY_PENALTY = 1.0, 0.05, 0.005
 NO_REPEAT_NGRAM_SIZE = 100
 
 LAYOUT_SIZE = 1036, 1036  # whatever the page's shape
+MIN_LAYOUT_TYPE_PIXELS = 4.0  # a line's height there; a broadsheet's comes to about 6
 MAX_CROP_ASPECT, MIN_CROP_SIDE = 50, 28
 BICUBIC = Image.Resampling.BICUBIC
 
 
 class MineruReader:
-    def read_page(self, view: View, passages: list[Passage], ask: Ask) -> list[Block]:
-        (layout,) = ask([_request(view.image.resize(LAYOUT_SIZE, BICUBIC), LAYOUT_TASK)])
-        regions = layout_regions(layout.text) if layout else []
-        places = [Location(page=view.location.page, bbox=view.location.bbox.part(r.box)) for r in regions]
-        crops = {index: _crop(view.image, region) for index, region in enumerate(regions)}
-        requests = {
-            index: _crop_request(crop, regions[index].kind, _draft(passages, places[index]))
-            for index, crop in crops.items()
-            if regions[index].kind is not Kind.FIGURE and min(crop.size)
-        }
-        answers = dict(zip(requests, ask(list(requests.values())), strict=True))
-        blocks = (region_block(r.kind, answers.get(index), places[index]) for index, r in enumerate(regions))
-        return [block for block in blocks if block]
+    stronger_model: str | None = None
+
+    def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
+        """Its crops come from the full render, so only the layout's view of the page must be sharp enough."""
+        long = max(box.width, box.height)
+        return not ink.type_size or ink.type_size / long * LAYOUT_SIZE[0] >= MIN_LAYOUT_TYPE_PIXELS
+
+    def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
+        layouts = ask([_request(view.image.resize(LAYOUT_SIZE, BICUBIC), LAYOUT_TASK) for view in views])
+        return [
+            _read_regions(view, layout_regions(layout.text), ask) if layout else []
+            for view, layout in zip(views, layouts, strict=True)
+        ]
 
     def crop_request(self, view: View, kind: Kind) -> Request:
         return _crop_request(view.image, kind)
@@ -43,6 +45,19 @@ class MineruReader:
     def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
         block = region_block(kind, answer, view.location) if answer.finish_reason == "stop" else None
         return block if block and block.kind is kind else None
+
+
+def _read_regions(view: View, regions: list[LaidOut], ask: Ask) -> list[Block]:
+    places = [Location(page=view.location.page, bbox=view.location.bbox.part(r.box)) for r in regions]
+    crops = {index: _crop(view.image, region) for index, region in enumerate(regions)}
+    requests = {
+        index: _crop_request(crop, regions[index].kind, _draft(view, places[index]))
+        for index, crop in crops.items()
+        if regions[index].kind is not Kind.FIGURE and min(crop.size)
+    }
+    answers = dict(zip(requests, ask(list(requests.values())), strict=True))
+    blocks = (region_block(r.kind, answers.get(index), places[index]) for index, r in enumerate(regions))
+    return [block for block in blocks if block]
 
 
 def _request(
@@ -65,8 +80,8 @@ def _crop_request(crop: Image.Image, kind: Kind, draft: str = "") -> Request:
     return _request(_fitted(crop), task, draft if task == TEXT_TASK else "", (PRESENCE_PENALTY, frequency))
 
 
-def _draft(passages: list[Passage], place: Location) -> str:
-    return " ".join(passage.text for passage in passages if place.bbox.holds(passage.box))
+def _draft(view: View, place: Location) -> str:
+    return " ".join(passage.text for passage in view.passages if place.bbox.holds(passage.box))
 
 
 def _crop(page: Image.Image, region: LaidOut) -> Image.Image:

@@ -83,6 +83,8 @@ def region_block(kind: Kind, answer: Answer | None, location: Location) -> Block
         return Block(kind=kind, source="model", confidence=1, locations=[location])
     if not answer or (text := answer.text.strip()) == NO_TEXT:
         return None
+    if answer.finish_reason != "stop":  # it has its place, and is read again
+        return Block(kind=kind, source="model", confidence=0, locations=[location])
     block = Block(
         kind=kind, source="model", confidence=Confidence(answer).of(0, len(text)), locations=[location]
     )

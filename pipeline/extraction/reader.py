@@ -1,12 +1,13 @@
 """What differs between models: prompts, the rules for crops, and the grammar of answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from PIL.Image import Image
 
-from ...layout.ink import InkText
+from ...layout.geometry import Box
+from ...layout.ink import Ink
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Request
 from ..pages.survey import Passage
@@ -22,15 +23,22 @@ class View:
 
     location: Location
     image: Image
-    writing: InkText  # how much is written there, and how small
+    ink: Ink  # how much is written there, and how small
+    passages: Sequence[Passage] = ()  # what a text layer says there, as a draft
+    is_whole_page: bool = False
 
 
 class Reader(Protocol):
-    def read_page(self, view: View, passages: list[Passage], ask: Ask) -> list[Block]:
-        """A whole page's blocks in reading order. `passages` is what its text layer says, if anything."""
+    stronger_model: str | None  # to name where a page is beyond this one
+
+    def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
+        """Whether the model can read so much of a page at once."""
+
+    def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
+        """Each view's blocks in reading order. A block that was placed but not read is empty."""
 
     def crop_request(self, view: View, kind: Kind) -> Request:
-        """For a formula or a table on a page with a text layer."""
+        """For one block, whose kind is known."""
 
     def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
         """None if the answer is of no use."""

@@ -1,5 +1,6 @@
 """From regions and their words to blocks, in reading order."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain
 from statistics import median
@@ -23,7 +24,7 @@ from .lines import (
 )
 from .survey import Passage
 from .tables import cells_from
-from .trust import garbled_share
+from .trust import layer_confidence
 from .words import Word
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
@@ -31,10 +32,12 @@ MAX_CODE_PAGE_SHARE, MIN_CODE_PUNCTUATION = 0.95, 0.04
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
 
 
-def blocks_from(words: list[Word], regions: list[Region], page: int) -> list[Block]:
+def blocks_from(
+    words: list[Word], regions: list[Region], page: int, suspect_fonts: Collection[str] = ()
+) -> list[Block]:
     if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
-    blocks = [_block(region, own, page) for region, own in assign(words, regions)]
+    blocks = [_block(region, own, page, suspect_fonts) for region, own in assign(words, regions)]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
     footers = [block for block in blocks if block.kind is Kind.PAGE_FOOTER]
@@ -60,12 +63,12 @@ def _core(block: Block) -> Box:
     return box._replace(x0=box.x0 + overhang, x1=box.x1 - overhang)
 
 
-def _block(region: Region, words: list[Word], page: int) -> Block:
+def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collection[str] = ()) -> Block:
     is_drawn = region.kind in (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)  # these hold more than their words
     block = Block(
         kind=region.kind,
         source="text_layer",
-        confidence=round(1 - garbled_share("".join(word.text for word in words)), 3),
+        confidence=layer_confidence(words, suspect_fonts),
         locations=[Location(page=page, bbox=region.box if is_drawn else box_of(words))],
         level=region.level,
         font_size=round(median(word.size for word in words), 1) if words else None,

@@ -6,12 +6,12 @@ from PIL import Image, ImageOps
 
 from ...layout.turn import Turn
 from ...vlm_engine.images import on_white
-from .survey import Description, Mode, Raster, Survey, UnreadableError, survey_pixels
+from .raster import Raster, largest_scale
+from .survey import Description, Mode, Survey, UnreadableError, survey_pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF")
 POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
-MAX_SIDE_PIXELS = 4096  # twice what the model can take in
 
 
 class ImageFile:
@@ -38,7 +38,7 @@ class ImageFile:
         x_dpi, y_dpi = _resolution(image)[:: -1 if is_turned else 1]
         width, height = image.width * POINTS_PER_INCH / x_dpi, image.height * POINTS_PER_INCH / y_dpi
         # A fax has pixels that are not square.
-        scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, MAX_SIDE_PIXELS / max(width, height))
+        scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, largest_scale(width, height))
         size = max(1, round(width * scale)), max(1, round(height * scale))
         raster = Raster(on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
         survey = Survey.begin(number, Turn(round(width, 2), round(height, 2)))

@@ -43,6 +43,7 @@ class Letter:
     alphabet: Alphabet = Alphabet.TEXT
     colour: int | None = 0  # 0xRRGGBB; none if the letter is a window on a gradient or a picture
     opacity: float = 1.0
+    font: str = ""
     link: str | None = None
     bar: Box | None = None  # of the fraction or root that it stands in
 
@@ -93,7 +94,7 @@ def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Letter]:
             y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
         if text not in _ZERO_WIDTH:
             box = Box(x0, y0, x1, y1)
-            yield Letter(text, box, size, baseline, face.styles, face.alphabet, colour, opacity)
+            yield Letter(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
 
 
 def _plain_form(form: re.Match[str]) -> str:

@@ -1,15 +1,15 @@
 """What a page worker reports of a file and of a page."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from PIL import Image, ImageStat
-
 from ...layout.geometry import Box
-from ...layout.ink import Ink, find_ink
+from ...layout.ink import Ink, InkText
+from ...layout.orientation import find_rotations
 from ...layout.regions import Kind
 from ...layout.turn import Turn
 from ..schema import Block, Page
+from .raster import Raster
 
 Mode = Literal["auto", "vlm", "text"]
 
@@ -37,32 +37,6 @@ class Passage(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Raster:
-    image: Image.Image
-    pixels_per_point: float
-
-    def crop(self, box: Box) -> Image.Image:
-        return self.image.crop(self._in_pixels(box))
-
-    def only(self, boxes: list[Box]) -> Image.Image:
-        """The page with bare paper everywhere else."""
-        image = Image.new("RGB", self.image.size, tuple(ImageStat.Stat(self.image).median))
-        for box in boxes:
-            image.paste(self.crop(box), self._in_pixels(box))
-        return image
-
-    def _in_pixels(self, box: Box) -> tuple[int, int, int, int]:
-        """At least one pixel of the page, whatever the box."""
-        x0, y0, x1, y1 = (round(edge) for edge in box.scaled(self.pixels_per_point))
-        width, height = self.image.size
-        x0, y0 = min(max(x0, 0), width - 1), min(max(y0, 0), height - 1)
-        return x0, y0, min(max(x1, x0 + 1), width), min(max(y1, y0 + 1), height)
-
-    def ink(self) -> Ink:
-        return find_ink(self.image, self.pixels_per_point)
-
-
 @dataclass
 class Survey:
     """Until the passes have run, the page's size and all boxes are those of the upright sheet."""
@@ -70,13 +44,14 @@ class Survey:
     page: Page
     turn: Turn
     layer_text: str = ""  # every visible word of a text layer that `blocks` come from
-    unread_characters: int = 0  # seen in the ink, and missing from that layer
+    pictured: list[InkText] = field(default_factory=list)  # text in the ink that is missing from that layer
     blocks: list[Block] = field(default_factory=list)  # from the text layer, in reading order
     raster: Raster | None = None  # if there is anything to look at or to cut out
     ink: Ink | None = None  # if the model is to look
     read_whole: bool = False  # the model reads the whole page, and there are no `blocks`
     passages: list[Passage] = field(default_factory=list)  # the text layer, as a draft for that reading
     trust_passages: bool = False  # whether the model's disagreeing with them deserves a warning
+    other_turns: list[float] = field(default_factory=list)  # to try, if the page does not read as it stands
 
     @property
     def box(self) -> Box:
@@ -85,6 +60,21 @@ class Survey:
     def warn(self, message: str, box: Box | None = None) -> None:
         """`box` takes the place of the message's `{}`."""
         self.page.warnings.append(message.replace("{}", str(self.turn.back(box)), 1) if box else message)
+
+    def turned(self, clockwise: float) -> "Survey":
+        """For a page that is read whole."""
+        if not clockwise or not self.raster:
+            return self
+        turn = self.turn._replace(clockwise=(self.turn.clockwise + clockwise) % 360)
+        raster, sheet = self.raster.turned(clockwise), turn.upright
+        return replace(
+            self,
+            page=self.page.model_copy(update={"width": sheet.width, "height": sheet.height}, deep=True),
+            turn=turn,
+            raster=raster,
+            ink=raster.ink(),
+            passages=[Passage(turn.forth(self.turn.back(box)), text) for box, text in self.passages],
+        )
 
     @classmethod
     def begin(cls, number: int, turn: Turn) -> "Survey":
@@ -97,6 +87,12 @@ def needs_eyes(block: Block) -> bool:
     return block.source == "text_layer" and not has_structure
 
 
+def is_garbled(block: Block) -> bool:
+    """Whether the text layer gave the block letters that have no meaning, or may have the wrong one."""
+    is_text = block.source == "text_layer" and block.kind not in (Kind.FIGURE, Kind.FORMULA)
+    return is_text and block.confidence < 1 and not block.kind.is_furniture
+
+
 def survey_pixels(survey: Survey, raster: Raster, ink: Ink, mode: Mode) -> Survey:
     """The survey of a page that only its pixels can tell about."""
     if ink.extent is None:
@@ -106,4 +102,8 @@ def survey_pixels(survey: Survey, raster: Raster, ink: Ink, mode: Mode) -> Surve
         survey.warn("this page has no usable text layer; read it with --mode auto")
     else:
         survey.raster, survey.ink, survey.read_whole = raster, ink, True
+        if not survey.trust_passages:  # a sound layer has stood the page upright already
+            likeliest, *others = find_rotations(ink)
+            survey = survey.turned(likeliest)
+            survey.other_turns = [other - likeliest for other in others]
     return survey

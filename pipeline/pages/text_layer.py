@@ -16,6 +16,7 @@ from .words import Word, read_words
 class TextLayer:
     sheet: pymupdf.Page
     paths: list[Path]
+    bitmaps: list[Box]
     words: list[Word]  # of the body
     asides: list[Aside]
     hidden: list[Word]
@@ -30,4 +31,6 @@ def read_layer(sheet: pymupdf.Page) -> TextLayer:
     words = read_words(sheet, paths)
     hidden = hidden_words(words, sheet)
     shown = with_fields(without_doubles([word for word in words if word not in hidden]), sheet)
-    return TextLayer(sheet, paths, *set_aside(shown, Box(*sheet.rect)), [w for w in words if w in hidden])
+    bitmaps = [Box(*image["bbox"]) for image in sheet.get_image_info()]
+    body, asides = set_aside(shown, Box(*sheet.rect))
+    return TextLayer(sheet, paths, bitmaps, body, asides, [word for word in words if word in hidden])

@@ -1,20 +1,20 @@
 """Judging whether a page's text layer says what the page shows."""
 
 import unicodedata
+from collections.abc import Collection
 from enum import Enum, auto
 
 from ...layout.geometry import Box
-from ...layout.ink import Ink, InkText
+from .fonts import Alphabet
+from .letters import Letter
 from .text_layer import TextLayer
 from .words import Word
 
-MAX_GARBLED_SHARE = 0.2
+MAX_GARBLED_SHARE = 0.6  # of a page. Less is read again block by block.
 MIN_SCAN_SHARE = 0.6  # of the page, under bitmaps
 MIN_HIDDEN_SHARE = 0.5  # of the text, for it to be an OCR layer
 FEW_CHARACTERS = 200
-# Ink in lines that the layer does not know: this much, and this share of the layer, makes a page a scan.
-MIN_UNKNOWN_CHARACTERS, MIN_UNKNOWN_RATIO = 40, 0.25
-MAX_WORD_HEIGHT = 3  # in heights of a line of ink, for the word to be that ink and no watermark
+SUSPECT_WEIGHT = 0.5  # of a letter from a suspect font, against one that has no meaning
 
 
 class Layer(Enum):
@@ -26,38 +26,33 @@ class Layer(Enum):
 
 def judge(layer: TextLayer) -> Layer:
     page = Box(*layer.sheet.rect)
-    is_pictured = (
-        sum(page.share_in(Box(*image["bbox"])) for image in layer.sheet.get_image_info()) >= MIN_SCAN_SHARE
-    )
+    is_pictured = sum(page.share_in(bitmap) for bitmap in layer.bitmaps) >= MIN_SCAN_SHARE
     visible, hidden = ("".join(word.text for word in words) for words in (layer.visible, layer.hidden))
     is_ocr = is_pictured and len(hidden) > MIN_HIDDEN_SHARE * len(visible + hidden)
-    if garbled_share(hidden if is_ocr else visible) > MAX_GARBLED_SHARE:
+    text = hidden if is_ocr else visible
+    if sum(map(is_meaningless, text)) > MAX_GARBLED_SHARE * len(text):
         return Layer.GARBLED
     if is_ocr:
         return Layer.OCR
     return Layer.THIN if is_pictured or len(visible) < FEW_CHARACTERS else Layer.SOUND
 
 
-def accounts_for(words: list[Word], ink: Ink) -> bool:
-    """Whether these words are, near enough, all that is written on the page."""
-    if not words:
-        return ink.extent is not None and not ink.glyphs  # a picture and nothing else
-    unknown = sum(line.characters for line in unknown_lines(words, ink))
-    return unknown < max(MIN_UNKNOWN_CHARACTERS, MIN_UNKNOWN_RATIO * sum(len(word.text) for word in words))
+def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> float:
+    """The share of letters that can be believed."""
+    doubt = sum(
+        1 if is_meaningless(letter.text[0]) else SUSPECT_WEIGHT * (letter.font in suspect_fonts)
+        for word in words
+        for letter in word.letters
+        if letter.alphabet is Alphabet.TEXT and not _is_ornament(letter, word)
+    )
+    return min(0.999, round(1 - doubt / sum(len(word.letters) for word in words), 3)) if doubt else 1
 
 
-def unknown_lines(words: list[Word], ink: Ink) -> list[InkText]:
-    """Lines of ink that the text layer has no word for."""
-    return [
-        line
-        for line in ink.long_lines
-        if not any(
-            line.box.touches(w.box) and w.box.height <= MAX_WORD_HEIGHT * line.box.height for w in words
-        )
-    ]
+def _is_ornament(letter: Letter, word: Word) -> bool:
+    """A sign without a meaning that is alone in its font there: a bullet or an icon."""
+    return is_meaningless(letter.text[0]) and sum(other.font == letter.font for other in word.letters) == 1
 
 
-def garbled_share(text: str) -> float:
-    """The share of characters that no font map gave a meaning: unknown, private-use and control codes."""
-    garbled = sum(letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn") for letter in text)
-    return garbled / len(text) if text else 0.0
+def is_meaningless(letter: str) -> bool:
+    """No font map gave it a meaning: it is an unknown, private-use or control code."""
+    return letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn")

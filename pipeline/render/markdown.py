@@ -44,7 +44,7 @@ def _block(block: Block, tables: TableFormat) -> str:
     if block.kind is Kind.FIGURE:  # the words inside a figure describe it
         return f"!{bracketed(markdown_text([Span(text=block.text)]))}({block.image})" if block.image else ""
     text = markdown_paragraph([*block.spans, Span(text=f" {block.label or ''}")])
-    return f"![]({block.image})\n\n{text}" if block.image else text
+    return f"![]({block.image})\n\n{text}".rstrip() if block.image else text
 
 
 def _heading(block: Block) -> str:

@@ -28,6 +28,7 @@ def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path)
     done = run("parse", "missing\n[red].pdf", "empty.pdf", "good 文件.PDF", "-o", "results")
     assert (done.returncode, done.stdout) == (1, "")
     assert sorted(line for line in done.stderr.splitlines() if not line.startswith("Pages")) == [
+        "3 documents: 1 complete, 2 failed",
         "error: empty.pdf: the file is empty; copy or download it again",
         "error: missing\\n[red].pdf: there is no such file; check the path",
         "good 文件.PDF: complete, written to results/good 文件/good 文件.md",

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from pagelift.layout.ink import find_ink, gather_blocks
 from tests.fixtures import PROSE, new_pdf, picture_of, write
@@ -23,7 +23,7 @@ def test_blocks_come_in_reading_order_with_their_size(columns, dpi, change):
     blocks = gather_blocks(ink.lines)
     corners = [edge for block in blocks for edge in block.box[:2]]
     assert corners == pytest.approx([60, 103, 60, 303, 320, 103, 320, 303], abs=3)
-    assert ink.within(ink.extent).characters == pytest.approx(4 * len(PROSE.replace(" ", "")), rel=0.15)
+    assert ink.characters == pytest.approx(4 * len(PROSE.replace(" ", "")), rel=0.15)
 
 
 def test_shaded_grainy_paper_with_show_through_is_blank(columns):
@@ -42,3 +42,14 @@ def test_one_short_word_is_not_blank():
 @pytest.mark.parametrize("size", [(1, 1), (8, 4), (1, 5000)])
 def test_degenerate_images_are_blank(size):
     assert find_ink(Image.new("RGB", size, "white"), 1).extent is None
+
+
+def test_a_scanners_border_and_punch_holes_are_blank():
+    sheet = Image.new("L", (1200, 1700), 235)
+    draw = ImageDraw.Draw(sheet)
+    draw.rectangle((0, 0, 1199, 1699), outline=20, width=14)
+    for y in (600, 1100):
+        draw.ellipse((30, y, 70, y + 40), fill=10)
+    assert find_ink(sheet, 2).extent is None
+    draw.ellipse((400, 500, 800, 900), outline=20, width=4)
+    assert find_ink(sheet, 2).extent is not None

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pagelift.pipeline import Box, Kind, Location, Span, Style
+from pagelift.pipeline.extraction.chinese import mended_chinese
 from pagelift.pipeline.extraction.doctags import page_blocks
 from pagelift.pipeline.extraction.inline import model_spans
 from pagelift.pipeline.extraction.otsl import otsl_cells
@@ -46,8 +47,9 @@ def test_each_kind_comes_through_with_its_place():
     assert blocks[8].language == "python"
 
 
-def test_an_element_that_was_cut_off_is_left_out():
-    assert [block.text for block in read(f"<text>{AT}whole</text><text>{AT}ha", "loop")] == ["whole"]
+def test_an_element_that_was_cut_off_keeps_only_its_place():
+    blocks = read(f"<text>{AT}whole</text><text>{AT}ha", "loop")
+    assert [(block.text, block.confidence) for block in blocks] == [("whole", 1), ("", 0)]
 
 
 def test_confidence_comes_from_the_blocks_own_tokens():
@@ -139,3 +141,16 @@ def test_scripts_and_variables_are_marked_and_prices_are_not():
     ]
     for prices in ("from $5 to $10", "pay $5 for plan_a or $6"):
         assert model_spans(prices) == [Span(text=prices)]
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("进港的船只都要记录在案，写明货 物和到达的时间。", "进港的船只都要记录在案，写明货物和到达的时间。"),
+        ("第-条 租金", "第一条 租金"),
+        ("（-）每-艘船有-个编号", "（一）每一艘船有一个编号"),
+        ("北京-上海，涨幅-5%，3-年期", "北京-上海，涨幅-5%，3-年期"),
+    ],
+)
+def test_chinese_is_mended_only_where_there_is_no_doubt(said, meant):
+    assert mended_chinese(said) == meant

@@ -1,11 +1,9 @@
 """The two steps against a scripted engine."""
 
-from concurrent.futures import Future
-
 import pytest
 from PIL import Image
 
-from pagelift.layout.ink import InkText, find_ink
+from pagelift.layout.ink import Ink, InkText, find_ink
 from pagelift.pipeline import Box, Kind, Location
 from pagelift.pipeline.extraction.granite import GraniteReader
 from pagelift.pipeline.extraction.page import extract_page
@@ -14,37 +12,14 @@ from pagelift.pipeline.inputs import identify
 from pagelift.pipeline.pages import worker
 from pagelift.vlm_engine import Answer, RequestError, Token
 from tests.fixtures import PROSE, SAMPLE, new_pdf, saved, write
+from tests.pipeline.scripted import Said, Scripted, element, texts
 
 SECOND = (
     "Visitors may read the book on any weekday, in the presence of the clerk, and may take notes in pencil."
 )
 
 
-def element(text, top=0, bottom=500, tag="text"):
-    return f"<{tag}><loc_0><loc_{top}><loc_500><loc_{bottom}>{text}</{tag}>"
-
-
 FIRST, LAST = element(PROSE, 58, 96), element(SECOND, 236, 256)
-
-
-class Scripted:
-    """Stands for a `LazyEngine`. An answer is a text, a text with its finish reason, or an error."""
-
-    def __init__(self, *answers):
-        self.answers, self.requests = list(answers), []
-
-    def get(self):
-        return self, GraniteReader()
-
-    def submit(self, request):
-        self.requests.append(request)
-        future, answer = Future(), self.answers.pop(0)
-        if isinstance(answer, Exception):
-            future.set_exception(answer)
-        else:
-            text, reason = (answer, "stop") if isinstance(answer, str) else answer
-            future.set_result(Answer((Token(0, text, -0.01),), reason))
-        return future
 
 
 @pytest.fixture
@@ -55,10 +30,6 @@ def extract(tmp_path):
     write(page, SECOND, 72, 400)
     source = identify(saved(pdf, tmp_path / "a.pdf"))
     return lambda engine: extract_page(worker.survey(source, 1, "vlm"), engine)
-
-
-def texts(result):
-    return [block.text for block in result.blocks]
 
 
 def test_a_full_reading_needs_one_request_with_the_layer_as_its_draft(extract):
@@ -79,10 +50,14 @@ def test_ink_that_step_one_passed_over_is_shown_alone_and_put_in_its_place(extra
     assert {block.kind for block in result.blocks} == {Kind.PARAGRAPH}
 
 
-def test_a_loop_is_reported_and_the_rest_is_read_again(extract):
-    result = extract(Scripted((FIRST * 3 + LAST[:60], "loop"), LAST))
-    assert texts(result) == [PROSE, SECOND]
-    assert "loop" in result.page.warnings[0]
+def test_a_block_that_looped_is_read_again_from_a_closer_crop(extract):
+    engine = Scripted(Said(FIRST * 3 + LAST[:60], "loop"), element(SECOND, 25, 60))
+    result = extract(engine)
+    assert (texts(result), result.page.warnings) == ([PROSE, SECOND], [])
+    assert (
+        find_ink(engine.picture(1).image, 1).type_size
+        > 1.1 * find_ink(engine.picture(0).image, 1).type_size * 2048 / 2339
+    )
 
 
 def test_ink_that_stays_unread_is_reported(extract):
@@ -95,8 +70,12 @@ def test_a_page_of_which_nothing_was_read_is_unread(extract):
     assert extract(Scripted(RequestError("too long"), "")).page.status == "unread"
 
 
-def test_a_page_taken_for_one_picture_or_one_header_loses_nothing_silently(extract):
-    assert "text in the figure" in extract(Scripted(element("", tag="picture"))).page.warnings[0]
+def test_text_that_was_taken_for_a_picture_is_asked_for_again(extract):
+    assert set(texts(extract(Scripted(element("", tag="picture"), FIRST + LAST)))) == {"", PROSE, SECOND}
+    assert extract(Scripted(element("", tag="picture"))).page.warnings
+
+
+def test_a_page_taken_for_one_header_loses_nothing(extract):
     (only,) = extract(Scripted(element(PROSE, tag="page_header"))).blocks
     assert only.kind is Kind.PARAGRAPH
 
@@ -123,7 +102,7 @@ def test_auto_sends_only_the_formula_that_is_not_of_one_line_and_checks_the_answ
 
 
 def test_a_formula_that_the_model_fails_on_keeps_its_picture():
-    failed, result = stacked_formula(("x x x", "loop"))
+    failed, result = stacked_formula(Said("x x x", "loop"))
     assert (failed.source, failed.image in result.images, len(result.page.warnings)) == (
         "text_layer",
         True,
@@ -134,7 +113,12 @@ def test_a_formula_that_the_model_fails_on_keeps_its_picture():
 def view_of(width, height, characters, glyph_height):
     box = Box(0, 0, width, height)
     image = Image.new("RGB", (width, height), "ivory")
-    return View(Location(page=1, bbox=box), image, InkText(box, characters, glyph_height))
+    return View(
+        Location(page=1, bbox=box),
+        image,
+        Ink(box, [InkText(box, characters, glyph_height)], []),
+        is_whole_page=True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -148,15 +132,15 @@ def view_of(width, height, characters, glyph_height):
     ],
 )
 def test_a_page_is_shown_whole_and_four_tiles_long(view, grid):
-    picture = GraniteReader().page_request(view, []).messages[0].parts[0]
+    picture = GraniteReader().page_request(view).messages[0].parts[0]
     assert (picture.image, picture.grid) == (view.image, grid)
 
 
 def test_a_snippet_is_laid_on_a_sheet_and_its_boxes_come_back():
     reader, view = GraniteReader(), view_of(400, 40, 30, 16)
-    picture = reader.page_request(view, []).messages[0].parts[0]
+    picture = reader.page_request(view).messages[0].parts[0]
     assert (picture.image.size, picture.grid) == ((1536, 2048), (4, 3))
-    text = "<text><loc_40><loc_30><loc_105><loc_40>on it</text>" + element("beside it", 300, 310)
+    text = "<text><loc_33><loc_25><loc_120><loc_38>on it</text>" + element("beside it", 300, 310)
     (found,) = reader.page_blocks(view, Answer((Token(0, text, 0),), "stop"))
     assert found.bbox == pytest.approx((0, 0, 200, 40), abs=1)
 

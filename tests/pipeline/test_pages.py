@@ -45,7 +45,7 @@ def test_a_scan_is_read_from_pixels_even_under_a_long_notice_and_a_watermark(sur
     assert survey(scan).read_whole
     text = survey(scan, "text")
     assert text.page.status == "unread"
-    assert "only a picture" in text.page.warnings[0]
+    assert text.pictured[0].box.y0 == pytest.approx(123, abs=3)
     assert PROSE in [block.text for block in text.blocks]
 
 

@@ -35,6 +35,7 @@ class Sequence:
     end_tokens: frozenset[int]
     images: list[ImageSpan] = field(default_factory=list)
     draft: Draft = field(default_factory=lambda: Draft([]))
+    cuts_loops: bool = True
     answer: list[int] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)  # one for each token of the answer
     finish_reason: FinishReason | None = None
@@ -69,7 +70,7 @@ class Sequence:
         self.choices.append(choice)
         self.draft.observe(self.answer)
         self.habits.observe(self.answer)
-        if repeats := looped_tokens(self.answer):
+        if self.cuts_loops and (repeats := looped_tokens(self.answer)):
             del self.answer[-repeats:], self.choices[-repeats:]
             self.finish_reason = "loop"
         elif len(self.answer) >= self.max_tokens:

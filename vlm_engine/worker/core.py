@@ -45,7 +45,15 @@ class EngineCore:
         if not prompt.tokens or max(prompt.tokens) >= self.model.decoder.vocabulary_size:
             raise RequestError("the prompt is empty, or holds a token that the model does not have")
         max_tokens, draft = min(request.max_tokens or room, room), self._draft(request.draft)
-        sequence = Sequence(submit.id, prompt.tokens, max_tokens, tokenizer.end_tokens, prompt.images, draft)
+        sequence = Sequence(
+            submit.id,
+            prompt.tokens,
+            max_tokens,
+            tokenizer.end_tokens,
+            prompt.images,
+            draft,
+            request.cut_loops,
+        )
         self._active[submit.id] = _Active(sequence, Transcript(tokenizer, request), submit.stream)
         self.runner.inputs[submit.id] = Inputs(request, prompt)
         self.scheduler.add(sequence)

@@ -1,0 +1,54 @@
+"""Showing parts of one page to the model."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+
+from ...layout.geometry import Box
+from ...layout.regions import Kind
+from ...vlm_engine import Answer, Request, RequestError
+from ..pages.survey import Passage, Survey
+from ..schema import Block, Location
+from . import checks
+from .lazy_engine import LazyEngine
+from .reader import View
+
+CROP_MARGIN = 0.3  # in type sizes
+
+
+class Eyes:
+    def __init__(self, survey: Survey, engine: LazyEngine) -> None:
+        assert survey.raster and survey.ink
+        self.survey, self.raster, self.ink = survey, survey.raster, survey.ink
+        self._engine, self.reader = engine.get()
+
+    def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Passage] = ()) -> View:
+        """With `only`, the rest of `box` is bare paper."""
+        box = box.clipped(self.survey.box)
+        raster, ink = (self.raster.only(only), self.ink.only(only)) if only else (self.raster, self.ink)
+        passages = [p for p in draft or self.survey.passages if any(map(p.box.touches, only or [box]))]
+        location = Location(page=self.survey.page.number, bbox=box)
+        return View(location, raster.crop(box), ink.part(box), passages, box == self.survey.box)
+
+    def read_pages(self, views: list[View]) -> list[list[Block]]:
+        return [checks.grounded(blocks, self.ink) for blocks in self.reader.read_pages(views, self._ask)]
+
+    def read_crops(self, wanted: list[tuple[Box, Kind]]) -> list[Block | None]:
+        margin = CROP_MARGIN * (self.ink.type_size or 0)
+        views = [(self.view(box.grown(margin)), kind) for box, kind in wanted]
+        # The model would write text for a blank crop.
+        requests = {i: self.reader.crop_request(*v) for i, v in enumerate(views) if v[0].ink.characters}
+        answers = dict(zip(requests, self._ask(list(requests.values())), strict=True))
+        return [
+            self.reader.crop_block(view, kind, answer) if (answer := answers.get(index)) else None
+            for index, (view, kind) in enumerate(views)
+        ]
+
+    def _ask(self, requests: list[Request]) -> list[Answer | None]:
+        return [self._await(future) for future in [self._engine.submit(request) for request in requests]]
+
+    def _await(self, answer: Future[Answer]) -> Answer | None:
+        try:
+            return answer.result()
+        except RequestError as error:
+            self.survey.warn(f"the model refused a part of this page: {error}")
+            return None

@@ -1,0 +1,41 @@
+"""Whether a block's text is as long as its ink. A dropped line or an invented one shows in nothing else."""
+
+from statistics import median
+
+from ...layout.ink import Ink
+from ...layout.regions import Kind
+from ..schema import Block, Style
+from ..spans import UNSPACED
+
+LATIN_WIDTH = 0.47  # of a letter or a space, in heights of its line. A Chinese character has 1.
+MIN_LENGTH = 15  # in heights of a line; the ink of a shorter text cannot be measured
+MIN_PEERS = 3
+# How far a right reading may stray: from other blocks on its page, and from the usual widths alone.
+TOLERANCE, BLIND_TOLERANCE = 1.35, 1.7
+
+
+class InkFit:
+    def __init__(self, blocks: list[Block], ink: Ink) -> None:
+        self._ink = ink
+        ratios = [ratio for block in blocks if (ratio := self._ratio(block))]
+        has_peers = len(ratios) >= MIN_PEERS
+        self._usual: float = median(ratios) if has_peers else 1
+        self._tolerance = TOLERANCE if has_peers else BLIND_TOLERANCE
+
+    def weighed(self, block: Block) -> Block:
+        """With its confidence lowered by as much as it is too long or too short."""
+        ratio = (self._ratio(block) or self._usual) / self._usual
+        fit = min(ratio, 1 / ratio)
+        if fit * self._tolerance >= 1:
+            return block
+        return block.model_copy(update={"confidence": round(block.confidence * (1 + fit) / 2, 3)})
+
+    def _ratio(self, block: Block) -> float | None:
+        is_prose = block.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE)
+        if not is_prose or any(Style.MATH in span.styles for span in block.spans):
+            return None
+        ink = self._ink.part(block.bbox)
+        seen = sum(line.box.clipped(block.bbox).width for line in ink.lines) / (ink.type_size or 1)
+        wide = len(UNSPACED.findall(block.text))
+        length = wide + LATIN_WIDTH * (len(block.text) - wide)
+        return length / seen if seen and length and max(seen, length) >= MIN_LENGTH else None

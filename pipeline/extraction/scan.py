@@ -1,0 +1,81 @@
+"""A page that is read from its pixels alone: step one, then what that passed over or was unsure of."""
+
+from ...layout.geometry import Box
+from ...layout.ink import InkText
+from ...layout.pieces import cut_page
+from ...layout.regions import Kind
+from ..pages.survey import Survey
+from ..schema import Block
+from . import checks
+from .confidence import mean_confidence
+from .equation_numbers import with_equation_numbers
+from .eyes import Eyes
+from .lazy_engine import LazyEngine
+from .placing import as_placed, place_among
+from .reader import View
+from .second_reading import with_second_readings
+from .withholding import is_nonsense, withheld
+
+MIN_UPRIGHT_MERIT = 0.75  # a worse reading may be of a page that is upside down
+MIN_RECOVERED_CONFIDENCE = 0.8  # ink that step one passed over may be no text at all
+PIECE_MARGIN = 0.5  # in type sizes, around a piece's ink
+
+
+def read_scan(survey: Survey, engine: LazyEngine) -> tuple[Eyes, list[Block]]:
+    eyes, pieces, blocks = _upright_reading(survey, engine)
+    blocks = _with_unread_ink(blocks, pieces, eyes)
+    if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
+        blocks = [as_placed(block, eyes.survey.page) for block in blocks]
+    blocks = with_equation_numbers(with_second_readings(blocks, eyes), eyes)
+    checks.compare_with_layer(blocks, eyes.survey)
+    return eyes, withheld(blocks, eyes)
+
+
+def _upright_reading(survey: Survey, engine: LazyEngine) -> tuple[Eyes, list[Box], list[Block]]:
+    """Where the ink cannot tell which way is up, the model's confidence does."""
+    readings = []
+    for turn in (0, *survey.other_turns):
+        eyes = Eyes(survey.turned(turn), engine)
+        pieces = _pieces(eyes)
+        blocks = [block for own in eyes.read_pages([eyes.view(box) for box in pieces]) for block in own]
+        merit = mean_confidence(blocks) * checks.ink_coverage(blocks, eyes.ink, with_empty=True)
+        readings.append((merit, (eyes, pieces, blocks)))
+        if merit >= MIN_UPRIGHT_MERIT or len(pieces) > 1:  # so much text has told which way is up
+            break
+    return max(readings, key=lambda reading: reading[0])[1]
+
+
+def _pieces(eyes: Eyes) -> list[Box]:
+    page = eyes.survey.box
+    if eyes.reader.resolves(page, eyes.ink, is_whole_page=True):
+        return [page]
+    pieces = cut_page(page, eyes.ink, lambda box, ink: eyes.reader.resolves(ink.extent or box, ink, False))
+    margin = PIECE_MARGIN * (eyes.ink.type_size or 0)
+    return [extent.grown(margin).clipped(box) for box in pieces if (extent := eyes.ink.part(box).extent)]
+
+
+def _with_unread_ink(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list[Block]:
+    """Each piece again, with only what step one passed over or took for a picture."""
+    unread = checks.unread_ink(blocks, eyes.ink) + checks.text_in_figures(blocks, eyes.ink)
+    views = [view for piece in pieces if (view := _view_of(unread, piece, eyes))]
+    blocks = list(blocks)
+    for view, found in zip(views, eyes.read_pages(views), strict=True):
+        for block in found:
+            if _is_new(block, view, blocks):
+                blocks.insert(place_among(blocks, block.bbox), as_placed(block, eyes.survey.page))
+    return blocks
+
+
+def _view_of(unread: list[InkText], piece: Box, eyes: Eyes) -> View | None:
+    boxes = [text.box.grown(text.glyph_height / 3) for text in unread if text.box.touches(piece)]
+    view = eyes.view(piece, boxes) if boxes else None
+    return view if view and view.ink.lines else None
+
+
+def _is_new(block: Block, view: View, blocks: list[Block]) -> bool:
+    if not view.ink.part(block.bbox).glyphs or checks.repeats(block, blocks):
+        return False
+    if block.kind is Kind.FIGURE:
+        return not any(other.bbox.holds(block.bbox) for other in blocks)
+    is_text = bool(view.ink.part(block.bbox).long_lines) and not is_nonsense(block)
+    return is_text or not block.text or block.confidence >= MIN_RECOVERED_CONFIDENCE

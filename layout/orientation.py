@@ -1,5 +1,7 @@
 """Which way up a scan lies, and how askew, from the places of its marks."""
 
+import math
+
 import numpy as np
 
 from .geometry import Box
@@ -13,6 +15,7 @@ MIN_SIDEWAYS_SHARE, NEIGHBOURS = 0.5, 6
 MIN_CERTAINTY, SURE = 2.0, 5.0  # standard deviations
 MIN_LINE_GLYPHS = 5
 MIN_STRAY = 0.2  # of a letter's height, off the line of the others
+MIN_SHORTFALL, FLUSH = 4.0, 0.4  # in heights of a line: more than an indent, and less than a letter
 MAX_SAMPLE = 6000  # glyphs
 
 
@@ -23,7 +26,8 @@ def find_rotations(ink: Ink) -> list[float]:
         return [0]
     is_sideways = _sideways_share(boxes) > MIN_SIDEWAYS_SHARE
     turn = 90 * is_sideways + _skew(_turned(boxes, 90 * is_sideways))
-    certainty = _uprightness(_lines(_turned(boxes, turn)))
+    lines = _lines(_turned(boxes, turn))
+    certainty = _ragged_tops(lines) + _ragged_right([Box.around(line) for line in lines])
     likely, other = (turn, turn + 180) if certainty >= 0 else (turn + 180, turn)
     if abs(certainty) >= MIN_CERTAINTY:
         turns = [likely] if abs(certainty) >= SURE or likely == turn < 45 else [likely, other]
@@ -82,7 +86,7 @@ def _lines(boxes: list[Box]) -> list[list[Box]]:
     return [[glyph.box for glyph in line] for line in lines_among(glyphs) if len(line) >= MIN_LINE_GLYPHS]
 
 
-def _uprightness(lines: list[list[Box]]) -> float:
+def _ragged_tops(lines: list[list[Box]]) -> float:
     """In standard deviations. Ascenders, commas and full stops make the tops of a line the more ragged."""
     tops = bottoms = 0.0
     for line in lines:
@@ -92,6 +96,19 @@ def _uprightness(lines: list[list[Box]]) -> float:
         top, bottom = np.where(strays > MIN_STRAY, np.minimum(strays, 1), 0).sum(axis=0)[[1, 3]]
         tops, bottoms = tops + top, bottoms + bottom
     return float((tops - bottoms) / np.sqrt(max(1, tops + bottoms) / 2))
+
+
+def _ragged_right(lines: list[Box]) -> float:
+    """Likewise. A paragraph's last line is flush left, however blurred its letters, and in Chinese too."""
+    votes = []
+    for short in lines:
+        size = short.height
+        near = (
+            o for o in lines if o.width - short.width > MIN_SHORTFALL * size and o.grown(size).touches(short)
+        )
+        for long in near:
+            votes.append((abs(long.x0 - short.x0) < FLUSH * size) - (abs(long.x1 - short.x1) < FLUSH * size))
+    return sum(votes) / math.sqrt(max(1, sum(map(abs, votes))))
 
 
 def _stacked(line: list[Box]) -> list[Box]:

@@ -9,7 +9,7 @@ import math
 from dataclasses import replace
 from functools import reduce
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from ...layout.geometry import Box
 from ...layout.ink import Ink
@@ -21,6 +21,7 @@ from ..schema import Block, Location
 from ..spans import continued
 from .confidence import mean_confidence
 from .doctags import crop_block, page_blocks
+from .paper import on_clean_paper
 from .reader import Ask, View
 
 PAGE_TASK = "Convert this page to docling."
@@ -37,7 +38,6 @@ MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 8000, 3000
 MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter then has A4's grid
 MAX_PAGE_ASPECT = 2.0
 SHEET_MARGIN = 0.05  # of the long side of the sheet that a part of a page is laid on
-DARK_PAPER = 90  # a grey level, under which light letters are read better as dark ones
 
 # An answer far longer than its ink has left the page.
 SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 3
@@ -66,7 +66,7 @@ class GraniteReader:
 
     def page_request(self, view: View) -> Request:
         sheet = _sheet(view)
-        picture = Picture(_dark_on_light(_laid_on(sheet, view)), page_grid(sheet, view))
+        picture = Picture(_laid_on(sheet, view), page_grid(sheet, view))
         draft = "".join(DRAFT_GAP + passage.text for passage in view.passages)
         return Request.about(picture, PAGE_TASK, _token_limit(view), draft)
 
@@ -80,7 +80,7 @@ class GraniteReader:
     def crop_request(self, view: View, kind: Kind) -> Request:
         if kind not in CROP_TASKS:
             return self.page_request(view)
-        picture = Picture(_dark_on_light(view.image), crop_grid(view))
+        picture = Picture(on_clean_paper(view.image), crop_grid(view))
         request = Request.about(picture, CROP_TASKS[kind], _token_limit(view))
         return replace(request, cut_loops=kind is not Kind.TABLE)  # its rows may really be all alike
 
@@ -142,21 +142,15 @@ def _sheet(view: View) -> Box:
 
 
 def _laid_on(sheet: Box, view: View) -> Image.Image:
-    box = view.location.bbox
+    box, part = view.location.bbox, on_clean_paper(view.image)
     if sheet == box:
-        return view.image
+        return part
     scale = PAGE_PIXELS / max(sheet.width, sheet.height)
-    image = Image.new(
-        "RGB", (round(sheet.width * scale), round(sheet.height * scale)), paper_colour(view.image)
-    )
+    image = Image.new("RGB", (round(sheet.width * scale), round(sheet.height * scale)), paper_colour(part))
     size = math.ceil(box.width * scale), math.ceil(box.height * scale)
     corner = round((box.x0 - sheet.x0) * scale), round((box.y0 - sheet.y0) * scale)
-    image.paste(view.image.resize(size, Image.Resampling.LANCZOS), corner)
+    image.paste(part.resize(size, Image.Resampling.LANCZOS), corner)
     return image
-
-
-def _dark_on_light(image: Image.Image) -> Image.Image:
-    return ImageOps.invert(image) if max(paper_colour(image)) < DARK_PAPER else image
 
 
 def _token_limit(view: View) -> int:

@@ -1,5 +1,6 @@
 """Pages that have only pixels, against a scripted engine."""
 
+import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
@@ -136,3 +137,12 @@ def test_the_passes_serve_scans_too(read, picture):
     document = read(picture, Scripted(headings + rest))
     assert document.blocks[1].level == document.blocks[0].level + 1
     assert document.blocks[2].text == PROSE
+
+
+def test_grey_grainy_paper_is_shown_white_and_its_letters_stay(read, picture):
+    grain = np.random.default_rng(0).normal(0, 8, (picture.height, picture.width))
+    engine = Scripted()
+    read(Image.fromarray((30 + 0.7 * np.asarray(picture.convert("L")) + grain).astype(np.uint8)), engine)
+    shown = engine.picture(0).image
+    assert np.asarray(shown)[:150].mean() > 254.5
+    assert find_ink(shown, 2).characters == pytest.approx(find_ink(picture, 2).characters, rel=0.1)

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from pagelift.vlm_engine.ops.cpu import Float32Operators, Int8Operators
+from pagelift.vlm_engine.ops.cpu import Bfloat16VisionOperators, Float32Operators, Int8Operators
 from pagelift.vlm_engine.ops.numerics import choose_numerics
 from pagelift.vlm_engine.ops.paging import LayerCache, Paging, Segment
 from pagelift.vlm_engine.ops.plain import Operators, Rotation
@@ -49,6 +49,12 @@ def test_int8_is_close_for_each_token_whatever_its_neighbours(rows):
     x[0] *= 1000
     got, wanted = Int8Operators().linear(weight, bias)(x), PLAIN.linear(weight, bias)(x)
     assert ((got - wanted).norm(dim=1) / wanted.norm(dim=1)).max() < 0.015
+
+
+def test_attention_in_bfloat16_keeps_each_patch_to_its_own_image():
+    lengths, qkv = [1100, 7], torch.randn(3, 1107, 3, 16)
+    got = Bfloat16VisionOperators().attend_images(*qkv.bfloat16(), lengths)
+    torch.testing.assert_close(got.float(), PLAIN.attend_images(*qkv, lengths), rtol=0.03, atol=0.03)
 
 
 def test_int8_sums_do_not_overflow():

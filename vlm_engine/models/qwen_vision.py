@@ -26,7 +26,7 @@ class QwenVisionConfig(BaseModel):
 
 class QwenVisionLayer:
     def __init__(self, config: QwenVisionConfig, weights: Weights, ops: Operators) -> None:
-        self._heads = config.num_heads
+        self._ops, self._heads = ops, config.num_heads
         self._attention_norm = ops.layer_norm(weights["norm1.weight"], weights["norm1.bias"], NORM_EPS)
         self._qkv = ops.linear(*weights.linear("attn.qkv"))
         self._attention_out = ops.linear(*weights.linear("attn.proj"))
@@ -37,13 +37,7 @@ class QwenVisionLayer:
     def __call__(self, x: Tensor, rotation: Rotation, lengths: list[int]) -> Tensor:
         queries, keys, values = self._qkv(self._attention_norm(x)).view(len(x), 3, self._heads, -1).unbind(1)
         queries, keys = (rotate(part.float(), rotation).to(x.dtype) for part in (queries, keys))
-        # A patch attends within its own image.
-        images = zip(
-            *(part.transpose(0, 1)[None].split(lengths, dim=2) for part in (queries, keys, values)),
-            strict=True,
-        )
-        attended = torch.cat([functional.scaled_dot_product_attention(q, k, v) for q, k, v in images], dim=2)
-        x = x + self._attention_out(attended[0].transpose(0, 1).flatten(1))
+        x = x + self._attention_out(self._ops.attend_images(queries, keys, values, lengths).flatten(1))
         up = self._up(self._mlp_norm(x))
         return x + self._down(up * torch.sigmoid(QUICK_GELU_SLOPE * up))
 

@@ -4,7 +4,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 from torch import Tensor
-from torch.nn import functional
 
 from ..ops.plain import Linear, Operators
 from .weights import Weights
@@ -27,7 +26,7 @@ def _layer_norm(config: SiglipConfig, weights: Weights, ops: Operators) -> Linea
 
 class SiglipLayer:
     def __init__(self, config: SiglipConfig, weights: Weights, ops: Operators) -> None:
-        self._heads = config.num_attention_heads
+        self._ops, self._heads = ops, config.num_attention_heads
         self._attention_norm = _layer_norm(config, weights.under("layer_norm1"), ops)
         self._qkv = ops.linear(*weights.under("self_attn").linear("q_proj", "k_proj", "v_proj"))
         self._attention_out = ops.linear(*weights.linear("self_attn.out_proj"))
@@ -37,10 +36,10 @@ class SiglipLayer:
 
     def __call__(self, x: Tensor) -> Tensor:
         tiles, patches, _ = x.shape
-        qkv = self._qkv(self._attention_norm(x)).view(tiles, patches, 3, self._heads, -1)
-        queries, keys, values = qkv.permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(queries, keys, values)
-        x = self._attention_out(attended.transpose(1, 2).flatten(2)).add_(x)
+        qkv = self._qkv(self._attention_norm(x)).view(tiles * patches, 3, self._heads, -1)
+        queries, keys, values = qkv.unbind(1)
+        attended = self._ops.attend_images(queries, keys, values, [patches] * tiles)
+        x = self._attention_out(attended.reshape(x.shape)).add_(x)
         return self._down(self._up(self._mlp_norm(x))).add_(x)
 
 

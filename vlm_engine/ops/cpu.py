@@ -12,6 +12,7 @@ from .plain import Linear, Operators, Rotation
 from .simd import LANES
 
 MAX_FUSED_ATTENTION_ROWS = 32  # of one sequence; past this, gathering its cache for PyTorch's kernel pays
+HEADS_AT_ONCE, CACHED_SCORES = 2, 2**21
 QUANTISED_ROWS = 512  # of a weight at a time, to stay in the CPU's cache
 
 
@@ -19,15 +20,44 @@ def has_onednn() -> bool:
     return platform.machine() in ("x86_64", "AMD64") and torch.backends.mkldnn.is_available()
 
 
-class Float32Operators(Operators):
-    def __init__(self) -> None:
-        super().__init__(torch.float32)
+class PackedOperators(Operators):
+    """Products by oneDNN, on weights that are laid out for it once."""
 
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
-        return _packed(weight, bias, "none", "") if has_onednn() else super().linear(weight, bias)
+        return self._packed(weight, bias, "none", "") if has_onednn() else super().linear(weight, bias)
 
     def gelu_linear(self, weight: Tensor, bias: Tensor) -> Linear:
-        return _packed(weight, bias, "gelu", "tanh") if has_onednn() else super().gelu_linear(weight, bias)
+        return (
+            self._packed(weight, bias, "gelu", "tanh") if has_onednn() else super().gelu_linear(weight, bias)
+        )
+
+    def _packed(self, weight: Tensor, bias: Tensor | None, activation: str, variant: str) -> Linear:
+        """Through the operators that `torch.compile` itself emits."""
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(self.dtype), None)
+        bias = None if bias is None else bias.to(self.dtype)
+        return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, activation, [], variant)
+
+
+class Bfloat16VisionOperators(PackedOperators):
+    def __init__(self) -> None:
+        super().__init__(torch.bfloat16)
+
+    def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
+        """PyTorch's fused kernel multiplies at float32's rate. Plain products that fit the cache do not."""
+        out, queries = torch.empty_like(queries), queries * queries.shape[-1] ** -0.5
+        for q, k, v, own in zip(*(x.split(lengths) for x in (queries, keys, values, out)), strict=True):
+            rows = max(1, CACHED_SCORES // (HEADS_AT_ONCE * len(k)))
+            for first in range(0, q.shape[1], HEADS_AT_ONCE):
+                heads = slice(first, first + HEADS_AT_ONCE)
+                own_keys, own_values = k[:, heads].permute(1, 2, 0), v[:, heads].transpose(0, 1)
+                for part, into in zip(q[:, heads].split(rows), own[:, heads].split(rows), strict=True):
+                    into.copy_(((part.transpose(0, 1) @ own_keys).softmax(-1) @ own_values).transpose(0, 1))
+        return out
+
+
+class Float32Operators(PackedOperators):
+    def __init__(self) -> None:
+        super().__init__(torch.float32)
 
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor:
         return torch.from_numpy(kernels.rms_norm(x.numpy(), weight.numpy(), eps))
@@ -91,10 +121,3 @@ def _quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
         scales.append(rows.abs().amax(dim=1).clamp(min=1e-12) / kernels.INT8_MAX)
         quantised.append((rows / scales[-1][:, None]).round_().to(torch.int8))
     return torch.cat(quantised), torch.cat(scales)
-
-
-def _packed(weight: Tensor, bias: Tensor | None, activation: str, variant: str) -> Linear:
-    """oneDNN with the weight laid out once, through the operators that `torch.compile` itself emits."""
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight.float(), None)
-    bias = None if bias is None else bias.float()
-    return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, activation, [], variant)

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from ..settings import DType
-from .cpu import Float32Operators, Int8Operators
+from .cpu import Bfloat16VisionOperators, Float32Operators, Int8Operators
 from .plain import Operators
 
 # Without one of these, bfloat16 is emulated, and several times slower than float32.
@@ -37,5 +37,5 @@ def choose_numerics(dtype: DType, flags: set[str]) -> Numerics:
         return Numerics(Operators(torch.float16), Operators(torch.float16), "float16")
     # The vision tower is bound by arithmetic, not by memory, so it takes the CPU's quickest float.
     if flags & BFLOAT16_FLAGS:
-        return Numerics(Operators(torch.bfloat16), Int8Operators(), "int8, vision in bfloat16")
+        return Numerics(Bfloat16VisionOperators(), Int8Operators(), "int8, vision in bfloat16")
     return Numerics(Float32Operators(), Int8Operators(), "int8, vision in float32")

@@ -50,6 +50,14 @@ class Operators:
         gate, up = gate_and_up.chunk(2, dim=-1)
         return functional.silu(gate) * up
 
+    def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
+        """Over [patches, heads, head size], in which each patch sees its own image."""
+        images = zip(
+            *(x.transpose(0, 1)[None].split(lengths, dim=2) for x in (queries, keys, values)), strict=True
+        )
+        attended = [functional.scaled_dot_product_attention(q, k, v)[0].transpose(0, 1) for q, k, v in images]
+        return torch.cat(attended)
+
     def rotate_and_store(self, qkv: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
         """Split [rows, all heads, head size], cache its keys and values, and give the queries."""
         kv_heads = cache.keys.shape[1]

@@ -16,10 +16,12 @@ from ..pipeline.pages.survey import Mode
 from ..pipeline.render.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
 from ..vlm_engine import EngineError, EngineSettings, LocalEngine
 from ..vlm_engine.checkpoint import find_model
+from ..vlm_engine.devices import stack_for, suited
 from ..vlm_engine.settings import ModelSource
 from .convert import convert, render_saved
 from .delivery import Rendering
 from .display import Display
+from .doctor import examine, show_report
 from .engine_options import checked_settings, with_engine_options
 from .jobs import find_jobs, name_jobs
 
@@ -153,20 +155,40 @@ def engine(
     with _starting() as display:
         local = LocalEngine(settings, display.model_download)
     with local:
-        logger.info("{} is ready in {}", local.name, local.numerics)
+        logger.info("{} is ready in {} on {}", local.name, local.numerics, ", ".join(local.devices))
         serve(create_engine_app(local), listener)
 
 
 @cli.command(epilog="Example: pagelift download opendatalab/MinerU2.5-Pro-2605-1.2B")
 def download(
-    model: Annotated[str | None, typer.Argument(help="A model's name; the default model if none.")] = None,
+    model: Annotated[
+        str | None, typer.Argument(help="A model's name; this machine's default if none.")
+    ] = None,
     model_source: Annotated[ModelSource | None, typer.Option(help="The hub to download from.")] = None,
 ) -> None:
     """Fetch a model's weights for offline use, and print their folder."""
     settings = checked_settings({"model": model, "model_source": model_source})
     with _starting() as display:
+        settings = suited(settings, stack_for(settings))
         folder = find_model(settings.model, settings.model_source, display.model_download)
     typer.echo(folder)
+
+
+@cli.command(epilog="Example: pagelift doctor --full --devices npu:0")
+@with_engine_options
+def doctor(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a bug report.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Also run the model on each device, beside the CPU.")
+    ] = False,
+    *,
+    settings: EngineSettings,
+) -> None:
+    """Tell whether Pagelift will run here, and if not, why. Exits with 1 if a check is red."""
+    with Display() as display:
+        report = examine(settings, full, display.model_download)
+    show_report(report, as_json)
+    raise typer.Exit(int(report.light == "red"))
 
 
 @contextmanager

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from . import hubs, lora
 from .errors import EngineError
+from .known_text import READING_TASKS
 from .model_files import StoredTensor, decoder_config, index_tensors, read_json
 from .settings import EngineSettings, ModelSource
 
-MODEL_TYPES = ("idefics3", "qwen2_vl")
 NEEDED_FILES = ("config.json", "tokenizer.json", "preprocessor_config.json", "*.safetensors")
 # Room for eight dense pages. Memory is taken only as blocks are first used.
 DEFAULT_CACHE_TOKENS = 20_480
@@ -47,7 +47,7 @@ def find_model(
     """The folder of `model`, downloaded if it is a name that is not whole in the cache."""
     folder = Path(model).expanduser()
     if not folder.is_dir():
-        if folder.is_absolute() or model.startswith("."):
+        if _is_path(model):
             raise EngineError(f"there is no model folder {model}; check the path given as --model")
         folder = _from_hub(model, source, on_download)
     if (folder / lora.CONFIG).exists() and not (folder / "config.json").exists():
@@ -58,17 +58,30 @@ def find_model(
     return folder.absolute()
 
 
+def cached_model(model: str, source: ModelSource) -> Path | None:
+    """Its folder, if using it needs no network. Raises `EngineError` for a path that holds no model."""
+    if Path(model).expanduser().is_dir() or _is_path(model):
+        return find_model(model)
+    folder = hubs.cached(model, source)
+    return folder if folder and not _missing_files(folder) else None
+
+
+def _is_path(model: str) -> bool:
+    return Path(model).expanduser().is_absolute() or model.startswith(".")
+
+
 def model_type(folder: Path) -> str:
     """The family that the checkpoint names. Raises `EngineError` for one that the engine cannot run."""
-    if (kind := read_json(folder / "config.json").get("model_type")) not in MODEL_TYPES:
+    if (kind := read_json(folder / "config.json").get("model_type")) not in READING_TASKS:
         raise EngineError(
-            f"{folder} holds a model of type {kind!r}; give one of type {' or '.join(MODEL_TYPES)} as --model"
+            f"{folder} holds a model of type {kind!r}; "
+            f"give one of type {' or '.join(READING_TASKS)} as --model"
         )
     return str(kind)
 
 
 def _from_hub(name: str, source: ModelSource, on_download: hubs.DownloadProgress | None) -> Path:
-    if (folder := hubs.cached(name, source)) and not _missing_files(folder):
+    if folder := cached_model(name, source):
         return folder
     model_type(hubs.download(name, source, ["config.json"], None))  # refuse it before fetching gigabytes
     return hubs.download(name, source, hubs.MODEL_FILES, on_download)

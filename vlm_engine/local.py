@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from .checkpoint import open_checkpoint
-from .errors import EngineError, RequestError
+from .devices import plan
+from .errors import RequestError
 from .hubs import DownloadProgress
 from .messages import Answer, Picture, Request, Token
-from .process import usable_cores
 from .replica import Replica
 from .settings import EngineSettings
 from .wire import Cancel, Ended, Start, Streamed, Submit
@@ -48,8 +48,8 @@ class LocalEngine:
     """It is ready once constructed, and any thread may use it."""
 
     def __init__(self, settings: EngineSettings, on_download: DownloadProgress | None = None) -> None:
-        shares = _core_shares(settings.data_parallel_size)
-        self._checkpoint = checkpoint = open_checkpoint(settings, on_download)
+        settings, seats = plan(settings)
+        checkpoint = open_checkpoint(settings, on_download)
         self.name, self.model_type, self.context = settings.model, checkpoint.model_type, checkpoint.context
         self._capacity = settings.max_num_seqs
         self._ids = itertools.count()
@@ -58,8 +58,8 @@ class LocalEngine:
         self._queue: deque[_Job] = deque()
         self._replicas: list[Replica] = []
         try:
-            for cores in shares:
-                self._replicas.append(Replica(Start(checkpoint, settings, cores), self))
+            for seat in seats:
+                self._replicas.append(Replica(seat, Start(checkpoint, settings, seat.kind, seat.cores), self))
             for replica in self._replicas:
                 replica.settled.wait()
                 if replica.failure:
@@ -67,7 +67,9 @@ class LocalEngine:
         except BaseException:
             self.close()
             raise
-        self.numerics = self._replicas[0].numerics
+        self.numerics, self.devices = self._replicas[0].numerics, list(dict.fromkeys(s.name for s in seats))
+        # Fused operators, or graphs, that failed their check on some device.
+        self.left_out = sorted({feature for replica in self._replicas for feature in replica.without})
 
     def submit(self, request: Request, on_tokens: OnTokens | None = None) -> Future[Answer]:
         """Cancelling the future frees the request's blocks. `on_tokens` hears each token at most once."""
@@ -81,7 +83,7 @@ class LocalEngine:
             self._jobs[job.id] = job
             self._queue.append(job)
         job.future.add_done_callback(lambda _: self._forget(job))
-        self.replica_changed()
+        self.dispatch()
         return job.future
 
     def status(self) -> EngineStatus:
@@ -91,14 +93,14 @@ class LocalEngine:
                 waiting_requests=len(self._queue),
                 running_requests=sum(replica.load.requests for replica in self._replicas),
                 used_blocks=sum(replica.load.used_blocks for replica in self._replicas),
-                total_blocks=len(self._replicas) * self._checkpoint.num_blocks,
+                total_blocks=sum(replica.num_blocks for replica in self._replicas),
                 restarts=sum(replica.restarts for replica in self._replicas),
             )
 
     def close(self) -> None:
         for replica in self._replicas:
             replica.close()
-        self.replica_changed()
+        self.dispatch()
 
     def __enter__(self) -> Self:
         return self
@@ -135,9 +137,9 @@ class LocalEngine:
         for job in orphans:
             if job.deaths >= MAX_DEATHS:
                 _settle(job, RequestError("this request killed or stalled two workers; try a smaller one"))
-        self.replica_changed()
+        self.dispatch()
 
-    def replica_changed(self) -> None:
+    def dispatch(self) -> None:
         """Hand out what the replicas have room for; or fail everything, if none is left."""
         with self._lock:
             while self._queue and (replica := self._replica_for(self._queue[0])):
@@ -148,7 +150,7 @@ class LocalEngine:
             failures = [replica.failure for replica in self._replicas if replica.failure]
             stranded = list(self._jobs.values()) if len(failures) == len(self._replicas) else []
             for job in stranded:
-                self._forget(job, dispatch=False)
+                self._forget(job, and_dispatch=False)
         for job in stranded:
             _settle(job, failures[0])
 
@@ -163,7 +165,7 @@ class LocalEngine:
         )
         return min(open_to_it, key=lambda replica: len(replica.assigned), default=None)
 
-    def _forget(self, job: _Job, dispatch: bool = True) -> None:
+    def _forget(self, job: _Job, and_dispatch: bool = True) -> None:
         with self._lock:
             if not self._jobs.pop(job.id, None):
                 return
@@ -172,8 +174,8 @@ class LocalEngine:
                 self._unassign(job)
             elif job in self._queue:
                 self._queue.remove(job)
-        if dispatch:
-            self.replica_changed()
+        if and_dispatch:
+            self.dispatch()
 
     def _unassign(self, job: _Job) -> None:
         if job.replica:
@@ -187,10 +189,3 @@ def _settle(job: _Job, outcome: Answer | Exception) -> None:
             job.future.set_exception(outcome)
         else:
             job.future.set_result(outcome)
-
-
-def _core_shares(replicas: int) -> list[list[int]]:
-    cores = usable_cores()
-    if replicas > len(cores):
-        raise EngineError(f"there are {len(cores)} cores for {replicas} replicas; lower --data-parallel-size")
-    return [cores[len(cores) * n // replicas : len(cores) * (n + 1) // replicas] for n in range(replicas)]

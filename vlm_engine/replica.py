@@ -7,12 +7,13 @@ from typing import Protocol
 
 from loguru import logger
 
+from .devices import Seat
 from .errors import EngineError
 from .process import Worker, WorkerDied
-from .wire import Cancel, Ended, Load, Ready, Start, Streamed, Submit
+from .wire import Cancel, Checking, Ended, Load, Ready, Start, Streamed, Submit
 
 WATCHDOG_POLL_SECONDS = 0.25
-LOAD_SECONDS = 1800
+LOAD_SECONDS, CHECK_SECONDS = 1800, 300
 RESTART_TRIES = 3
 
 
@@ -23,23 +24,27 @@ class Listener(Protocol):
 
     def replica_died(self, replica: "Replica") -> None: ...
 
-    def replica_changed(self) -> None:
-        """It has become ready."""
+    def dispatch(self) -> None:
+        """A replica has become ready."""
 
 
 class Replica:
-    def __init__(self, start: Start, listener: Listener) -> None:
-        self._start, self._listener = start, listener
+    def __init__(self, seat: Seat, start: Start, listener: Listener) -> None:
+        self.seat, self._start, self._listener = seat, start, listener
         self._lock = threading.Lock()
-        self._worker = _spawn(len(start.cores))
+        self._worker = self._spawn()
         self.settled = threading.Event()  # its first start has succeeded or failed
         self.failure: EngineError | None = None
-        self.numerics = ""
+        self.numerics, self.num_blocks = "", 0
         self.is_ready = False
         self.assigned: set[int] = set()  # request ids; the listener keeps these
         self.load = Load()
         self.restarts = 0
         threading.Thread(target=self._keep_alive, daemon=True).start()
+
+    @property
+    def without(self) -> frozenset[str]:
+        return self._start.without
 
     def send(self, message: Submit | Cancel) -> None:
         self._worker.send(message)
@@ -54,7 +59,7 @@ class Replica:
             self._load()
             self.settled.set()
             while True:
-                self._listener.replica_changed()
+                self._listener.dispatch()
                 cause = self._listen()
                 self.is_ready, self.load = False, Load()
                 self._listener.replica_died(self)
@@ -70,12 +75,8 @@ class Replica:
     def _restart(self, cause: str) -> None:
         """What killed the worker may kill its successor as it loads, so there are several tries."""
         for _ in range(RESTART_TRIES):
-            with self._lock:
-                if self.failure:
-                    raise self.failure
-                logger.warning("an engine worker {}; starting another", cause)
-                self.restarts += 1
-                self._worker = _spawn(len(self._start.cores))
+            self._respawn(f"an engine worker {cause}; starting another")
+            self.restarts += 1
             try:
                 return self._load()
             except EngineError as error:
@@ -83,15 +84,41 @@ class Replica:
         raise EngineError(f"an engine worker {cause}")
 
     def _load(self) -> None:
-        self._worker.send(self._start)
-        try:
-            reply: Ready | EngineError = self._worker.receive(LOAD_SECONDS)
-        except (WorkerDied, TimeoutError):
-            reply = EngineError("a worker died or stalled while loading the model; check the free memory")
-        if isinstance(reply, EngineError):
+        """A device error can poison a process, so what fails its check is left out of a fresh one."""
+        while True:
+            feature, reply = self._try_to_load()
+            if isinstance(reply, Ready):
+                self.numerics, self.num_blocks, self.is_ready = reply.numerics, reply.num_blocks, True
+                return
             self._worker.stop()
-            raise reply
-        self.numerics, self.is_ready = reply.numerics, True
+            if not feature:
+                raise reply
+            self._start = self._start._replace(without=self._start.without | {feature})
+            self._respawn(f"on {self.seat.name}, {feature} failed its check ({reply}); starting without it")
+
+    def _try_to_load(self) -> tuple[str | None, Ready | EngineError]:
+        """What was being checked last, and how the start ended."""
+        self._worker.send(self._start)
+        feature = None
+        try:
+            while isinstance(
+                reply := self._worker.receive(CHECK_SECONDS if feature else LOAD_SECONDS), Checking
+            ):
+                feature = reply.feature
+        except (WorkerDied, TimeoutError):
+            when = "" if feature else " while loading the model; check the free memory"
+            reply = EngineError(f"a worker died or stalled{when}")
+        return feature, reply
+
+    def _respawn(self, warning: str) -> None:
+        with self._lock:
+            if self.failure:
+                raise self.failure
+            logger.warning("{}", warning)
+            self._worker = self._spawn()
+
+    def _spawn(self) -> Worker:
+        return Worker(f"{__package__}.worker.main", self.seat.environment)
 
     def _listen(self) -> str:
         """Pass messages on until the worker is gone, and say what became of it."""
@@ -113,15 +140,3 @@ class Replica:
             self.load = message
         else:
             self._listener.replica_said(message)
-
-
-def _spawn(cores: int) -> Worker:
-    """torch and the fused kernels share one OpenMP pool, which must not spin long on a busy machine."""
-    threads = {
-        "OMP_NUM_THREADS": str(cores),
-        "NUMBA_NUM_THREADS": str(cores),
-        "NUMBA_THREADING_LAYER_PRIORITY": "omp workqueue tbb",
-        "GOMP_SPINCOUNT": "20000",
-        "OPENBLAS_NUM_THREADS": "1",
-    }
-    return Worker(f"{__package__}.worker.main", threads)

@@ -1,5 +1,6 @@
 """How the engine is set up: one typed object behind every flag and every `PAGELIFT_*` variable."""
 
+import re
 from pathlib import Path
 from typing import Literal, Self
 
@@ -17,8 +18,21 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def parse_devices(devices: str | None) -> tuple[str | None, list[int]]:
+    """The kind and the indices, of which either may be left open. `cuda:0,cuda:2` is `cuda:0,2`."""
+    text = (devices or "auto").replace(" ", "").lower()
+    kinds, numbers = set(re.findall("[a-z]+", text)), [int(number) for number in re.findall("[0-9]+", text)]
+    is_well_formed = re.fullmatch(r"auto|cpu|mps|cuda|npu|((cuda:|npu:)?[0-9]+(,|$))+", text)
+    if not is_well_formed or len(kinds) > 1 or len(set(numbers)) < len(numbers):
+        raise ValueError("give cpu, cuda, npu or mps, or different devices of one kind, as in cuda:0,2")
+    return next(iter(kinds - {"auto"}), None), numbers
+
+
 class EngineSettings(BaseSettings):
-    """Names shared with vLLM mean what they do there. A setting is obeyed or refused, never ignored."""
+    """Names shared with vLLM mean what they do there. A setting is obeyed or refused, never ignored.
+
+    The defaults here are the CPU's. `devices.py` has those that differ on an accelerator.
+    """
 
     model_config = SettingsConfigDict(env_prefix="PAGELIFT_", env_ignore_empty=True, frozen=True)
 
@@ -29,15 +43,17 @@ class EngineSettings(BaseSettings):
     engine_url: str | None = Field(
         default=None, description="Use this OpenAI-compatible server as the engine."
     )
-    devices: str | None = Field(default=None, description="The devices to run on. Only cpu is supported.")
-    data_parallel_size: PositiveInt = Field(
-        default=1, description="Replicas, each with a share of the cores."
+    devices: str | None = Field(
+        default=None, description="Such as cpu, cuda, npu, mps or cuda:0,2. By default, every accelerator."
+    )
+    data_parallel_size: PositiveInt | None = Field(
+        default=None, description="Replicas: one for each accelerator, or each with a share of the cores."
     )
     tensor_parallel_size: PositiveInt = Field(
         default=1, description="Only 1: these models fit any one device."
     )
     gpu_memory_utilization: float | None = Field(
-        default=None, description="Refused on a CPU: see --num-blocks."
+        default=None, gt=0, le=1, description="The most of an accelerator's memory to take; 0.9 by default."
     )
     max_model_len: PositiveInt | None = Field(default=None, description="Tokens of a prompt and its answer.")
     max_num_seqs: PositiveInt = Field(default=8, description="Requests that a replica runs at once.")
@@ -48,9 +64,7 @@ class EngineSettings(BaseSettings):
     )
     block_size: PositiveInt = Field(default=64, description="Tokens in a block of the KV cache.")
     num_blocks: PositiveInt | None = Field(default=None, description="Blocks in each replica's KV cache.")
-    enforce_eager: bool = Field(
-        default=False, description="Capture no graphs. On a CPU none are captured anyway."
-    )
+    enforce_eager: bool = Field(default=False, description="Capture no CUDA graphs.")
     watchdog_seconds: PositiveFloat = Field(
         default=900, description="A worker stuck for this long is replaced."
     )
@@ -67,17 +81,9 @@ class EngineSettings(BaseSettings):
 
     @field_validator("devices")
     @classmethod
-    def _only_cpus(cls, devices: str | None) -> str | None:
-        if devices not in (None, "cpu"):
-            raise ValueError("only cpu is supported; for an accelerator, run vLLM on it and use --engine-url")
+    def _well_formed(cls, devices: str | None) -> str | None:
+        parse_devices(devices)
         return devices
-
-    @field_validator("gpu_memory_utilization")
-    @classmethod
-    def _no_gpu_memory(cls, share: float | None) -> float | None:
-        if share is not None:
-            raise ValueError("the engine runs on the CPU; size its cache with --num-blocks")
-        return share
 
     @model_validator(mode="after")
     def _remote_engine_sets_itself_up(self) -> Self:

@@ -7,7 +7,7 @@ import pytest
 from pagelift.vlm_engine import EngineSettings
 from pagelift.vlm_engine.checkpoint import open_checkpoint
 from pagelift.vlm_engine.models import load_model
-from pagelift.vlm_engine.ops.numerics import choose_numerics
+from pagelift.vlm_engine.platforms import platform_for
 from pagelift.vlm_engine.wire import Ended, Submit
 from pagelift.vlm_engine.worker.core import EngineCore
 
@@ -22,7 +22,7 @@ def tiny_settings(folder, **settings):
 class InProcess:
     def __init__(self, folder, numerics=None, **settings):
         self.checkpoint = open_checkpoint(tiny_settings(folder, **settings))
-        self.model = load_model(self.checkpoint, numerics or choose_numerics("float32", set()))
+        self.model = load_model(self.checkpoint, numerics or platform_for("cpu")().numerics("float32"))
 
     def tight_cache(self, requests):
         """Blocks for the longest request, and hardly more."""
@@ -34,8 +34,8 @@ class InProcess:
         checkpoint = replace(self.checkpoint, num_blocks=num_blocks)
         return EngineCore(self.model, checkpoint, EngineSettings(block_size=BLOCK_SIZE, **settings))
 
-    def run(self, requests, **settings):
-        core = self.core(**settings)
+    def run(self, requests, core=None, **settings):
+        core = core or self.core(**settings)
         for request_id, request in enumerate(requests):
             core.add(Submit(request_id, request, stream=True))
         answers, core.steps, core.streamed = {}, 0, []

@@ -3,10 +3,11 @@
 import pytest
 import torch
 
+from pagelift.vlm_engine.ops import plain
 from pagelift.vlm_engine.ops.cpu import Bfloat16VisionOperators, Float32Operators, Int8Operators
-from pagelift.vlm_engine.ops.numerics import choose_numerics
-from pagelift.vlm_engine.ops.paging import LayerCache, Paging, Segment
+from pagelift.vlm_engine.ops.paging import Paging, Segment
 from pagelift.vlm_engine.ops.plain import Operators, Rotation
+from pagelift.vlm_engine.platforms.cpu import choose_numerics
 
 PLAIN, FUSED = Operators(torch.float32), Float32Operators()
 
@@ -31,7 +32,7 @@ def test_attention_reads_scattered_blocks_and_ignores_unwritten_slots(block_size
     steps = [(prefill, torch.randn(40, 10, size) * 2), (decode, torch.randn(5, 10, size) * 2)]
 
     def attend(ops):
-        cache = LayerCache.empty(120, block_size, 2, size, torch.float32)
+        cache = ops.empty_cache(120, block_size, 2, size)
         for tensor in cache:
             tensor.fill_(torch.nan)
         for segments, qkv in steps:
@@ -55,6 +56,17 @@ def test_attention_in_bfloat16_keeps_each_patch_to_its_own_image():
     lengths, qkv = [1100, 7], torch.randn(3, 1107, 3, 16)
     got = Bfloat16VisionOperators().attend_images(*qkv.bfloat16(), lengths)
     torch.testing.assert_close(got.float(), PLAIN.attend_images(*qkv, lengths), rtol=0.03, atol=0.03)
+
+
+def test_plain_attention_in_bounded_chunks_is_the_same(monkeypatch):
+    qkv, paging = torch.randn(3, 30, 4, 16), Paging([Segment(slice(0, 30), 30, [1, 0])], 16)
+    cache = PLAIN.empty_cache(2, 16, 4, 16)
+    PLAIN.store(qkv[1], qkv[2], cache, paging)
+    whole = PLAIN.attend(qkv[0], cache, paging), PLAIN.attend_images(*qkv, [23, 7])
+    monkeypatch.setattr(plain, "MAX_SCORES", 4 * 30 * 7)
+    torch.testing.assert_close(
+        (PLAIN.attend(qkv[0], cache, paging), PLAIN.attend_images(*qkv, [23, 7])), whole
+    )
 
 
 def test_int8_sums_do_not_overflow():

@@ -5,28 +5,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from pagelift.vlm_engine import DRAFT_GAP, Message, Picture, Request
+from pagelift.vlm_engine import DRAFT_GAP
 from pagelift.vlm_engine.ops.numerics import Numerics
 from pagelift.vlm_engine.ops.plain import Operators
 from tests.vlm_engine.in_process import InProcess, assert_same
-from tests.vlm_engine.tiny import Oracle, noise
-
-REQUESTS = [
-    Request.about(Picture(noise(90, 40, seed=1)), "Read this.", max_tokens=40),
-    Request.about(
-        Picture(noise(50, 71, seed=2).crop((0, 0, 50, 150))), "And this, half of it flat.", max_tokens=30
-    ),
-    Request.about(Picture(noise(300, 20, seed=3)), "A line.", max_tokens=50),
-    Request((Message("user", ("No image at all.",)),), max_tokens=60),
-    Request(
-        (
-            Message("user", (Picture(noise(99, 20, seed=4)), "Compare", Picture(noise(20, 99, seed=5)))),
-            Message("assistant", ("They differ.",)),
-            Message("user", ("How?",)),
-        ),
-        max_tokens=30,
-    ),
-]
+from tests.vlm_engine.parity import REQUESTS
+from tests.vlm_engine.tiny import Oracle
 
 
 @pytest.fixture(scope="module")

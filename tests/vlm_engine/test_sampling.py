@@ -3,9 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pagelift.vlm_engine import Picture, Request, Sampling
-from pagelift.vlm_engine.worker.sampler import choose
+from pagelift.vlm_engine.worker.sampler import Candidate, choose, choose_among
 from tests.vlm_engine.in_process import InProcess, assert_same
 from tests.vlm_engine.tiny import Oracle, noise
 
@@ -67,3 +69,12 @@ def test_a_stop_string_is_cut_off_and_never_streamed(model):
     (answer,), core = model.run([replace(REQUEST, stop=("never said", stop))])
     assert (answer.text, answer.finish_reason) == (whole[: whole.index(stop)], "stop")
     assert core.streamed == list(answer.tokens[: len(core.streamed)]) != []
+
+
+@given(st.integers(0, 999), st.lists(st.integers(0, 39), max_size=60), st.floats(0, 2), st.integers(0, 3))
+def test_a_shortlist_decides_as_all_the_logits_do_or_not_at_all(seed, answer, penalty, ngram):
+    logits = np.random.default_rng(seed).normal(0, 2, 40).astype(np.float32)
+    sampling = Sampling(presence_penalty=penalty, frequency_penalty=penalty / 9, no_repeat_ngram_size=ngram)
+    request, best = Request((), sampling=sampling), [Candidate(t, logits[t]) for t in np.argsort(-logits)[:4]]
+    choice = choose_among(best, request, answer)
+    assert choice == choose(logits, logits, request, [], answer) or (choice is None and answer)

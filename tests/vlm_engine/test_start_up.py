@@ -44,6 +44,8 @@ def test_a_bad_checkpoint_is_refused_with_its_cause(tiny_model, tmp_path, damage
         ({"max_model_len": 2000}, "context is 1024 tokens; lower --max-model-len"),
         ({"num_blocks": 4}, "holds 256 tokens .* raise --num-blocks"),
         ({"data_parallel_size": 9999}, "lower --data-parallel-size"),
+        ({"gpu_memory_utilization": 0.5}, "no effect on the CPU"),
+        ({"devices": "0,1"}, "none was found"),
         ({"self_check": True}, "the model read 'The ferry .* --no-self-check"),
     ],
 )
@@ -56,8 +58,9 @@ def test_what_the_model_or_the_machine_cannot_do_is_refused(tiny_model, settings
     ("settings", "remedy"),
     [
         ({"tensor_parallel_size": 2}, "--data-parallel-size 2"),
-        ({"devices": "cuda:0"}, "--engine-url"),
-        ({"gpu_memory_utilization": 0.9}, "--num-blocks"),
+        ({"devices": "cuda:0,npu:1"}, "of one kind"),
+        ({"devices": "cuda:0,0"}, "different devices"),
+        ({"gpu_memory_utilization": 1.5}, "less than or equal to 1"),
         ({"engine_url": "http://127.0.0.1:1", "dtype": "int8"}, "--dtype has no effect"),
         ({"max_num_sequences": 3}, "Extra inputs"),
     ],
@@ -77,7 +80,7 @@ def test_variables_set_what_arguments_do_not(monkeypatch):
 def test_a_self_check_is_remembered_for_each_number_format(tiny_model, tmp_path, monkeypatch):
     checkpoint, readings = open_checkpoint(tiny_settings(tiny_model)), []
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(self_check, "_read_line", lambda core: readings.append(core) or self_check.LINE)
+    monkeypatch.setattr(self_check, "_read_line", lambda core, _: readings.append(core) or self_check.LINE)
     for numerics in ("int8", "int8", "float32"):
         self_check.check_once(numerics, checkpoint, numerics)
     assert readings == ["int8", "float32"]

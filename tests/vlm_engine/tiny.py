@@ -3,7 +3,6 @@
 import numpy as np
 import torch
 from PIL import Image
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import (
     AutoModelForImageTextToText,
     AutoProcessor,
@@ -17,30 +16,14 @@ from transformers import (
 from transformers.models.idefics3.image_processing_pil_idefics3 import Idefics3ImageProcessorPil
 from transformers.models.qwen2_vl.image_processing_pil_qwen2_vl import Qwen2VLImageProcessorPil
 
+from benchmarks.random_checkpoint import QWEN_IMAGE, TEMPLATE, save_qwen_tokenizer, tiny_tokenizer
 from pagelift.vlm_engine import Picture
 
 TILE = 32
-QWEN_IMAGE = "<|image_pad|>"
-TEMPLATE = (
-    "{% for m in messages %}<turn>{{ m.role }}:{% for p in m.content %}"
-    "{{ p.text if p.type == 'text' else '<image>' }}{% endfor %}<end>{% endfor %}<turn>assistant:"
-)
 
 
 def noise(width, height, seed=0):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (height, width, 3), dtype=np.uint8))
-
-
-def tiny_tokenizer():
-    """One token for each ASCII character, so that any answer is also a draft with the same tokens."""
-    bytes_as_text = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
-    alphabet = [bytes_as_text.pre_tokenize_str(chr(code))[0][0] for code in [10, *range(32, 127)]]
-    tokenizer = Tokenizer(models.BPE({letter: index for index, letter in enumerate(alphabet)}, []))
-    tokenizer.pre_tokenizer, tokenizer.decoder = bytes_as_text, decoders.ByteLevel()
-    places = [f"<row_{row}_col_{column}>" for row in range(1, 5) for column in range(1, 5)]
-    markup = ["<turn>", "<end>", "<image>", "<fake_token_around_image>", "<global-img>", "<end_of_utterance>"]
-    tokenizer.add_special_tokens([*markup, *places, "<|vision_start|>", QWEN_IMAGE, "<|vision_end|>"])
-    return PreTrainedTokenizerFast(tokenizer_object=tokenizer, eos_token="<end>", pad_token="<end>")
 
 
 def save_tiny_idefics3(folder):
@@ -60,20 +43,6 @@ def save_tiny_idefics3(folder):
         **ends,
     )
     return save_random(Idefics3ForConditionalGeneration, config, folder)
-
-
-def save_qwen_tokenizer(folder):
-    """Gives the config's token ids."""
-    tokenizer = tiny_tokenizer()
-    tokenizer.chat_template = TEMPLATE.replace("<image>", f"<|vision_start|>{QWEN_IMAGE}<|vision_end|>")
-    tokenizer.save_pretrained(folder)
-    names = {
-        "image": QWEN_IMAGE,
-        "vision_start": "<|vision_start|>",
-        "vision_end": "<|vision_end|>",
-        "eos": "<end>",
-    }
-    return {f"{name}_token_id": tokenizer.convert_tokens_to_ids(token) for name, token in names.items()}
 
 
 def save_tiny_qwen(folder):

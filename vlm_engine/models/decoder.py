@@ -41,10 +41,10 @@ class DecoderLayer:
     def __init__(self, config: DecoderConfig, weights: Weights, ops: Operators) -> None:
         self._ops, self._eps, self._head_size = ops, config.rms_norm_eps, config.head_size
         attention, mlp = weights.under("self_attn"), weights.under("mlp")
-        self._attention_norm = weights["input_layernorm.weight"].to(ops.dtype)
+        self._attention_norm = ops.place(weights["input_layernorm.weight"])
         self._qkv = ops.linear(*attention.linear("q_proj", "k_proj", "v_proj"))
         self._attention_out = ops.linear(*attention.linear("o_proj"))
-        self._mlp_norm = weights["post_attention_layernorm.weight"].to(ops.dtype)
+        self._mlp_norm = ops.place(weights["post_attention_layernorm.weight"])
         self._gate_and_up = ops.linear(*mlp.linear("gate_proj", "up_proj"))
         self._down = ops.linear(*mlp.linear("down_proj"))
 
@@ -59,36 +59,50 @@ class DecoderLayer:
 class Decoder:
     def __init__(self, config: DecoderConfig, weights: Weights, head: Tensor | None, ops: Operators) -> None:
         """Without a `head`, the embeddings are tied."""
-        self.config, self._ops = config, ops
+        self.config, self.ops = config, ops
         self._embeddings = weights["embed_tokens.weight"]
         self._layers = [
             DecoderLayer(config, weights.under(f"layers.{index}"), ops)
             for index in range(config.num_hidden_layers)
         ]
-        self._norm = weights["norm.weight"].to(ops.dtype)
+        self._norm = ops.place(weights["norm.weight"])
         self._head = ops.linear(self._embeddings if head is None else head)
         self._frequencies = 1 / config.rope_theta ** (torch.arange(0, config.head_size, 2) / config.head_size)
         sections = torch.tensor(config.mrope_section or [len(self._frequencies)])
-        self._axis_of_frequency = torch.repeat_interleave(sections)
+        self._axis_of_frequency, self.position_axes = torch.repeat_interleave(sections), len(sections)
 
     @property
     def vocabulary_size(self) -> int:
         return len(self._embeddings)
 
+    @property
+    def cache_bytes_per_token(self) -> int:
+        return (
+            2
+            * len(self._layers)
+            * self.config.num_key_value_heads
+            * self.config.head_size
+            * self.ops.dtype.itemsize
+        )
+
     def empty_cache(self, blocks: int, block_size: int) -> list[LayerCache]:
         heads, head_size = self.config.num_key_value_heads, self.config.head_size
-        return [LayerCache.empty(blocks, block_size, heads, head_size, self._ops.dtype) for _ in self._layers]
+        return [self.ops.empty_cache(blocks, block_size, heads, head_size) for _ in self._layers]
 
     def embed(self, tokens: list[int]) -> Tensor:
-        return self._embeddings[torch.tensor(tokens)].to(self._ops.dtype)
+        """The table stays on the host, which is where the tokens are."""
+        return self.ops.place(self._embeddings[torch.tensor(tokens)])
 
-    def __call__(self, x: Tensor, positions: Tensor, cache: list[LayerCache], paging: Paging) -> Tensor:
-        """[rows, width] at [rows, axes] to [rows, width], storing each row's keys and values."""
+    def rotation(self, positions: Tensor) -> Rotation:
+        """For [rows, axes]. Worked out on the host, since a device may take float32 for float16."""
         angles = positions[:, self._axis_of_frequency] * self._frequencies
-        rotation = Rotation(angles.cos().to(x.dtype), angles.sin().to(x.dtype))
+        return Rotation(self.ops.place(angles.cos()), self.ops.place(angles.sin()))
+
+    def __call__(self, x: Tensor, rotation: Rotation, cache: list[LayerCache], paging: Paging) -> Tensor:
+        """[rows, width] to the same, storing each row's keys and values."""
         for layer, layer_cache in zip(self._layers, cache, strict=True):
             x = layer(x, rotation, layer_cache, paging)
         return x
 
     def logits(self, hidden: Tensor) -> Tensor:
-        return self._head(self._ops.rms_norm(hidden, self._norm, self.config.rms_norm_eps)).float()
+        return self._head(self.ops.rms_norm(hidden, self._norm, self.config.rms_norm_eps)).float()

@@ -4,17 +4,16 @@ import functools
 
 import numpy as np
 import torch
-from PIL.Image import Image
 from pydantic import AliasPath, BaseModel, Field
 from torch import Tensor
 
 from ..checkpoint import Checkpoint
-from ..messages import Message, Picture, Request, TileGrid
+from ..messages import Message, TileGrid
 from ..model_files import read_json
 from ..ops.numerics import Numerics
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
-from .interface import Prompt, refuse_beyond
+from .interface import Heads, Prompt, refuse_beyond
 from .siglip import Siglip, SiglipConfig
 from .tiling import cut_tiles
 from .tokenizer import ChatTokenizer
@@ -50,6 +49,8 @@ class Idefics3:
         self._project = numerics.vision.linear(*weights.linear("model.connector.modality_projection.proj"))
         self._side = config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor
         self._context = checkpoint.context
+        heads = config.vision_config.num_attention_heads
+        self.vision_heads = Heads(heads, heads, config.vision_config.hidden_size // heads)
         self._encode_flat = functools.lru_cache(REMEMBERED_COLOURS)(self._encode_colour)
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
@@ -64,9 +65,6 @@ class Idefics3:
         places = [place for place, token in enumerate(tokens) if token == self._config.image_token_id]
         spans = [ImageSpan(start, per_tile) for start in places[::per_tile]]
         return Prompt(tokens, spans, pixels, torch.arange(len(tokens))[:, None])
-
-    def reading_request(self, line: Image) -> Request:
-        return Request.about(Picture(line, TileGrid(1, 1)), "Convert this page to docling.")
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
         """A tile of one colour, as in a page's empty half, is encoded once and remembered."""

@@ -11,12 +11,12 @@ from torch import Tensor
 from ..checkpoint import Checkpoint
 from ..errors import RequestError
 from ..images import on_white
-from ..messages import Message, Picture, Request
+from ..messages import Message, Picture
 from ..model_files import decoder_config, read_json
 from ..ops.numerics import Numerics
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
-from .interface import Prompt, refuse_beyond
+from .interface import Heads, Prompt, refuse_beyond
 from .qwen_vision import QwenVision, QwenVisionConfig
 from .tokenizer import ChatTokenizer
 from .weights import Weights
@@ -47,6 +47,7 @@ class Qwen2VL:
         self.decoder = Decoder(text, weights.under("model"), weights.get("lm_head.weight"), numerics.decoder)
         self._tower = QwenVision(vision, weights.under("visual"), numerics.vision)
         self._context = checkpoint.context
+        self.vision_heads = Heads(vision.num_heads, vision.num_heads, vision.embed_dim // vision.num_heads)
         self._token_side = vision.patch_size * vision.spatial_merge_size
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
@@ -73,9 +74,6 @@ class Qwen2VL:
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
         mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
         return self._tower([(image / 255 - mean) / std for image in pixels])
-
-    def reading_request(self, line: Image.Image) -> Request:
-        return Request.about(Picture(line), "\nText Recognition:")
 
     def _resized(self, picture: Picture) -> Image.Image:
         """To whole tokens, within the checkpoint's limits on pixels."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from torch import Tensor
 from torch.nn import functional
 
-from ..ops.plain import Operators, Rotation, rotate
+from ..ops.plain import Operators, Rotation
 from .weights import Weights
 
 NORM_EPS = 1e-6
@@ -36,7 +36,7 @@ class QwenVisionLayer:
 
     def __call__(self, x: Tensor, rotation: Rotation, lengths: list[int]) -> Tensor:
         queries, keys, values = self._qkv(self._attention_norm(x)).view(len(x), 3, self._heads, -1).unbind(1)
-        queries, keys = (rotate(part.float(), rotation).to(x.dtype) for part in (queries, keys))
+        queries, keys = (self._ops.rotate(part, rotation) for part in (queries, keys))
         x = x + self._attention_out(self._ops.attend_images(queries, keys, values, lengths).flatten(1))
         up = self._up(self._mlp_norm(x))
         return x + self._down(up * torch.sigmoid(QUICK_GELU_SLOPE * up))
@@ -44,7 +44,7 @@ class QwenVisionLayer:
 
 class QwenVision:
     def __init__(self, config: QwenVisionConfig, weights: Weights, ops: Operators) -> None:
-        self._patch, self._merge, self._dtype = config.patch_size, config.spatial_merge_size, ops.dtype
+        self._patch, self._merge, self._ops = config.patch_size, config.spatial_merge_size, ops
         # The convolution spans frames of a video. A still image fills them all alike, so they add up.
         self._embed = ops.linear(weights["patch_embed.proj.weight"].float().sum(dim=2).flatten(1))
         self._layers = [
@@ -65,11 +65,11 @@ class QwenVision:
             for grid in grids
         ]
         angles = (torch.cat([self._by_square(p) for p in places])[:, :, None] * self._frequencies).flatten(1)
-        rotation, lengths = (
-            Rotation(angles.cos(), angles.sin()),
-            [grid.shape[0] * grid.shape[1] for grid in grids],
-        )
-        x = self._embed(torch.cat([self._by_square(grid) for grid in grids]).to(self._dtype))
+        rotation = Rotation(
+            angles.cos().to(self._ops.device), angles.sin().to(self._ops.device)
+        )  # in float32
+        lengths = [grid.shape[0] * grid.shape[1] for grid in grids]
+        x = self._embed(self._ops.place(torch.cat([self._by_square(grid) for grid in grids])))
         for layer in self._layers:
             x = layer(x, rotation, lengths)
         squares = self._norm(x).view(len(x) // self._merge**2, -1)

@@ -12,6 +12,7 @@ from .weights import Weights
 class SiglipConfig(BaseModel):
     """The defaults are transformers', which leaves them out of some configs."""
 
+    hidden_size: int = 1152
     image_size: int = 224
     patch_size: int = 32
     num_hidden_layers: int = 12
@@ -45,11 +46,11 @@ class SiglipLayer:
 
 class Siglip:
     def __init__(self, config: SiglipConfig, weights: Weights, ops: Operators) -> None:
-        self._patch_size, self._dtype = config.patch_size, ops.dtype
+        self._patch_size, self._ops = config.patch_size, ops
         # Patches do not overlap, so their convolution is a matrix product.
         kernel, bias = weights.linear("embeddings.patch_embedding")
         self._embed = ops.linear(kernel.flatten(1), bias)
-        self._positions = weights["embeddings.position_embedding.weight"].to(ops.dtype)
+        self._positions = ops.place(weights["embeddings.position_embedding.weight"])
         self._layers = [
             SiglipLayer(config, weights.under(f"encoder.layers.{index}"), ops)
             for index in range(config.num_hidden_layers)
@@ -59,8 +60,8 @@ class Siglip:
     def __call__(self, pixels: Tensor) -> Tensor:
         """[tiles, height, width, 3] to [tiles, patches, hidden size]."""
         size = self._patch_size
-        patches = pixels.to(self._dtype).unfold(1, size, size).unfold(2, size, size)
-        x = self._embed(patches.flatten(3).flatten(1, 2)) + self._positions
+        patches = pixels.unfold(1, size, size).unfold(2, size, size)
+        x = self._embed(self._ops.place(patches.flatten(3).flatten(1, 2))) + self._positions
         for layer in self._layers:
             x = layer(x)
         return self._norm(x)

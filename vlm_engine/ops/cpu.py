@@ -2,6 +2,7 @@
 
 import platform
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -65,29 +66,40 @@ class Float32Operators(PackedOperators):
     def swiglu(self, gate_and_up: Tensor) -> Tensor:
         return torch.from_numpy(kernels.swiglu(gate_and_up.numpy()))
 
+    def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
+        """Keys are stored transposed, so that both of attention's products run along contiguous rows.
+
+        Memory is taken only as blocks are first used.
+        """
+        return LayerCache(
+            torch.empty(blocks, heads, head_size, block_size),
+            torch.empty(blocks, heads, block_size, head_size),
+        )
+
+    def read(self, cache: LayerCache, slots: Tensor) -> tuple[Tensor, Tensor]:
+        """Of one sequence, from its start."""
+        block_size = cache.values.shape[2]
+        blocks = slots[::block_size] // block_size
+        keys, values = cache.keys[blocks].permute(0, 3, 1, 2), cache.values[blocks].transpose(1, 2)
+        return keys.contiguous().flatten(0, 1)[: len(slots)], values.flatten(0, 1)[: len(slots)]
+
     def rotate_and_store(self, qkv: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
-        arrays = (tensor.numpy() for tensor in (qkv, *rotation, *cache, *paging.slots))
-        return torch.from_numpy(kernels.rotate_and_store(*arrays))
+        rows, cos, sin, keys, values = (tensor.numpy() for tensor in (qkv, *rotation, *cache))
+        return torch.from_numpy(kernels.rotate_and_store(rows, cos, sin, keys, values, paging.host_slots))
 
     def attend(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
         out = torch.zeros_like(queries)
         rows: list[int] = []
-        for segment in paging.segments:
+        for index, segment in enumerate(paging.segments):
             if segment.length > MAX_FUSED_ATTENTION_ROWS:
-                out[segment.rows] = self.attend_segment(queries, cache, segment)
+                out[segment.rows] = self.attend_segment(queries, cache, paging, index)
             else:
                 rows += range(segment.rows.start, segment.rows.stop)
         if rows:
-            tensors = (
-                queries,
-                *cache,
-                paging.tables,
-                paging.owners,
-                paging.positions,
-                torch.tensor(rows),
-                out,
+            indices = paging.host_tables, paging.host_owners, paging.host_positions, np.array(rows, np.int32)
+            kernels.paged_attention(
+                queries.numpy(), cache.keys.numpy(), cache.values.numpy(), *indices, out.numpy()
             )
-            kernels.paged_attention(*(tensor.numpy() for tensor in tensors))
         return out
 
 

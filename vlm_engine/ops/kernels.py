@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from .simd import LANES, add_into, add_pair_products, add_scaled, zero_floats, zero_ints
 
 Floats = NDArray[np.float32]
-Indices = NDArray[np.int64]
+Indices = NDArray[np.int32]
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 INT8_MAX = 127
@@ -75,14 +75,14 @@ def swiglu(gate_and_up: Floats) -> Floats:
 
 @_kernel()
 def rotate_and_store(
-    qkv: Floats, cos: Floats, sin: Floats, keys: Floats, values: Floats, blocks: Indices, offsets: Indices
+    qkv: Floats, cos: Floats, sin: Floats, keys: Floats, values: Floats, slots: Indices
 ) -> Floats:
     rows, all_heads, size = qkv.shape
     kv_heads, half = keys.shape[1], size // 2
     heads = all_heads - 2 * kv_heads
     queries = np.empty((rows, heads, size), float32)
     for row in range(rows):
-        block, offset = blocks[row], offsets[row]
+        block, offset = divmod(slots[row], values.shape[2])
         for head in range(heads + kv_heads):
             for i in range(half):
                 a, b = qkv[row, head, i], qkv[row, head, half + i]

@@ -4,24 +4,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
+
+HOST = torch.device("cpu")
+# A step decodes if no sequence has more rows than a token and its guesses, and gathering their blocks row
+# by row takes no more than so many slots.
+MAX_DECODE_ROWS, MAX_DECODE_SLOTS = 8, 2**19
+
+Indices = NDArray[np.int32]
 
 
 class LayerCache(NamedTuple):
-    """Keys are stored transposed, so that both of attention's products run along contiguous rows."""
+    """Each is [blocks, block size, kv heads, head size], unless a set of operators says otherwise."""
 
-    keys: Tensor  # [blocks, kv heads, head size, block size]
-    values: Tensor  # [blocks, kv heads, block size, head size]
-
-    @classmethod
-    def empty(
-        cls, blocks: int, block_size: int, heads: int, head_size: int, dtype: torch.dtype
-    ) -> "LayerCache":
-        return cls(
-            torch.empty(blocks, heads, head_size, block_size, dtype=dtype),
-            torch.empty(blocks, heads, block_size, head_size, dtype=dtype),
-        )
+    keys: Tensor
+    values: Tensor
 
 
 class Segment(NamedTuple):
@@ -38,28 +38,72 @@ class Segment(NamedTuple):
 
 @dataclass
 class Paging:
-    """The tensors are made once a step and shared by every layer."""
+    """The tensors are made on the host, once a step, and shared by every layer. NPUs want them in int32."""
 
     segments: list[Segment]
     block_size: int
+    device: torch.device = HOST
+
+    @cached_property
+    def is_decode(self) -> bool:
+        is_short = all(segment.length <= MAX_DECODE_ROWS for segment in self.segments)
+        return (
+            is_short
+            and len(self.host_owners) * self.host_tables.shape[1] * self.block_size <= MAX_DECODE_SLOTS
+        )
+
+    @cached_property
+    def host_positions(self) -> Indices:
+        """[rows]: each row's place in its sequence."""
+        return np.concatenate(
+            [np.arange(s.context - s.length, s.context, dtype=np.int32) for s in self.segments]
+        )
+
+    @cached_property
+    def host_owners(self) -> Indices:
+        """[rows]: the index of each row's segment."""
+        return np.arange(len(self.segments), dtype=np.int32).repeat([s.length for s in self.segments])
+
+    @cached_property
+    def host_tables(self) -> Indices:
+        """[segments, most blocks], padded with zeros."""
+        width = max(len(segment.blocks) for segment in self.segments)
+        return np.array([s.blocks + [0] * (width - len(s.blocks)) for s in self.segments], np.int32)
+
+    @cached_property
+    def host_slots(self) -> Indices:
+        """[rows]: where each row is stored, as its block times the block size plus its offset."""
+        return self._slots_at(self.host_owners, self.host_positions)
 
     @cached_property
     def positions(self) -> Tensor:
-        """[rows]: each row's place in its sequence."""
-        return torch.tensor([p for s in self.segments for p in range(s.context - s.length, s.context)])
+        return self._placed(self.host_positions)
 
     @cached_property
-    def owners(self) -> Tensor:
-        """[rows]: the index of each row's segment."""
-        return torch.tensor([i for i, segment in enumerate(self.segments) for _ in range(segment.length)])
+    def slots(self) -> Tensor:
+        return self._placed(self.host_slots)
 
     @cached_property
-    def tables(self) -> Tensor:
-        """[segments, most blocks], padded with zeros."""
-        width = max(len(segment.blocks) for segment in self.segments)
-        return torch.tensor([s.blocks + [0] * (width - len(s.blocks)) for s in self.segments])
+    def row_tables(self) -> Tensor:
+        """[rows, most blocks]: in decoding, each row is a sequence of its own."""
+        return self._placed(self.host_tables[self.host_owners])
 
     @cached_property
-    def slots(self) -> tuple[Tensor, Tensor]:
-        """[rows] twice: the block that each row is stored in, and its offset there."""
-        return self.tables[self.owners, self.positions // self.block_size], self.positions % self.block_size
+    def context_slots(self) -> Tensor:
+        """The slots of all the segments' contexts, one after another."""
+        slots = [
+            self._slots_at(index, np.arange(s.context, dtype=np.int32))
+            for index, s in enumerate(self.segments)
+        ]
+        return self._placed(np.concatenate(slots))
+
+    @cached_property
+    def segment_slots(self) -> tuple[Tensor, ...]:
+        return tuple(self.context_slots.split([segment.context for segment in self.segments]))
+
+    def _slots_at(self, owners: Indices | int, positions: Indices) -> Indices:
+        blocks = self.host_tables[owners, positions // self.block_size]
+        return np.asarray(blocks * self.block_size + positions % self.block_size, np.int32)
+
+    def _placed(self, indices: Indices) -> Tensor:
+        return torch.from_numpy(indices).to(self.device)

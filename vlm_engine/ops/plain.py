@@ -1,13 +1,16 @@
 """The operators in plain PyTorch: the reference that every faster set is tested against."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .paging import LayerCache, Paging, Segment
+from .paging import HOST, LayerCache, Paging
+
+MAX_SCORES = 2**26  # in one call of attention, which some devices hold in memory all at once
 
 Linear = Callable[[Tensor], Tensor]
 
@@ -17,20 +20,24 @@ class Rotation(NamedTuple):
     sin: Tensor
 
 
-def rotate(x: Tensor, rotation: Rotation) -> Tensor:
-    """Rotary embedding of [rows, heads, head size], which pairs each head's two halves."""
-    first, second = x.chunk(2, dim=-1)
-    cos, sin = rotation.cos[:, None], rotation.sin[:, None]
-    return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1)
-
-
 class Operators:
-    def __init__(self, dtype: torch.dtype) -> None:
-        self.dtype = dtype  # of activations and of the KV cache
+    FUSED: tuple[str, ...] = ()  # the methods that a subclass replaces with a vendor's kernels
+
+    def __init__(
+        self, dtype: torch.dtype, device: torch.device = HOST, without: frozenset[str] = frozenset()
+    ) -> None:
+        self.dtype, self.device = dtype, device  # of activations and of the KV cache
+        self.fused = [name for name in self.FUSED if name not in without]
+        for name in without.intersection(self.FUSED):
+            setattr(self, name, partial(getattr(Operators, name), self))
+
+    def place(self, tensor: Tensor) -> Tensor:
+        """The cast comes first, as some devices cannot hold a checkpoint's bfloat16 even briefly."""
+        return tensor.to(self.dtype).to(self.device)
 
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
         """Prepare a weight once, and give the function that applies it."""
-        weight, bias = weight.to(self.dtype), None if bias is None else bias.to(self.dtype)
+        weight, bias = self.place(weight), None if bias is None else self.place(bias)
         return lambda x: functional.linear(x, weight, bias)
 
     def gelu_linear(self, weight: Tensor, bias: Tensor) -> Linear:
@@ -39,7 +46,7 @@ class Operators:
         return lambda x: functional.gelu(linear(x), approximate="tanh")
 
     def layer_norm(self, weight: Tensor, bias: Tensor, eps: float) -> Linear:
-        weight, bias = weight.to(self.dtype), bias.to(self.dtype)
+        weight, bias = self.place(weight), self.place(bias)
         return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
 
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor:
@@ -50,36 +57,73 @@ class Operators:
         gate, up = gate_and_up.chunk(2, dim=-1)
         return functional.silu(gate) * up
 
+    def rotate(self, x: Tensor, rotation: Rotation) -> Tensor:
+        """Rotary embedding of [rows, heads, head size], which pairs each head's two halves."""
+        first, second = x.to(rotation.cos.dtype).chunk(2, dim=-1)
+        cos, sin = rotation.cos[:, None], rotation.sin[:, None]
+        return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1).to(x.dtype)
+
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
         """Over [patches, heads, head size], in which each patch sees its own image."""
-        images = zip(
-            *(x.transpose(0, 1)[None].split(lengths, dim=2) for x in (queries, keys, values)), strict=True
+        images = zip(*(x.split(lengths) for x in (queries, keys, values)), strict=True)
+        return torch.cat([_attention(q, k, v) for q, k, v in images])
+
+    def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
+        """Zeros, since slots past a context's end may be read with no weight, and must not be NaN."""
+        shape = blocks, block_size, heads, head_size
+        return LayerCache(*(torch.zeros(shape, dtype=self.dtype, device=self.device) for _ in range(2)))
+
+    def store(self, keys: Tensor, values: Tensor, cache: LayerCache, paging: Paging) -> None:
+        cache.keys.flatten(0, 1).index_put_((paging.slots,), keys)
+        cache.values.flatten(0, 1).index_put_((paging.slots,), values)
+
+    def read(self, cache: LayerCache, slots: Tensor) -> tuple[Tensor, Tensor]:
+        """[slots, kv heads, head size] twice."""
+        return cache.keys.flatten(0, 1).index_select(0, slots), cache.values.flatten(0, 1).index_select(
+            0, slots
         )
-        attended = [functional.scaled_dot_product_attention(q, k, v)[0].transpose(0, 1) for q, k, v in images]
-        return torch.cat(attended)
 
     def rotate_and_store(self, qkv: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
         """Split [rows, all heads, head size], cache its keys and values, and give the queries."""
-        kv_heads = cache.keys.shape[1]
-        rotated = rotate(qkv[:, :-kv_heads], rotation)
-        blocks, offsets = paging.slots
-        cache.keys[blocks, :, :, offsets] = rotated[:, -kv_heads:]
-        cache.values[blocks, :, offsets] = qkv[:, -kv_heads:]
+        kv_heads = cache.keys.shape[2]
+        rotated = self.rotate(qkv[:, :-kv_heads], rotation)
+        self.store(rotated[:, -kv_heads:], qkv[:, -kv_heads:], cache, paging)
         return rotated[:, :-kv_heads]
 
     def attend(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
         """Causal attention of [rows, heads, head size] over each row's own sequence."""
-        return torch.cat([self.attend_segment(queries, cache, segment) for segment in paging.segments])
+        return (self.attend_decode if paging.is_decode else self.attend_prefill)(queries, cache, paging)
 
-    def attend_segment(self, queries: Tensor, cache: LayerCache, segment: Segment) -> Tensor:
-        keys = cache.keys[segment.blocks].permute(1, 0, 3, 2).contiguous().flatten(1, 2)
-        values = cache.values[segment.blocks].transpose(0, 1).flatten(1, 2)
-        visible = torch.ones(segment.length, segment.context, dtype=torch.bool)
-        attended = functional.scaled_dot_product_attention(
-            queries[None, segment.rows].transpose(1, 2),
-            keys[None, :, : segment.context],
-            values[None, :, : segment.context],
-            attn_mask=visible.tril(segment.context - segment.length),
-            enable_gqa=True,
+    def attend_prefill(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
+        return torch.cat(
+            [self.attend_segment(queries, cache, paging, n) for n in range(len(paging.segments))]
         )
-        return attended[0].transpose(0, 1)
+
+    def attend_decode(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
+        return Operators.attend_prefill(self, queries, cache, paging)
+
+    def attend_segment(self, queries: Tensor, cache: LayerCache, paging: Paging, index: int) -> Tensor:
+        rows, (keys, values) = paging.segments[index].rows, self.read(cache, paging.segment_slots[index])
+        return _attention(queries[rows], keys, values, paging.positions[rows])
+
+
+def for_each_query_head(x: Tensor, heads: int) -> Tensor:
+    """[rows, kv heads, head size] to [rows, heads, head size]."""
+    return x[:, :, None].expand(-1, -1, heads // x.shape[1], -1).flatten(1, 2)
+
+
+def _attention(queries: Tensor, keys: Tensor, values: Tensor, positions: Tensor | None = None) -> Tensor:
+    """Within one sequence or image. A query with a position sees the keys up to there."""
+    heads, attended = queries.shape[1], []
+    keys, values = (for_each_query_head(x, heads).transpose(0, 1)[None] for x in (keys, values))
+    step = max(1, MAX_SCORES // (heads * keys.shape[2]))
+    for start in range(0, len(queries), step):
+        visible = None
+        if positions is not None:
+            places = torch.arange(keys.shape[2], dtype=torch.int32, device=positions.device)
+            visible = places <= positions[start : start + step, None]
+        part = queries[None, start : start + step].transpose(1, 2)
+        attended.append(
+            functional.scaled_dot_product_attention(part, keys, values, visible)[0].transpose(0, 1)
+        )
+    return torch.cat(attended)

@@ -103,5 +103,7 @@ class EngineCore:
 
 def _is_out_of_memory(error: Exception) -> bool:
     """On a CPU torch raises a plain `RuntimeError`, worded by its allocator or by oneDNN."""
+    if "The Inner error is reported" in str(error):  # an NPU's queued operator failed, and the queue is lost
+        return False
     is_typed = isinstance(error, MemoryError | torch.OutOfMemoryError)
     return is_typed or any(words in str(error) for words in ("allocate memory", "bad_alloc", "out of memory"))

@@ -4,12 +4,13 @@ import os
 import sys
 
 from ..errors import EngineError, RequestError
-from ..models import load_model
-from ..ops.numerics import choose_numerics, cpu_flags
+from ..platforms import platform_for
 from ..process import Channel
-from ..wire import Cancel, Ended, Ready, Start, Submit
+from ..wire import Cancel, Checking, Ended, Start, Submit
 from .core import EngineCore
-from .self_check import check_once
+from .start_up import start_core
+
+MAX_CAUSE_LENGTH = 500
 
 
 def serve(channel: Channel) -> None:
@@ -17,23 +18,16 @@ def serve(channel: Channel) -> None:
     if sys.platform == "linux":
         os.sched_setaffinity(0, start.cores)  # the threads that compute do not exist yet, and inherit this
     try:
-        core, ready = _load(start)
+        platform = platform_for(start.kind)()  # the environment lets it see one device
+        core, ready = start_core(start, platform, lambda feature: channel.send(Checking(feature)))
     except EngineError as error:
         channel.send(error)
-    except Exception as error:  # configs, tokenizers and safetensors each raise their own kinds
-        cause = " ".join(str(error).split())
-        channel.send(EngineError(f"cannot load the model in {start.checkpoint.folder}: {cause}"))
+    except Exception as error:  # configs, tokenizers, safetensors and vendors each raise their own kinds
+        cause = " ".join(str(error).split())[:MAX_CAUSE_LENGTH]
+        channel.send(EngineError(f"cannot run the model in {start.checkpoint.folder}: {cause}"))
     else:
         channel.send(ready)
         _work(core, channel)
-
-
-def _load(start: Start) -> tuple[EngineCore, Ready]:
-    numerics = choose_numerics(start.settings.dtype, cpu_flags())
-    core = EngineCore(load_model(start.checkpoint, numerics), start.checkpoint, start.settings)
-    if start.settings.self_check:
-        check_once(core, start.checkpoint, numerics.description)
-    return core, Ready(numerics.description)
 
 
 def _work(core: EngineCore, channel: Channel) -> None:

@@ -9,9 +9,11 @@ from torch import Tensor
 from ..messages import Request
 from ..models.interface import Model, Prompt
 from ..ops.paging import Paging, Segment
+from ..platforms.interface import Capture
 from ..scheduling.scheduler import Chunk, Step
 from ..scheduling.sequence import Choice
-from .sampler import Scores, choose
+from .graphs import DecodeGraphs, Shape
+from .scores import Chooser, choosers
 
 LOGIT_ROWS = 128  # at a time: a long draft's logits would otherwise take gigabytes
 
@@ -28,26 +30,36 @@ class Inputs:
 class Runner:
     def __init__(self, model: Model, num_blocks: int, block_size: int) -> None:
         self._model, self._block_size = model, block_size
-        self._cache = model.decoder.empty_cache(num_blocks, block_size)
+        self._cache = model.decoder.empty_cache(num_blocks + 1, block_size)  # graphs pad with the last
+        self._graphs: DecodeGraphs | None = None
         self.inputs: dict[int, Inputs] = {}  # by sequence id
+
+    def capture(self, shapes: list[Shape], capture: Capture) -> None:
+        self._graphs = DecodeGraphs(shapes, self._model.decoder, self._cache, self._block_size, capture)
 
     @torch.inference_mode()
     def run(self, step: Step) -> list[list[Choice]]:
         """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
         self._encode_images(step.chunks)
         segments = list(_segments(step.chunks))
-        rows = torch.cat([self._embed(chunk) for chunk in step.chunks])
+        decoder = self._model.decoder
+        rows = self._embed(step.chunks, segments)
         positions = [self.inputs[c.sequence.id].prompt.positions_of(c.start, c.end) for c in step.chunks]
-        hidden = self._model.decoder(
-            rows, torch.cat(positions), self._cache, Paging(segments, self._block_size)
+        rotation, paging = (
+            decoder.rotation(torch.cat(positions)),
+            Paging(segments, self._block_size, decoder.ops.device),
         )
+        graph = self._graphs and self._graphs.for_step(paging)
+        hidden = graph(rows, rotation, paging) if graph else decoder(rows, rotation, self._cache, paging)
         wanted = [
             row
             for chunk, segment in zip(step.chunks, segments, strict=True)
             for row in range(segment.rows.stop - chunk.num_choices, segment.rows.stop)
         ]
-        scores = self._scores(hidden[wanted])
-        return [list(self._choose(chunk, scores)) for chunk in step.chunks]
+        rows_choosers = self._choosers(
+            hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(paging.device))
+        )
+        return [list(self._choose(chunk, rows_choosers)) for chunk in step.chunks]
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
         new = [(self.inputs[chunk.sequence.id], index) for chunk in chunks for index in chunk.new_images]
@@ -56,27 +68,26 @@ class Runner:
             for (inputs, index), embedding in zip(new, embeddings, strict=True):
                 inputs.embeddings[index] = embedding
 
-    def _embed(self, chunk: Chunk) -> Tensor:
+    def _embed(self, chunks: list[Chunk], segments: list[Segment]) -> Tensor:
         """A chunk may begin or end in the middle of an image."""
-        rows = self._model.decoder.embed(chunk.known + chunk.guess)
-        for index, embedding in self.inputs[chunk.sequence.id].embeddings.items():
-            span = chunk.sequence.images[index]
-            first, last = max(span.start, chunk.start), min(span.end, chunk.end)
-            if first < last:
-                part = embedding[first - span.start : last - span.start]
-                rows[first - chunk.start : last - chunk.start] = part
+        rows = self._model.decoder.embed([token for chunk in chunks for token in chunk.known + chunk.guess])
+        for chunk, segment in zip(chunks, segments, strict=True):
+            shift = segment.rows.start - chunk.start
+            for index, embedding in self.inputs[chunk.sequence.id].embeddings.items():
+                span = chunk.sequence.images[index]
+                first, last = max(span.start, chunk.start), min(span.end, chunk.end)
+                if first < last:
+                    rows[first + shift : last + shift] = embedding[first - span.start : last - span.start]
         return rows
 
-    def _scores(self, hidden: Tensor) -> Iterator[tuple[Scores, Scores]]:
-        """Each row's logits and log-probabilities."""
+    def _choosers(self, hidden: Tensor) -> Iterator[Chooser]:
         for start in range(0, len(hidden), LOGIT_ROWS):
-            logits = self._model.decoder.logits(hidden[start : start + LOGIT_ROWS])
-            yield from zip(logits.numpy(), logits.log_softmax(dim=-1).numpy(), strict=True)
+            yield from choosers(self._model.decoder.logits(hidden[start : start + LOGIT_ROWS]))
 
-    def _choose(self, chunk: Chunk, scores: Iterator[tuple[Scores, Scores]]) -> Iterator[Choice]:
+    def _choose(self, chunk: Chunk, rows: Iterator[Chooser]) -> Iterator[Choice]:
         sequence, request = chunk.sequence, self.inputs[chunk.sequence.id].request
         for guessed in range(chunk.num_choices):
-            yield choose(*next(scores), request, sequence.prompt, sequence.answer + chunk.guess[:guessed])
+            yield next(rows)(request, sequence.prompt, sequence.answer + chunk.guess[:guessed])
 
 
 def _segments(chunks: list[Chunk]) -> Iterator[Segment]:

@@ -1,5 +1,8 @@
 """Choosing one token from one row of logits."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,16 +14,49 @@ Scores = NDArray[np.float32]
 MIN_TEMPERATURE = 1e-5  # lower is greedy
 
 
+class Candidate(NamedTuple):
+    token: int
+    logprob: float
+
+
 def choose(
     logits: Scores, logprobs: Scores, request: Request, prompt: list[int], answer: list[int]
 ) -> Choice:
     """A function of its arguments alone, so that batches, drafts and second runs cannot change it."""
     sampling = request.sampling
     scores = _penalised(logits, sampling, prompt, answer)
-    is_greedy = sampling.temperature < MIN_TEMPERATURE or sampling.top_k == 1
-    token = int(scores.argmax()) if is_greedy else _draw(scores, sampling, len(answer))
+    token = int(scores.argmax()) if _is_greedy(sampling) else _draw(scores, sampling, len(answer))
     likeliest = _best(logprobs, request.top_logprobs) if request.top_logprobs else ()
     return Choice(token, float(logprobs[token]), tuple((int(t), float(logprobs[t])) for t in likeliest))
+
+
+def choose_among(best: list[Candidate], request: Request, answer: list[int]) -> Choice | None:
+    """What `choose` would give, if the likeliest few decide it: penalties can only lower the others."""
+    sampling = request.sampling
+    only_lowers = min(sampling.presence_penalty, sampling.frequency_penalty) >= 0
+    if (
+        not _is_greedy(sampling)
+        or not only_lowers
+        or sampling.repetition_penalty != 1
+        or request.top_logprobs
+    ):
+        return None
+    size = sampling.no_repeat_ngram_size
+    banned, leader, lead = set(_would_repeat(answer, size) if size else ()), best[0], -math.inf
+    for candidate in best:
+        if lead >= candidate.logprob:
+            return Choice(leader.token, leader.logprob)
+        count = answer.count(candidate.token)
+        score = (
+            candidate.logprob - sampling.presence_penalty * bool(count) - sampling.frequency_penalty * count
+        )
+        if score > lead and candidate.token not in banned:
+            leader, lead = candidate, score
+    return None
+
+
+def _is_greedy(sampling: Sampling) -> bool:
+    return sampling.temperature < MIN_TEMPERATURE or sampling.top_k == 1
 
 
 def _penalised(logits: Scores, sampling: Sampling, prompt: list[int], answer: list[int]) -> Scores:

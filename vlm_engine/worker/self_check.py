@@ -7,20 +7,15 @@ import contextlib
 import hashlib
 import os
 import platform
-from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
-
-from PIL import Image, ImageDraw, ImageFont
 
 from ..checkpoint import Checkpoint
 from ..errors import EngineError
+from ..known_text import LINE, line_request
 from ..messages import Answer
+from ..stacks import installed
 from ..wire import Submit
 from .core import EngineCore
-
-LINE = "The ferry leaves at 10:47"
-MAX_TOKENS = 48
 
 
 def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
@@ -29,7 +24,7 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
     record = cache / "pagelift" / "self-checks" / _fingerprint(checkpoint, numerics)
     if record.exists():
         return
-    read = _read_line(core)
+    read = _read_line(core, checkpoint.model_type)
     if _squeezed(LINE) not in _squeezed(read):
         raise EngineError(
             f"in {numerics} the model read {LINE!r} as {read[:120]!r}; try --dtype float32, fetch the model "
@@ -40,10 +35,8 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
         record.touch()
 
 
-def _read_line(core: EngineCore) -> str:
-    image = Image.new("RGB", (448, 112), "white")
-    ImageDraw.Draw(image).text((224, 56), LINE, "black", ImageFont.load_default(32), anchor="mm")
-    core.add(Submit(-1, replace(core.model.reading_request(image), max_tokens=MAX_TOKENS)))
+def _read_line(core: EngineCore, model_type: str) -> str:
+    core.add(Submit(-1, line_request(model_type)))
     while not (news := core.step()):
         pass
     outcome = news[0][-1]
@@ -58,5 +51,5 @@ def _fingerprint(checkpoint: Checkpoint, numerics: str) -> str:
     files = {stored.file for stored in checkpoint.tensors.values()} | set(checkpoint.folder.glob("*.json"))
     files |= {update.up.file for update in checkpoint.updates.values()}
     facts = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(files)]
-    software = [version(name) for name in ("pagelift", "torch", "numba")]
+    software = [installed(name) for name in ("pagelift", "torch", "torch_npu", "numba")]
     return hashlib.sha256(repr((facts, software, platform.node(), numerics)).encode()).hexdigest()

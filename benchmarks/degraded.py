@@ -47,7 +47,7 @@ WEAR = (
 class Trial(NamedTuple):
     wear: Wear
     scan: Path
-    truth: str
+    truth: Document
 
 
 class Verdict(NamedTuple):
@@ -73,7 +73,7 @@ def trials(pdfs: list[Path], pages_each: int, folder: Path) -> Iterator[Trial]:
                 wear = next(levels)
                 scan = folder / f"{path.stem}-{index + 1}-{wear.name}.jpg"
                 degraded(pdf[index], wear, chance).save(scan, quality=wear.quality, dpi=(wear.dpi, wear.dpi))
-                yield Trial(wear, scan, body_text(parser.parse(path, pages=str(index + 1))))
+                yield Trial(wear, scan, parser.parse(path, pages=str(index + 1)))
 
 
 def compared(document: Document) -> list[Block]:
@@ -99,15 +99,18 @@ def error_of(block: Block, truth: str) -> float:
     return float(costs.min()) / len(text)
 
 
-def verdicts(document: Document, truth: str) -> list[Verdict]:
+def verdicts(document: Document, truth: Document) -> list[Verdict]:
+    text = "".join(map(written, truth.blocks))
     blocks = [block for block in compared(document) if len(written(block)) >= MIN_BLOCK_CHARACTERS]
-    return [Verdict(error_of(block, truth), block.is_doubtful) for block in blocks]
+    return [Verdict(error_of(block, text), block.is_doubtful) for block in blocks]
 
 
 def report(results: list[tuple[Trial, Document]]) -> None:
     for wear in WEAR:
         if scores := [
-            fuzz.ratio(body_text(d), trial.truth) / 100 for trial, d in results if trial.wear is wear
+            fuzz.ratio(body_text(d), body_text(trial.truth)) / 100
+            for trial, d in results
+            if trial.wear is wear
         ]:
             print(f"{wear.name}: {len(scores)} pages, similarity {fmean(scores):.3f}")
     judged = [verdict for trial, document in results for verdict in verdicts(document, trial.truth)]

@@ -10,7 +10,7 @@ from ..layout.regions import Kind
 from .output import IMAGE_PATH
 
 Source = Literal["text_layer", "model"]
-MIN_CONFIDENCE = 0.95
+MIN_CONFIDENCE = 0.975
 NOTE_NAME = r"^[a-zA-Z0-9-]+$"
 
 

@@ -1,23 +1,30 @@
 """How sure the model was of a stretch of its answer."""
 
 import math
-from statistics import fmean
+import re
 
 from ...vlm_engine import Answer
 from ..schema import Block
 
+_TAG = re.compile(r"<[^<>]+>")
+
 
 class Confidence:
     def __init__(self, answer: Answer) -> None:
+        self._tokens = answer.tokens
         self._token_at = [index for index, token in enumerate(answer.tokens) for _ in token.text]
-        self._logprobs = [token.logprob for token in answer.tokens]
 
     def of(self, start: int, end: int) -> float:
-        """The geometric mean of the probabilities of the tokens that wrote these characters."""
+        """The probability of the tokens that wrote these characters, as a geometric mean by character.
+
+        By token, one wrong letter in an English word would weigh as much as a wrong Chinese character.
+        """
         if not self._token_at:
             return 0.0
         first, last = (self._token_at[min(place, len(self._token_at) - 1)] for place in (start, end))
-        return round(min(1.0, math.exp(fmean(self._logprobs[first : last + 1]))), 3)
+        tokens = self._tokens[first : last + 1]
+        characters = sum(1 if _TAG.fullmatch(token.text) else len(token.text) for token in tokens)
+        return round(min(1.0, math.exp(sum(token.logprob for token in tokens) / characters)), 3)
 
 
 def mean_confidence(blocks: list[Block]) -> float:

@@ -1,6 +1,7 @@
 """DocTags, granite-docling's answers: `<kind>`, four `<loc_N>`, the content, `</kind>`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ...layout.geometry import Box
@@ -13,6 +14,7 @@ from .inline import model_spans
 from .otsl import otsl_cells
 
 GRID = 500  # locations count from 0 to this along each side of the image
+MAX_REFRAINS = 3  # blocks made of just the same characters
 
 KINDS = {
     "title": Kind.TITLE,
@@ -60,7 +62,13 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
         if not read and (not is_whole or kind in (Kind.TABLE, Kind.FORMULA)):
             read = [Block(kind=kind, source="model", confidence=0, locations=[location])]
         blocks += read
-    return blocks
+    return blocks if answer.finish_reason == "stop" else _without_refrains(blocks)
+
+
+def _without_refrains(blocks: list[Block]) -> list[Block]:
+    """An answer that never ended has often gone on down the page, sure of one line over and over."""
+    counts = Counter(frozenset(block.text) for block in blocks)
+    return [b for b in blocks if not b.text or counts[frozenset(b.text)] <= MAX_REFRAINS]
 
 
 def crop_block(answer: Answer, kind: Kind, view: Location) -> Block | None:

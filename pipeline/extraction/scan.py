@@ -14,10 +14,11 @@ from .lazy_engine import LazyEngine
 from .placing import as_placed, place_among
 from .reader import View
 from .second_reading import with_second_readings
-from .withholding import is_nonsense, withheld
+from .withholding import is_beyond_the_model, is_nonsense, withheld
 
-MIN_UPRIGHT_MERIT = 0.75  # a worse reading may be of a page that is upside down
-MIN_RECOVERED_CONFIDENCE = 0.8  # ink that step one passed over may be no text at all
+MIN_UPRIGHT_MERIT = 0.8  # a worse reading may be of a page that is upside down
+MIN_RECOVERED_CONFIDENCE = 0.9  # ink that step one passed over may be no text at all
+MAX_ROUNDS, MIN_FINAL_COVERAGE = 3, 0.9
 PIECE_MARGIN = 0.5  # in type sizes, around a piece's ink
 
 
@@ -55,6 +56,19 @@ def _pieces(eyes: Eyes) -> list[Box]:
 
 
 def _with_unread_ink(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list[Block]:
+    """A reading that loops leaves the rest of its page for the next, so there may be several rounds."""
+    coverage = checks.ink_coverage(blocks, eyes.ink, with_empty=True)
+    for _ in range(MAX_ROUNDS):
+        if is_beyond_the_model(blocks):
+            break
+        blocks = _next_round(blocks, pieces, eyes)
+        before, coverage = coverage, checks.ink_coverage(blocks, eyes.ink, with_empty=True)
+        if not before < coverage < MIN_FINAL_COVERAGE:
+            break
+    return blocks
+
+
+def _next_round(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list[Block]:
     """Each piece again, with only what step one passed over or took for a picture."""
     unread = checks.unread_ink(blocks, eyes.ink) + checks.text_in_figures(blocks, eyes.ink)
     views = [view for piece in pieces if (view := _view_of(unread, piece, eyes))]

@@ -27,12 +27,12 @@ def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
 
 
 def _better(first: Block, second: Block) -> Block:
-    """Two readings that agree are seldom both wrong, and where they differ, one of them is."""
+    """Two readings at different scales are seldom wrong in the same way, so what they share is right."""
     best = second if second.confidence > first.confidence or not first.text else first
     confidence = best.confidence
     if first.text:
         agreement = Levenshtein.normalized_similarity(written(first), written(second))
-        confidence = max(confidence, (confidence + agreement) / 2) if agreement > confidence else confidence
+        confidence = max(confidence, agreement)
     kind = best.kind if first.kind is Kind.TABLE else first.kind
     return best.model_copy(
         update={"kind": kind, "locations": first.locations, "confidence": round(confidence, 3)}

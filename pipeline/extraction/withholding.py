@@ -8,6 +8,7 @@ from .eyes import Eyes
 
 # Under the first, about half of a block's characters are wrong. The second is a whole page's mean.
 MIN_SENSE, MIN_PAGE_SENSE = 0.62, 0.72
+MIN_JUDGED_CHARACTERS = 80
 MIN_READ_SHARE = 0.5  # of a page's ink, for the page to count as read
 
 
@@ -16,7 +17,8 @@ def is_nonsense(block: Block) -> bool:
 
 
 def is_beyond_the_model(blocks: list[Block]) -> bool:
-    return mean_confidence(blocks) < MIN_PAGE_SENSE
+    has_tried = sum(len(block.text) for block in blocks) >= MIN_JUDGED_CHARACTERS
+    return has_tried and mean_confidence(blocks) < MIN_PAGE_SENSE
 
 
 def withheld(blocks: list[Block], eyes: Eyes) -> list[Block]:
@@ -25,11 +27,15 @@ def withheld(blocks: list[Block], eyes: Eyes) -> list[Block]:
     kept = [b for b in blocks if not (is_nonsense(b) and b.kind.is_furniture)]
     kept = [_picture_of(block) if is_nonsense(block) else block for block in kept]
     coverage = checks.ink_coverage(kept, eyes.ink)
-    if coverage < MIN_READ_SHARE and (is_beyond or not any(block.text for block in kept)):
+    is_mostly_unread = coverage < MIN_READ_SHARE
+    if is_mostly_unread and (is_beyond or not any(block.text for block in kept)):
         _warn_of_the_page(eyes, "its picture stands in")
         survey.page.status = "unread"
         return [_picture_of_page(eyes)]
-    if is_beyond:
+    if is_mostly_unread and eyes.ink.characters > MIN_JUDGED_CHARACTERS:
+        survey.page.status = "unread"
+        _warn_of_the_page(eyes, "most of it is missing")
+    elif is_beyond:
         _warn_of_the_page(eyes, "much of its text will be wrong")
     for block in filter(is_nonsense, blocks):
         if not block.kind.is_furniture:

@@ -11,7 +11,7 @@ from pagelift.vlm_engine import Answer, Token
 class Said(NamedTuple):
     text: str
     finish_reason: str = "stop"
-    probability: float = 0.999
+    probability: float = 0.999  # of each character
 
 
 def element(text, top=0, bottom=500, tag="text", left=0, right=500):
@@ -34,7 +34,7 @@ class Scripted:
             future.set_exception(answer)
         else:
             text, reason, probability = Said(answer) if isinstance(answer, str) else answer
-            future.set_result(Answer((Token(0, text, math.log(probability)),), reason))
+            future.set_result(Answer((Token(0, text, len(text) * math.log(probability)),), reason))
         return future
 
     def picture(self, index):

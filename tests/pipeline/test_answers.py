@@ -62,7 +62,7 @@ def test_confidence_comes_from_the_blocks_own_tokens():
         ("</text>", 0),
     ]
     blocks = page_blocks(Answer(tuple(Token(0, *piece) for piece in pieces), "stop"), VIEW)
-    assert [block.confidence for block in blocks] == [1, round(math.exp(-1), 3)]
+    assert [block.confidence for block in blocks] == [1, round(math.exp(-0.5), 3)]
 
 
 PIECES = [
@@ -154,3 +154,8 @@ def test_scripts_and_variables_are_marked_and_prices_are_not():
 )
 def test_chinese_is_mended_only_where_there_is_no_doubt(said, meant):
     assert mended_chinese(said) == meant
+
+
+def test_a_refrain_is_dropped_only_from_an_answer_that_never_ended():
+    text = f"<text>{AT}whole</text>" + "".join(f"<text>{AT}{'1 ' * n}</text>" for n in range(5, 12))
+    assert (len(read(text, "length")), len(read(text, "stop"))) == (1, 8)

@@ -20,7 +20,8 @@ ENV HF_HOME=/opt/models PAGELIFT_MODEL=${MODEL}
 RUN if [ -n "${MODEL}" ]; then pagelift download "${MODEL}"; fi
 
 WORKDIR /data
+ENV PAGELIFT_DATA_DIR=/data/jobs
 EXPOSE 8000
 HEALTHCHECK --start-period=10m CMD ["python3", "/opt/pagelift/scripts/healthcheck"]
 ENTRYPOINT ["pagelift"]
-CMD ["engine", "--host", "0.0.0.0"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -1,29 +1,27 @@
 """The `pagelift` command: its arguments, and nothing of the work."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from loguru import logger
 
 from ..pipeline import Parser
 from ..pipeline.page_ranges import parse_ranges
-from ..pipeline.pages.survey import Mode
 from ..pipeline.render.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
-from ..vlm_engine import EngineError, EngineSettings, LocalEngine
+from ..vlm_engine import EngineSettings
 from ..vlm_engine.checkpoint import find_model
 from ..vlm_engine.devices import stack_for, suited
 from ..vlm_engine.settings import ModelSource
+from . import servers
+from .common_options import ModeOption, ShowVersion
 from .convert import convert, render_saved
 from .delivery import Rendering
 from .display import Display
 from .doctor import examine, show_report
 from .engine_options import checked_settings, with_engine_options
 from .jobs import find_jobs, name_jobs
+from .mineru_command import CONTEXT, mineru
 
 STANDARD_OUTPUT = Path("-")
 INTERRUPTED = 130
@@ -52,12 +50,6 @@ cli = typer.Typer(
 )
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        typer.echo(f"pagelift {version('pagelift')}")
-        raise typer.Exit
-
-
 def _checked_pages(pages: str | None) -> str | None:
     try:
         parse_ranges(pages)
@@ -67,12 +59,7 @@ def _checked_pages(pages: str | None) -> str | None:
 
 
 @cli.callback()
-def pagelift(
-    _: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
-    ] = False,
-) -> None:
+def pagelift(_: ShowVersion = False) -> None:
     """Turn PDFs and scans into Markdown."""
 
 
@@ -84,13 +71,7 @@ def parse(
         typer.Argument(metavar="INPUT...", readable=False, help="PDFs, images, or folders of them."),
     ],
     output: Output = Path("out"),
-    mode: Annotated[
-        Mode,
-        typer.Option(
-            help="auto: the text layer where it is sound, and the model elsewhere. "
-            "vlm: the model reads everything. text: the text layer alone."
-        ),
-    ] = "auto",
+    mode: ModeOption = "auto",
     pages: Annotated[
         str | None, typer.Option(callback=_checked_pages, help="Pages to read, such as 1-5,8,10-.")
     ] = None,
@@ -132,31 +113,11 @@ def render(
     raise typer.Exit(0 if all(written) else 1)
 
 
-@cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")
-@with_engine_options
-def engine(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")] = 8000,
-    *,
-    settings: EngineSettings,
-) -> None:
-    """Serve the engine alone, with an OpenAI-compatible API."""
-    from ..web.engine_api import create_engine_app  # FastAPI is slow to import, and `parse` needs none of it
-    from ..web.serving import claim_port, serve
-
-    if settings.engine_url:
-        raise typer.BadParameter("this command runs an engine of its own", param_hint="--engine-url")
-    try:
-        listener = claim_port(host, port)
-    except OSError as error:
-        raise typer.BadParameter(
-            f"cannot listen on {host}:{port} ({error.strerror}); choose another"
-        ) from None
-    with _starting() as display:
-        local = LocalEngine(settings, display.model_download)
-    with local:
-        logger.info("{} is ready in {} on {}", local.name, local.numerics, ", ".join(local.devices))
-        serve(create_engine_app(local), listener)
+cli.command(epilog="Example: pagelift serve --api-key KEY")(servers.serve)
+cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")(servers.engine)
+cli.command(context_settings=CONTEXT, epilog="Example: pagelift mineru -p paper.pdf -o out -b pipeline")(
+    mineru
+)
 
 
 @cli.command(epilog="Example: pagelift download opendatalab/MinerU2.5-Pro-2605-1.2B")
@@ -168,7 +129,7 @@ def download(
 ) -> None:
     """Fetch a model's weights for offline use, and print their folder."""
     settings = checked_settings({"model": model, "model_source": model_source})
-    with _starting() as display:
+    with servers.starting() as display:
         settings = suited(settings, stack_for(settings))
         folder = find_model(settings.model, settings.model_source, display.model_download)
     typer.echo(folder)
@@ -189,17 +150,6 @@ def doctor(
         report = examine(settings, full, display.model_download)
     show_report(report, as_json)
     raise typer.Exit(int(report.light == "red"))
-
-
-@contextmanager
-def _starting() -> Iterator[Display]:
-    """Show a model's download, and end with one line if it cannot be had."""
-    with Display() as display:
-        try:
-            yield display
-        except EngineError as error:
-            logger.error("{}", error)
-            raise typer.Exit(1) from None
 
 
 def _rendering(page_markers: bool, tables: TableFormat, chunks: bool, chunk_size: int | None) -> Rendering:

@@ -18,20 +18,25 @@ _NO_TITLE = re.compile(
 )
 
 
-def assemble(path: Path, description: Description, results: list[PageResult]) -> Document:
+def assemble(
+    path: Path, description: Description, results: list[PageResult], is_final: bool = True
+) -> Document:
     pages = [result.page for result in results]
     blocks = refine([block for result in results for block in result.blocks], pages, description.bookmarks)
     _place_as_displayed(blocks, results)
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
-        sha256=sha256,
+        sha256=_sha256(path) if is_final else "",
         title=_title(blocks, description.title),
         pages=pages,
         blocks=blocks,
         images={name: data for result in results for name, data in result.images.items()},
     )
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:

@@ -5,10 +5,14 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
-SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"})
+SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".jp2"})
 HEAD_BYTES = 1024  # a PDF's header may stand anywhere in these
 
-_IMAGE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|RIFF....WEBP|II[*+]\x00|MM\x00[*+]", re.DOTALL)
+_IMAGE = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|RIFF....WEBP|II[*+]\x00|MM\x00[*+]"
+    rb"|GIF8[79]a|BM....\x00\x00\x00\x00|\x00\x00\x00\x0cjP  ",
+    re.DOTALL,
+)
 _OTHER_FORMATS = {
     "an HTML page": re.compile(rb"\W*<(!doctype html|html)", re.IGNORECASE),
     "a zip archive or an Office file": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
@@ -54,5 +58,5 @@ def identify(path: Path, password: str | None = None) -> Input:
     if other:
         raise InputError(path, f"this is {other}, not a PDF or an image; convert it to PDF first")
     if not is_image and b"%PDF-" not in head:
-        raise InputError(path, "this is not a PDF, PNG, JPEG, WebP or TIFF file; convert it to one first")
+        raise InputError(path, "this is not a PDF, or an image of a common kind; convert it to one first")
     return Input(path.absolute(), not is_image, (status.st_mtime_ns, status.st_size), password)

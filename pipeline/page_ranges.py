@@ -3,6 +3,9 @@
 import re
 import sys
 from itertools import groupby
+from pathlib import Path
+
+from .inputs import InputError
 
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(-)\s*([0-9]{1,9})?)?\s*")
 
@@ -26,6 +29,13 @@ def parse_ranges(text: str | None) -> list[range]:
 def select_pages(ranges: list[range], page_count: int) -> list[int]:
     """The selected pages that exist, in order and once each."""
     return [number for number in range(1, page_count + 1) if any(number in pages for pages in ranges)]
+
+
+def selected_in(path: Path, ranges: list[range], page_count: int) -> list[int]:
+    """The same, but selecting nothing is an `InputError`."""
+    if not (numbers := select_pages(ranges, page_count)):
+        raise InputError(path, f"the last page is {page_count}; select pages up to there")
+    return numbers
 
 
 def format_ranges(numbers: list[int]) -> str:

@@ -12,6 +12,14 @@ from .settings import EngineSettings
 class Engine(Protocol):
     model_type: str
 
+    @property
+    def description(self) -> str:
+        """The model and where it runs, for a person."""
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it could take a request now, as far as is known."""
+
     def submit(self, request: Request) -> Future[Answer]:
         """Any thread may call this. The future raises `RequestError` or `EngineError` if it has no answer."""
 

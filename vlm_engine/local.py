@@ -81,10 +81,21 @@ class LocalEngine:
         job = _Job(next(self._ids), request, on_tokens)
         with self._lock:
             self._jobs[job.id] = job
-            self._queue.append(job)
+            ahead = sum(
+                other.deaths > 0 or other.request.priority <= request.priority for other in self._queue
+            )
+            self._queue.insert(ahead, job)
         job.future.add_done_callback(lambda _: self._forget(job))
         self.dispatch()
         return job.future
+
+    @property
+    def description(self) -> str:
+        return f"{self.name} in {self.numerics} on {', '.join(self.devices)}"
+
+    @property
+    def is_ready(self) -> bool:
+        return any(replica.is_ready for replica in self._replicas)
 
     def status(self) -> EngineStatus:
         with self._lock:

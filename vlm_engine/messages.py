@@ -55,6 +55,7 @@ class Request:
     stop: tuple[str, ...] = ()
     cut_loops: bool = True  # off for a page that may really repeat itself at length
     top_logprobs: int = 0
+    priority: int = 0  # of those that wait, the lowest goes first
     skip_special_tokens: bool = False  # document models write their markup in them
 
     @classmethod

@@ -49,6 +49,14 @@ class RemoteEngine:
             self.close()
             raise
 
+    @property
+    def description(self) -> str:
+        return f"{self._card['id']} at {self._address}"
+
+    @property
+    def is_ready(self) -> bool:
+        return not self._is_closed
+
     def submit(self, request: Request) -> Future[Answer]:
         body = _body(request, self._card)
         with self._lock:

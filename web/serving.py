@@ -1,7 +1,9 @@
 """Running an app on a port that is claimed early, and opened only once all behind it is ready."""
 
 import ipaddress
+import signal
 import socket
+import sys
 
 import fastapi
 import uvicorn
@@ -23,13 +25,15 @@ def claim_port(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(app: fastapi.FastAPI, listener: socket.socket) -> None:
+def serve(app: fastapi.FastAPI, listener: socket.socket, remedy_if_exposed: str | None) -> None:
     """Until the process is told to end."""
     host, port = listener.getsockname()[:2]
-    if not ipaddress.ip_address(host).is_loopback:
-        logger.warning("anyone who can reach {} can use this server; put it behind a proxy that checks", host)
+    if remedy_if_exposed and not ipaddress.ip_address(host).is_loopback:
+        logger.warning("anyone who can reach {} can use this server; {}", host, remedy_if_exposed)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # an earlier run's connections linger
     listener.listen()
     logger.info("listening on http://{}:{}", f"[{host}]" if ":" in host else host, port)
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_SECONDS)
+    # uvicorn raises the signal again once it has stopped, and by default that would skip our own clean-up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     uvicorn.Server(config).run([listener])

@@ -1,11 +1,13 @@
 """Showing parts of one page to the model."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from dataclasses import replace
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Request, RequestError
+from ..errand import POLL_SECONDS, Errand
 from ..pages.survey import Passage, Survey
 from ..schema import Block, Location
 from . import checks
@@ -16,10 +18,14 @@ CROP_MARGIN = 0.3  # in type sizes
 
 
 class Eyes:
-    def __init__(self, survey: Survey, engine: LazyEngine) -> None:
+    def __init__(self, survey: Survey, engine: LazyEngine, errand: Errand) -> None:
         assert survey.raster and survey.ink
         self.survey, self.raster, self.ink = survey, survey.raster, survey.ink
+        self._lazy_engine, self._errand = engine, errand
         self._engine, self.reader = engine.get()
+
+    def turned(self, clockwise: float) -> "Eyes":
+        return Eyes(self.survey.turned(clockwise), self._lazy_engine, self._errand)
 
     def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Passage] = ()) -> View:
         """With `only`, the rest of `box` is bare paper."""
@@ -44,9 +50,17 @@ class Eyes:
         ]
 
     def _ask(self, requests: list[Request]) -> list[Answer | None]:
-        return [self._await(future) for future in [self._engine.submit(request) for request in requests]]
+        self._errand.check()
+        futures = [self._engine.submit(replace(request, priority=self._errand.turn)) for request in requests]
+        try:
+            while wait(futures, POLL_SECONDS).not_done:
+                self._errand.check()
+        finally:
+            for future in futures:  # of a page that is no longer wanted
+                future.cancel()
+        return [self._answer(future) for future in futures]
 
-    def _await(self, answer: Future[Answer]) -> Answer | None:
+    def _answer(self, answer: Future[Answer]) -> Answer | None:
         try:
             return answer.result()
         except RequestError as error:

@@ -33,6 +33,10 @@ class LazyEngine:
         assert self._engine
         return self._engine, READERS[self._engine.model_type]()
 
+    @property
+    def is_out_of_service(self) -> bool:
+        return bool(self._failure or (self._engine and not self._engine.is_ready))
+
     def close(self) -> None:
         self._failure = self._failure or EngineError("the parser was closed")
         if self._engine:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...layout.turn import Turn
+from ..errand import Errand
 from ..pages.survey import Survey, is_garbled, needs_eyes
 from ..schema import Block, Page
 from . import checks
@@ -25,22 +26,23 @@ class PageResult:
     images: dict[str, bytes] = field(default_factory=dict)
 
 
-def extract_page(survey: Survey, engine: LazyEngine) -> PageResult:
-    if survey.read_whole:
-        eyes, blocks = read_scan(survey, engine)
+def extract_page(survey: Survey, engine: LazyEngine, errand: Errand | None = None) -> PageResult:
+    eyes = Eyes(survey, engine, errand or Errand()) if survey.ink else None
+    if eyes and survey.read_whole:
+        eyes, blocks = read_scan(eyes)
         survey = eyes.survey  # it may have been turned again
         survey.page.coverage = checks.ink_coverage(blocks, eyes.ink)
     else:
-        blocks = _from_layer(survey, engine)
+        blocks = _from_layer(survey, eyes)
     _warn_of_doubt(survey, blocks)
     images = cut_figures(blocks, survey.raster) if survey.raster else {}
     return PageResult(survey.page, survey.turn, blocks, images)
 
 
-def _from_layer(survey: Survey, engine: LazyEngine) -> list[Block]:
+def _from_layer(survey: Survey, eyes: Eyes | None) -> list[Block]:
     blocks, pictured, remedy = survey.blocks, survey.pictured, "--mode auto reads it"
-    if survey.ink:
-        eyes, remedy = Eyes(survey, engine), "the model could not read it"
+    if eyes:
+        remedy = "the model could not read it"
         blocks, pictured = with_patches(with_structure(blocks, eyes), eyes)
     for patch in pictured:
         survey.warn(f"the text at {{}} is only a picture; {remedy}", patch.box)

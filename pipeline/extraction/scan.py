@@ -4,13 +4,11 @@ from ...layout.geometry import Box
 from ...layout.ink import InkText
 from ...layout.pieces import cut_page
 from ...layout.regions import Kind
-from ..pages.survey import Survey
 from ..schema import Block
 from . import checks
 from .confidence import mean_confidence
 from .equation_numbers import with_equation_numbers
 from .eyes import Eyes
-from .lazy_engine import LazyEngine
 from .placing import as_placed, place_among
 from .reader import View
 from .second_reading import with_second_readings
@@ -22,8 +20,8 @@ MAX_ROUNDS, MIN_FINAL_COVERAGE = 3, 0.9
 PIECE_MARGIN = 0.5  # in type sizes, around a piece's ink
 
 
-def read_scan(survey: Survey, engine: LazyEngine) -> tuple[Eyes, list[Block]]:
-    eyes, pieces, blocks = _upright_reading(survey, engine)
+def read_scan(eyes: Eyes) -> tuple[Eyes, list[Block]]:
+    eyes, pieces, blocks = _upright_reading(eyes)
     blocks = _with_unread_ink(blocks, pieces, eyes)
     if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
         blocks = [as_placed(block, eyes.survey.page) for block in blocks]
@@ -32,11 +30,11 @@ def read_scan(survey: Survey, engine: LazyEngine) -> tuple[Eyes, list[Block]]:
     return eyes, withheld(blocks, eyes)
 
 
-def _upright_reading(survey: Survey, engine: LazyEngine) -> tuple[Eyes, list[Box], list[Block]]:
+def _upright_reading(first: Eyes) -> tuple[Eyes, list[Box], list[Block]]:
     """Where the ink cannot tell which way is up, the model's confidence does."""
     readings = []
-    for turn in (0, *survey.other_turns):
-        eyes = Eyes(survey.turned(turn), engine)
+    for turn in (0, *first.survey.other_turns):
+        eyes = first.turned(turn)
         pieces = _pieces(eyes)
         blocks = [block for own in eyes.read_pages([eyes.view(box) for box in pieces]) for block in own]
         merit = mean_confidence(blocks) * checks.ink_coverage(blocks, eyes.ink, with_empty=True)

@@ -1,7 +1,9 @@
 """An image as a document: each frame of a TIFF is a page."""
 
+import io
 from pathlib import Path
 
+import pymupdf
 from PIL import Image, ImageOps
 
 from ...layout.turn import Turn
@@ -9,7 +11,8 @@ from ...vlm_engine.images import on_white
 from .raster import Raster, largest_scale
 from .survey import Description, Mode, Survey, UnreadableError, survey_pixels
 
-FORMATS = ("PNG", "JPEG", "WEBP", "TIFF")
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
+JPEG_QUALITY = 92
 POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
 
@@ -31,6 +34,23 @@ class ImageFile:
         return Description(self._page_count)
 
     def survey(self, number: int, mode: Mode) -> Survey:
+        raster, turn = self._frame(number)
+        return survey_pixels(Survey.begin(number, turn), raster, raster.ink(), mode)
+
+    def picture(self, number: int, longest_side: int) -> Image.Image:
+        image = self._frame(number)[0].image
+        image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+        return image
+
+    def excerpt(self, numbers: list[int]) -> pymupdf.Document:
+        pdf = pymupdf.open()
+        for raster, turn in map(self._frame, numbers):
+            raster.image.save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
+            sheet = pdf.new_page(width=turn.width, height=turn.height)
+            sheet.insert_image(sheet.rect, stream=file.getvalue(), keep_proportion=False)
+        return pdf
+
+    def _frame(self, number: int) -> tuple[Raster, Turn]:
         with Image.open(self._path, formats=FORMATS) as frames:
             frames.seek(number - 1)
             image = ImageOps.exif_transpose(frames)
@@ -41,8 +61,7 @@ class ImageFile:
         scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, largest_scale(width, height))
         size = max(1, round(width * scale)), max(1, round(height * scale))
         raster = Raster(on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
-        survey = Survey.begin(number, Turn(round(width, 2), round(height, 2)))
-        return survey_pixels(survey, raster, raster.ink(), mode)
+        return raster, Turn(round(width, 2), round(height, 2))
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:

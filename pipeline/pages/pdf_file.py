@@ -3,11 +3,12 @@
 import os
 
 import pymupdf
+from PIL.Image import Image
 
 from ...layout.turn import Turn
 from ..inputs import Input
 from .letters import encodable
-from .pdf_page import survey_sheet
+from .pdf_page import RENDER_DPI, survey_sheet
 from .survey import Bookmark, Description, Mode, Survey, UnreadableError
 from .text_layer import TextLayer, read_layer
 from .upright import bake_rotation, prevailing_angle
@@ -18,7 +19,7 @@ TRUNCATED = "the PDF is damaged or cut short; copy or download it again"
 
 class PdfFile:
     def __init__(self, source: Input) -> None:
-        self._turns: dict[int, Turn] = {}
+        self._source, self._turns = source, dict[int, Turn]()
         pymupdf.TOOLS.mupdf_display_errors(False)
         try:
             self._pdf = pymupdf.open(source.path, filetype="pdf")
@@ -26,7 +27,7 @@ class PdfFile:
             raise UnreadableError(TRUNCATED) from None
         if self._pdf.needs_pass and not self._pdf.authenticate(source.password or ""):
             problem = "the password is wrong" if source.password else "the PDF needs a password"
-            raise UnreadableError(f"{problem}; give the right one with --password")
+            raise UnreadableError(f"{problem}; give the right one (--password, on the command line)")
         # MuPDF repairs what is left of a truncated file without a word, and its lost pages look blank.
         if not self._pdf.page_count or (self._pdf.is_repaired and not _has_end_marker(source)):
             raise UnreadableError(TRUNCATED)
@@ -44,6 +45,21 @@ class PdfFile:
         survey = Survey.begin(number, self._turns[number])
         survey.page.label = self._label(number)
         return survey_sheet(survey, layer, mode)
+
+    def picture(self, number: int, longest_side: int) -> Image:
+        sheet = self._as_stored()[number - 1]
+        scale = min(RENDER_DPI / 72, longest_side / max(sheet.rect.width, sheet.rect.height))
+        image: Image = sheet.get_pixmap(matrix=pymupdf.Matrix(scale, scale)).pil_image()
+        return image
+
+    def excerpt(self, numbers: list[int]) -> pymupdf.Document:
+        pdf = PdfFile(self._source)._pdf
+        pdf.select([number - 1 for number in numbers])
+        return pdf
+
+    def _as_stored(self) -> pymupdf.Document:
+        """Surveying turns pages in memory."""
+        return PdfFile(self._source)._pdf if self._turns else self._pdf
 
     def _upright_layer(self, number: int) -> TextLayer:
         """Turning changes the page in memory, so it is done once, and remembered."""

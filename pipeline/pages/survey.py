@@ -8,7 +8,7 @@ from ...layout.ink import Ink, InkText
 from ...layout.orientation import find_rotations
 from ...layout.regions import Kind
 from ...layout.turn import Turn
-from ..schema import Block, Page
+from ..schema import Block, Location, Page
 from .raster import Raster
 
 Mode = Literal["auto", "vlm", "text"]
@@ -30,6 +30,14 @@ class Description(NamedTuple):
     page_count: int
     title: str | None = None
     bookmarks: tuple[Bookmark, ...] = ()
+
+
+class Mark(NamedTuple):
+    """A box to draw on a page."""
+
+    location: Location
+    colour: tuple[int, int, int]
+    label: str = ""
 
 
 class Passage(NamedTuple):

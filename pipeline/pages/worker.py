@@ -3,11 +3,16 @@
 import functools
 from collections.abc import Callable
 
+import pymupdf
+from PIL.Image import Image
+
+from ...layout.model import find_regions
 from ...vlm_engine.process import Channel
 from ..inputs import Input
 from .image_file import ImageFile
+from .overlay import marked
 from .pdf_file import PdfFile
-from .survey import Description, Mode, Survey, UnreadableError
+from .survey import Description, Mark, Mode, Survey, UnreadableError
 
 
 @functools.lru_cache(maxsize=4)
@@ -23,7 +28,29 @@ def survey(source: Input, number: int, mode: Mode) -> Survey:
     return _open(source).survey(number, mode)
 
 
-TASKS: dict[str, Callable[..., object]] = {"describe": describe, "survey": survey}
+def picture(source: Input, number: int, longest_side: int) -> Image:
+    """The page as displayed, at so many pixels or at 200 dpi, whichever is less."""
+    return _open(source).picture(number, longest_side)
+
+
+def excerpt(source: Input, numbers: list[int], marks: list[Mark]) -> bytes:
+    return marked(_open(source).excerpt(numbers), numbers, marks)
+
+
+def get_ready() -> None:
+    """Parse a page, which loads the layout model."""
+    pdf = pymupdf.open()
+    pdf.new_page().insert_text((72, 72), "Ready")
+    find_regions(pdf[0])
+
+
+TASKS: dict[str, Callable[..., object]] = {
+    "describe": describe,
+    "survey": survey,
+    "picture": picture,
+    "excerpt": excerpt,
+    "get_ready": get_ready,
+}
 
 
 def serve(channel: Channel) -> None:

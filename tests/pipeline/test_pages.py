@@ -188,6 +188,12 @@ def test_images_are_known_by_content_and_turned_as_their_exif_says(picture, tmp_
     assert result.ink.extent[:2] == pytest.approx((72, 123), abs=3)
 
 
+@pytest.mark.parametrize("format_", ["GIF", "BMP", "JPEG2000"])
+def test_the_rarer_formats_open_too(picture, tmp_path, format_):
+    picture.save(tmp_path / "a", format_)
+    assert survey_image(tmp_path / "a").ink.lines
+
+
 def test_each_frame_of_a_tiff_is_a_page_sized_by_its_resolution(picture, tmp_path):
     blank = Image.new("1", (1700, 1100), 1)
     picture.save(tmp_path / "a.tif", save_all=True, append_images=[blank], dpi=(200, 100))

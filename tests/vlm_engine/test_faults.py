@@ -186,3 +186,14 @@ def test_soak_every_request_is_answered_once_and_no_block_leaks(tiny_model, text
                 if text is not None
                 else isinstance(future.exception(), RequestError)
             )
+
+
+def test_of_the_requests_that_wait_the_lowest_priority_goes_first(tiny_model):
+    with running(tiny_model, max_num_seqs=1) as engine:
+        engine.workers()[0].suspend()
+        ended, futures = [], [engine.submit(replace(REQUESTS[0], priority=n)) for n in (9, 5, 1, 3)]
+        for index, future in enumerate(futures):
+            future.add_done_callback(lambda _, index=index: ended.append(index))
+        engine.workers()[0].resume()
+        wait_until(lambda: len(ended) == 4)
+    assert ended == [0, 2, 3, 1]

@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ..pipeline.pages.survey import Mode
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"pagelift {version('pagelift')}")
+        raise typer.Exit
+
+
+ShowVersion = Annotated[
+    bool,
+    typer.Option("--version", "-v", callback=_show_version, is_eager=True, help="Show the version and exit."),
+]
+ModeOption = Annotated[
+    Mode,
+    typer.Option(
+        help="auto: the text layer where it is sound, and the model elsewhere. "
+        "vlm: the model reads everything. text: the text layer alone."
+    ),
+]

@@ -1,0 +1,131 @@
+"""The commands that listen on a port. Each claims it first, starts what is behind it, and then opens it."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from loguru import logger
+
+from ..pipeline import Parser, Progress
+from ..pipeline.inspector import Inspector
+from ..pipeline.pages.survey import Mode
+from ..vlm_engine import EngineError, EngineSettings, LocalEngine
+from ..web.jobs.job import Limits, default_data_dir
+from ..web.jobs.queue import JobQueue
+from ..web.jobs.store import JobStore, StoreError
+from .common_options import ModeOption
+from .display import Display
+from .engine_options import with_engine_options
+
+JOBS = "Jobs"
+DEFAULTS = Limits()
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")]
+ApiKey = Annotated[
+    str | None, typer.Option(envvar="PAGELIFT_API_KEY", help="Require this key of every caller.")
+]
+DataDir = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="PAGELIFT_DATA_DIR",
+        show_default="~/.local/share/pagelift",
+        help="Where jobs are kept.",
+        rich_help_panel=JOBS,
+    ),
+]
+MaxUpload = Annotated[int, typer.Option(min=1, help="Of one request.", rich_help_panel=JOBS)]
+MaxPages = Annotated[int, typer.Option(min=1, help="Of one job.", rich_help_panel=JOBS)]
+MaxQueue = Annotated[int, typer.Option(min=1, help="Jobs that may wait.", rich_help_panel=JOBS)]
+KeepHours = Annotated[
+    float, typer.Option(min=0.001, help="How long an ended job is kept.", rich_help_panel=JOBS)
+]
+
+
+@with_engine_options
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    mode: ModeOption = "auto",
+    api_key: ApiKey = None,
+    data_dir: DataDir = None,
+    max_upload_mb: MaxUpload = DEFAULTS.max_upload_mb,
+    max_pages: MaxPages = DEFAULTS.max_pages,
+    max_queue: MaxQueue = DEFAULTS.max_queue,
+    keep_hours: KeepHours = DEFAULTS.keep_hours,
+    *,
+    settings: EngineSettings,
+) -> None:
+    """Serve the HTTP API, and MinerU's beside it."""
+    from ..web import serving  # FastAPI is slow to import, and `parse` needs none of it
+    from ..web.service import create_service
+
+    limits = Limits(
+        max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
+    )
+    with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, _):
+        serving.serve(create_service(queue, api_key), listener, None if api_key else "set --api-key")
+
+
+@with_engine_options
+def engine(host: Host = "127.0.0.1", port: Port = 8000, *, settings: EngineSettings) -> None:
+    """Serve the engine alone, with an OpenAI-compatible API."""
+    from ..web import serving
+    from ..web.engine_api import create_engine_app
+
+    if settings.engine_url:
+        raise typer.BadParameter("this command runs an engine of its own", param_hint="--engine-url")
+    with _claimed(host, port) as listener:
+        with starting() as display:
+            local = LocalEngine(settings, display.model_download)
+        with local:
+            logger.info("ready: {}", local.description)
+            serving.serve(create_engine_app(local), listener, "put it behind a proxy that checks")
+
+
+@contextmanager
+def starting() -> Iterator[Display]:
+    """Show a model's download, and end with one line if the start fails."""
+    with Display() as display:
+        try:
+            yield display
+        except (EngineError, StoreError) as error:
+            logger.error("{}", error)
+            raise typer.Exit(1) from None
+
+
+def _claimed(host: str, port: int) -> socket.socket:
+    from ..web.serving import claim_port
+
+    try:
+        return claim_port(host, port)
+    except OSError as error:
+        raise typer.BadParameter(
+            f"cannot listen on {host}:{port} ({error.strerror}); choose another"
+        ) from None
+
+
+@contextmanager
+def _job_queue(
+    mode: Mode, settings: EngineSettings, data_dir: Path | None, limits: Limits
+) -> Iterator[tuple[JobQueue, str | None]]:
+    """The queue, and what its engine runs where."""
+    with ExitStack() as stack:
+        with starting() as display:
+            store = JobStore(data_dir or default_data_dir())
+            parser = stack.enter_context(Parser(mode=mode, engine=settings, progress=_DownloadsOnly(display)))
+            description = parser.start()
+        inspector = stack.enter_context(closing(Inspector()))
+        logger.info("ready: {}", description or "the text layer alone, with no model")
+        yield stack.enter_context(closing(JobQueue(parser, inspector, mode, store, limits))), description
+
+
+class _DownloadsOnly(Progress):
+    def __init__(self, display: Display) -> None:
+        self._display = display
+
+    def model_download(self, done_bytes: int, total_bytes: int) -> None:
+        self._display.model_download(done_bytes, total_bytes)

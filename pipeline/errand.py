@@ -1,0 +1,50 @@
+"""One page's work, as the workers and the engine see it: whose turn it is, and whether it is still wanted."""
+
+import itertools
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Errand:
+    turn: int = 0  # lower goes first
+    document: Future[Any] = field(default_factory=Future)  # once that is done or cancelled, so is this
+
+    def check(self) -> None:
+        if self.document.done():
+            raise CancelledError
+
+
+class Turnstile:
+    """A semaphore that lets errands through in the order of their turns."""
+
+    def __init__(self, slots: int) -> None:
+        self._free, self._changed = slots, threading.Condition()
+        self._waiting: list[tuple[int, int]] = []
+        self._arrivals = itertools.count()
+
+    @contextmanager
+    def admitting(self, errand: Errand) -> Iterator[None]:
+        ticket = errand.turn, next(self._arrivals)
+        with self._changed:
+            self._waiting.append(ticket)
+            try:
+                while not self._free or min(self._waiting) != ticket:
+                    self._changed.wait(POLL_SECONDS)
+                    errand.check()
+            finally:
+                self._waiting.remove(ticket)
+                self._changed.notify_all()
+            self._free -= 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._free += 1
+                self._changed.notify_all()

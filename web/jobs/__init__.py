@@ -1,0 +1,1 @@
+"""The durable queue of parse jobs that every front end shares."""

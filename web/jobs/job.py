@@ -1,0 +1,81 @@
+"""A job, its limits, and why one may be refused."""
+
+import os
+import unicodedata
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+from typing import Literal
+from uuid import uuid4
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+
+from ...pipeline.pages.survey import Mode
+
+MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
+
+Status = Literal["queued", "running", "done", "failed"]
+
+
+class Refusal(Exception):
+    """The message gives cause and remedy, and `status` is the HTTP status that fits."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Limits(BaseModel, frozen=True):
+    max_upload_mb: PositiveInt = 1024
+    max_pages: PositiveInt = 10_000
+    max_queue: PositiveInt = 1000
+    keep_hours: PositiveFloat = 24
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Job(BaseModel):
+    """As stored. A new field needs a default, so that older rows still load."""
+
+    id: str = Field(default_factory=lambda: str(uuid4()))
+    file_name: str
+    mode: Mode
+    pages: str | None = None
+    has_password: bool = False  # the password itself is never stored
+    is_transient: bool = False  # its caller is waiting on the line, so it need not outlive the server
+    group: str | None = None  # jobs that one caller submitted together
+    notes: str = ""  # whatever the front end that submitted it needs to remember
+    status: Status = "queued"
+    attempts: int = 0
+    page_numbers: list[int] = []
+    error: str | None = None
+    error_status: int | None = None
+    document_status: Literal["complete", "partial", "failed"] | None = None
+    created: datetime = Field(default_factory=now)
+    started: datetime | None = None
+    finished: datetime | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ("done", "failed")
+
+    @property
+    def stem(self) -> str:
+        return stem_of(self.file_name)
+
+
+def plain_name(given: str | None) -> str:
+    """A client's name without its folders, or anything that could steer a header, a log or a terminal."""
+    name = (given or "").replace("\\", "/").rpartition("/")[2]
+    name = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs", "Zl", "Zp"))
+    return name.strip() or "document"
+
+
+def stem_of(file_name: str) -> str:
+    stem = PurePosixPath(file_name).stem.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+    return stem if stem.strip(". ") else "document"
+
+
+def default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pagelift"

@@ -1,0 +1,136 @@
+"""Jobs on disk: a row in SQLite and a folder for each.
+
+jobs.sqlite3
+jobs/<id>/input                  the upload
+jobs/<id>/pages/<number>/        each page as it ended, provisionally
+jobs/<id>/result/                the document, as `pagelift parse` saves it
+"""
+
+import fcntl
+import os
+import shutil
+import sqlite3
+import threading
+from datetime import datetime
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ...pipeline import Document
+from .job import Job
+
+FORMAT_VERSION = 1
+_SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE jobs (
+        id TEXT PRIMARY KEY, job_group TEXT, status TEXT NOT NULL, finished REAL, job TEXT NOT NULL
+    );
+    CREATE INDEX jobs_by_group ON jobs (job_group);
+    PRAGMA user_version = {FORMAT_VERSION};
+    COMMIT;
+"""
+
+
+class StoreError(Exception):
+    """The data folder cannot be used. The message gives cause and remedy."""
+
+
+class JobStore:
+    """One server at a time may hold a folder. Any thread may call it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._jobs, self._lock = folder.absolute() / "jobs", threading.Lock()
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._jobs.mkdir(mode=0o700, exist_ok=True)
+            self._claim = (folder / "lock").open("w")
+            fcntl.flock(self._claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._db = _opened(folder / "jobs.sqlite3")
+        except BlockingIOError:
+            self._claim.close()
+            raise StoreError(
+                f"another Pagelift server is using {folder}; give this one another --data-dir"
+            ) from None
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"cannot keep jobs in {folder} ({error}); choose another --data-dir") from None
+        known = {job_id for (job_id,) in self._run("SELECT id FROM jobs")}
+        for stray in (path for path in self._jobs.iterdir() if path.name not in known):
+            shutil.rmtree(stray, ignore_errors=True)  # an upload or a removal that was cut short
+
+    def put(self, job: Job) -> None:
+        row = job.id, job.group, job.status, job.finished and job.finished.timestamp(), job.model_dump_json()
+        self._run(
+            "INSERT INTO jobs VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET "
+            "status = excluded.status, finished = excluded.finished, job = excluded.job",
+            *row,
+        )
+
+    def get(self, job_id: str) -> Job | None:
+        return next(iter(self._select("id = ?", job_id)), None)
+
+    def of_group(self, group: str) -> list[Job]:
+        return self._select("job_group = ?", group)
+
+    def unfinished(self) -> list[Job]:
+        return self._select("finished IS NULL")
+
+    def finished_before(self, moment: datetime) -> list[Job]:
+        return self._select("finished < ?", moment.timestamp())
+
+    def count(self, status: str) -> int:
+        return int(self._run("SELECT count(*) FROM jobs WHERE status = ?", status)[0][0])
+
+    def remove(self, job_id: str) -> None:
+        """The files go first, which makes room on a full disk for the rest."""
+        self.remove_files(job_id)
+        self._run("DELETE FROM jobs WHERE id = ?", job_id)
+
+    def remove_files(self, job_id: str) -> None:
+        shutil.rmtree(self._jobs / job_id, ignore_errors=True)
+
+    def input_path(self, job_id: str) -> Path:
+        return self._jobs / job_id / "input"
+
+    def save_input(self, job_id: str, upload: BinaryIO) -> None:
+        self.input_path(job_id).parent.mkdir()
+        with self.input_path(job_id).open("wb") as file:
+            shutil.copyfileobj(upload, file)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def save_document(self, job_id: str, document: Document, page: int | None = None) -> None:
+        document.save(self._document_folder(job_id, page))
+
+    def load_document(self, job_id: str, page: int | None = None) -> Document:
+        """Raises `InputError` if it is not there."""
+        folder = self._document_folder(job_id, page)
+        return Document.load(folder / f"{folder.name}.json")
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+        self._claim.close()
+
+    def _document_folder(self, job_id: str, page: int | None) -> Path:
+        return self._jobs / job_id / ("result" if page is None else f"pages/{page}")
+
+    def _select(self, condition: str, *values: object) -> list[Job]:
+        rows = self._run(f"SELECT job FROM jobs WHERE {condition} ORDER BY rowid", *values)
+        return [Job.model_validate_json(job) for (job,) in rows]
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._db.execute(statement, values).fetchall()
+
+
+def _opened(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"{path} is from a later Pagelift (format {version}); upgrade, or choose another --data-dir"
+        )
+    db.execute("PRAGMA journal_mode = WAL")
+    if not version:
+        db.executescript(_SCHEMA)
+    return db

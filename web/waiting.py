@@ -1,0 +1,22 @@
+"""Holding a request open until its jobs have ended."""
+
+import asyncio
+
+import fastapi
+from starlette.requests import ClientDisconnect
+
+from .jobs.queue import JobQueue
+
+POLL_SECONDS = 0.05
+
+
+async def until_ended(queue: JobQueue, job_ids: list[str], http: fastapi.Request) -> None:
+    """Raises `ClientDisconnect`. Once the body is read, a client can only hang up."""
+    hang_up = asyncio.ensure_future(http.receive())
+    try:
+        for job_id in job_ids:
+            while not queue.view(job_id).job.has_ended:
+                if (await asyncio.wait([hang_up], timeout=POLL_SECONDS))[0]:
+                    raise ClientDisconnect
+    finally:
+        hang_up.cancel()

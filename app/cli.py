@@ -114,6 +114,7 @@ def render(
 
 
 cli.command(epilog="Example: pagelift serve --api-key KEY")(servers.serve)
+cli.command(epilog="Example: pagelift ui --port 7860")(servers.ui)
 cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")(servers.engine)
 cli.command(context_settings=CONTEXT, epilog="Example: pagelift mineru -p paper.pdf -o out -b pipeline")(
     mineru

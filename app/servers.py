@@ -50,6 +50,7 @@ def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     mode: ModeOption = "auto",
+    with_ui: Annotated[bool, typer.Option("--ui", help="Serve the UI too, on the same port.")] = False,
     api_key: ApiKey = None,
     data_dir: DataDir = None,
     max_upload_mb: MaxUpload = DEFAULTS.max_upload_mb,
@@ -60,14 +61,29 @@ def serve(
     settings: EngineSettings,
 ) -> None:
     """Serve the HTTP API, and MinerU's beside it."""
-    from ..web import serving  # FastAPI is slow to import, and `parse` needs none of it
-    from ..web.service import create_service
+    limits = Limits(max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours)
+    with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, running):
+        _serve_jobs(listener, queue, running, api_key, with_api=True, with_ui=with_ui)
 
-    limits = Limits(
-        max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
-    )
-    with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, _):
-        serving.serve(create_service(queue, api_key), listener, None if api_key else "set --api-key")
+
+@with_engine_options
+def ui(
+    host: Annotated[str, typer.Option("--host", "--server-name", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option("--port", "--server-port", min=0, max=65535, help="The port.")] = 7860,
+    mode: ModeOption = "auto",
+    api_key: ApiKey = None,
+    data_dir: DataDir = None,
+    max_upload_mb: MaxUpload = DEFAULTS.max_upload_mb,
+    max_pages: MaxPages = DEFAULTS.max_pages,
+    max_queue: MaxQueue = DEFAULTS.max_queue,
+    keep_hours: KeepHours = DEFAULTS.keep_hours,
+    *,
+    settings: EngineSettings,
+) -> None:
+    """Serve the UI: each page beside its result."""
+    limits = Limits(max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours)
+    with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, running):
+        _serve_jobs(listener, queue, running, api_key, with_api=False, with_ui=True)
 
 
 @with_engine_options
@@ -95,6 +111,20 @@ def starting() -> Iterator[Display]:
         except (EngineError, StoreError) as error:
             logger.error("{}", error)
             raise typer.Exit(1) from None
+
+
+def _serve_jobs(
+    listener: socket.socket, queue: JobQueue, running: str | None, api_key: str | None, *, with_api: bool, with_ui: bool
+) -> None:
+    from ..web import serving  # FastAPI is slow to import and Gradio slower, and `parse` needs neither
+    from ..web.service import create_service
+
+    app = create_service(queue, api_key, with_api)
+    if with_ui:
+        from ..web.ui.page import mount_ui
+
+        mount_ui(app, queue, running, api_key)
+    serving.serve(app, listener, None if api_key else "set --api-key")
 
 
 def _claimed(host: str, port: int) -> socket.socket:

@@ -17,18 +17,10 @@ from ..pipeline.document import json_lines
 from ..pipeline.pages.survey import Mode
 from .jobs.job import Job, Refusal, Status, plain_name
 from .jobs.queue import JobQueue, JobView
-from .results import attachment, document_files, zipped
+from .results import MEDIA, Format, download
 from .waiting import until_ended
 
 EVENT_POLL_SECONDS, POLLS_BETWEEN_SIGNS = 0.2, 75  # proxies drop a stream that stays silent
-
-Format = Literal["markdown", "json", "zip", "chunks"]
-MEDIA: dict[Format, tuple[str, str]] = {
-    "markdown": ("text/markdown; charset=utf-8", ".md"),
-    "json": ("application/json", ".json"),
-    "zip": ("application/zip", ".zip"),
-    "chunks": ("application/jsonl", ".chunks.jsonl"),
-}
 
 
 class Problem(BaseModel):
@@ -160,18 +152,7 @@ def parse_routes(queue: JobQueue) -> fastapi.APIRouter:
 
 
 def _result(queue: JobQueue, job_id: str, form: Format) -> Response:
-    document, stem, (media, suffix) = queue.document(job_id), queue.view(job_id).job.stem, MEDIA[form]
-    writers: dict[Format, Callable[[], str | bytes]] = {
-        "markdown": lambda: document.markdown,
-        "json": document.to_json,
-        "zip": lambda: zipped(document_files(document, stem)),
-        "chunks": lambda: json_lines(document.chunks()),
-    }
-    headers = attachment(stem + suffix) | {
-        "X-Pagelift-Status": document.status,
-        "X-Content-Type-Options": "nosniff",
-    }
-    return Response(writers[form](), media_type=media, headers=headers)
+    return download(queue.document(job_id), queue.view(job_id).job.stem, form)
 
 
 async def _events(queue: JobQueue, job_id: str) -> AsyncIterator[str]:

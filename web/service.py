@@ -20,12 +20,14 @@ from .parse_api import parse_routes
 HUNG_UP = 499  # nobody hears it
 
 
-def create_service(queue: JobQueue, api_key: str | None = None) -> fastapi.FastAPI:
+def create_service(queue: JobQueue, api_key: str | None = None, with_api: bool = True) -> fastapi.FastAPI:
+    """Without its API it has only health and metrics, for the UI to be mounted on."""
     summary = "PDFs and scans to Markdown."
     app = fastapi.FastAPI(title="Pagelift", summary=summary, version=version("pagelift"), redoc_url=None)
     app.add_middleware(Guard, queue=queue, api_key=api_key)
-    app.include_router(parse_routes(queue))
-    app.include_router(mineru_routes(queue))
+    if with_api:
+        app.include_router(parse_routes(queue))
+        app.include_router(mineru_routes(queue))
     for kind in (Refusal, ClientDisconnect, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _error_response)
     metrics = JobMetrics(queue)

@@ -3,12 +3,15 @@
 import html
 import re
 import string
+from collections.abc import Callable
 from itertools import groupby
 from urllib.parse import quote
 
 from ..links import is_safe_link
 from ..schema import Span, Style, plain_text
 from ..spans import merged
+
+Typeset = Callable[[str], str]
 
 _TAGS = {
     Style.CODE: "code",
@@ -54,9 +57,10 @@ def markdown_paragraph(spans: list[Span]) -> str:
     return f"{text[:at]}\\{text[at:]}"
 
 
-def html_text(spans: list[Span]) -> str:
+def html_text(spans: list[Span], typeset: Typeset | None = None) -> str:
+    """Mathematics stays between dollars, unless `typeset` makes HTML of it."""
     may_pair = plain_text(spans).count("$") + any(Style.MATH in span.styles for span in spans) > 1
-    return "".join(_html_span(span, "<span>$</span>" if may_pair else "$") for span in _trimmed(spans))
+    return "".join(_html_span(span, "<span>$</span>" if may_pair else "$", typeset) for span in _trimmed(spans))
 
 
 def bracketed(markdown: str) -> str:
@@ -126,7 +130,9 @@ def _bears_delimiters(edge: str, neighbour: Span | None, facing: int) -> bool:
     return edge.isalnum() or neighbour.text[facing] in " " + string.punctuation
 
 
-def _html_span(span: Span, dollar: str) -> str:
+def _html_span(span: Span, dollar: str, typeset: Typeset | None) -> str:
+    if typeset and Style.MATH in span.styles:
+        return typeset(span.text)
     text = html.escape(span.text, quote=False)
     text = _tagged(f"${text}$" if Style.MATH in span.styles else text.replace("$", dollar), set(span.styles))
     return f'<a href="{_address(span.link)}">{text}</a>' if span.link else text

@@ -1,7 +1,7 @@
 """A table as a pipe table or as HTML."""
 
 from ..schema import Cell
-from .inline import html_text, markdown_text
+from .inline import Typeset, html_text, markdown_text
 from .options import TableFormat
 
 
@@ -10,7 +10,7 @@ def render_table(cells: list[Cell], table_format: TableFormat) -> str:
         cell.row_span == cell.column_span == 1 and not (cell.header and cell.row) for cell in cells
     )
     is_piped = table_format == "pipe" or (table_format == "auto" and is_plain)
-    return _pipe_table(cells) if is_piped else _html_table(cells)
+    return _pipe_table(cells) if is_piped else html_table(cells)
 
 
 def _pipe_table(cells: list[Cell]) -> str:
@@ -25,13 +25,13 @@ def _pipe_table(cells: list[Cell]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _html_table(cells: list[Cell]) -> str:
+def html_table(cells: list[Cell], typeset: Typeset | None = None) -> str:
     rows = [""] * _height(cells)  # a row that spans from above fill entirely has no cells, and must be there
     for cell in cells:
         tag = "th" if cell.header else "td"
         spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
         attributes = "".join(f' {name}="{count}"' for name, count in spans.items() if count > 1)
-        rows[cell.row] += f"<{tag}{attributes}>{html_text(cell.spans)}</{tag}>"
+        rows[cell.row] += f"<{tag}{attributes}>{html_text(cell.spans, typeset)}</{tag}>"
     return "\n".join(["<table>", *(f"<tr>{row}</tr>" for row in rows), "</table>"])
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from ...pipeline import Block, Span, Style
 from ...pipeline.latex import tidy_latex
 from ...pipeline.render.markdown import render_markdown
-from ...pipeline.render.tables import render_table
+from ...pipeline.render.tables import html_table
 from ...pipeline.spans import merged
 
 Json = dict[str, Any]
@@ -36,7 +36,7 @@ def latex_of(block: Block) -> str:
 def html_of(block: Block) -> str:
     """On one line, and with no `th`, which MinerU never writes. Empty for a table that was not read."""
     cells = [cell.model_copy(update={"header": False}) for cell in block.cells]
-    return render_table(cells, "html").replace("\n", "") if cells else ""
+    return html_table(cells).replace("\n", "") if cells else ""
 
 
 def fenced(block: Block) -> str:

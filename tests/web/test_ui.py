@@ -1,0 +1,188 @@
+"""The UI in a real Chromium. Any console error, and any request that leaves loopback, fails the test.
+
+With SCREENSHOTS set to a folder, each state is saved there.
+"""
+
+import os
+import re
+import shutil
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from pagelift.web.jobs.job import Limits
+from pagelift.web.jobs.queue import JobQueue
+from pagelift.web.jobs.store import JobStore
+from pagelift.web.service import create_service
+from pagelift.web.ui.page import mount_ui
+from tests.fixtures import PROSE, SAMPLE, new_pdf, wait_until, write
+from tests.web.servers import serving
+from tests.web.test_parse_api import LOCKED, ONE
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+HOSTILE = "<script>window.hacked = 1</script> ![x](http://127.0.0.2:1/a.png) <img src=//127.0.0.2:1/b onerror=1>"
+
+
+@pytest.fixture(scope="module")
+def site(parser, inspector, tmp_path_factory):
+    store = JobStore(tmp_path_factory.mktemp("ui"))
+    with closing(JobQueue(parser, inspector, "text", store, Limits())) as queue:
+        app = create_service(queue)
+        mount_ui(app, queue, "a-model in int8 on cpu")
+        with serving(app) as url:
+            yield url, queue
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET, chromium_sandbox=os.geteuid() != 0)
+
+
+@pytest.fixture
+def visit(browser, site):
+    expect.set_options(timeout=60_000)
+    faults, contexts = [], []
+
+    def local_only(route):
+        if route.request.url.startswith(site[0]):
+            return route.fallback()
+        faults.append(route.request.url)
+        return route.abort()
+
+    def open_page(**options):
+        small_laptop = {"viewport": {"width": 1280, "height": 680}, "permissions": ["clipboard-read", "clipboard-write"]}
+        contexts.append(browser.new_context(**small_laptop | options))
+        contexts[-1].route(lambda url: not url.startswith(site[0]), local_only)
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(f"{message.text} {message.location}"))
+        page.on("pageerror", faults.append)
+        page.goto(site[0])
+        expect(page.locator("#welcome")).not_to_be_empty()
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def shoot(page, name):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.wait_for_timeout(700)
+        page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def drop(page, **files):
+    payloads = [{"name": f"{name}.pdf", "mimeType": "application/pdf", "buffer": data} for name, data in files.items()]
+    page.locator("#files input[type=file]").set_input_files(payloads)
+    expect(page.locator("#files .file-preview")).to_be_visible()
+
+
+def convert(page):
+    page.get_by_role("button", name="Convert").click()
+
+
+def test_the_example_side_by_side_with_its_review_list_and_downloads(visit, parser):
+    page, wanted = visit(), parser.parse(SAMPLE)
+    expect(page.locator("#engine")).to_have_text("a-model in int8 on cpu")
+    shoot(page, "empty")
+    page.get_by_role("button", name="Try the example").click()
+    expect(page.locator("#jobs .done")).to_contain_text("3 of 3 pages")
+    expect(page.locator("#provisional")).to_be_hidden()
+    result = page.locator("[data-panel=result]")
+    expect(result.locator("h1")).to_have_text("Evaporation from Garden Ponds")
+    for part in ("math", "table", "img"):
+        expect(result.locator(part).first).to_be_attached()
+    page.locator(".region[data-kind=table]").click()
+    expect(result.locator(".chosen")).to_contain_text("Windy")
+    expect(result.locator(".chosen header")).to_contain_text("text layer")
+    shoot(page, "result")
+    result.locator("[data-kind=title]").focus()
+    expect(page.locator(".region.chosen")).to_have_attribute("data-kind", "title")
+    expect(page.locator(".region.chosen")).to_have_text("1")
+
+    page.keyboard.press("ArrowRight")
+    expect(result).to_contain_text("def daily_loss")
+    assert page.locator("#picture").get_attribute("src").endswith("/pages/2/picture")
+    page.get_by_role("tab", name="Markdown").click()
+    expect(page.locator("[data-panel=markdown]")).to_contain_text("```")
+    page.get_by_role("button", name="Copy all").click()
+    expect(page.locator("#copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == wanted.markdown
+    page.get_by_role("tab", name="JSON").click()
+    expect(page.locator("[data-panel=json]")).to_contain_text('"kind": "code"')
+
+    page.get_by_role("tab", name="Review").click()
+    page.get_by_role("button", name="Page 3 · Not read").click()
+    expect(page.locator("#number")).to_have_value("3")
+    shoot(page, "review")
+    page.get_by_role("button", name="The formula was not read").click()
+    expect(page.locator(".region.chosen")).to_have_attribute("data-kind", "formula")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download zip").click()
+    assert zipfile.ZipFile(download.value.path()).read("sample/sample.md").decode() == wanted.markdown
+
+
+def test_a_long_job_shows_its_pages_early_survives_a_reload_and_can_be_cancelled(visit, site):
+    pdf, page = new_pdf(), visit()
+    for number in range(1, 501):
+        write(pdf.new_page(), f"This is sheet {number}. {PROSE}", 72, 120)
+    drop(page, long=pdf.tobytes())
+    convert(page)
+    expect(page.locator("[data-panel=result]")).to_contain_text("This is sheet 1.")
+    page.reload()
+    expect(page.locator("#jobs .running small")).to_contain_text(re.compile(r"\d+ of 500 pages, \d+ (s|min) left"))
+    shoot(page, "running")
+    page.locator("#number").fill("500")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-panel=result]")).to_contain_text("still being read")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#welcome")).to_be_visible()
+    wait_until(lambda: not site[1].count("running"))
+
+
+def test_errors_are_sentences_and_the_page_goes_on(visit):
+    page = visit()
+    convert(page)
+    expect(page.locator("#faults")).to_contain_text("hoose a file first.")
+    drop(page, locked=LOCKED, good=ONE)
+    convert(page)
+    expect(page.locator("#faults")).to_have_text("locked.pdf: the PDF needs a password; give the right one.")
+    expect(page.locator("#jobs .done")).to_contain_text("good.pdf")
+    shoot(page, "error")
+    page.get_by_label("Password").fill("sesame")
+    page.get_by_label("Pages").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.locator("#jobs .done:has([aria-current=true])")).to_contain_text("locked.pdf")
+    expect(page.locator("#faults")).to_have_text("")
+    page.wait_for_function("document.querySelector('#picture').naturalWidth > 1000")
+
+
+def test_a_documents_markup_stays_text_and_its_files_stay_its_owners(visit, site):
+    pdf, page = new_pdf(), visit()
+    write(pdf.new_page(), f"{PROSE} {HOSTILE}", 72, 120)
+    drop(page, secret=pdf.tobytes())
+    convert(page)
+    expect(page.locator("[data-panel=result]")).to_contain_text("<script>window.hacked = 1</script> ![x](http")
+    assert page.locator("#right :is(script, img)").count() == 0 and page.evaluate("window.hacked") is None
+    address = f"{site[0]}/{page.locator('#picture').get_attribute('src')}"
+    statuses = [httpx.get(address, cookies=cookies).status_code for cookies in ({}, {"pagelift_visitor": "other"})]
+    assert (page.request.get(address).status, statuses) == (200, [401, 404])
+    assert httpx.get(f"{site[0]}/ui/jobs", cookies={"pagelift_visitor": "other"}).json() == []
+    assert httpx.get(f"{site[0]}/gradio_api/file=secret.pdf").status_code == 404
+
+
+def test_chinese_in_the_dark(visit):
+    page = visit(locale="zh-CN", color_scheme="dark")
+    page.get_by_role("button", name="试试示例").click()
+    expect(page.locator("#jobs .done")).to_contain_text("3 / 3 页")
+    page.get_by_role("button", name="下一页").click()
+    expect(page.locator("[data-panel=result]")).to_contain_text("小池塘")
+    expect(page.locator("body")).to_have_class(re.compile("dark"))
+    shoot(page, "chinese-dark")

@@ -1,0 +1,124 @@
+"""The Gradio page: a form on the left, and the viewer beside it."""
+
+import contextlib
+import html
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+import fastapi
+import gradio as gr
+
+from ...pipeline.pages.survey import Mode
+from ..jobs.job import Refusal
+from ..jobs.queue import JobQueue
+from .desk import Desk
+from .routes import viewer_routes
+from .visitors import Visitors, visitor_of
+
+STATIC = Path(__file__).with_name("static")
+SCRIPTS = ("words.js", "jobs.js", "viewer.js")  # in the order in which they build on one another
+FORGET_UPLOADS_SECONDS = 3600  # of those that were dropped and never converted
+WORDS = gr.I18n(
+    en={
+        "files": "PDFs or images",
+        "reading": "Mode",
+        "modes": "auto: the model only where needed. vlm: it reads everything. text: no model.",
+        "which_pages": "Pages",
+        "secret": "Password",
+        "convert": "Convert",
+        "try_example": "Try the example",
+    },
+    **{
+        locale: {
+            "files": "PDF 或图片",
+            "reading": "模式",
+            "modes": "auto：仅在需要时用模型。vlm：全部由模型识别。text：不用模型。",
+            "which_pages": "页码",
+            "secret": "密码",
+            "convert": "转换",
+            "try_example": "试试示例",
+        }
+        for locale in ("zh", "zh-CN")
+    },
+)
+# The machine's own fonts, since Gradio's come from the internet.
+THEME = gr.themes.Base(primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"])
+
+
+def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key: str | None = None) -> None:
+    """At the root, behind whatever routes `app` has already. With a key, that is the password to sign in."""
+    desk = Desk(queue)
+    app.add_middleware(Visitors)
+    app.include_router(viewer_routes(desk))
+
+    def is_key(_: str, password: str) -> bool:
+        return secrets.compare_digest(password.encode(), (api_key or "").encode())
+
+    gr.mount_gradio_app(
+        app,
+        _page(desk, engine),
+        "/",
+        auth=is_key if api_key else None,
+        auth_message="Give any name, and the server's key as the password.",
+        theme=THEME,
+        css_paths=STATIC / "viewer.css",
+        i18n=WORDS,
+        footer_links=["settings"],  # for the language, and light or dark
+        max_file_size=f"{queue.limits.max_upload_mb}mb",
+        ssr_mode=False,
+        enable_monitoring=False,
+        run_history=False,
+    )
+
+
+def _page(desk: Desk, engine: str | None) -> gr.Blocks:
+    def convert(files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request) -> tuple[list[str] | None, str]:
+        """A file that was refused stays in the form, for another try."""
+        faults = dict(_submit(desk, http, [Path(file) for file in files or ()], mode, pages or "", password or ""))
+        for file in (Path(file) for file in files or () if Path(file) not in faults):
+            with contextlib.suppress(OSError):
+                file.unlink()
+                file.parent.rmdir()
+        return list(map(str, faults)) or None, _sentences(list(faults.values()) if files else ["choose a file first"])
+
+    def example(mode: Mode, http: gr.Request) -> str:
+        return _sentences([fault for _, fault in _submit(desk, http, [STATIC / "sample.pdf"], mode, "", "")])
+
+    forget = FORGET_UPLOADS_SECONDS, FORGET_UPLOADS_SECONDS
+    with gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget) as page, gr.Row(elem_id="frame"):
+        with gr.Column(scale=0, min_width=270, elem_id="form"):
+            gr.HTML(f"<h1>Pagelift</h1><p id='engine'>{html.escape(engine or 'text layer only, no model')}</p>", js_on_load=None)
+            files = gr.File(label=WORDS("files"), file_count="multiple", height=130, elem_id="files")
+            modes = ["text"] if desk.queue.mode == "text" else list(get_args(Mode))
+            mode = gr.Radio(modes, value=desk.queue.mode, label=WORDS("reading"), info=WORDS("modes"))
+            with gr.Row():
+                pages = gr.Textbox(label=WORDS("which_pages"), placeholder="1-5,8", max_lines=1, min_width=90)
+                password = gr.Textbox(label=WORDS("secret"), type="password", min_width=90)
+            go, try_example = gr.Button(WORDS("convert"), variant="primary"), gr.Button(WORDS("try_example"), size="md")
+            faults = gr.HTML(elem_id="faults", js_on_load=None)
+        with gr.Column(scale=1, min_width=600):
+            script = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
+            gr.HTML(html_template=(STATIC / "viewer.html").read_text("utf-8"), js_on_load=script, apply_default_css=False)
+        wake = "() => window.dispatchEvent(new Event('pagelift-submitted'))"
+        submitted = [go.click, pages.submit, password.submit]
+        gr.on(submitted, convert, [files, mode, pages, password], [files, faults], api_visibility="private", concurrency_limit=None, show_progress="minimal").then(None, js=wake)
+        try_example.click(example, mode, faults, api_visibility="private", show_progress="hidden").then(None, js=wake)
+    return page
+
+
+def _submit(
+    desk: Desk, http: gr.Request, files: list[Path], mode: Mode, pages: str, password: str
+) -> Iterator[tuple[Path, str]]:
+    """Gives the files that were refused, and why."""
+    for file in files:
+        try:
+            desk.submit(visitor_of(dict(http.cookies)), file, mode, pages, password)
+        except Refusal as refusal:
+            yield file, str(refusal)
+
+
+def _sentences(faults: list[str]) -> str:
+    worded = (fault.replace(" (--password, on the command line)", "") for fault in faults)
+    return "".join(f"<p role='alert'>{html.escape(fault)}.</p>" for fault in worded)

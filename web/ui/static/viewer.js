@@ -1,0 +1,179 @@
+// One page of the chosen job beside its result. Only that page is in the document, however long the job.
+
+// `key` says what the panes hold, and `reviewed` of how many pages the concerns are known.
+let shown = {};
+let tab = "result";
+
+const panel = (name) => find(`[data-panel=${name}]`);
+
+async function followJob() {
+  const job = chosenJob();
+  find("#welcome").hidden = jobs.length > 0;
+  find("#desk").hidden = !job || job.status === "failed";
+  if (find("#desk").hidden) return;
+  if (shown.id !== job.id) shown = { id: job.id, number: job.pages[0], concerns: [], reviewed: 0 };
+  find("#copy").disabled = find("#zip").disabled = job.status !== "done";
+  await Promise.all([showPage(shown.number), loadConcerns(job)]);
+}
+
+async function showPage(number) {
+  const job = chosenJob();
+  const isReady = job.finished.includes(number);
+  const key = [job.id, number, isReady, hasEnded(job), document.documentElement.lang].join();
+  if (shown.key === key) return;
+  Object.assign(shown, { number, key, view: undefined });
+  drawPager(job, number, isReady);
+  const view = isReady ? await (await ask(`/${job.id}/pages/${number}`)).json() : undefined;
+  if (shown.key !== key) return; // the visitor has moved on
+  shown.view = view;
+  drawPage(`ui/jobs/${job.id}/pages/${number}/picture`, view);
+}
+
+function drawPager(job, number, isReady) {
+  find("#number").value = number;
+  find("#last").textContent = `/ ${job.pages.at(-1)}`;
+  find("#previous").disabled = number === job.pages[0];
+  find("#next").disabled = number === job.pages.at(-1);
+  find("#provisional").hidden = !isReady || hasEnded(job);
+}
+
+function drawPage(picture, view) {
+  if (find("#picture").getAttribute("src") !== picture) {
+    find("#picture").src = picture;
+    find("#left").scrollTop = find("#right").scrollTop = 0;
+  }
+  const blocks = view?.blocks ?? [];
+  const state = view ? { read: null, blank: "blank", unread: "unread" }[view.page.status] : "reading";
+  const note = state ? [make("p", { className: "state" }, say(state))] : [];
+  find("#regions").replaceChildren(...blocks.flatMap((block, n) => block.boxes.map((box) => region(block, n, box))));
+  panel("result").replaceChildren(...note, ...blocks.map(passage));
+  panel("markdown").textContent = view?.markdown ?? "";
+  panel("json").textContent = view?.json_text ?? "";
+}
+
+function placed(node, [x0, y0, x1, y1]) {
+  const { width, height } = shown.view.page;
+  const share = (length, side) => `${(100 * length) / side}%`;
+  Object.assign(node.style, { left: share(x0, width), top: share(y0, height) });
+  Object.assign(node.style, { width: share(x1 - x0, width), height: share(y1 - y0, height) });
+  return node;
+}
+
+function tied(node, block, index) {
+  Object.assign(node.dataset, { block: index, kind: block.kind });
+  node.classList.toggle("doubtful", block.is_doubtful);
+  node.classList.toggle("furniture", !block.order);
+  return node;
+}
+
+function region(block, index, box) {
+  const button = make("button", { className: "region", title: say(block.kind), tabIndex: -1 });
+  if (block.order) button.append(make("span", {}, block.order));
+  button.onclick = () => select(index, { tab: "result" });
+  return placed(tied(button, block, index), box);
+}
+
+function passage(block, index) {
+  const sureness = block.source === "model" || block.is_doubtful ? ` ${Math.floor(100 * block.confidence)}%` : "";
+  const source = make("span", { className: block.source }, say(block.source) + sureness);
+  const tag = make("header", {}, make("b", {}, block.order ?? ""), make("span", {}, say(block.kind)), source);
+  // The server built this HTML from typed spans, and escaped the document's own text.
+  const section = make("section", { tabIndex: 0 }, tag, make("div", { innerHTML: block.html }));
+  section.onfocus = section.onclick = () => select(index);
+  return tied(section, block, index);
+}
+
+function select(index, { tab: wanted } = {}) {
+  if (wanted) showTab(wanted);
+  find(".spot")?.remove();
+  for (const node of all("[data-block]")) node.classList.toggle("chosen", node.dataset.block === String(index));
+  for (const node of all(".chosen").toReversed()) node.scrollIntoView({ block: "nearest" });
+}
+
+async function loadConcerns(job) {
+  const mine = shown;
+  const wanted = hasEnded(job) ? Infinity : job.finished.length;
+  if (mine.reviewed < wanted) {
+    const skip = mine.reviewed;
+    mine.reviewed = wanted;
+    const fresh = await (await ask(`/${job.id}/concerns?skip=${skip}`)).json();
+    const pages = new Set(fresh.map((concern) => concern.page));
+    const kept = hasEnded(job) ? [] : mine.concerns.filter((concern) => !pages.has(concern.page));
+    mine.concerns = [...kept, ...fresh].sort((a, b) => a.page - b.page);
+  }
+  const key = [mine.id, mine.concerns.length, document.documentElement.lang].join();
+  if (mine === shown && panel("review").dataset.key !== key) drawConcerns(key);
+}
+
+function drawConcerns(key) {
+  const entries = shown.concerns.map((concern) => {
+    const where = make("b", {}, `${say("page")} ${concern.page} · ${say(concern.is_unread ? "unread" : "check")}`);
+    return make("li", {}, make("button", { onclick: guarded(() => jumpTo(concern)) }, where, concern.text));
+  });
+  panel("review").dataset.key = key;
+  panel("review").replaceChildren(...(entries.length ? entries : [make("li", { className: "state" }, say("clean"))]));
+  find("#count").textContent = entries.length || "";
+}
+
+async function jumpTo({ page, box }) {
+  await showPage(page);
+  if (!box || !shown.view) return;
+  const isThere = (own) => own.every((edge, side) => Math.abs(edge - box[side]) <= 1);
+  const index = shown.view.blocks.findIndex((block) => block.boxes.some(isThere));
+  select(index, { tab: index < 0 ? undefined : "result" });
+  if (index >= 0) return;
+  const spot = find("#regions").appendChild(placed(make("div", { className: "region spot" }), box));
+  spot.scrollIntoView({ block: "nearest" });
+}
+
+function showTab(name) {
+  tab = name;
+  for (const button of all("[data-tab]")) button.setAttribute("aria-selected", button.dataset.tab === name);
+  for (const node of all("[data-panel]")) node.hidden = node.dataset.panel !== name;
+}
+
+async function turn(by) {
+  const { pages } = chosenJob();
+  await showPage(pages[pages.indexOf(shown.number) + by] ?? shown.number);
+}
+
+async function goTo(number) {
+  const { pages } = chosenJob();
+  shown.key = undefined; // so that the box is set right even if the page stays
+  await showPage(pages.find((page) => page >= number) ?? pages.at(-1));
+}
+
+async function copyAll() {
+  const text = await (await ask(`/${chosenId}/result?format=${tab === "json" ? "json" : "markdown"}`)).text();
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(text);
+  } else {
+    // A page that is served over plain HTTP from another machine has only the old way.
+    const area = document.body.appendChild(make("textarea", { value: text }));
+    area.select();
+    document.execCommand("copy");
+    area.remove();
+  }
+  find("#copy").textContent = say("copied");
+  setTimeout(translate, 1500);
+}
+
+for (const button of all("[data-tab]")) button.onclick = () => showTab(button.dataset.tab);
+find("#previous").onclick = guarded(() => turn(-1));
+find("#next").onclick = guarded(() => turn(1));
+find("#number").onchange = guarded((event) => goTo(Number(event.target.value)));
+find("#copy").onclick = guarded(copyAll);
+find("#zip").onclick = () => make("a", { href: `ui/jobs/${chosenId}/result?format=zip`, download: "" }).click();
+document.addEventListener("keydown", guarded(async (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const isFree = !event.target.matches("input, textarea") && !event.altKey && !event.metaKey;
+  if (by && isFree && !find("#desk").hidden) await turn(by);
+}));
+window.addEventListener("pagelift-submitted", refresh);
+new MutationObserver(() => {
+  translate();
+  refresh();
+}).observe(document.documentElement, { attributeFilter: ["lang"] });
+translate();
+showTab(tab);
+refresh();

@@ -1,0 +1,65 @@
+// The viewer's words, each in English and in Chinese. Gradio's settings choose the language.
+
+const WORDS = {
+  welcome: [
+    "Drop a PDF or a scan on the left, or try the example. Each page appears here as soon as it is read.",
+    "把 PDF 或扫描件拖到左侧，或试试示例。每读完一页，就会显示在这里。",
+  ],
+  page: ["Page", "页"],
+  previous: ["Previous page", "上一页"],
+  next: ["Next page", "下一页"],
+  result: ["Result", "结果"],
+  review: ["Review", "待核对"],
+  copy: ["Copy all", "复制全部"],
+  copied: ["Copied", "已复制"],
+  zip: ["Download zip", "下载 zip"],
+  cancel: ["Cancel", "取消"],
+  remove: ["Remove", "删除"],
+  queued: ["waiting, with % ahead", "排队中，前面还有 % 个"],
+  progress: ["% of % pages", "% / % 页"],
+  seconds: ["% s left", "约剩 % 秒"],
+  minutes: ["% min left", "约剩 % 分钟"],
+  failed: ["failed", "失败"],
+  provisional: ["provisional", "初步结果"],
+  reading: ["This page is still being read.", "这一页还在识别中。"],
+  blank: ["This page is blank.", "这是空白页。"],
+  unread: ["Not read", "未能读取"],
+  check: ["Check", "请核对"],
+  clean: ["Nothing was flagged.", "没有需要核对的内容。"],
+  offline: ["The server does not answer. Trying again…", "服务器没有响应，正在重试……"],
+  text_layer: ["text layer", "文本层"],
+  model: ["model", "模型"],
+  title: ["title", "标题"],
+  heading: ["heading", "小标题"],
+  paragraph: ["paragraph", "段落"],
+  list_item: ["list item", "列表项"],
+  table: ["table", "表格"],
+  formula: ["formula", "公式"],
+  code: ["code", "代码"],
+  figure: ["figure", "图"],
+  caption: ["caption", "题注"],
+  footnote: ["footnote", "脚注"],
+  page_header: ["header, left out", "页眉，已略去"],
+  page_footer: ["footer, left out", "页脚，已略去"],
+  page_margin: ["margin, left out", "页边文字，已略去"],
+  watermark: ["watermark, left out", "水印，已略去"],
+};
+
+function say(word, ...values) {
+  const isChinese = document.documentElement.lang.startsWith("zh");
+  return WORDS[word][Number(isChinese)].replace(/%/g, () => values.shift());
+}
+
+const find = (selector) => element.querySelector(selector);
+const all = (selector) => [...element.querySelectorAll(selector)];
+
+function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function translate() {
+  for (const node of all("[data-word]")) node.textContent = say(node.dataset.word);
+  for (const node of all("[data-label]")) node.setAttribute("aria-label", say(node.dataset.label));
+}

@@ -27,6 +27,9 @@ GLYPH_REACH, LINE_REACH = (0.7, -0.33), (0.7, 0.9)
 # What tells a line of text from specks in a photograph.
 MIN_LINE_CHARACTERS, MIN_LINE_ASPECT, MAX_LINE_HEIGHT = 4, 2.5, 3.0
 MIN_LONG_LINE_CHARACTERS = 10
+# And from a texture: within so much of its height, each side has a row with far less ink than its own.
+LEADING_REACH, MAX_LEADING_INK = 0.5, 0.4
+MAX_DOT_PIXELS, DOT_TOLERANCE = 8, 2
 
 
 class InkText(NamedTuple):
@@ -80,7 +83,7 @@ def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
     mask = _ink_mask(image)
     marks = [box for box in _components(mask) if max(box.width, box.height) >= MIN_GLYPH_PIXELS]
     glyphs = [_as_text(box) for box in marks if _is_glyph(box, max(image.size))]
-    lines = [merged(line) for line in lines_among(glyphs)]
+    lines = [merged(line) for line in lines_among(glyphs) if not _is_texture(line, mask)]
 
     def in_points(texts: list[InkText]) -> list[InkText]:
         scale = 1 / pixels_per_point
@@ -137,6 +140,18 @@ def _is_frame(mark: Box, mask: NDArray[np.bool_]) -> bool:
     (height, width), edge = mask.shape, int(EDGE_SHARE * min(mask.shape))
     is_around = mark.width > width - 2 * edge and mark.height > height - 2 * edge
     return is_around and bool(mask[edge : height - edge, edge : width - edge].mean() <= MAX_BLANK_SHARE)
+
+
+def _is_texture(line: list[InkText], mask: NDArray[np.bool_]) -> bool:
+    """A row of a halftone or of hatching: dots that are all alike, or with no bare row above or below it."""
+    x0, y0, x1, y1 = map(int, Box.around(glyph.box for glyph in line))
+    sides = np.array([(glyph.box.width, glyph.box.height) for glyph in line])
+    if y1 - y0 <= MAX_DOT_PIXELS and np.ptp(sides, axis=0).max() <= DOT_TOLERANCE:
+        return True
+    reach = ceil(LEADING_REACH * (y1 - y0))
+    beside = [mask[max(0, y0 - reach) : y0, x0:x1], mask[y1 : y1 + reach, x0:x1]]
+    barest = [rows.mean(axis=1).min(initial=1) if len(rows) else 0 for rows in beside]
+    return bool(max(barest) > MAX_LEADING_INK * mask[y0:y1, x0:x1].mean())
 
 
 def _is_glyph(box: Box, long_side: int) -> bool:

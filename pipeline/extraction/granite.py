@@ -34,7 +34,8 @@ MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS = 11.0, 16.0
 # Likewise a line's, of which body text has about 23. A page of smaller type is cut into pieces.
 MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS, CLOSE_TYPE_PIXELS, MAX_TYPE_PIXELS = 15.0, 24.0, 32.0, 72.0
 MAX_TILE_CHARACTERS = 450
-MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 8000, 3000
+# In long lines. The small type of a page with less than the first is a chart's.
+MIN_CUT_CHARACTERS, MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 400, 8000, 3000
 MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter then has A4's grid
 MAX_PAGE_ASPECT = 2.0
 SHEET_MARGIN = 0.05  # of the long side of the sheet that a part of a page is laid on
@@ -47,16 +48,17 @@ class GraniteReader:
     stronger_model: str | None = ACCELERATOR_MODEL
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
-        if not ink.long_lines or not ink.type_size:
+        prose = sum(line.characters for line in ink.long_lines)
+        if not ink.type_size or prose < (MIN_CUT_CHARACTERS if is_whole_page else 1):
             return True
         long = max(box.width, box.height)
         if is_whole_page:
             return (
                 ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS
-                and ink.characters <= MAX_PAGE_CHARACTERS
+                and prose <= MAX_PAGE_CHARACTERS
             )
         type_pixels = ink.type_size / _shortest_sheet(box) * PAGE_PIXELS
-        return type_pixels >= PIECE_TYPE_PIXELS and ink.characters <= MAX_PIECE_CHARACTERS
+        return type_pixels >= PIECE_TYPE_PIXELS and prose <= MAX_PIECE_CHARACTERS
 
     def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
         answers = ask([self.page_request(view) for view in views])

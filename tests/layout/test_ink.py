@@ -53,3 +53,12 @@ def test_a_scanners_border_and_punch_holes_are_blank():
     assert find_ink(sheet, 2).extent is None
     draw.ellipse((400, 500, 800, 900), outline=20, width=4)
     assert find_ink(sheet, 2).extent is not None
+
+
+@pytest.mark.parametrize("stagger", [0, 4])
+def test_a_halftone_is_no_text(stagger):
+    sheet = Image.new("L", (1200, 1700), 255)
+    for row, column in np.ndindex(60, 60):
+        x, y = 300 + 8 * column + stagger * (row % 2), 300 + (8 - stagger // 2) * row
+        ImageDraw.Draw(sheet).rectangle((x, y, x + 4, y + 4), fill=0)
+    assert find_ink(sheet, 2).lines == []

@@ -2,9 +2,10 @@
 
 from rapidfuzz import fuzz
 
+from ...layout.geometry import Box
 from ...layout.ink import Ink, InkText, gather_blocks
 from ...layout.regions import Kind
-from ..pages.pictured_text import is_mostly_text
+from ..pages.pictured_text import MIN_CHARACTERS, is_mostly_text
 from ..pages.survey import Survey
 from ..schema import Block
 from ..symbols import letters_and_digits
@@ -12,6 +13,7 @@ from .coverage import written
 
 MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
 MIN_PICTURED_CHARACTERS = 200  # more than a chart's labels
+MIN_TYPE_SHARE = 0.5  # of the page's usual type; smaller rows in a figure are its pattern
 MIN_COVERED_SHARE = 0.5
 MAX_REPEAT_OVERLAP = 0.8
 MIN_AGREEMENT = 0.9
@@ -42,18 +44,20 @@ def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
     return [patch for patch in gather_blocks(lines + loose) if patch.characters >= MIN_UNREAD_CHARACTERS]
 
 
-def text_in_figures(blocks: list[Block], ink: Ink) -> list[InkText]:
+def text_in_figures(blocks: list[Block], ink: Ink) -> dict[Box, list[InkText]]:
     """Prose that no block holds, in what was taken for a picture: a slide, a poster, a call-out."""
-    texts = [block for block in blocks if block.kind is not Kind.FIGURE]
-    patches = []
+    texts, found = [block for block in blocks if block.kind is not Kind.FIGURE], {}
+    least = MIN_TYPE_SHARE * (ink.type_size or 0)
     for figure in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
-        lines = [line for line in ink.part(figure).lines if not _is_covered(line, texts)]
+        lines = [
+            line
+            for line in ink.part(figure).lines
+            if line.box.height >= least and not _is_covered(line, texts)
+        ]
         prose = sum(line.characters for line in lines if line in ink.long_lines)
-        if prose >= MIN_PICTURED_CHARACTERS or (
-            prose >= MIN_UNREAD_CHARACTERS and is_mostly_text(figure, lines)
-        ):
-            patches += gather_blocks(lines)
-    return patches
+        if prose >= MIN_PICTURED_CHARACTERS or (prose >= MIN_CHARACTERS and is_mostly_text(figure, lines)):
+            found[figure] = gather_blocks(lines)
+    return found
 
 
 def ink_coverage(blocks: list[Block], ink: Ink, with_empty: bool = False) -> float:

@@ -5,7 +5,7 @@ import re
 _HAN = "\u3400-\u9fff"
 _WIDE = f"{_HAN}，。、；：？！（）《》“”"
 # It writes a space at each line's end. Short texts have real ones, as in `第一条 租金`.
-_LINE_END = re.compile(f"(?<=[{_WIDE}]) (?=[{_WIDE}])")
+_LINE_END = re.compile(f'(?<=[{_WIDE}]) (?=[{_WIDE}"])|(?<=") (?=[{_HAN}])')
 MIN_LINE_CHARACTERS = 10
 # It writes a hyphen for 一. These characters before it or after it leave no doubt.
 _ONE = re.compile(
@@ -16,8 +16,6 @@ _ONE = re.compile(
 
 
 def mended_chinese(text: str) -> str:
-    def closed(space: re.Match[str]) -> str:
-        line = text[: space.start()].rpartition(" ")[2]
-        return "" if len(line) >= MIN_LINE_CHARACTERS else " "
-
-    return _ONE.sub("一", _LINE_END.sub(closed, text))
+    lines = _LINE_END.split(text)
+    joined = "".join(line + " " * (len(line) < MIN_LINE_CHARACTERS) for line in lines[:-1]) + lines[-1]
+    return _ONE.sub("一", joined)

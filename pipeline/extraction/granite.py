@@ -31,6 +31,7 @@ TILE_PIXELS, PAGE_TILES = 512, 4
 PAGE_PIXELS = PAGE_TILES * TILE_PIXELS
 # A glyph's height in the model's pixels. Body text on an A4 page comes to about 13.
 MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS = 11.0, 16.0
+GLYPH_SHARE = 0.55  # of its line's height, at least: the parts of a Chinese character are smaller
 # Likewise a line's, of which body text has about 23. A page of smaller type is cut into pieces.
 MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS, CLOSE_TYPE_PIXELS, MAX_TYPE_PIXELS = 15.0, 24.0, 32.0, 72.0
 MAX_TILE_CHARACTERS = 450
@@ -53,10 +54,7 @@ class GraniteReader:
             return True
         long = max(box.width, box.height)
         if is_whole_page:
-            return (
-                ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS
-                and prose <= MAX_PAGE_CHARACTERS
-            )
+            return ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS and prose <= MAX_PAGE_CHARACTERS
         type_pixels = ink.type_size / _shortest_sheet(box) * PAGE_PIXELS
         return type_pixels >= PIECE_TYPE_PIXELS and prose <= MAX_PIECE_CHARACTERS
 
@@ -107,7 +105,8 @@ def page_grid(sheet: Box, view: View) -> TileGrid:
 
 def crop_grid(view: View) -> TileGrid:
     """As many tiles as give a formula's or a table's glyphs their usual size."""
-    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / view.ink.glyph_height / TILE_PIXELS
+    glyph = max(view.ink.glyph_height, GLYPH_SHARE * (view.ink.type_size or 0))
+    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / glyph / TILE_PIXELS
     return TileGrid(*(min(PAGE_TILES, math.ceil(side * tiles_per_point)) for side in (box.height, box.width)))
 
 

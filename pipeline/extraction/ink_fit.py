@@ -12,6 +12,8 @@ MIN_LENGTH = 15  # in heights of a line; the ink of a shorter text cannot be mea
 MIN_PEERS = 3
 # How far a right reading may stray: from other blocks on its page, and from the usual widths alone.
 TOLERANCE, BLIND_TOLERANCE = 1.35, 1.7
+# The model moves values into a table's empty cells, and is sure of it.
+MAX_EMPTY_SHARE, SPARSE_TABLE_CONFIDENCE = 0.1, 0.95
 
 
 class InkFit:
@@ -24,6 +26,8 @@ class InkFit:
 
     def weighed(self, block: Block) -> Block:
         """With its confidence lowered by as much as it is too long or too short."""
+        if _is_sparse(block):
+            return block.model_copy(update={"confidence": min(block.confidence, SPARSE_TABLE_CONFIDENCE)})
         ratio = (self._ratio(block) or self._usual) / self._usual
         fit = min(ratio, 1 / ratio)
         if fit * self._tolerance >= 1:
@@ -39,3 +43,8 @@ class InkFit:
         wide = len(UNSPACED.findall(block.text))
         length = wide + LATIN_WIDTH * (len(block.text) - wide)
         return length / seen if seen and length and max(seen, length) >= MIN_LENGTH else None
+
+
+def _is_sparse(block: Block) -> bool:
+    values = [cell for cell in block.cells if cell.row and cell.column and not cell.header]
+    return sum(not cell.spans for cell in values) > MAX_EMPTY_SHARE * len(values)

@@ -1,5 +1,7 @@
 """A page that is read from its pixels alone: step one, then what that passed over or was unsure of."""
 
+from itertools import chain
+
 from ...layout.geometry import Box
 from ...layout.ink import InkText
 from ...layout.pieces import cut_page
@@ -70,7 +72,10 @@ def _with_unread_ink(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list
 
 def _next_round(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list[Block]:
     """Each piece again, with only what step one passed over or took for a picture."""
-    unread = checks.unread_ink(blocks, eyes.ink) + checks.text_in_figures(blocks, eyes.ink)
+    unread = [
+        *checks.unread_ink(blocks, eyes.ink),
+        *chain(*checks.text_in_figures(blocks, eyes.ink).values()),
+    ]
     views = [view for piece in pieces if (view := _view_of(unread, piece, eyes))]
     blocks = list(blocks)
     for view, found in zip(views, eyes.read_pages(views), strict=True):

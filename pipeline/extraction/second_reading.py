@@ -1,15 +1,19 @@
 """Reading again, from a closer crop, the blocks that are empty or in doubt."""
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ...layout.regions import Kind
-from ..schema import Block
+from ..schema import Block, plain_text
 from .coverage import written
 from .eyes import Eyes
 from .ink_fit import InkFit
 from .withholding import is_beyond_the_model
 
 MAX_SECOND_READINGS = 6  # of a page: the worst ones. Each costs about a third of the page.
+MIN_AGREEMENT = 0.4
+MIN_KEPT_CONFIDENCE = 0.9  # under it, what the first reading has more may be invented
+MIN_PART_GAIN = 0.5  # in percent
 
 
 def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
@@ -27,13 +31,37 @@ def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
 
 
 def _better(first: Block, second: Block) -> Block:
-    """Two readings at different scales are seldom wrong in the same way, so what they share is right."""
-    best = second if second.confidence > first.confidence or not first.text else first
-    confidence = best.confidence
-    if first.text:
-        agreement = Levenshtein.normalized_similarity(written(first), written(second))
-        confidence = max(confidence, agreement)
+    is_surer = second.confidence > first.confidence and not _is_cut_short(second, first)
+    best = second if is_surer or not first.text else first
+    confidence = _settled(best, _agreement(first, second)) if first.text else best.confidence
     kind = best.kind if first.kind is Kind.TABLE else first.kind
     return best.model_copy(
         update={"kind": kind, "locations": first.locations, "confidence": round(confidence, 3)}
     )
+
+
+def _settled(best: Block, agreement: float) -> float:
+    """Readings at two scales are seldom wrong alike. Unsure ones with little in common are guesses."""
+    is_guessed = (
+        best.is_doubtful and agreement < MIN_AGREEMENT and best.kind not in (Kind.TABLE, Kind.FORMULA)
+    )
+    return agreement if is_guessed else max(best.confidence, agreement)
+
+
+def _agreement(first: Block, second: Block) -> float:
+    """Tables must agree cell by cell, since a right number in the wrong column is wrong."""
+    cells = [["".join(plain_text(cell.spans).split()) for cell in block.cells] for block in (first, second)]
+    return (
+        Levenshtein.normalized_similarity(*cells)
+        if all(cells)
+        else Levenshtein.normalized_similarity(written(first), written(second))
+    )
+
+
+def _is_cut_short(second: Block, first: Block) -> bool:
+    """A crop's first or last line is easily lost, and what is left is no less sure."""
+    part, whole = written(second), written(first)
+    is_part = (
+        len(part) < len(whole) and fuzz.partial_ratio(part, whole) > fuzz.ratio(part, whole) + MIN_PART_GAIN
+    )
+    return is_part and first.confidence >= MIN_KEPT_CONFIDENCE

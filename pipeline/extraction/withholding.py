@@ -43,8 +43,8 @@ def withheld(blocks: list[Block], eyes: Eyes) -> list[Block]:
             survey.warn(f"the {name} at {{}} could not be read; its picture stands in", block.bbox)
     for text in checks.unread_ink(kept, eyes.ink):
         survey.warn("what looks like text at {} was not read", text.box)
-    for text in checks.text_in_figures(blocks, eyes.ink):
-        survey.warn("the text at {}, inside a figure, was not read", text.box)
+    for figure in checks.text_in_figures(blocks, eyes.ink):
+        survey.warn("the text in the figure at {} was not read", figure)
     return kept
 
 

@@ -146,3 +146,22 @@ def test_grey_grainy_paper_is_shown_white_and_its_letters_stay(read, picture):
     shown = engine.picture(0).image
     assert np.asarray(shown)[:150].mean() > 254.5
     assert find_ink(shown, 2).characters == pytest.approx(find_ink(picture, 2).characters, rel=0.1)
+
+
+def test_a_second_reading_that_lost_the_last_line_does_not_win(read, picture):
+    first = Said(paragraphs(*[PROSE] * 4), probability=0.95)
+    assert texts(read(picture, Scripted(first, element(PROSE[:-14], 25, 90))))[0] == PROSE
+
+
+def test_two_unsure_readings_with_nothing_in_common_are_withheld(read, picture):
+    first, second = paragraphs(*[PROSE] * 4), element("zyx wvq " * 34, 25, 90)
+    document = read(picture, Scripted(Said(first, probability=0.95), Said(second, probability=0.9)))
+    assert texts(document) == ["", PROSE, PROSE, PROSE]
+
+
+@pytest.mark.parametrize(("again", "is_doubtful"), [("<fcel>7<ecel>", False), ("<ecel><fcel>7", True)])
+def test_a_sparse_table_is_doubtful_unless_read_twice_alike(read, picture, again, is_doubtful):
+    head = "<ched>Pond<ched>May<ched>June<nl><fcel>North"
+    step_one = paragraphs(PROSE, PROSE, PROSE) + element(f"{head}<fcel>7<ecel><nl>", 326, 364, "otsl")
+    table = read(picture, Scripted(step_one, element(f"{head}{again}<nl>", tag="otsl"))).blocks[-1]
+    assert table.is_doubtful is is_doubtful

@@ -30,7 +30,7 @@ _ODD_SIGNS = frozenset('!"#$%&*;<=>?@[\\]^`{|}~')
 def suspect_fonts(words: list[Word]) -> set[str]:
     """Where one is found, fonts with too few letters to judge are suspect with it."""
     by_font: defaultdict[str, list[Letter]] = defaultdict(list)
-    for letter in (letter for word in words for letter in word.letters):
+    for letter in (letter for word in words if word.is_horizontal for letter in word.letters):
         if letter.alphabet is Alphabet.TEXT:
             by_font[letter.font].append(letter)
     suspects = {font for font, letters in by_font.items() if _is_suspect(letters)}

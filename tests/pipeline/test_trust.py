@@ -122,3 +122,10 @@ def test_hidden_text_under_a_blank_picture_is_no_ocr_layer(extract):
     pdf = prose_pdf()
     pdf[0].insert_image(pdf[0].rect, stream=png(Image.new("L", (60, 80), 255)), keep_proportion=False)
     assert extract(pdf, None, "text").page.status == "blank"
+
+
+def test_text_on_its_side_is_not_judged_by_its_widths(extract):
+    pdf = prose_pdf()
+    for x, size in ((100, 6), (120, 12)):
+        pdf[0].insert_text((x, 800), SECOND[:80], rotate=90, fontname="tiro", fontsize=size)
+    assert not any(block.is_doubtful for block in extract(pdf, None, "text").blocks)

@@ -31,10 +31,12 @@ TILE_PIXELS, PAGE_TILES = 512, 4
 PAGE_PIXELS = PAGE_TILES * TILE_PIXELS
 # A glyph's height in the model's pixels. Body text on an A4 page comes to about 13.
 MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS = 11.0, 16.0
+GLYPH_SHARE = 0.55  # of its line's height, at least: the parts of a Chinese character are smaller
 # Likewise a line's, of which body text has about 23. A page of smaller type is cut into pieces.
 MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS, CLOSE_TYPE_PIXELS, MAX_TYPE_PIXELS = 15.0, 24.0, 32.0, 72.0
 MAX_TILE_CHARACTERS = 450
-MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 8000, 3000
+# In long lines. The small type of a page with less than the first is a chart's.
+MIN_CUT_CHARACTERS, MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 400, 8000, 3000
 MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter then has A4's grid
 MAX_PAGE_ASPECT = 2.0
 SHEET_MARGIN = 0.05  # of the long side of the sheet that a part of a page is laid on
@@ -47,16 +49,14 @@ class GraniteReader:
     stronger_model: str | None = ACCELERATOR_MODEL
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
-        if not ink.long_lines or not ink.type_size:
+        prose = sum(line.characters for line in ink.long_lines)
+        if not ink.type_size or prose < (MIN_CUT_CHARACTERS if is_whole_page else 1):
             return True
         long = max(box.width, box.height)
         if is_whole_page:
-            return (
-                ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS
-                and ink.characters <= MAX_PAGE_CHARACTERS
-            )
+            return ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS and prose <= MAX_PAGE_CHARACTERS
         type_pixels = ink.type_size / _shortest_sheet(box) * PAGE_PIXELS
-        return type_pixels >= PIECE_TYPE_PIXELS and ink.characters <= MAX_PIECE_CHARACTERS
+        return type_pixels >= PIECE_TYPE_PIXELS and prose <= MAX_PIECE_CHARACTERS
 
     def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
         answers = ask([self.page_request(view) for view in views])
@@ -105,7 +105,8 @@ def page_grid(sheet: Box, view: View) -> TileGrid:
 
 def crop_grid(view: View) -> TileGrid:
     """As many tiles as give a formula's or a table's glyphs their usual size."""
-    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / view.ink.glyph_height / TILE_PIXELS
+    glyph = max(view.ink.glyph_height, GLYPH_SHARE * (view.ink.type_size or 0))
+    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / glyph / TILE_PIXELS
     return TileGrid(*(min(PAGE_TILES, math.ceil(side * tiles_per_point)) for side in (box.height, box.width)))
 
 

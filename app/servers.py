@@ -61,14 +61,18 @@ def serve(
     settings: EngineSettings,
 ) -> None:
     """Serve the HTTP API, and MinerU's beside it."""
-    limits = Limits(max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours)
+    limits = Limits(
+        max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
+    )
     with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, running):
         _serve_jobs(listener, queue, running, api_key, with_api=True, with_ui=with_ui)
 
 
 @with_engine_options
 def ui(
-    host: Annotated[str, typer.Option("--host", "--server-name", help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option("--host", "--server-name", help="The address to listen on.")
+    ] = "127.0.0.1",
     port: Annotated[int, typer.Option("--port", "--server-port", min=0, max=65535, help="The port.")] = 7860,
     mode: ModeOption = "auto",
     api_key: ApiKey = None,
@@ -81,7 +85,9 @@ def ui(
     settings: EngineSettings,
 ) -> None:
     """Serve the UI: each page beside its result."""
-    limits = Limits(max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours)
+    limits = Limits(
+        max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
+    )
     with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, running):
         _serve_jobs(listener, queue, running, api_key, with_api=False, with_ui=True)
 
@@ -114,7 +120,13 @@ def starting() -> Iterator[Display]:
 
 
 def _serve_jobs(
-    listener: socket.socket, queue: JobQueue, running: str | None, api_key: str | None, *, with_api: bool, with_ui: bool
+    listener: socket.socket,
+    queue: JobQueue,
+    running: str | None,
+    api_key: str | None,
+    *,
+    with_api: bool,
+    with_ui: bool,
 ) -> None:
     from ..web import serving  # FastAPI is slow to import and Gradio slower, and `parse` needs neither
     from ..web.service import create_service

@@ -77,9 +77,7 @@ def report(outcomes: list[str], samples: list[Usage], seconds: float) -> bool:
         early, late = (
             median(s[index] for s in part) for part in (samples[quarter : 2 * quarter], samples[-quarter:])
         )
-        print(
-            f"{name}, all processes: {early:.0f} in the second quarter, {late:.0f} in the last"
-        )
+        print(f"{name}, all processes: {early:.0f} in the second quarter, {late:.0f} in the last")
         is_level &= late <= MAX_GROWTH * early
     return is_level and not any(outcome.split()[0].isupper() for outcome in outcomes)
 

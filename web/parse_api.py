@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -13,7 +13,6 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
 from ..pipeline import Document
-from ..pipeline.document import json_lines
 from ..pipeline.pages.survey import Mode
 from .jobs.job import Job, Refusal, Status, plain_name
 from .jobs.queue import JobQueue, JobView

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
-from ...vlm_engine import Answer, Request, RequestError
+from ...vlm_engine import Answer, Request, RequestError, Sampling
 from ..errand import POLL_SECONDS, Errand
 from ..pages.survey import Passage, Survey
 from ..schema import Block, Location
@@ -15,6 +15,7 @@ from .lazy_engine import LazyEngine
 from .reader import View
 
 CROP_MARGIN = 0.3  # in type sizes
+NO_REPEATS = Sampling(no_repeat_ngram_size=32)
 
 
 class Eyes:
@@ -38,11 +39,13 @@ class Eyes:
     def read_pages(self, views: list[View]) -> list[list[Block]]:
         return [checks.grounded(blocks, self.ink) for blocks in self.reader.read_pages(views, self._ask)]
 
-    def read_crops(self, wanted: list[tuple[Box, Kind]]) -> list[Block | None]:
+    def read_crops(self, wanted: list[tuple[Box, Kind]], bans_repeats: bool = False) -> list[Block | None]:
         margin = CROP_MARGIN * (self.ink.type_size or 0)
         views = [(self.view(box.grown(margin)), kind) for box, kind in wanted]
         # The model would write text for a blank crop.
         requests = {i: self.reader.crop_request(*v) for i, v in enumerate(views) if v[0].ink.characters}
+        if bans_repeats:
+            requests = {index: replace(request, sampling=NO_REPEATS) for index, request in requests.items()}
         answers = dict(zip(requests, self._ask(list(requests.values())), strict=True))
         return [
             self.reader.crop_block(view, kind, answer) if (answer := answers.get(index)) else None

@@ -11,7 +11,6 @@ from .ink_fit import InkFit
 from .withholding import is_beyond_the_model
 
 MAX_SECOND_READINGS = 6  # of a page: the worst ones. Each costs about a third of the page.
-RETRY_MARGIN = 0.5  # in type sizes. A table that loops often does not once its crop has shifted a little.
 MIN_AGREEMENT = 0.4
 MIN_KEPT_CONFIDENCE = 0.9  # under it, what the first reading has more may be invented
 MIN_PART_GAIN = 0.5  # in percent
@@ -24,8 +23,11 @@ def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
     if is_beyond_the_model(blocks):  # a closer look does not help then
         return blocks
     worst = sorted(doubtful, key=lambda index: blocks[index].confidence)[:MAX_SECOND_READINGS]
-    for margin in (0, RETRY_MARGIN * (eyes.ink.type_size or 0)):
-        readings = eyes.read_crops([(blocks[index].bbox.grown(margin), blocks[index].kind) for index in worst])
+    # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
+    for bans_repeats in (False, True):
+        readings = eyes.read_crops(
+            [(blocks[index].bbox, blocks[index].kind) for index in worst], bans_repeats
+        )
         for index, second in zip(worst, readings, strict=True):
             if second:
                 blocks[index] = _better(blocks[index], fit.weighed(second))

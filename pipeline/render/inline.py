@@ -60,7 +60,9 @@ def markdown_paragraph(spans: list[Span]) -> str:
 def html_text(spans: list[Span], typeset: Typeset | None = None) -> str:
     """Mathematics stays between dollars, unless `typeset` makes HTML of it."""
     may_pair = plain_text(spans).count("$") + any(Style.MATH in span.styles for span in spans) > 1
-    return "".join(_html_span(span, "<span>$</span>" if may_pair else "$", typeset) for span in _trimmed(spans))
+    return "".join(
+        _html_span(span, "<span>$</span>" if may_pair else "$", typeset) for span in _trimmed(spans)
+    )
 
 
 def bracketed(markdown: str) -> str:

@@ -59,7 +59,7 @@ def test_the_command_writes_minerus_folder_for_each_document_of_a_folder(tmp_pat
         json.loads((folder / "a_model.json").read_text()),
     )
     assert block["content"] == f"This is sheet 2. {PROSE}"
-    assert layout.get_drawings()[0]["rect"].contains(layout.search_for("harbour")[0] + (1, 2, -1, -2))
+    assert tuple(layout.get_drawings()[0]["rect"]) == pytest.approx((72, 123.6, 504.9, 182.8), abs=2)
 
 
 @pytest.mark.parametrize(

@@ -165,3 +165,10 @@ def test_a_sparse_table_is_doubtful_unless_read_twice_alike(read, picture, again
     step_one = paragraphs(PROSE, PROSE, PROSE) + element(f"{head}<fcel>7<ecel><nl>", 326, 364, "otsl")
     table = read(picture, Scripted(step_one, element(f"{head}{again}<nl>", tag="otsl"))).blocks[-1]
     assert table.is_doubtful is is_doubtful
+
+
+def test_a_table_that_loops_is_tried_with_repeats_banned(read, picture):
+    step_one = paragraphs(PROSE, PROSE, PROSE) + element("", 326, 364, "otsl")
+    engine = Scripted(step_one, Said("<fcel>a   ", "length"), element("<fcel>a<fcel>b<nl>", tag="otsl"))
+    assert read(picture, engine).blocks[-1].text == "a\tb"
+    assert [request.sampling.no_repeat_ngram_size for request in engine.requests] == [0, 0, 32]

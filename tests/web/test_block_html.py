@@ -14,7 +14,13 @@ def test_rows_of_a_formula_become_a_table():
 
 
 @pytest.mark.parametrize(
-    "latex", [r"\text{<script>x</script><img src=x>}", r"\href{javascript:x}{y}", r"\frac{<img src=x>", r"\style{src=x}{y}"]
+    "latex",
+    [
+        r"\text{<script>x</script><img src=x>}",
+        r"\href{javascript:x}{y}",
+        r"\frac{<img src=x>",
+        r"\style{src=x}{y}",
+    ],
 )
 def test_a_formula_can_hold_no_script_and_no_address(latex):
     assert not any(part in formula(latex) for part in ("<script", "<img", "href=", "style="))

@@ -24,7 +24,9 @@ from tests.web.servers import serving
 from tests.web.test_parse_api import LOCKED, ONE
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-HOSTILE = "<script>window.hacked = 1</script> ![x](http://127.0.0.2:1/a.png) <img src=//127.0.0.2:1/b onerror=1>"
+HOSTILE = (
+    "<script>window.hacked = 1</script> ![x](http://127.0.0.2:1/a.png) <img src=//127.0.0.2:1/b onerror=1>"
+)
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +43,9 @@ def site(parser, inspector, tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET, chromium_sandbox=os.geteuid() != 0)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=QUIET, chromium_sandbox=os.geteuid() != 0
+        )
 
 
 @pytest.fixture
@@ -56,11 +60,17 @@ def visit(browser, site):
         return route.abort()
 
     def open_page(**options):
-        small_laptop = {"viewport": {"width": 1280, "height": 680}, "permissions": ["clipboard-read", "clipboard-write"]}
+        small_laptop = {
+            "viewport": {"width": 1280, "height": 680},
+            "permissions": ["clipboard-read", "clipboard-write"],
+        }
         contexts.append(browser.new_context(**small_laptop | options))
         contexts[-1].route(lambda url: not url.startswith(site[0]), local_only)
         page = contexts[-1].new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(f"{message.text} {message.location}"))
+        page.on(
+            "console",
+            lambda message: message.type == "error" and faults.append(f"{message.text} {message.location}"),
+        )
         page.on("pageerror", faults.append)
         page.goto(site[0])
         expect(page.locator("#welcome")).not_to_be_empty()
@@ -79,7 +89,9 @@ def shoot(page, name):
 
 
 def drop(page, **files):
-    payloads = [{"name": f"{name}.pdf", "mimeType": "application/pdf", "buffer": data} for name, data in files.items()]
+    payloads = [
+        {"name": f"{name}.pdf", "mimeType": "application/pdf", "buffer": data} for name, data in files.items()
+    ]
     page.locator("#files input[type=file]").set_input_files(payloads)
     expect(page.locator("#files .file-preview")).to_be_visible()
 
@@ -137,7 +149,9 @@ def test_a_long_job_shows_its_pages_early_survives_a_reload_and_can_be_cancelled
     convert(page)
     expect(page.locator("[data-panel=result]")).to_contain_text("This is sheet 1.")
     page.reload()
-    expect(page.locator("#jobs .running small")).to_contain_text(re.compile(r"\d+ of 500 pages, \d+ (s|min) left"))
+    expect(page.locator("#jobs .running small")).to_contain_text(
+        re.compile(r"\d+ of 500 pages, \d+ (s|min) left")
+    )
     shoot(page, "running")
     page.locator("#number").fill("500")
     page.keyboard.press("Enter")
@@ -169,10 +183,14 @@ def test_a_documents_markup_stays_text_and_its_files_stay_its_owners(visit, site
     write(pdf.new_page(), f"{PROSE} {HOSTILE}", 72, 120)
     drop(page, secret=pdf.tobytes())
     convert(page)
-    expect(page.locator("[data-panel=result]")).to_contain_text("<script>window.hacked = 1</script> ![x](http")
+    expect(page.locator("[data-panel=result]")).to_contain_text(
+        "<script>window.hacked = 1</script> ![x](http"
+    )
     assert page.locator("#right :is(script, img)").count() == 0 and page.evaluate("window.hacked") is None
     address = f"{site[0]}/{page.locator('#picture').get_attribute('src')}"
-    statuses = [httpx.get(address, cookies=cookies).status_code for cookies in ({}, {"pagelift_visitor": "other"})]
+    statuses = [
+        httpx.get(address, cookies=cookies).status_code for cookies in ({}, {"pagelift_visitor": "other"})
+    ]
     assert (page.request.get(address).status, statuses) == (200, [401, 404])
     assert httpx.get(f"{site[0]}/ui/jobs", cookies={"pagelift_visitor": "other"}).json() == []
     assert httpx.get(f"{site[0]}/gradio_api/file=secret.pdf").status_code == 404

@@ -10,7 +10,19 @@ from ...pipeline import Block, Kind
 from ...pipeline.render.inline import html_text
 from ...pipeline.render.tables import html_table
 
-MATHML_TAGS = {"math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mstyle", "mpadded", "mphantom", "menclose"}
+MATHML_TAGS = {
+    "math",
+    "mi",
+    "mn",
+    "mo",
+    "mtext",
+    "mspace",
+    "mrow",
+    "mstyle",
+    "mpadded",
+    "mphantom",
+    "menclose",
+}
 MATHML_TAGS |= {"mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"}
 MATHML_TAGS |= {"mtable", "mtr", "mtd"}
 MATHML_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "width"}
@@ -40,7 +52,10 @@ def block_html(block: Block, images: dict[str, bytes]) -> str:
 def _picture(block: Block, images: dict[str, bytes]) -> str:
     if block.image not in images:
         return ""
-    kind, data = "png" if block.image.endswith(".png") else "jpeg", base64.b64encode(images[block.image]).decode()
+    kind, data = (
+        "png" if block.image.endswith(".png") else "jpeg",
+        base64.b64encode(images[block.image]).decode(),
+    )
     size = f"width: {block.bbox.width * 4 / 3:.0f}px"
     return f'<img alt="{html.escape(block.text)}" style="{size}" src="data:image/{kind};base64,{data}">'
 

@@ -52,14 +52,18 @@ class Desk:
         view = self.view(visitor, job_id)
         if number not in view.finished_pages:
             raise Refusal(404, "that page is not ready")
-        return PageView.of(self._whole(job_id) if view.job.has_ended else self.queue.document(job_id, number), number)
+        return PageView.of(
+            self._whole(job_id) if view.job.has_ended else self.queue.document(job_id, number), number
+        )
 
     def concerns(self, visitor: str, job_id: str, skip: int) -> list[Concern]:
         """While the job runs, of the pages that ended after the first `skip`."""
         view = self.view(visitor, job_id)
         if view.job.has_ended:
             return concerns(self._whole(job_id))
-        return [found for n in view.finished_pages[skip:] for found in concerns(self.queue.document(job_id, n))]
+        return [
+            found for n in view.finished_pages[skip:] for found in concerns(self.queue.document(job_id, n))
+        ]
 
     def picture(self, visitor: str, job_id: str, number: int) -> bytes:
         if number not in self.view(visitor, job_id).job.page_numbers:

@@ -5,7 +5,7 @@ import html
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
+from typing import cast, get_args
 
 import fastapi
 import gradio as gr
@@ -44,7 +44,9 @@ WORDS = gr.I18n(
     },
 )
 # The machine's own fonts, since Gradio's come from the internet.
-THEME = gr.themes.Base(primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"])
+THEME = gr.themes.Base(
+    primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]
+)
 
 
 def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key: str | None = None) -> None:
@@ -74,38 +76,67 @@ def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key:
 
 
 def _page(desk: Desk, engine: str | None) -> gr.Blocks:
-    def convert(files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request) -> tuple[list[str] | None, str]:
+    def convert(
+        files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request
+    ) -> tuple[list[str] | None, str]:
         """A file that was refused stays in the form, for another try."""
-        faults = dict(_submit(desk, http, [Path(file) for file in files or ()], mode, pages or "", password or ""))
+        faults = dict(
+            _submit(desk, http, [Path(file) for file in files or ()], mode, pages or "", password or "")
+        )
         for file in (Path(file) for file in files or () if Path(file) not in faults):
             with contextlib.suppress(OSError):
                 file.unlink()
                 file.parent.rmdir()
-        return list(map(str, faults)) or None, _sentences(list(faults.values()) if files else ["choose a file first"])
+        return list(map(str, faults)) or None, _sentences(
+            list(faults.values()) if files else ["choose a file first"]
+        )
 
     def example(mode: Mode, http: gr.Request) -> str:
         return _sentences([fault for _, fault in _submit(desk, http, [STATIC / "sample.pdf"], mode, "", "")])
 
     forget = FORGET_UPLOADS_SECONDS, FORGET_UPLOADS_SECONDS
-    with gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget) as page, gr.Row(elem_id="frame"):
+    with (
+        gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget) as page,
+        gr.Row(elem_id="frame"),
+    ):
         with gr.Column(scale=0, min_width=270, elem_id="form"):
-            gr.HTML(f"<h1>Pagelift</h1><p id='engine'>{html.escape(engine or 'text layer only, no model')}</p>", js_on_load=None)
+            gr.HTML(
+                f"<h1>Pagelift</h1><p id='engine'>{html.escape(engine or 'text layer only, no model')}</p>",
+                js_on_load=None,
+            )
             files = gr.File(label=WORDS("files"), file_count="multiple", height=130, elem_id="files")
             modes = ["text"] if desk.queue.mode == "text" else list(get_args(Mode))
             mode = gr.Radio(modes, value=desk.queue.mode, label=WORDS("reading"), info=WORDS("modes"))
             with gr.Row():
                 pages = gr.Textbox(label=WORDS("which_pages"), placeholder="1-5,8", max_lines=1, min_width=90)
                 password = gr.Textbox(label=WORDS("secret"), type="password", min_width=90)
-            go, try_example = gr.Button(WORDS("convert"), variant="primary"), gr.Button(WORDS("try_example"), size="md")
+            go, try_example = (
+                gr.Button(WORDS("convert"), variant="primary"),
+                gr.Button(WORDS("try_example"), size="md"),
+            )
             faults = gr.HTML(elem_id="faults", js_on_load=None)
         with gr.Column(scale=1, min_width=600):
             script = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
-            gr.HTML(html_template=(STATIC / "viewer.html").read_text("utf-8"), js_on_load=script, apply_default_css=False)
+            gr.HTML(
+                html_template=(STATIC / "viewer.html").read_text("utf-8"),
+                js_on_load=script,
+                apply_default_css=False,
+            )
         wake = "() => window.dispatchEvent(new Event('pagelift-submitted'))"
         submitted = [go.click, pages.submit, password.submit]
-        gr.on(submitted, convert, [files, mode, pages, password], [files, faults], api_visibility="private", concurrency_limit=None, show_progress="minimal").then(None, js=wake)
-        try_example.click(example, mode, faults, api_visibility="private", show_progress="hidden").then(None, js=wake)
-    return page
+        gr.on(
+            submitted,
+            convert,
+            [files, mode, pages, password],
+            [files, faults],
+            api_visibility="private",
+            concurrency_limit=None,
+            show_progress="minimal",
+        ).then(None, js=wake)
+        try_example.click(example, mode, faults, api_visibility="private", show_progress="hidden").then(
+            None, js=wake
+        )
+    return cast(gr.Blocks, page)
 
 
 def _submit(

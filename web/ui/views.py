@@ -93,5 +93,7 @@ def concerns(document: Document) -> list[Concern]:
             box = Box(*map(float, place.groups())) if (place := _BOX.search(warning)) else None
             text = _BOX.sub("", warning).replace("--mode ", "the mode ")
             is_unread = page.status == "unread"
-            found.append(Concern(page=page.number, text=f"{text[0].upper()}{text[1:]}.", box=box, is_unread=is_unread))
+            found.append(
+                Concern(page=page.number, text=f"{text[0].upper()}{text[1:]}.", box=box, is_unread=is_unread)
+            )
     return found

@@ -36,7 +36,9 @@ class Visitors:
 
         async def with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                cookie = f"{COOKIE}={secrets.token_urlsafe()}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
+                cookie = (
+                    f"{COOKIE}={secrets.token_urlsafe()}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
+                )
                 MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 

@@ -33,12 +33,13 @@ def each_tiny_model(request):
 def own_environment(tmp_path_factory):
     """No `PAGELIFT_*` variable and no remembered self-check comes in from outside. Downloaded models do.
 
-    A GPU is hidden from all but the tests that ask for it.
+    Accelerators are hidden from all but the tests that ask for it.
     """
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HOME", huggingface_hub.constants.HF_HOME)
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("CUDA_VISIBLE_DEVICES", "")
+        for name in ("CUDA_VISIBLE_DEVICES", "ASCEND_RT_VISIBLE_DEVICES"):
+            patch.setenv(name, "")
         for name in [name for name in os.environ if name.startswith("PAGELIFT_")]:
             patch.delenv(name)
         yield

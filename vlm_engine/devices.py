@@ -14,8 +14,7 @@ MAX_HOST_THREADS = 8  # of an accelerator's worker, for preparing images
 # Otherwise `import torch` loads torch_npu, and fails with it even where only the CPU is wanted.
 NO_PLUG_INS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
 # For what the user has not set.
-ACCELERATOR_DEFAULTS = {
-    "model": ACCELERATOR_MODEL,
+ACCELERATOR_DEFAULTS: dict[str, object] = {
     "max_num_seqs": 128,
     "max_num_batched_tokens": 8192,
     "max_num_batched_image_tokens": 4096,
@@ -48,7 +47,10 @@ def stack_for(settings: EngineSettings) -> Stack:
 
 
 def suited(settings: EngineSettings, stack: Stack) -> EngineSettings:
-    defaults = {} if stack is CPU else ACCELERATOR_DEFAULTS
+    has_own_memory = stack.kind not in ("cpu", "mps")
+    defaults = (ACCELERATOR_DEFAULTS if has_own_memory else {}) | (
+        {} if stack is CPU else {"model": ACCELERATOR_MODEL}
+    )
     defaults = defaults | ({"block_size": ASCEND_BLOCK_SIZE} if stack is ASCEND else {})
     return settings.model_copy(
         update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}

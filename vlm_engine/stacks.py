@@ -2,8 +2,10 @@
 
 import os
 import platform
+import re
 import sys
 from collections.abc import Callable
+from ctypes.util import find_library
 from importlib import metadata, util
 from pathlib import Path
 from typing import NamedTuple
@@ -79,7 +81,9 @@ ASCEND = Stack(
 NVIDIA = Stack(
     "NVIDIA CUDA",
     "cuda",
-    lambda: _has_node("nvidia[0-9]*") or Path("/usr/lib/wsl/lib/libcuda.so").exists(),
+    lambda: (
+        _has_node("nvidia[0-9]*") or (_has_node("dxg") and bool(find_library("cuda")))
+    ),  # the latter on WSL
     ("CUDA_VISIBLE_DEVICES",),
     ("nvidia[0-9]*", "nvidiactl"),
 )
@@ -124,10 +128,9 @@ def find_stack(kind: str | None = None) -> Stack:
 
 def version_fault(stack: Stack) -> str | None:
     """With such a mismatch, importing torch_npu fails on some undefined symbol."""
-    torch, plug_in = (installed(name).partition("+")[0] for name in ("torch", "torch_npu"))
-    if stack is not ASCEND or not plug_in or plug_in.split(".")[:3] == torch.split(".")[:3]:
+    torch, plug_in = installed("torch"), installed("torch_npu")
+    have, wanted = (re.findall(r"\d+", version)[:3] for version in (torch, plug_in))
+    if stack is not ASCEND or not plug_in or have == wanted:
         return None
-    base = ".".join(plug_in.split(".")[:3])
-    return (
-        f"torch_npu {plug_in} needs torch {base}, and this is {torch}; install the pair that suits your CANN"
-    )
+    needs = f"torch_npu {plug_in} needs torch {'.'.join(wanted)}"
+    return f"{needs}, and this is {torch}; install the pair that suits your CANN"

@@ -22,6 +22,7 @@ def test_a_plain_machine_is_green_and_a_model_that_is_not_fetched_is_yellow():
 
 def simulate(monkeypatch, tmp_path, **setup):
     monkeypatch.syspath_prepend(SIMULATED)
+    monkeypatch.delenv("ASCEND_RT_VISIBLE_DEVICES")
     setup |= {"count": 2, "parent": os.getpid(), "log": str(tmp_path / "log")}
     monkeypatch.setenv("SIMULATED_NPU", json.dumps(setup))
 

@@ -35,6 +35,7 @@ def simulate(monkeypatch, tmp_path):
 
     def set_up(chip="Ascend910B3", count=1, **faults):
         monkeypatch.syspath_prepend(SIMULATED)
+        monkeypatch.delenv("ASCEND_RT_VISIBLE_DEVICES")
         setup = {"chip": chip, "count": count, "parent": os.getpid(), "log": str(tmp_path / "log"), **faults}
         monkeypatch.setenv("SIMULATED_NPU", json.dumps(setup))
         return events
@@ -85,6 +86,7 @@ def test_a_310p_takes_float16_and_plain_operators_by_itself(simulate, tiny_qwen,
     events = simulate("Ascend310P3")
     with LocalEngine(tiny_settings(tiny_qwen, dtype="auto")) as engine:
         assert assert_near(answers(engine), expected, 0.1) > 0.7
+    assert engine.left_out == []
     assert (engine.numerics, events()[-1]) == ("float16", {"chip 0", "jit False"})
 
 

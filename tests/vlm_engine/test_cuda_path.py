@@ -9,6 +9,7 @@ from pagelift.vlm_engine import EngineError
 from pagelift.vlm_engine.models.interface import Heads
 from pagelift.vlm_engine.ops.cuda import CudaOperators, FlashOperators
 from pagelift.vlm_engine.ops.numerics import Numerics
+from pagelift.vlm_engine.ops.paging import Paging, Segment
 from pagelift.vlm_engine.platforms.cuda import Cuda, has_kernels_for
 from pagelift.vlm_engine.wire import Memory
 from pagelift.vlm_engine.worker.graphs import Shape, graph_shapes
@@ -140,3 +141,14 @@ def test_float16_before_ampere(card):
         FlashOperators,
         torch.bfloat16,
     )
+
+
+def test_one_sequences_overflow_does_not_reach_another():
+    ops, rows = CudaOperators(torch.float32), torch.ones(2, 1, 8)
+    cache, paging = (
+        ops.empty_cache(3, 1, 1, 8),
+        Paging([Segment(slice(0, 1), 2, [2, 0]), Segment(slice(1, 2), 1, [1])], 1),
+    )
+    overflowed = rows * torch.tensor([torch.nan, 1])[:, None, None]
+    ops.store(overflowed, overflowed, cache, paging)
+    assert ops.attend_decode(rows, cache, paging)[1].tolist() == [[1] * 8]

@@ -12,6 +12,7 @@ def machine(monkeypatch, tmp_path):
     def with_nodes(*nodes, **variables):
         monkeypatch.setattr(stacks, "DEVICE_NODES", tmp_path)
         monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
+        monkeypatch.delenv("ASCEND_RT_VISIBLE_DEVICES")
         for node in nodes:
             (tmp_path / node).touch()
         for name, value in variables.items():
@@ -66,3 +67,11 @@ def test_a_gpu_that_torch_cannot_use_is_an_error(machine):
     machine("nvidia0")
     with pytest.raises(EngineError, match=r"NVIDIA CUDA cannot be used: .*; .*--devices cpu"):
         devices.plan(EngineSettings())
+
+
+@pytest.mark.parametrize(
+    ("plug_in", "is_refused"), [("2.8.0rc1", False), ("2.8.0.post2", False), ("2.7.1", True)]
+)
+def test_torch_npu_needs_only_torchs_base_version(monkeypatch, plug_in, is_refused):
+    monkeypatch.setattr(stacks, "installed", {"torch": "2.8.0+cpu", "torch_npu": plug_in}.get)
+    assert bool(stacks.version_fault(stacks.ASCEND)) is is_refused

@@ -5,10 +5,10 @@ from itertools import accumulate
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
+from .gathering import GatheringOperators
 from .paging import LayerCache, Paging
-from .plain import Operators, for_each_query_head
+from .plain import for_each_query_head
 
 UNMASKED, CAUSAL_FROM_BOTTOM_RIGHT = 0, 2  # the efficient kernel's mask types
 
@@ -21,7 +21,7 @@ def _starts(lengths: Lengths, device: torch.device) -> Tensor:
     return torch.tensor([0, *accumulate(lengths)], dtype=torch.int32).to(device)
 
 
-class CudaOperators(Operators):
+class CudaOperators(GatheringOperators):
     """With the memory-efficient kernel, which runs on every card and in every float."""
 
     FUSED = ("attend_images", "attend_prefill", "attend_decode")
@@ -32,22 +32,6 @@ class CudaOperators(Operators):
     def attend_prefill(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
         lengths = tuple(s.length for s in paging.segments), tuple(s.context for s in paging.segments)
         return self._packed(queries, *self.read(cache, paging.context_slots), lengths, is_causal=True)
-
-    def attend_decode(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
-        """Only tensors on the device steer this, so a graph can capture it."""
-        (rows, heads, size), kv_heads, blocks = (
-            queries.shape,
-            cache.keys.shape[2],
-            paging.row_tables.flatten(),
-        )
-        keys, values = (
-            x.index_select(0, blocks).view(rows, -1, kv_heads, size).transpose(1, 2) for x in cache
-        )
-        places = torch.arange(keys.shape[2], dtype=torch.int32, device=self.device)
-        visible = (places <= paging.positions[:, None])[:, None, None]
-        # The query heads that share a key head go as one short sequence, so the keys need no copies.
-        grouped = queries.reshape(rows, kv_heads, heads // kv_heads, size)
-        return functional.scaled_dot_product_attention(grouped, keys, values, visible).reshape(queries.shape)
 
     def _packed(
         self, queries: Tensor, keys: Tensor, values: Tensor, lengths: tuple[Lengths, Lengths], is_causal: bool

@@ -7,8 +7,8 @@ import torch_npu
 
 from ..errors import EngineError
 from ..ops.ascend import AscendOperators
+from ..ops.gathering import GatheringOperators
 from ..ops.numerics import Numerics
-from ..ops.plain import Operators
 from ..settings import DType
 from ..wire import Memory
 from .interface import Platform, float_for
@@ -42,7 +42,7 @@ class Ascend(Platform):
         if self._is_310p:
             if chosen is torch.float32:
                 raise EngineError(f"{self.name} computes in float16 whatever is asked; leave --dtype out")
-            return Numerics.throughout(Operators(chosen, self.device))
+            return Numerics.throughout(GatheringOperators(chosen, self.device, without))
         if chosen is torch.float32:  # the paged operator takes 16 bits only
             without |= {"attend_decode"}
         return Numerics.throughout(AscendOperators(chosen, self.device, without))

@@ -20,6 +20,7 @@ class Cuda(Platform):
         torch.cuda.set_device(index)
         self.device, self.name = torch.device("cuda", index), torch.cuda.get_device_name(index)
         self._capability = torch.cuda.get_device_capability(index)
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it would build a plan for every new shape
         self._pool = torch.cuda.graph_pool_handle()  # graphs never run together, so they share their memory
         self.capture = self._capture
 

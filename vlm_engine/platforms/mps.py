@@ -1,12 +1,11 @@
-"""Apple's GPUs, on the plain operators."""
+"""Apple's GPUs, on plain PyTorch. Their memory is the host's, so the cache keeps the CPU's size."""
 
 import torch
 
 from ..errors import EngineError
+from ..ops.gathering import GatheringOperators
 from ..ops.numerics import Numerics
-from ..ops.plain import Operators
 from ..settings import DType
-from ..wire import Memory
 from .interface import Platform, float_for
 
 
@@ -24,8 +23,6 @@ class Mps(Platform):
 
     def numerics(self, dtype: DType, without: frozenset[str] = frozenset()) -> Numerics:
         has_bfloat16 = torch.backends.mps.is_macos_or_newer(14, 0)
-        return Numerics.throughout(Operators(float_for(dtype, self.name, has_bfloat16), self.device))
-
-    def memory(self) -> Memory:
-        total, held = torch.mps.recommended_max_memory(), torch.mps.driver_allocated_memory()
-        return Memory(total - held, total, held)
+        return Numerics.throughout(
+            GatheringOperators(float_for(dtype, self.name, has_bfloat16), self.device, without)
+        )

@@ -23,7 +23,7 @@ def serve(channel: Channel) -> None:
             raise EngineError("no device is visible")
         if absent := [index for index in probe.indices if index >= count]:
             raise EngineError(f"there is no device {absent[0]}; --devices takes 0 to {count - 1} here")
-        indices = probe.indices or range(count)[: probe.most]
+        indices = (probe.indices or range(count))[: probe.most]
         channel.send(Findings([_report(platform, index, probe.dtype) for index in indices]))
     except Exception as error:  # each vendor's libraries raise their own kinds
         channel.send(Findings(fault=_worded(error)))

@@ -50,7 +50,8 @@ class _Graph:
             decoder.embed([0] * shape.rows),
             *_rotation_at(decoder, [0] * shape.rows),
         )
-        self._replay = capture(lambda: decoder(x, Rotation(*rotation), cache, paging))
+        self.run_eagerly = lambda: decoder(x, Rotation(*rotation), cache, paging)
+        self._replay = capture(self.run_eagerly)
 
     def __call__(self, x: Tensor, rotation: Rotation, paging: Paging) -> Tensor:
         """The result holds until any graph runs again."""
@@ -100,7 +101,10 @@ def _rotation_at(decoder: Decoder, positions: list[int]) -> Rotation:
 
 
 def _check(graph: _Graph, rows: int, decoder: Decoder, cache: list[LayerCache], block_size: int) -> None:
-    """On other inputs than it was captured with. The graph goes first, so it must fill the cache itself."""
+    """On other inputs than it was captured with. The graph goes first, so it must fill the cache itself.
+
+    The eager run has the same padded shape, as another would round differently in every layer.
+    """
     paging = Paging(
         [Segment(slice(0, rows), rows, list(range(math.ceil(rows / block_size))))],
         block_size,
@@ -110,4 +114,4 @@ def _check(graph: _Graph, rows: int, decoder: Decoder, cache: list[LayerCache], 
     for layer in cache:
         for tensor in layer:
             tensor[: len(paging.segments[0].blocks)] = 0
-    expect_close(graph(x, rotation, paging).cpu().clone(), decoder(x, rotation, cache, paging))
+    expect_close(graph(x, rotation, paging).cpu().clone(), graph.run_eagerly()[:rows])

@@ -5,7 +5,7 @@ import html
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast, get_args
+from typing import NamedTuple, get_args
 
 import fastapi
 import gradio as gr
@@ -46,7 +46,7 @@ WORDS = gr.I18n(
 # The machine's own fonts, since Gradio's come from the internet.
 THEME = gr.themes.Base(
     primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]
-)
+).set(body_text_color_subdued="*neutral_500", block_info_text_color="*neutral_500")
 
 
 def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key: str | None = None) -> None:
@@ -75,68 +75,73 @@ def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key:
     )
 
 
+class _Form(NamedTuple):
+    files: gr.File
+    mode: gr.Radio
+    pages: gr.Textbox
+    password: gr.Textbox
+    convert: gr.Button
+    example: gr.Button
+    faults: gr.HTML
+
+
 def _page(desk: Desk, engine: str | None) -> gr.Blocks:
+    forget = FORGET_UPLOADS_SECONDS, FORGET_UPLOADS_SECONDS
+    page = gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget)
+    with page, gr.Row(elem_id="frame"):
+        with gr.Column(scale=0, min_width=270, elem_id="form"):
+            _connect(_form(desk.queue.mode, engine), desk)
+        with gr.Column(scale=1, min_width=600):
+            script = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
+            template = (STATIC / "viewer.html").read_text("utf-8")
+            gr.HTML(html_template=template, js_on_load=script, apply_default_css=False)
+    return page
+
+
+def _form(default: Mode, engine: str | None) -> _Form:
+    running = html.escape(engine or "text layer only, no model")
+    gr.HTML(f"<h1>Pagelift</h1><p id='engine'>{running}</p>", js_on_load=None)
+    files = gr.File(label=WORDS("files"), file_count="multiple", height=130, elem_id="files")
+    modes = ["text"] if default == "text" else list(get_args(Mode))
+    mode = gr.Radio(modes, value=default, label=WORDS("reading"), info=WORDS("modes"))
+    with gr.Row():
+        pages = gr.Textbox(label=WORDS("which_pages"), placeholder="1-5,8", max_lines=1, min_width=90)
+        password = gr.Textbox(label=WORDS("secret"), type="password", min_width=90)
+    buttons = gr.Button(WORDS("convert"), variant="primary"), gr.Button(WORDS("try_example"), size="md")
+    return _Form(files, mode, pages, password, *buttons, gr.HTML(elem_id="faults", js_on_load=None))
+
+
+def _connect(form: _Form, desk: Desk) -> None:
     def convert(
         files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request
     ) -> tuple[list[str] | None, str]:
         """A file that was refused stays in the form, for another try."""
-        faults = dict(
-            _submit(desk, http, [Path(file) for file in files or ()], mode, pages or "", password or "")
-        )
-        for file in (Path(file) for file in files or () if Path(file) not in faults):
+        paths = [Path(file) for file in files or ()]
+        faults = dict(_submit(desk, http, paths, mode, pages or "", password or ""))
+        for accepted in set(paths) - set(faults):
             with contextlib.suppress(OSError):
-                file.unlink()
-                file.parent.rmdir()
+                accepted.unlink()
+                accepted.parent.rmdir()
         return list(map(str, faults)) or None, _sentences(
-            list(faults.values()) if files else ["choose a file first"]
+            list(faults.values()) if paths else ["Choose a file first"]
         )
 
     def example(mode: Mode, http: gr.Request) -> str:
         return _sentences([fault for _, fault in _submit(desk, http, [STATIC / "sample.pdf"], mode, "", "")])
 
-    forget = FORGET_UPLOADS_SECONDS, FORGET_UPLOADS_SECONDS
-    with (
-        gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget) as page,
-        gr.Row(elem_id="frame"),
-    ):
-        with gr.Column(scale=0, min_width=270, elem_id="form"):
-            gr.HTML(
-                f"<h1>Pagelift</h1><p id='engine'>{html.escape(engine or 'text layer only, no model')}</p>",
-                js_on_load=None,
-            )
-            files = gr.File(label=WORDS("files"), file_count="multiple", height=130, elem_id="files")
-            modes = ["text"] if desk.queue.mode == "text" else list(get_args(Mode))
-            mode = gr.Radio(modes, value=desk.queue.mode, label=WORDS("reading"), info=WORDS("modes"))
-            with gr.Row():
-                pages = gr.Textbox(label=WORDS("which_pages"), placeholder="1-5,8", max_lines=1, min_width=90)
-                password = gr.Textbox(label=WORDS("secret"), type="password", min_width=90)
-            go, try_example = (
-                gr.Button(WORDS("convert"), variant="primary"),
-                gr.Button(WORDS("try_example"), size="md"),
-            )
-            faults = gr.HTML(elem_id="faults", js_on_load=None)
-        with gr.Column(scale=1, min_width=600):
-            script = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
-            gr.HTML(
-                html_template=(STATIC / "viewer.html").read_text("utf-8"),
-                js_on_load=script,
-                apply_default_css=False,
-            )
-        wake = "() => window.dispatchEvent(new Event('pagelift-submitted'))"
-        submitted = [go.click, pages.submit, password.submit]
+    triggers, fields = [form.convert.click, form.pages.submit, form.password.submit], list(form[:4])
+    for event in (
         gr.on(
-            submitted,
+            triggers,
             convert,
-            [files, mode, pages, password],
-            [files, faults],
+            fields,
+            [form.files, form.faults],
             api_visibility="private",
             concurrency_limit=None,
-            show_progress="minimal",
-        ).then(None, js=wake)
-        try_example.click(example, mode, faults, api_visibility="private", show_progress="hidden").then(
-            None, js=wake
-        )
-    return cast(gr.Blocks, page)
+        ),
+        form.example.click(example, form.mode, form.faults, api_visibility="private", show_progress="hidden"),
+    ):
+        event.then(None, js="() => window.dispatchEvent(new Event('pagelift-submitted'))")
 
 
 def _submit(

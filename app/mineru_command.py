@@ -174,6 +174,6 @@ def _parse_there(address: str, stem: str, file: Path, output: Path, options: Opt
             }
             write_files(output / stem / options.folder, {inside[name]: archive.read(name) for name in paths})
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zipfile.BadZipFile) as error:
-        logger.error("{}: {}; check --api-url", file, error)
+        logger.error("{}: {}{}", file, error, "" if type(error) is ValueError else "; check --api-url")
         return False
     return str(reply.headers.get("X-Pagelift-Status")) != "partial"

@@ -41,7 +41,7 @@ MaxUpload = Annotated[int, typer.Option(min=1, help="Of one request.", rich_help
 MaxPages = Annotated[int, typer.Option(min=1, help="Of one job.", rich_help_panel=JOBS)]
 MaxQueue = Annotated[int, typer.Option(min=1, help="Jobs that may wait.", rich_help_panel=JOBS)]
 KeepHours = Annotated[
-    float, typer.Option(min=0.001, help="How long an ended job is kept.", rich_help_panel=JOBS)
+    float, typer.Option(min=0.001, max=100_000, help="How long an ended job is kept.", rich_help_panel=JOBS)
 ]
 
 

@@ -91,6 +91,10 @@ class Worker(Channel):
         """Never blocks, even if the worker is frozen and its pipe is full. Any thread may call it."""
         self._outbox.put(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
     def stop(self) -> int:
         """End the process at once, as it holds nothing worth saving, and give its exit status."""
         self._process.kill()

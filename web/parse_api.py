@@ -17,6 +17,7 @@ from ..pipeline.pages.survey import Mode
 from .jobs.job import Job, Refusal, Status, plain_name
 from .jobs.queue import JobQueue, JobView
 from .results import MEDIA, Format, download
+from .serving import is_stopping
 from .waiting import until_ended
 
 EVENT_POLL_SECONDS, POLLS_BETWEEN_SIGNS = 0.2, 75  # proxies drop a stream that stays silent
@@ -127,11 +128,13 @@ def parse_routes(queue: JobQueue) -> fastapi.APIRouter:
         return JobStatus.of(queue.view(id))
 
     @routes.get("/jobs/{id}/events", responses=UNKNOWN, response_class=StreamingResponse)
-    def job_events(id: str) -> StreamingResponse:
+    def job_events(http: fastapi.Request, id: str) -> StreamingResponse:
         """Server-sent events: `page` for each finished page, and `status` whenever that changes."""
         queue.view(id)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(_events(queue, id), media_type="text/event-stream", headers=headers)
+        return StreamingResponse(
+            _events(queue, id, http.app), media_type="text/event-stream", headers=headers
+        )
 
     @routes.get(
         "/jobs/{id}/result",
@@ -154,7 +157,7 @@ def _result(queue: JobQueue, job_id: str, form: Format) -> Response:
     return download(queue.document(job_id), queue.view(job_id).job.stem, form)
 
 
-async def _events(queue: JobQueue, job_id: str) -> AsyncIterator[str]:
+async def _events(queue: JobQueue, job_id: str, app: fastapi.FastAPI) -> AsyncIterator[str]:
     sent, last = set[int](), None
     try:
         for poll in itertools.count(1):
@@ -165,7 +168,7 @@ async def _events(queue: JobQueue, job_id: str) -> AsyncIterator[str]:
                 yield _event("page", PageEvent(**page.pages[0].model_dump(), markdown=page.markdown))
             if (status := JobStatus.of(view)) != last or not poll % POLLS_BETWEEN_SIGNS:
                 yield _event("status", last := status)
-            if view.job.has_ended:
+            if view.job.has_ended or is_stopping(app):
                 return
             await asyncio.sleep(EVENT_POLL_SECONDS)
     except Refusal as refusal:  # it was deleted, or it failed just now

@@ -36,4 +36,9 @@ def serve(app: fastapi.FastAPI, listener: socket.socket, remedy_if_exposed: str 
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_SECONDS)
     # uvicorn raises the signal again once it has stopped, and by default that would skip our own clean-up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.Server(config).run([listener])
+    app.state.server = uvicorn.Server(config)
+    app.state.server.run([listener])
+
+
+def is_stopping(app: fastapi.FastAPI) -> bool:
+    return hasattr(app.state, "server") and bool(app.state.server.should_exit)

@@ -9,7 +9,7 @@ from ...layout.turn import Turn
 from ..inputs import Input
 from .letters import encodable
 from .pdf_page import RENDER_DPI, survey_sheet
-from .survey import Bookmark, Description, Mode, Survey, UnreadableError
+from .survey import PASSWORD_HINT, Bookmark, Description, Mode, Survey, UnreadableError
 from .text_layer import TextLayer, read_layer
 from .upright import bake_rotation, prevailing_angle
 
@@ -27,7 +27,7 @@ class PdfFile:
             raise UnreadableError(TRUNCATED) from None
         if self._pdf.needs_pass and not self._pdf.authenticate(source.password or ""):
             problem = "the password is wrong" if source.password else "the PDF needs a password"
-            raise UnreadableError(f"{problem}; give the right one (--password, on the command line)")
+            raise UnreadableError(f"{problem}; give the right one{PASSWORD_HINT}")
         # MuPDF repairs what is left of a truncated file without a word, and its lost pages look blank.
         if not self._pdf.page_count or (self._pdf.is_repaired and not _has_end_marker(source)):
             raise UnreadableError(TRUNCATED)

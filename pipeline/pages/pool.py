@@ -78,8 +78,11 @@ class PageWorkers:
     def _take(self) -> Worker:
         with self._lock:
             self._refuse_if_closed()
-            if self._idle:
-                return self._idle.pop()
+            while self._idle:
+                if (worker := self._idle.pop()).is_alive:
+                    return worker
+                self._workers.remove(worker)  # it died while idle, which is no file's fault
+                worker.stop()
             worker = Worker(f"{__package__}.worker", ENVIRONMENT)
             self._workers.add(worker)
             return worker

@@ -12,6 +12,7 @@ from ..schema import Block, Location, Page
 from .raster import Raster
 
 Mode = Literal["auto", "vlm", "text"]
+PASSWORD_HINT = " with --password"
 
 
 class UnreadableError(Exception):

@@ -1,6 +1,7 @@
 """A page worker's life: answer one task at a time about the files that it is given."""
 
 import functools
+import gc
 from collections.abc import Callable
 
 import pymupdf
@@ -13,6 +14,8 @@ from .image_file import ImageFile
 from .overlay import marked
 from .pdf_file import PdfFile
 from .survey import Description, Mark, Mode, Survey, UnreadableError
+
+IDLE_SECONDS = 10
 
 
 @functools.lru_cache(maxsize=4)
@@ -55,7 +58,12 @@ TASKS: dict[str, Callable[..., object]] = {
 
 def serve(channel: Channel) -> None:
     while True:
-        task, arguments = channel.receive()
+        try:
+            task, arguments = channel.receive(IDLE_SECONDS)
+        except TimeoutError:
+            _open.cache_clear()  # a deleted file takes up its disk for as long as it is held open
+            gc.collect()
+            task, arguments = channel.receive()
         try:
             reply = TASKS[task](*arguments)
         except UnreadableError as error:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 
 import psutil
 import pymupdf
@@ -10,7 +11,7 @@ import pytest
 
 from pagelift.pipeline import Document, EngineError, InputError, Kind, Parser, Progress
 from pagelift.pipeline.pages import pool
-from tests.fixtures import PROSE, SAMPLE, add_scan, picture_of, png, prose_pdf, saved
+from tests.fixtures import PROSE, SAMPLE, add_scan, picture_of, png, prose_pdf, saved, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +144,9 @@ def test_a_page_worker_that_dies_or_hangs_costs_one_page(tmp_path, monkeypatch, 
             heard.append((done, total))
             if not done:
                 (worker,) = set(psutil.Process().children()) - others
-                getattr(worker, harm)()
+                worker.suspend()
+                if harm == "kill":  # once it has been given the page
+                    threading.Timer(0.5, worker.kill).start()
                 monkeypatch.setattr(pool, "DEADLINE_SECONDS", 0.2 if harm == "suspend" else 60)
 
     path = saved(prose_pdf(), tmp_path / "a.pdf")
@@ -153,4 +156,14 @@ def test_a_page_worker_that_dies_or_hangs_costs_one_page(tmp_path, monkeypatch, 
         assert cause in page.warnings[0]
         monkeypatch.undo()
         monkeypatch.setattr(Saboteur, "pages_done", Progress.pages_done)
+        assert parser.parse(path).status == "complete"
+
+
+def test_a_worker_that_died_while_idle_costs_nothing(tmp_path):
+    path, others = saved(prose_pdf(), tmp_path / "a.pdf"), set(psutil.Process().children())
+    with Parser(mode="text") as parser:
+        parser.parse(path)
+        (worker,) = set(psutil.Process().children()) - others
+        worker.kill()
+        wait_until(lambda: worker.status() == psutil.STATUS_ZOMBIE and worker.num_threads() == 1)
         assert parser.parse(path).status == "complete"

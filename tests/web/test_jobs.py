@@ -5,15 +5,16 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import httpx
 import pytest
 
-from pagelift.web.jobs.job import Job, Refusal
+from pagelift.web.jobs.job import Job, Refusal, now
 from pagelift.web.jobs.store import JobStore, StoreError
 from tests.fixtures import PROSE, prose_pdf, wait_until
-from tests.web.test_parse_api import LOCKED, ONE, Idle, post
+from tests.web.test_parse_api import LOCKED, LONG, ONE, Idle, post
 
 
 @contextmanager
@@ -41,14 +42,21 @@ def server(folder):
 
 def test_after_kill_9_every_accepted_job_finishes_but_one_that_needs_its_password(tmp_path):
     with server(tmp_path) as (process, client):
-        jobs = [post(client, "/jobs", prose_pdf(8).tobytes()).headers["location"] for _ in range(2)]
+        jobs = [post(client, "/jobs", prose_pdf(4).tobytes()).headers["location"] for _ in range(2)]
         locked = post(client, "/jobs", LOCKED, password="sesame").headers["location"]
         process.send_signal(signal.SIGKILL)
     with server(tmp_path) as (process, client):
         for job in jobs:
             client.get(f"{job}/events")
-            assert client.get(f"{job}/result").text.count(PROSE) == 8
+            assert client.get(f"{job}/result").text.count(PROSE) == 4
         assert "does not store passwords" in client.get(locked).json()["error"]
+        assert client.get(f"{locked}/result").status_code == 410
+        with ThreadPoolExecutor() as thread:
+            interrupted = thread.submit(post, client, "/parse", LONG)
+            wait_until(lambda: client.get("/health").json()["processing_tasks"])
+            process.terminate()
+            assert interrupted.result().status_code == 503
+        process.wait(30)
     assert process.returncode == 0
 
 
@@ -95,3 +103,19 @@ def test_a_store_is_refused_to_a_second_server_and_to_an_older_pagelift(tmp_path
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(StoreError, match="later Pagelift"):
         JobStore(tmp_path)
+
+
+def test_one_callers_batch_leaves_room_for_others(open_queue):
+    with open_queue(parser=Idle()) as queue:
+        batch = [submit(queue, group="batch") for _ in range(17)]
+        assert [queue.view(job).job.status for job in (batch[-1], submit(queue))] == ["queued", "running"]
+
+
+def test_the_files_of_one_task_expire_together(open_queue):
+    with open_queue() as queue:
+        moments, jobs = [], []
+        for _ in range(2):
+            jobs.append(submit(queue, group="task", expires_with_group=True))
+            wait_until(lambda: queue.view(jobs[-1]).job.has_ended)
+            moments.append(now())
+        assert [queue.expire(moment) or len(queue.store.of_group("task")) for moment in moments] == [2, 0]

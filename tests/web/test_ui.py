@@ -204,3 +204,15 @@ def test_chinese_in_the_dark(visit):
     expect(page.locator("[data-panel=result]")).to_contain_text("小池塘")
     expect(page.locator("body")).to_have_class(re.compile("dark"))
     shoot(page, "chinese-dark")
+
+
+def test_a_web_address_is_not_taken_for_an_upload(site, monkeypatch):
+    fetched = []
+    monkeypatch.setattr(
+        "gradio.processing_utils.async_ssrf_protected_download", lambda *call, **_: fetched.append(call)
+    )
+    address = {"path": f"{site[0]}/health", "meta": {"_type": "gradio.FileData"}}
+    call = {"data": [[address], "text", "", ""], "fn_index": 0, "session_hash": "a"}
+    httpx.post(f"{site[0]}/gradio_api/queue/join", json=call).raise_for_status()
+    said = httpx.get(f"{site[0]}/gradio_api/queue/data?session_hash=a", timeout=60).text
+    assert (fetched, "fetches no address" in said) == ([], True)

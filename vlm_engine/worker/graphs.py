@@ -13,7 +13,7 @@ from torch import Tensor
 from ..models.decoder import Decoder
 from ..ops.paging import MAX_DECODE_SLOTS, LayerCache, Paging, Segment
 from ..ops.plain import Rotation
-from ..platforms.interface import Capture
+from ..platforms.interface import Capture, Forward
 from .operator_checks import expect_close
 
 MAX_ROWS, MIN_CONTEXT = 256, 512
@@ -50,7 +50,7 @@ class _Graph:
             decoder.embed([0] * shape.rows),
             *_rotation_at(decoder, [0] * shape.rows),
         )
-        self.run_eagerly = lambda: decoder(x, Rotation(*rotation), cache, paging)
+        self.run_eagerly: Forward = lambda: decoder(x, Rotation(*rotation), cache, paging)
         self._replay = capture(self.run_eagerly)
 
     def __call__(self, x: Tensor, rotation: Rotation, paging: Paging) -> Tensor:

@@ -27,8 +27,9 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
     read = _read_line(core, checkpoint.model_type)
     if _squeezed(LINE) not in _squeezed(read):
         raise EngineError(
-            f"in {numerics} the model read {LINE!r} as {read[:120]!r}; try --dtype float32 on the CPU, fetch the model "
-            "again, or pass --no-self-check if it is not meant to read plain text"
+            f"in {numerics} the model read {LINE!r} as {read[:120]!r}; "
+            "try --dtype float32 on the CPU, fetch the model again, "
+            "or pass --no-self-check if it is not meant to read plain text"
         )
     with contextlib.suppress(OSError):  # without a cache, it is checked at every start
         record.parent.mkdir(parents=True, exist_ok=True)

@@ -45,6 +45,7 @@ class Job(BaseModel):
     has_password: bool = False  # the password itself is never stored
     is_transient: bool = False  # its caller is waiting on the line, so it need not outlive the server
     group: str | None = None  # jobs that one caller submitted together
+    expires_with_group: bool = False  # they make one result, which must not lose a part
     notes: str = ""  # whatever the front end that submitted it needs to remember
     status: Status = "queued"
     attempts: int = 0

@@ -3,10 +3,11 @@
 import contextlib
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -14,12 +15,12 @@ from loguru import logger
 
 from ...pipeline import Document, EngineError, InputError, Parser
 from ...pipeline.inspector import Inspector
-from ...pipeline.pages.survey import Mode
+from ...pipeline.pages.survey import PASSWORD_HINT, Mode
 from ...pipeline.parser import WINDOW
 from .job import Job, Limits, Refusal, now
 from .store import JobStore
 
-MAX_RUNNING = WINDOW
+MAX_RUNNING, MAX_RUNNING_OF_GROUP = WINDOW, WINDOW // 2  # so that one caller's batch leaves room for others
 MAX_ATTEMPTS = 3
 SWEEP_SECONDS = 60
 DISK_ERRORS = OSError, sqlite3.Error
@@ -121,6 +122,14 @@ class JobQueue:
         self.store.remove(job_id)
         self._dispatch()
 
+    def expire(self, before: datetime) -> None:
+        """Remove the jobs that had ended by then."""
+        old = {job.id: job for job in self.store.finished_before(before)}
+        for job in old.values():
+            peers = self.store.of_group(job.group) if job.group and job.expires_with_group else []
+            if all(peer.id in old for peer in peers):
+                self.remove(job.id)
+
     def close(self) -> None:
         """An orderly end is no crash, so it does not count against the jobs that it interrupts."""
         with self._lock:
@@ -151,7 +160,7 @@ class JobQueue:
         try:
             numbers = self.inspector.page_numbers(path, job.pages, password)
         except InputError as error:
-            raise Refusal(422, f"{job.file_name}: {error.cause}") from None
+            raise Refusal(422, f"{job.file_name}: {error.cause.replace(PASSWORD_HINT, '')}") from None
         except ValueError as error:
             raise Refusal(422, f"pages: {error}") from None
         if len(numbers) > self.limits.max_pages:
@@ -174,14 +183,14 @@ class JobQueue:
         elif job.has_password:
             self._fail(
                 live,
-                Refusal(409, "the server restarted, and it does not store passwords; submit the job again"),
+                Refusal(410, "the server restarted, and it does not store passwords; submit the job again"),
             )
         elif job.attempts >= MAX_ATTEMPTS:
             self._fail(
                 live, Refusal(500, f"the server died {MAX_ATTEMPTS} times while on this job, and gave it up")
             )
         elif self.mode == "text" and job.mode != "text":
-            self._fail(live, Refusal(409, "the server restarted without its model; submit the job again"))
+            self._fail(live, Refusal(410, "the server restarted without its model; submit the job again"))
 
     def _dispatch(self) -> None:
         while live := self._claim_next():
@@ -194,8 +203,10 @@ class JobQueue:
             if self._closing.is_set() or len(running) >= MAX_RUNNING:
                 return None
             is_trying_one = any(live.job.attempts >= MAX_ATTEMPTS for live in running)
+            groups = Counter(live.job.group for live in running if live.job.group)
             for live in self._with_status("queued"):
-                if live.job.attempts < MAX_ATTEMPTS - 1 or not is_trying_one:
+                has_room = groups[live.job.group or ""] < MAX_RUNNING_OF_GROUP
+                if has_room and (live.job.attempts < MAX_ATTEMPTS - 1 or not is_trying_one):
                     live.job.status, live.job.started = "running", now()
                     live.job.attempts += 1
                     return live
@@ -268,8 +279,7 @@ class JobQueue:
         keep = timedelta(hours=self.limits.keep_hours)
         while not self._closing.wait(min(SWEEP_SECONDS, keep.total_seconds())):
             with contextlib.suppress(*DISK_ERRORS):
-                for job in self.store.finished_before(now() - keep):
-                    self.remove(job.id)
+                self.expire(now() - keep)
 
 
 def disk_refusal(error: BaseException) -> Refusal:

@@ -76,6 +76,10 @@ def mineru_routes(queue: JobQueue) -> fastapi.APIRouter:
 
 def _submit(queue: JobQueue, form: ParseForm) -> list[Job]:
     """All the files, or none."""
+    if len(form.files) > queue.limits.max_queue:
+        raise Refusal(413, f"a task may have {queue.limits.max_queue} files; send fewer at a time")
+    if 0 <= form.end_page_id < form.start_page_id:
+        raise Refusal(400, "end_page_id is before start_page_id; both count from 0")
     queue.check_room(len(form.files))
     names, group, jobs = [plain_name(file.filename) for file in form.files], str(uuid4()), list[Job]()
     try:
@@ -89,6 +93,7 @@ def _submit(queue: JobQueue, form: ParseForm) -> list[Job]:
                 mode=mode,
                 pages=ticket.options.pages,
                 group=group,
+                expires_with_group=True,
                 notes=ticket.model_dump_json(),
             )
             queue.submit(job, file.file)

@@ -1,6 +1,5 @@
 """The Gradio page: a form on the left, and the viewer beside it."""
 
-import contextlib
 import html
 import secrets
 from collections.abc import Iterator
@@ -19,7 +18,8 @@ from .visitors import Visitors, visitor_of
 
 STATIC = Path(__file__).with_name("static")
 SCRIPTS = ("words.js", "jobs.js", "viewer.js")  # in the order in which they build on one another
-FORGET_UPLOADS_SECONDS = 3600  # of those that were dropped and never converted
+# Gradio keeps one copy of equal uploads for all visitors, so none can be removed as soon as it is used.
+FORGET_UPLOADS_EVERY, FORGET_UPLOADS_AFTER = 600, 3600  # seconds
 WORDS = gr.I18n(
     en={
         "files": "PDFs or images",
@@ -86,7 +86,7 @@ class _Form(NamedTuple):
 
 
 def _page(desk: Desk, engine: str | None) -> gr.Blocks:
-    forget = FORGET_UPLOADS_SECONDS, FORGET_UPLOADS_SECONDS
+    forget = FORGET_UPLOADS_EVERY, FORGET_UPLOADS_AFTER
     page = gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget)
     with page, gr.Row(elem_id="frame"):
         with gr.Column(scale=0, min_width=270, elem_id="form"):
@@ -102,6 +102,7 @@ def _form(default: Mode, engine: str | None) -> _Form:
     running = html.escape(engine or "text layer only, no model")
     gr.HTML(f"<h1>Pagelift</h1><p id='engine'>{running}</p>", js_on_load=None)
     files = gr.File(label=WORDS("files"), file_count="multiple", height=130, elem_id="files")
+    _refuse_addresses(files)
     modes = ["text"] if default == "text" else list(get_args(Mode))
     mode = gr.Radio(modes, value=default, label=WORDS("reading"), info=WORDS("modes"))
     with gr.Row():
@@ -111,6 +112,19 @@ def _form(default: Mode, engine: str | None) -> _Form:
     return _Form(files, mode, pages, password, *buttons, gr.HTML(elem_id="faults", js_on_load=None))
 
 
+def _refuse_addresses(files: gr.File) -> None:
+    """Gradio downloads a "file" whose path is a web address, before any code of ours sees it."""
+    take = files.async_move_resource_to_block_cache
+
+    async def take_upload(path: str | Path | None) -> str | None:
+        if "://" in str(path):
+            raise gr.Error("This server fetches no address; drop the file itself.", print_exception=False)
+        taken: str | None = await take(path)
+        return taken
+
+    files.async_move_resource_to_block_cache = take_upload  # type: ignore[method-assign,assignment]
+
+
 def _connect(form: _Form, desk: Desk) -> None:
     def convert(
         files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request
@@ -118,10 +132,6 @@ def _connect(form: _Form, desk: Desk) -> None:
         """A file that was refused stays in the form, for another try."""
         paths = [Path(file) for file in files or ()]
         faults = dict(_submit(desk, http, paths, mode, pages or "", password or ""))
-        for accepted in set(paths) - set(faults):
-            with contextlib.suppress(OSError):
-                accepted.unlink()
-                accepted.parent.rmdir()
         return list(map(str, faults)) or None, _sentences(
             list(faults.values()) if paths else ["Choose a file first"]
         )
@@ -153,8 +163,9 @@ def _submit(
             desk.submit(visitor_of(dict(http.cookies)), file, mode, pages, password)
         except Refusal as refusal:
             yield file, str(refusal)
+        except OSError:
+            yield file, f"{file.name}: the upload has expired; remove it from the form, and drop it again"
 
 
 def _sentences(faults: list[str]) -> str:
-    worded = (fault.replace(" (--password, on the command line)", "") for fault in faults)
-    return "".join(f"<p role='alert'>{html.escape(fault)}.</p>" for fault in worded)
+    return "".join(f"<p role='alert'>{html.escape(fault)}.</p>" for fault in faults)

@@ -6,6 +6,16 @@ let tab = "result";
 
 const panel = (name) => find(`[data-panel=${name}]`);
 
+// If the fetch fails, `forget` makes the next poll try it again.
+async function askOr(forget, path) {
+  try {
+    return await (await ask(path)).json();
+  } catch (error) {
+    forget();
+    throw error;
+  }
+}
+
 async function followJob() {
   const job = chosenJob();
   find("#welcome").hidden = jobs.length > 0;
@@ -23,7 +33,8 @@ async function showPage(number) {
   if (shown.key === key) return;
   Object.assign(shown, { number, key, view: undefined });
   drawPager(job, number, isReady);
-  const view = isReady ? await (await ask(`/${job.id}/pages/${number}`)).json() : undefined;
+  const forget = () => (shown.key = undefined);
+  const view = isReady ? await askOr(forget, `/${job.id}/pages/${number}`) : undefined;
   if (shown.key !== key) return; // the visitor has moved on
   shown.view = view;
   drawPage(`ui/jobs/${job.id}/pages/${number}/picture`, view);
@@ -96,7 +107,7 @@ async function loadConcerns(job) {
   if (mine.reviewed < wanted) {
     const skip = mine.reviewed;
     mine.reviewed = wanted;
-    const fresh = await (await ask(`/${job.id}/concerns?skip=${skip}`)).json();
+    const fresh = await askOr(() => (mine.reviewed = skip), `/${job.id}/concerns?skip=${skip}`);
     const pages = new Set(fresh.map((concern) => concern.page));
     const kept = hasEnded(job) ? [] : mine.concerns.filter((concern) => !pages.has(concern.page));
     mine.concerns = [...kept, ...fresh].sort((a, b) => a.page - b.page);

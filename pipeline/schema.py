@@ -96,9 +96,9 @@ class Block(BaseModel):
     @property
     def is_doubtful(self) -> bool:
         """Whether a person should compare it with the page."""
-        return (
-            self.confidence < MIN_CONFIDENCE and self.kind is not Kind.FIGURE and not self.kind.is_furniture
-        )
+        if self.kind is Kind.FIGURE:
+            return not self.confidence  # it stands in for text
+        return self.confidence < MIN_CONFIDENCE and not self.kind.is_furniture
 
     @property
     def page(self) -> int:

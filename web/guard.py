@@ -6,8 +6,8 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .jobs.job import Refusal
 from .jobs.queue import JobQueue
+from .jobs.refusals import Refusal
 
 UPLOAD_ROUTES = ("/parse", "/jobs", "/file_parse", "/tasks")
 # Others stay open. Dify probes one that does not exist, and gives up on a 401.

@@ -14,8 +14,9 @@ from pydantic import BaseModel, Field
 
 from ..pipeline import Document
 from ..pipeline.pages.survey import Mode
-from .jobs.job import Job, Refusal, Status, plain_name
+from .jobs.job import Job, Status, plain_name
 from .jobs.queue import JobQueue, JobView
+from .jobs.refusals import Refusal
 from .results import MEDIA, Format, download
 from .serving import is_stopping
 from .waiting import until_ended

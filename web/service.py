@@ -12,8 +12,8 @@ from starlette.requests import ClientDisconnect
 
 from .guard import Guard, refusal_response
 from .job_metrics import JobMetrics
-from .jobs.job import Refusal
-from .jobs.queue import JobQueue, disk_refusal
+from .jobs.queue import JobQueue
+from .jobs.refusals import Refusal, disk_refusal
 from .mineru.routes import health_fields, mineru_routes
 from .parse_api import parse_routes
 

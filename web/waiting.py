@@ -5,8 +5,8 @@ import asyncio
 import fastapi
 from starlette.requests import ClientDisconnect
 
-from .jobs.job import Refusal
 from .jobs.queue import JobQueue
+from .jobs.refusals import Refusal
 from .serving import is_stopping
 
 POLL_SECONDS = 0.05

@@ -3,9 +3,9 @@
 from statistics import median
 
 from ...layout.ink import Ink
-from ...layout.regions import Kind
 from ..schema import Block, Style
 from ..spans import UNSPACED
+from .confidence import PROSE
 
 LATIN_WIDTH = 0.47  # of a letter or a space, in heights of its line. A Chinese character has 1.
 MIN_LENGTH = 15  # in heights of a line; the ink of a shorter text cannot be measured
@@ -35,8 +35,7 @@ class InkFit:
         return block.model_copy(update={"confidence": round(block.confidence * (1 + fit) / 2, 3)})
 
     def _ratio(self, block: Block) -> float | None:
-        is_prose = block.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE)
-        if not is_prose or any(Style.MATH in span.styles for span in block.spans):
+        if block.kind not in PROSE or any(Style.MATH in span.styles for span in block.spans):
             return None
         ink = self._ink.part(block.bbox)
         seen = sum(line.box.clipped(block.bbox).width for line in ink.lines) / (ink.type_size or 1)

@@ -63,5 +63,5 @@ def _warn_of_doubt(survey: Survey, blocks: list[Block]) -> None:
             )
         elif is_garbled(block) and (block.is_doubtful or not survey.ink):
             survey.warn(f"the font of the {name} at {{}} does not name all its letters rightly", block.bbox)
-        elif block.is_doubtful and block.text:
+        elif block.is_doubtful and not survey.has_warned_of(block.bbox):
             survey.warn(f"the {name} at {{}} is doubtful; compare it with the page", block.bbox)

@@ -5,6 +5,7 @@ from rapidfuzz.distance import Levenshtein
 
 from ...layout.regions import Kind
 from ..schema import Block, plain_text
+from .confidence import without_echo
 from .coverage import written
 from .eyes import Eyes
 from .ink_fit import InkFit
@@ -18,8 +19,10 @@ MIN_PART_GAIN = 0.5  # in percent
 
 def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
     fit = InkFit(blocks, eyes.ink)
-    blocks = [fit.weighed(block) for block in blocks]
-    doubtful = [index for index, block in enumerate(blocks) if block.is_doubtful]
+    blocks = [without_echo(fit.weighed(block)) for block in blocks]
+    doubtful = [
+        index for index, block in enumerate(blocks) if block.is_doubtful and block.kind is not Kind.FIGURE
+    ]
     if is_beyond_the_model(blocks):  # a closer look does not help then
         return blocks
     worst = sorted(doubtful, key=lambda index: blocks[index].confidence)[:MAX_SECOND_READINGS]
@@ -30,7 +33,7 @@ def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
         )
         for index, second in zip(worst, readings, strict=True):
             if second:
-                blocks[index] = _better(blocks[index], fit.weighed(second))
+                blocks[index] = _better(blocks[index], without_echo(fit.weighed(second)))
         worst = [index for index in worst if blocks[index].kind is Kind.TABLE and not blocks[index].text]
     return blocks
 

@@ -17,6 +17,7 @@ def with_structure(blocks: list[Block], eyes: Eyes) -> list[Block]:
 
 
 def _checked(read: Block, layer: Block, survey: Survey) -> list[Block]:
+    read.locations = layer.locations
     if read.kind is Kind.FORMULA:
         formula, difference = checked_formula(read, layer)
         if difference:

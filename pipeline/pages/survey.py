@@ -70,6 +70,10 @@ class Survey:
         """`box` takes the place of the message's `{}`."""
         self.page.warnings.append(message.replace("{}", str(self.turn.back(box)), 1) if box else message)
 
+    def has_warned_of(self, box: Box) -> bool:
+        is_whole = box == self.box and bool(self.page.warnings)
+        return is_whole or any(str(self.turn.back(box)) in warning for warning in self.page.warnings)
+
     def turned(self, clockwise: float) -> "Survey":
         """For a page that is read whole."""
         if not clockwise or not self.raster:

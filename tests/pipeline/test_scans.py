@@ -154,7 +154,7 @@ def test_a_second_reading_that_lost_the_last_line_does_not_win(read, picture):
 
 
 def test_two_unsure_readings_with_nothing_in_common_are_withheld(read, picture):
-    first, second = paragraphs(*[PROSE] * 4), element("zyx wvq " * 34, 25, 90)
+    first, second = paragraphs(*[PROSE] * 4), element(PROSE[::-1], 25, 90)
     document = read(picture, Scripted(Said(first, probability=0.95), Said(second, probability=0.9)))
     assert texts(document) == ["", PROSE, PROSE, PROSE]
 
@@ -172,3 +172,12 @@ def test_a_table_that_loops_is_tried_with_repeats_banned(read, picture):
     engine = Scripted(step_one, Said("<fcel>a   ", "length"), element("<fcel>a<fcel>b<nl>", tag="otsl"))
     assert read(picture, engine).blocks[-1].text == "a\tb"
     assert [request.sampling.no_repeat_ngram_size for request in engine.requests] == [0, 0, 32]
+
+
+@pytest.mark.parametrize(("probability", "is_kept"), [(0.95, False), (0.999, True)])
+def test_a_block_that_echoes_itself_is_withheld_only_if_it_is_unsure(read, picture, probability, is_kept):
+    echo = PROSE[:68] * 4
+    blocks = read(
+        picture, Scripted(Said(paragraphs(PROSE, echo, PROSE, PROSE), probability=probability))
+    ).blocks
+    assert (blocks[1].text == echo, blocks[1].is_doubtful) == (is_kept, not is_kept)

@@ -1,4 +1,4 @@
-"""A job, its limits, and why one may be refused."""
+"""A job, and the limits on jobs."""
 
 import os
 import unicodedata
@@ -14,14 +14,6 @@ from ...pipeline.pages.survey import Mode
 MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
 
 Status = Literal["queued", "running", "done", "failed"]
-
-
-class Refusal(Exception):
-    """The message gives cause and remedy, and `status` is the HTTP status that fits."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class Limits(BaseModel, frozen=True):

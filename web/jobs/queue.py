@@ -1,29 +1,28 @@
 """Accepting jobs, running them on one parser, and seeing them through restarts."""
 
 import contextlib
-import sqlite3
 import threading
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from loguru import logger
 
-from ...pipeline import Document, EngineError, InputError, Parser
+from ...pipeline import Document, InputError, Parser
 from ...pipeline.inspector import Inspector
-from ...pipeline.pages.survey import PASSWORD_HINT, Mode
+from ...pipeline.pages.survey import Mode
 from ...pipeline.parser import WINDOW
-from .job import Job, Limits, Refusal, now
+from .admission import admit
+from .job import Job, Limits, now
+from .refusals import DISK_ERRORS, Refusal, disk_refusal, refusal_for
 from .store import JobStore
 
 MAX_RUNNING, MAX_RUNNING_OF_GROUP = WINDOW, WINDOW // 2  # so that one caller's batch leaves room for others
 MAX_ATTEMPTS = 3
 SWEEP_SECONDS = 60
-DISK_ERRORS = OSError, sqlite3.Error
 
 
 class JobView(NamedTuple):
@@ -150,29 +149,10 @@ class JobQueue:
     def _accept(self, job: Job, upload: BinaryIO, password: str | None) -> None:
         try:
             self.store.save_input(job.id, upload)
-            job.page_numbers = self._page_numbers(self.store.input_path(job.id), job, password)
-            job.has_password = bool(password) and self._is_locked(self.store.input_path(job.id))
+            admit(job, self.store.input_path(job.id), password, self.inspector, self.limits)
             self.store.put(job)
         except DISK_ERRORS as error:
             raise disk_refusal(error) from None
-
-    def _page_numbers(self, path: Path, job: Job, password: str | None) -> list[int]:
-        try:
-            numbers = self.inspector.page_numbers(path, job.pages, password)
-        except InputError as error:
-            raise Refusal(422, f"{job.file_name}: {error.cause.replace(PASSWORD_HINT, '')}") from None
-        except ValueError as error:
-            raise Refusal(422, f"pages: {error}") from None
-        if len(numbers) > self.limits.max_pages:
-            limit = f"this server takes {self.limits.max_pages} in one job; select some with `pages`"
-            raise Refusal(422, f"{job.file_name}: it has {len(numbers)} pages, and {limit}")
-        return numbers
-
-    def _is_locked(self, path: Path) -> bool:
-        try:
-            return not self.inspector.page_numbers(path, None, None)
-        except InputError:
-            return True
 
     def _recover(self, job: Job) -> None:
         live = self._live[job.id] = _Live(job)
@@ -249,7 +229,7 @@ class JobQueue:
                 self.store.save_document(live.job.id, document)
             self._record(live, {"status": "done", "document_status": document.status})
         except Exception as error:
-            self._fail(live, _refusal_for(error, live.job))
+            self._fail(live, refusal_for(error, live.job.file_name))
         self._dispatch()
 
     def _fail(self, live: _Live, refusal: Refusal) -> None:
@@ -280,19 +260,3 @@ class JobQueue:
         while not self._closing.wait(min(SWEEP_SECONDS, keep.total_seconds())):
             with contextlib.suppress(*DISK_ERRORS):
                 self.expire(now() - keep)
-
-
-def disk_refusal(error: BaseException) -> Refusal:
-    cause = getattr(error, "strerror", None) or error
-    return Refusal(507, f"the server cannot write to its disk ({cause}); try again once it has room")
-
-
-def _refusal_for(error: Exception, job: Job) -> Refusal:
-    if isinstance(error, InputError):
-        return Refusal(422, f"{job.file_name}: {error.cause}")
-    if isinstance(error, DISK_ERRORS):
-        return disk_refusal(error)
-    logger.error("job {} failed: {!r}", job.id, error)
-    if isinstance(error, EngineError):
-        return Refusal(503, "the model has stopped; the server's log says why")
-    return Refusal(500, f"an internal error ({type(error).__name__}); please report it, and try another mode")

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ...pipeline import Document, InputError
 from ...pipeline.pages.survey import Mode
-from ..jobs.job import Job, Refusal, plain_name
+from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
+from ..jobs.refusals import Refusal
 from .views import Concern, JobCard, PageView, concerns
 
 REMEMBERED_DOCUMENTS = 4

@@ -10,8 +10,8 @@ import fastapi
 import gradio as gr
 
 from ...pipeline.pages.survey import Mode
-from ..jobs.job import Refusal
 from ..jobs.queue import JobQueue
+from ..jobs.refusals import Refusal
 from .desk import Desk
 from .routes import viewer_routes
 from .visitors import Visitors, visitor_of

@@ -1,0 +1,30 @@
+"""Opening an upload before its job is accepted, so that a bad file is refused at once."""
+
+from pathlib import Path
+
+from ...pipeline import InputError
+from ...pipeline.inspector import Inspector
+from .job import Job, Limits
+from .refusals import Refusal, refusal_for
+
+
+def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: Limits) -> None:
+    """Fill in what the file says of the job. Raises `Refusal`."""
+    try:
+        job.page_numbers = inspector.page_numbers(upload, job.pages, password)
+    except InputError as error:
+        raise refusal_for(error, job.file_name) from None
+    except ValueError as error:
+        raise Refusal(422, f"pages: {error}") from None
+    if (count := len(job.page_numbers)) > limits.max_pages:
+        limit = f"this server takes {limits.max_pages} in one job; select some with `pages`"
+        raise Refusal(422, f"{job.file_name}: it has {count} pages, and {limit}")
+    job.has_password = bool(password) and _is_locked(upload, inspector)
+
+
+def _is_locked(path: Path, inspector: Inspector) -> bool:
+    try:
+        inspector.page_numbers(path, None, None)
+    except InputError:
+        return True
+    return False

@@ -30,6 +30,8 @@ MIN_LONG_LINE_CHARACTERS = 10
 # And from a texture: within so much of its height, each side has a row with far less ink than its own.
 LEADING_REACH, MAX_LEADING_INK = 0.5, 0.4
 MAX_DOT_PIXELS, DOT_TOLERANCE = 8, 2
+# A figure with less than this share of its area under lines of text is a chart with labels.
+MIN_TEXT_SHARE = 0.12
 
 
 class InkText(NamedTuple):
@@ -193,3 +195,7 @@ def merged(texts: list[InkText]) -> InkText:
         sum(text.characters for text in texts),
         median(text.glyph_height for text in texts),
     )
+
+
+def is_mostly_text(figure: Box, lines: list[InkText]) -> bool:
+    return bool(lines) and sum(line.box.area for line in lines) >= MIN_TEXT_SHARE * figure.area

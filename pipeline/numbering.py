@@ -50,6 +50,7 @@ class Number(NamedTuple):
 APPENDIX = "appendix"
 # Symbol fonts give their bullets private-use codes. A dash before a digit is a sign; two open an option.
 BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff])\s*|(?:[-–—](?![\d-])|[*o](?=\s))\s*")
+EQUATION_NUMBER = re.compile(r"[(（][A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[)）]")
 CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*\w{1,5}$|[…·]{2}\s*\w{1,5}$")  # leaders and a page number
 
 _UNITS = {

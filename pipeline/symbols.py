@@ -57,3 +57,8 @@ def letters_and_digits(text: str) -> str:
     """Without accents and without mathematical styles, so that two readings can be compared."""
     plain = unicodedata.normalize("NFKD", text.replace("\u2206", "Δ"))
     return "".join(letter for letter in plain if letter.isalnum() and unicodedata.category(letter) != "Lm")
+
+
+def is_meaningless(letter: str) -> bool:
+    """No font map gave it a meaning: it is an unknown, private-use or control code."""
+    return letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn")

@@ -3,15 +3,15 @@
 from rapidfuzz import fuzz
 
 from ...layout.geometry import Box
-from ...layout.ink import Ink, InkText, gather_blocks
+from ...layout.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ...layout.regions import Kind
-from ..pages.pictured_text import MIN_CHARACTERS, is_mostly_text
 from ..pages.survey import Survey
 from ..schema import Block
 from ..symbols import letters_and_digits
 from .coverage import written
 
 MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
+MIN_FIGURE_CHARACTERS = 20  # less is a logo
 MIN_PICTURED_CHARACTERS = 200  # more than a chart's labels
 MIN_TYPE_SHARE = 0.5  # of the page's usual type; smaller rows in a figure are its pattern
 MIN_COVERED_SHARE = 0.5
@@ -55,7 +55,9 @@ def text_in_figures(blocks: list[Block], ink: Ink) -> dict[Box, list[InkText]]:
             if line.box.height >= least and not _is_covered(line, texts)
         ]
         prose = sum(line.characters for line in lines if line in ink.long_lines)
-        if prose >= MIN_PICTURED_CHARACTERS or (prose >= MIN_CHARACTERS and is_mostly_text(figure, lines)):
+        if prose >= MIN_PICTURED_CHARACTERS or (
+            prose >= MIN_FIGURE_CHARACTERS and is_mostly_text(figure, lines)
+        ):
             found[figure] = gather_blocks(lines)
     return found
 

@@ -3,7 +3,7 @@
 from ...layout.geometry import Box
 from ...layout.ink import Ink
 from ...layout.regions import Kind
-from ..pages.formulas import NUMBER
+from ..numbering import EQUATION_NUMBER
 from ..schema import Block
 from .eyes import Eyes
 
@@ -18,7 +18,7 @@ def with_equation_numbers(blocks: list[Block], eyes: Eyes) -> list[Block]:
     readings = eyes.read_crops([(box, Kind.PARAGRAPH) for _, box in places])
     for (block, box), read in zip(places, readings, strict=True):
         number = "".join(read.text.split()) if read else ""
-        if NUMBER.fullmatch(number):
+        if EQUATION_NUMBER.fullmatch(number):
             block.label = None if "".join(block.text.split()).endswith(number) else number
         elif not block.bbox.holds(box):
             eyes.survey.warn("what may be an equation's number at {} was not read", box)

@@ -9,8 +9,8 @@ from ...layout.geometry import Box
 from ...layout.ink import InkText
 from ...layout.regions import Kind
 from ..pages.survey import Passage, is_garbled
-from ..pages.trust import is_meaningless
 from ..schema import Block, Span
+from ..symbols import is_meaningless
 from .coverage import written
 from .eyes import Eyes
 from .placing import as_placed, place_among

@@ -1,7 +1,6 @@
 """A display formula on a page with a text layer: its number, and its LaTeX where the layer can give that."""
 
-import re
-
+from ..numbering import EQUATION_NUMBER
 from ..schema import Span, Style
 from .fonts import UNKNOWN, Alphabet
 from .letters import Letter
@@ -13,12 +12,10 @@ from .words import Word
 
 MAX_SCRIPT_SHIFT = 0.7  # in type sizes; a sum's limits stand further off
 
-NUMBER = re.compile(r"[(（][A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[)）]")
-
 
 def formula_number(words: list[Word]) -> Word | None:
     """The one number that stands apart at a formula's right or left."""
-    numbers = [word for word in words if NUMBER.fullmatch(word.text)]
+    numbers = [word for word in words if EQUATION_NUMBER.fullmatch(word.text)]
     for number in numbers:
         rest = [word.box for word in words if word not in numbers]
         is_right = all(box.x1 < number.box.x0 - number.size for box in rest)

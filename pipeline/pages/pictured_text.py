@@ -1,7 +1,7 @@
 """Text that a page shows and its layer lacks: in bitmaps, or drawn as outlines."""
 
 from ...layout.geometry import Box
-from ...layout.ink import Ink, InkText, gather_blocks
+from ...layout.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ...layout.regions import Kind
 from ..schema import Block
 from .text_layer import TextLayer
@@ -12,8 +12,6 @@ MAX_WORD_HEIGHT = 3  # in heights of a line of ink, for the word to be that ink 
 MIN_SCAN_CHARACTERS, MIN_SCAN_RATIO = 40, 0.5
 # Less is a logo. In a page's margins a logo may be longer.
 MIN_CHARACTERS, MIN_MARGIN_CHARACTERS, MARGIN_SHARE = 20, 100, 0.12
-# A figure with less than this share of its area under lines of text is a chart with labels.
-MIN_TEXT_SHARE = 0.12
 MIN_BITMAP_WIDTH, MIN_BITMAP_HEIGHT = 60.0, 6.0  # points
 MAX_OUTLINE_HEIGHT = 100.0  # points
 MIN_OUTLINE_CURVES = 80  # about twenty letters
@@ -57,10 +55,6 @@ def pictured_text(words: list[Word], blocks: list[Block], ink: Ink, page: Box) -
     return [
         p for p in patches if p.characters >= (MIN_CHARACTERS if body.holds(p.box) else MIN_MARGIN_CHARACTERS)
     ]
-
-
-def is_mostly_text(figure: Box, lines: list[InkText]) -> bool:
-    return bool(lines) and sum(line.box.area for line in lines) >= MIN_TEXT_SHARE * figure.area
 
 
 def _unknown(lines: list[InkText], words: list[Word]) -> list[InkText]:

@@ -1,10 +1,10 @@
 """Judging whether a page's text layer says what the page shows."""
 
-import unicodedata
 from collections.abc import Collection
 from enum import Enum, auto
 
 from ...layout.geometry import Box
+from ..symbols import is_meaningless
 from .fonts import Alphabet
 from .letters import Letter
 from .text_layer import TextLayer
@@ -51,8 +51,3 @@ def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> 
 def _is_ornament(letter: Letter, word: Word) -> bool:
     """A sign without a meaning that is alone in its font there: a bullet or an icon."""
     return is_meaningless(letter.text[0]) and sum(other.font == letter.font for other in word.letters) == 1
-
-
-def is_meaningless(letter: str) -> bool:
-    """No font map gave it a meaning: it is an unknown, private-use or control code."""
-    return letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn")

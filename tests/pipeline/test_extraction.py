@@ -112,7 +112,7 @@ def test_a_formula_that_the_model_fails_on_keeps_its_picture():
 
 def view_of(width, height, characters, glyph_height):
     box = Box(0, 0, width, height)
-    image = Image.new("RGB", (width, height), "ivory")
+    image = Image.new("RGB", (width, height), "white")
     return View(
         Location(page=1, bbox=box),
         image,

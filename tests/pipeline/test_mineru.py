@@ -115,7 +115,9 @@ def test_prompts_crops_and_results_are_those_of_minerus_client(server, scan):
     their_requests, server.requests = server.requests, []
     document = parse(server, scan)
     assert len(their_requests) == 11
-    assert Counter(map(essence, server.requests)) == Counter(map(essence, their_requests))
+    *ours, second_reading = server.requests  # of the table, which has an empty cell
+    assert Counter(map(essence, ours)) == Counter(map(essence, their_requests))
+    assert second_reading.messages[-1].parts[-1] == "\nTable Recognition:"
     size = [document.pages[0].width, document.pages[0].height] * 2
     for ours, block in zip(document.blocks, theirs, strict=True):
         assert [edge / side for edge, side in zip(ours.bbox, size, strict=True)] == pytest.approx(

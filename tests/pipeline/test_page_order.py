@@ -71,8 +71,8 @@ def test_prose_that_the_layout_took_for_a_picture_is_recovered_and_labels_stay_w
 
 
 def test_coverage_counts_what_came_out():
-    assert layer_coverage([block("ab, cd")], "abcdefgh", 0) == 0.5
-    assert layer_coverage([block("abcd")], "ab, cd", 12) == 0.25
+    assert layer_coverage([block("ab, cd")], "abcdefgh", "", 0) == 0.5
+    assert layer_coverage([block("abcd")], "ab, cd", "", 12) == 0.25
 
 
 @pytest.mark.parametrize(("declared", "title"), [("Harbour rules", "Harbour rules"), ("draft3.docx", None)])

@@ -39,7 +39,7 @@ def measure(settings: EngineSettings, page: list[Request], pages: int) -> float:
         tokens = sum(len(future.result().tokens) for future in futures)
         seconds = time.perf_counter() - start
     how = f"{engine.numerics}{', eager' * settings.enforce_eager} on {', '.join(engine.devices)}"
-    print(f"{how}: {pages / seconds:.3f} pages and {tokens / seconds:.0f} tokens a second")
+    print(f"{how}: {pages / seconds:.3f} pages and {tokens / seconds:.1f} tokens a second")
     if engine.left_out:
         print(f"left out after failing their checks: {', '.join(engine.left_out)}")
     return pages / seconds

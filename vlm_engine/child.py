@@ -29,10 +29,12 @@ def _die_with_parent(lifeline: int) -> None:
 
 def _run(module: str, lifeline: int) -> None:
     _die_with_parent(lifeline)
-    channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what libraries print must not get into the channel
+    # Before the channel's thread starts: unpickling imports too, and two importing threads can deadlock.
+    worker = importlib.import_module(module)
     with contextlib.suppress(WorkerDied):
-        importlib.import_module(module).serve(channel)
+        worker.serve(Channel(incoming, outgoing))
 
 
 if __name__ == "__main__":

@@ -69,3 +69,14 @@ def test_what_a_worker_prints_stays_out_of_its_channel(tmp_path, monkeypatch):
     with pytest.raises(WorkerDied):
         worker.receive(30)
     worker.stop()
+
+
+def test_a_worker_reads_no_message_until_its_module_is_imported(tmp_path, monkeypatch):
+    source = "import threading\nNAMES = [t.name for t in threading.enumerate()]\n"
+    (tmp_path / "counter.py").write_text(source + "def serve(channel):\n    channel.send(NAMES)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    worker = Worker("counter", {})
+    try:
+        assert not any("_read" in name for name in worker.receive(60))
+    finally:
+        worker.stop()

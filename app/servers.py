@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -64,8 +64,9 @@ def serve(
     limits = Limits(
         max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
     )
-    with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, running):
-        _serve_jobs(listener, queue, running, api_key, with_api=True, with_ui=with_ui)
+    _serve_jobs(
+        host, port, _job_queue(mode, settings, data_dir, limits), api_key, with_api=True, with_ui=with_ui
+    )
 
 
 @with_engine_options
@@ -88,8 +89,9 @@ def ui(
     limits = Limits(
         max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
     )
-    with _claimed(host, port) as listener, _job_queue(mode, settings, data_dir, limits) as (queue, running):
-        _serve_jobs(listener, queue, running, api_key, with_api=False, with_ui=True)
+    _serve_jobs(
+        host, port, _job_queue(mode, settings, data_dir, limits), api_key, with_api=False, with_ui=True
+    )
 
 
 @with_engine_options
@@ -120,9 +122,9 @@ def starting() -> Iterator[Display]:
 
 
 def _serve_jobs(
-    listener: socket.socket,
-    queue: JobQueue,
-    running: str | None,
+    host: str,
+    port: int,
+    jobs: AbstractContextManager[tuple[JobQueue, str | None]],
     api_key: str | None,
     *,
     with_api: bool,
@@ -131,12 +133,13 @@ def _serve_jobs(
     from ..web import serving  # FastAPI is slow to import and Gradio slower, and `parse` needs neither
     from ..web.service import create_service
 
-    app = create_service(queue, api_key, with_api)
-    if with_ui:
-        from ..web.ui.page import mount_ui
+    with _claimed(host, port) as listener, jobs as (queue, running):
+        app = create_service(queue, api_key, with_api)
+        if with_ui:
+            from ..web.ui.page import mount_ui
 
-        mount_ui(app, queue, running, api_key)
-    serving.serve(app, listener, None if api_key else "set --api-key")
+            mount_ui(app, queue, running, api_key)
+        serving.serve(app, listener, None if api_key else "set --api-key")
 
 
 def _claimed(host: str, port: int) -> socket.socket:

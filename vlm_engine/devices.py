@@ -47,11 +47,11 @@ def stack_for(settings: EngineSettings) -> Stack:
 
 
 def suited(settings: EngineSettings, stack: Stack) -> EngineSettings:
-    has_own_memory = stack.kind not in ("cpu", "mps")
-    defaults = (ACCELERATOR_DEFAULTS if has_own_memory else {}) | (
-        {} if stack is CPU else {"model": ACCELERATOR_MODEL}
-    )
-    defaults = defaults | ({"block_size": ASCEND_BLOCK_SIZE} if stack is ASCEND else {})
+    defaults: dict[str, object] = {} if stack is CPU else {"model": ACCELERATOR_MODEL}
+    if stack.kind not in ("cpu", "mps"):  # these two share the host's memory
+        defaults |= ACCELERATOR_DEFAULTS
+    if stack is ASCEND:
+        defaults["block_size"] = ASCEND_BLOCK_SIZE
     return settings.model_copy(
         update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
     )

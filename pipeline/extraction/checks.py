@@ -47,14 +47,14 @@ def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
 def text_in_figures(blocks: list[Block], ink: Ink) -> dict[Box, list[InkText]]:
     """Prose that no block holds, in what was taken for a picture: a slide, a poster, a call-out."""
     texts, found = [block for block in blocks if block.kind is not Kind.FIGURE], {}
-    least = MIN_TYPE_SHARE * (ink.type_size or 0)
+    least, long_lines = MIN_TYPE_SHARE * (ink.type_size or 0), set(ink.long_lines)
     for figure in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
         lines = [
             line
             for line in ink.part(figure).lines
             if line.box.height >= least and not _is_covered(line, texts)
         ]
-        prose = sum(line.characters for line in lines if line in ink.long_lines)
+        prose = sum(line.characters for line in lines if line in long_lines)
         if prose >= MIN_PICTURED_CHARACTERS or (
             prose >= MIN_FIGURE_CHARACTERS and is_mostly_text(figure, lines)
         ):

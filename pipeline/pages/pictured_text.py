@@ -49,7 +49,8 @@ def pictured_text(words: list[Word], blocks: list[Block], ink: Ink, page: Box) -
         if is_mostly_text(figure, inside):
             patches.append(InkText(figure, sum(line.characters for line in inside), inside[0].glyph_height))
     unread = [block.bbox for block in blocks if block.kind is Kind.FORMULA]
-    prose = [line for line in lines if line in ink.long_lines and not any(b.holds(line.box) for b in unread)]
+    long_lines = set(ink.long_lines)
+    prose = [line for line in lines if line in long_lines and not any(b.holds(line.box) for b in unread)]
     patches += [patch for patch in gather_blocks(lines) if any(patch.box.holds(line.box) for line in prose)]
     body = page._replace(y0=MARGIN_SHARE * page.height, y1=(1 - MARGIN_SHARE) * page.height)
     return [

@@ -39,12 +39,16 @@ def _block(block: Block, tables: TableFormat) -> str:
     if block.kind is Kind.CODE:
         return _code(block)
     if block.is_latex:
-        tag = rf" \tag{{{block.label.strip('()（）')}}}" if block.label else ""
-        return f"$$\n{safe_latex(block.text + tag)}\n$$"
+        return f"$$\n{safe_latex(numbered_latex(block))}\n$$"
     if block.kind is Kind.FIGURE:  # the words inside a figure describe it
         return f"!{bracketed(markdown_text([Span(text=block.text)]))}({block.image})" if block.image else ""
     text = markdown_paragraph([*block.spans, Span(text=f" {block.label or ''}")])
     return f"![]({block.image})\n\n{text}".rstrip() if block.image else text
+
+
+def numbered_latex(block: Block) -> str:
+    tag = rf" \tag{{{block.label.strip('()（）')}}}" if block.label else ""
+    return block.text + tag
 
 
 def _heading(block: Block) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...pipeline import Block, Span, Style
 from ...pipeline.latex import tidy_latex
-from ...pipeline.render.markdown import render_markdown
+from ...pipeline.render.markdown import numbered_latex, render_markdown
 from ...pipeline.render.tables import html_table
 from ...pipeline.spans import merged
 
@@ -29,8 +29,7 @@ def text_of(block: Block) -> str:
 
 def latex_of(block: Block) -> str:
     """Empty for a formula that was not read."""
-    tag = rf" \tag{{{block.label.strip('()（）')}}}" if block.label else ""
-    return block.text + tag if block.is_latex else ""
+    return numbered_latex(block) if block.is_latex else ""
 
 
 def html_of(block: Block) -> str:

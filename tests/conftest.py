@@ -4,6 +4,8 @@ import huggingface_hub.constants
 import pytest
 from hypothesis import settings
 
+from pagelift.vlm_engine.user_cache import user_cache
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -31,12 +33,13 @@ def each_tiny_model(request):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
-    """No `PAGELIFT_*` variable and no remembered self-check comes in from outside. Downloaded models do.
+    """No `PAGELIFT_*` variable and no remembered self-check comes in from outside. Models and kernels do.
 
     Accelerators are hidden from all but the tests that ask for it.
     """
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HOME", huggingface_hub.constants.HF_HOME)
+        patch.setenv("NUMBA_CACHE_DIR", str(user_cache() / "kernels"))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         for name in ("CUDA_VISIBLE_DEVICES", "ASCEND_RT_VISIBLE_DEVICES"):
             patch.setenv(name, "")

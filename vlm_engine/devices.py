@@ -134,4 +134,8 @@ def _environment(threads: int) -> dict[str, str]:
         "NUMBA_THREADING_LAYER_PRIORITY": "omp workqueue tbb",
         "GOMP_SPINCOUNT": "20000",
         "OPENBLAS_NUM_THREADS": "1",
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # weights stream faster from huge pages
+        # glibc would hand each layer's buffers back to the kernel, and fault them in again for the next.
+        "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+        "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
     } | NO_PLUG_INS

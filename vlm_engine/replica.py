@@ -7,6 +7,7 @@ from typing import Protocol
 
 from loguru import logger
 
+from . import tally
 from .devices import Seat
 from .errors import EngineError
 from .process import Worker, WorkerDied
@@ -135,8 +136,10 @@ class Replica:
         self._worker.stop()
         return f"made no progress for {patience:g} s"
 
-    def _handle(self, message: Load | Streamed | Ended) -> None:
+    def _handle(self, message: Load | Streamed | Ended | tally.Tally) -> None:
         if isinstance(message, Load):
             self.load = message
+        elif isinstance(message, tally.Tally):
+            tally.add(message)
         else:
             self._listener.replica_said(message)

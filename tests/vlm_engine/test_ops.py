@@ -1,15 +1,23 @@
 """The fused and int8 operators against the plain ones, and the choice between them."""
 
+import os
+import subprocess
+import sys
+from itertools import pairwise
+
 import pytest
 import torch
 
 from pagelift.vlm_engine.ops import plain
-from pagelift.vlm_engine.ops.cpu import Bfloat16VisionOperators, Float32Operators, Int8Operators
-from pagelift.vlm_engine.ops.paging import Paging, Segment
-from pagelift.vlm_engine.ops.plain import Operators, Rotation
-from pagelift.vlm_engine.platforms.cpu import choose_numerics
+from pagelift.vlm_engine.ops.cpu import Float32Operators
+from pagelift.vlm_engine.ops.int8 import Int8Operators
+from pagelift.vlm_engine.ops.kernels.compiler import HAS_AVX2
+from pagelift.vlm_engine.ops.layers import LayerWeights
+from pagelift.vlm_engine.ops.paging import Paging, Rotation, Segment
+from pagelift.vlm_engine.ops.plain import Operators
+from pagelift.vlm_engine.platforms.cpu import Cpu
 
-PLAIN, FUSED = Operators(torch.float32), Float32Operators()
+PLAIN, FUSED, INT8 = Operators(torch.float32), Float32Operators(), Int8Operators()
 
 
 @pytest.fixture(autouse=True)
@@ -48,14 +56,63 @@ def test_attention_reads_scattered_blocks_and_ignores_unwritten_slots(block_size
 def test_int8_is_close_for_each_token_whatever_its_neighbours(rows):
     weight, bias, x = torch.randn(50, 96), torch.randn(50), torch.randn(rows, 96)
     x[0] *= 1000
-    got, wanted = Int8Operators().linear(weight, bias)(x), PLAIN.linear(weight, bias)(x)
+    got, wanted = INT8.linear(weight, bias)(x), PLAIN.linear(weight, bias)(x)
     assert ((got - wanted).norm(dim=1) / wanted.norm(dim=1)).max() < 0.015
 
 
-def test_attention_in_bfloat16_keeps_each_patch_to_its_own_image():
-    lengths, qkv = [1100, 7], torch.randn(3, 1107, 3, 16)
-    got = Bfloat16VisionOperators().attend_images(*qkv.bfloat16(), lengths)
-    torch.testing.assert_close(got.float(), PLAIN.attend_images(*qkv, lengths), rtol=0.03, atol=0.03)
+def distance(got, wanted):
+    return float(((got - wanted).flatten(1).norm(dim=1) / wanted.flatten(1).norm(dim=1)).max())
+
+
+@pytest.mark.parametrize("size", [16, 64, 80])
+def test_attention_in_int16_keeps_each_patch_to_its_own_image(size):
+    lengths, qkv = [1101, 7], torch.randn(3, 1108, 3, size)
+    assert distance(INT8.attend_images(*qkv, lengths), PLAIN.attend_images(*qkv, lengths)) < 0.01
+
+
+def test_even_attention_over_equal_values_does_not_overflow():
+    ones = torch.ones(3, 5000, 1, 64)
+    torch.testing.assert_close(INT8.attend_images(*ones, [5000]), ones[0], rtol=0.01, atol=0)
+
+
+def layer_weights(norms, width, head_size, qkv, up, inner):
+    def affine(outputs, inputs):
+        return torch.randn(outputs, inputs) / inputs**0.5, torch.randn(outputs) / 4
+
+    projections = affine(qkv, width), affine(width, width), affine(up, width), affine(width, inner)
+    return LayerWeights([1 + torch.randn(width) / 4 for _ in range(norms)], 1e-6, head_size, *projections)
+
+
+@pytest.mark.parametrize(("width", "inner"), [(128, 256), (48, 100)])
+def test_a_fused_vision_layer_withstands_a_huge_channel(width, inner):
+    weights, x = layer_weights(4, width, 16, 3 * width, inner, inner), torch.randn(2, 75, width)
+    x[..., 5] *= 40
+    got, wanted = ((ops.vision_layer(weights)(x.clone()) - x).flatten(0, 1) for ops in (INT8, PLAIN))
+    assert distance(got, wanted) < 0.04
+
+
+def test_a_fused_decoder_layer_gives_a_token_the_same_alone_as_in_a_prompt():
+    weights, x, angles = layer_weights(2, 96, 24, 192, 200, 100), torch.randn(70, 96), torch.randn(70, 12)
+
+    def run(ops, *ends):
+        layer, cache = ops.decoder_layer(weights), ops.empty_cache(3, 32, 2, 24)
+        for start, end in pairwise((0, *ends)):
+            rotation = Rotation(angles[start:end].cos(), angles[start:end].sin())
+            paging = Paging([Segment(slice(0, end - start), end, [2, 0, 1])], 32)
+            yield layer(x[start:end].clone(), rotation, cache, paging) - x[start:end]
+
+    whole = torch.cat(list(run(INT8, 70)))
+    assert distance(whole, next(run(PLAIN, 70))) < 0.04
+    assert distance(torch.cat(list(run(INT8, 50, 51, 54, 70))), whole) < 1e-3
+
+
+@pytest.mark.skipif(not HAS_AVX2, reason="it caps x86's instructions")
+@pytest.mark.parametrize("features", ["+avx,+avx2,+fma", "+sse4.2"])
+def test_products_are_right_with_fewer_instructions(features):
+    capped = os.environ | {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": features}
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "whatever_its_neighbours"]
+    run = subprocess.run(command, env=capped, capture_output=True, text=True)
+    assert "3 passed" in run.stdout, run.stdout + run.stderr
 
 
 def test_plain_attention_in_bounded_chunks_is_the_same(monkeypatch):
@@ -70,21 +127,14 @@ def test_plain_attention_in_bounded_chunks_is_the_same(monkeypatch):
 
 
 def test_int8_sums_do_not_overflow():
-    got = Int8Operators().linear(torch.ones(4, 4864))(torch.ones(1, 4864))
+    got = INT8.linear(torch.ones(4, 4864))(torch.ones(1, 4864))
     assert got[0].tolist() == pytest.approx([4864] * 4, rel=1e-4)
 
 
 @pytest.mark.parametrize(
-    ("dtype", "flags", "vision", "decoder", "int8"),
-    [
-        ("auto", {"avx2"}, torch.float32, torch.float32, True),
-        ("auto", {"asimd"}, torch.float32, torch.float32, True),
-        ("auto", {"avx512_bf16"}, torch.bfloat16, torch.float32, True),
-        ("float32", {"avx512_bf16"}, torch.float32, torch.float32, False),
-        ("bfloat16", {"avx2"}, torch.bfloat16, torch.bfloat16, False),
-    ],
+    ("dtype", "chosen"), [("auto", "int8"), ("float", "float32"), ("bfloat16", "bfloat16")]
 )
-def test_the_cpu_chooses_unless_the_dtype_is_given(dtype, flags, vision, decoder, int8):
-    numerics = choose_numerics(dtype, flags)
-    assert (numerics.vision.dtype, numerics.decoder.dtype) == (vision, decoder)
-    assert isinstance(numerics.decoder, Int8Operators) == int8
+def test_the_cpu_takes_int8_unless_a_float_is_given(dtype, chosen):
+    numerics = Cpu().numerics(dtype)
+    assert numerics.description == chosen
+    assert isinstance(numerics.decoder, Int8Operators) == (chosen == "int8")

@@ -6,8 +6,9 @@ import torch
 from pydantic import BaseModel, model_validator
 from torch import Tensor
 
-from ..ops.paging import LayerCache, Paging
-from ..ops.plain import Operators, Rotation
+from ..ops.layers import LayerWeights
+from ..ops.paging import LayerCache, Paging, Rotation
+from ..ops.plain import Operators
 from .weights import Weights
 
 
@@ -37,23 +38,17 @@ class DecoderConfig(BaseModel):
         return self.head_dim or self.hidden_size // self.num_attention_heads
 
 
-class DecoderLayer:
-    def __init__(self, config: DecoderConfig, weights: Weights, ops: Operators) -> None:
-        self._ops, self._eps, self._head_size = ops, config.rms_norm_eps, config.head_size
-        attention, mlp = weights.under("self_attn"), weights.under("mlp")
-        self._attention_norm = ops.place(weights["input_layernorm.weight"])
-        self._qkv = ops.linear(*attention.linear("q_proj", "k_proj", "v_proj"))
-        self._attention_out = ops.linear(*attention.linear("o_proj"))
-        self._mlp_norm = ops.place(weights["post_attention_layernorm.weight"])
-        self._gate_and_up = ops.linear(*mlp.linear("gate_proj", "up_proj"))
-        self._down = ops.linear(*mlp.linear("down_proj"))
-
-    def __call__(self, x: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
-        ops = self._ops
-        qkv = self._qkv(ops.rms_norm(x, self._attention_norm, self._eps))
-        queries = ops.rotate_and_store(qkv.view(x.shape[0], -1, self._head_size), rotation, cache, paging)
-        x = x + self._attention_out(ops.attend(queries, cache, paging).flatten(1))
-        return x + self._down(ops.swiglu(self._gate_and_up(ops.rms_norm(x, self._mlp_norm, self._eps))))
+def _layer_weights(config: DecoderConfig, weights: Weights) -> LayerWeights:
+    attention, mlp = weights.under("self_attn"), weights.under("mlp")
+    return LayerWeights(
+        norms=[weights["input_layernorm.weight"], weights["post_attention_layernorm.weight"]],
+        eps=config.rms_norm_eps,
+        head_size=config.head_size,
+        qkv=attention.linear("q_proj", "k_proj", "v_proj"),
+        attention_out=attention.linear("o_proj"),
+        up=mlp.linear("gate_proj", "up_proj"),
+        down=mlp.linear("down_proj"),
+    )
 
 
 class Decoder:
@@ -62,7 +57,7 @@ class Decoder:
         self.config, self.ops = config, ops
         self._embeddings = weights["embed_tokens.weight"]
         self._layers = [
-            DecoderLayer(config, weights.under(f"layers.{index}"), ops)
+            ops.decoder_layer(_layer_weights(config, weights.under(f"layers.{index}")))
             for index in range(config.num_hidden_layers)
         ]
         self._norm = ops.place(weights["norm.weight"])
@@ -82,7 +77,7 @@ class Decoder:
             * len(self._layers)
             * self.config.num_key_value_heads
             * self.config.head_size
-            * self.ops.dtype.itemsize
+            * self.ops.cache_dtype.itemsize
         )
 
     def empty_cache(self, blocks: int, block_size: int) -> list[LayerCache]:
@@ -99,7 +94,7 @@ class Decoder:
         return Rotation(self.ops.place(angles.cos()), self.ops.place(angles.sin()))
 
     def __call__(self, x: Tensor, rotation: Rotation, cache: list[LayerCache], paging: Paging) -> Tensor:
-        """[rows, width] to the same, storing each row's keys and values."""
+        """[rows, width] to the same, storing each row's keys and values. `x` may be overwritten."""
         for layer, layer_cache in zip(self._layers, cache, strict=True):
             x = layer(x, rotation, layer_cache, paging)
         return x

@@ -7,6 +7,7 @@ import torch
 from pydantic import AliasPath, BaseModel, Field
 from torch import Tensor
 
+from .. import tally
 from ..checkpoint import Checkpoint
 from ..messages import Message, TileGrid
 from ..model_files import read_json
@@ -81,6 +82,7 @@ class Idefics3:
         return self._encode([torch.tensor(colour, dtype=torch.uint8).expand(size, size, 3)])[0]
 
     def _encode(self, pixels: list[Tensor]) -> list[Tensor]:
+        tally.count("tiles", len(pixels))
         mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
         patches = self._tower((torch.stack(pixels) / 255 - mean) / std)
         # The pixel shuffle: each square of neighbouring patches becomes one token.

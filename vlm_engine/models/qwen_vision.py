@@ -7,7 +7,8 @@ from pydantic import BaseModel
 from torch import Tensor
 from torch.nn import functional
 
-from ..ops.plain import Operators, Rotation
+from ..ops.paging import Rotation
+from ..ops.plain import Operators
 from .weights import Weights
 
 NORM_EPS = 1e-6

@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 from torch import Tensor
 
-from ..ops.plain import Linear, Operators
+from ..ops.layers import LayerWeights
+from ..ops.plain import Operators
 from .weights import Weights
 
 
@@ -21,27 +22,16 @@ class SiglipConfig(BaseModel):
     hidden_act: Literal["gelu_pytorch_tanh"] = "gelu_pytorch_tanh"
 
 
-def _layer_norm(config: SiglipConfig, weights: Weights, ops: Operators) -> Linear:
-    return ops.layer_norm(weights["weight"], weights["bias"], config.layer_norm_eps)
-
-
-class SiglipLayer:
-    def __init__(self, config: SiglipConfig, weights: Weights, ops: Operators) -> None:
-        self._ops, self._heads = ops, config.num_attention_heads
-        self._attention_norm = _layer_norm(config, weights.under("layer_norm1"), ops)
-        self._qkv = ops.linear(*weights.under("self_attn").linear("q_proj", "k_proj", "v_proj"))
-        self._attention_out = ops.linear(*weights.linear("self_attn.out_proj"))
-        self._mlp_norm = _layer_norm(config, weights.under("layer_norm2"), ops)
-        self._up = ops.gelu_linear(weights["mlp.fc1.weight"], weights["mlp.fc1.bias"])
-        self._down = ops.linear(*weights.linear("mlp.fc2"))
-
-    def __call__(self, x: Tensor) -> Tensor:
-        tiles, patches, _ = x.shape
-        qkv = self._qkv(self._attention_norm(x)).view(tiles * patches, 3, self._heads, -1)
-        queries, keys, values = qkv.unbind(1)
-        attended = self._ops.attend_images(queries, keys, values, [patches] * tiles)
-        x = self._attention_out(attended.reshape(x.shape)).add_(x)
-        return self._down(self._up(self._mlp_norm(x))).add_(x)
+def _layer_weights(config: SiglipConfig, weights: Weights) -> LayerWeights:
+    return LayerWeights(
+        norms=[weights[f"layer_norm{number}.{name}"] for number in (1, 2) for name in ("weight", "bias")],
+        eps=config.layer_norm_eps,
+        head_size=config.hidden_size // config.num_attention_heads,
+        qkv=weights.under("self_attn").linear("q_proj", "k_proj", "v_proj"),
+        attention_out=weights.linear("self_attn.out_proj"),
+        up=weights.linear("mlp.fc1"),
+        down=weights.linear("mlp.fc2"),
+    )
 
 
 class Siglip:
@@ -52,10 +42,11 @@ class Siglip:
         self._embed = ops.linear(kernel.flatten(1), bias)
         self._positions = ops.place(weights["embeddings.position_embedding.weight"])
         self._layers = [
-            SiglipLayer(config, weights.under(f"encoder.layers.{index}"), ops)
+            ops.vision_layer(_layer_weights(config, weights.under(f"encoder.layers.{index}")))
             for index in range(config.num_hidden_layers)
         ]
-        self._norm = _layer_norm(config, weights.under("post_layernorm"), ops)
+        norm = weights.under("post_layernorm")
+        self._norm = ops.layer_norm(norm["weight"], norm["bias"], config.layer_norm_eps)
 
     def __call__(self, pixels: Tensor) -> Tensor:
         """[tiles, height, width, 3] to [tiles, patches, hidden size]."""

@@ -7,8 +7,8 @@ import torch
 import torch_npu
 from torch import Tensor
 
-from .paging import LayerCache, Paging
-from .plain import Operators, Rotation
+from .paging import LayerCache, Paging, Rotation
+from .plain import Operators
 
 UNMASKED, CAUSAL_FROM_BOTTOM_RIGHT = 0, 3  # sparse modes
 MASK_SIDE = 2048  # the causal mask is a pattern of this size, whatever the lengths

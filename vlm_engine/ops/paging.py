@@ -24,6 +24,13 @@ class LayerCache(NamedTuple):
     values: Tensor
 
 
+class Rotation(NamedTuple):
+    """Each row's position, as the angles of a rotary embedding."""
+
+    cos: Tensor  # [rows, head size / 2]
+    sin: Tensor
+
+
 class Segment(NamedTuple):
     """One sequence's run of rows in a step."""
 

@@ -2,22 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .paging import HOST, LayerCache, Paging
+from .layers import DecoderLayer, LayerWeights, VisionLayer, llama_layer, siglip_layer
+from .paging import HOST, LayerCache, Paging, Rotation
 
 MAX_SCORES = 2**26  # in one call of attention, which some devices hold in memory all at once
 
 Linear = Callable[[Tensor], Tensor]
-
-
-class Rotation(NamedTuple):
-    cos: Tensor  # [rows, head size / 2]
-    sin: Tensor
 
 
 class Operators:
@@ -26,7 +21,7 @@ class Operators:
     def __init__(
         self, dtype: torch.dtype, device: torch.device = HOST, without: frozenset[str] = frozenset()
     ) -> None:
-        self.dtype, self.device = dtype, device  # of activations and of the KV cache
+        self.dtype, self.device = dtype, device  # of activations
         self.fused = [name for name in self.FUSED if name not in without]
         for name in without.intersection(self.FUSED):
             setattr(self, name, partial(getattr(Operators, name), self))
@@ -35,12 +30,22 @@ class Operators:
         """The cast comes first, as some devices cannot hold a checkpoint's bfloat16 even briefly."""
         return tensor.to(self.dtype).to(self.device)
 
+    @property
+    def cache_dtype(self) -> torch.dtype:
+        return self.dtype
+
+    def decoder_layer(self, weights: LayerWeights) -> DecoderLayer:
+        return llama_layer(self, weights)
+
+    def vision_layer(self, weights: LayerWeights) -> VisionLayer:
+        return siglip_layer(self, weights)
+
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
         """Prepare a weight once, and give the function that applies it."""
         weight, bias = self.place(weight), None if bias is None else self.place(bias)
         return lambda x: functional.linear(x, weight, bias)
 
-    def gelu_linear(self, weight: Tensor, bias: Tensor) -> Linear:
+    def gelu_linear(self, weight: Tensor, bias: Tensor | None) -> Linear:
         """A linear layer followed by the tanh form of GELU."""
         linear = self.linear(weight, bias)
         return lambda x: functional.gelu(linear(x), approximate="tanh")

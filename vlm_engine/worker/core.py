@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import torch
 
+from .. import tally
 from ..checkpoint import Checkpoint
 from ..errors import RequestError
 from ..messages import DRAFT_GAP, Answer
@@ -88,6 +89,9 @@ class EngineCore:
         transcript.follow(sequence.choices)
         if reason := "stop" if transcript.has_stopped else sequence.finish_reason:
             self.drop(sequence.id)
+            tally.count("requests", 1)
+            tally.count("tokens of prompts", len(sequence.prompt))
+            tally.count("tokens of answers", len(sequence.answer))
             counts = len(sequence.draft), sequence.draft.accepted, len(sequence.prompt)
             return Ended(sequence.id, Answer(tuple(transcript.tokens), reason, *counts))
         start, tokens = transcript.release()

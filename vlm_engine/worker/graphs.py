@@ -11,8 +11,7 @@ import torch
 from torch import Tensor
 
 from ..models.decoder import Decoder
-from ..ops.paging import MAX_DECODE_SLOTS, LayerCache, Paging, Segment
-from ..ops.plain import Rotation
+from ..ops.paging import MAX_DECODE_SLOTS, LayerCache, Paging, Rotation, Segment
 from ..platforms.interface import Capture, Forward
 from .operator_checks import expect_close
 

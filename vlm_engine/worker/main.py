@@ -3,6 +3,7 @@
 import os
 import sys
 
+from .. import tally
 from ..errors import EngineError, RequestError
 from ..platforms import platform_for
 from ..process import Channel
@@ -26,6 +27,7 @@ def serve(channel: Channel) -> None:
         cause = " ".join(str(error).split())[:MAX_CAUSE_LENGTH]
         channel.send(EngineError(f"cannot run the model in {start.checkpoint.folder}: {cause}"))
     else:
+        tally.take()  # the checks' own work
         channel.send(ready)
         _work(core, channel)
 
@@ -36,6 +38,8 @@ def _work(core: EngineCore, channel: Channel) -> None:
             _obey(core, channel, channel.receive())
         else:
             for news in core.step():
+                if isinstance(news, Ended):
+                    channel.send(tally.take())
                 channel.send(news)
         channel.send(core.load)
 
@@ -45,6 +49,7 @@ def _obey(core: EngineCore, channel: Channel, message: Submit | Cancel) -> None:
         core.drop(message.id)
         return
     try:
-        core.add(message)
+        with tally.stage("engine: tokens and tiles"):
+            core.add(message)
     except Exception as error:  # whatever is wrong with one request, the others go on
         channel.send(Ended(message.id, RequestError(str(error))))

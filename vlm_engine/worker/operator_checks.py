@@ -9,8 +9,8 @@ from torch import Tensor
 
 from ..errors import EngineError
 from ..models.interface import Heads
-from ..ops.paging import LayerCache, Paging, Segment
-from ..ops.plain import Operators, Rotation
+from ..ops.paging import LayerCache, Paging, Rotation, Segment
+from ..ops.plain import Operators
 
 # Of a row's length. bfloat16 alone stays under 0.01, and a wrong mask or layout comes near 1.
 MAX_ERROR = 0.05

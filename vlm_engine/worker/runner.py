@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
+from .. import tally
 from ..messages import Request
 from ..models.interface import Model, Prompt
 from ..ops.paging import Paging, Segment
@@ -40,26 +41,32 @@ class Runner:
     @torch.inference_mode()
     def run(self, step: Step) -> list[list[Choice]]:
         """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
-        self._encode_images(step.chunks)
-        segments = list(_segments(step.chunks))
-        decoder = self._model.decoder
-        rows = self._embed(step.chunks, segments)
-        positions = [self.inputs[c.sequence.id].prompt.positions_of(c.start, c.end) for c in step.chunks]
-        rotation, paging = (
-            decoder.rotation(torch.cat(positions)),
-            Paging(segments, self._block_size, decoder.ops.device),
-        )
+        with tally.stage("engine: vision tower"):
+            self._encode_images(step.chunks)
+        reads_prompt = any(len(chunk.known) > 1 for chunk in step.chunks)
+        with tally.stage("engine: prefill" if reads_prompt else "engine: decoding"):
+            hidden = self._decode(step.chunks)
+        with tally.stage("engine: logits and sampling"):
+            rows_choosers = self._choosers(hidden)
+            return [list(self._choose(chunk, rows_choosers)) for chunk in step.chunks]
+
+    def _decode(self, chunks: list[Chunk]) -> Tensor:
+        """The last hidden state of each row that needs logits."""
+        decoder, segments = self._model.decoder, list(_segments(chunks))
+        rows, paging = self._embed(chunks, segments), Paging(segments, self._block_size, decoder.ops.device)
+        positions = [self.inputs[c.sequence.id].prompt.positions_of(c.start, c.end) for c in chunks]
+        rotation = decoder.rotation(torch.cat(positions))
         graph = self._graphs and self._graphs.for_step(paging)
         hidden = graph(rows, rotation, paging) if graph else decoder(rows, rotation, self._cache, paging)
         wanted = [
             row
-            for chunk, segment in zip(step.chunks, segments, strict=True)
+            for chunk, segment in zip(chunks, segments, strict=True)
             for row in range(segment.rows.stop - chunk.num_choices, segment.rows.stop)
         ]
-        rows_choosers = self._choosers(
-            hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(paging.device))
-        )
-        return [list(self._choose(chunk, rows_choosers)) for chunk in step.chunks]
+        tally.count("steps", 1)
+        tally.count("cached tokens read", sum(segment.context for segment in segments))
+        tally.count("rows through the decoder", len(rows))
+        return hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(paging.device))
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
         new = [(self.inputs[chunk.sequence.id], index) for chunk in chunks for index in chunk.new_images]

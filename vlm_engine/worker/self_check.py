@@ -5,23 +5,21 @@ Parity on random weights cannot catch a misread config, a damaged file or a numb
 
 import contextlib
 import hashlib
-import os
 import platform
-from pathlib import Path
 
 from ..checkpoint import Checkpoint
 from ..errors import EngineError
 from ..known_text import LINE, line_request
 from ..messages import Answer
 from ..stacks import installed
+from ..user_cache import user_cache
 from ..wire import Submit
 from .core import EngineCore
 
 
 def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
     """Raises `EngineError`. A pass is remembered in the user's cache folder."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    record = cache / "pagelift" / "self-checks" / _fingerprint(checkpoint, numerics)
+    record = user_cache() / "self-checks" / _fingerprint(checkpoint, numerics)
     if record.exists():
         return
     read = _read_line(core, checkpoint.model_type)

@@ -1,0 +1,111 @@
+"""What is done to one row at a time: norms, activations and softmax."""
+
+import math
+
+import numpy as np
+from numpy import float32
+
+from .compiler import Floats, inner_kernel, kernel
+from .simd import larger, whole_power_of_two
+
+LOG2_E = math.log2(math.e)
+MAX_EXPONENT = 60.0
+EXACT, ROUGH = 6, 3  # terms of a series: errors of 1e-7 and of 8e-4
+# Those of 2 ** x.
+SERIES = tuple(float32(math.log(2) ** term / math.factorial(term)) for term in range(EXACT + 1))
+GELU_SLOPE, GELU_CUBIC = 2 * math.sqrt(2 / math.pi) * LOG2_E, 0.044715
+
+
+@kernel(inline="always")
+def _power_of_two(x: float32, terms: int) -> float32:
+    """For x <= MAX_EXPONENT. A call to libm would not vectorise."""
+    x = larger(x, float32(-MAX_EXPONENT))
+    whole, series = np.rint(x), SERIES[terms]
+    for term in range(terms - 1, -1, -1):
+        series = series * (x - whole) + SERIES[term]
+    return float32(series * whole_power_of_two(whole))
+
+
+@inner_kernel
+def largest_size(row: Floats) -> float32:
+    top = float32(1e-20)  # it will be divided by
+    for i in range(len(row)):
+        top = larger(top, abs(row[i]))
+    return top
+
+
+@inner_kernel
+def _largest(row: Floats) -> float32:
+    top: float32 = row[0]
+    for i in range(len(row)):
+        top = larger(top, row[i])
+    return top
+
+
+@inner_kernel
+def exponentiate(scores: Floats, scale: float, is_exact: bool) -> float32:
+    """Softmax of the scaled scores, in place, but for the division. Gives the sum to divide by."""
+    top, factor, total = _largest(scores), float32(scale * LOG2_E), float32(0)
+    for i in range(len(scores)):
+        exponent = (scores[i] - top) * factor
+        scores[i] = _power_of_two(exponent, EXACT) if is_exact else _power_of_two(exponent, ROUGH)
+        total += scores[i]
+    return total
+
+
+@kernel()
+def rms_norm(x: Floats, weight: Floats, eps: float) -> Floats:
+    rows, width = x.shape
+    out = np.empty((rows, width), float32)
+    for row in range(rows):
+        squares = float32(0)
+        for i in range(width):
+            squares += x[row, i] * x[row, i]
+        scale = float32(1 / np.sqrt(squares / width + eps))
+        for i in range(width):
+            out[row, i] = x[row, i] * scale * weight[i]
+    return out
+
+
+@kernel()
+def layer_norm(x: Floats, weight: Floats, bias: Floats, eps: float) -> Floats:
+    rows, width = x.shape
+    out = np.empty((rows, width), float32)
+    for row in range(rows):
+        total = squares = float32(0)
+        for i in range(width):
+            total += x[row, i]
+        mean = total / float32(width)
+        for i in range(width):
+            squares += (x[row, i] - mean) * (x[row, i] - mean)
+        scale = float32(1 / np.sqrt(squares / width + eps))
+        for i in range(width):
+            out[row, i] = (x[row, i] - mean) * scale * weight[i] + bias[i]
+    return out
+
+
+@kernel()
+def swiglu(gate_and_up: Floats) -> Floats:
+    rows, width = gate_and_up.shape[0], gate_and_up.shape[1] // 2
+    out = np.empty((rows, width), float32)
+    for row in range(rows):
+        gate, up = gate_and_up[row, :width], gate_and_up[row, width:]
+        for i in range(width):
+            exponent = -larger(gate[i] * float32(LOG2_E), float32(-MAX_EXPONENT))
+            out[row, i] = gate[i] * up[i] / (float32(1) + _power_of_two(exponent, EXACT))
+    return out
+
+
+@inner_kernel
+def gelu(x: Floats) -> None:
+    """The tanh form, in place, which is x times a sigmoid."""
+    for i in range(len(x)):
+        inner = x[i] * (float32(GELU_SLOPE) + float32(GELU_SLOPE * GELU_CUBIC) * x[i] * x[i])
+        x[i] /= float32(1) + _power_of_two(-larger(inner, float32(-MAX_EXPONENT)), ROUGH)
+
+
+@inner_kernel
+def add_into(x: Floats, addend: Floats) -> None:
+    for row in range(len(x)):
+        for i in range(x.shape[1]):
+            x[row, i] += addend[row, i]

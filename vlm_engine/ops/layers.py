@@ -1,0 +1,58 @@
+"""The two kinds of layer that a set of operators may fuse whole, each written from single operators."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from torch import Tensor
+
+from .paging import LayerCache, Paging, Rotation
+
+if TYPE_CHECKING:
+    from .plain import Operators
+
+Affine = tuple[Tensor, Tensor | None]  # a weight, and its bias
+DecoderLayer = Callable[[Tensor, Rotation, LayerCache, Paging], Tensor]  # over [rows, width]
+VisionLayer = Callable[[Tensor], Tensor]  # over [tiles, patches, width]
+
+
+class LayerWeights(NamedTuple):
+    norms: list[Tensor]  # of attention and of the MLP: each one's weight, then its bias if it has one
+    eps: float
+    head_size: int
+    qkv: Affine
+    attention_out: Affine
+    up: Affine  # after the gate, if there is one
+    down: Affine
+
+    @property
+    def projections(self) -> tuple[Affine, ...]:
+        return self.qkv, self.attention_out, self.up, self.down
+
+
+def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
+    (attention_norm, mlp_norm), eps, head_size = map(ops.place, weights.norms), weights.eps, weights.head_size
+    to_qkv, attention_out, gate_and_up, down = (ops.linear(*affine) for affine in weights.projections)
+
+    def apply(x: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
+        qkv = to_qkv(ops.rms_norm(x, attention_norm, eps)).view(x.shape[0], -1, head_size)
+        queries = ops.rotate_and_store(qkv, rotation, cache, paging)
+        x = x + attention_out(ops.attend(queries, cache, paging).flatten(1))
+        return x + down(ops.swiglu(gate_and_up(ops.rms_norm(x, mlp_norm, eps))))
+
+    return apply
+
+
+def siglip_layer(ops: "Operators", weights: LayerWeights) -> VisionLayer:
+    attention_norm = ops.layer_norm(weights.norms[0], weights.norms[1], weights.eps)
+    mlp_norm, head_size = ops.layer_norm(weights.norms[2], weights.norms[3], weights.eps), weights.head_size
+    to_qkv, attention_out = ops.linear(*weights.qkv), ops.linear(*weights.attention_out)
+    up, down = ops.gelu_linear(*weights.up), ops.linear(*weights.down)
+
+    def apply(x: Tensor) -> Tensor:
+        tiles, patches, _ = x.shape
+        queries, keys, values = to_qkv(attention_norm(x)).view(tiles * patches, 3, -1, head_size).unbind(1)
+        attended = ops.attend_images(queries, keys, values, [patches] * tiles)
+        x = attention_out(attended.reshape(x.shape)).add_(x)
+        return down(up(mlp_norm(x))).add_(x)
+
+    return apply

@@ -1,0 +1,49 @@
+"""Where a process's time goes, and how much work it does. Workers hand theirs on to their parent."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Tally:
+    seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # by stage
+    counts: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+
+
+_lock, _tally = threading.Lock(), Tally()
+
+
+@contextmanager
+def stage(name: str, clock: Callable[[], float] = time.perf_counter) -> Iterator[None]:
+    """Stages must not nest. One that waits for another process goes by `time.thread_time`."""
+    start = clock()
+    try:
+        yield
+    finally:
+        with _lock:
+            _tally.seconds[name] += clock() - start
+
+
+def count(name: str, amount: int) -> None:
+    with _lock:
+        _tally.counts[name] += amount
+
+
+def add(other: Tally) -> None:
+    for name, amount in other.counts.items():
+        count(name, amount)
+    with _lock:
+        for name, seconds in other.seconds.items():
+            _tally.seconds[name] += seconds
+
+
+def take() -> Tally:
+    """All since it was last taken."""
+    global _tally
+    with _lock:
+        taken, _tally = _tally, Tally()
+    return taken

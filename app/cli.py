@@ -1,6 +1,7 @@
 """The `pagelift` command: its arguments, and nothing of the work."""
 
 import os
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +10,12 @@ import typer
 from ..pipeline import Parser
 from ..pipeline.page_ranges import parse_ranges
 from ..pipeline.render.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
-from ..vlm_engine import EngineSettings
+from ..vlm_engine import EngineSettings, tally
 from ..vlm_engine.checkpoint import find_model
 from ..vlm_engine.devices import stack_for, suited
 from ..vlm_engine.settings import ModelSource
 from . import servers
-from .common_options import ModeOption, ShowVersion
+from .common_options import LayoutOption, ModeOption, ShowVersion
 from .convert import convert, render_saved
 from .delivery import Rendering
 from .display import Display
@@ -22,6 +23,7 @@ from .doctor import examine, show_report
 from .engine_options import checked_settings, with_engine_options
 from .jobs import find_jobs, name_jobs
 from .mineru_command import CONTEXT, mineru
+from .profile import log_profile
 
 STANDARD_OUTPUT = Path("-")
 INTERRUPTED = 130
@@ -72,6 +74,7 @@ def parse(
     ],
     output: Output = Path("out"),
     mode: ModeOption = "auto",
+    layout: LayoutOption = "auto",
     pages: Annotated[
         str | None, typer.Option(callback=_checked_pages, help="Pages to read, such as 1-5,8,10-.")
     ] = None,
@@ -82,6 +85,7 @@ def parse(
     tables: Tables = "auto",
     chunks: Chunks = False,
     chunk_size: ChunkSize = None,
+    profile: Annotated[bool, typer.Option("--profile", help="Show where the time went, by stage.")] = False,
     *,
     settings: EngineSettings,
 ) -> None:
@@ -90,8 +94,11 @@ def parse(
     Exits with 0 if every document is complete, and with 1 if any is partial or failed.
     """
     jobs, rendering = find_jobs(inputs, _folder(output)), _rendering(page_markers, tables, chunks, chunk_size)
-    with Display() as display, Parser(mode=mode, engine=settings, progress=display) as parser:
+    with Display() as display, Parser(mode=mode, layout=layout, engine=settings, progress=display) as parser:
+        start = time.perf_counter()
         all_complete = convert(jobs, parser, pages, password, rendering)
+        if profile:
+            log_profile(tally.take(), time.perf_counter() - start)
     raise typer.Exit(0 if all_complete else 1)
 
 

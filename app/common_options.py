@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..pipeline.pages.survey import Mode
+from ..pipeline.pages.survey import Layout, Mode
 
 
 def _show_version(wanted: bool) -> None:
@@ -23,5 +23,12 @@ ModeOption = Annotated[
     typer.Option(
         help="auto: the text layer where it is sound, and the model elsewhere. "
         "vlm: the model reads everything. text: the text layer alone."
+    ),
+]
+LayoutOption = Annotated[
+    Layout,
+    typer.Option(
+        help="How regions are found on a page with a text layer. auto: by a model, unless it is bare prose. "
+        "rules: by geometry alone, which is several times faster and suits plain pages."
     ),
 ]

@@ -1,6 +1,7 @@
 """Handing a finished document to the user: its warnings, and its files or its text."""
 
 import sys
+import time
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from ..pipeline import Document
 from ..pipeline.document import json_lines
 from ..pipeline.page_ranges import format_ranges
 from ..pipeline.render.options import TableFormat
+from ..vlm_engine import tally
 from .jobs import Job
 
 
@@ -30,6 +32,7 @@ def report_warnings(path: Path, document: Document) -> None:
         logger.warning("{}, page{} {}: {}", path, "s" * (len(numbers) > 1), format_ranges(numbers), warning)
 
 
+@tally.stage("writing results", time.thread_time)
 def deliver(job: Job, document: Document, rendering: Rendering) -> bool:
     """Whether it could be written."""
     page_markers, tables, chunk_size = rendering

@@ -20,10 +20,15 @@ MIN_FORMULA_SIGNS = 0.05  # of the characters
 Path = dict[str, Any]  # as `get_drawings` gives it
 
 
-def with_figures(regions: list[Region], sheet: pymupdf.Page, paths: list[Path]) -> list[Region]:
+def find_artwork(sheet: pymupdf.Page, bitmaps: list[Box], paths: list[Path]) -> list[Box]:
+    return bitmaps + _drawings(sheet, paths)
+
+
+def with_figures(
+    regions: list[Region], sheet: pymupdf.Page, bitmaps: list[Box], paths: list[Path], artwork: list[Box]
+) -> list[Region]:
     """`regions`, with a figure for each piece of artwork that stands by itself, and for nothing else."""
     page = Box(*sheet.rect)
-    bitmaps = [Box(*image["bbox"]) for image in sheet.get_image_info()]
     texts = [region for region in regions if region.kind is not Kind.FIGURE]
     figures = []
     for box in (region.box for region in regions if region.kind is Kind.FIGURE):
@@ -32,9 +37,7 @@ def with_figures(regions: list[Region], sheet: pymupdf.Page, paths: list[Path]) 
             texts.append(Region(Kind.FORMULA, box))
         elif _shows_artwork(box, bitmaps, paths):  # other text is left without a region, as paragraphs
             figures.append(box)
-    figures += [
-        box for box in bitmaps + _drawings(sheet, paths) if _stands_alone(box.clipped(page), texts, page)
-    ]
+    figures += [box for box in artwork if _stands_alone(box.clipped(page), texts, page)]
     return texts + [Region(Kind.FIGURE, box.clipped(page)) for box in _merged(figures)]
 
 

@@ -3,9 +3,11 @@
 import hashlib
 import os
 import re
+import time
 from pathlib import Path
 
 from ..layout.regions import Kind
+from ..vlm_engine import tally
 from .document import Document
 from .extraction.page import PageResult
 from .pages.survey import Description
@@ -18,6 +20,7 @@ _NO_TITLE = re.compile(
 )
 
 
+@tally.stage("passes", time.thread_time)
 def assemble(
     path: Path, description: Description, results: list[PageResult], is_final: bool = True
 ) -> Document:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, ThreadPoolExecutor, wait
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, Self, get_args
+from typing import NamedTuple, Self, TypeVar, get_args
 
 from ..vlm_engine import EngineSettings
 from .assembly import assemble
@@ -19,12 +19,13 @@ from .extraction.page import PageResult, extract_page
 from .inputs import Input, InputError, identify
 from .page_ranges import parse_ranges, selected_in
 from .pages.pool import PageWorkers
-from .pages.survey import Mode, UnreadableError
+from .pages.survey import Layout, Mode, UnreadableError
 from .progress import Progress
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
 WINDOW = 16
 
+Choice = TypeVar("Choice", bound=str)
 OnPage = Callable[[Document], None]
 
 
@@ -47,11 +48,13 @@ class Parser:
         self,
         *,
         mode: Mode = "auto",
+        layout: Layout = "auto",
         model: str | os.PathLike[str] | None = None,
         engine: EngineSettings | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._mode, self._progress = _checked(mode), progress or Progress()
+        self._mode, self._progress = _checked("mode", mode, Mode), progress or Progress()
+        self._layout = _checked("layout", layout, Layout)
         settings = engine or EngineSettings()
         if model:
             settings = settings.model_copy(update={"model": os.fspath(model)})
@@ -91,7 +94,12 @@ class Parser:
         if not self._stop_workers.alive:
             raise RuntimeError("this Parser is closed; make a new one")
         order = _Order(
-            Path(path), parse_ranges(pages), password, _checked(mode or self._mode), on_page, Future()
+            Path(path),
+            parse_ranges(pages),
+            password,
+            _checked("mode", mode or self._mode, Mode),
+            on_page,
+            Future(),
         )
         running = self._document_threads.submit(self._parse, order)
         running.add_done_callback(lambda _: _pass_on(running, order.document))
@@ -162,15 +170,17 @@ class Parser:
             self._readers.remove(order.document)
 
     def _read_page(self, source: Input, number: int, mode: Mode, errand: Errand) -> PageResult:
-        result = extract_page(self._workers.survey(source, number, mode, errand), self._engine, errand)
+        result = extract_page(
+            self._workers.survey(source, number, mode, self._layout, errand), self._engine, errand
+        )
         self._turn = min(self._turn + 1, max(self._turn, errand.turn))
         return result
 
 
-def _checked(mode: Mode) -> Mode:
-    if mode not in get_args(Mode):
-        raise ValueError(f"mode must be one of {', '.join(get_args(Mode))}, not {mode!r}")
-    return mode
+def _checked(name: str, value: Choice, choices: object) -> Choice:
+    if value not in get_args(choices):
+        raise ValueError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}")
+    return value
 
 
 def _pass_on(running: Future[Document], wanted: Future[Document]) -> None:
@@ -195,11 +205,12 @@ def parse(
     path: str | os.PathLike[str],
     *,
     mode: Mode = "auto",
+    layout: Layout = "auto",
     pages: str | None = None,
     password: str | None = None,
     model: str | os.PathLike[str] | None = None,
     engine: EngineSettings | None = None,
 ) -> Document:
     """Parse one file with a `Parser` of its own. For several files, keep a `Parser`."""
-    with Parser(mode=mode, model=model, engine=engine) as parser:
+    with Parser(mode=mode, layout=layout, model=model, engine=engine) as parser:
         return parser.parse(path, pages=pages, password=password)

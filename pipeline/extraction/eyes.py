@@ -12,7 +12,7 @@ from ..pages.survey import Passage, Survey
 from ..schema import Block, Location
 from . import checks
 from .lazy_engine import LazyEngine
-from .reader import View
+from .reader import Crop, View
 
 CROP_MARGIN = 0.3  # in type sizes
 NO_REPEATS = Sampling(no_repeat_ngram_size=32)
@@ -39,18 +39,19 @@ class Eyes:
     def read_pages(self, views: list[View]) -> list[list[Block]]:
         return [checks.grounded(blocks, self.ink) for blocks in self.reader.read_pages(views, self._ask)]
 
-    def read_crops(self, wanted: list[tuple[Box, Kind]], bans_repeats: bool = False) -> list[Block | None]:
+    def read_crops(
+        self, wanted: list[tuple[Box, Kind]], draft: Sequence[Passage] = (), bans_repeats: bool = False
+    ) -> list[Block | None]:
         margin = CROP_MARGIN * (self.ink.type_size or 0)
-        views = [(self.view(box.grown(margin)), kind) for box, kind in wanted]
-        # The model would write text for a blank crop.
-        requests = {i: self.reader.crop_request(*v) for i, v in enumerate(views) if v[0].ink.characters}
-        if bans_repeats:
-            requests = {index: replace(request, sampling=NO_REPEATS) for index, request in requests.items()}
-        answers = dict(zip(requests, self._ask(list(requests.values())), strict=True))
-        return [
-            self.reader.crop_block(view, kind, answer) if (answer := answers.get(index)) else None
-            for index, (view, kind) in enumerate(views)
-        ]
+        crops = [Crop(self.view(box.grown(margin), draft=draft), kind) for box, kind in wanted]
+        inked = [crop for crop in crops if crop.view.ink.characters]  # it would write text for a blank one
+        readings = iter(
+            self.reader.read_crops(inked, self._ask_without_repeats if bans_repeats else self._ask)
+        )
+        return [next(readings) if crop.view.ink.characters else None for crop in crops]
+
+    def _ask_without_repeats(self, requests: list[Request]) -> list[Answer | None]:
+        return self._ask([replace(request, sampling=NO_REPEATS) for request in requests])
 
     def _ask(self, requests: list[Request]) -> list[Answer | None]:
         self._errand.check()

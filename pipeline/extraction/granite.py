@@ -9,37 +9,31 @@ import math
 from dataclasses import replace
 from functools import reduce
 
-from PIL import Image
-
 from ...layout.geometry import Box
 from ...layout.ink import Ink
 from ...layout.regions import Kind
 from ...vlm_engine import DRAFT_GAP, Answer, Picture, Request, TileGrid
 from ...vlm_engine.settings import ACCELERATOR_MODEL
-from ..pages.raster import paper_colour
 from ..schema import Block, Location
 from ..spans import continued
 from .confidence import mean_confidence
 from .doctags import crop_block, page_blocks
 from .paper import on_clean_paper
-from .reader import Ask, View
+from .reader import Ask, Crop, View
+from .sheets import PAGE_PIXELS, PAGE_TILES, TILE_PIXELS, Stack, laid_on, sheet_of, shortest_sheet
 
 PAGE_TASK = "Convert this page to docling."
 CROP_TASKS = {Kind.FORMULA: "<formula>", Kind.TABLE: "Convert table to OTSL."}
 
-TILE_PIXELS, PAGE_TILES = 512, 4
-PAGE_PIXELS = PAGE_TILES * TILE_PIXELS
 # A glyph's height in the model's pixels. Body text on an A4 page comes to about 13.
 MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS = 11.0, 16.0
 GLYPH_SHARE = 0.55  # of its line's height, at least: the parts of a Chinese character are smaller
 # Likewise a line's, of which body text has about 23. A page of smaller type is cut into pieces.
-MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS, CLOSE_TYPE_PIXELS, MAX_TYPE_PIXELS = 15.0, 24.0, 32.0, 72.0
+MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS = 15.0, 24.0
 MAX_TILE_CHARACTERS = 450
 # In long lines. The small type of a page with less than the first is a chart's.
 MIN_CUT_CHARACTERS, MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 400, 8000, 3000
 MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter then has A4's grid
-MAX_PAGE_ASPECT = 2.0
-SHEET_MARGIN = 0.05  # of the long side of the sheet that a part of a page is laid on
 
 # An answer far longer than its ink has left the page.
 SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 3
@@ -55,41 +49,98 @@ class GraniteReader:
         long = max(box.width, box.height)
         if is_whole_page:
             return ink.type_size / long * PAGE_PIXELS >= MIN_TYPE_PIXELS and prose <= MAX_PAGE_CHARACTERS
-        type_pixels = ink.type_size / _shortest_sheet(box) * PAGE_PIXELS
+        type_pixels = ink.type_size / shortest_sheet(box) * PAGE_PIXELS
         return type_pixels >= PIECE_TYPE_PIXELS and prose <= MAX_PIECE_CHARACTERS
 
     def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
-        answers = ask([self.page_request(view) for view in views])
-        return [
-            self.page_blocks(v, answer) if answer else [] for v, answer in zip(views, answers, strict=True)
-        ]
+        answers = ask([_page_request(view) for view in views])
+        return [_page_blocks(v, answer) if answer else [] for v, answer in zip(views, answers, strict=True)]
 
-    def page_request(self, view: View) -> Request:
-        sheet = _sheet(view)
-        picture = Picture(_laid_on(sheet, view), page_grid(sheet, view))
-        draft = "".join(DRAFT_GAP + passage.text for passage in view.passages)
-        return Request.about(picture, PAGE_TASK, _token_limit(view), draft)
+    def read_crops(self, crops: list[Crop], ask: Ask) -> list[Block | None]:
+        """Crops of text share sheets, since a sheet costs much the same however little is on it."""
+        read = _read_groups(crops, _grouped(crops), ask)
+        read |= _read_groups(crops, [[index] for index in range(len(crops)) if index not in read], ask)
+        return [read[index] for index in range(len(crops))]
 
-    def page_blocks(self, view: View, answer: Answer) -> list[Block]:
-        blocks = page_blocks(answer, Location(page=view.location.page, bbox=_sheet(view)))
-        blocks = [block for block in blocks if block.bbox.touches(view.location.bbox)]
-        for block in blocks:
-            block.locations = [Location(page=block.page, bbox=block.bbox.clipped(view.location.bbox))]
-        return blocks
 
-    def crop_request(self, view: View, kind: Kind) -> Request:
-        if kind not in CROP_TASKS:
-            return self.page_request(view)
-        picture = Picture(on_clean_paper(view.image), crop_grid(view))
-        request = Request.about(picture, CROP_TASKS[kind], _token_limit(view))
-        return replace(request, cut_loops=kind is not Kind.TABLE)  # its rows may really be all alike
+def _page_request(view: View) -> Request:
+    sheet = sheet_of(view)
+    picture = Picture(laid_on(sheet, view), page_grid(sheet, view))
+    return Request.about(picture, PAGE_TASK, _token_limit([view]), _draft([view]))
 
-    def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
-        if answer.finish_reason != "stop":
-            return None
-        if kind in CROP_TASKS:
-            return crop_block(answer, kind, view.location)
-        return _as_one([block for block in self.page_blocks(view, answer) if block.spans], kind, view)
+
+def _page_blocks(view: View, answer: Answer) -> list[Block]:
+    blocks = page_blocks(answer, Location(page=view.location.page, bbox=sheet_of(view)))
+    blocks = [block for block in blocks if block.bbox.touches(view.location.bbox)]
+    for block in blocks:
+        block.locations = [Location(page=block.page, bbox=block.bbox.clipped(view.location.bbox))]
+    return blocks
+
+
+def _grouped(crops: list[Crop]) -> list[list[int]]:
+    groups: list[list[int]] = []
+    for index, crop in enumerate(crops):
+        roomy = (group for group in groups if _can_share([crop, *(crops[other] for other in group)]))
+        if group := next(roomy, None):
+            group.append(index)
+        else:
+            groups.append([index])
+    return groups
+
+
+def _can_share(crops: list[Crop]) -> bool:
+    is_text = not any(crop.kind in CROP_TASKS or crop.view.is_whole_page for crop in crops)
+    is_light = sum(crop.view.ink.characters for crop in crops) <= MAX_PIECE_CHARACTERS
+    return is_text and is_light and Stack.of([crop.view for crop in crops]).fits
+
+
+def _read_groups(crops: list[Crop], groups: list[list[int]], ask: Ask) -> dict[int, Block | None]:
+    """By index. A crop that shared a sheet and was not told apart from its neighbours is left out."""
+    members = [[crops[index] for index in group] for group in groups]
+    answers = ask([_crop_request(own[0]) if len(own) == 1 else _stack_request(own) for own in members])
+    read: dict[int, Block | None] = {}
+    for group, own, answer in zip(groups, members, answers, strict=True):
+        ended = answer if answer and answer.finish_reason == "stop" else None
+        if len(own) == 1:
+            read[group[0]] = _crop_block(own[0], ended) if ended else None
+        elif ended:
+            read |= {
+                index: block for index, block in zip(group, _stack_blocks(own, ended), strict=True) if block
+            }
+    return read
+
+
+def _crop_request(crop: Crop) -> Request:
+    view, kind = crop
+    if kind not in CROP_TASKS:
+        return _page_request(view)
+    picture = Picture(on_clean_paper(view.image), crop_grid(view))
+    request = Request.about(picture, CROP_TASKS[kind], _token_limit([view]))
+    return replace(request, cut_loops=kind is not Kind.TABLE)  # its rows may really be all alike
+
+
+def _crop_block(crop: Crop, answer: Answer) -> Block | None:
+    if crop.kind in CROP_TASKS:
+        return crop_block(answer, crop.kind, crop.view.location)
+    return _as_one(_page_blocks(crop.view, answer), crop)
+
+
+def _stack_request(crops: list[Crop]) -> Request:
+    views = [crop.view for crop in crops]
+    image = Stack.of(views).drawn()
+    picture = Picture(image, TileGrid(image.height // TILE_PIXELS, image.width // TILE_PIXELS))
+    return Request.about(picture, PAGE_TASK, _token_limit(views), _draft(views))
+
+
+def _stack_blocks(crops: list[Crop], answer: Answer) -> list[Block | None]:
+    stack = Stack.of([crop.view for crop in crops])
+    blocks = page_blocks(answer, Location(page=crops[0].view.location.page, bbox=stack.sheet))
+    by_place = [[block for block in blocks if block.bbox.touches(place)] for place in stack.places]
+    astride = [block for block in blocks if sum(map(block.bbox.touches, stack.places)) > 1]
+    return [
+        None if any(block in astride for block in own) else _as_one(own, crop)
+        for own, crop in zip(by_place, crops, strict=True)
+    ]
 
 
 def page_grid(sheet: Box, view: View) -> TileGrid:
@@ -110,49 +161,19 @@ def crop_grid(view: View) -> TileGrid:
     return TileGrid(*(min(PAGE_TILES, math.ceil(side * tiles_per_point)) for side in (box.height, box.width)))
 
 
-def _as_one(blocks: list[Block], kind: Kind, view: View) -> Block | None:
-    if not blocks or (kind is Kind.CODE and len(blocks) > 1):
+def _as_one(blocks: list[Block], crop: Crop) -> Block | None:
+    blocks = [block for block in blocks if block.spans]
+    if not blocks or (crop.kind is Kind.CODE and len(blocks) > 1):
         return None
-    spans = reduce(continued, (block.spans for block in blocks))
+    spans, confidence = reduce(continued, (block.spans for block in blocks)), mean_confidence(blocks)
     return Block(
-        kind=kind, source="model", confidence=mean_confidence(blocks), locations=[view.location], spans=spans
+        kind=crop.kind, source="model", confidence=confidence, locations=[crop.view.location], spans=spans
     )
 
 
-def _shortest_sheet(box: Box) -> float:
-    """The long side of the smallest sheet that holds the box inside its margins."""
-    long, short = max(box.width, box.height), min(box.width, box.height)
-    return max(long / (1 - 2 * SHEET_MARGIN), short / ((PAGE_TILES - 1) / PAGE_TILES - 2 * SHEET_MARGIN))
+def _draft(views: list[View]) -> str:
+    return "".join(DRAFT_GAP + passage.text for view in views for passage in view.passages)
 
 
-def _sheet(view: View) -> Box:
-    """The page that the model is shown: the view itself, or a sheet around it if it is no ordinary page."""
-    box, size = view.location.bbox, view.ink.type_size or 1.5 * view.ink.glyph_height
-    long, short = max(box.width, box.height), min(box.width, box.height)
-    if (
-        view.is_whole_page
-        and size / long * PAGE_PIXELS <= MAX_TYPE_PIXELS
-        and long <= MAX_PAGE_ASPECT * short
-    ):
-        return box
-    length = max(_shortest_sheet(box), size / CLOSE_TYPE_PIXELS * PAGE_PIXELS)
-    breadth, margin = length * (PAGE_TILES - 1) / PAGE_TILES, SHEET_MARGIN * length
-    width, height = (breadth, length) if box.width + 2 * margin <= breadth * 1.001 else (length, breadth)
-    x, y = box.x0 - margin, box.y0 - margin
-    return Box(x, y, x + width, y + height)
-
-
-def _laid_on(sheet: Box, view: View) -> Image.Image:
-    box, part = view.location.bbox, on_clean_paper(view.image)
-    if sheet == box:
-        return part
-    scale = PAGE_PIXELS / max(sheet.width, sheet.height)
-    image = Image.new("RGB", (round(sheet.width * scale), round(sheet.height * scale)), paper_colour(part))
-    size = math.ceil(box.width * scale), math.ceil(box.height * scale)
-    corner = round((box.x0 - sheet.x0) * scale), round((box.y0 - sheet.y0) * scale)
-    image.paste(part.resize(size, Image.Resampling.LANCZOS), corner)
-    return image
-
-
-def _token_limit(view: View) -> int:
-    return SPARE_TOKENS + MAX_TOKENS_PER_CHARACTER * view.ink.characters
+def _token_limit(views: list[View]) -> int:
+    return SPARE_TOKENS + MAX_TOKENS_PER_CHARACTER * sum(view.ink.characters for view in views)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine
+from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine, tally
 from ...vlm_engine.hubs import DownloadProgress
 from .granite import GraniteReader
 from .mineru import MineruReader
@@ -24,7 +24,8 @@ class LazyEngine:
         with self._starting:
             if not self._engine and not self._failure:
                 try:
-                    self._engine = open_engine(self._settings, self._on_download)
+                    with tally.stage("engine: start"):
+                        self._engine = open_engine(self._settings, self._on_download)
                 except EngineError as error:
                     self._failure = error
         if self._failure:

@@ -10,7 +10,7 @@ from ...layout.regions import Kind
 from ...vlm_engine import Answer, Message, Picture, Request, Sampling
 from ..schema import Block, Location
 from .mineru_answers import LaidOut, layout_regions, region_block
-from .reader import Ask, View
+from .reader import Ask, Crop, View
 
 SYSTEM = Message("system", ("You are a helpful assistant.",))
 LAYOUT_TASK, TEXT_TASK = "\nLayout Detection:", "\nText Recognition:"
@@ -39,12 +39,16 @@ class MineruReader:
             for view, layout in zip(views, layouts, strict=True)
         ]
 
-    def crop_request(self, view: View, kind: Kind) -> Request:
-        return _crop_request(view.image, kind)
+    def read_crops(self, crops: list[Crop], ask: Ask) -> list[Block | None]:
+        answers = ask([_crop_request(view.image, kind) for view, kind in crops])
+        return [
+            _crop_block(crop, answer) if answer else None for crop, answer in zip(crops, answers, strict=True)
+        ]
 
-    def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
-        block = region_block(kind, answer, view.location) if answer.finish_reason == "stop" else None
-        return block if block and block.kind is kind else None
+
+def _crop_block(crop: Crop, answer: Answer) -> Block | None:
+    block = region_block(crop.kind, answer, crop.view.location) if answer.finish_reason == "stop" else None
+    return block if block and block.kind is crop.kind else None
 
 
 def _read_regions(view: View, regions: list[LaidOut], ask: Ask) -> list[Block]:

@@ -1,8 +1,10 @@
 """From a page's survey to its blocks, asking the model only for what the survey could not give."""
 
+import time
 from dataclasses import dataclass, field
 
 from ...layout.turn import Turn
+from ...vlm_engine import tally
 from ..errand import Errand
 from ..pages.survey import Survey, is_garbled, needs_eyes
 from ..schema import Block, Page
@@ -26,6 +28,7 @@ class PageResult:
     images: dict[str, bytes] = field(default_factory=dict)
 
 
+@tally.stage("crops, checks and figures", time.thread_time)
 def extract_page(survey: Survey, engine: LazyEngine, errand: Errand | None = None) -> PageResult:
     eyes = Eyes(survey, engine, errand or Errand()) if survey.ink else None
     if eyes and survey.read_whole:

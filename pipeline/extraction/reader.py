@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from PIL.Image import Image
 
@@ -28,6 +28,13 @@ class View:
     is_whole_page: bool = False
 
 
+class Crop(NamedTuple):
+    """One block, whose kind is known."""
+
+    view: View
+    kind: Kind
+
+
 class Reader(Protocol):
     stronger_model: str | None  # to name where a page is beyond this one
 
@@ -37,8 +44,5 @@ class Reader(Protocol):
     def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
         """Each view's blocks in reading order. A block that was placed but not read is empty."""
 
-    def crop_request(self, view: View, kind: Kind) -> Request:
-        """For one block, whose kind is known."""
-
-    def crop_block(self, view: View, kind: Kind, answer: Answer) -> Block | None:
-        """None if the answer is of no use."""
+    def read_crops(self, crops: list[Crop], ask: Ask) -> list[Block | None]:
+        """Each crop's one block, or None where the answer is of no use."""

@@ -4,6 +4,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ...layout.regions import Kind
+from ..pages.survey import Passage
 from ..schema import Block, plain_text
 from .confidence import without_echo
 from .coverage import written
@@ -11,7 +12,7 @@ from .eyes import Eyes
 from .ink_fit import InkFit
 from .withholding import is_beyond_the_model
 
-MAX_SECOND_READINGS = 6  # of a page: the worst ones. Each costs about a third of the page.
+MAX_SECOND_READINGS = 6  # of a page: the worst ones.
 MIN_AGREEMENT = 0.4
 MIN_KEPT_CONFIDENCE = 0.9  # under it, what the first reading has more may be invented
 MIN_PART_GAIN = 0.5  # in percent
@@ -28,9 +29,9 @@ def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
     worst = sorted(doubtful, key=lambda index: blocks[index].confidence)[:MAX_SECOND_READINGS]
     # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
     for bans_repeats in (False, True):
-        readings = eyes.read_crops(
-            [(blocks[index].bbox, blocks[index].kind) for index in worst], bans_repeats
-        )
+        wanted = [(blocks[index].bbox, blocks[index].kind) for index in worst]
+        draft = eyes.survey.passages or [Passage(blocks[index].bbox, blocks[index].text) for index in worst]
+        readings = eyes.read_crops(wanted, draft, bans_repeats)
         for index, second in zip(worst, readings, strict=True):
             if second:
                 blocks[index] = _better(blocks[index], without_echo(fit.weighed(second)))

@@ -7,9 +7,10 @@ import pymupdf
 from PIL import Image, ImageOps
 
 from ...layout.turn import Turn
+from ...vlm_engine import tally
 from ...vlm_engine.images import on_white
 from .raster import Raster, largest_scale
-from .survey import Description, Mode, Survey, UnreadableError, survey_pixels
+from .survey import Description, Layout, Mode, Survey, UnreadableError, survey_pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
 JPEG_QUALITY = 92
@@ -33,7 +34,7 @@ class ImageFile:
     def describe(self) -> Description:
         return Description(self._page_count)
 
-    def survey(self, number: int, mode: Mode) -> Survey:
+    def survey(self, number: int, mode: Mode, _: Layout) -> Survey:
         raster, turn = self._frame(number)
         return survey_pixels(Survey.begin(number, turn), raster, raster.ink(), mode)
 
@@ -50,6 +51,7 @@ class ImageFile:
             sheet.insert_image(sheet.rect, stream=file.getvalue(), keep_proportion=False)
         return pdf
 
+    @tally.stage("pages: rendering")
     def _frame(self, number: int) -> tuple[Raster, Turn]:
         with Image.open(self._path, formats=FORMATS) as frames:
             frames.seek(number - 1)

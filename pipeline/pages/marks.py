@@ -10,6 +10,7 @@ from ...layout.geometry import Box
 from ..links import is_safe_link
 from ..schema import Style
 from .letters import Letter, Line, encodable
+from .operations import Operation
 from .script_glyphs import place_script_glyphs
 
 MAX_RULE_THICKNESS = 2.0  # points
@@ -22,7 +23,9 @@ MAX_UNDERSCORE_LENGTH = 0.7
 MAX_UNDERSCORE_SHIFT = 0.06  # off the baseline; an underline is lower
 
 
-def apply_marks(lines: list[Line], sheet: pymupdf.Page, paths: list[Path]) -> None:
+def apply_marks(
+    lines: list[Line], sheet: pymupdf.Page, paths: list[Path], operations: list[Operation]
+) -> None:
     level = [letter for line in lines if not line.angle for letter in line.letters]
     letters = _ByHeight(letter for letter in level if not letter.is_space)
     for link in sheet.get_links():
@@ -35,13 +38,14 @@ def apply_marks(lines: list[Line], sheet: pymupdf.Page, paths: list[Path]) -> No
             space.text = "_"
         else:
             _apply_rule(rule, letters)
-    _embolden_outlined(letters.all, sheet)
+    if any(operation.name == "stroke-text" for operation in operations):
+        _embolden_outlined(letters.all, sheet)
     place_script_glyphs(letters.all, sheet)
 
 
 class _ByHeight:
     def __init__(self, letters: Iterable[Letter]) -> None:
-        self.all = sorted(letters, key=lambda letter: letter.box.centre[1])
+        self.all = sorted(letters, key=lambda letter: letter.box.y0 + letter.box.y1)
         self._centres = [letter.box.centre for letter in self.all]
         self._heights = [y for _, y in self._centres]
 
@@ -96,7 +100,7 @@ def _embolden_outlined(letters: list[Letter], sheet: pymupdf.Page) -> None:
         if span["type"] == 1
         for _, _, (x, y), _ in span["chars"]
     }
-    for letter in letters if stroked else ():
+    for letter in letters:
         if (round(letter.box.x0), round(letter.baseline)) in stroked:
             letter.styles = _with(Style.BOLD, letter.styles)
 

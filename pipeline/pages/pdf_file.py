@@ -9,7 +9,7 @@ from ...layout.turn import Turn
 from ..inputs import Input
 from .letters import encodable
 from .pdf_page import RENDER_DPI, survey_sheet
-from .survey import PASSWORD_HINT, Bookmark, Description, Mode, Survey, UnreadableError
+from .survey import PASSWORD_HINT, Bookmark, Description, Layout, Mode, Survey, UnreadableError
 from .text_layer import TextLayer, read_layer
 from .upright import bake_rotation, prevailing_angle
 
@@ -40,11 +40,11 @@ class PdfFile:
         title = encodable((self._pdf.metadata or {}).get("title") or "").strip()
         return Description(self._pdf.page_count, title or None, bookmarks)
 
-    def survey(self, number: int, mode: Mode) -> Survey:
+    def survey(self, number: int, mode: Mode, layout: Layout) -> Survey:
         layer = self._upright_layer(number)
         survey = Survey.begin(number, self._turns[number])
         survey.page.label = self._label(number)
-        return survey_sheet(survey, layer, mode)
+        return survey_sheet(survey, layer, mode, layout)
 
     def picture(self, number: int, longest_side: int) -> Image:
         sheet = self._as_stored()[number - 1]

@@ -7,10 +7,11 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from ...layout.turn import Turn
+from ...vlm_engine import tally
 from ...vlm_engine.process import Worker, WorkerDied, usable_cores
 from ..errand import POLL_SECONDS, Errand, Turnstile
 from ..inputs import Input
-from .survey import Description, Mode, Survey, UnreadableError
+from .survey import Description, Layout, Mode, Survey, UnreadableError
 
 MAX_WORKERS = 8
 DEADLINE_SECONDS, GRACE_SECONDS = 120.0, 1.5
@@ -44,10 +45,10 @@ class PageWorkers:
         description: Description = self.call(errand, "describe", source)
         return description
 
-    def survey(self, source: Input, number: int, mode: Mode, errand: Errand) -> Survey:
+    def survey(self, source: Input, number: int, mode: Mode, layout: Layout, errand: Errand) -> Survey:
         """A page that cannot be read comes back as unread, so that it costs no other page."""
         try:
-            survey: Survey = self.call(errand, "survey", source, number, mode)
+            survey: Survey = self.call(errand, "survey", source, number, mode, layout)
         except UnreadableError as error:
             survey = Survey.begin(number, Turn(0, 0))
             survey.page.status, survey.page.warnings = "unread", [str(error)]
@@ -66,11 +67,12 @@ class PageWorkers:
             worker = self._take()
             try:
                 worker.send((task, arguments))
-                reply = _reply(worker, errand)
+                reply, spent = _reply(worker, errand)
             except (UnreadableError, CancelledError):
                 self._discard(worker)
                 raise
             self._idle.append(worker)
+        tally.add(spent)
         if isinstance(reply, UnreadableError):
             raise reply
         return reply
@@ -83,9 +85,13 @@ class PageWorkers:
                     return worker
                 self._workers.remove(worker)  # it died while idle, which is no file's fault
                 worker.stop()
-            worker = Worker(f"{__package__}.worker", ENVIRONMENT)
-            self._workers.add(worker)
-            return worker
+            if not self._workers and self._size > 1:  # most files have a second page, which need not wait
+                self._idle.append(self._spawn())
+            return self._spawn()
+
+    def _spawn(self) -> Worker:
+        self._workers.add(worker := Worker(f"{__package__}.worker", ENVIRONMENT))
+        return worker
 
     def _discard(self, worker: Worker) -> None:
         with self._lock:

@@ -7,6 +7,7 @@ from PIL import Image, ImageStat
 
 from ...layout.geometry import Box
 from ...layout.ink import Ink, find_ink
+from ...vlm_engine import tally
 
 MAX_PIXELS, MAX_SIDE_PIXELS = 20_000_000, 30_000  # a broadsheet at 200 dpi; a very long receipt
 PAPER_SAMPLE_STRIDE = 8
@@ -42,6 +43,7 @@ class Raster:
         image = self.image.rotate(-clockwise, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
         return Raster(image, self.pixels_per_point)
 
+    @tally.stage("pages: finding ink")
     def ink(self) -> Ink:
         return find_ink(self.image, self.pixels_per_point)
 

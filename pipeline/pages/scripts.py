@@ -25,6 +25,9 @@ class Level(NamedTuple):
     @classmethod
     def of(cls, letters: list[Letter]) -> "Level":
         """The level that holds the most ink."""
+        first = letters[0]
+        if all(letter.size == first.size and letter.baseline == first.baseline for letter in letters):
+            return cls(round(first.size, 1), round(first.baseline, 1))  # most lines, and much the quicker way
         ink: Counter[tuple[float, float]] = Counter()
         usual = sorted(letter.size for letter in letters)[len(letters) // 2]
         for letter in letters:
@@ -45,6 +48,8 @@ class Level(NamedTuple):
 def without_false_scripts(letters: list[Letter]) -> list[Letter]:
     """Small words that hang on no letter are other text in the same row, and go on its baseline."""
     level, levelled = Level.of(letters), list(letters)
+    if not any(map(level.is_small, letters)):
+        return levelled
     spelt = "".join(" " if letter.is_space else "s" if level.script(letter) else "x" for letter in letters)
     for run in _SCRIPTED_WORDS.finditer(spelt):
         own = letters[run.start() : run.end()]

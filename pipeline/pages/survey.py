@@ -12,6 +12,7 @@ from ..schema import Block, Location, Page
 from .raster import Raster
 
 Mode = Literal["auto", "vlm", "text"]
+Layout = Literal["auto", "rules"]  # of a page with a text layer: by a model, or by geometry alone
 PASSWORD_HINT = " with --password"
 
 

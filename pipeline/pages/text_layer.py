@@ -6,8 +6,10 @@ import pymupdf
 
 from ...layout.figures import Path
 from ...layout.geometry import Box
+from ...vlm_engine import tally
 from .asides import Aside, set_aside
 from .fields import with_fields
+from .operations import Operation, read_operations
 from .visibility import hidden_words, without_doubles
 from .words import Word, read_words
 
@@ -16,6 +18,7 @@ from .words import Word, read_words
 class TextLayer:
     sheet: pymupdf.Page
     paths: list[Path]
+    operations: list[Operation]
     bitmaps: list[Box]
     words: list[Word]  # of the body
     asides: list[Aside]
@@ -26,11 +29,18 @@ class TextLayer:
         return self.words + [word for _, group in self.asides for word in group]
 
 
+@tally.stage("pages: text layer")
 def read_layer(sheet: pymupdf.Page) -> TextLayer:
-    paths = sheet.get_drawings()
-    words = read_words(sheet, paths)
-    hidden = hidden_words(words, sheet)
+    paths, operations = sheet.get_drawings(), read_operations(sheet)
+    words = read_words(sheet, paths, operations)
+    hidden = hidden_words(words, sheet, operations)
     shown = with_fields(without_doubles([word for word in words if word not in hidden]), sheet)
-    bitmaps = [Box(*image["bbox"]) for image in sheet.get_image_info()]
+    bitmaps = [Box(*image["bbox"]) for image in sheet.get_image_info()] if _has_bitmaps(operations) else []
     body, asides = set_aside(shown, Box(*sheet.rect))
-    return TextLayer(sheet, paths, bitmaps, body, asides, [word for word in words if word in hidden])
+    return TextLayer(
+        sheet, paths, operations, bitmaps, body, asides, [word for word in words if word in hidden]
+    )
+
+
+def _has_bitmaps(operations: list[Operation]) -> bool:
+    return any(operation.name in ("fill-image", "fill-imgmask", "fill-shade") for operation in operations)

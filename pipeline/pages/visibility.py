@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...layout.geometry import Box
 from ..schema import Style
+from .operations import Operation
 from .words import Word
 
 PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
@@ -28,21 +29,19 @@ class _Cover(NamedTuple):
     is_written_on: bool
 
 
-def hidden_words(words: list[Word], sheet: pymupdf.Page) -> set[Word]:
+def hidden_words(words: list[Word], sheet: pymupdf.Page, operations: list[Operation]) -> set[Word]:
     """Those that are not drawn, have the colour of what lies behind them, or are covered."""
     drawn = [word for word in words if word.letters[0].opacity]
     if not drawn:
         return set(words)
-    covers = _covers(sheet)
+    covers = _covers(operations)
     page = _Drawing(sheet, [cover.box for cover in covers])
     shown = [word for word in drawn if page.shows(word)]
     return set(words) - set(shown) | _patched_over(shown, [c.box for c in covers if c.is_written_on])
 
 
-def has_text_off_the_page(sheet: pymupdf.Page) -> bool:
-    page = Box(*sheet.rect)
-    texts = (Box(*rect) for operation, rect in sheet.get_bboxlog() if operation.endswith("-text"))
-    return any(box.area and not page.touches(box) for box in texts)
+def has_text_off_the_page(page: Box, operations: list[Operation]) -> bool:
+    return any(each.is_text and each.box.area and not page.touches(each.box) for each in operations)
 
 
 def without_doubles(words: list[Word]) -> list[Word]:
@@ -128,16 +127,14 @@ def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:
     return patched
 
 
-def _covers(sheet: pymupdf.Page) -> list[_Cover]:
-    log = sheet.get_bboxlog()
-    boxes = np.array([rect for _, rect in log]).reshape(-1, 4)
-    texts = np.flatnonzero([operation.endswith("-text") for operation, _ in log])
-    covers, boxes = [], boxes[texts]
-    for index, (operation, rect) in enumerate(log):
-        box = Box(*rect)
-        if not operation.endswith("-text") and min(box.width, box.height) > MIN_COVER_SIDE:
+def _covers(operations: list[Operation]) -> list[_Cover]:
+    texts = np.flatnonzero([operation.is_text for operation in operations])
+    covers, boxes = [], np.array([operations[index].box for index in texts]).reshape(-1, 4)
+    for index, operation in enumerate(operations):
+        box = operation.box
+        if not operation.is_text and min(box.width, box.height) > MIN_COVER_SIDE:
             inner = box.grown(-MIN_COVER_SIDE / 2)
             touched = texts[(boxes[:, :2] < inner[2:]).all(1) & (boxes[:, 2:] > inner[:2]).all(1)]
             if touched.size and touched[0] < index:
-                covers.append(_Cover(box, operation.startswith("fill") and touched[-1] > index))
+                covers.append(_Cover(box, operation.name.startswith("fill") and touched[-1] > index))
     return covers

@@ -12,6 +12,7 @@ from ...layout.geometry import Box
 from ..schema import Span
 from .letters import Letter, Line, read_lines
 from .marks import apply_marks
+from .operations import Operation
 
 SPACE_WIDTH = 0.15  # of the type size, at least
 
@@ -48,10 +49,10 @@ class Word:
         return not self.angle
 
 
-def read_words(sheet: pymupdf.Page, paths: list[Path] | None = None) -> list[Word]:
-    """In the order in which they are drawn, the hidden ones too. `paths` saves reading those again."""
+def read_words(sheet: pymupdf.Page, paths: list[Path], operations: list[Operation]) -> list[Word]:
+    """In the order in which they are drawn, the hidden ones too."""
     lines = read_lines(sheet)
-    apply_marks(lines, sheet, sheet.get_drawings() if paths is None else paths)
+    apply_marks(lines, sheet, paths, operations)
     return [word for number, line in enumerate(lines) for word in _words(line, number)]
 
 

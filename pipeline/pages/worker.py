@@ -8,17 +8,20 @@ import pymupdf
 from PIL.Image import Image
 
 from ...layout.model import find_regions
+from ...vlm_engine import tally
 from ...vlm_engine.process import Channel
 from ..inputs import Input
 from .image_file import ImageFile
 from .overlay import marked
 from .pdf_file import PdfFile
-from .survey import Description, Mark, Mode, Survey, UnreadableError
+from .survey import Description, Layout, Mark, Mode, Survey, UnreadableError
 
 IDLE_SECONDS = 10
+COLLECT_EVERY = 200_000  # objects
 
 
 @functools.lru_cache(maxsize=4)
+@tally.stage("pages: opening files")
 def _open(source: Input) -> PdfFile | ImageFile:
     return PdfFile(source) if source.is_pdf else ImageFile(source.path)
 
@@ -27,8 +30,8 @@ def describe(source: Input) -> Description:
     return _open(source).describe()
 
 
-def survey(source: Input, number: int, mode: Mode) -> Survey:
-    return _open(source).survey(number, mode)
+def survey(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> Survey:
+    return _open(source).survey(number, mode, layout)
 
 
 def picture(source: Input, number: int, longest_side: int) -> Image:
@@ -57,6 +60,9 @@ TASKS: dict[str, Callable[..., object]] = {
 
 
 def serve(channel: Channel) -> None:
+    # A page makes many small objects and few cycles, so Python's usual search for those is wasted.
+    gc.freeze()
+    gc.set_threshold(COLLECT_EVERY)
     while True:
         try:
             task, arguments = channel.receive(IDLE_SECONDS)
@@ -71,4 +77,4 @@ def serve(channel: Channel) -> None:
         except Exception as error:  # damaged files make MuPDF and Pillow raise nearly anything
             cause = " ".join(f"{type(error).__name__}: {error}".split())
             reply = UnreadableError(f"reading failed ({cause}); if the file is damaged, get a new copy")
-        channel.send(reply)
+        channel.send((reply, tally.take()))

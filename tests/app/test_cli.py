@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -122,3 +123,10 @@ def test_the_sample_from_pdf_to_markdown_with_the_real_model(run, tmp_path):
     for block in blocks:
         is_seen = block.get("label") == "(2)" or block["locations"][0]["page"] == 3
         assert block["source"] == ("model" if is_seen else "text_layer")
+
+
+def test_a_profile_has_the_workers_stages_and_the_parents(run):
+    done = run("parse", SAMPLE, "--mode", "text", "--layout", "rules", "--pages", "1", "--profile")
+    stages = dict(reversed(match) for match in re.findall(r"([\d.]+) s +\d+%  (.+)", done.stderr))
+    assert {"pages: text layer", "pages: layout", "passes", "writing results"} <= set(stages)
+    assert float(stages["pages: text layer"]) > 0

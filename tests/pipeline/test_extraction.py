@@ -7,7 +7,8 @@ from pagelift.layout.ink import Ink, InkText, find_ink
 from pagelift.pipeline import Box, Kind, Location
 from pagelift.pipeline.extraction.granite import GraniteReader
 from pagelift.pipeline.extraction.page import extract_page
-from pagelift.pipeline.extraction.reader import View
+from pagelift.pipeline.extraction.reader import Crop, View
+from pagelift.pipeline.extraction.sheets import Stack
 from pagelift.pipeline.inputs import identify
 from pagelift.pipeline.pages import worker
 from pagelift.vlm_engine import Answer, RequestError, Token
@@ -110,6 +111,13 @@ def test_a_formula_that_the_model_fails_on_keeps_its_picture():
     )
 
 
+def shown(read, what):
+    """The picture that a reader asks about."""
+    requests = []
+    read([what], lambda asked: [requests.append(request) for request in asked])
+    return requests[0].messages[0].parts[0]
+
+
 def view_of(width, height, characters, glyph_height):
     box = Box(0, 0, width, height)
     image = Image.new("RGB", (width, height), "white")
@@ -132,20 +140,44 @@ def view_of(width, height, characters, glyph_height):
     ],
 )
 def test_a_page_is_shown_whole_and_four_tiles_long(view, grid):
-    picture = GraniteReader().page_request(view).messages[0].parts[0]
+    picture = shown(GraniteReader().read_pages, view)
     assert (picture.image, picture.grid) == (view.image, grid)
 
 
 def test_a_snippet_is_laid_on_a_sheet_and_its_boxes_come_back():
     reader, view = GraniteReader(), view_of(400, 40, 30, 16)
-    picture = reader.page_request(view).messages[0].parts[0]
+    picture = shown(reader.read_pages, view)
     assert (picture.image.size, picture.grid) == ((1536, 2048), (4, 3))
     text = "<text><loc_33><loc_25><loc_120><loc_38>on it</text>" + element("beside it", 300, 310)
-    (found,) = reader.page_blocks(view, Answer((Token(0, text, 0),), "stop"))
+    ((found,),) = reader.read_pages([view], lambda _: [Answer((Token(0, text, 0),), "stop")])
     assert found.bbox == pytest.approx((0, 0, 200, 40), abs=1)
 
 
 def test_a_crop_gets_tiles_by_its_size():
     views = view_of(150, 20, 15, 5), view_of(400, 200, 500, 5), view_of(5000, 20, 900, 5)
-    grids = [GraniteReader().crop_request(view, Kind.FORMULA).messages[0].parts[0].grid for view in views]
+    grids = [shown(GraniteReader().read_crops, Crop(view, Kind.FORMULA)).grid for view in views]
     assert grids == [(1, 1), (2, 3), (1, 4)]
+
+
+def read_three_crops(*answers):
+    crops, engine = [Crop(view_of(300, 40, 30, 10), Kind.PARAGRAPH)] * 3, Scripted(*answers)
+    blocks = GraniteReader().read_crops(crops, lambda asked: [engine.submit(r).result() for r in asked])
+    places = Stack.of([crop.view for crop in crops]).places
+    assert [round(place.centre[1] / 2048 * 500) for place in places] == [35, 72, 108]
+    return [block and block.text for block in blocks], len(engine.requests)
+
+
+def test_crops_of_text_share_a_sheet_and_each_gets_its_own_words():
+    answer = (
+        element("third", 100, 115)
+        + element("first", 28, 34)
+        + element("more", 36, 42)
+        + element("second", 65, 80)
+    )
+    assert read_three_crops(answer) == (["first more", "second", "third"], 1)
+
+
+def test_crops_that_ran_together_or_were_passed_over_are_read_alone():
+    alone = [element(text, 28, 42) for text in ("a", "b")]
+    assert read_three_crops(element("both", 28, 80) + element("c", 100, 115), *alone) == (["a", "b", "c"], 3)
+    assert read_three_crops(Said(element("x", 28, 42), "loop"), *alone) == (["a", "b", None], 4)

@@ -4,7 +4,7 @@ from pagelift.layout.regions import Region
 from pagelift.pipeline import Box, Kind
 from pagelift.pipeline.pages.blocks import blocks_from
 from pagelift.pipeline.pages.heading_regions import with_headings
-from pagelift.pipeline.pages.words import read_words
+from pagelift.pipeline.pages.text_layer import read_layer
 from tests.fixtures import PROSE, new_pdf, write
 
 LONG = "The harbour office keeps a record of every ship that enters, and"
@@ -19,7 +19,7 @@ def page_of(*lines):
 
 
 def read(page, kind):
-    words = read_words(page)
+    words = read_layer(page).visible
     return blocks_from(words, with_headings([Region(kind, Box(60, 80, 560, 400))], words, page), 1)
 
 

@@ -4,7 +4,7 @@ from pagelift.layout.regions import Region
 from pagelift.pipeline import Box, Kind, Span
 from pagelift.pipeline.pages.blocks import blocks_from
 from pagelift.pipeline.pages.heading_regions import with_headings
-from pagelift.pipeline.pages.words import read_words
+from pagelift.pipeline.pages.text_layer import read_layer
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.schema import Style
 from tests.fixtures import PROSE, block, new_pdf, pages
@@ -19,7 +19,7 @@ def read(*lines, kind=Kind.PARAGRAPH, font="helv"):
     for index, text in enumerate(lines):
         face, size = {"`": ("cour", 11), "#": ("hebo", 14)}.get(text[:1], (font, 11))
         page.insert_text((72, 100 + 14 * index), text.lstrip("`#"), fontname=face, fontsize=size)
-    words = read_words(page)
+    words = read_layer(page).visible
     return blocks_from(words, with_headings([Region(kind, Box(60, 80, 560, 400))], words, page), 1)
 
 

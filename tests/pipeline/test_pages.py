@@ -11,7 +11,7 @@ from pagelift.pipeline import Box, Kind, Style
 from pagelift.pipeline.inputs import identify
 from pagelift.pipeline.pages import worker
 from pagelift.pipeline.pages.blocks import blocks_from
-from pagelift.pipeline.pages.words import read_words
+from pagelift.pipeline.pages.text_layer import read_layer
 from tests.fixtures import PROSE, add_scan, new_pdf, picture_of, png, prose_pdf, saved, write
 
 
@@ -112,7 +112,7 @@ def test_words_that_no_region_holds_are_kept_and_scripts_are_marked():
     page = new_pdf().new_page()
     page.insert_text((72, 100), "about 10", fontsize=12)
     page.insert_text((72 + pymupdf.get_text_length("about 10", fontsize=12), 95), "3", fontsize=8)
-    (found,) = blocks_from(read_words(page), [], 1)
+    (found,) = blocks_from(read_layer(page).visible, [], 1)
     assert [(span.text, span.styles) for span in found.spans] == [
         ("about 10", ()),
         ("3", (Style.SUPERSCRIPT,)),
@@ -128,7 +128,7 @@ def test_detached_accents_and_drop_capitals_join_their_words():
     page.insert_text((103.5, 90), "is open")
     page.insert_text((103.5, 102), "all day")
     region = Region(Kind.PARAGRAPH, Box(60, 50, 300, 120))
-    assert blocks_from(read_words(page), [region], 1)[0].text == "Our café is open all day"
+    assert blocks_from(read_layer(page).visible, [region], 1)[0].text == "Our café is open all day"
 
 
 def test_a_figure_with_no_artwork_is_a_formula_or_plain_text():
@@ -142,7 +142,7 @@ def test_a_figure_with_no_artwork_is_a_formula_or_plain_text():
         page,
         page.get_drawings(),
     )
-    kinds = [block.kind for block in blocks_from(read_words(page), regions, 1)]
+    kinds = [block.kind for block in blocks_from(read_layer(page).visible, regions, 1)]
     assert kinds == [Kind.FORMULA, Kind.PARAGRAPH, Kind.FIGURE]
 
 
@@ -157,7 +157,7 @@ def test_a_scan_of_blank_paper_is_blank_and_no_figure(survey):
 def test_a_monospaced_page_is_a_typescript_or_a_listing(text, kind):
     page = new_pdf().new_page()
     write(page, text, 72, 100, font="cour")
-    (found,) = blocks_from(read_words(page), [], 1)
+    (found,) = blocks_from(read_layer(page).visible, [], 1)
     assert (found.kind, [(span.text, span.styles) for span in found.spans]) == (kind, [(text, ())])
 
 
@@ -166,7 +166,7 @@ def test_empty_cells_stay_empty():
     for text, x, y in [("Net rent", 80, 100), ("Tax", 200, 100), ("7", 200, 120)]:
         page.insert_text((x, y), text)
     region = Region(Kind.TABLE, Box(70, 85, 260, 130), Grid(ys=[105], xs=[150]))
-    assert blocks_from(read_words(page), [region], 1)[0].text == "Net rent\tTax\n\t7"
+    assert blocks_from(read_layer(page).visible, [region], 1)[0].text == "Net rent\tTax\n\t7"
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from pagelift.layout.geometry import Box
 from pagelift.layout.regions import Grid, Kind, Region
 from pagelift.pipeline.pages.blocks import blocks_from
 from pagelift.pipeline.pages.tables import with_tables
-from pagelift.pipeline.pages.words import read_words
+from pagelift.pipeline.pages.text_layer import read_layer
 from tests.fixtures import PROSE, new_pdf, write
 
 LEFT, TOP, WIDTH, HEIGHT = 100, 100, 90, 16  # of a table, and of its slots
@@ -49,7 +49,7 @@ def seen(rows, columns, row=0):
 
 
 def read(page, *regions):
-    words = read_words(page)
+    words = read_layer(page).visible
     return blocks_from(words, with_tables(list(regions), words, page.get_drawings()), 1)
 
 
@@ -186,7 +186,10 @@ def test_cells_tile_the_grid_and_no_letter_is_lost(rows, boxes):
     for box in boxes:
         page.draw_rect(slots(*box))
     blocks = read(page, seen(6, 5))
-    found, written = "".join(block.text for block in blocks), "".join(word.text for word in read_words(page))
+    found, written = (
+        "".join(block.text for block in blocks),
+        "".join(word.text for word in read_layer(page).visible),
+    )
     assert sorted("".join(found.split())) == sorted(written)
     for cells in (block.cells for block in blocks if block.cells):
         covered = sorted(

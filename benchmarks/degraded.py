@@ -55,9 +55,9 @@ class Verdict(NamedTuple):
     is_flagged: bool
 
 
-def degraded(page: pymupdf.Page, wear: Wear, chance: np.random.Generator) -> Image.Image:
+def degraded(page: pymupdf.Page, wear: Wear, chance: np.random.Generator, turns: bool = True) -> Image.Image:
     image: Image.Image = page.get_pixmap(dpi=wear.dpi).pil_image().convert("L")
-    degrees = 90 * int(chance.integers(4)) + chance.uniform(-wear.skew, wear.skew)
+    degrees = 90 * turns * int(chance.integers(4)) + chance.uniform(-wear.skew, wear.skew)
     image = image.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     grey = np.asarray(image.filter(ImageFilter.GaussianBlur(wear.blur)), np.float32)
     noisy = 15 + 0.88 * grey + chance.normal(0, wear.noise, grey.shape)

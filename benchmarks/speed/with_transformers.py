@@ -1,76 +1,94 @@
-"""granite-docling as its model card runs it: whole pages, one at a time, through `generate`.
-
-Its DocTags become Markdown through Pagelift's own code, so that a score compares only the readings.
-"""
+"""granite-docling as its model card runs it: whole pages through `generate`, with the cache on."""
 
 import argparse
 import sys
 import time
+import timeit
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import torch
 from PIL import Image
-from transformers import AutoModelForImageTextToText, AutoProcessor
+from transformers import AutoModelForImageTextToText, AutoProcessor, DynamicCache
 
-from pagelift.pipeline import Box, Location, Page
-from pagelift.pipeline.extraction.doctags import page_blocks
 from pagelift.pipeline.extraction.granite import PAGE_TASK
-from pagelift.pipeline.passes import refine
-from pagelift.pipeline.render.markdown import render_markdown
-from pagelift.vlm_engine import Answer, Token
 from pagelift.vlm_engine.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
-MAX_TOKENS = 3072
-TRIAL_TOKENS = 100  # with one tile, about the ratio of a real page
+from .readings import MAX_TOKENS, save_reading
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+DTYPES, BATCHES = ("float32", "bfloat16"), (1, 4, 8)
+# Of a usual page, to weigh the trials by. A batch runs until its longest answer ends.
+TILES, CONTEXT, STEPS, BATCH_STEPS = 13, 1700, 1100, 1500
 
 
 class Baseline:
     def __init__(self, dtype: str) -> None:
         folder = find_model(DEFAULT_MODEL)
-        self.processor: Any = AutoProcessor.from_pretrained(folder)
+        self.processor: Any = AutoProcessor.from_pretrained(folder, padding_side="left")
         self.model: Any = AutoModelForImageTextToText.from_pretrained(folder, dtype=getattr(torch, dtype))
+        self.model.to(DEVICE)
 
-    def read(self, image: Image.Image, longest_edge: int = 2048, **limits: int) -> str:
+    def read(
+        self, images: list[Image.Image], longest_edge: int = 2048, tokens: int = MAX_TOKENS
+    ) -> list[str]:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": PAGE_TASK}]}
-        prompt = self.processor.apply_chat_template([turn], add_generation_prompt=True)
-        size = {"longest_edge": longest_edge}
-        inputs = self.processor(text=prompt, images=[image], size=size, return_tensors="pt")
-        tokens = self.model.generate(**inputs, do_sample=False, use_cache=True, **limits)
-        return str(self.processor.decode(tokens[0, inputs.input_ids.shape[1] :]))
+        inputs = self.processor(
+            text=[self.processor.apply_chat_template([turn], add_generation_prompt=True)] * len(images),
+            images=[[image] for image in images],
+            size={"longest_edge": longest_edge},
+            padding=True,
+            return_tensors="pt",
+        ).to(DEVICE)
+        answers = self.model.generate(**inputs, do_sample=False, use_cache=True, max_new_tokens=tokens)
+        return list(self.processor.batch_decode(answers[:, inputs.input_ids.shape[1] :]))
+
+    @torch.inference_mode()
+    def page_seconds(self, batch: int) -> float:
+        """Estimated from one tile, and from a few steps at a page's usual context."""
+        image, config = Image.radial_gradient("L").convert("RGB"), self.model.config.text_config
+        tile = min(timeit.repeat(lambda: self.read([image], 512, 1), number=1, repeat=2))
+        cache, tokens = DynamicCache(), torch.ones(batch, 1, dtype=torch.long, device=DEVICE)
+        shape = batch, config.num_key_value_heads, CONTEXT, config.head_dim
+        for layer in range(config.num_hidden_layers):
+            keys, values = torch.randn(2, *shape, dtype=self.model.dtype, device=DEVICE)
+            cache.update(keys, values, layer)
+        step = min(
+            timeit.repeat(lambda: self.model(tokens, past_key_values=cache).logits.cpu(), number=1, repeat=4)
+        )
+        return TILES * tile + step * (STEPS if batch == 1 else BATCH_STEPS) / batch
 
 
-def trial_seconds(dtype: str) -> float:
-    baseline, image = Baseline(dtype), Image.radial_gradient("L").convert("RGB")
-    start = time.perf_counter()
-    baseline.read(image, 512, min_new_tokens=TRIAL_TOKENS, max_new_tokens=TRIAL_TOKENS)
-    elapsed = time.perf_counter() - start
-    print(f"transformers in {dtype}: {elapsed:.1f} s for the trial", file=sys.stderr)
-    return elapsed
-
-
-def markdown_of(doctags: str, size: tuple[int, int]) -> str:
-    blocks = page_blocks(Answer((Token(0, doctags, 0.0),), "stop"), Location(page=1, bbox=Box(0, 0, *size)))
-    return render_markdown(refine(blocks, [Page(number=1, width=size[0], height=size[1])]))
+def fastest_settings() -> tuple[str, int]:
+    baselines = {dtype: Baseline(dtype) for dtype in DTYPES}
+    trials = {
+        (dtype, batch): baselines[dtype].page_seconds(batch) for dtype, batch in product(DTYPES, BATCHES)
+    }
+    for (dtype, batch), seconds in trials.items():
+        print(f"transformers, {dtype}, batch of {batch}: about {seconds:.0f} s a page", file=sys.stderr)
+    return min(trials, key=trials.__getitem__)
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("images", type=Path, nargs="*")
-    arguments.add_argument("--out", type=Path, default=Path("out"))
-    arguments.add_argument("--dtype", default="float32")
-    arguments.add_argument("--find-faster-dtype", action="store_true")
+    arguments.add_argument("images", type=Path, nargs="*", help="with none, print the fastest settings")
+    arguments.add_argument("--out", type=Path)
+    arguments.add_argument("--dtype", choices=DTYPES)
+    arguments.add_argument("--batch", type=int, default=1)
     options = arguments.parse_args()
-    if options.find_faster_dtype:
-        print(min(["float32", "bfloat16"], key=trial_seconds))
+    if not options.images:
+        print(*fastest_settings())
         return
-    baseline = Baseline(options.dtype)
-    options.out.mkdir(parents=True, exist_ok=True)
-    for path in options.images:
-        image = Image.open(path).convert("RGB")
-        doctags = baseline.read(image, max_new_tokens=MAX_TOKENS)
-        (options.out / f"{path.stem}.md").write_text(markdown_of(doctags, image.size), encoding="utf-8")
+    baseline, start = Baseline(options.dtype), time.perf_counter()
+    for first in range(0, len(options.images), options.batch):
+        paths = options.images[first : first + options.batch]
+        for path, doctags in zip(
+            paths, baseline.read([Image.open(p).convert("RGB") for p in paths]), strict=True
+        ):
+            save_reading(doctags, path, options.out)
+    print(f"seconds once loaded: {time.perf_counter() - start:.1f}")
 
 
 if __name__ == "__main__":

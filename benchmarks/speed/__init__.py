@@ -1,0 +1,1 @@
+"""Pagelift beside its peers, in one run. `scripts/benchmark` sets it up."""

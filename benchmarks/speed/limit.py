@@ -1,0 +1,30 @@
+"""The least time that granite-docling's work could take here: its operations and bytes over measured rates.
+
+All arithmetic counts at the int8 rate, the machine's best, though attention and the decoder keep more bits.
+"""
+
+import sys
+import timeit
+
+import torch
+
+TILE_OPERATIONS = 215e9
+LAYER_WEIGHTS, HEAD_WEIGHTS = 106e6, 58e6
+CACHE_BYTES = 30 * 2 * 3 * 64 * 2  # of a token, in bfloat16: layers, keys and values, heads, head size
+SIDE, STREAMED_BYTES = 2048, 2**29
+
+
+def least_seconds(counts: dict[str, int]) -> float:
+    """The towers' and the prompts' arithmetic, then the more of decoding's arithmetic and its reading."""
+    operations, reading = _rates()
+    print(f"int8 products: {operations / 1e9:.0f} GOP/s; memory: {reading / 1e9:.0f} GB/s", file=sys.stderr)
+    prefill = counts["tiles"] * TILE_OPERATIONS + counts["tokens of prompts"] * 2 * LAYER_WEIGHTS
+    decoding = counts["tokens of answers"] * 2 * (LAYER_WEIGHTS + HEAD_WEIGHTS)
+    streamed = counts["steps"] * (LAYER_WEIGHTS + HEAD_WEIGHTS) + counts["cached tokens read"] * CACHE_BYTES
+    return prefill / operations + max(decoding / operations, streamed / reading)
+
+
+def _rates() -> tuple[float, float]:
+    matrix, block = torch.ones(SIDE, SIDE, dtype=torch.int8), torch.ones(STREAMED_BYTES // 4)
+    product = min(timeit.repeat(lambda: torch._int_mm(matrix, matrix), number=1, repeat=50))
+    return 2 * SIDE**3 / product, STREAMED_BYTES / min(timeit.repeat(block.sum, number=1, repeat=20))

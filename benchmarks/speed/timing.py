@@ -1,0 +1,57 @@
+"""Timing a process from its start to its exit."""
+
+import contextlib
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+SAMPLE_SECONDS = 0.5
+
+_STAGE = re.compile(r"^ *([\d.]+) s +\d+%  (.+)$", re.MULTILINE)
+_COUNT = re.compile(r"(\d[\d,]*) ([a-z][a-z ]+)")
+
+
+class Timed(NamedTuple):
+    seconds: float
+    peak_bytes: int  # resident, over it and its children; what they share counts in each
+    log: str
+
+    @property
+    def stages(self) -> dict[str, float]:
+        """As `--profile` gives them."""
+        return {name: float(seconds) for seconds, name in _STAGE.findall(self.log)}
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {name: int(n.replace(",", "")) for n, name in _COUNT.findall(self.log.splitlines()[-1])}
+
+
+def timed(arguments: Sequence[object], log: Path, variables: Mapping[str, str] | None = None) -> Timed:
+    """Run `python -m` with these arguments."""
+    command, peak = [sys.executable, "-m", *map(str, arguments)], 0
+    with log.open("w") as file:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=file, stderr=file, env={**os.environ, **(variables or {})})
+        sampled = start
+        while process.poll() is None:
+            time.sleep(0.02)
+            if time.perf_counter() - sampled > SAMPLE_SECONDS:
+                peak, sampled = max(peak, _resident_bytes(process.pid)), time.perf_counter()
+        seconds = time.perf_counter() - start
+    if process.returncode and "Profile of" not in log.read_text():  # a partial document is still a result
+        raise SystemExit(f"{arguments[0]} failed; see {log}")
+    return Timed(seconds, peak, log.read_text())
+
+
+def _resident_bytes(pid: int) -> int:
+    with contextlib.suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        return sum(process.memory_info().rss for process in (parent, *parent.children(recursive=True)))
+    return 0

@@ -31,10 +31,13 @@ def write(page, text, x, y, width=450, size=11, font="helv", **options):
     assert page.insert_textbox((x, y, x + width, y + 400), text, fontsize=size, fontname=font, **options) >= 0
 
 
-def prose_pdf(pages=1):
+def prose_pdf(pages=1, is_ruled=False):
+    """A rule makes a page need the layout model, and so take ten times as long."""
     pdf = new_pdf()
     for number in range(1, pages + 1):
         write(pdf.new_page(), f"This is sheet {number}. {PROSE}", 72, 120)
+        if is_ruled:
+            pdf[-1].draw_line((72, 100), (520, 100))
     return pdf
 
 

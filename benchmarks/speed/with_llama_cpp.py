@@ -19,7 +19,7 @@ from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from .readings import MAX_TOKENS, save_reading
 
-QUANTISATIONS = ("Q8_0", "Q4_0")  # of the decoder; the tower is in Q8_0
+QUANTISATIONS = ("Q8_0", "Q4_0")  # of the decoder
 SLOT_TOKENS = 4608
 
 
@@ -28,7 +28,7 @@ def convert(source: Path, folder: Path) -> None:
     converter = [sys.executable, source / "convert_hf_to_gguf.py", find_model(DEFAULT_MODEL)]
     commands = [
         [*converter, "--outtype", "f16", "--outfile", folder / "F16.gguf"],
-        [*converter, "--outtype", "q8_0", "--mmproj", "--outfile", folder / "mmproj.gguf"],
+        [*converter, "--outtype", _tower_type(), "--mmproj", "--outfile", folder / "mmproj.gguf"],
         *(
             [source / "build/bin/llama-quantize", folder / "F16.gguf", folder / f"{q}.gguf", q]
             for q in QUANTISATIONS
@@ -36,6 +36,11 @@ def convert(source: Path, folder: Path) -> None:
     ]
     for command in commands:
         subprocess.run(list(map(str, command)), check=True, capture_output=True)
+
+
+def _tower_type() -> str:
+    """Where the CPU has bfloat16, the tower is a third faster in that than in Q8_0."""
+    return "bf16" if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else "q8_0"
 
 
 def _start(source: Path, weights: Path, slots: int) -> tuple[subprocess.Popen[bytes], httpx.Client]:

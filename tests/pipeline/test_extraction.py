@@ -1,5 +1,7 @@
 """The two steps against a scripted engine."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 
@@ -160,7 +162,10 @@ def test_a_crop_gets_tiles_by_its_size():
 
 
 def read_three_crops(*answers):
-    crops, engine = [Crop(view_of(300, 40, 30, 10), Kind.PARAGRAPH)] * 3, Scripted(*answers)
+    crops, engine = (
+        [Crop(replace(view_of(300, 40, 30, 10), is_whole_page=False), Kind.PARAGRAPH)] * 3,
+        Scripted(*answers),
+    )
     blocks = GraniteReader().read_crops(crops, lambda asked: [engine.submit(r).result() for r in asked])
     places = Stack.of([crop.view for crop in crops]).places
     assert [round(place.centre[1] / 2048 * 500) for place in places] == [35, 72, 108]

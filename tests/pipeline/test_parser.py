@@ -143,10 +143,10 @@ def test_a_page_worker_that_dies_or_hangs_costs_one_page(tmp_path, monkeypatch, 
         def pages_done(self, path, done, total):
             heard.append((done, total))
             if not done:
-                (worker,) = set(psutil.Process().children()) - others
-                worker.suspend()
-                if harm == "kill":  # once it has been given the page
-                    threading.Timer(0.5, worker.kill).start()
+                for worker in set(psutil.Process().children()) - others:
+                    worker.suspend()
+                    if harm == "kill":  # once it has been given the page
+                        threading.Timer(0.5, worker.kill).start()
                 monkeypatch.setattr(pool, "DEADLINE_SECONDS", 0.2 if harm == "suspend" else 60)
 
     path = saved(prose_pdf(), tmp_path / "a.pdf")
@@ -156,6 +156,8 @@ def test_a_page_worker_that_dies_or_hangs_costs_one_page(tmp_path, monkeypatch, 
         assert cause in page.warnings[0]
         monkeypatch.undo()
         monkeypatch.setattr(Saboteur, "pages_done", Progress.pages_done)
+        for worker in set(psutil.Process().children()) - others:
+            worker.resume()
         assert parser.parse(path).status == "complete"
 
 
@@ -163,7 +165,7 @@ def test_a_worker_that_died_while_idle_costs_nothing(tmp_path):
     path, others = saved(prose_pdf(), tmp_path / "a.pdf"), set(psutil.Process().children())
     with Parser(mode="text") as parser:
         parser.parse(path)
-        (worker,) = set(psutil.Process().children()) - others
-        worker.kill()
-        wait_until(lambda: worker.status() == psutil.STATUS_ZOMBIE and worker.num_threads() == 1)
+        for worker in (workers := set(psutil.Process().children()) - others):
+            worker.kill()
+        wait_until(lambda: all(w.status() == psutil.STATUS_ZOMBIE and w.num_threads() == 1 for w in workers))
         assert parser.parse(path).status == "complete"

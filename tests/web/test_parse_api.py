@@ -15,7 +15,7 @@ from pagelift.pipeline import Document
 from tests.fixtures import PROSE, SAMPLE, prose_pdf, wait_until
 
 ONE = prose_pdf().tobytes()
-LONG = prose_pdf(439).tobytes()
+LONG = prose_pdf(439, is_ruled=True).tobytes()
 LOCKED = prose_pdf().tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame", owner_pw="owner")
 
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -10,19 +11,20 @@ from rich import progress as bars
 from rich.console import Console
 
 from ..pipeline import Progress
+from ..pipeline.limits import MEGA
 
 if TYPE_CHECKING:
     from loguru import Message
 
 PLAIN_INTERVAL_SECONDS = 10.0
+MAX_OPEN_FILES = 256
 STYLES = {"WARNING": "yellow", "ERROR": "red"}
-MEGABYTE = 1_000_000
 
 
 class Display(Progress):
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
-        columns = "{task.description}", bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
+        columns = bars.BarColumn(bar_width=20), bars.TextColumn("{task.description}", markup=False)
         self._bars = bars.Progress(
             *columns,
             console=self._console,
@@ -31,8 +33,9 @@ class Display(Progress):
             disable=not self._console.is_terminal,
         )
         self._tasks: dict[str, bars.TaskID] = {}
-        self._pages_done = self._pages_total = 0
-        self._last_line = time.monotonic()
+        self._files = self._files_done = self._pages_done = 0
+        self._open: dict[Path, tuple[int, int]] = {}  # pages done, and in all
+        self._start = self._last_line = time.monotonic()
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -46,22 +49,48 @@ class Display(Progress):
             self._bars.stop()
 
     def model_download(self, done_bytes: int, total_bytes: int) -> None:
-        self._show("Model download, MB", done_bytes // MEGABYTE, total_bytes // MEGABYTE)
+        words = f"Model download: {done_bytes // MEGA}/{total_bytes // MEGA} MB"
+        self._show("download", done_bytes / max(1, total_bytes), words)
+
+    def expect_files(self, count: int) -> None:
+        self._files, self._start = count, time.monotonic()
+
+    def file_done(self, unheard_pages: int = 0) -> None:
+        with self._lock:
+            self._files_done += 1
+            self._pages_done += unheard_pages
+            self._show_run()
 
     def pages_done(self, path: Path, done: int, total: int) -> None:
         with self._lock:
             self._pages_done += bool(done)
-            self._pages_total += 0 if done else total
-            self._show("Pages", self._pages_done, self._pages_total)
+            self._open[path] = done, total
+            if done == total:
+                del self._open[path]
+            if len(self._open) > MAX_OPEN_FILES:  # one that failed is never heard of again
+                del self._open[next(iter(self._open))]
+            self._show_run()
 
-    def _show(self, name: str, done: int, total: int) -> None:
+    def _show_run(self) -> None:
+        """Files that are not open yet are taken to be like those that are, or have been."""
+        known = self._pages_done + sum(total - done for done, total in self._open.values())
+        seen = self._files_done + len(self._open)
+        files, seconds = max(self._files, seen, 1), time.monotonic() - self._start
+        share = self._pages_done / max(known, 1) * max(seen, 1) / files
+        words = f"{self._files_done:,}/{files:,} files, {self._pages_done:,} pages"
+        if share:
+            left = timedelta(seconds=round(seconds * (1 - share) / share))
+            words += f", {self._pages_done / seconds:.3g} a second, {left} left"
+        self._show("run", share, words)
+
+    def _show(self, name: str, share: float, words: str) -> None:
         with self._lock:
             if name not in self._tasks:
-                self._tasks[name] = self._bars.add_task(name)
-            self._bars.update(self._tasks[name], completed=done, total=total)
+                self._tasks[name] = self._bars.add_task(words, total=1)
+            self._bars.update(self._tasks[name], completed=share, description=words)
             if self._bars.disable and time.monotonic() - self._last_line >= PLAIN_INTERVAL_SECONDS:
                 self._last_line = time.monotonic()
-                logger.info("{}: {}/{}", name, done, total)
+                logger.info("{}", words)
 
     def _log(self, message: "Message") -> None:
         """A file's name can neither start a new line nor steer the terminal."""

@@ -18,7 +18,7 @@ from ..pipeline.inspector import Inspector
 from ..web.jobs.job import plain_name, stem_of
 from ..web.mineru.options import Options, Wanted, distinct_stems
 from .common_options import ShowVersion
-from .delivery import report_warnings
+from .page_warnings import gather_warnings, log_warnings
 from .display import Display
 from .mineru_run import engine_settings, write_files, write_folder
 
@@ -117,6 +117,7 @@ def _parse_here(
     named: dict[str, Path], output: Path, options: Options, settings: EngineSettings, display: Display
 ) -> list[bool]:
     outcomes = []
+    display.expect_files(len(named))
     with (
         Parser(mode=options.mode, engine=settings, progress=display) as parser,
         closing(Inspector()) as inspector,
@@ -128,7 +129,7 @@ def _parse_here(
         while futures:
             stem, future = futures.popleft()
             try:
-                report_warnings(named[stem], document := future.result())
+                log_warnings(named[stem], gather_warnings(document := future.result()))
                 folder = write_folder(output, stem, document, named[stem], options, Wanted(), inspector)
             except (InputError, EngineError, OSError) as error:
                 logger.error("{}", error)
@@ -136,6 +137,7 @@ def _parse_here(
             else:
                 logger.info("{}: {}, written to {}", named[stem], document.status, folder)
                 outcomes.append(document.status == "complete")
+            display.file_done()
     return outcomes
 
 

@@ -1,6 +1,7 @@
 """The commands that listen on a port. Each claims it first, starts what is behind it, and then opens it."""
 
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
@@ -9,19 +10,20 @@ from typing import Annotated
 import typer
 from loguru import logger
 
-from ..pipeline import Parser, Progress
+from ..pipeline import Limits, Parser, Progress
 from ..pipeline.inspector import Inspector
 from ..pipeline.pages.survey import Mode
 from ..vlm_engine import EngineError, EngineSettings, LocalEngine
-from ..web.jobs.job import Limits, default_data_dir
+from ..web.jobs.job import JobLimits, default_data_dir
 from ..web.jobs.queue import JobQueue
 from ..web.jobs.store import JobStore, StoreError
 from .common_options import ModeOption
 from .display import Display
-from .engine_options import with_engine_options
+from .settings_options import with_engine_options
 
 JOBS = "Jobs"
-DEFAULTS = Limits()
+MAX_COUNTED_PAGES = 100_000  # past a job's limit, for a refusal to say how many there are
+DEFAULTS = JobLimits()
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")]
@@ -61,7 +63,7 @@ def serve(
     settings: EngineSettings,
 ) -> None:
     """Serve the HTTP API, and MinerU's beside it."""
-    limits = Limits(
+    limits = JobLimits(
         max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
     )
     _serve_jobs(
@@ -86,7 +88,7 @@ def ui(
     settings: EngineSettings,
 ) -> None:
     """Serve the UI: each page beside its result."""
-    limits = Limits(
+    limits = JobLimits(
         max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
     )
     _serve_jobs(
@@ -155,15 +157,19 @@ def _claimed(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def _job_queue(
-    mode: Mode, settings: EngineSettings, data_dir: Path | None, limits: Limits
+    mode: Mode, settings: EngineSettings, data_dir: Path | None, limits: JobLimits
 ) -> Iterator[tuple[JobQueue, str | None]]:
     """The queue, and what its engine runs where."""
+    roomy = Limits(
+        max_file_mb=sys.maxsize, max_pages=MAX_COUNTED_PAGES + limits.max_pages
+    )  # the queue has its own
     with ExitStack() as stack:
         with starting() as display:
             store = JobStore(data_dir or default_data_dir())
-            parser = stack.enter_context(Parser(mode=mode, engine=settings, progress=_DownloadsOnly(display)))
+            parser = Parser(mode=mode, engine=settings, limits=roomy, progress=_DownloadsOnly(display))
+            stack.enter_context(parser)
             description = parser.start()
-        inspector = stack.enter_context(closing(Inspector()))
+        inspector = stack.enter_context(closing(Inspector(roomy)))
         logger.info("ready: {}", description or "the text layer alone, with no model")
         yield stack.enter_context(closing(JobQueue(parser, inspector, mode, store, limits))), description
 

@@ -5,6 +5,7 @@ from ..layout.regions import Kind
 from ..vlm_engine import EngineError, EngineSettings
 from .document import Document
 from .inputs import InputError
+from .limits import Limits
 from .parser import Parser, parse
 from .progress import Progress
 from .render.chunks import Chunk
@@ -20,6 +21,7 @@ __all__ = [
     "EngineSettings",
     "InputError",
     "Kind",
+    "Limits",
     "Location",
     "Page",
     "Parser",

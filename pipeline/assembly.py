@@ -1,9 +1,9 @@
 """From the results of a file's pages to its document."""
 
-import hashlib
 import os
 import re
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..layout.regions import Kind
@@ -22,24 +22,23 @@ _NO_TITLE = re.compile(
 
 @tally.stage("passes", time.thread_time)
 def assemble(
-    path: Path, description: Description, results: list[PageResult], is_final: bool = True
+    path: Path,
+    description: Description,
+    results: list[PageResult],
+    images: Mapping[str, bytes],
+    sha256: str = "",
 ) -> Document:
     pages = [result.page for result in results]
     blocks = refine([block for result in results for block in result.blocks], pages, description.bookmarks)
     _place_as_displayed(blocks, results)
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
-        sha256=_sha256(path) if is_final else "",
+        sha256=sha256,
         title=_title(blocks, description.title),
         pages=pages,
         blocks=blocks,
-        images={name: data for result in results for name, data in result.images.items()},
+        images=images,
     )
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:

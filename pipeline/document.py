@@ -1,10 +1,11 @@
 """The result of parsing one file."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, Field, ValidationError, computed_field
+from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field
 
 from .inputs import InputError
 from .output import read_images, write_result
@@ -21,7 +22,9 @@ class Document(BaseModel):
     title: str | None = None
     pages: list[Page]
     blocks: list[Block]  # in reading order, page furniture included
-    images: dict[str, bytes] = Field(default={}, exclude=True, repr=False)  # by `Block.image`
+    images: SkipValidation[Mapping[str, bytes]] = Field(
+        default={}, exclude=True, repr=False
+    )  # by `Block.image`
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

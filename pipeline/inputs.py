@@ -1,12 +1,16 @@
 """What a file is, judged by its content and not by its name."""
 
+import contextlib
 import re
 import stat
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .limits import MEGA, Limits
+
 SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".jp2"})
-HEAD_BYTES = 1024  # a PDF's header may stand anywhere in these
+HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
 
 _IMAGE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|RIFF....WEBP|II[*+]\x00|MM\x00[*+]"
@@ -14,9 +18,18 @@ _IMAGE = re.compile(
     re.DOTALL,
 )
 _OTHER_FORMATS = {
-    "an HTML page": re.compile(rb"\W*<(!doctype html|html)", re.IGNORECASE),
-    "a zip archive or an Office file": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "an HTML page": re.compile(
+        rb"\W{0,99}(<[?!][^>]{0,999}>\s*){0,9}<(!doctype html|html|head|body)", re.IGNORECASE
+    ),
+    "an RTF document": re.compile(rb"\{\\rtf"),
+    "an old Word, Excel or PowerPoint file": re.compile(rb"\xd0\xcf\x11\xe0"),
 }
+_ZIP = b"PK\x03\x04"
+_ZIPPED_FORMATS = {
+    "word": "a Word file",
+    "xl": "an Excel file",
+    "ppt": "a PowerPoint file",
+}  # by their folders
 
 
 class InputError(Exception):
@@ -35,10 +48,12 @@ class Input:
     path: Path  # absolute, as a worker's folder may differ
     is_pdf: bool
     version: tuple[int, int]  # tells workers that a file they hold open has changed since
+    max_megapixels: int
     password: str | None = field(default=None, repr=False)
 
 
-def identify(path: Path, password: str | None = None) -> Input:
+def identify(path: Path, password: str | None = None, limits: Limits | None = None) -> Input:
+    limits = limits or Limits()
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -53,10 +68,29 @@ def identify(path: Path, password: str | None = None) -> Input:
         ) from None
     if not head:
         raise InputError(path, "the file is empty; copy or download it again")
+    check_size(path, status.st_size, limits)
     is_image = bool(_IMAGE.match(head))
-    other = next((name for name, magic in _OTHER_FORMATS.items() if magic.match(head)), None)
-    if other:
+    if other := _other_format(path, head):
         raise InputError(path, f"this is {other}, not a PDF or an image; convert it to PDF first")
     if not is_image and b"%PDF-" not in head:
         raise InputError(path, "this is not a PDF, or an image of a common kind; convert it to one first")
-    return Input(path.absolute(), not is_image, (status.st_mtime_ns, status.st_size), password)
+    return Input(
+        path.absolute(), not is_image, (status.st_mtime_ns, status.st_size), limits.max_megapixels, password
+    )
+
+
+def check_size(path: Path, size: int, limits: Limits) -> None:
+    if size > limits.max_file_mb * MEGA:
+        raise InputError(path, f"the file has over {limits.max_file_mb} MB; split it, or raise --max-file-mb")
+
+
+def _other_format(path: Path, head: bytes) -> str | None:
+    if not head.startswith(_ZIP):
+        return next((name for name, magic in _OTHER_FORMATS.items() if magic.match(head)), None)
+    folders: set[str] = set()
+    with (
+        contextlib.suppress(zipfile.BadZipFile, OSError, ValueError, NotImplementedError),
+        zipfile.ZipFile(path) as archive,
+    ):
+        folders = {name.partition("/")[0] for name in archive.namelist()}
+    return next((name for folder, name in _ZIPPED_FORMATS.items() if folder in folders), "a zip archive")

@@ -1,5 +1,6 @@
 """Looking at a file without parsing it. It has workers of its own, so it never waits behind a parse."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,36 +8,47 @@ from typing import Any
 from PIL.Image import Image
 
 from .errand import Errand
-from .inputs import InputError, identify
+from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
 from .pages.pool import PageWorkers
-from .pages.survey import Mark, UnreadableError
+from .pages.survey import Mark, Need
 
 WORKERS = 2
+GLANCED_PAGES = 50  # in one task, which has a page's deadline
 
 
 class Inspector:
     """Each method raises `InputError`."""
 
-    def __init__(self) -> None:
-        self._workers = PageWorkers(WORKERS)
+    def __init__(self, limits: Limits | None = None, workers: int = WORKERS) -> None:
+        self._limits = limits or Limits()
+        self._workers = PageWorkers(self._limits, workers)
 
     def page_numbers(self, path: Path, pages: str | None, password: str | None) -> list[int]:
-        return selected_in(path, parse_ranges(pages), self._call("describe", path, password).page_count)
+        count = self._ask("describe", path, password).page_count
+        return selected_in(path, parse_ranges(pages), count, self._limits.max_pages)
+
+    def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[Need]:
+        numbers = self.page_numbers(path, pages, password)
+        runs = (numbers[start : start + GLANCED_PAGES] for start in range(0, len(numbers), GLANCED_PAGES))
+        needs = Counter[Need]()
+        for run in runs:
+            try:
+                needs.update(self._ask("forecast", path, password, run))
+            except InputError:  # one of these is a bad page, which need not cost the file
+                needs[Need.PERHAPS_PART] += len(run)
+        return needs
 
     def picture(self, path: Path, number: int, longest_side: int, password: str | None = None) -> Image:
-        picture: Image = self._call("picture", path, password, number, longest_side)
+        picture: Image = self._ask("picture", path, password, number, longest_side)
         return picture
 
     def excerpt(self, path: Path, numbers: list[int], marks: Sequence[Mark] = ()) -> bytes:
         """A PDF of those pages, with the marks drawn on them."""
-        return bytes(self._call("excerpt", path, None, numbers, marks))
+        return bytes(self._ask("excerpt", path, None, numbers, marks))
 
     def close(self) -> None:
         self._workers.close()
 
-    def _call(self, task: str, path: Path, password: str | None, *arguments: object) -> Any:
-        try:
-            return self._workers.call(Errand(), task, identify(path, password), *arguments)
-        except UnreadableError as error:
-            raise InputError(path, str(error)) from None
+    def _ask(self, task: str, path: Path, password: str | None, *arguments: object) -> Any:
+        return self._workers.ask(Errand(), task, path, password, *arguments)[1]

@@ -1,10 +1,13 @@
 """Writing a result so that each part is there whole or not at all."""
 
 import re
+import shutil
 import tempfile
+from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 
-IMAGES = "images"
+IMAGES, STAGING = "images", ".staging-"
 IMAGE_PATH = rf"^{IMAGES}/page-\d+-\d+\.(png|jpg)$"
 
 
@@ -13,23 +16,26 @@ def image_path(page: int, index: int, suffix: str) -> str:
 
 
 def write_result(
-    folder: Path, markdown: str, json: str, chunks: str | None, images: dict[str, bytes]
+    folder: Path, markdown: str, json: str, chunks: str | None, images: Mapping[str, bytes]
 ) -> Path:
-    """Everything is staged before anything is replaced, and the Markdown appears last."""
+    """Everything is staged before anything is replaced. The Markdown goes first and comes back last."""
     name = folder.resolve().name
     texts = {f"{name}.chunks.jsonl": chunks, f"{name}.json": json, f"{name}.md": markdown}
-    files = images | {path: text.encode() for path, text in texts.items() if text is not None}
+    files = chain(images.items(), ((path, text.encode()) for path, text in texts.items() if text is not None))
     (folder / IMAGES).mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder) as staging:
-        staged = {path: Path(staging, str(index)) for index, path in enumerate(files)}
-        for path, content in files.items():
+    for leftover in folder.glob(f"{STAGING}*"):  # of a run that was killed
+        shutil.rmtree(leftover, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=STAGING, dir=folder) as staging:
+        staged = {}
+        for index, (path, content) in enumerate(files):
+            staged[path] = Path(staging, str(index))
             staged[path].write_bytes(content)
-        if chunks is None:  # an earlier run's would no longer match
-            (folder / f"{name}.chunks.jsonl").unlink(missing_ok=True)
-        for path in files:
-            staged[path].replace(folder / path)
+        for path in reversed(texts):
+            (folder / path).unlink(missing_ok=True)
+        for path, file in staged.items():
+            file.replace(folder / path)
     for image in (folder / IMAGES).iterdir():  # an earlier run's figures go; anyone else's files stay
-        if re.match(IMAGE_PATH, path := f"{IMAGES}/{image.name}") and path not in images:
+        if re.match(IMAGE_PATH, path := f"{IMAGES}/{image.name}") and path not in staged:
             image.unlink()
     return folder / f"{name}.md"
 

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, islice
 from pathlib import Path
 
 from .inputs import InputError
@@ -26,15 +27,20 @@ def parse_ranges(text: str | None) -> list[range]:
     return ranges
 
 
-def select_pages(ranges: list[range], page_count: int) -> list[int]:
+def select_pages(ranges: list[range], page_count: int) -> Iterator[int]:
     """The selected pages that exist, in order and once each."""
-    return [number for number in range(1, page_count + 1) if any(number in pages for pages in ranges)]
+    done = 0
+    for pages in sorted(ranges, key=lambda pages: pages.start):
+        yield from range(max(pages.start, done + 1), min(pages.stop, page_count + 1))
+        done = max(done, pages.stop - 1)
 
 
-def selected_in(path: Path, ranges: list[range], page_count: int) -> list[int]:
-    """The same, but selecting nothing is an `InputError`."""
-    if not (numbers := select_pages(ranges, page_count)):
+def selected_in(path: Path, ranges: list[range], page_count: int, most: int) -> list[int]:
+    """The same, but selecting nothing, or too much, is an `InputError`."""
+    if not (numbers := list(islice(select_pages(ranges, page_count), most + 1))):
         raise InputError(path, f"the last page is {page_count}; select pages up to there")
+    if len(numbers) > most:
+        raise InputError(path, f"it has over {most} pages; select fewer, or raise --max-pages")
     return numbers
 
 

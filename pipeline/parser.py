@@ -5,25 +5,41 @@ import copy
 import os
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Future,
+    InvalidStateError,
+    ThreadPoolExecutor,
+    wait,
+)
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar, get_args
 
-from ..vlm_engine import EngineSettings
+from ..vlm_engine import EngineError, EngineSettings
+from ..vlm_engine.cores import core_budget, usable_cores
+from ..vlm_engine.devices import stack_of_kind
+from ..vlm_engine.stacks import CPU
 from .assembly import assemble
+from .checkpoint import Checkpoint
 from .document import Document
 from .errand import Errand
 from .extraction.lazy_engine import LazyEngine
 from .extraction.page import PageResult, extract_page
-from .inputs import Input, InputError, identify
+from .fingerprint import file_digest, fingerprint
+from .image_store import ImageStore
+from .inputs import Input
+from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
-from .pages.pool import PageWorkers
-from .pages.survey import Layout, Mode, UnreadableError
+from .pages.pool import MAX_WORKERS, PageWorkers
+from .pages.survey import Layout, Mode, Survey
 from .progress import Progress
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
-WINDOW = 16
+WINDOW, ACCELERATOR_WINDOW = 16, 128
+MIN_CHECKPOINT_PAGES = 8
 
 Choice = TypeVar("Choice", bound=str)
 OnPage = Callable[[Document], None]
@@ -35,6 +51,7 @@ class _Order(NamedTuple):
     password: str | None
     mode: Mode
     on_page: OnPage | None
+    checkpoint: Path | None
     document: Future[Document]
 
 
@@ -51,6 +68,7 @@ class Parser:
         layout: Layout = "auto",
         model: str | os.PathLike[str] | None = None,
         engine: EngineSettings | None = None,
+        limits: Limits | None = None,
         progress: Progress | None = None,
     ) -> None:
         self._mode, self._progress = _checked("mode", mode, Mode), progress or Progress()
@@ -58,11 +76,12 @@ class Parser:
         settings = engine or EngineSettings()
         if model:
             settings = settings.model_copy(update={"model": os.fspath(model)})
+        self._settings, self._limits, self._window = settings, limits or Limits(), window_for(mode, settings)
         self._engine = LazyEngine(settings, self._progress.model_download)
-        self._workers = PageWorkers()
-        self._document_threads = ThreadPoolExecutor(WINDOW, "pagelift-document")
+        self._workers = PageWorkers(self._limits)
+        self._document_threads = ThreadPoolExecutor(self._window, "pagelift-document")
         # A newcomer starts at once, while the others' pages run down to their smaller shares.
-        self._page_threads = ThreadPoolExecutor(2 * WINDOW, "pagelift-page")
+        self._page_threads = ThreadPoolExecutor(2 * self._window, "pagelift-page")
         self._readers: set[Future[Document]] = set()
         self._turn = 0  # the one being served, near enough; a race on it costs a page its place, no more
         self._stop_workers = weakref.finalize(self, _stop, self._engine, self._workers)
@@ -77,6 +96,14 @@ class Parser:
         """
         return self.submit(path, pages=pages, password=password).result()
 
+    async def parse_async(
+        self, path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None
+    ) -> Document:
+        """`parse`, without blocking the event loop. Cancelling the task stops the work."""
+        import asyncio  # slow to import, and already there for any caller
+
+        return await asyncio.wrap_future(self.submit(path, pages=pages, password=password))
+
     def submit(
         self,
         path: str | os.PathLike[str],
@@ -85,22 +112,20 @@ class Parser:
         password: str | None = None,
         mode: Mode | None = None,
         on_page: OnPage | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
     ) -> Future[Document]:
         """`parse` without waiting. Documents in flight share the workers fairly. Cancelling stops the work.
 
         `mode` overrides the parser's. `on_page` is given each page as it ends, as a document of that one
         page, which is provisional: headings, furniture and joins are settled over the whole.
+
+        A long document's pages are kept in the file `checkpoint` as they end, and those found there are not
+        read again. Delete it once the document is saved.
         """
         if not self._stop_workers.alive:
             raise RuntimeError("this Parser is closed; make a new one")
-        order = _Order(
-            Path(path),
-            parse_ranges(pages),
-            password,
-            _checked("mode", mode or self._mode, Mode),
-            on_page,
-            Future(),
-        )
+        mode, kept_in = _checked("mode", mode or self._mode, Mode), Path(checkpoint) if checkpoint else None
+        order = _Order(Path(path), parse_ranges(pages), password, mode, on_page, kept_in, Future())
         running = self._document_threads.submit(self._parse, order)
         running.add_done_callback(lambda _: _pass_on(running, order.document))
         return order.document
@@ -134,20 +159,36 @@ class Parser:
     def _parse(self, order: _Order) -> Document:
         errand = Errand(self._turn, order.document)
         errand.check()
-        source = identify(order.path, order.password)
-        try:
-            description = self._workers.describe(source, errand)
-        except UnreadableError as error:
-            raise InputError(order.path, str(error)) from None
-        numbers = selected_in(order.path, order.ranges, description.page_count)
-        results = []
+        source, description = self._workers.ask(errand, "describe", order.path, order.password)
+        numbers = selected_in(order.path, order.ranges, description.page_count, self._limits.max_pages)
+        results, images, sha256 = list[PageResult](), ImageStore(), file_digest(order.path)
         self._progress.pages_done(order.path, 0, len(numbers))
-        for result in self._read_pages(order, source, numbers):
-            results.append(result)
-            self._progress.pages_done(order.path, len(results), len(numbers))
+        for result in self._restore_or_read(order, source, numbers, sha256):
+            self._progress.pages_done(order.path, len(results) + 1, len(numbers))
             if order.on_page:
-                order.on_page(assemble(order.path, description, [copy.deepcopy(result)], is_final=False))
-        return assemble(order.path, description, sorted(results, key=lambda result: result.page.number))
+                order.on_page(assemble(order.path, description, [copy.deepcopy(result)], result.images))
+            images.add(result.images)
+            results.append(replace(result, images={}))
+        results.sort(key=lambda result: result.page.number)
+        return assemble(order.path, description, results, images, sha256)
+
+    def _restore_or_read(
+        self, order: _Order, source: Input, numbers: list[int], sha256: str
+    ) -> Iterator[PageResult]:
+        if not order.checkpoint or len(numbers) < MIN_CHECKPOINT_PAGES:
+            yield from self._read_pages(order, source, numbers)
+            return
+        checkpoint = Checkpoint(
+            order.checkpoint, fingerprint(self._settings, sha256, order.mode, self._layout)
+        )
+        missing = set(numbers)
+        for result in checkpoint.restore():
+            if result.page.number in missing:
+                missing.remove(result.page.number)
+                yield result
+        for result in self._read_pages(order, source, sorted(missing)):
+            checkpoint.keep(result)
+            yield result
 
     def _read_pages(self, order: _Order, source: Input, numbers: list[int]) -> Iterator[PageResult]:
         """Fair queueing: a document's turns count on from the one being served, so a newcomer goes early."""
@@ -155,7 +196,7 @@ class Parser:
         self._readers.add(order.document)
         try:
             while True:
-                share = max(1, WINDOW // len(self._readers))
+                share = max(1, self._window // len(self._readers))
                 for number in islice(unstarted, max(0, share - len(running))):
                     turn = max(turn, self._turn) + 1
                     errand = Errand(turn, order.document)
@@ -170,11 +211,26 @@ class Parser:
             self._readers.remove(order.document)
 
     def _read_page(self, source: Input, number: int, mode: Mode, errand: Errand) -> PageResult:
-        result = extract_page(
-            self._workers.survey(source, number, mode, self._layout, errand), self._engine, errand
-        )
+        survey = self._workers.survey(source, number, mode, self._layout, errand)
+        try:
+            result = extract_page(survey, self._engine, errand)
+        except (EngineError, CancelledError):
+            raise
+        except Exception as error:  # a fault of ours on one page must not cost the others
+            cause = f"an internal error ({error!r}); please report it, and try another --mode"
+            result = extract_page(Survey.unread(number, cause), self._engine)
         self._turn = min(self._turn + 1, max(self._turn, errand.turn))
         return result
+
+
+def window_for(mode: Mode, settings: EngineSettings) -> int:
+    if mode != "text" and (settings.engine_url or stack_of_kind(settings) is not CPU):
+        return ACCELERATOR_WINDOW
+    return max(
+        WINDOW,
+        2 * min(MAX_WORKERS, core_budget()),
+        settings.max_num_seqs * (settings.data_parallel_size or 1),
+    )
 
 
 def _checked(name: str, value: Choice, choices: object) -> Choice:
@@ -210,7 +266,8 @@ def parse(
     password: str | None = None,
     model: str | os.PathLike[str] | None = None,
     engine: EngineSettings | None = None,
+    limits: Limits | None = None,
 ) -> Document:
     """Parse one file with a `Parser` of its own. For several files, keep a `Parser`."""
-    with Parser(mode=mode, layout=layout, model=model, engine=engine) as parser:
+    with Parser(mode=mode, layout=layout, model=model, engine=engine, limits=limits) as parser:
         return parser.parse(path, pages=pages, password=password)

@@ -1,6 +1,7 @@
 """Making small documents to test with."""
 
 import io
+import sys
 import time
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pagelift.pipeline.pages.blocks import blocks_from
 from pagelift.pipeline.pages.text_layer import read_layer
 from pagelift.pipeline.passes import refine
 
+COMMAND = [sys.executable, "-m", "pagelift.app"]
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
 PROSE = (
     "The harbour office keeps a record of every ship that enters, with its cargo and the hour of its "

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .errors import EngineError
-from .process import Worker, WorkerDied, usable_cores
+from .cores import core_budget, usable_cores
+from .process import Worker, WorkerDied
 from .settings import ACCELERATOR_MODEL, EngineSettings, parse_devices
 from .stacks import ASCEND, CPU, Stack, find_stack, version_fault
 from .wire import DeviceReport, Findings, Probe
@@ -36,10 +37,14 @@ class Plan(NamedTuple):
     seats: list[Seat]
 
 
+def stack_of_kind(settings: EngineSettings) -> Stack:
+    return find_stack(parse_devices(settings.devices)[0])
+
+
 def stack_for(settings: EngineSettings) -> Stack:
-    kind, indices = parse_devices(settings.devices)
-    stack = find_stack(kind)
-    if stack is CPU and indices:
+    """The same, but it must be able to have the devices that were named."""
+    stack = stack_of_kind(settings)
+    if stack is CPU and parse_devices(settings.devices)[1]:
         raise EngineError(
             f"--devices {settings.devices} names accelerators, and none was found; leave it out"
         )
@@ -106,7 +111,7 @@ def _cpu_seats(settings: EngineSettings) -> list[Seat]:
     if replicas > len(cores):
         raise EngineError(f"there are {len(cores)} cores for {replicas} replicas; lower --data-parallel-size")
     shares = [cores[len(cores) * n // replicas : len(cores) * (n + 1) // replicas] for n in range(replicas)]
-    return [Seat("cpu", "cpu", share, _environment(len(share))) for share in shares]
+    return [Seat("cpu", "cpu", share, _environment(max(1, min(len(share), -(-core_budget() // replicas))))) for share in shares]
 
 
 def _accelerator_seats(stack: Stack, devices: Sequence[DeviceReport], settings: EngineSettings) -> list[Seat]:
@@ -114,7 +119,7 @@ def _accelerator_seats(stack: Stack, devices: Sequence[DeviceReport], settings: 
         raise EngineError(
             f"there are {len(devices)} devices, and each takes one replica; lower --data-parallel-size"
         )
-    common = _environment(max(1, min(MAX_HOST_THREADS, len(usable_cores()) // len(devices))))
+    common = _environment(max(1, min(MAX_HOST_THREADS, core_budget() // len(devices))))
     return [
         Seat(
             stack.kind,

@@ -14,9 +14,7 @@ import threading
 from collections.abc import Mapping
 from typing import IO, Any
 
-
-def usable_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0) if sys.platform == "linux" else range(os.cpu_count() or 1))
+import psutil
 
 
 class WorkerDied(Exception):
@@ -94,6 +92,13 @@ class Worker(Channel):
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def resident_bytes(self) -> int:
+        try:
+            return int(psutil.Process(self._process.pid).memory_info().rss)
+        except psutil.Error:
+            return 0
 
     def stop(self) -> int:
         """End the process at once, as it holds nothing worth saving, and give its exit status."""

@@ -44,7 +44,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def _files(document: Document, stem: str) -> dict[str, bytes]:
     """Laid out as `pagelift parse` writes them."""
     files = {f"{stem}.md": document.markdown.encode(), f"{stem}.json": document.to_json().encode()}
-    return {f"{stem}/{name}": content for name, content in (files | document.images).items()}
+    return {f"{stem}/{name}": content for name, content in {**files, **document.images}.items()}
 
 
 def attachment(name: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
-SAMPLE_SECONDS = 0.5
+SAMPLE_SECONDS = 0.2
 
 _STAGE = re.compile(r"^ *([\d.]+) s +\d+%  (.+)$", re.MULTILINE)
 _COUNT = re.compile(r"(\d[\d,]*) ([a-z][a-z ]+)")

@@ -1,7 +1,8 @@
 """An image as a document: each frame of a TIFF is a page."""
 
 import io
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pymupdf
 from PIL import Image, ImageOps
@@ -9,8 +10,10 @@ from PIL import Image, ImageOps
 from ...layout.turn import Turn
 from ...vlm_engine import tally
 from ...vlm_engine.images import on_white
+from ..inputs import Input
+from ..limits import MEGA
 from .raster import Raster, largest_scale
-from .survey import Description, Layout, Mode, Survey, UnreadableError, survey_pixels
+from .survey import Description, Layout, Mode, Need, Survey, UnreadableError, survey_pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
 JPEG_QUALITY = 92
@@ -19,20 +22,19 @@ MIN_PLAUSIBLE_DPI = 50
 
 
 class ImageFile:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        try:
-            with Image.open(path, formats=FORMATS) as image:
-                # The further frames of other formats are animation or previews.
-                self._page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-                image.load()
-        except Image.DecompressionBombError:
-            raise UnreadableError("the image has too many pixels; scale it down") from None
-        except (OSError, SyntaxError):
-            raise UnreadableError("the image is damaged or cut short; copy or download it again") from None
+    def __init__(self, source: Input) -> None:
+        self._source = source
 
     def describe(self) -> Description:
-        return Description(self._page_count)
+        try:
+            with self._opened(1) as image:
+                # The further frames of other formats are animation or previews.
+                page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+                image.draft(None, (1, 1))  # a JPEG is proved whole at an eighth of its size
+                image.load()
+        except (OSError, SyntaxError):
+            raise UnreadableError("the image is damaged or cut short; copy or download it again") from None
+        return Description(page_count)
 
     def survey(self, number: int, mode: Mode, _: Layout) -> Survey:
         raster, turn = self._frame(number)
@@ -51,18 +53,41 @@ class ImageFile:
             sheet.insert_image(sheet.rect, stream=file.getvalue(), keep_proportion=False)
         return pdf
 
+    def survey_frugally(self, number: int, mode: Mode) -> Survey:
+        """There is no cheaper way to an image's pixels, but a fresh worker has more room."""
+        return self.survey(number, mode, "rules")
+
+    def forecast(self, number: int) -> Need:
+        return Need.WHOLE
+
+    @contextmanager
+    def _opened(self, number: int) -> Iterator[Image.Image]:
+        Image.MAX_IMAGE_PIXELS = None  # the limit is ours, and holds for every frame
+        with Image.open(self._source.path, formats=FORMATS) as frames:
+            frames.seek(number - 1)
+            if frames.width * frames.height > (limit := self._source.max_megapixels) * MEGA:
+                raise UnreadableError(
+                    f"the image has over {limit} megapixels; scale it down, or raise --max-megapixels"
+                )
+            yield frames
+
     @tally.stage("pages: rendering")
     def _frame(self, number: int) -> tuple[Raster, Turn]:
-        with Image.open(self._path, formats=FORMATS) as frames:
-            frames.seek(number - 1)
-            image = ImageOps.exif_transpose(frames)
-            is_turned = image.size != frames.size
-        x_dpi, y_dpi = _resolution(image)[:: -1 if is_turned else 1]
-        width, height = image.width * POINTS_PER_INCH / x_dpi, image.height * POINTS_PER_INCH / y_dpi
-        # A fax has pixels that are not square.
-        scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, largest_scale(width, height))
-        size = max(1, round(width * scale)), max(1, round(height * scale))
-        raster = Raster(on_white(image).resize(size, Image.Resampling.LANCZOS), scale)
+        with self._opened(number) as image:
+            stored_size = image.size
+            ImageOps.exif_transpose(image, in_place=True)
+            x_dpi, y_dpi = _resolution(image)[:: 1 if image.size == stored_size else -1]
+            width, height = image.width * POINTS_PER_INCH / x_dpi, image.height * POINTS_PER_INCH / y_dpi
+            # A fax has pixels that are not square.
+            scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, largest_scale(width, height))
+            size = max(1, round(width * scale)), max(1, round(height * scale))
+            # A huge image is made small before it is made RGB, where its kind allows.
+            small = image.convert("L") if image.mode == "1" else image
+            if small.mode not in ("L", "RGB") or small.has_transparency_data:
+                small = on_white(small)
+            raster = Raster(
+                small.resize(size, Image.Resampling.LANCZOS, reducing_gap=3).convert("RGB"), scale
+            )
         return raster, Turn(round(width, 2), round(height, 2))
 
 

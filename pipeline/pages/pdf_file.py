@@ -7,13 +7,14 @@ from PIL.Image import Image
 
 from ...layout.turn import Turn
 from ..inputs import Input
+from .forecast import forecast
 from .letters import encodable
-from .pdf_page import RENDER_DPI, survey_sheet
-from .survey import PASSWORD_HINT, Bookmark, Description, Layout, Mode, Survey, UnreadableError
-from .text_layer import TextLayer, read_layer
+from .pdf_page import RENDER_DPI, survey_sheet, survey_text_alone
+from .survey import PASSWORD_HINT, Bookmark, Description, Layout, Mode, Need, Survey, UnreadableError
+from .text_layer import TextLayer, read_bare_layer, read_layer
 from .upright import bake_rotation, prevailing_angle
 
-TAIL_BYTES = 2048  # the end marker of a whole PDF stands in these
+TAIL_BYTES = 2**20  # the end marker of a whole PDF stands in these, whatever padding follows it
 TRUNCATED = "the PDF is damaged or cut short; copy or download it again"
 
 
@@ -45,6 +46,15 @@ class PdfFile:
         survey = Survey.begin(number, self._turns[number])
         survey.page.label = self._label(number)
         return survey_sheet(survey, layer, mode, layout)
+
+    def survey_frugally(self, number: int, mode: Mode) -> Survey:
+        """After the page has hung, crashed or swelled."""
+        bake_rotation(sheet := self._pdf[number - 1])
+        turn = self._turns.setdefault(number, Turn(round(sheet.rect.width, 2), round(sheet.rect.height, 2)))
+        return survey_text_alone(Survey.begin(number, turn), read_bare_layer(sheet), mode)
+
+    def forecast(self, number: int) -> Need:
+        return forecast(self._pdf[number - 1])
 
     def picture(self, number: int, longest_side: int) -> Image:
         sheet = self._as_stored()[number - 1]
@@ -85,4 +95,5 @@ class PdfFile:
 def _has_end_marker(source: Input) -> bool:
     with source.path.open("rb") as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-        return b"%%EOF" in file.read()
+        _, marker, after = file.read().rpartition(b"%%EOF")
+    return bool(marker) and b" obj" not in after  # an update, or all but a first page, was cut off

@@ -47,6 +47,16 @@ def survey_sheet(survey: Survey, layer: TextLayer, mode: Mode, layout: Layout) -
     return survey_pixels(survey, raster, ink, mode)
 
 
+def survey_text_alone(survey: Survey, layer: TextLayer, mode: Mode) -> Survey:
+    """The cheap way: the layer's text by rules if there is enough of it, and else the bare pixels."""
+    is_sound = trust.judge(layer) is trust.Layer.SOUND
+    if is_sound or mode == "text":
+        survey.page.status = "read" if is_sound else "unread"
+        return _with_blocks(survey, layer, "rules", set())
+    raster = _render(layer.sheet)
+    return survey_pixels(survey, raster, raster.ink(), mode)
+
+
 def _from_layer(survey: Survey, layer: TextLayer, mode: Mode, layout: Layout) -> Survey:
     """The layer's blocks, and what the model needs for the regions where they cannot be trusted."""
     blocks = _with_blocks(survey, layer, layout, suspect_fonts(layer.words)).blocks

@@ -1,20 +1,22 @@
 """The parent's side of the page workers. PyMuPDF can hang or crash, so it runs where it can be killed."""
 
-import contextlib
 import threading
 import time
 from concurrent.futures import CancelledError
+from pathlib import Path
 from typing import Any
 
-from ...layout.turn import Turn
 from ...vlm_engine import tally
-from ...vlm_engine.process import Worker, WorkerDied, usable_cores
+from ...vlm_engine.cores import core_budget, usable_cores
+from ...vlm_engine.process import Worker, WorkerDied
 from ..errand import POLL_SECONDS, Errand, Turnstile
-from ..inputs import Input
-from .survey import Description, Layout, Mode, Survey, UnreadableError
+from ..inputs import Input, InputError, identify
+from ..limits import MEGA, Limits
+from .survey import TROUBLE, Layout, Mode, Survey, UnreadableError
 
-MAX_WORKERS = 8
-DEADLINE_SECONDS, GRACE_SECONDS = 120.0, 1.5
+MAX_WORKERS = 16
+START_SECONDS, GRACE_SECONDS = 120.0, 1.5
+MAX_KEPT_SHARE = 0.5  # of the limit on memory: a worker that keeps more would have the next page blamed
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # pages are the unit of parallelism
     "OPENBLAS_NUM_THREADS": "1",
@@ -23,35 +25,47 @@ ENVIRONMENT = {
 
 
 class PageWorkers:
-    def __init__(self, most: int = MAX_WORKERS) -> None:
-        self._size = min(most, len(usable_cores()))
+    def __init__(self, limits: Limits, most: int = MAX_WORKERS) -> None:
+        self._limits = limits
+        self._size = min(most, core_budget())
         self._slots = Turnstile(self._size)
         self._lock = threading.Lock()
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []
+        self._starting: set[Worker] = set()
         self._closed = False
 
     def start(self) -> None:
         """Otherwise each starts when it is first needed."""
         workers = [self._take() for _ in range(self._size)]
         for worker in workers:
+            self._await_start(worker)
             worker.send(("get_ready", ()))
         for worker in workers:
-            worker.receive(DEADLINE_SECONDS)
+            worker.receive(START_SECONDS)
         self._idle += workers
 
-    def describe(self, source: Input, errand: Errand) -> Description:
-        """Raises `UnreadableError`."""
-        description: Description = self.call(errand, "describe", source)
-        return description
+    def ask(
+        self, errand: Errand, task: str, path: Path, password: str | None, *arguments: object
+    ) -> tuple[Input, Any]:
+        """A task about a whole file, which is identified first. Raises `InputError`."""
+        source = identify(path, password, self._limits)
+        try:
+            return source, self._run(errand, task, source, *arguments)
+        except UnreadableError as error:
+            raise InputError(path, str(error)) from None
 
     def survey(self, source: Input, number: int, mode: Mode, layout: Layout, errand: Errand) -> Survey:
-        """A page that cannot be read comes back as unread, so that it costs no other page."""
+        """A page that fails is tried in a cheaper way, and else comes back unread. It costs no other page."""
         try:
-            survey: Survey = self.call(errand, "survey", source, number, mode, layout)
+            survey: Survey = self._run(errand, "survey", source, number, mode, layout)
         except UnreadableError as error:
-            survey = Survey.begin(number, Turn(0, 0))
-            survey.page.status, survey.page.warnings = "unread", [str(error)]
+            try:
+                survey = self._run(errand, "survey_frugally", source, number, mode)
+            except UnreadableError:
+                return Survey.unread(number, str(error))
+            if not survey.raster:
+                survey.warn(f"its bare text stands in, without figures and with any hidden text, as {error}")
         return survey
 
     def close(self) -> None:
@@ -60,18 +74,22 @@ class PageWorkers:
             for worker in self._workers:
                 worker.stop()
 
-    def call(self, errand: Errand, task: str, *arguments: object) -> Any:
+    def _run(self, errand: Errand, task: str, *arguments: object) -> Any:
         """Run one of `worker.TASKS`. Raises `UnreadableError`, or `CancelledError`."""
         with self._slots.admitting(errand):
             errand.check()
             worker = self._take()
             try:
+                self._await_start(worker)
                 worker.send((task, arguments))
-                reply, spent = _reply(worker, errand)
+                reply, spent = _reply(worker, errand, self._limits)
             except (UnreadableError, CancelledError):
                 self._discard(worker)
                 raise
-            self._idle.append(worker)
+            if worker.resident_bytes > MAX_KEPT_SHARE * self._limits.page_memory_mb * MEGA:
+                self._discard(worker)
+            else:
+                self._idle.append(worker)
         tally.add(spent)
         if isinstance(reply, UnreadableError):
             raise reply
@@ -91,7 +109,17 @@ class PageWorkers:
 
     def _spawn(self) -> Worker:
         self._workers.add(worker := Worker(f"{__package__}.worker", ENVIRONMENT))
+        self._starting.add(worker)
         return worker
+
+    def _await_start(self, worker: Worker) -> None:
+        """Its imports are no page's fault, so they do not count against a page's time."""
+        if worker in self._starting:
+            self._starting.remove(worker)
+            try:
+                worker.receive(START_SECONDS)
+            except (TimeoutError, WorkerDied):
+                raise UnreadableError(f"{TROUBLE} did not start; run `pagelift doctor`") from None
 
     def _discard(self, worker: Worker) -> None:
         with self._lock:
@@ -104,15 +132,19 @@ class PageWorkers:
             raise RuntimeError("the parser was closed")
 
 
-def _reply(worker: Worker, errand: Errand) -> Any:
+def _reply(worker: Worker, errand: Errand, limits: Limits) -> Any:
     """A cancelled page gets a moment to end by itself, which spares starting another worker."""
-    start, fate = time.monotonic(), f"ran for over {DEADLINE_SECONDS:.0f} s"
-    try:
-        while (waited := time.monotonic() - start) < DEADLINE_SECONDS:
-            with contextlib.suppress(TimeoutError):
-                return worker.receive(POLL_SECONDS)
-            if waited > GRACE_SECONDS:
-                errand.check()
-    except WorkerDied:
-        fate = "crashed"
-    raise UnreadableError(f"the reader {fate}; print the file to a new PDF and try that")
+    start = time.monotonic()
+    while (waited := time.monotonic() - start) < limits.page_seconds:
+        try:
+            return worker.receive(POLL_SECONDS)
+        except WorkerDied:
+            raise UnreadableError(f"{TROUBLE} crashed; print the file to a new PDF and try that") from None
+        except TimeoutError:
+            if worker.resident_bytes > limits.page_memory_mb * MEGA:
+                raise UnreadableError(
+                    f"{TROUBLE} took over {limits.page_memory_mb} MB; raise --page-memory-mb"
+                ) from None
+        if waited > GRACE_SECONDS:
+            errand.check()
+    raise UnreadableError(f"{TROUBLE} ran for over {limits.page_seconds:g} s; raise --page-seconds")

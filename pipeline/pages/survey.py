@@ -1,6 +1,7 @@
 """What a page worker reports of a file and of a page."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from ...layout.geometry import Box
@@ -14,6 +15,7 @@ from .raster import Raster
 Mode = Literal["auto", "vlm", "text"]
 Layout = Literal["auto", "rules"]  # of a page with a text layer: by a model, or by geometry alone
 PASSWORD_HINT = " with --password"
+TROUBLE = "the page reader"  # the subject of each warning about a crash, a deadline or the cap on memory
 
 
 class UnreadableError(Exception):
@@ -32,6 +34,14 @@ class Description(NamedTuple):
     page_count: int
     title: str | None = None
     bookmarks: tuple[Bookmark, ...] = ()
+
+
+class Need(Enum):
+    """How much of a page the model will read, as far as a glance tells."""
+
+    NOTHING = auto()
+    PERHAPS_PART = auto()  # it has mathematics, or a picture that may hold text
+    WHOLE = auto()
 
 
 class Mark(NamedTuple):
@@ -91,8 +101,17 @@ class Survey:
         )
 
     @classmethod
+    def unread(cls, number: int, cause: str) -> "Survey":
+        return cls(Page(number=number, width=0, height=0, status="unread", warnings=[cause]), Turn(0, 0))
+
+    @classmethod
     def begin(cls, number: int, turn: Turn) -> "Survey":
         return cls(Page(number=number, width=turn.upright.width, height=turn.upright.height), turn)
+
+
+def is_final(page: Page) -> bool:
+    """Whether another try, perhaps under other limits, could give no more."""
+    return page.status != "unread" and not any(TROUBLE in warning for warning in page.warnings)
 
 
 def needs_eyes(block: Block) -> bool:

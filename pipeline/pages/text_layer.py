@@ -42,5 +42,13 @@ def read_layer(sheet: pymupdf.Page) -> TextLayer:
     )
 
 
+@tally.stage("pages: text layer")
+def read_bare_layer(sheet: pymupdf.Page) -> TextLayer:
+    """As if nothing but text were drawn, and without drawing that."""
+    words = read_words(sheet, [], [])
+    body, asides = set_aside(without_doubles([w for w in words if w.letters[0].opacity]), Box(*sheet.rect))
+    return TextLayer(sheet, [], [], [], body, asides, [])
+
+
 def _has_bitmaps(operations: list[Operation]) -> bool:
     return any(operation.name in ("fill-image", "fill-imgmask", "fill-shade") for operation in operations)

@@ -14,16 +14,17 @@ from ..inputs import Input
 from .image_file import ImageFile
 from .overlay import marked
 from .pdf_file import PdfFile
-from .survey import Description, Layout, Mark, Mode, Survey, UnreadableError
+from .survey import Description, Layout, Mark, Mode, Need, Survey, UnreadableError
 
 IDLE_SECONDS = 10
+OPEN_FILES = 32  # as many as may take turns on a CPU
 COLLECT_EVERY = 200_000  # objects
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=OPEN_FILES)
 @tally.stage("pages: opening files")
 def _open(source: Input) -> PdfFile | ImageFile:
-    return PdfFile(source) if source.is_pdf else ImageFile(source.path)
+    return PdfFile(source) if source.is_pdf else ImageFile(source)
 
 
 def describe(source: Input) -> Description:
@@ -32,6 +33,15 @@ def describe(source: Input) -> Description:
 
 def survey(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> Survey:
     return _open(source).survey(number, mode, layout)
+
+
+def survey_frugally(source: Input, number: int, mode: Mode) -> Survey:
+    _open.cache_clear()  # the first try may have left the page half turned
+    return _open(source).survey_frugally(number, mode)
+
+
+def forecast(source: Input, numbers: list[int]) -> list[Need]:
+    return [_open(source).forecast(number) for number in numbers]
 
 
 def picture(source: Input, number: int, longest_side: int) -> Image:
@@ -53,6 +63,8 @@ def get_ready() -> None:
 TASKS: dict[str, Callable[..., object]] = {
     "describe": describe,
     "survey": survey,
+    "survey_frugally": survey_frugally,
+    "forecast": forecast,
     "picture": picture,
     "excerpt": excerpt,
     "get_ready": get_ready,
@@ -63,6 +75,7 @@ def serve(channel: Channel) -> None:
     # A page makes many small objects and few cycles, so Python's usual search for those is wasted.
     gc.freeze()
     gc.set_threshold(COLLECT_EVERY)
+    channel.send(None)  # it has started
     while True:
         try:
             task, arguments = channel.receive(IDLE_SECONDS)

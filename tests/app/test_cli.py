@@ -10,32 +10,21 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pagelift.app.jobs import find_jobs
-from tests.fixtures import PROSE, SAMPLE, prose_pdf, saved
-
-COMMAND = [sys.executable, "-m", "pagelift.app"]
-
-
-@pytest.fixture
-def run(tmp_path):
-    return lambda *arguments: subprocess.run(
-        [*COMMAND, *arguments], cwd=tmp_path, capture_output=True, text=True
-    )
-
+from tests.fixtures import COMMAND, PROSE, SAMPLE, prose_pdf, saved
 
 def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path):
     saved(prose_pdf(), tmp_path / "good 文件.PDF")
     (tmp_path / "empty.pdf").touch()
     done = run("parse", "missing\n[red].pdf", "empty.pdf", "good 文件.PDF", "-o", "results")
     assert (done.returncode, done.stdout) == (1, "")
-    assert sorted(line for line in done.stderr.splitlines() if not line.startswith("Pages")) == [
+    assert sorted(line for line in done.stderr.splitlines() if " files, " not in line) == [
         "3 documents: 1 complete, 2 failed",
         "error: empty.pdf: the file is empty; copy or download it again",
         "error: missing\\n[red].pdf: there is no such file; check the path",
         "good 文件.PDF: complete, written to results/good 文件/good 文件.md",
     ]
     results = tmp_path / "results"
-    written = sorted(str(path.relative_to(results)) for path in results.rglob("*"))
+    written = sorted(str(path.relative_to(results)) for path in results.rglob("*") if path.stem != "manifest")
     assert written == ["good 文件", "good 文件/good 文件.json", "good 文件/good 文件.md", "good 文件/images"]
 
 
@@ -85,21 +74,7 @@ def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):
         assert "Traceback" not in process.communicate(timeout=30)[1]
     assert process.returncode == 130
     assert not any(worker.is_running() for worker in workers)
-    assert not list((tmp_path / "out").iterdir())
-
-
-def test_folders_are_mirrored_and_no_two_files_share_a_result(tmp_path):
-    names = ["a.pdf", "a.PNG", "deep/a.pdf", "notes.txt", ".hidden.pdf", "old/old.md", "old/old.json"]
-    for name in [*names, "old/images/page-1-1.png"]:
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
-    jobs = find_jobs([tmp_path, Path("...pdf")], Path("out"))
-    assert [(job.path.name, str(job.folder)) for job in jobs] == [
-        ("a.PNG", "out/a"),
-        ("a.pdf", "out/a-2"),
-        ("a.pdf", "out/deep/a"),
-        ("...pdf", "out/document"),
-    ]
+    assert {path.name for path in (tmp_path / "out").iterdir()} <= {".unfinished"}
 
 
 @pytest.mark.model

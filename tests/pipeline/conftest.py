@@ -21,6 +21,11 @@ def convert(tmp_path):
     def run(pdf):
         source = identify(saved(pdf, tmp_path / "a.pdf"))
         results = [extract_page(worker.survey(source, n + 1, "text"), None) for n in range(len(pdf))]
-        return assemble(source.path, worker.describe(source), results)
+        return assemble(
+            source.path,
+            worker.describe(source),
+            results,
+            {k: v for r in results for k, v in r.images.items()},
+        )
 
     return run

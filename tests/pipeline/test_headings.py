@@ -69,7 +69,7 @@ def test_depth_follows_size_then_capitals_weight_and_slant():
 
 
 def test_unnumbered_headings_stand_among_numbered_ones_by_their_type():
-    sizes = [("Abstract", 9), ("1 Scope", 12), ("1.1 Terms", 10), ("Notes", 10), ("Limits", 12)]
+    sizes = [("Abstract", 9), ("1 Scope", 12), ("1.1 Terms", 10), ("Notes", 10), ("JobLimits", 12)]
     assert [entry.count("#") for entry in outline(with_text(*(heading(*s) for s in sizes)))] == [
         1,
         1,

@@ -199,3 +199,18 @@ PIECES = [
 @given(st.sampled_from(Kind), st.lists(st.sampled_from([*PIECES, "<|im_end|>"]), max_size=12).map("".join))
 def test_any_answer_renders_and_leaks_no_markup(kind, answer):
     assert not any(markup in markdown(kind, answer) for markup in ("im_end", "fcel"))
+
+
+RECORD = st.builds(
+    "<|box_start|>{} {} {} {}<|box_end|><|ref_start|>{}<|ref_end|>{}".format,
+    *[st.integers(-5, 1200) | st.just("9" * 5000)] * 4,
+    st.sampled_from(["text", "table", "list", "image", "equation_block", "nonsense", ""]),
+    st.sampled_from(["<|rotate_up|>", "<|rotate_left|>", "<|rotate_back|>", ""]),
+)
+
+
+@given(st.lists(RECORD | st.sampled_from(["\n", "<|box_start|>", "<|ref_end|>", "7 "]), max_size=8).map("".join))
+def test_any_layout_gives_boxes_inside_the_page(answer):
+    for region in layout_regions(answer):
+        assert region.box.area > 0
+        assert region.box.clipped(Box(0, 0, 1, 1)) == region.box

@@ -1,6 +1,8 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from pagelift.pipeline.page_ranges import parse_ranges, select_pages
+from pagelift.pipeline.page_ranges import format_ranges, parse_ranges, select_pages
 
 
 @pytest.mark.parametrize(
@@ -8,10 +10,22 @@ from pagelift.pipeline.page_ranges import parse_ranges, select_pages
     [(None, [1, 2, 3, 4]), ("3, 1-2,2", [1, 2, 3]), ("3-999999999", [3, 4]), ("2-", [2, 3, 4]), ("9", [])],
 )
 def test_selections_are_sorted_and_clamped(text, pages):
-    assert select_pages(parse_ranges(text), 4) == pages
+    assert list(select_pages(parse_ranges(text), 4)) == pages
 
 
 @pytest.mark.parametrize("text", ["", "0", "5-2", "1,,2", "-3", "a", "1-2-3", "²"])
 def test_nonsense_is_refused(text):
     with pytest.raises(ValueError, match="page"):
         parse_ranges(text)
+
+
+@given(st.text("0123459-, \n²x", max_size=12))
+def test_any_text_is_refused_clearly_or_selects_what_it_says(text):
+    try:
+        ranges = parse_ranges(text)
+    except ValueError as error:
+        assert "; " in str(error)
+    else:
+        pages = list(select_pages(ranges, 60))
+        assert pages == [number for number in range(1, 61) if any(number in each for each in ranges)]
+        assert not pages or list(select_pages(parse_ranges(format_ranges(pages)), 60)) == pages

@@ -202,14 +202,3 @@ def test_each_frame_of_a_tiff_is_a_page_sized_by_its_resolution(picture, tmp_pat
     assert (second.status, second.width, second.height) == ("blank", 612, 792)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda grey: Image.fromarray(np.asarray(grey).astype(np.uint16) * 200 + 9000),
-        lambda grey: Image.merge("LA", [Image.new("L", grey.size), grey.point(lambda v: 255 - v)]),
-    ],
-    ids=["16 bits", "black on transparent"],
-)
-def test_deep_and_transparent_images_keep_their_text(picture, tmp_path, change):
-    change(picture.convert("L")).save(tmp_path / "a.png")
-    assert survey_image(tmp_path / "a.png").ink.lines

@@ -1,6 +1,10 @@
 """The Python API on real files and real page workers, without a model."""
 
+import asyncio
 import json
+import pickle
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 import subprocess
 import sys
 import threading
@@ -10,7 +14,6 @@ import pymupdf
 import pytest
 
 from pagelift.pipeline import Document, EngineError, InputError, Kind, Parser, Progress
-from pagelift.pipeline.pages import pool
 from tests.fixtures import PROSE, SAMPLE, add_scan, picture_of, png, prose_pdf, saved, wait_until
 
 
@@ -76,6 +79,11 @@ def test_a_file_that_changed_is_read_anew(text_parser, tmp_path):
         assert len(text_parser.parse(saved(prose_pdf(count), tmp_path / "a.pdf")).pages) == count
 
 
+def word_file(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("word/document.xml", "<w/>")
+
+
 def locked(path):
     return saved(
         prose_pdf(), path, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame", owner_pw="owner"
@@ -93,6 +101,8 @@ def locked(path):
         (lambda path: path.write_bytes(b"%PDF-1.7\n"), "cut short"),
         (lambda path: path.write_bytes(SAMPLE.read_bytes()[:60_000]), "cut short"),
         (lambda path: path.write_bytes(png(picture_of(prose_pdf()[0]))[:3000]), "cut short"),
+        (lambda path: path.write_text("\ufeff<?xml version='1.0'?>\n<!-- a -->\n<html>%PDF-"), "an HTML page"),
+        (word_file, "a Word file"),
         (locked, "needs a password"),
     ],
 )
@@ -135,32 +145,6 @@ def test_a_model_that_cannot_start_fails_only_the_documents_that_need_it(tmp_pat
         assert parser.parse(saved(prose_pdf(), tmp_path / "a.pdf")).status == "complete"
 
 
-@pytest.mark.parametrize(("harm", "cause"), [("kill", "crashed"), ("suspend", "ran for over")])
-def test_a_page_worker_that_dies_or_hangs_costs_one_page(tmp_path, monkeypatch, harm, cause):
-    others, heard = set(psutil.Process().children()), []
-
-    class Saboteur(Progress):
-        def pages_done(self, path, done, total):
-            heard.append((done, total))
-            if not done:
-                for worker in set(psutil.Process().children()) - others:
-                    worker.suspend()
-                    if harm == "kill":  # once it has been given the page
-                        threading.Timer(0.5, worker.kill).start()
-                monkeypatch.setattr(pool, "DEADLINE_SECONDS", 0.2 if harm == "suspend" else 60)
-
-    path = saved(prose_pdf(), tmp_path / "a.pdf")
-    with Parser(mode="text", progress=Saboteur()) as parser:
-        (page,) = parser.parse(path).pages
-        assert (page.status, heard) == ("unread", [(0, 1), (1, 1)])
-        assert cause in page.warnings[0]
-        monkeypatch.undo()
-        monkeypatch.setattr(Saboteur, "pages_done", Progress.pages_done)
-        for worker in set(psutil.Process().children()) - others:
-            worker.resume()
-        assert parser.parse(path).status == "complete"
-
-
 def test_a_worker_that_died_while_idle_costs_nothing(tmp_path):
     path, others = saved(prose_pdf(), tmp_path / "a.pdf"), set(psutil.Process().children())
     with Parser(mode="text") as parser:
@@ -169,3 +153,36 @@ def test_a_worker_that_died_while_idle_costs_nothing(tmp_path):
             worker.kill()
         wait_until(lambda: all(w.status() == psutil.STATUS_ZOMBIE and w.num_threads() == 1 for w in workers))
         assert parser.parse(path).status == "complete"
+
+
+def test_many_threads_and_tasks_each_get_their_own_document(text_parser, tmp_path):
+    paths = [saved(prose_pdf(count), tmp_path / f"{count}.pdf") for count in range(1, 7)] * 4
+
+    async def gathered():
+        return await asyncio.gather(*map(text_parser.parse_async, paths))
+
+    with ThreadPoolExecutor(len(paths)) as threads:
+        for documents in (threads.map(text_parser.parse, paths), asyncio.run(gathered())):
+            assert [document.markdown.count(PROSE) for document in documents] == [1, 2, 3, 4, 5, 6] * 4
+
+
+def test_cancelling_the_task_stops_the_work(text_parser, tmp_path):
+    path = saved(prose_pdf(2000, is_ruled=True), tmp_path / "a.pdf")
+    with pytest.raises(TimeoutError):
+        asyncio.run(asyncio.wait_for(text_parser.parse_async(path), 0.5))
+    wait_until(lambda: not text_parser._readers, 20)
+
+
+def test_a_document_can_be_pickled_with_its_figures(sample):
+    assert sample.images and pickle.loads(pickle.dumps(sample)) == sample
+
+
+def test_a_checkpoint_gives_back_the_same_document_and_only_of_the_same_file(text_parser, tmp_path, monkeypatch):
+    monkeypatch.setattr("pagelift.pipeline.parser.MIN_CHECKPOINT_PAGES", 1)
+    first = text_parser.submit(SAMPLE, pages="1-2", checkpoint=tmp_path / "kept").result()
+    with monkeypatch.context() as patch:
+        patch.setattr(text_parser._workers, "survey", None)
+        second = text_parser.submit(SAMPLE, pages="1-2", checkpoint=tmp_path / "kept").result()
+    assert (second.to_json(), second.images) == (first.to_json(), first.images)
+    other = saved(prose_pdf(), tmp_path / "a.pdf")
+    assert PROSE in text_parser.submit(other, checkpoint=tmp_path / "kept").result().markdown

@@ -5,7 +5,7 @@ import pytest
 
 from pagelift.pipeline import Parser
 from pagelift.pipeline.inspector import Inspector
-from pagelift.web.jobs.job import Limits
+from pagelift.web.jobs.job import JobLimits
 from pagelift.web.jobs.queue import JobQueue
 from pagelift.web.jobs.store import JobStore
 from pagelift.web.service import create_service
@@ -28,7 +28,7 @@ def inspector():
 @pytest.fixture
 def open_queue(parser, inspector, tmp_path):
     def opened(parser=parser, **limits):
-        return closing(JobQueue(parser, inspector, "text", JobStore(tmp_path / "data"), Limits(**limits)))
+        return closing(JobQueue(parser, inspector, "text", JobStore(tmp_path / "data"), JobLimits(**limits)))
 
     return opened
 

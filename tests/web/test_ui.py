@@ -14,7 +14,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from pagelift.web.jobs.job import Limits
+from pagelift.web.jobs.job import JobLimits
 from pagelift.web.jobs.queue import JobQueue
 from pagelift.web.jobs.store import JobStore
 from pagelift.web.service import create_service
@@ -32,7 +32,7 @@ HOSTILE = (
 @pytest.fixture(scope="module")
 def site(parser, inspector, tmp_path_factory):
     store = JobStore(tmp_path_factory.mktemp("ui"))
-    with closing(JobQueue(parser, inspector, "text", store, Limits())) as queue:
+    with closing(JobQueue(parser, inspector, "text", store, JobLimits())) as queue:
         app = create_service(queue)
         mount_ui(app, queue, "a-model in int8 on cpu")
         with serving(app) as url:

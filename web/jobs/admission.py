@@ -4,11 +4,11 @@ from pathlib import Path
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
-from .job import Job, Limits
+from .job import Job, JobLimits
 from .refusals import Refusal, refusal_for
 
 
-def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: Limits) -> None:
+def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:
     """Fill in what the file says of the job. Raises `Refusal`."""
     try:
         job.page_numbers = inspector.page_numbers(upload, job.pages, password)

@@ -16,7 +16,7 @@ MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
 Status = Literal["queued", "running", "done", "failed"]
 
 
-class Limits(BaseModel, frozen=True):
+class JobLimits(BaseModel, frozen=True):
     max_upload_mb: PositiveInt = 1024
     max_pages: PositiveInt = 10_000
     max_queue: PositiveInt = 1000

@@ -16,7 +16,7 @@ from ...pipeline.inspector import Inspector
 from ...pipeline.pages.survey import Mode
 from ...pipeline.parser import WINDOW
 from .admission import admit
-from .job import Job, Limits, now
+from .job import Job, JobLimits, now
 from .refusals import DISK_ERRORS, Refusal, disk_refusal, refusal_for
 from .store import JobStore
 
@@ -47,7 +47,7 @@ class JobQueue:
     """Any thread may call it. It owns its store, and not the workers."""
 
     def __init__(
-        self, parser: Parser, inspector: Inspector, mode: Mode, store: JobStore, limits: Limits
+        self, parser: Parser, inspector: Inspector, mode: Mode, store: JobStore, limits: JobLimits
     ) -> None:
         self.parser, self.mode, self.store, self.limits = parser, mode, store, limits
         self.inspector = inspector

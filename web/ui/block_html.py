@@ -1,5 +1,6 @@
 """A block as HTML for the viewer. It is built from typed spans, so a document's text can only be text."""
 
+from collections.abc import Mapping
 import base64
 import html
 
@@ -30,7 +31,7 @@ MATHML_ATTRIBUTES |= {"columnalign", "linethickness", "minsize", "maxsize", "mov
 DEEPEST_HEADING = 6
 
 
-def block_html(block: Block, images: dict[str, bytes]) -> str:
+def block_html(block: Block, images: Mapping[str, bytes]) -> str:
     label = html.escape(block.label or "")
     if block.cells:
         return html_table(block.cells, _typeset)
@@ -49,7 +50,7 @@ def block_html(block: Block, images: dict[str, bytes]) -> str:
     return f"{_picture(block, images)}<p>{label} {text}</p>"
 
 
-def _picture(block: Block, images: dict[str, bytes]) -> str:
+def _picture(block: Block, images: Mapping[str, bytes]) -> str:
     if block.image not in images:
         return ""
     kind, data = (

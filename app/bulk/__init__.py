@@ -1,0 +1,1 @@
+"""`pagelift parse`: any number of files, unattended, on this machine or on a cluster."""

@@ -1,0 +1,37 @@
+"""Running jobs on this machine, so many at a time that small files share the engine's batches."""
+
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from itertools import islice
+from typing import TypeVar
+
+from ...pipeline import Progress
+from ...pipeline.parser import window_for
+from .converter import Converter, Options, Outcome
+from .jobs import Job
+from .places import STANDARD
+
+Result = TypeVar("Result")
+
+
+def convert_here(jobs: list[Job], options: Options, progress: Progress) -> Generator[Outcome, None, None]:
+    """Files are written as they finish, but printed in the order given."""
+    with closing(Converter(options, progress)) as converter:
+        at_once = window_for(options.mode, options.settings)
+        yield from side_by_side(converter.convert, jobs, at_once, in_order=options.output == STANDARD)
+
+
+def side_by_side(
+    work: Callable[[Job], Result], jobs: Iterable[Job], at_once: int, in_order: bool = False
+) -> Generator[Result, None, None]:
+    unstarted, running, threads = iter(jobs), list[Future[Result]](), ThreadPoolExecutor(at_once)
+    try:
+        while running := running + [
+            threads.submit(work, job) for job in islice(unstarted, at_once - len(running))
+        ]:
+            ended = running[0] if in_order else wait(running, return_when=FIRST_COMPLETED).done.pop()
+            running.remove(ended)
+            yield ended.result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,15 @@
+"""How much a file or a page may ask for. The defaults are above what people really bring."""
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+
+MEGA = 1_000_000
+
+
+class Limits(BaseModel, frozen=True, extra="forbid"):
+    max_file_mb: PositiveInt = Field(default=4000, description="A larger file is refused.")
+    max_pages: PositiveInt = Field(default=20_000, description="More selected pages of one file are refused.")
+    max_megapixels: PositiveInt = Field(default=300, description="A larger image is refused.")
+    page_seconds: PositiveFloat = Field(
+        default=60, description="To open a file or read a page, not counting the model's time."
+    )
+    page_memory_mb: PositiveInt = Field(default=4000, description="Of the process that reads a page.")

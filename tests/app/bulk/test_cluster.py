@@ -1,0 +1,153 @@
+"""A real Ray cluster and a real S3 client, all on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import Mock
+
+import fsspec
+import psutil
+import pytest
+from moto.server import ThreadedMotoServer
+
+from pagelift.app.bulk.cluster import LOOPBACK_ONLY, QUIET, Seats, _Feeder, plan_seats
+from pagelift.app.bulk.converter import Options, Outcome, RunError
+from pagelift.app.bulk.jobs import Job
+from pagelift.app.bulk.manifest import Entry
+from pagelift.pipeline import EngineSettings
+from tests.fixtures import COMMAND, SAMPLE, prose_pdf, saved, wait_until
+
+RAY = Path(sys.executable).with_name("ray")
+# So that a dead node is noticed in seconds.
+IMPATIENT = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 1000, "health_check_failure_threshold": 4}
+
+
+@pytest.mark.parametrize(
+    ("nodes", "options", "seats"),
+    [
+        ([{"CPU": 32}, {"CPU": 16}, {}], {}, Seats(6, 8)),
+        ([{"CPU": 1}, {"CPU": 4}, {"CPU": 4}], {}, Seats(2, 4)),
+        ([{"CPU": 64, "GPU": 8}, {"CPU": 8, "GPU": 2}, {"CPU": 4}], {}, Seats(10, 4, "GPU")),
+        ([{"CPU": 96, "NPU": 8}], {}, Seats(8, 12, "NPU")),
+        ([{"CPU": 16, "GPU": 1}], {"mode": "text"}, Seats(2, 8)),
+        ([{"CPU": 16, "GPU": 1}], {"settings": EngineSettings(devices="cpu")}, Seats(2, 8)),
+    ],
+)
+def test_a_parser_for_each_accelerator_or_share_of_the_cores(nodes, options, seats):
+    assert plan_seats(nodes, Options("out", **options)) == seats
+
+
+def test_a_device_that_no_node_has_is_refused():
+    with pytest.raises(RunError, match="no node"):
+        plan_seats([{"CPU": 4}], Options("out", settings=EngineSettings(devices="cuda")))
+
+
+@pytest.fixture
+def s3(monkeypatch):
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    address = "http://{}:{}".format(*server.get_host_and_port())
+    for name, value in {"ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test", "EC2_METADATA_DISABLED": "true"}.items():
+        monkeypatch.setenv(f"AWS_{name}", value)
+    monkeypatch.setenv("AWS_ENDPOINT_URL", address)
+    store = fsspec.filesystem("s3", endpoint_url=address, use_listings_cache=False)
+    store.mkdir("bucket")
+    yield store
+    store.rm("bucket", recursive=True)
+    server.stop()
+
+
+@pytest.fixture
+def cluster(s3, tmp_path):
+    """Its address, and the process of the node that is not its head."""
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")  # or the head calls cloud metadata addresses
+    variables = os.environ | QUIET | LOOPBACK_ONLY | {"HOME": str(tmp_path)}
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    start = [RAY, "start", "--block", "--num-cpus=1", "--object-store-memory=100000000", "--min-worker-port=0"]
+    start += ["--max-worker-port=0", "--dashboard-agent-listen-port=0"]
+    head = ["--head", f"--port={port}", "--include-dashboard=false", f"--system-config={json.dumps(IMPATIENT)}"]
+    nodes = []
+    try:
+        for flags in (head, [f"--address=127.0.0.1:{port}"]):
+            with (log := tmp_path / f"node-{len(nodes)}.log").open("w") as file:
+                nodes.append(psutil.Popen([*start, *flags], env=variables, stdout=file, stderr=file))
+            wait_until(lambda log=log: "Ray runtime started" in log.read_text() or nodes[-1].poll() is not None)
+            assert nodes[-1].poll() is None, log.read_text()
+        yield f"127.0.0.1:{port}", nodes[1]
+    finally:
+        for node in nodes:
+            kill(node)
+
+
+def kill(node):
+    if node.poll() is None:
+        for process in [node, *node.children(recursive=True)]:
+            if process.is_running():
+                process.kill()
+        node.wait()
+
+
+def results(system, root):
+    paths = (path for path in system.find(root) if not path.endswith("manifest.jsonl"))
+    return {path.removeprefix(root): system.cat_file(path) for path in paths}
+
+
+def statuses(text):
+    return {line["result"]: line["status"] for line in map(json.loads, text.splitlines())}
+
+
+def test_a_run_from_s3_to_s3_that_loses_a_node_matches_a_local_one(run, s3, cluster, tmp_path):
+    (tmp_path / "in/深").mkdir(parents=True)
+    for number in range(40):
+        saved(prose_pdf(1 + number % 3), tmp_path / "in" / f"{'深/' * (number % 2)}file {number}.pdf")
+    (tmp_path / "in/sample.pdf").write_bytes(SAMPLE.read_bytes())
+    (tmp_path / "in/bad.pdf").write_text("<html>")
+    s3.put(f"{tmp_path}/in/", "bucket/in", recursive=True)
+    (address, node), flags = cluster, ["--mode", "text", "--layout", "rules"]
+    command = [*COMMAND, "parse", "s3://bucket/in", "-o", "s3://bucket/out", *flags]
+
+    def is_reading():
+        return any("pages.worker" in " ".join(child.cmdline()) for child in node.children(recursive=True))
+
+    with subprocess.Popen([*command, "--ray", address], env=os.environ | LOOPBACK_ONLY, stderr=subprocess.PIPE, text=True) as driver:
+        try:
+            wait_until(is_reading)
+            kill(node)
+            log = driver.communicate(timeout=240)[1]
+        finally:
+            driver.kill()
+    assert "2 parsers" in log and "42 documents: 40 complete, 1 failed, 1 partial" in log, log
+    assert run("parse", "in", *flags).returncode == driver.returncode == 1
+    assert results(s3, "bucket/out") == results(fsspec.filesystem("file"), f"{tmp_path}/out")
+    assert statuses(s3.cat_file("bucket/out/manifest.jsonl")) == statuses((tmp_path / "out/manifest.jsonl").read_text())
+    assert "41 had not changed" in subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def test_a_local_cluster_starts_and_ends_with_the_run(run, tmp_path):
+    saved(prose_pdf(), tmp_path / "a.pdf")
+    done = run("parse", "a.pdf", "--ray", "local")
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "out/a/a.md").read_text().startswith("This is sheet 1.")
+
+
+def test_a_missing_object_and_a_missing_bucket_are_named(run, s3, tmp_path):
+    assert "s3://bucket/no.pdf: it cannot be listed (it is not there)" in run("parse", "s3://bucket/no.pdf").stderr
+    done = run("parse", SAMPLE, "-o", "nowhere://at/all")
+    assert (done.returncode, "Protocol not known: nowhere" in done.stderr) == (1, True)
+
+
+def test_a_parser_whose_engine_is_down_hands_its_files_to_the_others():
+    def parser(is_down):
+        return Mock(convert=Mock(remote=lambda job: (job, is_down)))
+
+    def get(call):
+        return Outcome(call[0], Entry("", "failed" if call[1] else "complete"), is_engine_down=call[1])
+
+    ray, jobs = Mock(wait=lambda calls, timeout: (calls[:1], []), get=get), [Job("", "", str(n)) for n in range(9)]
+    for downs, status in (((True, False), "complete"), ((True, True), "failed")):
+        outcomes = list(_Feeder(ray, list(map(parser, downs)), jobs, 2).outcomes())
+        assert sorted((each.job, each.entry.status) for each in outcomes) == [(job, status) for job in jobs]

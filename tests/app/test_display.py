@@ -1,0 +1,17 @@
+from pathlib import Path
+
+from pagelift.app import display
+
+
+def test_progress_has_files_pages_rate_and_time_left(monkeypatch, capsys):
+    monkeypatch.setattr(display.time, "monotonic", lambda: now)
+    now = 0
+    with display.Display() as shown:
+        shown.expect_files(4)
+        for name, pages in (("a", 10), ("b", 5)):
+            for done in range(pages + 1):
+                now = 30 if (name, done) == ("b", 5) else 1
+                shown.pages_done(Path(name), done, 10)
+            if pages == 10:
+                shown.file_done()
+    assert capsys.readouterr().err == "1/4 files, 15 pages, 0.5 a second, 0:00:50 left\n"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..pipeline.pages.survey import Layout, Mode
+from ..pipeline.options import Layout, Mode
 
 
 def _show_version(wanted: bool) -> None:

@@ -8,8 +8,9 @@ import typer
 from loguru import logger
 
 from ..pipeline import Document, EngineSettings, InputError, Limits
+from ..pipeline.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
 from ..pipeline.page_ranges import parse_ranges
-from ..pipeline.render.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
+from ..pipeline.render.formats import FORMATS
 from ..vlm_engine import tally
 from .bulk.converter import Options, RunError
 from .bulk.dry_run import dry_run
@@ -27,10 +28,16 @@ MANY = "Many files"
 Output = Annotated[
     str, typer.Option("--output", "-o", metavar="FOLDER", help="For the results, or - to print the Markdown.")
 ]
+Formats = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--format", metavar="NAME", help=f"Also write this; with -o -, print it. One of {', '.join(FORMATS)}."
+    ),
+]
 PageMarkers = Annotated[bool, typer.Option("--page-markers", help="Put <!-- page N --> before each page.")]
 Tables = Annotated[TableFormat, typer.Option(help="auto: a pipe table, or HTML if a cell spans.")]
 Chunks = Annotated[
-    bool, typer.Option("--chunks", help="Also write JSON Lines for a search index. With -o -, print those.")
+    bool, typer.Option("--chunks", help="Short for --format chunks: JSON Lines for a search index.")
 ]
 ChunkSize = Annotated[
     int | None,
@@ -68,6 +75,7 @@ def parse(
         str | None, typer.Option(envvar="PAGELIFT_PASSWORD", help="For encrypted PDFs.")
     ] = None,
     layout: LayoutOption = "auto",
+    formats: Formats = None,
     page_markers: PageMarkers = False,
     tables: Tables = "auto",
     chunks: Chunks = False,
@@ -99,7 +107,7 @@ def parse(
     """
     if ray and (profile or STANDARD in (output, *inputs)):
         raise typer.BadParameter("it cannot go with --profile or with -; leave one out", param_hint="--ray")
-    rendering = _rendering(page_markers, tables, chunks, chunk_size)
+    rendering = _rendering(formats, page_markers, tables, chunks, chunk_size)
     options = Options(output, mode, layout, pages, password, rendering, settings, limits, force)
     if not is_dry:
         _make_folder(output)
@@ -120,6 +128,7 @@ def render(
         list[Path], typer.Argument(metavar="JSON...", readable=False, help="Documents that `parse` saved.")
     ],
     output: Output = "out",
+    formats: Formats = None,
     page_markers: PageMarkers = False,
     tables: Tables = "auto",
     chunks: Chunks = False,
@@ -127,7 +136,7 @@ def render(
 ) -> None:
     """Write saved documents again, in another form, without parsing."""
     _make_folder(output)
-    names, rendering = Names(), _rendering(page_markers, tables, chunks, chunk_size)
+    names, rendering = Names(), _rendering(formats, page_markers, tables, chunks, chunk_size)
     with Display():
         written = [_render(path, output, names.free(path.name), rendering) for path in dict.fromkeys(saved)]
     raise typer.Exit(0 if all(written) else 1)
@@ -152,8 +161,13 @@ def _render(path: Path, output: str, name: str, rendering: Rendering) -> bool:
     return True
 
 
-def _rendering(page_markers: bool, tables: TableFormat, chunks: bool, chunk_size: int | None) -> Rendering:
-    return Rendering(page_markers, tables, chunk_size or (DEFAULT_CHUNK_SIZE if chunks else None))
+def _rendering(
+    formats: list[str] | None, page_markers: bool, tables: TableFormat, chunks: bool, chunk_size: int | None
+) -> Rendering:
+    names = [*(formats or []), *["chunks"] * bool(chunks or chunk_size)]
+    if unknown := [name for name in names if name not in FORMATS]:
+        raise typer.BadParameter(f"{unknown[0]!r} is none of {', '.join(FORMATS)}", param_hint="--format")
+    return Rendering(tuple(dict.fromkeys(names)), page_markers, tables, chunk_size or DEFAULT_CHUNK_SIZE)
 
 
 def _make_folder(output: str) -> None:

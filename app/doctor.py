@@ -15,9 +15,9 @@ from rich.text import Text
 from ..vlm_engine import EngineError, EngineSettings, RequestError, open_engine
 from ..vlm_engine.certify import certify, reference_reading
 from ..vlm_engine.checkpoint import cached_model
+from ..vlm_engine.cores import usable_cores
 from ..vlm_engine.devices import probe, stack_for, suited
 from ..vlm_engine.hubs import DownloadProgress
-from ..vlm_engine.cores import core_budget, usable_cores
 from ..vlm_engine.stacks import CPU, STACKS, Stack, installed
 from ..vlm_engine.wire import DeviceReport
 

@@ -18,9 +18,9 @@ from ..pipeline.inspector import Inspector
 from ..web.jobs.job import plain_name, stem_of
 from ..web.mineru.options import Options, Wanted, distinct_stems
 from .common_options import ShowVersion
-from .page_warnings import gather_warnings, log_warnings
 from .display import Display
 from .mineru_run import engine_settings, write_files, write_folder
+from .page_warnings import gather_warnings, log_warnings
 
 CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
 API_SECONDS = 3600
@@ -95,6 +95,8 @@ def _engine_flags(words: list[str]) -> dict[str, str | None]:
     for word, following in zip(words, [*words[1:], "--"], strict=False):
         if word.startswith("--"):
             name, has_value, value = word[2:].partition("=")
+            if name.startswith("no-") and not has_value:
+                name, has_value, value = name.removeprefix("no-"), "=", "false"
             flags[name.replace("-", "_")] = (
                 value if has_value else "true" if following.startswith("--") else following
             )

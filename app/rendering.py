@@ -6,26 +6,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..pipeline import Document
-from ..pipeline.document import json_lines
-from ..pipeline.render.options import TableFormat
+from ..pipeline.options import DEFAULT_CHUNK_SIZE, TableFormat
 from ..vlm_engine import tally
 
 
 class Rendering(NamedTuple):
+    formats: tuple[str, ...] = ()  # beside the Markdown and the JSON, or to print in place of the Markdown
     page_markers: bool = False
     tables: TableFormat = "auto"
-    chunk_size: int | None = None  # None writes no chunks
+    chunk_size: int = DEFAULT_CHUNK_SIZE
 
     def text(self, document: Document) -> str:
-        if self.chunk_size is None:
-            return document.to_markdown(page_markers=self.page_markers, tables=self.tables)
-        return json_lines(document.chunks(size=self.chunk_size, tables=self.tables))
+        name = self.formats[-1] if self.formats else "markdown"
+        return document.render(
+            name, page_markers=self.page_markers, tables=self.tables, chunk_size=self.chunk_size
+        )
 
     @tally.stage("writing results", time.thread_time)
     def save(self, document: Document, folder: Path) -> Path:
-        return document.save(
-            folder, page_markers=self.page_markers, tables=self.tables, chunk_size=self.chunk_size
-        )
+        return document.save(folder, **self._asdict())
 
 
 def print_text(text: str) -> None:

@@ -1,7 +1,6 @@
 """The commands that listen on a port. Each claims it first, starts what is behind it, and then opens it."""
 
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
@@ -10,20 +9,19 @@ from typing import Annotated
 import typer
 from loguru import logger
 
-from ..pipeline import Limits, Parser, Progress
+from ..pipeline import Parser, Progress
 from ..pipeline.inspector import Inspector
-from ..pipeline.pages.survey import Mode
+from ..pipeline.options import Layout, Mode
 from ..vlm_engine import EngineError, EngineSettings, LocalEngine
 from ..web.jobs.job import JobLimits, default_data_dir
 from ..web.jobs.queue import JobQueue
 from ..web.jobs.store import JobStore, StoreError
-from .common_options import ModeOption
+from .common_options import LayoutOption, ModeOption
 from .display import Display
-from .settings_options import with_engine_options
+from .settings_options import LIMITS, with_engine_options, with_options
 
-JOBS = "Jobs"
 MAX_COUNTED_PAGES = 100_000  # past a job's limit, for a refusal to say how many there are
-DEFAULTS = JobLimits()
+with_job_limits = with_options("limits", JobLimits, LIMITS)
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")]
@@ -36,71 +34,66 @@ DataDir = Annotated[
         envvar="PAGELIFT_DATA_DIR",
         show_default="~/.local/share/pagelift",
         help="Where jobs are kept.",
-        rich_help_panel=JOBS,
     ),
-]
-MaxUpload = Annotated[int, typer.Option(min=1, help="Of one request.", rich_help_panel=JOBS)]
-MaxPages = Annotated[int, typer.Option(min=1, help="Of one job.", rich_help_panel=JOBS)]
-MaxQueue = Annotated[int, typer.Option(min=1, help="Jobs that may wait.", rich_help_panel=JOBS)]
-KeepHours = Annotated[
-    float, typer.Option(min=0.001, max=100_000, help="How long an ended job is kept.", rich_help_panel=JOBS)
 ]
 
 
 @with_engine_options
+@with_job_limits
 def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     mode: ModeOption = "auto",
+    layout: LayoutOption = "auto",
     with_ui: Annotated[bool, typer.Option("--ui", help="Serve the UI too, on the same port.")] = False,
     api_key: ApiKey = None,
     data_dir: DataDir = None,
-    max_upload_mb: MaxUpload = DEFAULTS.max_upload_mb,
-    max_pages: MaxPages = DEFAULTS.max_pages,
-    max_queue: MaxQueue = DEFAULTS.max_queue,
-    keep_hours: KeepHours = DEFAULTS.keep_hours,
     *,
+    limits: JobLimits,
     settings: EngineSettings,
 ) -> None:
     """Serve the HTTP API, and MinerU's beside it."""
-    limits = JobLimits(
-        max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
-    )
     _serve_jobs(
-        host, port, _job_queue(mode, settings, data_dir, limits), api_key, with_api=True, with_ui=with_ui
+        host,
+        port,
+        _job_queue(mode, layout, settings, data_dir, limits),
+        api_key,
+        with_api=True,
+        with_ui=with_ui,
     )
 
 
 @with_engine_options
+@with_job_limits
 def ui(
     host: Annotated[
         str, typer.Option("--host", "--server-name", help="The address to listen on.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option("--port", "--server-port", min=0, max=65535, help="The port.")] = 7860,
     mode: ModeOption = "auto",
+    layout: LayoutOption = "auto",
     api_key: ApiKey = None,
     data_dir: DataDir = None,
-    max_upload_mb: MaxUpload = DEFAULTS.max_upload_mb,
-    max_pages: MaxPages = DEFAULTS.max_pages,
-    max_queue: MaxQueue = DEFAULTS.max_queue,
-    keep_hours: KeepHours = DEFAULTS.keep_hours,
     *,
+    limits: JobLimits,
     settings: EngineSettings,
 ) -> None:
     """Serve the UI: each page beside its result."""
-    limits = JobLimits(
-        max_upload_mb=max_upload_mb, max_pages=max_pages, max_queue=max_queue, keep_hours=keep_hours
-    )
     _serve_jobs(
-        host, port, _job_queue(mode, settings, data_dir, limits), api_key, with_api=False, with_ui=True
+        host,
+        port,
+        _job_queue(mode, layout, settings, data_dir, limits),
+        api_key,
+        with_api=False,
+        with_ui=True,
     )
 
 
 @with_engine_options
 def engine(host: Host = "127.0.0.1", port: Port = 8000, *, settings: EngineSettings) -> None:
     """Serve the engine alone, with an OpenAI-compatible API."""
-    from ..web import serving
-    from ..web.engine_api import create_engine_app
+    from ..web import listening
+    from ..web.engine.api import create_engine_app
 
     if settings.engine_url:
         raise typer.BadParameter("this command runs an engine of its own", param_hint="--engine-url")
@@ -109,7 +102,7 @@ def engine(host: Host = "127.0.0.1", port: Port = 8000, *, settings: EngineSetti
             local = LocalEngine(settings, display.model_download)
         with local:
             logger.info("ready: {}", local.description)
-            serving.serve(create_engine_app(local), listener, "put it behind a proxy that checks")
+            listening.serve(create_engine_app(local), listener, "put it behind a proxy that checks")
 
 
 @contextmanager
@@ -132,7 +125,7 @@ def _serve_jobs(
     with_api: bool,
     with_ui: bool,
 ) -> None:
-    from ..web import serving  # FastAPI is slow to import and Gradio slower, and `parse` needs neither
+    from ..web import listening  # FastAPI is slow to import and Gradio slower, and `parse` needs neither
     from ..web.service import create_service
 
     with _claimed(host, port) as listener, jobs as (queue, running):
@@ -141,11 +134,11 @@ def _serve_jobs(
             from ..web.ui.page import mount_ui
 
             mount_ui(app, queue, running, api_key)
-        serving.serve(app, listener, None if api_key else "set --api-key")
+        listening.serve(app, listener, None if api_key else "set --api-key")
 
 
 def _claimed(host: str, port: int) -> socket.socket:
-    from ..web.serving import claim_port
+    from ..web.listening import claim_port
 
     try:
         return claim_port(host, port)
@@ -157,16 +150,16 @@ def _claimed(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def _job_queue(
-    mode: Mode, settings: EngineSettings, data_dir: Path | None, limits: JobLimits
+    mode: Mode, layout: Layout, settings: EngineSettings, data_dir: Path | None, limits: JobLimits
 ) -> Iterator[tuple[JobQueue, str | None]]:
     """The queue, and what its engine runs where."""
-    roomy = Limits(
-        max_file_mb=sys.maxsize, max_pages=MAX_COUNTED_PAGES + limits.max_pages
-    )  # the queue has its own
+    roomy = limits.model_copy(update={"max_pages": limits.max_pages + MAX_COUNTED_PAGES})
     with ExitStack() as stack:
         with starting() as display:
             store = JobStore(data_dir or default_data_dir())
-            parser = Parser(mode=mode, engine=settings, limits=roomy, progress=_DownloadsOnly(display))
+            parser = Parser(
+                mode=mode, layout=layout, engine=settings, limits=roomy, progress=_DownloadsOnly(display)
+            )
             stack.enter_context(parser)
             description = parser.start()
         inspector = stack.enter_context(closing(Inspector(roomy)))

@@ -12,6 +12,8 @@ from pydantic.fields import FieldInfo
 from ..pipeline import Limits
 from ..vlm_engine.settings import EngineSettings, flag
 
+LIMITS = "Limits (also as PAGELIFT_* variables)"
+
 Command = Callable[..., None]
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -31,10 +33,12 @@ def _with_options(parameter: str, kind: type[BaseModel], panel: str, command: Co
     return run
 
 
-with_engine_options = functools.partial(
-    _with_options, "settings", EngineSettings, "Engine (also as PAGELIFT_* variables)"
-)
-with_limit_options = functools.partial(_with_options, "limits", Limits, "Limits")
+def with_options(parameter: str, kind: type[BaseModel], panel: str) -> Callable[[Command], Command]:
+    return functools.partial(_with_options, parameter, kind, panel)
+
+
+with_engine_options = with_options("settings", EngineSettings, "Engine (also as PAGELIFT_* variables)")
+with_limit_options = with_options("limits", Limits, LIMITS)
 
 
 def checked(kind: type[Settings], given: dict[str, Any]) -> Settings:

@@ -18,7 +18,16 @@ SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
 
 
 def parse(folder: Path, name: str, *flags: str) -> Timed:
-    command = ["pagelift.app", "parse", folder / name, "-o", folder / f"{name}-out", "--mode", "text", "--profile"]
+    command = [
+        "pagelift.app",
+        "parse",
+        folder / name,
+        "-o",
+        folder / f"{name}-out",
+        "--mode",
+        "text",
+        "--profile",
+    ]
     return timed([*command, *flags], folder / "log")
 
 
@@ -39,7 +48,9 @@ def many_files(folder: Path, files: int) -> None:
 
 def report(what: str, sizes: list[int], runs: list[Timed]) -> None:
     for size, run in zip(sizes, runs, strict=True):
-        print(f"{size} {what}: {1000 * run.seconds / size:.1f} ms each, {run.peak_bytes / 1e6:.0f} MB at most")
+        print(
+            f"{size} {what}: {1000 * run.seconds / size:.1f} ms each, {run.peak_bytes / 1e6:.0f} MB at most"
+        )
     time_ratio = runs[-1].seconds / sizes[-1] / (runs[0].seconds / sizes[0])
     print(f"growth: {time_ratio:.2f} in time, {runs[-1].peak_bytes / runs[0].peak_bytes:.2f} in memory")
 
@@ -68,7 +79,11 @@ def main() -> None:
         refusals(folder := Path(scratch))
         for pages in options.pages:
             long_document(folder / f"{pages}.pdf", pages)
-        report("pages", options.pages, [parse(folder, f"{n}.pdf", "--layout", options.layout) for n in options.pages])
+        report(
+            "pages",
+            options.pages,
+            [parse(folder, f"{n}.pdf", "--layout", options.layout) for n in options.pages],
+        )
         for files in options.files:
             many_files(folder / str(files), files)
         report("files", options.files, [parse(folder, str(n), "--layout", "rules") for n in options.files])

@@ -6,6 +6,7 @@ from ..vlm_engine import EngineError, EngineSettings
 from .document import Document
 from .inputs import InputError
 from .limits import Limits
+from .options import Layout, Mode, TableFormat
 from .parser import Parser, parse
 from .progress import Progress
 from .render.chunks import Chunk
@@ -21,12 +22,15 @@ __all__ = [
     "EngineSettings",
     "InputError",
     "Kind",
+    "Layout",
     "Limits",
     "Location",
+    "Mode",
     "Page",
     "Parser",
     "Progress",
     "Span",
     "Style",
+    "TableFormat",
     "parse",
 ]

@@ -26,7 +26,7 @@ def assemble(
     description: Description,
     results: list[PageResult],
     images: Mapping[str, bytes],
-    sha256: str = "",
+    sha256: str,
 ) -> Document:
     pages = [result.page for result in results]
     blocks = refine([block for result in results for block in result.blocks], pages, description.bookmarks)

@@ -1,17 +1,17 @@
 """The result of parsing one file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field
 
 from .inputs import InputError
+from .options import DEFAULT_CHUNK_SIZE, RenderOptions, TableFormat, checked
 from .output import read_images, write_result
 from .render.chunks import Chunk, chunks_of
-from .render.markdown import render_markdown
-from .render.options import DEFAULT_CHUNK_SIZE, TableFormat
+from .render.formats import ALWAYS_SAVED, FORMATS, format_named
 from .schema import Block, Page
 
 
@@ -49,43 +49,47 @@ class Document(BaseModel):
 
     @property
     def markdown(self) -> str:
-        return self.to_markdown()
+        return self.render()
+
+    def render(
+        self,
+        format: str = "markdown",
+        *,
+        page_markers: bool = False,
+        tables: TableFormat = "auto",
+        chunk_size: int = DEFAULT_CHUNK_SIZE,
+    ) -> str:
+        """As `markdown`, as `json`, or as `chunks` in JSON Lines."""
+        return format_named(format).render(self, RenderOptions(page_markers, tables, chunk_size))
 
     def to_markdown(self, *, page_markers: bool = False, tables: TableFormat = "auto") -> str:
-        return render_markdown(self.blocks, _checked(tables), self.pages if page_markers else ())
+        return self.render(page_markers=page_markers, tables=tables)
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1, exclude_none=True)
 
     def chunks(self, *, size: int = DEFAULT_CHUNK_SIZE, tables: TableFormat = "auto") -> list[Chunk]:
         """Pieces of Markdown of at most `size` characters, which follow the headings."""
-        return chunks_of(self.blocks, self.sha256, size, _checked(tables))
+        return chunks_of(self.blocks, self.sha256, size, checked("tables", tables, TableFormat))
 
     def save(
         self,
         folder: str | os.PathLike[str],
         *,
+        formats: Iterable[str] = (),
         page_markers: bool = False,
         tables: TableFormat = "auto",
-        chunk_size: int | None = None,
+        chunk_size: int = DEFAULT_CHUNK_SIZE,
     ) -> Path:
-        """Write `<name>.md`, `<name>.json` and `images/` into `folder`, and give the Markdown's path.
-
-        With a `chunk_size`, write `<name>.chunks.jsonl` too.
-        """
-        chunks = None if chunk_size is None else json_lines(self.chunks(size=chunk_size, tables=tables))
-        markdown = self.to_markdown(page_markers=page_markers, tables=tables)
-        return write_result(Path(folder), markdown, self.to_json(), chunks, self.images)
-
-
-def json_lines(chunks: list[Chunk]) -> str:
-    return "".join(f"{chunk.model_dump_json()}\n" for chunk in chunks)
-
-
-def _checked(tables: TableFormat) -> TableFormat:
-    if tables not in get_args(TableFormat):
-        raise ValueError(f"tables must be one of {', '.join(get_args(TableFormat))}, not {tables!r}")
-    return tables
+        """Write `<name>.md`, `<name>.json`, `images/` and any more `formats`. Gives the Markdown's path."""
+        wanted, options = (
+            list(map(format_named, (*ALWAYS_SAVED, *formats))),
+            RenderOptions(page_markers, tables, chunk_size),
+        )
+        texts = {
+            each.suffix: each.render(self, options) if each in wanted else None for each in FORMATS.values()
+        }
+        return write_result(Path(folder), texts, self.images)
 
 
 def _fault(error: ValidationError) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from PIL.Image import Image
 
 from .errand import Errand
+from .inputs import InputError
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
 from .pages.pool import PageWorkers

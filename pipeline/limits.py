@@ -1,11 +1,14 @@
 """How much a file or a page may ask for. The defaults are above what people really bring."""
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MEGA = 1_000_000
 
 
-class Limits(BaseModel, frozen=True, extra="forbid"):
+class Limits(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PAGELIFT_", env_ignore_empty=True, frozen=True)
+
     max_file_mb: PositiveInt = Field(default=4000, description="A larger file is refused.")
     max_pages: PositiveInt = Field(default=20_000, description="More selected pages of one file are refused.")
     max_megapixels: PositiveInt = Field(default=300, description="A larger image is refused.")

@@ -15,12 +15,12 @@ def image_path(page: int, index: int, suffix: str) -> str:
     return f"{IMAGES}/page-{page}-{index}{suffix}"
 
 
-def write_result(
-    folder: Path, markdown: str, json: str, chunks: str | None, images: Mapping[str, bytes]
-) -> Path:
-    """Everything is staged before anything is replaced. The Markdown goes first and comes back last."""
-    name = folder.resolve().name
-    texts = {f"{name}.chunks.jsonl": chunks, f"{name}.json": json, f"{name}.md": markdown}
+def write_result(folder: Path, by_suffix: Mapping[str, str | None], images: Mapping[str, bytes]) -> Path:
+    """Everything is staged before anything is replaced. The last text goes first and comes back last.
+
+    An earlier run's text that now has None would no longer match, and is removed.
+    """
+    texts = {folder.resolve().name + suffix: text for suffix, text in by_suffix.items()}
     files = chain(images.items(), ((path, text.encode()) for path, text in texts.items() if text is not None))
     (folder / IMAGES).mkdir(parents=True, exist_ok=True)
     for leftover in folder.glob(f"{STAGING}*"):  # of a run that was killed
@@ -37,7 +37,7 @@ def write_result(
     for image in (folder / IMAGES).iterdir():  # an earlier run's figures go; anyone else's files stay
         if re.match(IMAGE_PATH, path := f"{IMAGES}/{image.name}") and path not in staged:
             image.unlink()
-    return folder / f"{name}.md"
+    return folder / list(texts)[-1]
 
 
 def read_images(folder: Path, paths: list[str]) -> dict[str, bytes]:

@@ -16,14 +16,13 @@ from concurrent.futures import (
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar, get_args
+from typing import NamedTuple, Self
 
 from ..vlm_engine import EngineError, EngineSettings
-from ..vlm_engine.cores import core_budget, usable_cores
+from ..vlm_engine.cores import core_budget
 from ..vlm_engine.devices import stack_of_kind
 from ..vlm_engine.stacks import CPU
 from .assembly import assemble
-from .checkpoint import Checkpoint
 from .document import Document
 from .errand import Errand
 from .extraction.lazy_engine import LazyEngine
@@ -31,17 +30,18 @@ from .extraction.page import PageResult, extract_page
 from .fingerprint import file_digest, fingerprint
 from .image_store import ImageStore
 from .inputs import Input
+from .journal import Journal
 from .limits import Limits
+from .options import Layout, Mode, checked
 from .page_ranges import parse_ranges, selected_in
 from .pages.pool import MAX_WORKERS, PageWorkers
-from .pages.survey import Layout, Mode, Survey
+from .pages.survey import Survey
 from .progress import Progress
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
 WINDOW, ACCELERATOR_WINDOW = 16, 128
-MIN_CHECKPOINT_PAGES = 8
+MIN_JOURNAL_PAGES = 8
 
-Choice = TypeVar("Choice", bound=str)
 OnPage = Callable[[Document], None]
 
 
@@ -51,7 +51,7 @@ class _Order(NamedTuple):
     password: str | None
     mode: Mode
     on_page: OnPage | None
-    checkpoint: Path | None
+    journal: Path | None
     document: Future[Document]
 
 
@@ -71,8 +71,8 @@ class Parser:
         limits: Limits | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._mode, self._progress = _checked("mode", mode, Mode), progress or Progress()
-        self._layout = _checked("layout", layout, Layout)
+        self._mode, self._progress = checked("mode", mode, Mode), progress or Progress()
+        self._layout = checked("layout", layout, Layout)
         settings = engine or EngineSettings()
         if model:
             settings = settings.model_copy(update={"model": os.fspath(model)})
@@ -112,19 +112,19 @@ class Parser:
         password: str | None = None,
         mode: Mode | None = None,
         on_page: OnPage | None = None,
-        checkpoint: str | os.PathLike[str] | None = None,
+        journal: str | os.PathLike[str] | None = None,
     ) -> Future[Document]:
         """`parse` without waiting. Documents in flight share the workers fairly. Cancelling stops the work.
 
         `mode` overrides the parser's. `on_page` is given each page as it ends, as a document of that one
         page, which is provisional: headings, furniture and joins are settled over the whole.
 
-        A long document's pages are kept in the file `checkpoint` as they end, and those found there are not
+        A long document's pages are kept in the file `journal` as they end, and those found there are not
         read again. Delete it once the document is saved.
         """
         if not self._stop_workers.alive:
             raise RuntimeError("this Parser is closed; make a new one")
-        mode, kept_in = _checked("mode", mode or self._mode, Mode), Path(checkpoint) if checkpoint else None
+        mode, kept_in = checked("mode", mode or self._mode, Mode), Path(journal) if journal else None
         order = _Order(Path(path), parse_ranges(pages), password, mode, on_page, kept_in, Future())
         running = self._document_threads.submit(self._parse, order)
         running.add_done_callback(lambda _: _pass_on(running, order.document))
@@ -166,7 +166,9 @@ class Parser:
         for result in self._restore_or_read(order, source, numbers, sha256):
             self._progress.pages_done(order.path, len(results) + 1, len(numbers))
             if order.on_page:
-                order.on_page(assemble(order.path, description, [copy.deepcopy(result)], result.images))
+                order.on_page(
+                    assemble(order.path, description, [copy.deepcopy(result)], result.images, sha256)
+                )
             images.add(result.images)
             results.append(replace(result, images={}))
         results.sort(key=lambda result: result.page.number)
@@ -175,19 +177,17 @@ class Parser:
     def _restore_or_read(
         self, order: _Order, source: Input, numbers: list[int], sha256: str
     ) -> Iterator[PageResult]:
-        if not order.checkpoint or len(numbers) < MIN_CHECKPOINT_PAGES:
+        if not order.journal or len(numbers) < MIN_JOURNAL_PAGES:
             yield from self._read_pages(order, source, numbers)
             return
-        checkpoint = Checkpoint(
-            order.checkpoint, fingerprint(self._settings, sha256, order.mode, self._layout)
-        )
+        journal = Journal(order.journal, fingerprint(self._settings, sha256, order.mode, self._layout))
         missing = set(numbers)
-        for result in checkpoint.restore():
+        for result in journal.restore():
             if result.page.number in missing:
                 missing.remove(result.page.number)
                 yield result
         for result in self._read_pages(order, source, sorted(missing)):
-            checkpoint.keep(result)
+            journal.keep(result)
             yield result
 
     def _read_pages(self, order: _Order, source: Input, numbers: list[int]) -> Iterator[PageResult]:
@@ -231,12 +231,6 @@ def window_for(mode: Mode, settings: EngineSettings) -> int:
         2 * min(MAX_WORKERS, core_budget()),
         settings.max_num_seqs * (settings.data_parallel_size or 1),
     )
-
-
-def _checked(name: str, value: Choice, choices: object) -> Choice:
-    if value not in get_args(choices):
-        raise ValueError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}")
-    return value
 
 
 def _pass_on(running: Future[Document], wanted: Future[Document]) -> None:

@@ -93,6 +93,7 @@ class Block(BaseModel):
     def is_latex(self) -> bool:
         return self.kind is Kind.FORMULA and [span.styles for span in self.spans] == [(Style.MATH,)]
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def is_doubtful(self) -> bool:
         """Whether a person should compare it with the page."""

@@ -46,3 +46,10 @@ def own_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("PAGELIFT_")]:
             patch.delenv(name)
         yield
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        is_engines = "vlm_engine" in item.path.parts or item.get_closest_marker("real_size")
+        if is_engines or any("tiny" in name for name in item.fixturenames):
+            item.add_marker("model")

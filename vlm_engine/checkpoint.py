@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import hubs, lora
 from .errors import EngineError
-from .known_text import READING_TASKS
+from .families import FAMILIES
 from .model_files import StoredTensor, decoder_config, index_tensors, read_json
 from .settings import EngineSettings, ModelSource
 
@@ -72,10 +72,9 @@ def _is_path(model: str) -> bool:
 
 def model_type(folder: Path) -> str:
     """The family that the checkpoint names. Raises `EngineError` for one that the engine cannot run."""
-    if (kind := read_json(folder / "config.json").get("model_type")) not in READING_TASKS:
+    if (kind := read_json(folder / "config.json").get("model_type")) not in FAMILIES:
         raise EngineError(
-            f"{folder} holds a model of type {kind!r}; "
-            f"give one of type {' or '.join(READING_TASKS)} as --model"
+            f"{folder} holds a model of type {kind!r}; give one of type {' or '.join(FAMILIES)} as --model"
         )
     return str(kind)
 

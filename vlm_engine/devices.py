@@ -3,24 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .errors import EngineError
 from .cores import core_budget, usable_cores
+from .errors import EngineError
 from .process import Worker, WorkerDied
 from .settings import ACCELERATOR_MODEL, EngineSettings, parse_devices
-from .stacks import ASCEND, CPU, Stack, find_stack, version_fault
+from .stacks import CPU, Stack, find_stack, version_fault
 from .wire import DeviceReport, Findings, Probe
 
 PROBE_SECONDS = 180
 MAX_HOST_THREADS = 8  # of an accelerator's worker, for preparing images
 # Otherwise `import torch` loads torch_npu, and fails with it even where only the CPU is wanted.
 NO_PLUG_INS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
-# For what the user has not set.
-ACCELERATOR_DEFAULTS: dict[str, object] = {
-    "max_num_seqs": 128,
-    "max_num_batched_tokens": 8192,
-    "max_num_batched_image_tokens": 4096,
-}
-ASCEND_BLOCK_SIZE = 128  # the one size that every fused operator is documented for
 
 
 class Seat(NamedTuple):
@@ -52,11 +45,7 @@ def stack_for(settings: EngineSettings) -> Stack:
 
 
 def suited(settings: EngineSettings, stack: Stack) -> EngineSettings:
-    defaults: dict[str, object] = {} if stack is CPU else {"model": ACCELERATOR_MODEL}
-    if stack.kind not in ("cpu", "mps"):  # these two share the host's memory
-        defaults |= ACCELERATOR_DEFAULTS
-    if stack is ASCEND:
-        defaults["block_size"] = ASCEND_BLOCK_SIZE
+    defaults = {**stack.defaults} | ({} if stack is CPU else {"model": ACCELERATOR_MODEL})
     return settings.model_copy(
         update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
     )
@@ -65,6 +54,10 @@ def suited(settings: EngineSettings, stack: Stack) -> EngineSettings:
 def plan(settings: EngineSettings) -> Plan:
     """Raises `EngineError` if an accelerator is there and does not work. The CPU is no fallback."""
     stack = stack_for(settings)
+    if settings.gpu_memory_utilization and not stack.defaults:  # it shares the host's memory
+        raise EngineError(
+            f"--gpu-memory-utilization has no effect on the {stack.name}; size the cache with --num-blocks"
+        )
     if stack is CPU:
         return Plan(settings, _cpu_seats(settings))
     findings = probe(stack, settings)
@@ -104,14 +97,13 @@ def _explained(what: str, fault: str, stack: Stack) -> str:
 
 def _cpu_seats(settings: EngineSettings) -> list[Seat]:
     cores, replicas = usable_cores(), settings.data_parallel_size or 1
-    if settings.gpu_memory_utilization is not None:
-        raise EngineError(
-            "--gpu-memory-utilization has no effect on the CPU; size the cache with --num-blocks"
-        )
     if replicas > len(cores):
         raise EngineError(f"there are {len(cores)} cores for {replicas} replicas; lower --data-parallel-size")
     shares = [cores[len(cores) * n // replicas : len(cores) * (n + 1) // replicas] for n in range(replicas)]
-    return [Seat("cpu", "cpu", share, _environment(max(1, min(len(share), -(-core_budget() // replicas))))) for share in shares]
+    return [
+        Seat("cpu", "cpu", share, _environment(max(1, min(len(share), -(-core_budget() // replicas)))))
+        for share in shares
+    ]
 
 
 def _accelerator_seats(stack: Stack, devices: Sequence[DeviceReport], settings: EngineSettings) -> list[Seat]:
@@ -139,8 +131,4 @@ def _environment(threads: int) -> dict[str, str]:
         "NUMBA_THREADING_LAYER_PRIORITY": "omp workqueue tbb",
         "GOMP_SPINCOUNT": "20000",
         "OPENBLAS_NUM_THREADS": "1",
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # weights stream faster from huge pages
-        # glibc would hand each layer's buffers back to the kernel, and fault them in again for the next.
-        "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
-        "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
     } | NO_PLUG_INS

@@ -10,6 +10,8 @@ from .settings import ModelSource
 # Called with the bytes fetched so far and the bytes to fetch.
 DownloadProgress = Callable[[int, int], None]
 
+TRANSFER_BAR = "Downloading bytes"  # the hub has a second count of bytes, which differs from the files'
+
 # Weights come as safetensors only, and code is never fetched.
 MODEL_FILES = ["*.json", "*.jinja", "*.safetensors"]
 
@@ -55,7 +57,7 @@ def _reporting_bar(report: DownloadProgress | None) -> Any:
 
     class ReportingBar(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
-            self.counts_bytes = options.get("unit") == "B"
+            self.counts_bytes = options.get("unit") == "B" and options.get("desc") != TRANSFER_BAR
             super().__init__(*args, **options | {"disable": True})
 
         def update(self, n: float | None = 1) -> None:

@@ -2,11 +2,10 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
-from .messages import Picture, Request, TileGrid
+from .families import FAMILIES
+from .messages import Picture, Request
 
 LINE = "The ferry leaves at 10:47"
-# How to ask each family of models for the text in an image. These are the families that the engine runs.
-READING_TASKS = {"idefics3": "Convert this page to docling.", "qwen2_vl": "\nText Recognition:"}
 MAX_LINE_TOKENS, MAX_PAGE_TOKENS = 48, 512
 PAGE_SIZE, PAGE_LINES = (1190, 1684), 16
 
@@ -14,8 +13,8 @@ PAGE_SIZE, PAGE_LINES = (1190, 1684), 16
 def line_request(model_type: str) -> Request:
     image = Image.new("RGB", (448, 112), "white")
     ImageDraw.Draw(image).text((224, 56), LINE, "black", ImageFont.load_default(32), anchor="mm")
-    grid = TileGrid(1, 1) if model_type == "idefics3" else None
-    return Request.about(Picture(image, grid), READING_TASKS[model_type], MAX_LINE_TOKENS)
+    family = FAMILIES[model_type]
+    return Request.about(Picture(image, family.line_grid), family.reading_task, MAX_LINE_TOKENS)
 
 
 def page_request(model_type: str) -> Request:
@@ -24,4 +23,4 @@ def page_request(model_type: str) -> Request:
     for row in range(PAGE_LINES):
         text = f"On day {row + 1} the ferry carried {137 * (row + 3) % 900} people and left at {6 + row}:15."
         ImageDraw.Draw(image).text((140, 160 + 85 * row), text, "black", font)
-    return Request.about(Picture(image), READING_TASKS[model_type], MAX_PAGE_TOKENS)
+    return Request.about(Picture(image), FAMILIES[model_type].reading_task, MAX_PAGE_TOKENS)

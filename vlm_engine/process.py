@@ -17,6 +17,14 @@ from typing import IO, Any
 import psutil
 
 
+# glibc would hand each large buffer back to the kernel, and fault it in again in small pages for the next.
+ALLOCATOR = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
+
+
 class WorkerDied(Exception):
     """The process at the other end has gone."""
 
@@ -75,7 +83,7 @@ class Worker(Channel):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 pass_fds=[lifeline],
-                env={**os.environ, **environment, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env={**ALLOCATOR, **os.environ, **environment, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 start_new_session=True,  # Ctrl-C is for the parent, which then stops its workers
             )
         finally:

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import contextlib
 import io
+import os
 import threading
 from concurrent.futures import Future
 from dataclasses import asdict
@@ -14,6 +15,7 @@ import httpx
 
 from .checkpoint import model_type
 from .errors import EngineError, RequestError
+from .families import FAMILIES
 from .messages import Answer, FinishReason, Picture, Request, Token
 from .settings import EngineSettings
 
@@ -22,9 +24,8 @@ RETRIED_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 REFUSED_REQUEST_STATUSES = frozenset({400, 413, 422})
 TIMEOUT = httpx.Timeout(3600, connect=5)  # an answer may wait behind many others on a CPU
 MAX_IN_FLIGHT = 64
-# vLLM does not say what it serves, so the model's name must.
-FAMILY_BY_NAME = {"docling": "idefics3", "mineru": "qwen2_vl"}
-END_TOKENS = ("<|im_end|>", "<|end_of_text|>")  # which vLLM leaves in when it keeps special tokens
+END_TOKENS = [family.end_token for family in FAMILIES.values()]
+KEY_VARIABLE = "PAGELIFT_ENGINE_API_KEY"
 
 
 class RemoteEngine:
@@ -34,8 +35,9 @@ class RemoteEngine:
         url = _api_url(str(settings.engine_url))
         self._address = f"{url.scheme}://{url.netloc.decode()}"  # without any password, for messages
         limits = httpx.Limits(max_connections=MAX_IN_FLIGHT)
+        headers = {"Authorization": f"Bearer {key}"} if (key := os.environ.get(KEY_VARIABLE)) else {}
         try:
-            self._http = httpx.AsyncClient(base_url=url, timeout=TIMEOUT, limits=limits)
+            self._http = httpx.AsyncClient(base_url=url, headers=headers, timeout=TIMEOUT, limits=limits)
         except (ImportError, ValueError) as error:
             raise EngineError(f"cannot use the proxy ({error}); check ALL_PROXY and HTTP_PROXY") from error
         self._loop, self._closing, self._lock = asyncio.new_event_loop(), asyncio.Event(), threading.Lock()
@@ -120,12 +122,12 @@ def _choose_model(cards: list[dict[str, Any]], settings: EngineSettings) -> dict
 
 
 def _family(card: dict[str, Any], settings: EngineSettings) -> str:
-    if "model_type" in card:
+    if card.get("model_type") in FAMILIES:
         return str(card["model_type"])
     if Path(settings.model).is_dir():
         return model_type(Path(settings.model))
     name = f"{card['id']} {card.get('root')}".lower()
-    if family := next((family for word, family in FAMILY_BY_NAME.items() if word in name), None):
+    if family := next((kind for kind, family in FAMILIES.items() if family.name_hint in name), None):
         return family
     raise EngineError(
         f"cannot tell what kind of model {card['id']} is; give a folder with its config.json as --model"
@@ -146,6 +148,8 @@ def _body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
     # vLLM refuses a limit that would overrun its context, where ours only stops there.
     if request.max_tokens and (is_ours or 2 * request.max_tokens <= (card.get("max_model_len") or 0)):
         body["max_tokens"] = request.max_tokens
+    if is_ours:
+        body |= {"cut_loops": request.cut_loops, "priority": request.priority}
     if request.draft and is_ours:
         body["prediction"] = {"type": "content", "content": request.draft}
     return body

@@ -7,6 +7,8 @@ from typing import Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from .stacks import KINDS, STACKS
+
 DEFAULT_MODEL = "ibm-granite/granite-docling-258M"
 ACCELERATOR_MODEL = "opendatalab/MinerU2.5-Pro-2605-1.2B"
 
@@ -22,16 +24,17 @@ def parse_devices(devices: str | None) -> tuple[str | None, list[int]]:
     """The kind and the indices, of which either may be left open. `cuda:0,cuda:2` is `cuda:0,2`."""
     text = (devices or "auto").replace(" ", "").lower()
     kinds, numbers = set(re.findall("[a-z]+", text)), [int(number) for number in re.findall("[0-9]+", text)]
-    is_well_formed = re.fullmatch(r"auto|cpu|mps|cuda|npu|((cuda:|npu:)?[0-9]+(,|$))+", text)
+    numbered = "|".join({stack.kind for stack in STACKS if stack.variables})
+    is_well_formed = re.fullmatch(f"auto|{'|'.join(KINDS)}|((({numbered}):)?[0-9]+(,|$))+", text)
     if not is_well_formed or len(kinds) > 1 or len(set(numbers)) < len(numbers):
-        raise ValueError("give cpu, cuda, npu or mps, or different devices of one kind, as in cuda:0,2")
+        raise ValueError(f"give one of {', '.join(KINDS)}, or different devices of one kind, as in cuda:0,2")
     return next(iter(kinds - {"auto"}), None), numbers
 
 
 class EngineSettings(BaseSettings):
     """Names shared with vLLM mean what they do there. A setting is obeyed or refused, never ignored.
 
-    The defaults here are the CPU's. `devices.py` has those that differ on an accelerator.
+    The defaults here are the CPU's. `stacks.py` has those that differ on an accelerator.
     """
 
     model_config = SettingsConfigDict(env_prefix="PAGELIFT_", env_ignore_empty=True, frozen=True)

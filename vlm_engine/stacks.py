@@ -4,7 +4,7 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from ctypes.util import find_library
 from importlib import metadata, util
 from pathlib import Path
@@ -14,12 +14,15 @@ DEVICE_NODES = Path("/dev")
 ASCEND_NODES = ("davinci[0-9]*", "davinci_manager", "devmm_svm", "hisi_hdc")
 CANN_SCRIPT = "/usr/local/Ascend/ascend-toolkit/set_env.sh"
 
+# For a device with memory of its own.
+BATCHES = {"max_num_seqs": 128, "max_num_batched_tokens": 8192, "max_num_batched_image_tokens": 4096}
+
 # Words in a vendor's error, and what to do about it.
 _REMEDIES = {
     "libhccl.so": f"CANN's environment is not set; run `source {CANN_SCRIPT}`",
     "libascendcl.so": f"CANN's environment is not set; run `source {CANN_SCRIPT}`",
     "libascend_hal.so": "the driver is not visible; mount /usr/local/Ascend/driver into the container",
-    "No module named 'torch_npu'": "install Pagelift's `ascend` extra, or build Dockerfile.ascend",
+    "No module named 'torch_npu'": "install the torch and torch_npu pair that suits your CANN",
     "Two accelerators cannot be used": "torch_npu needs torch's CPU build, and this is a CUDA build",
     "driver on your system is too old": "update the driver, or install a torch built for an older CUDA",
     "out of memory": "another program holds the device; stop it, or choose others with --devices",
@@ -37,12 +40,19 @@ def _has_node(pattern: str) -> bool:
     return any(DEVICE_NODES.glob(pattern))
 
 
+def _is_apple_silicon() -> bool:
+    return sys.platform == "darwin" and platform.machine() == "arm64"
+
+
 class Stack(NamedTuple):
     name: str
     kind: str  # torch's name for the device, and the one that `--devices` takes
+    platform: str  # a class in `platforms/`, which only a worker may import
     is_present: Callable[[], bool]
     variables: tuple[str, ...] = ()  # that limit which devices a process sees
     nodes: tuple[str, ...] = ()  # that a container must be given
+    defaults: Mapping[str, object] = BATCHES  # for the settings that the user has not set
+    ray_resource: str | None = "GPU"
 
     @property
     def variable(self) -> str | None:
@@ -74,26 +84,31 @@ class Stack(NamedTuple):
 ASCEND = Stack(
     "Ascend",
     "npu",
+    "ascend.Ascend",
     lambda: _has_node(ASCEND_NODES[0]) or util.find_spec("torch_npu") is not None,
     ("ASCEND_RT_VISIBLE_DEVICES",),
     ASCEND_NODES,
+    {**BATCHES, "block_size": 128},  # the one size that every fused operator is documented for
+    "NPU",
 )
 NVIDIA = Stack(
     "NVIDIA CUDA",
     "cuda",
+    "cuda.Cuda",
     lambda: (
         _has_node("nvidia[0-9]*") or (_has_node("dxg") and bool(find_library("cuda")))
     ),  # the latter on WSL
     ("CUDA_VISIBLE_DEVICES",),
     ("nvidia[0-9]*", "nvidiactl"),
 )
-CPU = Stack("CPU", "cpu", lambda: True)
+CPU = Stack("CPU", "cpu", "cpu.Cpu", lambda: True, defaults={}, ray_resource=None)
 # The first that is present is used. The look-alikes come before the stack that they pose as.
 STACKS = (
     ASCEND,
     Stack(
         "T-Head PPU",
         "cuda",
+        "cuda.Cuda",
         lambda: _has_node("alixpu") or "ppu" in installed("torch"),
         ("CUDA_VISIBLE_DEVICES",),
         ("alixpu", "alixpu_ctl"),
@@ -101,6 +116,7 @@ STACKS = (
     Stack(
         "MetaX MACA",
         "cuda",
+        "cuda.Cuda",
         lambda: _has_node("mxcd") or "+metax" in installed("torch"),
         ("CUDA_VISIBLE_DEVICES", "MACA_VISIBLE_DEVICES"),
         ("mxcd", "dri"),
@@ -108,14 +124,16 @@ STACKS = (
     Stack(
         "Hygon DCU",
         "cuda",
+        "cuda.Cuda",
         lambda: _has_node("mkfd") or "+das" in installed("torch"),
         ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"),
         ("kfd", "mkfd", "dri"),
     ),
     NVIDIA,
-    Stack("Apple MPS", "mps", lambda: sys.platform == "darwin" and platform.machine() == "arm64"),
+    Stack("Apple MPS", "mps", "mps.Mps", _is_apple_silicon, defaults={}, ray_resource=None),
     CPU,
 )
+KINDS = sorted({stack.kind for stack in STACKS})
 
 
 def find_stack(kind: str | None = None) -> Stack:

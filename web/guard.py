@@ -6,14 +6,14 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..pipeline.limits import MEGA
 from .jobs.queue import JobQueue
-from .jobs.refusals import Refusal
+from .refusal import Refusal
 
 UPLOAD_ROUTES = ("/parse", "/jobs", "/file_parse", "/tasks")
 # Others stay open. Dify probes one that does not exist, and gives up on a 401.
 KEYED_ROUTES = (*UPLOAD_ROUTES, "/metrics")
 RETRY_SECONDS = 5
-MEGABYTE = 2**20
 
 
 def refusal_response(refusal: Refusal) -> JSONResponse:
@@ -48,7 +48,7 @@ class Guard:
             raise Refusal(401, "this server needs its key; send it as `Authorization: Bearer KEY`")
 
     def _check_size(self, size: int) -> None:
-        if size > (limit := self._queue.limits.max_upload_mb) * MEGABYTE:
+        if size > (limit := self._queue.limits.max_upload_mb) * MEGA:
             raise Refusal(
                 413, f"the upload is over this server's {limit} MB; split the file, or raise --max-upload-mb"
             )

@@ -13,12 +13,12 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
 from ..pipeline import Document
-from ..pipeline.pages.survey import Mode
+from ..pipeline.options import Mode
 from .jobs.job import Job, Status, plain_name
 from .jobs.queue import JobQueue, JobView
-from .jobs.refusals import Refusal
-from .results import MEDIA, Format, download
-from .serving import is_stopping
+from .listening import is_stopping
+from .refusal import Refusal
+from .results import MEDIA_TYPES, Format, download
 from .waiting import until_ended
 
 EVENT_POLL_SECONDS, POLLS_BETWEEN_SIGNS = 0.2, 75  # proxies drop a stream that stays silent
@@ -45,7 +45,7 @@ RESULT: dict[int | str, dict[str, Any]] = {
     200: {
         "model": Document,
         "description": "The document. X-Pagelift-Status is complete, partial or failed.",
-        "content": {media: {} for media, _ in MEDIA.values()},
+        "content": {media: {} for media in MEDIA_TYPES.values()},
     }
 }
 

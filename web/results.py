@@ -3,34 +3,30 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Mapping
-from typing import Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
 from fastapi.responses import Response
 
 from ..pipeline import Document
-from ..pipeline.document import json_lines
+from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS
 
-Format = Literal["markdown", "json", "zip", "chunks"]
-MEDIA: dict[Format, tuple[str, str]] = {
-    "markdown": ("text/markdown; charset=utf-8", ".md"),
-    "json": ("application/json", ".json"),
-    "zip": ("application/zip", ".zip"),
-    "chunks": ("application/jsonl", ".chunks.jsonl"),
-}
+ZIP = "zip"
+MEDIA_TYPES = {name: each.media_type for name, each in FORMATS.items()} | {ZIP: "application/zip"}
+if TYPE_CHECKING:
+    Format = str
+else:
+    Format = Literal[tuple(MEDIA_TYPES)]
 
 
 def download(document: Document, stem: str, form: Format) -> Response:
-    writers: dict[Format, Callable[[], str | bytes]] = {
-        "markdown": lambda: document.markdown,
-        "json": document.to_json,
-        "zip": lambda: zipped(_files(document, stem)),
-        "chunks": lambda: json_lines(document.chunks()),
-    }
-    media, suffix = MEDIA[form]
+    is_zip = form == ZIP
+    content, suffix = (
+        (zipped(_files(document, stem)), ".zip") if is_zip else (document.render(form), FORMATS[form].suffix)
+    )
     headers = {"X-Pagelift-Status": document.status, "X-Content-Type-Options": "nosniff"}
-    return Response(writers[form](), media_type=media, headers=headers | attachment(stem + suffix))
+    return Response(content, media_type=MEDIA_TYPES[form], headers=headers | attachment(stem + suffix))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -43,7 +39,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def _files(document: Document, stem: str) -> dict[str, bytes]:
     """Laid out as `pagelift parse` writes them."""
-    files = {f"{stem}.md": document.markdown.encode(), f"{stem}.json": document.to_json().encode()}
+    files = {stem + FORMATS[name].suffix: document.render(name).encode() for name in ALWAYS_SAVED}
     return {f"{stem}/{name}": content for name, content in {**files, **document.images}.items()}
 
 

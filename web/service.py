@@ -11,11 +11,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from .guard import Guard, refusal_response
-from .job_metrics import JobMetrics
+from .jobs.metrics import JobMetrics
 from .jobs.queue import JobQueue
-from .jobs.refusals import Refusal, disk_refusal
+from .jobs.refusals import disk_refusal
 from .mineru.routes import health_fields, mineru_routes
 from .parse_api import parse_routes
+from .refusal import Refusal
 
 HUNG_UP = 499  # nobody hears it
 

@@ -6,8 +6,8 @@ import fastapi
 from starlette.requests import ClientDisconnect
 
 from .jobs.queue import JobQueue
-from .jobs.refusals import Refusal
-from .serving import is_stopping
+from .listening import is_stopping
+from .refusal import Refusal
 
 POLL_SECONDS = 0.05
 

@@ -19,6 +19,7 @@ from loguru import logger
 
 from ...pipeline.parser import ACCELERATOR_WINDOW, WINDOW
 from ...vlm_engine.cores import core_budget, usable_cores
+from ...vlm_engine.stacks import STACKS
 from .converter import Converter, Options, Outcome, RunError
 from .jobs import Job
 from .places import is_url
@@ -26,7 +27,7 @@ from .places import is_url
 MAX_CPU_SHARE = 8  # cores of one parser; decoding gains little from more
 QUIET_SECONDS = 600
 RETRIES = 3  # of a file whose parser died
-ACCELERATORS = {"GPU": "cuda", "NPU": "npu"}  # as Ray and torch name them
+ACCELERATORS = {stack.ray_resource: stack.kind for stack in STACKS if stack.ray_resource}
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
 LOOPBACK_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # despite its name, it holds on Linux too
 
@@ -98,7 +99,7 @@ def convert_on_cluster(jobs: list[Job], options: Options, address: str) -> Gener
         actor = ray.remote(_SeatedConverter).options(
             num_cpus=seats.cores,
             num_gpus=int(seats.accelerator == "GPU"),
-            resources={"NPU": 1} if seats.accelerator == "NPU" else {},
+            resources={seats.accelerator: 1} if seats.accelerator not in (None, "GPU") else {},
             max_concurrency=at_once,
             max_restarts=-1,
             max_task_retries=RETRIES,
@@ -123,12 +124,17 @@ class _Feeder:
             self._hand_out()
             ended, _ = self._ray.wait(list(self._running), timeout=QUIET_SECONDS)
             if not ended:
-                logger.info("no file has ended for ten minutes; `ray status` tells whether a parser lacks room")
+                logger.info(
+                    "no file has ended for ten minutes; `ray status` tells whether a parser lacks room"
+                )
             elif outcome := self._collect(ended[0]):
                 yield outcome
 
     def _hand_out(self) -> None:
-        while self._waiting and self._loads[seat := min(self._sound, key=self._loads.__getitem__)] < self._at_once:
+        while (
+            self._waiting
+            and self._loads[seat := min(self._sound, key=self._loads.__getitem__)] < self._at_once
+        ):
             job = self._waiting.popleft()
             self._loads[seat] += 1
             self._running[self._parsers[seat].convert.remote(job)] = seat, job
@@ -157,7 +163,9 @@ class _Feeder:
         try:
             outcome: Outcome = self._ray.get(ended)
         except self._ray.exceptions.RayError as error:
-            cause = f"its parser on the cluster failed ({str(error).strip().splitlines()[-1]}); see Ray's logs"
+            cause = (
+                f"its parser on the cluster failed ({str(error).strip().splitlines()[-1]}); see Ray's logs"
+            )
             return replace(Outcome.failure(job, cause), is_engine_down=True)
         return outcome
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from ...pipeline import Document, EngineError, EngineSettings, InputError, Limits, Page, Parser, Progress
 from ...pipeline.fingerprint import fingerprint
+from ...pipeline.options import Layout, Mode
 from ...pipeline.page_ranges import format_ranges
-from ...pipeline.pages.survey import Layout, Mode, is_final
+from ...pipeline.pages.survey import is_final
 from ...vlm_engine.user_cache import user_cache
 from ..page_warnings import Warnings, gather_warnings
 from ..rendering import Rendering
@@ -82,7 +83,7 @@ class Converter:
         except EngineError as error:
             outcome = replace(Outcome.failure(job, str(error)), is_engine_down=True)
         except OSError as error:
-            cause = f"its result or a working file cannot be written ({cause_of(error)}); check the --output and the free space"
+            cause = f"writing failed ({cause_of(error)}); check the --output, and that the disks have room"
             outcome = replace(
                 Outcome.failure(job, cause), is_disk_full=error.errno in (errno.ENOSPC, errno.EDQUOT)
             )
@@ -97,20 +98,20 @@ class Converter:
         self._parser.close()
 
     def _convert(self, job: Job) -> Outcome:
-        options, checkpoint = self._options, checkpoint_of(job, self._options.output)
-        if checkpoint and options.force:
-            checkpoint.unlink(missing_ok=True)
+        options, journal = self._options, journal_of(job, self._options.output)
+        if journal and options.force:
+            journal.unlink(missing_ok=True)
         with on_disk(job.place, job.file_name, options.limits) as path:
             future = self._parser.submit(
-                path, pages=options.pages, password=options.password, checkpoint=checkpoint
+                path, pages=options.pages, password=options.password, journal=journal
             )
             document = future.result()
         if options.output == STANDARD:
             return replace(self._outcome(job, document), text=options.rendering.text(document))
         with result_folder(joined(options.output, job.result)) as folder:
             options.rendering.save(document, folder)
-        if checkpoint:
-            checkpoint.unlink(missing_ok=True)
+        if journal:
+            journal.unlink(missing_ok=True)
         return self._outcome(job, document)
 
     def _outcome(self, job: Job, document: Document) -> Outcome:
@@ -133,7 +134,7 @@ def _fault(page: Page) -> str:
     return f"page {page.number}: {'. '.join(page.warnings)}"
 
 
-def checkpoint_of(job: Job, output: str) -> Path | None:
+def journal_of(job: Job, output: str) -> Path | None:
     """A store cannot append, so a result that is bound for one waits on this machine."""
     if output == STANDARD:
         return None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...pipeline.output import IMAGES
+from ...pipeline.render.formats import file_names
 from .places import STANDARD, cause_of, is_url, joined, remote, remote_errors
 
 # What stores call the thing that changes with a file's content.
@@ -66,7 +67,7 @@ def _on_disk(top: Path, output: str) -> Iterator[Found]:
 
 def _our_names(folder: str, names: set[str]) -> set[str]:
     result = {f"{folder}.md", f"{folder}.json"}
-    return result | {IMAGES, f"{folder}.chunks.jsonl"} if result <= names else set()
+    return {IMAGES, *file_names(folder)} if result <= names else set()
 
 
 def _version(path: Path) -> str:
@@ -89,7 +90,11 @@ def _in_store(url: str, output: str) -> Iterator[Found]:
     for path, info in sorted(files.items()):
         inside = path.removeprefix(f"{root}/")
         is_hidden = any(part.startswith(".") or not part for part in inside.split("/"))
-        if not is_hidden and not _is_ours(path, files) and not (results and joined(url, inside).startswith(results)):
+        if (
+            not is_hidden
+            and not _is_ours(path, files)
+            and not (results and joined(url, inside).startswith(results))
+        ):
             yield Found(joined(url, inside), inside, _stored_version(info))
 
 

@@ -4,8 +4,8 @@ import contextlib
 import json
 import os
 import time
-from dataclasses import asdict, dataclass, fields
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, fields
 from itertools import compress
 from pathlib import Path
 from typing import Literal

@@ -12,6 +12,7 @@ from typing import Any
 from ...pipeline import InputError, Limits
 from ...pipeline.inputs import check_size
 from ...pipeline.output import IMAGE_PATH
+from ...pipeline.render.formats import file_names
 
 STANDARD = "-"  # input or output
 COPIED_BYTES = 2**22
@@ -104,7 +105,7 @@ def result_folder(place: str) -> Iterator[Path]:
 @remote_errors()
 def _upload(folder: Path, url: str) -> None:
     (system, root), markdown = remote(url), f"{folder.name}.md"
-    ours = (markdown, f"{folder.name}.chunks.jsonl")
+    ours = file_names(folder.name)
     earlier = [path.removeprefix(f"{root}/") for path in system.find(root, maxdepth=2)]
     for name in sorted(
         (n for n in earlier if n in ours or re.match(IMAGE_PATH, n)), key=lambda n: n != markdown

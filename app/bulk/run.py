@@ -104,7 +104,9 @@ def _record(outcome: Outcome, output: str, manifest: Manifest | None, summary: S
     elif manifest:
         markdown = joined(output, markdown_of(job.result))
         if not is_url(output) and not manifest.with_markdown([job.result]):
-            raise RunError(f"a node wrote {markdown} on a disk of its own; give an --output that all nodes share")
+            raise RunError(
+                f"a node wrote {markdown} on a disk of its own; give an --output that all nodes share"
+            )
         logger.info("{}: {}, written to {}", job.given, entry.status, markdown)
     if manifest:
         manifest.add(entry)

@@ -6,7 +6,7 @@ from statistics import fmean
 from rapidfuzz import fuzz
 
 from pagelift.pipeline import Box, Location, Page
-from pagelift.pipeline.extraction.doctags import page_blocks
+from pagelift.pipeline.extraction.granite.doctags import page_blocks
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.render.markdown import render_markdown
 from pagelift.pipeline.symbols import letters_and_digits

@@ -12,7 +12,7 @@ import torch
 from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor, DynamicCache
 
-from pagelift.pipeline.extraction.granite import PAGE_TASK
+from pagelift.pipeline.extraction.granite.reader import PAGE_TASK
 from pagelift.vlm_engine.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 

@@ -1,15 +1,12 @@
 """The engine, started when the first page needs it, with the reader that suits its model."""
 
+import importlib
 import threading
-from collections.abc import Callable
 
 from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine, tally
+from ...vlm_engine.families import FAMILIES
 from ...vlm_engine.hubs import DownloadProgress
-from .granite import GraniteReader
-from .mineru import MineruReader
 from .reader import Reader
-
-READERS: dict[str, Callable[[], Reader]] = {"idefics3": GraniteReader, "qwen2_vl": MineruReader}
 
 
 class LazyEngine:
@@ -32,7 +29,7 @@ class LazyEngine:
             self.close()  # it may have been closed while it was starting
             raise self._failure
         assert self._engine
-        return self._engine, READERS[self._engine.model_type]()
+        return self._engine, _reader_for(self._engine.model_type)
 
     @property
     def is_out_of_service(self) -> bool:
@@ -42,3 +39,9 @@ class LazyEngine:
         self._failure = self._failure or EngineError("the parser was closed")
         if self._engine:
             self._engine.close()
+
+
+def _reader_for(model_type: str) -> Reader:
+    """Each protocol has a folder of its name, whose `reader.py` has its `READER`."""
+    reader: Reader = importlib.import_module(f".{FAMILIES[model_type].protocol}.reader", __package__).READER
+    return reader

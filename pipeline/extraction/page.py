@@ -12,10 +12,10 @@ from . import checks
 from .coverage import layer_coverage
 from .eyes import Eyes
 from .figures import cut_figures
+from .formulas_and_tables import with_structure
 from .lazy_engine import LazyEngine
 from .patches import with_patches
 from .scan import read_scan
-from .structure import with_structure
 
 
 @dataclass

@@ -12,12 +12,12 @@ from ...layout.geometry import Box
 from ...layout.regions import Kind, Region
 from ...layout.text_runs import Run
 from ...vlm_engine import tally
+from ..options import Layout
 from ..schema import Style
 from .fonts import Alphabet
 from .heading_regions import with_headings
 from .letters import Letter
 from .lines import box_of
-from .survey import Layout
 from .tables import with_tables
 from .text_layer import TextLayer
 from .words import Word

@@ -12,8 +12,9 @@ from ...vlm_engine import tally
 from ...vlm_engine.images import on_white
 from ..inputs import Input
 from ..limits import MEGA
+from ..options import Layout, Mode
 from .raster import Raster, largest_scale
-from .survey import Description, Layout, Mode, Need, Survey, UnreadableError, survey_pixels
+from .survey import Description, Need, Survey, UnreadableError, survey_pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
 JPEG_QUALITY = 92

@@ -7,10 +7,11 @@ from PIL.Image import Image
 
 from ...layout.turn import Turn
 from ..inputs import Input
+from ..options import Layout, Mode
 from .forecast import forecast
 from .letters import encodable
 from .pdf_page import RENDER_DPI, survey_sheet, survey_text_alone
-from .survey import PASSWORD_HINT, Bookmark, Description, Layout, Mode, Need, Survey, UnreadableError
+from .survey import PASSWORD_HINT, Bookmark, Description, Need, Survey, UnreadableError
 from .text_layer import TextLayer, read_bare_layer, read_layer
 from .upright import bake_rotation, prevailing_angle
 
@@ -49,8 +50,10 @@ class PdfFile:
 
     def survey_frugally(self, number: int, mode: Mode) -> Survey:
         """After the page has hung, crashed or swelled."""
+        if self._pdf[number - 1].rotation:
+            self._pdf.bake()  # turning a page fails on an odd annotation or field
         bake_rotation(sheet := self._pdf[number - 1])
-        turn = self._turns.setdefault(number, Turn(round(sheet.rect.width, 2), round(sheet.rect.height, 2)))
+        turn = Turn(round(sheet.rect.width, 2), round(sheet.rect.height, 2))
         return survey_text_alone(Survey.begin(number, turn), read_bare_layer(sheet), mode)
 
     def forecast(self, number: int) -> Need:
@@ -88,7 +91,7 @@ class PdfFile:
     def _label(self, number: int) -> str | None:
         try:
             return encodable(self._pdf[number - 1].get_label()) or None
-        except (IndexError, ValueError):  # no rule covers this page, or the rules are malformed
+        except (IndexError, TypeError, ValueError):  # no rule covers this page, or the rules are malformed
             return None
 
 

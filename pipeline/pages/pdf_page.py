@@ -7,13 +7,14 @@ import pymupdf
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import tally
+from ..options import Layout, Mode
 from . import trust
 from .blocks import aside_blocks, blocks_from, passages_from
 from .detection import page_regions
 from .font_maps import suspect_fonts
 from .pictured_text import artwork, is_scan, pictured_text
 from .raster import Raster, largest_scale
-from .survey import Layout, Mode, Survey, is_garbled, needs_eyes, survey_pixels
+from .survey import Survey, is_garbled, needs_eyes, survey_pixels
 from .text_layer import TextLayer
 from .visibility import has_text_off_the_page, without_doubles
 

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ...vlm_engine import tally
-from ...vlm_engine.cores import core_budget, usable_cores
+from ...vlm_engine.cores import core_budget
 from ...vlm_engine.process import Worker, WorkerDied
 from ..errand import POLL_SECONDS, Errand, Turnstile
 from ..inputs import Input, InputError, identify
 from ..limits import MEGA, Limits
-from .survey import TROUBLE, Layout, Mode, Survey, UnreadableError
+from ..options import Layout, Mode
+from .survey import TROUBLE, Survey, UnreadableError
 
 MAX_WORKERS = 16
 START_SECONDS, GRACE_SECONDS = 120.0, 1.5

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...layout.geometry import Box
 from ...layout.ink import Ink, InkText
 from ...layout.orientation import find_rotations
 from ...layout.regions import Kind
 from ...layout.turn import Turn
+from ..options import Mode
 from ..schema import Block, Location, Page
 from .raster import Raster
 
-Mode = Literal["auto", "vlm", "text"]
-Layout = Literal["auto", "rules"]  # of a page with a text layer: by a model, or by geometry alone
 PASSWORD_HINT = " with --password"
 TROUBLE = "the page reader"  # the subject of each warning about a crash, a deadline or the cap on memory
 

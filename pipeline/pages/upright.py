@@ -18,7 +18,14 @@ def bake_rotation(sheet: pymupdf.Page, clockwise: int = 0) -> None:
     # `remove_rotation` forgets the crop box, so what that cuts off goes first.
     sheet.set_mediabox(sheet.rect * ~sheet.transformation_matrix)
     sheet.set_rotation(rotation)
+    # It also redraws the fields, which ticks radio buttons, and leaves an inherited crop box as it was.
+    pdf = sheet.parent
+    states = {xref: pdf.xref_get_key(xref, "AS") for xref, _, _ in sheet.annot_xrefs() if xref > 0}
     sheet.remove_rotation()
+    pdf.xref_set_key(sheet.xref, "CropBox", pdf.xref_get_key(sheet.xref, "MediaBox")[1])
+    for xref, (kind, state) in states.items():
+        if kind == "name":
+            pdf.xref_set_key(xref, "AS", state)
 
 
 def prevailing_angle(words: list[Word]) -> int:

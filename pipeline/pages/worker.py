@@ -11,10 +11,11 @@ from ...layout.model import find_regions
 from ...vlm_engine import tally
 from ...vlm_engine.process import Channel
 from ..inputs import Input
+from ..options import Layout, Mode
 from .image_file import ImageFile
 from .overlay import marked
 from .pdf_file import PdfFile
-from .survey import Description, Layout, Mark, Mode, Need, Survey, UnreadableError
+from .survey import Description, Mark, Need, Survey, UnreadableError
 
 IDLE_SECONDS = 10
 OPEN_FILES = 32  # as many as may take turns on a CPU
@@ -36,8 +37,9 @@ def survey(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> S
 
 
 def survey_frugally(source: Input, number: int, mode: Mode) -> Survey:
-    _open.cache_clear()  # the first try may have left the page half turned
-    return _open(source).survey_frugally(number, mode)
+    """In a copy of its own. The first try may have left the page half turned, and this changes the file."""
+    _open.cache_clear()
+    return _open.__wrapped__(source).survey_frugally(number, mode)
 
 
 def forecast(source: Input, numbers: list[int]) -> list[Need]:

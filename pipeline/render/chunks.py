@@ -4,15 +4,18 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import BaseModel
 
 from ...layout.regions import Kind
+from ..options import MIN_CHUNK_SIZE, RenderOptions, TableFormat
 from ..schema import Block, Location
 from .cutting import cut_to_fit
 from .markdown import render_markdown
-from .options import MIN_CHUNK_SIZE, TableFormat
+
+if TYPE_CHECKING:
+    from ..document import Document
 
 ID_DIGITS = 24
 MAX_LEAD_SHARE = 0.25  # of a chunk
@@ -118,3 +121,8 @@ def _lead(group: list[Block]) -> list[Block]:
 
 def _text(blocks: list[Block], tables: TableFormat) -> str:
     return render_markdown(blocks, tables).rstrip("\n")
+
+
+def chunk_lines(document: "Document", options: RenderOptions) -> str:
+    chunks = chunks_of(document.blocks, document.sha256, options.chunk_size, options.tables)
+    return "".join(f"{chunk.model_dump_json()}\n" for chunk in chunks)

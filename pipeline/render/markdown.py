@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from ...layout.regions import Kind
+from ..options import RenderOptions, TableFormat
 from ..schema import Block, Page, Span, Style
 from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
-from .options import TableFormat
 from .tables import render_table
+
+if TYPE_CHECKING:
+    from ..document import Document
 
 
 def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: Sequence[Page] = ()) -> str:
@@ -80,3 +84,7 @@ def _list_lines(items: list[Block]) -> Iterator[str]:
             marker, spans, count = "- ", [Span(text=f"{item.label or ''} "), *item.spans], 0
         widths[depth:], counts[depth:] = [len(marker)], [count]
         yield " " * sum(widths[:depth]) + marker + markdown_paragraph(spans)
+
+
+def document_markdown(document: "Document", options: RenderOptions) -> str:
+    return render_markdown(document.blocks, options.tables, document.pages if options.page_markers else ())

@@ -1,8 +1,8 @@
 """A table as a pipe table or as HTML."""
 
+from ..options import TableFormat
 from ..schema import Cell
 from .inline import Typeset, html_text, markdown_text
-from .options import TableFormat
 
 
 def render_table(cells: list[Cell], table_format: TableFormat) -> str:

@@ -3,14 +3,13 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.fixtures import COMMAND, PROSE, SAMPLE, prose_pdf, saved
+
 
 def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path):
     saved(prose_pdf(), tmp_path / "good 文件.PDF")
@@ -77,7 +76,7 @@ def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):
     assert {path.name for path in (tmp_path / "out").iterdir()} <= {".unfinished"}
 
 
-@pytest.mark.model
+@pytest.mark.real_size
 def test_the_sample_from_pdf_to_markdown_with_the_real_model(run, tmp_path):
     done = run("parse", shutil.copy(SAMPLE, tmp_path))
     assert done.returncode == 0, done.stderr

@@ -4,7 +4,7 @@ import os
 from typer.testing import CliRunner
 
 from pagelift.app.cli import cli
-from tests.vlm_engine.test_ascend import SIMULATED
+from tests.vlm_engine.platforms.test_ascend import SIMULATED
 
 
 def doctor(*arguments):

@@ -7,7 +7,7 @@ import httpx
 import psutil
 import pytest
 
-from pagelift.web.serving import claim_port
+from pagelift.web.listening import claim_port
 from tests.fixtures import SAMPLE, picture_of, prose_pdf, saved
 
 COMMAND = [sys.executable, "-m", "pagelift.app"]
@@ -37,7 +37,7 @@ def test_the_engine_serves_with_its_flags_and_variables_and_ctrl_c_leaves_no_pro
         try:
             url = next(line for line in process.stderr if "listening" in line).split()[-1]
             assert httpx.get(f"{url}/v1/models").json()["data"][0]["max_model_len"] == 500
-            assert "pagelift_total_blocks 9.0" in httpx.get(f"{url}/metrics").text
+            assert "pagelift_engine_total_blocks 9.0" in httpx.get(f"{url}/metrics").text
             (worker,) = psutil.Process(process.pid).children()
         finally:
             process.send_signal(signal.SIGINT)
@@ -69,7 +69,7 @@ def test_no_network_is_one_line_with_a_remedy(tmp_path):
     assert "HF_ENDPOINT" in done.stderr
 
 
-@pytest.mark.model
+@pytest.mark.real_size
 def test_a_downloaded_model_is_found_without_the_network():
     folder = run("download").stdout
     with claim_port("127.0.0.1", 0) as closed:

@@ -3,6 +3,7 @@ import pytest
 from pagelift.pipeline import Parser
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.extraction.page import extract_page
+from pagelift.pipeline.fingerprint import file_digest
 from pagelift.pipeline.inputs import identify
 from pagelift.pipeline.pages import worker
 from tests.fixtures import saved
@@ -26,6 +27,7 @@ def convert(tmp_path):
             worker.describe(source),
             results,
             {k: v for r in results for k, v in r.images.items()},
+            file_digest(source.path),
         )
 
     return run

@@ -10,9 +10,9 @@ def files(folder):
 
 
 def test_a_second_run_replaces_our_files_and_no_others(tmp_path):
-    write_result(tmp_path / "a", "old", "{}", None, {"images/page-1-1.png": b"old"})
+    write_result(tmp_path / "a", {".json": "{}", ".md": "old"}, {"images/page-1-1.png": b"old"})
     (tmp_path / "a/images/mine.png").write_bytes(b"mine")
-    write_result(tmp_path / "a", "new", "[]", None, {"images/page-2-1.png": b"new"})
+    write_result(tmp_path / "a", {".json": "[]", ".md": "new"}, {"images/page-2-1.png": b"new"})
     assert files(tmp_path / "a") == {
         "a.md": b"new",
         "a.json": b"[]",
@@ -22,7 +22,7 @@ def test_a_second_run_replaces_our_files_and_no_others(tmp_path):
 
 
 def test_a_full_disk_leaves_the_earlier_result_whole(tmp_path, monkeypatch):
-    write_result(tmp_path / "a", "old", "{}", None, {"images/page-1-1.png": b"old"})
+    write_result(tmp_path / "a", {".json": "{}", ".md": "old"}, {"images/page-1-1.png": b"old"})
     before, write_bytes = files(tmp_path), Path.write_bytes
 
     def fill_the_disk(path, content):
@@ -32,5 +32,5 @@ def test_a_full_disk_leaves_the_earlier_result_whole(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
-        write_result(tmp_path / "a", "last", "[]", None, {"images/page-1-1.png": b"new"})
+        write_result(tmp_path / "a", {".json": "[]", ".md": "last"}, {"images/page-1-1.png": b"new"})
     assert files(tmp_path) == before

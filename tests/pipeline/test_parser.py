@@ -3,17 +3,16 @@
 import asyncio
 import json
 import pickle
-import zipfile
-from concurrent.futures import ThreadPoolExecutor
 import subprocess
 import sys
-import threading
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pymupdf
 import pytest
 
-from pagelift.pipeline import Document, EngineError, InputError, Kind, Parser, Progress
+from pagelift.pipeline import Document, EngineError, InputError, Kind, Parser
 from tests.fixtures import PROSE, SAMPLE, add_scan, picture_of, png, prose_pdf, saved, wait_until
 
 
@@ -101,7 +100,10 @@ def locked(path):
         (lambda path: path.write_bytes(b"%PDF-1.7\n"), "cut short"),
         (lambda path: path.write_bytes(SAMPLE.read_bytes()[:60_000]), "cut short"),
         (lambda path: path.write_bytes(png(picture_of(prose_pdf()[0]))[:3000]), "cut short"),
-        (lambda path: path.write_text("\ufeff<?xml version='1.0'?>\n<!-- a -->\n<html>%PDF-"), "an HTML page"),
+        (
+            lambda path: path.write_text("\ufeff<?xml version='1.0'?>\n<!-- a -->\n<html>%PDF-"),
+            "an HTML page",
+        ),
         (word_file, "a Word file"),
         (locked, "needs a password"),
     ],
@@ -177,12 +179,12 @@ def test_a_document_can_be_pickled_with_its_figures(sample):
     assert sample.images and pickle.loads(pickle.dumps(sample)) == sample
 
 
-def test_a_checkpoint_gives_back_the_same_document_and_only_of_the_same_file(text_parser, tmp_path, monkeypatch):
-    monkeypatch.setattr("pagelift.pipeline.parser.MIN_CHECKPOINT_PAGES", 1)
-    first = text_parser.submit(SAMPLE, pages="1-2", checkpoint=tmp_path / "kept").result()
+def test_a_journal_gives_back_the_same_document_and_only_of_the_same_file(text_parser, tmp_path, monkeypatch):
+    monkeypatch.setattr("pagelift.pipeline.parser.MIN_JOURNAL_PAGES", 1)
+    first = text_parser.submit(SAMPLE, pages="1-2", journal=tmp_path / "kept").result()
     with monkeypatch.context() as patch:
         patch.setattr(text_parser._workers, "survey", None)
-        second = text_parser.submit(SAMPLE, pages="1-2", checkpoint=tmp_path / "kept").result()
+        second = text_parser.submit(SAMPLE, pages="1-2", journal=tmp_path / "kept").result()
     assert (second.to_json(), second.images) == (first.to_json(), first.images)
     other = saved(prose_pdf(), tmp_path / "a.pdf")
-    assert PROSE in text_parser.submit(other, checkpoint=tmp_path / "kept").result().markdown
+    assert PROSE in text_parser.submit(other, journal=tmp_path / "kept").result().markdown

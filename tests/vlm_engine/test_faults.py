@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from pagelift.vlm_engine import EngineError, LocalEngine, Message, Picture, Request, RequestError, Sampling
-from pagelift.vlm_engine.cores import core_budget, usable_cores
+from pagelift.vlm_engine.cores import usable_cores
 from pagelift.vlm_engine.wire import Submit
 from tests.fixtures import wait_until
 from tests.vlm_engine.in_process import InProcess, tiny_settings

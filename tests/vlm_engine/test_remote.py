@@ -5,7 +5,7 @@ import pytest
 from fastapi.responses import JSONResponse
 
 from pagelift.vlm_engine import EngineError, EngineSettings, Picture, Request, TileGrid, open_engine, remote
-from pagelift.web.serving import claim_port
+from pagelift.web.listening import claim_port
 from tests.vlm_engine.tiny import noise
 from tests.web.servers import serving
 

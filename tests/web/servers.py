@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from pagelift.vlm_engine import Answer, Token
-from pagelift.web.serving import claim_port
+from pagelift.web.listening import claim_port
 
 
 @contextmanager

@@ -35,8 +35,6 @@ def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[En
         announce(name)
         check_operator(name, numerics.decoder, _shapes(model, settings.block_size))
     announce(None)
-    if not platform.memory() and settings.gpu_memory_utilization:
-        raise EngineError("--gpu-memory-utilization has no effect on the CPU's memory; use --num-blocks")
     if platform.memory() and not settings.num_blocks:
         checkpoint = replace(checkpoint, num_blocks=_blocks_that_fit(model, start, platform))
     core = EngineCore(model, checkpoint, settings)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
+from ..refusal import Refusal
 from .job import Job, JobLimits
-from .refusals import Refusal, refusal_for
+from .refusals import refusal_for
 
 
 def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:

@@ -7,20 +7,20 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 from uuid import uuid4
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+from pydantic import BaseModel, Field, PositiveInt
 
-from ...pipeline.pages.survey import Mode
+from ...pipeline import Limits
+from ...pipeline.options import Mode
 
 MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
 
 Status = Literal["queued", "running", "done", "failed"]
 
 
-class JobLimits(BaseModel, frozen=True):
-    max_upload_mb: PositiveInt = 1024
-    max_pages: PositiveInt = 10_000
-    max_queue: PositiveInt = 1000
-    keep_hours: PositiveFloat = 24
+class JobLimits(Limits):
+    max_upload_mb: PositiveInt = Field(default=1024, description="Of one request.")
+    max_queue: PositiveInt = Field(default=1000, description="Jobs that may wait.")
+    keep_hours: float = Field(default=24, gt=0, le=100_000, description="How long an ended job is kept.")
 
 
 def now() -> datetime:

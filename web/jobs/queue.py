@@ -13,11 +13,12 @@ from loguru import logger
 
 from ...pipeline import Document, InputError, Parser
 from ...pipeline.inspector import Inspector
-from ...pipeline.pages.survey import Mode
+from ...pipeline.options import Mode
 from ...pipeline.parser import WINDOW
+from ..refusal import Refusal
 from .admission import admit
 from .job import Job, JobLimits, now
-from .refusals import DISK_ERRORS, Refusal, disk_refusal, refusal_for
+from .refusals import DISK_ERRORS, disk_refusal, refusal_for
 from .store import JobStore
 
 MAX_RUNNING, MAX_RUNNING_OF_GROUP = WINDOW, WINDOW // 2  # so that one caller's batch leaves room for others

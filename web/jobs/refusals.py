@@ -6,16 +6,9 @@ from loguru import logger
 
 from ...pipeline import EngineError, InputError
 from ...pipeline.pages.survey import PASSWORD_HINT
+from ..refusal import Refusal
 
 DISK_ERRORS = OSError, sqlite3.Error
-
-
-class Refusal(Exception):
-    """The message gives cause and remedy, and `status` is the HTTP status that fits."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 def disk_refusal(error: BaseException) -> Refusal:

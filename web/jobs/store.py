@@ -8,6 +8,7 @@ jobs/<id>/result/                the document, as `pagelift parse` saves it
 
 import fcntl
 import os
+import re
 import shutil
 import sqlite3
 import threading
@@ -19,12 +20,14 @@ from ...pipeline import Document
 from .job import Job
 
 FORMAT_VERSION = 1
+_JOB_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # any other folder there is not ours
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE jobs (
         id TEXT PRIMARY KEY, job_group TEXT, status TEXT NOT NULL, finished REAL, job TEXT NOT NULL
     );
     CREATE INDEX jobs_by_group ON jobs (job_group);
+    CREATE INDEX jobs_by_status ON jobs (status);
     PRAGMA user_version = {FORMAT_VERSION};
     COMMIT;
 """
@@ -53,7 +56,9 @@ class JobStore:
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"cannot keep jobs in {folder} ({error}); choose another --data-dir") from None
         known = {job_id for (job_id,) in self._run("SELECT id FROM jobs")}
-        for stray in (path for path in self._jobs.iterdir() if path.name not in known):
+        for stray in (
+            path for path in self._jobs.iterdir() if path.name not in known and _JOB_ID.fullmatch(path.name)
+        ):
             shutil.rmtree(stray, ignore_errors=True)  # an upload or a removal that was cut short
 
     def put(self, job: Job) -> None:

@@ -3,7 +3,7 @@
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, ValidationError
 
-from ..jobs.refusals import Refusal
+from ..refusal import Refusal
 from .options import Options, Wanted
 
 

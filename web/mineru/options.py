@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from ...pipeline.pages.survey import Mode
+from ...pipeline.options import Mode
 
 BACKENDS = (
     "pipeline",

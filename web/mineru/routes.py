@@ -10,7 +10,7 @@ from fastapi.responses import Response
 from ...pipeline.parser import WINDOW
 from ..jobs.job import Job, plain_name, stem_of
 from ..jobs.queue import MAX_RUNNING, SWEEP_SECONDS, JobQueue
-from ..jobs.refusals import Refusal
+from ..refusal import Refusal
 from ..waiting import until_ended
 from .content import Json
 from .form import ParseForm

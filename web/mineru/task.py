@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse, Response
 from ...pipeline import InputError
 from ..jobs.job import Job
 from ..jobs.queue import JobQueue
-from ..jobs.refusals import Refusal
+from ..refusal import Refusal
 from ..results import attachment, zipped
 from .content import Json
 from .files import mineru_files

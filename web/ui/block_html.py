@@ -1,8 +1,8 @@
 """A block as HTML for the viewer. It is built from typed spans, so a document's text can only be text."""
 
-from collections.abc import Mapping
 import base64
 import html
+from collections.abc import Mapping
 
 import nh3
 from latex2mathml.converter import convert

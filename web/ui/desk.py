@@ -6,10 +6,10 @@ import io
 from pathlib import Path
 
 from ...pipeline import Document, InputError
-from ...pipeline.pages.survey import Mode
+from ...pipeline.options import Mode
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
-from ..jobs.refusals import Refusal
+from ..refusal import Refusal
 from .views import Concern, JobCard, PageView, concerns
 
 REMEMBERED_DOCUMENTS = 4

@@ -9,9 +9,9 @@ from typing import NamedTuple, get_args
 import fastapi
 import gradio as gr
 
-from ...pipeline.pages.survey import Mode
+from ...pipeline.options import Mode
 from ..jobs.queue import JobQueue
-from ..jobs.refusals import Refusal
+from ..refusal import Refusal
 from .desk import Desk
 from .routes import viewer_routes
 from .visitors import Visitors, visitor_of
@@ -62,6 +62,7 @@ def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key:
         app,
         _page(desk, engine),
         "/",
+        show_error=False,
         auth=is_key if api_key else None,
         auth_message="Give any name, and the server's key as the password.",
         theme=THEME,

@@ -9,12 +9,12 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..jobs.refusals import Refusal
+from ..refusal import Refusal
 
 COOKIE = "pagelift_visitor"
 COOKIE_SECONDS = 365 * 24 * 3600
-# Gradio would hand any upload to whoever names it, and fetch any address for them.
-CLOSED_ROUTES = ("/gradio_api/file", "/gradio_api/proxy")
+# Gradio would hand any upload to whoever names it, fetch any address, and run ffmpeg on their files.
+CLOSED_ROUTES = ("/gradio_api/file", "/gradio_api/proxy", "/gradio_api/process_recording")
 
 
 def visitor_of(cookies: Mapping[str, str]) -> str:

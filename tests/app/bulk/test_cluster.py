@@ -22,7 +22,11 @@ from tests.fixtures import COMMAND, SAMPLE, prose_pdf, saved, wait_until
 
 RAY = Path(sys.executable).with_name("ray")
 # So that a dead node is noticed in seconds.
-IMPATIENT = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 1000, "health_check_failure_threshold": 4}
+IMPATIENT = {
+    "health_check_initial_delay_ms": 0,
+    "health_check_period_ms": 1000,
+    "health_check_failure_threshold": 4,
+}
 
 
 @pytest.mark.parametrize(
@@ -50,7 +54,11 @@ def s3(monkeypatch):
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     address = "http://{}:{}".format(*server.get_host_and_port())
-    for name, value in {"ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test", "EC2_METADATA_DISABLED": "true"}.items():
+    for name, value in {
+        "ACCESS_KEY_ID": "test",
+        "SECRET_ACCESS_KEY": "test",
+        "EC2_METADATA_DISABLED": "true",
+    }.items():
         monkeypatch.setenv(f"AWS_{name}", value)
     monkeypatch.setenv("AWS_ENDPOINT_URL", address)
     store = fsspec.filesystem("s3", endpoint_url=address, use_listings_cache=False)
@@ -67,15 +75,29 @@ def cluster(s3, tmp_path):
     variables = os.environ | QUIET | LOOPBACK_ONLY | {"HOME": str(tmp_path)}
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    start = [RAY, "start", "--block", "--num-cpus=1", "--object-store-memory=100000000", "--min-worker-port=0"]
+    start = [
+        RAY,
+        "start",
+        "--block",
+        "--num-cpus=1",
+        "--object-store-memory=100000000",
+        "--min-worker-port=0",
+    ]
     start += ["--max-worker-port=0", "--dashboard-agent-listen-port=0"]
-    head = ["--head", f"--port={port}", "--include-dashboard=false", f"--system-config={json.dumps(IMPATIENT)}"]
+    head = [
+        "--head",
+        f"--port={port}",
+        "--include-dashboard=false",
+        f"--system-config={json.dumps(IMPATIENT)}",
+    ]
     nodes = []
     try:
         for flags in (head, [f"--address=127.0.0.1:{port}"]):
             with (log := tmp_path / f"node-{len(nodes)}.log").open("w") as file:
                 nodes.append(psutil.Popen([*start, *flags], env=variables, stdout=file, stderr=file))
-            wait_until(lambda log=log: "Ray runtime started" in log.read_text() or nodes[-1].poll() is not None)
+            wait_until(
+                lambda log=log: "Ray runtime started" in log.read_text() or nodes[-1].poll() is not None
+            )
             assert nodes[-1].poll() is None, log.read_text()
         yield f"127.0.0.1:{port}", nodes[1]
     finally:
@@ -113,7 +135,9 @@ def test_a_run_from_s3_to_s3_that_loses_a_node_matches_a_local_one(run, s3, clus
     def is_reading():
         return any("pages.worker" in " ".join(child.cmdline()) for child in node.children(recursive=True))
 
-    with subprocess.Popen([*command, "--ray", address], env=os.environ | LOOPBACK_ONLY, stderr=subprocess.PIPE, text=True) as driver:
+    with subprocess.Popen(
+        [*command, "--ray", address], env=os.environ | LOOPBACK_ONLY, stderr=subprocess.PIPE, text=True
+    ) as driver:
         try:
             wait_until(is_reading)
             kill(node)
@@ -123,7 +147,9 @@ def test_a_run_from_s3_to_s3_that_loses_a_node_matches_a_local_one(run, s3, clus
     assert "2 parsers" in log and "42 documents: 40 complete, 1 failed, 1 partial" in log, log
     assert run("parse", "in", *flags).returncode == driver.returncode == 1
     assert results(s3, "bucket/out") == results(fsspec.filesystem("file"), f"{tmp_path}/out")
-    assert statuses(s3.cat_file("bucket/out/manifest.jsonl")) == statuses((tmp_path / "out/manifest.jsonl").read_text())
+    assert statuses(s3.cat_file("bucket/out/manifest.jsonl")) == statuses(
+        (tmp_path / "out/manifest.jsonl").read_text()
+    )
     assert "41 had not changed" in subprocess.run(command, capture_output=True, text=True).stderr
 
 
@@ -135,7 +161,10 @@ def test_a_local_cluster_starts_and_ends_with_the_run(run, tmp_path):
 
 
 def test_a_missing_object_and_a_missing_bucket_are_named(run, s3, tmp_path):
-    assert "s3://bucket/no.pdf: it cannot be listed (it is not there)" in run("parse", "s3://bucket/no.pdf").stderr
+    assert (
+        "s3://bucket/no.pdf: it cannot be listed (it is not there)"
+        in run("parse", "s3://bucket/no.pdf").stderr
+    )
     done = run("parse", SAMPLE, "-o", "nowhere://at/all")
     assert (done.returncode, "Protocol not known: nowhere" in done.stderr) == (1, True)
 
@@ -147,7 +176,10 @@ def test_a_parser_whose_engine_is_down_hands_its_files_to_the_others():
     def get(call):
         return Outcome(call[0], Entry("", "failed" if call[1] else "complete"), is_engine_down=call[1])
 
-    ray, jobs = Mock(wait=lambda calls, timeout: (calls[:1], []), get=get), [Job("", "", str(n)) for n in range(9)]
+    ray, jobs = (
+        Mock(wait=lambda calls, timeout: (calls[:1], []), get=get),
+        [Job("", "", str(n)) for n in range(9)],
+    )
     for downs, status in (((True, False), "complete"), ((True, True), "failed")):
         outcomes = list(_Feeder(ray, list(map(parser, downs)), jobs, 2).outcomes())
         assert sorted((each.job, each.entry.status) for each in outcomes) == [(job, status) for job in jobs]

@@ -30,7 +30,12 @@ def test_links_are_followed_once_and_a_loop_ends(tmp_path):
     (top := tmp_path / "top").mkdir()
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "elsewhere/b.pdf").touch()
-    for name, target in [("again", "real"), ("loop", "."), ("linked", "../elsewhere"), ("self.pdf", "self.pdf")]:
+    for name, target in [
+        ("again", "real"),
+        ("loop", "."),
+        ("linked", "../elsewhere"),
+        ("self.pdf", "self.pdf"),
+    ]:
         (top / name).symlink_to(target)
     assert found(top, ["real/a.pdf"]) == [("self.pdf", "self"), ("a.pdf", "real/a"), ("b.pdf", "linked/b")]
 
@@ -41,4 +46,6 @@ def test_a_folder_with_nothing_to_convert_is_a_failure(tmp_path):
 
 def test_a_long_name_is_cut_between_characters_and_equal_ones_are_counted():
     names = Names()
-    assert [names.free("档" * 83 + f"{n}.pdf") for n in range(3)] == ["档" * 66 + end for end in ("", "-2", "-3")]
+    assert [names.free("档" * 83 + f"{n}.pdf") for n in range(3)] == [
+        "档" * 66 + end for end in ("", "-2", "-3")
+    ]

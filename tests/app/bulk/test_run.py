@@ -45,7 +45,9 @@ def test_each_file_is_converted_or_listed_with_a_reason_and_a_second_run_skips(r
     (folder / "notes.txt").touch()
     (folder / os.fsdecode(b"caf\xe9.pdf")).write_bytes(prose_pdf().tobytes())
     assert run("parse", "in").returncode == 1
-    entries = {os.path.relpath(line["input"], folder): line for line in lines_of(tmp_path / "out/manifest.jsonl")}
+    entries = {
+        os.path.relpath(line["input"], folder): line for line in lines_of(tmp_path / "out/manifest.jsonl")
+    }
     assert {name: (line["status"], line["pages"], line["result"]) for name, line in entries.items()} == {
         "a.pdf": ("complete", 2, "a"),
         "caf\udce9.pdf": ("complete", 1, "caf"),
@@ -108,7 +110,9 @@ def test_a_full_disk_stops_the_run_and_the_next_one_goes_on(again, monkeypatch, 
 
 def test_after_kill_9_a_long_document_goes_on_where_it_stopped(run, tmp_path):
     saved(prose_pdf(60, is_ruled=True), tmp_path / "long.pdf")
-    with subprocess.Popen([*COMMAND, "parse", "long.pdf"], cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [*COMMAND, "parse", "long.pdf"], cwd=tmp_path, stderr=subprocess.DEVNULL
+    ) as process:
         wait_until(lambda: any(p.read_bytes().count(b"\n") > 5 for p in tmp_path.glob("out/.unfinished/*")))
         process.kill()
     assert not list(tmp_path.rglob("*.md"))
@@ -118,7 +122,9 @@ def test_after_kill_9_a_long_document_goes_on_where_it_stopped(run, tmp_path):
     assert run("parse", "long.pdf").returncode == 0
     markdown = (tmp_path / "out/long/long.md").read_text()
     assert markdown.count("Kept is") == marked.count(b"\n") - 1 < 60
-    assert markdown.replace("Kept", "This") == "\n".join(f"This is sheet {n}. {PROSE}\n" for n in range(1, 61))
+    assert markdown.replace("Kept", "This") == "\n".join(
+        f"This is sheet {n}. {PROSE}\n" for n in range(1, 61)
+    )
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["long", "manifest.jsonl"]
 
 

@@ -1,0 +1,1 @@
+"""The protocol of granite-docling: whole pages in, DocTags out."""

@@ -1,0 +1,1 @@
+"""What has been released, and must go on working."""

@@ -1,0 +1,76 @@
+"""The public surface as it is now, a fact to a line."""
+
+import inspect
+import json
+from enum import Enum
+from pathlib import Path
+from unittest.mock import MagicMock
+
+import typer
+from pydantic import BaseModel
+
+from pagelift import pipeline
+from pagelift.app import mineru
+from pagelift.app.bulk.manifest import Entry
+from pagelift.app.cli import cli
+from pagelift.pipeline import Document
+from pagelift.web.engine.api import create_engine_app
+from pagelift.web.service import create_service
+
+RELEASED = Path(__file__).with_name("surface.txt")
+SCHEMA = Path(__file__).parents[2] / "docs" / "document.schema.json"
+MEMBERS = {
+    "Parser": "parse parse_async submit start is_healthy close",
+    "Document": "load markdown render to_markdown to_json chunks save",
+    "Block": "page bbox",
+    "Progress": "pages_done model_download",
+}
+
+
+def surface():
+    return sorted({*_python(), *_commands(), *_routes(), *(f"manifest {name}" for name in Entry.__slots__)})
+
+
+def schema():
+    return json.dumps(Document.model_json_schema(mode="serialization"), indent=1, ensure_ascii=False) + "\n"
+
+
+def commands():
+    """Each one's parameters, by name."""
+    return {name: command.params for name, command in typer.main.get_command(cli).commands.items()}
+
+
+def _python():
+    for module in (pipeline, mineru):
+        for name in module.__all__:
+            yield from _facts(f"python {name}", value := getattr(module, name))
+            for member in MEMBERS.get(name, "").split():
+                yield from _facts(f"python {name}.{member}", getattr(value, member))
+
+
+def _facts(name, value):
+    yield name
+    if inspect.isclass(value) and issubclass(value, BaseModel):
+        yield from (f"{name}.{field}" for field in (*value.model_fields, *value.model_computed_fields))
+    elif inspect.isclass(value) and issubclass(value, Enum):
+        yield from (f"{name}.{member.name} = {member.value}" for member in value)
+    elif inspect.isroutine(value) or value in (pipeline.Parser, pipeline.Box, pipeline.InputError):
+        for place, (argument, parameter) in enumerate(inspect.signature(value).parameters.items()):
+            where = "by name" if parameter.kind is parameter.KEYWORD_ONLY else f"at {place}"
+            yield f"{name}({argument}) {where}{', optional' * (parameter.default is not parameter.empty)}"
+
+
+def _commands():
+    for name, parameters in commands().items():
+        yield f"command {name}"
+        for parameter in parameters:
+            flags = (flag for flag in (*parameter.opts, *parameter.secondary_opts) if flag.startswith("-"))
+            yield from (f"command {name} {flag}" for flag in flags)
+            if parameter.envvar:
+                yield f"variable {parameter.envvar}"
+
+
+def _routes():
+    for server, app in (("service", create_service(MagicMock())), ("engine", create_engine_app(MagicMock()))):
+        for path, methods in app.openapi()["paths"].items():
+            yield from (f"route {server} {method.upper()} {path}" for method in methods)

@@ -1,0 +1,129 @@
+"""Jobs through restarts."""
+
+import io
+import signal
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import httpx
+import pytest
+
+from pagelift.web.jobs.job import Job, now
+from pagelift.web.jobs.store import JobStore, StoreError
+from pagelift.web.refusal import Refusal
+from tests.fixtures import PROSE, prose_pdf, wait_until
+from tests.web.test_parse_api import LOCKED, LONG, ONE, Idle, post
+
+
+@contextmanager
+def server(folder):
+    command = [
+        sys.executable,
+        "-m",
+        "pagelift.app",
+        "serve",
+        "--mode",
+        "text",
+        "--port",
+        "0",
+        "--data-dir",
+        folder,
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = next(line for line in process.stderr if "listening" in line).split()[-1]
+            with httpx.Client(base_url=url, timeout=60) as client:
+                yield process, client
+        finally:
+            process.terminate()
+
+
+def test_after_kill_9_every_accepted_job_finishes_but_one_that_needs_its_password(tmp_path):
+    with server(tmp_path) as (process, client):
+        jobs = [post(client, "/jobs", prose_pdf(4).tobytes()).headers["location"] for _ in range(2)]
+        locked = post(client, "/jobs", LOCKED, password="sesame").headers["location"]
+        process.send_signal(signal.SIGKILL)
+    with server(tmp_path) as (process, client):
+        for job in jobs:
+            client.get(f"{job}/events")
+            assert client.get(f"{job}/result").text.count(PROSE) == 4
+        assert "does not store passwords" in client.get(locked).json()["error"]
+        assert client.get(f"{locked}/result").status_code == 410
+        with ThreadPoolExecutor() as thread:
+            interrupted = thread.submit(post, client, "/parse", LONG)
+            wait_until(lambda: client.get("/health").json()["processing_tasks"])
+            process.terminate()
+            assert interrupted.result().status_code == 503
+        process.wait(30)
+    assert process.returncode == 0
+
+
+def submit(queue, **fields):
+    job = Job(file_name="a.pdf", mode="text", **fields)
+    queue.submit(job, io.BytesIO(ONE))
+    return job.id
+
+
+def test_a_job_that_keeps_killing_the_server_is_given_up_and_takes_no_other_with_it(open_queue):
+    with open_queue(parser=Idle()) as queue:
+        killer, bystander, waited_for = submit(queue), submit(queue), submit(queue, is_transient=True)
+        queue.store.close()  # as a crash leaves it
+    for _ in range(2):
+        with open_queue(parser=Idle()) as queue:
+            queue.store.close()
+    with open_queue() as queue:
+        assert "died 3 times" in queue.view(killer).job.error
+        wait_until(lambda: queue.view(bystander).job.status == "done")
+        assert queue.store.get(waited_for) is None
+
+
+def test_orderly_restarts_do_not_count_against_a_job(open_queue):
+    with open_queue(parser=Idle()) as queue:
+        job = submit(queue)
+    for _ in range(4):
+        with open_queue(parser=Idle()) as queue:
+            assert queue.view(job).job.status == "running"
+
+
+def test_a_job_expires_with_its_files(open_queue):
+    with open_queue(keep_hours=0.1 / 3600) as queue:
+        job = submit(queue)
+        wait_until(lambda: queue.store.get(job) is None)
+        assert not queue.store.input_path(job).parent.exists()
+        with pytest.raises(Refusal, match="no such job"):
+            queue.view(job)
+
+
+def test_a_store_is_refused_to_a_second_server_and_to_an_older_pagelift(tmp_path):
+    with closing(JobStore(tmp_path)), pytest.raises(StoreError, match="another Pagelift server"):
+        JobStore(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "jobs.sqlite3")) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="later Pagelift"):
+        JobStore(tmp_path)
+
+
+def test_one_callers_batch_leaves_room_for_others(open_queue):
+    with open_queue(parser=Idle()) as queue:
+        batch = [submit(queue, group="batch") for _ in range(17)]
+        assert [queue.view(job).job.status for job in (batch[-1], submit(queue))] == ["queued", "running"]
+
+
+def test_the_files_of_one_task_expire_together(open_queue):
+    with open_queue() as queue:
+        moments, jobs = [], []
+        for _ in range(2):
+            jobs.append(submit(queue, group="task", expires_with_group=True))
+            wait_until(lambda: queue.view(jobs[-1]).job.has_ended)
+            moments.append(now())
+        assert [queue.expire(moment) or len(queue.store.of_group("task")) for moment in moments] == [2, 0]
+
+
+def test_only_folders_that_are_named_as_jobs_are_ever_swept(tmp_path):
+    for name in ("applications", "0b1f6c1e-7a52-4d0e-9c11-3f2a8e5d7b90"):
+        (tmp_path / "jobs" / name).mkdir(parents=True)
+    JobStore(tmp_path).close()
+    assert [path.name for path in (tmp_path / "jobs").iterdir()] == ["applications"]

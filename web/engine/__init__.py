@@ -1,0 +1,1 @@
+"""`pagelift engine`: the engine alone, behind OpenAI's protocol."""

@@ -17,7 +17,9 @@ RUNNERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
 
 
 def examples(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return re.findall(
+        r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
 
 
 def anchors(page):
@@ -32,14 +34,18 @@ def test_the_examples_run(page, tmp_path):
         saved(prose_pdf(2), tmp_path / name)
     variables = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for language, code in examples(page):
-        done = subprocess.run([*RUNNERS[language], code], cwd=tmp_path, env=variables, capture_output=True, text=True)
+        done = subprocess.run(
+            [*RUNNERS[language], code], cwd=tmp_path, env=variables, capture_output=True, text=True
+        )
         assert done.returncode == 0, code + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_flags_and_links_are_real(page):
     text, known = page.read_text(encoding="utf-8"), commands()
-    for command, rest in re.findall(r"\bpagelift (parse|render|serve|ui|engine|doctor|download)\b([^`#\n]*)", text):
+    for command, rest in re.findall(
+        r"\bpagelift (parse|render|serve|ui|engine|doctor|download)\b([^`#\n]*)", text
+    ):
         assert set(re.findall(r"--[\w-]+", rest)) <= {flag for each in known[command] for flag in each.opts}
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
         path = page.parent / target if target else page

@@ -16,7 +16,6 @@ from typing import IO, Any
 
 import psutil
 
-
 # glibc would hand each large buffer back to the kernel, and fault it in again in small pages for the next.
 ALLOCATOR = {
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
@@ -83,7 +82,12 @@ class Worker(Channel):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 pass_fds=[lifeline],
-                env={**ALLOCATOR, **os.environ, **environment, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env={
+                    **ALLOCATOR,
+                    **os.environ,
+                    **environment,
+                    "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+                },
                 start_new_session=True,  # Ctrl-C is for the parent, which then stops its workers
             )
         finally:

@@ -38,7 +38,10 @@ def test_the_reference_names_all_that_is_public():
 
 def test_the_published_schema_is_current_and_holds_old_documents_and_new(text_parser):
     assert SCHEMA.read_text(encoding="utf-8") == schema(), UPDATE
-    for text in ((FORMAT_1 / "document/document.json").read_text(encoding="utf-8"), text_parser.parse(SAMPLE).to_json()):
+    for text in (
+        (FORMAT_1 / "document/document.json").read_text(encoding="utf-8"),
+        text_parser.parse(SAMPLE).to_json(),
+    ):
         jsonschema.validate(json.loads(text), json.loads(schema()))
 
 
@@ -57,7 +60,10 @@ def test_a_document_of_format_1_opens_whole():
 
 
 def test_a_job_store_of_format_1_opens_whole_and_its_waiting_job_runs(text_parser, tmp_path):
-    ids, store = json.loads((FORMAT_1 / "ids.json").read_text()), JobStore(shutil.copytree(FORMAT_1 / "store", tmp_path / "s"))
+    ids, store = (
+        json.loads((FORMAT_1 / "ids.json").read_text()),
+        JobStore(shutil.copytree(FORMAT_1 / "store", tmp_path / "s")),
+    )
     with (
         closing(Inspector()) as inspector,
         closing(JobQueue(text_parser, inspector, "text", store, JobLimits(keep_hours=100_000))) as queue,

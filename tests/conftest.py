@@ -4,10 +4,18 @@ import huggingface_hub.constants
 import pytest
 from hypothesis import settings
 
+from pagelift.pipeline import Parser
 from pagelift.vlm_engine.user_cache import user_cache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def text_parser():
+    with Parser(mode="text") as parser:
+        parser.start()
+        yield parser
 
 
 @pytest.fixture(scope="session")

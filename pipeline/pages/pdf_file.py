@@ -1,6 +1,7 @@
 """A PDF: opening it, what it says of itself, and its pages."""
 
 import os
+from pathlib import Path
 
 import pymupdf
 from PIL.Image import Image
@@ -24,7 +25,7 @@ class PdfFile:
         self._source, self._turns = source, dict[int, Turn]()
         pymupdf.TOOLS.mupdf_display_errors(False)
         try:
-            self._pdf = pymupdf.open(source.path, filetype="pdf")
+            self._pdf = _opened(source.path)
         except pymupdf.FileDataError:
             raise UnreadableError(TRUNCATED) from None
         if self._pdf.needs_pass and not self._pdf.authenticate(source.password or ""):
@@ -93,6 +94,13 @@ class PdfFile:
             return encodable(self._pdf[number - 1].get_label()) or None
         except (IndexError, TypeError, ValueError):  # no rule covers this page, or the rules are malformed
             return None
+
+
+def _opened(path: Path) -> pymupdf.Document:
+    """MuPDF takes only UTF-8 names, and old archives unpack to others."""
+    with path.open("rb") as file:
+        name = str(path) if encodable(str(path)) == str(path) else f"/dev/fd/{file.fileno()}"
+        return pymupdf.open(name, filetype="pdf")
 
 
 def _has_end_marker(source: Input) -> bool:

@@ -14,6 +14,9 @@ from .wording import body_look, ends_sentence, is_standard_section, look, reads_
 
 MARGIN_SHARE = 0.1  # of the page's height, at its top and at its bottom
 WIDE_MARGIN_SHARE = 0.16  # a small book's header, on large paper: if nothing lies further out
+BODY_MARGIN_SHARE = 0.25  # prose that reaches further in is no header, whatever the layout says
+MAX_ASPECT = 2  # a long strip of a page has margins no deeper than a page of this shape
+MIN_PROSE_CHARACTERS, MIN_PROSE_WIDTH = 100, 72.0  # narrower is a stamp that runs up the margin
 MIN_REPEATS = 3  # pages; fewer are enough where the layout has called the same text furniture elsewhere
 PLACE_TOLERANCE = 6.0  # points up or down between the repeats of one header
 MAX_ROW_HEIGHT = 2.5  # in heights of a header, for text beside it to be part of it
@@ -29,6 +32,8 @@ def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
     by_page: defaultdict[int, list[Block]] = defaultdict(list)
     for block in blocks:
         by_page[block.page].append(block)
+        if _is_misjudged_prose(block, context.pages[block.page]):
+            block.kind = Kind.PARAGRAPH
     body = body_look(blocks)
     outer = [block for page, own in by_page.items() for block in _outer(own, context.pages[page], body)]
     running = _repeated(outer)
@@ -45,9 +50,16 @@ def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
 
 
 def margin_of(block: Block, page: Page, share: float = MARGIN_SHARE) -> Kind | None:
-    if block.bbox.y1 <= share * page.height:
+    depth = share * min(page.height, MAX_ASPECT * page.width)
+    if block.bbox.y1 <= depth:
         return Kind.PAGE_HEADER
-    return Kind.PAGE_FOOTER if block.bbox.y0 >= (1 - share) * page.height else None
+    return Kind.PAGE_FOOTER if block.bbox.y0 >= page.height - depth else None
+
+
+def _is_misjudged_prose(block: Block, page: Page) -> bool:
+    if block.kind not in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) or margin_of(block, page, BODY_MARGIN_SHARE):
+        return False
+    return len(block.text) >= MIN_PROSE_CHARACTERS and block.bbox.width >= MIN_PROSE_WIDTH
 
 
 def _outer(blocks: list[Block], page: Page, body: Look) -> Iterator[Block]:

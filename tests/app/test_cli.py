@@ -64,7 +64,11 @@ def test_usage_errors_exit_with_2(run, arguments):
 def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):
     path = saved(prose_pdf(200, is_ruled=True), tmp_path / "long.pdf")
     with subprocess.Popen(
-        [*COMMAND, "parse", path], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+        [*COMMAND, "parse", path],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         while not (workers := psutil.Process(process.pid).children()):
             time.sleep(0.05)

@@ -1,18 +1,11 @@
 import pytest
 
-from pagelift.pipeline import Parser
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.extraction.page import extract_page
 from pagelift.pipeline.fingerprint import file_digest
 from pagelift.pipeline.inputs import identify
 from pagelift.pipeline.pages import worker
 from tests.fixtures import saved
-
-
-@pytest.fixture(scope="session")
-def text_parser():
-    with Parser(mode="text") as parser:
-        yield parser
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ from contextlib import ExitStack, closing
 import httpx
 import pytest
 
-from pagelift.pipeline import Parser
 from pagelift.pipeline.inspector import Inspector
 from pagelift.web.jobs.job import JobLimits
 from pagelift.web.jobs.queue import JobQueue
@@ -13,10 +12,8 @@ from tests.web.servers import serving
 
 
 @pytest.fixture(scope="package")
-def parser():
-    with Parser(mode="text") as parser:
-        parser.start()
-        yield parser
+def parser(text_parser):
+    return text_parser
 
 
 @pytest.fixture(scope="package")

@@ -51,12 +51,10 @@ def block_html(block: Block, images: Mapping[str, bytes]) -> str:
 
 
 def _picture(block: Block, images: Mapping[str, bytes]) -> str:
-    if block.image not in images:
+    if not block.image or block.image not in images:
         return ""
-    kind, data = (
-        "png" if block.image.endswith(".png") else "jpeg",
-        base64.b64encode(images[block.image]).decode(),
-    )
+    kind = "png" if block.image.endswith(".png") else "jpeg"
+    data = base64.b64encode(images[block.image]).decode()
     size = f"width: {block.bbox.width * 4 / 3:.0f}px"
     return f'<img alt="{html.escape(block.text)}" style="{size}" src="data:image/{kind};base64,{data}">'
 

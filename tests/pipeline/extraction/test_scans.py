@@ -38,7 +38,8 @@ def read(tmp_path):
         source = identify(tmp_path / "a.png")
         survey = worker.survey(source, 1, "auto")
         vars(survey).update(survey_changes)
-        return assemble(source.path, worker.describe(source), [extract_page(survey, engine)])
+        result = extract_page(survey, engine)
+        return assemble(source.path, worker.describe(source), [result], result.images, "")
 
     return run
 

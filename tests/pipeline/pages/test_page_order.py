@@ -49,7 +49,7 @@ def test_a_rotated_page_is_not_cut_by_a_crop_box_that_it_inherits(convert):
     pdf[0].insert_text((300, 830), "Near the foot", rotate=90)
     pdf.xref_set_key(int(pdf.xref_get_key(pdf[0].xref, "Parent")[1].split()[0]), "CropBox", "[0 0 595 842]")
     pdf[0].set_rotation(90)
-    assert convert(pdf).markdown.count("Near the") == 2
+    assert " ".join(block.text for block in convert(pdf).blocks).count("Near the") == 2
 
 
 def test_turning_a_page_ticks_no_radio_button(convert):

@@ -26,7 +26,8 @@ from .places import is_url
 
 MAX_CPU_SHARE = 8  # cores of one parser; decoding gains little from more
 QUIET_SECONDS = 600
-RETRIES = 3  # of a file whose parser died
+# Of a file whose parser is gone. Ray spends one every few seconds until it has noticed that a node is dead.
+RETRIES = 30
 ACCELERATORS = {stack.ray_resource: stack.kind for stack in STACKS if stack.ray_resource}
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
 LOOPBACK_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # despite its name, it holds on Linux too
@@ -180,7 +181,7 @@ def _connect(address: str) -> Any:
     try:
         # A new head's dashboard would call cloud metadata addresses, even with its statistics off.
         with patch("ray._private.node.Node.start_api_server"):
-            ray.init(address, logging_level=logging.ERROR)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, RuntimeError, ValueError) as error:
         raise RunError(f"cannot join the Ray cluster at {address} ({error}); check the address") from None
     return ray

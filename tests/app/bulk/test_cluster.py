@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -21,6 +22,17 @@ from pagelift.pipeline import EngineSettings
 from tests.fixtures import COMMAND, SAMPLE, prose_pdf, saved, wait_until
 
 RAY = Path(sys.executable).with_name("ray")
+# `ray start` joins a cluster only when it may listen beyond loopback.
+SECOND_NODE = """
+import signal, sys
+from ray._private.node import Node
+from ray._private.parameter import RayParams
+ports = dict.fromkeys(("min_worker_port", "max_worker_port", "dashboard_agent_listen_port"), 0)
+sizes = {"num_cpus": 1, "object_store_memory": 10**8}
+node = Node(RayParams(gcs_address=sys.argv[1], node_ip_address="127.0.0.1", **ports, **sizes))
+print("Ray runtime started", flush=True)
+signal.pause()
+"""
 # So that a dead node is noticed in seconds.
 IMPATIENT = {
     "health_check_initial_delay_ms": 0,
@@ -69,32 +81,22 @@ def s3(monkeypatch):
 
 
 @pytest.fixture
-def cluster(s3, tmp_path):
+def cluster(s3, tmp_path, monkeypatch):
     """Its address, and the process of the node that is not its head."""
     (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")  # or the head calls cloud metadata addresses
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
     variables = os.environ | QUIET | LOOPBACK_ONLY | {"HOME": str(tmp_path)}
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    start = [
-        RAY,
-        "start",
-        "--block",
-        "--num-cpus=1",
-        "--object-store-memory=100000000",
-        "--min-worker-port=0",
-    ]
-    start += ["--max-worker-port=0", "--dashboard-agent-listen-port=0"]
-    head = [
-        "--head",
-        f"--port={port}",
-        "--include-dashboard=false",
-        f"--system-config={json.dumps(IMPATIENT)}",
-    ]
+    head = [RAY, "start", "--head", "--block", f"--port={port}", f"--system-config={json.dumps(IMPATIENT)}"]
+    head += ["--num-cpus=1", "--object-store-memory=100000000", "--include-dashboard=false"]
+    head += ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
     nodes = []
     try:
-        for flags in (head, [f"--address=127.0.0.1:{port}"]):
+        for command in (head, [sys.executable, "-c", SECOND_NODE, f"127.0.0.1:{port}"]):
             with (log := tmp_path / f"node-{len(nodes)}.log").open("w") as file:
-                nodes.append(psutil.Popen([*start, *flags], env=variables, stdout=file, stderr=file))
+                nodes.append(psutil.Popen(command, env=variables, stdout=file, stderr=file))
             wait_until(
                 lambda log=log: "Ray runtime started" in log.read_text() or nodes[-1].poll() is not None
             )
@@ -155,7 +157,7 @@ def test_a_run_from_s3_to_s3_that_loses_a_node_matches_a_local_one(run, s3, clus
 
 def test_a_local_cluster_starts_and_ends_with_the_run(run, tmp_path):
     saved(prose_pdf(), tmp_path / "a.pdf")
-    done = run("parse", "a.pdf", "--ray", "local")
+    done = run("parse", "a.pdf", "--ray", "local", env=os.environ | {"HOME": str(tmp_path)})
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "out/a/a.md").read_text().startswith("This is sheet 1.")
 

@@ -63,7 +63,7 @@ def parse(
     inputs: Annotated[
         list[str],
         typer.Argument(
-            metavar="INPUT...", help="PDFs, images or folders, as paths or URLs; - for standard input."
+            metavar="INPUT", help="PDFs, images or folders, as paths or URLs; - for standard input."
         ),
     ],
     output: Output = "out",
@@ -125,7 +125,7 @@ def parse(
 
 def render(
     saved: Annotated[
-        list[Path], typer.Argument(metavar="JSON...", readable=False, help="Documents that `parse` saved.")
+        list[Path], typer.Argument(metavar="JSON", readable=False, help="Documents that `parse` saved.")
     ],
     output: Output = "out",
     formats: Formats = None,

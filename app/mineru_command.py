@@ -15,7 +15,8 @@ from pydantic import TypeAdapter, ValidationError
 from ..pipeline import EngineError, EngineSettings, InputError, Parser
 from ..pipeline.inputs import identify
 from ..pipeline.inspector import Inspector
-from ..web.jobs.job import plain_name, stem_of
+from ..pipeline.output import stem_of
+from ..web.jobs.job import plain_name
 from ..web.mineru.options import Options, Wanted, distinct_stems
 from .common_options import ShowVersion
 from .display import Display

@@ -55,7 +55,7 @@ def _option(name: str, field: FieldInfo, panel: str) -> inspect.Parameter:
     kind, text = _plain(field.annotation), field.description
     if choices := get_args(kind):  # in the text, as typer would give them a column that squeezes it
         text = f"{text} One of {', '.join(choices)}."
-    default = field.default is not None and kind is not bool and str(field.default)
+    default = field.default is not None and kind not in (bool, str) and str(field.default)
     option = typer.Option(
         help=text, metavar="NAME" if choices else None, show_default=default, rich_help_panel=panel
     )

@@ -18,17 +18,8 @@ SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
 
 
 def parse(folder: Path, name: str, *flags: str) -> Timed:
-    command = [
-        "pagelift.app",
-        "parse",
-        folder / name,
-        "-o",
-        folder / f"{name}-out",
-        "--mode",
-        "text",
-        "--profile",
-    ]
-    return timed([*command, *flags], folder / "log")
+    command = ["pagelift.app", "parse", folder / name, "-o", folder / f"{name}-out"]
+    return timed([*command, "--mode", "text", "--profile", *flags], folder / "log")
 
 
 def long_document(path: Path, pages: int) -> None:

@@ -79,9 +79,8 @@ def _skew(boxes: list[Box]) -> float:
 
 
 def _lines(boxes: list[Box]) -> list[list[Box]]:
-    scale = 12 / float(
-        np.median([box.height for box in boxes])
-    )  # lines are gathered on a grid of whole units
+    # Lines are gathered on a grid of whole units.
+    scale = 12 / float(np.median([box.height for box in boxes]))
     glyphs = [InkText(box.scaled(scale), 1, box.height * scale) for box in boxes]
     return [[glyph.box for glyph in line] for line in lines_among(glyphs) if len(line) >= MIN_LINE_GLYPHS]
 

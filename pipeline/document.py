@@ -22,9 +22,8 @@ class Document(BaseModel):
     title: str | None = None
     pages: list[Page]
     blocks: list[Block]  # in reading order, page furniture included
-    images: SkipValidation[Mapping[str, bytes]] = Field(
-        default={}, exclude=True, repr=False
-    )  # by `Block.image`
+    # By `Block.image`.
+    images: SkipValidation[Mapping[str, bytes]] = Field(default={}, exclude=True, repr=False)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -82,10 +81,8 @@ class Document(BaseModel):
         chunk_size: int = DEFAULT_CHUNK_SIZE,
     ) -> Path:
         """Write `<name>.md`, `<name>.json`, `images/` and any more `formats`. Gives the Markdown's path."""
-        wanted, options = (
-            list(map(format_named, (*ALWAYS_SAVED, *formats))),
-            RenderOptions(page_markers, tables, chunk_size),
-        )
+        wanted = list(map(format_named, (*ALWAYS_SAVED, *formats)))
+        options = RenderOptions(page_markers, tables, chunk_size)
         texts = {
             each.suffix: each.render(self, options) if each in wanted else None for each in FORMATS.values()
         }

@@ -25,11 +25,7 @@ _OTHER_FORMATS = {
     "an old Word, Excel or PowerPoint file": re.compile(rb"\xd0\xcf\x11\xe0"),
 }
 _ZIP = b"PK\x03\x04"
-_ZIPPED_FORMATS = {
-    "word": "a Word file",
-    "xl": "an Excel file",
-    "ppt": "a PowerPoint file",
-}  # by their folders
+_ZIPPED_BY_FOLDER = {"word": "a Word file", "xl": "an Excel file", "ppt": "a PowerPoint file"}
 
 
 class InputError(Exception):
@@ -93,4 +89,4 @@ def _other_format(path: Path, head: bytes) -> str | None:
         zipfile.ZipFile(path) as archive,
     ):
         folders = {name.partition("/")[0] for name in archive.namelist()}
-    return next((name for folder, name in _ZIPPED_FORMATS.items() if folder in folders), "a zip archive")
+    return next((name for folder, name in _ZIPPED_BY_FOLDER.items() if folder in folders), "a zip archive")

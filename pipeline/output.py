@@ -1,14 +1,22 @@
 """Writing a result so that each part is there whole or not at all."""
 
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Mapping
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 IMAGES, STAGING = "images", ".staging-"
 IMAGE_PATH = rf"^{IMAGES}/page-\d+-\d+\.(png|jpg)$"
+MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
+
+
+def stem_of(file_name: str) -> str:
+    """What a file's result is called."""
+    stem = os.fsencode(PurePosixPath(file_name).stem)[:MAX_NAME_BYTES].decode(errors="ignore")
+    return stem if stem.strip(". ") else "document"
 
 
 def image_path(page: int, index: int, suffix: str) -> str:

@@ -28,9 +28,7 @@ class Span(BaseModel, frozen=True):
     text: str
     styles: tuple[Style, ...] = ()
     link: str | None = None
-    note: str | None = Field(
-        default=None, pattern=NOTE_NAME
-    )  # the span is the marker of the footnote that has this `note`
+    note: str | None = Field(default=None, pattern=NOTE_NAME)  # of the footnote whose marker this is
 
     def saying(self, text: str) -> "Span":
         return self.model_copy(update={"text": text})
@@ -68,9 +66,7 @@ class Block(BaseModel):
     cells: list[Cell] = []  # of a table
     level: int | None = None  # of a heading or list item, from 1
     label: str | None = None  # as printed: a list item's "(a)", a formula's "(3)", a footnote's "*"
-    note: str | None = Field(
-        default=None, pattern=NOTE_NAME
-    )  # of a footnote whose marker was found; unique in the document
+    note: str | None = Field(default=None, pattern=NOTE_NAME)  # a footnote's name, if its marker was found
     language: str | None = None  # of code
     image: str | None = Field(default=None, pattern=IMAGE_PATH)  # relative to the Markdown
     font_size: float | None = None  # in points; known only from a text layer

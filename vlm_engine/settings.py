@@ -39,7 +39,10 @@ class EngineSettings(BaseSettings):
 
     model_config = SettingsConfigDict(env_prefix="PAGELIFT_", env_ignore_empty=True, frozen=True)
 
-    model: str = Field(default=DEFAULT_MODEL, description="A model's name on its hub, or a folder.")
+    model: str = Field(
+        default=DEFAULT_MODEL,
+        description="A name on the hub, or a folder. By default granite-docling, or on a GPU MinerU2.5.",
+    )
     model_source: ModelSource = Field(default="huggingface", description="The hub to download from.")
     lora: Path | None = Field(default=None, description="A PEFT adapter's folder, merged into the weights.")
     dtype: DType = Field(default="auto", description="The number format; auto suits the device.")

@@ -27,9 +27,8 @@ class Guard:
         self._app, self._queue, self._api_key = app, queue, api_key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].removeprefix(scope["root_path"]).startswith(
-            KEYED_ROUTES
-        ):
+        route = scope["path"].removeprefix(scope["root_path"]) if scope["type"] == "http" else ""
+        if not route.startswith(KEYED_ROUTES):
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         try:

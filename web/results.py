@@ -21,10 +21,8 @@ else:
 
 
 def download(document: Document, stem: str, form: Format) -> Response:
-    is_zip = form == ZIP
-    content, suffix = (
-        (zipped(_files(document, stem)), ".zip") if is_zip else (document.render(form), FORMATS[form].suffix)
-    )
+    content = zipped(_files(document, stem)) if form == ZIP else document.render(form)
+    suffix = ".zip" if form == ZIP else FORMATS[form].suffix
     headers = {"X-Pagelift-Status": document.status, "X-Content-Type-Options": "nosniff"}
     return Response(content, media_type=MEDIA_TYPES[form], headers=headers | attachment(stem + suffix))
 

@@ -43,17 +43,12 @@ class Seats(NamedTuple):
 
 def plan_seats(nodes: list[dict[str, float]], options: Options) -> Seats:
     """All are alike, so that any can be restarted on any node."""
+    runs_model = options.mode != "text" and not options.settings.engine_url
     for name, kind in ACCELERATORS.items():
         own = [node for node in nodes if node.get(name, 0) >= 1]
-        if (
-            own
-            and options.mode != "text"
-            and options.settings.devices in (None, "auto", kind)
-            and not options.settings.engine_url
-        ):
-            return Seats(
-                sum(int(node[name]) for node in own), min(int(n.get("CPU", 0) // n[name]) for n in own), name
-            )
+        if own and runs_model and options.settings.devices in (None, "auto", kind):
+            share = min(int(node.get("CPU", 0) // node[name]) for node in own)
+            return Seats(sum(int(node[name]) for node in own), share, name)
     cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
     if not cores or options.settings.devices not in (None, "auto", "cpu"):
         raise RunError("no node of the cluster offers such a device; give --devices only a kind that one has")
@@ -132,10 +127,10 @@ class _Feeder:
                 yield outcome
 
     def _hand_out(self) -> None:
-        while (
-            self._waiting
-            and self._loads[seat := min(self._sound, key=self._loads.__getitem__)] < self._at_once
-        ):
+        while self._waiting:
+            seat = min(self._sound, key=self._loads.__getitem__)
+            if self._loads[seat] >= self._at_once:
+                return
             job = self._waiting.popleft()
             self._loads[seat] += 1
             self._running[self._parsers[seat].convert.remote(job)] = seat, job
@@ -164,9 +159,8 @@ class _Feeder:
         try:
             outcome: Outcome = self._ray.get(ended)
         except self._ray.exceptions.RayError as error:
-            cause = (
-                f"its parser on the cluster failed ({str(error).strip().splitlines()[-1]}); see Ray's logs"
-            )
+            last_line = str(error).strip().splitlines()[-1]
+            cause = f"its parser on the cluster failed ({last_line}); see Ray's logs"
             return replace(Outcome.failure(job, cause), is_engine_down=True)
         return outcome
 

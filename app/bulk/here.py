@@ -27,9 +27,10 @@ def side_by_side(
 ) -> Generator[Result, None, None]:
     unstarted, running, threads = iter(jobs), list[Future[Result]](), ThreadPoolExecutor(at_once)
     try:
-        while running := running + [
-            threads.submit(work, job) for job in islice(unstarted, at_once - len(running))
-        ]:
+        while True:
+            running += [threads.submit(work, job) for job in islice(unstarted, at_once - len(running))]
+            if not running:
+                return
             ended = running[0] if in_order else wait(running, return_when=FIRST_COMPLETED).done.pop()
             running.remove(ended)
             yield ended.result()

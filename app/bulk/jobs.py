@@ -1,17 +1,15 @@
 """From the places on a command line to files, each with a result folder of its own."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ...pipeline.inputs import SUFFIXES
+from ...pipeline.output import stem_of
 from .listing import Found, listed
 from .manifest import MANIFEST, Entry
 from .places import STANDARD, is_url
-
-MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
 
 
 class Job(NamedTuple):
@@ -32,8 +30,7 @@ class Names:
         self._taken, self._tried = {MANIFEST}, Counter[str]()
 
     def free(self, file_name: str, folder: str = "") -> str:
-        stem = os.fsencode(PurePosixPath(file_name).stem)[:MAX_NAME_BYTES].decode(errors="ignore")
-        wanted = name = str(PurePosixPath(folder, stem if stem.strip(".") else "document"))
+        wanted = name = str(PurePosixPath(folder, stem_of(file_name)))
         while name.casefold() in self._taken:
             self._tried[wanted] += 1
             name = f"{wanted}-{self._tried[wanted] + 1}"

@@ -30,11 +30,8 @@ def listed(place: str, output: str) -> list[Found]:
         try:
             return list(_in_store(place, output))
         except OSError as error:
-            return [
-                Found(
-                    place, "", fault=f"it cannot be listed ({cause_of(error)}); check its address and rights"
-                )
-            ]
+            fault = f"it cannot be listed ({cause_of(error)}); check its address and rights"
+            return [Found(place, "", fault=fault)]
     is_folder = os.path.isdir(place)  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
     return list(_on_disk(Path(place), output)) if is_folder else [Found(place, "", _version(Path(place)))]
 
@@ -90,11 +87,8 @@ def _in_store(url: str, output: str) -> Iterator[Found]:
     for path, info in sorted(files.items()):
         inside = path.removeprefix(f"{root}/")
         is_hidden = any(part.startswith(".") or not part for part in inside.split("/"))
-        if (
-            not is_hidden
-            and not _is_ours(path, files)
-            and not (results and joined(url, inside).startswith(results))
-        ):
+        is_result = _is_ours(path, files) or (results and joined(url, inside).startswith(results))
+        if not is_hidden and not is_result:
             yield Found(joined(url, inside), inside, _stored_version(info))
 
 

@@ -107,9 +107,8 @@ def _upload(folder: Path, url: str) -> None:
     (system, root), markdown = remote(url), f"{folder.name}.md"
     ours = file_names(folder.name)
     earlier = [path.removeprefix(f"{root}/") for path in system.find(root, maxdepth=2)]
-    for name in sorted(
-        (n for n in earlier if n in ours or re.match(IMAGE_PATH, n)), key=lambda n: n != markdown
-    ):
+    replaced = [name for name in earlier if name in ours or re.match(IMAGE_PATH, name)]
+    for name in sorted(replaced, key=lambda name: name != markdown):
         system.rm_file(f"{root}/{name}")
     names = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
     for name in sorted(names, key=lambda name: name == markdown):

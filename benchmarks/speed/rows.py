@@ -148,17 +148,8 @@ class Bench:
         self, name: str, files: Sequence[Path], *flags: object, variables: dict[str, str] | None = None
     ) -> Timed:
         shutil.rmtree(self._out / name, ignore_errors=True)
-        command = [
-            "pagelift.app",
-            "parse",
-            *files,
-            "-o",
-            self._out / name,
-            "--model",
-            DEFAULT_MODEL,
-            "--profile",
-        ]
-        return timed([*command, *flags], self._out / f"{name}.log", variables)
+        command = ["pagelift.app", "parse", *files, "-o", self._out / name, "--model", DEFAULT_MODEL]
+        return timed([*command, "--profile", *flags], self._out / f"{name}.log", variables)
 
     def _peer(self, module: str, name: str, *arguments: object) -> Timed:
         return timed([f"{__package__}.with_{module}", *arguments], self._out / f"{name}.log")

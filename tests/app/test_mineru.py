@@ -54,10 +54,8 @@ def test_the_command_writes_minerus_folder_for_each_document_of_a_folder(tmp_pat
     folder = tmp_path / "out/a/auto"
     assert (done.exit_code, "--vram" in done.stderr) == (0, True)
     assert {path.name for path in folder.iterdir()} == {"images", *(f"a{end}" for end in ENDINGS)}
-    (layout,), ((block,),) = (
-        pymupdf.open(folder / "a_layout.pdf"),
-        json.loads((folder / "a_model.json").read_text()),
-    )
+    (layout,) = pymupdf.open(folder / "a_layout.pdf")
+    ((block,),) = json.loads((folder / "a_model.json").read_text())
     assert block["content"] == f"This is sheet 2. {PROSE}"
     assert tuple(layout.get_drawings()[0]["rect"]) == pytest.approx((72, 123.6, 504.9, 182.8), abs=2)
 

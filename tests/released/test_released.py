@@ -60,10 +60,8 @@ def test_a_document_of_format_1_opens_whole():
 
 
 def test_a_job_store_of_format_1_opens_whole_and_its_waiting_job_runs(text_parser, tmp_path):
-    ids, store = (
-        json.loads((FORMAT_1 / "ids.json").read_text()),
-        JobStore(shutil.copytree(FORMAT_1 / "store", tmp_path / "s")),
-    )
+    ids = json.loads((FORMAT_1 / "ids.json").read_text())
+    store = JobStore(shutil.copytree(FORMAT_1 / "store", tmp_path / "s"))
     with (
         closing(Inspector()) as inspector,
         closing(JobQueue(text_parser, inspector, "text", store, JobLimits(keep_hours=100_000))) as queue,

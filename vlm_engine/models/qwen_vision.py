@@ -66,9 +66,8 @@ class QwenVision:
             for grid in grids
         ]
         angles = (torch.cat([self._by_square(p) for p in places])[:, :, None] * self._frequencies).flatten(1)
-        rotation = Rotation(
-            angles.cos().to(self._ops.device), angles.sin().to(self._ops.device)
-        )  # in float32
+        # It stays in float32.
+        rotation = Rotation(angles.cos().to(self._ops.device), angles.sin().to(self._ops.device))
         lengths = [grid.shape[0] * grid.shape[1] for grid in grids]
         x = self._embed(self._ops.place(torch.cat([self._by_square(grid) for grid in grids])))
         for layer in self._layers:

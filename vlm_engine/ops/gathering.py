@@ -17,11 +17,9 @@ class GatheringOperators(Operators):
 
     def attend_decode(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
         """Only tensors on the device steer this, so a graph can capture it."""
-        (rows, heads, size), kv_heads, blocks = (
-            queries.shape,
-            cache.keys.shape[2],
-            paging.row_tables.flatten(),
-        )
+        (rows, heads, size) = queries.shape
+        kv_heads = cache.keys.shape[2]
+        blocks = paging.row_tables.flatten()
         keys, values = (
             x.index_select(0, blocks).view(rows, -1, kv_heads, size).transpose(1, 2) for x in cache
         )

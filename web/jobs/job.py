@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from datetime import UTC, datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Literal
 from uuid import uuid4
 
@@ -11,8 +11,7 @@ from pydantic import BaseModel, Field, PositiveInt
 
 from ...pipeline import Limits
 from ...pipeline.options import Mode
-
-MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
+from ...pipeline.output import stem_of
 
 Status = Literal["queued", "running", "done", "failed"]
 
@@ -63,11 +62,6 @@ def plain_name(given: str | None) -> str:
     name = (given or "").replace("\\", "/").rpartition("/")[2]
     name = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs", "Zl", "Zp"))
     return name.strip() or "document"
-
-
-def stem_of(file_name: str) -> str:
-    stem = PurePosixPath(file_name).stem.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
-    return stem if stem.strip(". ") else "document"
 
 
 def default_data_dir() -> Path:

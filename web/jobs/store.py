@@ -56,10 +56,9 @@ class JobStore:
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"cannot keep jobs in {folder} ({error}); choose another --data-dir") from None
         known = {job_id for (job_id,) in self._run("SELECT id FROM jobs")}
-        for stray in (
-            path for path in self._jobs.iterdir() if path.name not in known and _JOB_ID.fullmatch(path.name)
-        ):
-            shutil.rmtree(stray, ignore_errors=True)  # an upload or a removal that was cut short
+        for path in self._jobs.iterdir():
+            if path.name not in known and _JOB_ID.fullmatch(path.name):
+                shutil.rmtree(path, ignore_errors=True)  # an upload or a removal that was cut short
 
     def put(self, job: Job) -> None:
         row = job.id, job.group, job.status, job.finished and job.finished.timestamp(), job.model_dump_json()

@@ -7,8 +7,9 @@ import fastapi
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
+from ...pipeline.output import stem_of
 from ...pipeline.parser import WINDOW
-from ..jobs.job import Job, plain_name, stem_of
+from ..jobs.job import Job, plain_name
 from ..jobs.queue import MAX_RUNNING, SWEEP_SECONDS, JobQueue
 from ..refusal import Refusal
 from ..waiting import until_ended

@@ -53,10 +53,8 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
         tag = opening[1]
         content, closed, _ = text[opening.end() : end].partition(f"</{tag}>")
         location = Location(page=view.page, bbox=view.bbox.part(_fractions(opening)))
-        kind, score = (
-            KINDS.get(tag, Kind.PARAGRAPH),
-            confidence.of(opening.end(), opening.end() + len(content)),
-        )
+        kind = KINDS.get(tag, Kind.PARAGRAPH)
+        score = confidence.of(opening.end(), opening.end() + len(content))
         is_whole = closed or end < len(text) or answer.finish_reason == "stop" or kind is Kind.FIGURE
         read = list(_blocks(kind, TICK_BOXES.get(tag, "") + content, location, score)) if is_whole else []
         if not read and (not is_whole or kind in (Kind.TABLE, Kind.FORMULA)):

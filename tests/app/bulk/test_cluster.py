@@ -178,10 +178,8 @@ def test_a_parser_whose_engine_is_down_hands_its_files_to_the_others():
     def get(call):
         return Outcome(call[0], Entry("", "failed" if call[1] else "complete"), is_engine_down=call[1])
 
-    ray, jobs = (
-        Mock(wait=lambda calls, timeout: (calls[:1], []), get=get),
-        [Job("", "", str(n)) for n in range(9)],
-    )
+    ray = Mock(wait=lambda calls, timeout: (calls[:1], []), get=get)
+    jobs = [Job("", "", str(n)) for n in range(9)]
     for downs, status in (((True, False), "complete"), ((True, True), "failed")):
         outcomes = list(_Feeder(ray, list(map(parser, downs)), jobs, 2).outcomes())
         assert sorted((each.job, each.entry.status) for each in outcomes) == [(job, status) for job in jobs]

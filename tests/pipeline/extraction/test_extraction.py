@@ -162,10 +162,8 @@ def test_a_crop_gets_tiles_by_its_size():
 
 
 def read_three_crops(*answers):
-    crops, engine = (
-        [Crop(replace(view_of(300, 40, 30, 10), is_whole_page=False), Kind.PARAGRAPH)] * 3,
-        Scripted(*answers),
-    )
+    crops = [Crop(replace(view_of(300, 40, 30, 10), is_whole_page=False), Kind.PARAGRAPH)] * 3
+    engine = Scripted(*answers)
     blocks = GraniteReader().read_crops(crops, lambda asked: [engine.submit(r).result() for r in asked])
     places = Stack.of([crop.view for crop in crops]).places
     assert [round(place.centre[1] / 2048 * 500) for place in places] == [35, 72, 108]

@@ -136,10 +136,8 @@ def test_a_figure_with_no_artwork_is_a_formula_or_plain_text():
         page.insert_text((80, y), text)
     page.insert_image((50, 50, 250, 150), stream=png(Image.new("L", (2, 1), 240)), overlay=False)  # a panel
     page.draw_rect((80, 305, 150, 325), fill=(0, 0, 1))
-    seen, layer = (
-        [Region(Kind.FIGURE, Box(70, y - 20, 200, y + 30)) for y in (100, 200, 300)],
-        read_layer(page),
-    )
+    seen = [Region(Kind.FIGURE, Box(70, y - 20, 200, y + 30)) for y in (100, 200, 300)]
+    layer = read_layer(page)
     regions = with_figures(seen, page, layer.bitmaps, layer.paths, layer.bitmaps)
     kinds = [block.kind for block in blocks_from(read_layer(page).visible, regions, 1)]
     assert kinds == [Kind.FORMULA, Kind.PARAGRAPH, Kind.FIGURE]

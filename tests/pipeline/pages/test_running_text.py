@@ -40,12 +40,10 @@ def test_a_line_through_words_strikes_them_and_no_other_line_does(page):
 
 def add_field(page, kind, box, value):
     widget = pymupdf.Widget()
-    widget.field_type, widget.rect, widget.field_name, widget.field_value = (
-        kind,
-        pymupdf.Rect(box),
-        str(box),
-        value,
-    )
+    widget.field_type = kind
+    widget.rect = pymupdf.Rect(box)
+    widget.field_name = str(box)
+    widget.field_value = value
     page.add_widget(widget)
 
 

@@ -186,10 +186,8 @@ def test_cells_tile_the_grid_and_no_letter_is_lost(rows, boxes):
     for box in boxes:
         page.draw_rect(slots(*box))
     blocks = read(page, seen(6, 5))
-    found, written = (
-        "".join(block.text for block in blocks),
-        "".join(word.text for word in read_layer(page).visible),
-    )
+    found = "".join(block.text for block in blocks)
+    written = "".join(word.text for word in read_layer(page).visible)
     assert sorted("".join(found.split())) == sorted(written)
     for cells in (block.cells for block in blocks if block.cells):
         covered = sorted(

@@ -143,14 +143,10 @@ def test_a_numbered_run_in_heading_leaves_its_paragraph():
 
 
 def test_a_heading_in_two_blocks_is_one():
-    label, title = (
-        heading("Chapter 2", 20, box=(72, 100, 200, 120)),
-        heading("Tides", 24, box=(72, 150, 200, 174)),
-    )
-    first, second = (
-        heading("2.1 The pull", box=(72, 300, 200, 310)),
-        heading("It has", box=(90, 312, 200, 322)),
-    )
+    label = heading("Chapter 2", 20, box=(72, 100, 200, 120))
+    title = heading("Tides", 24, box=(72, 150, 200, 174))
+    first = heading("2.1 The pull", box=(72, 300, 200, 310))
+    second = heading("It has", box=(90, 312, 200, 322))
     assert outline([label, title, prose(), first, second]) == ["# Chapter 2 Tides", "## 2.1 The pull It has"]
 
 

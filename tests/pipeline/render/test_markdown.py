@@ -101,10 +101,8 @@ SPANNED = [
 
 
 def test_either_table_format_can_be_forced():
-    spanned, plain = (
-        block(kind=Kind.TABLE, cells=SPANNED),
-        block(kind=Kind.TABLE, cells=[Cell(row=0, column=0)]),
-    )
+    spanned = block(kind=Kind.TABLE, cells=SPANNED)
+    plain = block(kind=Kind.TABLE, cells=[Cell(row=0, column=0)])
     assert '<th colspan="2">Rent</th>' in render_markdown([spanned])
     assert render_markdown([spanned], "pipe") == "| Rent | Rent |\n| --- | --- |\n| \\$5 or \\$6 |  |\n"
     assert render_markdown([plain], "html") == "<table>\n<tr><td></td></tr>\n</table>\n"

@@ -145,10 +145,8 @@ def test_float16_before_ampere(card):
 
 def test_one_sequences_overflow_does_not_reach_another():
     ops, rows = CudaOperators(torch.float32), torch.ones(2, 1, 8)
-    cache, paging = (
-        ops.empty_cache(3, 1, 1, 8),
-        Paging([Segment(slice(0, 1), 2, [2, 0]), Segment(slice(1, 2), 1, [1])], 1),
-    )
+    cache = ops.empty_cache(3, 1, 1, 8)
+    paging = Paging([Segment(slice(0, 1), 2, [2, 0]), Segment(slice(1, 2), 1, [1])], 1)
     overflowed = rows * torch.tensor([torch.nan, 1])[:, None, None]
     ops.store(overflowed, overflowed, cache, paging)
     assert ops.attend_decode(rows, cache, paging)[1].tolist() == [[1] * 8]

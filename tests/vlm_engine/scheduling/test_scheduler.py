@@ -83,12 +83,10 @@ def check_step(step, scheduler, settings):
 
 
 def run_to_the_end(settings, work, steps_between_arrivals=0):
-    scheduler, model, arriving, ended = (
-        Scheduler(settings, settings.num_blocks),
-        PagedModel(settings.block_size),
-        list(work),
-        [],
-    )
+    scheduler = Scheduler(settings, settings.num_blocks)
+    model = PagedModel(settings.block_size)
+    arriving = list(work)
+    ended = []
     for tick in range(50_000):
         while arriving and (
             scheduler.idle or not steps_between_arrivals or tick % steps_between_arrivals == 0

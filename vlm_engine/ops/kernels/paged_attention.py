@@ -36,10 +36,8 @@ def rotate_and_store(
             rotated = queries[row, head] if head < heads else key
             for i in range(half):
                 a, b = qkv[row, head, i], qkv[row, head, half + i]
-                rotated[i], rotated[half + i] = (
-                    a * cos[row, i] - b * sin[row, i],
-                    b * cos[row, i] + a * sin[row, i],
-                )
+                rotated[i] = a * cos[row, i] - b * sin[row, i]
+                rotated[half + i] = b * cos[row, i] + a * sin[row, i]
             if head >= heads:
                 for i in range(size):
                     keys[head - heads, block, panel, i, column] = stored_in(keys, key[i])

@@ -53,14 +53,8 @@ def serve(
     settings: EngineSettings,
 ) -> None:
     """Serve the HTTP API, and MinerU's beside it."""
-    _serve_jobs(
-        host,
-        port,
-        _job_queue(mode, layout, settings, data_dir, limits),
-        api_key,
-        with_api=True,
-        with_ui=with_ui,
-    )
+    jobs = _job_queue(mode, layout, settings, data_dir, limits)
+    _serve_jobs(host, port, jobs, api_key, with_api=True, with_ui=with_ui)
 
 
 @with_engine_options
@@ -79,14 +73,8 @@ def ui(
     settings: EngineSettings,
 ) -> None:
     """Serve the UI: each page beside its result."""
-    _serve_jobs(
-        host,
-        port,
-        _job_queue(mode, layout, settings, data_dir, limits),
-        api_key,
-        with_api=False,
-        with_ui=True,
-    )
+    jobs = _job_queue(mode, layout, settings, data_dir, limits)
+    _serve_jobs(host, port, jobs, api_key, with_api=False, with_ui=True)
 
 
 @with_engine_options

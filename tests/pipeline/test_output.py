@@ -34,3 +34,18 @@ def test_a_full_disk_leaves_the_earlier_result_whole(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         write_result(tmp_path / "a", {".json": "[]", ".md": "last"}, {"images/page-1-1.png": b"new"})
     assert files(tmp_path) == before
+
+
+def test_a_run_that_dies_while_replacing_leaves_no_markdown_to_vouch_for_the_rest(tmp_path, monkeypatch):
+    write_result(tmp_path / "a", {".json": "{}", ".md": "old"}, {})
+    replace = Path.replace
+
+    def die_at_the_markdown(path, target):
+        if target.suffix == ".md":
+            raise KeyboardInterrupt
+        replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", die_at_the_markdown)
+    with pytest.raises(KeyboardInterrupt):
+        write_result(tmp_path / "a", {".json": "[]", ".md": "new"}, {})
+    assert files(tmp_path / "a") == {"a.json": b"[]"}

@@ -45,3 +45,9 @@ def test_a_header_that_changes_with_the_section_stays_furniture():
 def test_text_on_the_row_of_a_footer_is_part_of_it():
     footer = block("May 2026", Kind.PAGE_FOOTER, (400, 760, 500, 772))
     assert kinds(block("Edition 3", box=BOTTOM), footer) == [Kind.PAGE_FOOTER] * 2
+
+
+def test_prose_well_inside_the_page_is_no_footer_whatever_the_layout_says():
+    inside, small_print = (block(PROSE, Kind.PAGE_FOOTER, (72, y, 500, y + 40)) for y in (500, 740))
+    stamp = block(PROSE, Kind.PAGE_HEADER, (20, 200, 32, 600))
+    assert kinds(inside, small_print, stamp) == [Kind.PARAGRAPH, Kind.PAGE_FOOTER, Kind.PAGE_HEADER]

@@ -75,8 +75,8 @@ class Display(Progress):
         """Files that are not open yet are taken to be like those that are, or have been."""
         known = self._pages_done + sum(total - done for done, total in self._open.values())
         seen = self._files_done + len(self._open)
-        files, seconds = max(self._files, seen, 1), time.monotonic() - self._start
-        share = self._pages_done / max(known, 1) * max(seen, 1) / files
+        files, seconds = self._files or max(seen, 1), time.monotonic() - self._start
+        share = self._pages_done / max(known, 1) * min(max(seen, 1) / files, 1)
         words = f"{self._files_done:,}/{files:,} files, {self._pages_done:,} pages"
         if share:
             left = timedelta(seconds=round(seconds * (1 - share) / share))

@@ -15,3 +15,12 @@ def test_progress_has_files_pages_rate_and_time_left(monkeypatch, capsys):
             if pages == 10:
                 shown.file_done()
     assert capsys.readouterr().err == "1/4 files, 15 pages, 0.5 a second, 0:00:50 left\n"
+
+
+def test_a_file_that_fails_midway_is_counted_once(monkeypatch, capsys):
+    monkeypatch.setattr("pagelift.app.display.PLAIN_INTERVAL_SECONDS", 0)
+    with Display() as display:
+        display.expect_files(1)
+        display.pages_done(Path("a.pdf"), 1, 3)
+        display.file_done()
+    assert capsys.readouterr().err.splitlines()[-1].startswith("1/1 files")

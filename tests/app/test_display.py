@@ -18,9 +18,9 @@ def test_progress_has_files_pages_rate_and_time_left(monkeypatch, capsys):
 
 
 def test_a_file_that_fails_midway_is_counted_once(monkeypatch, capsys):
-    monkeypatch.setattr("pagelift.app.display.PLAIN_INTERVAL_SECONDS", 0)
-    with Display() as display:
-        display.expect_files(1)
-        display.pages_done(Path("a.pdf"), 1, 3)
-        display.file_done()
+    monkeypatch.setattr(display, "PLAIN_INTERVAL_SECONDS", 0)
+    with display.Display() as shown:
+        shown.expect_files(1)
+        shown.pages_done(Path("a.pdf"), 1, 3)
+        shown.file_done()
     assert capsys.readouterr().err.splitlines()[-1].startswith("1/1 files")

@@ -64,7 +64,7 @@ def _warn_of_doubt(survey: Survey, blocks: list[Block]) -> None:
             survey.warn(
                 f"the {name} at {{}} was not read; its picture and its bare text stand in", block.bbox
             )
-        elif is_garbled(block) and (block.is_doubtful or not survey.ink):
+        elif is_garbled(block):
             survey.warn(f"the font of the {name} at {{}} does not name all its letters rightly", block.bbox)
         elif block.is_doubtful and not survey.has_warned_of(block.bbox):
             survey.warn(f"the {name} at {{}} is doubtful; compare it with the page", block.bbox)

@@ -9,9 +9,9 @@ from ...layout.figures import Path
 from ...layout.geometry import Box
 from ..links import is_safe_link
 from ..schema import Style
+from .glyph_ink import correct_by_ink
 from .letters import Letter, Line, encodable
 from .operations import Operation
-from .script_glyphs import place_script_glyphs
 
 MAX_RULE_THICKNESS = 2.0  # points
 # The next are in type sizes. A rule that runs on past its letters belongs to a table or a chart.
@@ -40,7 +40,7 @@ def apply_marks(
             _apply_rule(rule, letters)
     if any(operation.name == "stroke-text" for operation in operations):
         _embolden_outlined(letters.all, sheet)
-    place_script_glyphs(letters.all, sheet)
+    correct_by_ink(letters.all, sheet)
 
 
 class _ByHeight:

@@ -49,5 +49,10 @@ def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> 
 
 
 def _is_ornament(letter: Letter, word: Word) -> bool:
-    """A sign without a meaning that is alone in its font there: a bullet or an icon."""
-    return is_meaningless(letter.text[0]) and sum(other.font == letter.font for other in word.letters) == 1
+    """A sign without a meaning that is alone in its font at a word's end: a bullet or an icon."""
+    is_outer = letter is word.letters[0] or letter is word.letters[-1]
+    return (
+        is_outer
+        and is_meaningless(letter.text[0])
+        and sum(other.font == letter.font for other in word.letters) == 1
+    )

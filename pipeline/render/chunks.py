@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 ID_DIGITS = 24
 MAX_LEAD_SHARE = 0.25  # of a chunk
 HEADINGS = (Kind.TITLE, Kind.HEADING)
+CAPTIONED = Kind.FIGURE, Kind.TABLE
 
 
 class Chunk(BaseModel):
@@ -91,32 +92,37 @@ def _groups(blocks: list[Block], size: int, tables: TableFormat) -> Iterator[lis
     group: list[Block] = []
     for block in blocks:
         # A block that fits by itself stays whole. Any other is cut so as to leave room for a short lead.
-        lead = (
-            _lead(group)
-            if not fits(block) and len(_text(_lead(group), tables)) < MAX_LEAD_SHARE * size
-            else []
-        )
+        lead = _lead(group, block)
+        if fits(block) or len(_text(lead, tables)) >= MAX_LEAD_SHARE * size:
+            lead = []
         for piece in cut_to_fit(block, partial(fits, *lead)):
             if not fits(*group, piece):
-                lead = _lead(group) if fits(*_lead(group), piece) else []
+                lead = _lead(group, piece) if fits(*_lead(group, piece), piece) else []
                 yield group[: len(group) - len(lead)]
                 group = lead
             group.append(piece)
     yield group
 
 
-def _lead(group: list[Block]) -> list[Block]:
-    """The headings, or the caption with no figure before it, that a group ends with."""
-    start = len(group)
+def _lead(group: list[Block], following: Block) -> list[Block]:
+    """The headings, or the caption of what follows, that a group ends with."""
+    start, row = len(group), [*group, following]
     while start and group[start - 1].kind in (*HEADINGS, Kind.CAPTION):
-        if (
-            group[start - 1].kind is Kind.CAPTION
-            and start > 1
-            and group[start - 2].kind in (Kind.FIGURE, Kind.TABLE)
-        ):
+        if start > 1 and _is_caption_of_the_first(*row[start - 2 : start + 1]):
             break
         start -= 1
     return group[start:]
+
+
+def _is_caption_of_the_first(before: Block, caption: Block, after: Block) -> bool:
+    """Between two figures or tables, it is the nearer one's."""
+    if caption.kind is not Kind.CAPTION or before.kind not in CAPTIONED:
+        return False
+    if after.kind not in CAPTIONED or after.page != caption.page:
+        return True
+    above = before.locations[-1]
+    gap_above, gap_below = abs(caption.bbox.y0 - above.bbox.y1), abs(after.bbox.y0 - caption.bbox.y1)
+    return above.page == caption.page and gap_above <= gap_below
 
 
 def _text(blocks: list[Block], tables: TableFormat) -> str:

@@ -13,11 +13,9 @@ def scripts(paragraph):
     return [(span.text, *span.styles) for span in paragraph.spans if span.styles]
 
 
-@pytest.mark.parametrize(("glyph", "style"), [("threesuperior", Style.SUPERSCRIPT), ("three", None)])
-def test_a_superior_figure_that_the_layer_calls_an_ordinary_one(glyph, style):
-    page = new_pdf().new_page()
-    page.insert_text((72, 100), "It holds 103 litres", fontname="tiro")
-    pdf, font = page.parent, page.get_fonts()[0][0]
+def mislabel(page, letter, glyph):
+    """The page's last font draws this glyph where its map names this letter."""
+    pdf, font = page.parent, page.get_fonts()[-1][0]
     meanings = pdf.get_new_xref()
     pdf.update_object(meanings, "<<>>")
     pdf.update_stream(
@@ -25,8 +23,23 @@ def test_a_superior_figure_that_the_layer_calls_an_ordinary_one(glyph, style):
         b"begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
         b"1 beginbfrange <20> <7e> <0020> endbfrange endcmap",
     )
-    pdf.xref_set_key(font, "Encoding", f"<</Differences[51/{glyph}]>>")
+    pdf.xref_set_key(font, "Encoding", f"<</Differences[{ord(letter)}/{glyph}]>>")
     pdf.xref_set_key(font, "ToUnicode", f"{meanings} 0 R")
+
+
+def test_a_sign_that_the_layer_calls_a_capital_is_unknown_and_in_doubt():
+    page = new_pdf().new_page()
+    set_in_line(page, 72, 100, ("Zero comes at t",), ("Z", "helv"), ("0",))
+    mislabel(page, "Z", "equal")
+    (paragraph,) = read_page(page, WHOLE)
+    assert (paragraph.text, paragraph.confidence < 1) == ("Zero comes at t\ufffd0", True)
+
+
+@pytest.mark.parametrize(("glyph", "style"), [("threesuperior", Style.SUPERSCRIPT), ("three", None)])
+def test_a_superior_figure_that_the_layer_calls_an_ordinary_one(glyph, style):
+    page = new_pdf().new_page()
+    page.insert_text((72, 100), "It holds 103 litres", fontname="tiro")
+    mislabel(page, "3", glyph)
     (paragraph,) = read_page(page, WHOLE)
     assert paragraph.text == "It holds 103 litres"
     assert scripts(paragraph) == ([("3", style)] if style else [])

@@ -67,6 +67,17 @@ def test_a_table_that_fits_stays_whole_with_its_caption():
     assert (texts[0], texts[1].split("\n")[0], len(texts)) == (PROSE, "Table 1", 2)
 
 
+@pytest.mark.parametrize(("top", "chunk"), [(205, 0), (280, 1)])
+def test_a_caption_between_two_tables_stays_with_the_nearer(top, chunk):
+    first, second = (
+        block(kind=Kind.TABLE, cells=table(8).cells, box=(72, y, 300, y + 100)) for y in (100, 300)
+    )
+    chunks = document(first, block("Table 2", Kind.CAPTION, (72, top, 300, top + 12)), second).chunks(
+        size=220
+    )
+    assert len(chunks) == 2 and "Table 2" in chunks[chunk].text
+
+
 def test_a_long_table_repeats_its_header():
     chunks = [chunk.text.split("\n") for chunk in document(table(40)).chunks(size=200)]
     assert len(chunks) > 1

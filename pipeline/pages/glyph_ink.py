@@ -46,12 +46,11 @@ def _glyphs(sheet: pymupdf.Page) -> Iterator[_Glyph]:
         pymupdf.TOOLS.unset_quad_corrections(False)
     lines = (line for block in blocks for line in block.get("lines", []) if line["dir"][0] > 0)
     for span in (span for line in lines for span in line["spans"] if span["size"]):
-        for char in span["chars"]:
+        for char in (char for char in span["chars"] if char["c"] != " "):
             (x, y), (_, top, _, foot), size = char["origin"], char["bbox"], span["size"]
-            if foot != y:  # most stand on the baseline, and tell nothing
-                yield _Glyph(
-                    (char["c"], round(x), round(y)), span["font"], (y - foot) / size, (y - top) / size
-                )
+            if y - foot > MIN_OPERATOR_FOOT * size or y - top < MAX_INFERIOR_TOP * size:  # few do either
+                place = char["c"], round(x), round(y)
+                yield _Glyph(place, span["font"], (y - foot) / size, (y - top) / size)
 
 
 def _disown_symbol_fonts(letters: list[Letter], glyphs: list[_Glyph]) -> None:

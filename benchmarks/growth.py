@@ -15,6 +15,7 @@ from PIL import Image
 from .speed.timing import Timed, timed
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
+TOO_MANY_PAGES = 30_000
 
 
 def parse(folder: Path, name: str, *flags: str) -> Timed:
@@ -52,7 +53,12 @@ def refusals(folder: Path) -> None:
         file.write(b"%PDF-1.7")
         file.truncate(10**10)
     (pdf := pymupdf.open()).new_page()
-    pdf.select([0] * 30_000)
+    tree, kids = int(pdf.xref_get_key(pdf[0].xref, "Parent")[1].split()[0]), []
+    page = pdf.xref_object(pdf[0].xref)
+    for _ in range(TOO_MANY_PAGES):  # `new_page` would take minutes
+        pdf.update_object(kid := pdf.get_new_xref(), page)
+        kids.append(f"{kid} 0 R")
+    pdf.update_object(tree, f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>")
     pdf.save(folder / "pages.pdf")
     for name in ("bytes.pdf", "pages.pdf", "pixels.png"):
         run = parse(folder, name)

@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import itertools
 from collections.abc import Callable
 
 import pymupdf
@@ -19,7 +20,7 @@ from .survey import Description, Mark, Need, Survey, UnreadableError
 
 IDLE_SECONDS = 10
 OPEN_FILES = 32  # as many as may take turns on a CPU
-COLLECT_EVERY = 200_000  # objects
+COLLECT_AFTER_OBJECTS, COLLECT_AFTER_TASKS = 200_000, 8
 
 
 @functools.lru_cache(maxsize=OPEN_FILES)
@@ -75,10 +76,11 @@ TASKS: dict[str, Callable[..., object]] = {
 
 def serve(channel: Channel) -> None:
     # A page makes many small objects and few cycles, so Python's usual search for those is wasted.
+    # Those few hold native memory that it does not count, so they are sought every few pages.
     gc.freeze()
-    gc.set_threshold(COLLECT_EVERY)
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
     channel.send(None)  # it has started
-    while True:
+    for done in itertools.count(1):
         try:
             task, arguments = channel.receive(IDLE_SECONDS)
         except TimeoutError:
@@ -93,3 +95,5 @@ def serve(channel: Channel) -> None:
             cause = " ".join(f"{type(error).__name__}: {error}".split())
             reply = UnreadableError(f"reading failed ({cause}); if the file is damaged, get a new copy")
         channel.send((reply, tally.take()))
+        if not done % COLLECT_AFTER_TASKS:
+            gc.collect()

@@ -18,6 +18,8 @@ from .survey import TROUBLE, Survey, UnreadableError
 MAX_WORKERS = 16
 START_SECONDS, GRACE_SECONDS = 120.0, 1.5
 MAX_KEPT_SHARE = 0.5  # of the limit on memory: a worker that keeps more would have the next page blamed
+# The layout model's buffers leave holes in the heap, a megabyte a page, that only a fresh start gives back.
+WORN_BYTES, WORN_TASKS = 400 * MEGA, 64
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # pages are the unit of parallelism
     "OPENBLAS_NUM_THREADS": "1",
@@ -31,7 +33,7 @@ class PageWorkers:
         self._size = min(most, core_budget())
         self._slots = Turnstile(self._size)
         self._lock = threading.Lock()
-        self._workers: set[Worker] = set()
+        self._workers: dict[Worker, int] = {}  # and how many tasks each has done
         self._idle: list[Worker] = []
         self._starting: set[Worker] = set()
         self._closed = False
@@ -87,7 +89,8 @@ class PageWorkers:
             except (UnreadableError, CancelledError):
                 self._discard(worker)
                 raise
-            if worker.resident_bytes > MAX_KEPT_SHARE * self._limits.page_memory_mb * MEGA:
+            self._workers[worker] += 1
+            if self._is_worn(worker):
                 self._discard(worker)
             else:
                 self._idle.append(worker)
@@ -96,20 +99,25 @@ class PageWorkers:
             raise reply
         return reply
 
+    def _is_worn(self, worker: Worker) -> bool:
+        size, most = worker.resident_bytes, MAX_KEPT_SHARE * self._limits.page_memory_mb * MEGA
+        return size > most or (size > WORN_BYTES and self._workers[worker] >= WORN_TASKS)
+
     def _take(self) -> Worker:
         with self._lock:
             self._refuse_if_closed()
             while self._idle:
                 if (worker := self._idle.pop()).is_alive:
                     return worker
-                self._workers.remove(worker)  # it died while idle, which is no file's fault
+                del self._workers[worker]  # it died while idle, which is no file's fault
                 worker.stop()
             if not self._workers and self._size > 1:  # most files have a second page, which need not wait
                 self._idle.append(self._spawn())
             return self._spawn()
 
     def _spawn(self) -> Worker:
-        self._workers.add(worker := Worker(f"{__package__}.worker", ENVIRONMENT))
+        worker = Worker(f"{__package__}.worker", ENVIRONMENT)
+        self._workers[worker] = 0
         self._starting.add(worker)
         return worker
 
@@ -125,7 +133,7 @@ class PageWorkers:
     def _discard(self, worker: Worker) -> None:
         with self._lock:
             self._refuse_if_closed()
-            self._workers.remove(worker)
+            del self._workers[worker]
         worker.stop()
 
     def _refuse_if_closed(self) -> None:

@@ -4,13 +4,15 @@ import random
 import struct
 import threading
 import zlib
+from unittest.mock import Mock
 
 import psutil
 import pytest
 from PIL import Image
 
-from pagelift.pipeline import InputError, Limits, Parser
+from pagelift.pipeline import InputError, Limits, Parser, parse
 from pagelift.pipeline import parser as parser_module
+from pagelift.pipeline.pages import pool
 from pagelift.vlm_engine.process import Worker
 from tests.fixtures import PROSE, SAMPLE, picture_of, png, prose_pdf, saved
 
@@ -134,3 +136,12 @@ def test_a_damaged_file_gives_a_result_or_a_clear_error(tmp_path, text_parser, k
             assert "internal error" not in document.to_json() + document.markdown
             assert all(page.warnings for page in document.pages if page.status == "unread")
     assert outcomes, "no mutation was harmful"
+
+
+def test_a_worker_that_has_grown_with_use_is_replaced_and_no_page_notices(tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "WORN_BYTES", 0)
+    monkeypatch.setattr(pool, "WORN_TASKS", 2)
+    monkeypatch.setattr(pool, "core_budget", lambda: 1)
+    monkeypatch.setattr(pool, "Worker", spawn := Mock(wraps=pool.Worker))
+    document = parse(saved(prose_pdf(3), tmp_path / "a.pdf"), mode="text")
+    assert (spawn.call_count, [page.warnings for page in document.pages]) == (2, [[]] * 3)

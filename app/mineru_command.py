@@ -15,12 +15,12 @@ from pydantic import TypeAdapter, ValidationError
 from ..pipeline import EngineError, EngineSettings, InputError, Parser
 from ..pipeline.inputs import identify
 from ..pipeline.inspector import Inspector
-from ..pipeline.output import stem_of
+from ..pipeline.output import stem_of, write_files
 from ..web.jobs.job import plain_name
 from ..web.mineru.options import Options, Wanted, distinct_stems
 from .common_options import ShowVersion
 from .display import Display
-from .mineru_run import engine_settings, write_files, write_folder
+from .mineru_run import engine_settings, write_folder
 from .page_warnings import gather_warnings, log_warnings
 
 CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -177,7 +177,9 @@ def _parse_there(address: str, stem: str, file: Path, output: Path, options: Opt
             inside = {
                 name: "images/" * (path.parent.name == "images") + path.name for name, path in paths.items()
             }
-            write_files(output / stem / options.folder, {inside[name]: archive.read(name) for name in paths})
+            write_files(
+                output / stem / options.folder, ((inside[name], archive.read(name)) for name in paths)
+            )
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zipfile.BadZipFile) as error:
         logger.error("{}: {}{}", file, error, "" if type(error) is ValueError else "; check --api-url")
         return False

@@ -1,7 +1,6 @@
 """What MinerU's command line and its Python interface share: the engine's settings, and the output folder."""
 
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from loguru import logger
 
 from ..pipeline import Document, EngineSettings
 from ..pipeline.inspector import Inspector
+from ..pipeline.output import write_files
 from ..vlm_engine.settings import flag
 from ..web.mineru.files import mineru_files
 from ..web.mineru.options import Options, Wanted
@@ -44,14 +44,5 @@ def write_folder(
     inspector: Inspector,
 ) -> Path:
     folder = output / stem / options.folder
-    write_files(folder, mineru_files(document, source, stem, options, wanted, inspector))
+    write_files(folder, mineru_files(document, source, stem, options, wanted, inspector).items())
     return folder
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Each is there whole or not at all."""
-    (folder / "images").mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder) as staging:
-        for name, content in files.items():
-            Path(staging, "file").write_bytes(content)
-            Path(staging, "file").replace(folder / name)

@@ -25,6 +25,10 @@ class Kind(StrEnum):
     WATERMARK = "watermark"
 
     @property
+    def is_heading(self) -> bool:
+        return self in (Kind.TITLE, Kind.HEADING)
+
+    @property
     def is_furniture(self) -> bool:
         return self in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.PAGE_MARGIN, Kind.WATERMARK)
 

@@ -23,7 +23,7 @@ def cut_up(region: Region, words: list[Word]) -> list[Region]:
         return [region]
     whole = box_of(words)
     lines = [TextLine.of(row, whole) for row in rows]
-    is_heading = region.kind in (Kind.TITLE, Kind.HEADING)
+    is_heading = region.kind.is_heading
     code = [] if is_heading else listings(lines)
     cuts = _stacked_headings(lines) if is_heading else _text_cuts(lines, region.kind)
     cuts = {cut for cut in cuts if not any(cut in listing for listing in code)}

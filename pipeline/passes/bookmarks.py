@@ -17,7 +17,6 @@ MIN_SIMILARITY = 90  # percent
 MAX_BOOKMARK_LENGTH = 200
 MAX_BOOKMARKS_A_PAGE = 100  # more are an index, or a bookmark for every paragraph
 
-_HEADINGS = (Kind.TITLE, Kind.HEADING)
 _PROSE = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 _PAGE_NAME = re.compile(r"(page|slide|第)?\d*页?")
 
@@ -53,13 +52,15 @@ def _matches(blocks: list[Block], bookmarks: tuple[Bookmark, ...]) -> list[_Matc
             named[bookmark.page].append(bookmark)
     unclaimed: defaultdict[int, list[Block]] = defaultdict(list)
     for block in blocks if named else ():
-        if block.kind in (*_HEADINGS, *_PROSE, Kind.CAPTION) and not is_contents_entry(block.text):
+        if block.kind in (Kind.TITLE, Kind.HEADING, *_PROSE, Kind.CAPTION) and not is_contents_entry(
+            block.text
+        ):
             unclaimed[block.page].append(block)
     matches = []
     for page in sorted(named):
         for bookmark in named[page] if len(named[page]) <= MAX_BOOKMARKS_A_PAGE else ():
             # A bookmark may point at the foot of the page before its heading.
-            own, overleaf = unclaimed[page], [b for b in unclaimed[page + 1] if b.kind in _HEADINGS]
+            own, overleaf = unclaimed[page], [b for b in unclaimed[page + 1] if b.kind.is_heading]
             if (
                 match := _whole_block(bookmark, own)
                 or _run_in(bookmark, own)
@@ -83,7 +84,7 @@ def _whole_block(bookmark: Bookmark, candidates: list[Block]) -> _Match | None:
         return max(fuzz.ratio(a, b) for a in _spellings(bookmark.title) for b in _spellings(block.text))
 
     alike = [block for block in candidates if similarity(block) >= MIN_SIMILARITY]
-    best = max(alike, key=lambda block: (block.kind in _HEADINGS, similarity(block)), default=None)
+    best = max(alike, key=lambda block: (block.kind.is_heading, similarity(block)), default=None)
     return _Match(best, bookmark.level) if best else None
 
 

@@ -15,7 +15,7 @@ MAX_LETTER_WIDTH = 0.9  # of the type size, on average
 
 def demote_false_headings(blocks: list[Block], body: Look) -> None:
     for index, block in enumerate(blocks):
-        if block.kind in (Kind.TITLE, Kind.HEADING) and not block.level and is_quantity(block.text):
+        if block.kind.is_heading and not block.level and is_quantity(block.text):
             block.kind = Kind.PARAGRAPH
         if block.kind is not Kind.HEADING or block.level:
             continue

@@ -14,14 +14,13 @@ from .wording import MAX_TITLE_LENGTH, is_standard_section, letters_of, look, wi
 MAX_LINE_GAP, MAX_OPEN_LINE_GAP, MAX_LABEL_GAP = 0.6, 1.5, 4.0
 MIN_TITLE_SIZE = 0.75  # of its label's; a smaller heading is the first section
 
-_HEADINGS = (Kind.TITLE, Kind.HEADING)
 _LEAD_END = re.compile(r"[.:：。—–\s]*")
 
 
 def joined_headings(blocks: list[Block]) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
-        if joined and block.kind in _HEADINGS and _are_one(joined[-1], block):
+        if joined and block.kind.is_heading and _are_one(joined[-1], block):
             first = joined.pop()
             block.kind = Kind.TITLE if first.kind is Kind.TITLE else block.kind
             block.spans = continued(merged(first.spans), block.spans)
@@ -33,7 +32,7 @@ def joined_headings(blocks: list[Block]) -> list[Block]:
 
 
 def _are_one(first: Block, second: Block) -> bool:
-    if first.kind not in (*_HEADINGS, Kind.PARAGRAPH, Kind.LIST_ITEM) or readings(second.text):
+    if first.kind not in (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM) or readings(second.text):
         return False
     if (first.page, first.source) != (second.page, second.source) or second.bbox.y1 < first.bbox.y0:
         return False
@@ -48,11 +47,11 @@ def _is_label_of(first: Block, second: Block) -> bool:
         return False
     if heading_readings(first.text)[0].is_named:
         return gap <= MAX_LABEL_GAP and look(second).size >= MIN_TITLE_SIZE * look(first).size
-    return gap < 0 or (gap <= MAX_LABEL_GAP and first.kind in _HEADINGS)
+    return gap < 0 or (gap <= MAX_LABEL_GAP and first.kind.is_heading)
 
 
 def _is_line_above(first: Block, second: Block) -> bool:
-    if first.kind not in _HEADINGS or (first.level and second.level) or is_standard_section(first.text):
+    if not first.kind.is_heading or (first.level and second.level) or is_standard_section(first.text):
         return False
     gap = second.bbox.y0 - first.bbox.y1
     runs_on = first.text.endswith((",", "-", " and", " of", " for", " the", " in", " with"))

@@ -1,6 +1,5 @@
 """Which blocks are headings, and how deep each stands."""
 
-from ...layout.regions import Kind
 from ..schema import Block
 from .bookmarks import match_bookmarks
 from .context import Context
@@ -20,5 +19,5 @@ def level_headings(blocks: list[Block], context: Context) -> list[Block]:
     promote_missed_headings(blocks, body)
     blocks = joined_headings(split_run_ins(blocks))
     settle_title(blocks, body)
-    set_levels([block for block in blocks if block.kind in (Kind.TITLE, Kind.HEADING)])
+    set_levels([block for block in blocks if block.kind.is_heading])
     return blocks

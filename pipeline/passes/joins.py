@@ -43,7 +43,7 @@ def _previous(blocks: list[Block], block: Block) -> Block | None:
         is_other_type = all(sizes) and max(sizes) > SAME_SIZE_RATIO * min(sizes)
         if other.kind not in FLOATING and not other.kind.is_furniture and not is_other_type:
             return other
-        if other.kind in (Kind.TITLE, Kind.HEADING) and not block.text[:1].islower():
+        if other.kind.is_heading and not block.text[:1].islower():
             break
     return None
 

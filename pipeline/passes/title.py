@@ -23,7 +23,7 @@ MIN_PROSE_LENGTH = 200  # a shorter paragraph under the title may be an address
 
 def settle_title(blocks: list[Block], body: Look) -> None:
     first_page = [block for block in blocks if block.page == blocks[0].page and not block.kind.is_furniture]
-    headings = [block for block in blocks if block.kind in (Kind.TITLE, Kind.HEADING)]
+    headings = [block for block in blocks if block.kind.is_heading]
     title = _title(first_page, headings, body)
     for block in headings:
         block.kind = Kind.HEADING
@@ -79,7 +79,7 @@ def _most_prominent(candidates: list[Block]) -> Block | None:
 
 def _may_be_title(block: Block, body: Look) -> bool:
     if block.kind is not Kind.PARAGRAPH:
-        return block.kind in (Kind.TITLE, Kind.HEADING)
+        return block.kind.is_heading
     is_large = look(block).size >= MIN_TITLE_SIZE * body.size > 0 and block.bbox.width > block.bbox.height
     is_worded = sum(map(str.isalpha, block.text)) > 1 and not ends_sentence(block.text)
     return is_large and is_worded and length_of(block.text) <= 2 * MAX_TITLE_LENGTH

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 ID_DIGITS = 24
 MAX_LEAD_SHARE = 0.25  # of a chunk
-HEADINGS = (Kind.TITLE, Kind.HEADING)
 CAPTIONED = Kind.FIGURE, Kind.TABLE
 
 
@@ -74,9 +73,9 @@ def _sections(blocks: Iterator[Block]) -> list[_Section]:
     """A heading with nothing under it opens its first subsection."""
     sections, path = [_Section([], [])], list[Block]()
     for block in blocks:
-        if block.kind in HEADINGS:
+        if block.kind.is_heading:
             outer = [heading for heading in path if (heading.level or 1) < (block.level or 1)]
-            is_bare = outer == path and all(other.kind in HEADINGS for other in sections[-1].blocks)
+            is_bare = outer == path and all(other.kind.is_heading for other in sections[-1].blocks)
             path = [*outer, block]
             sections.append(
                 _Section([heading.text for heading in path], sections.pop().blocks if is_bare else [])
@@ -107,7 +106,7 @@ def _groups(blocks: list[Block], size: int, tables: TableFormat) -> Iterator[lis
 def _lead(group: list[Block], following: Block) -> list[Block]:
     """The headings, or the caption of what follows, that a group ends with."""
     start, row = len(group), [*group, following]
-    while start and group[start - 1].kind in (*HEADINGS, Kind.CAPTION):
+    while start and group[start - 1].kind in (Kind.TITLE, Kind.HEADING, Kind.CAPTION):
         if start > 1 and _is_caption_of_the_first(*row[start - 2 : start + 1]):
             break
         start -= 1

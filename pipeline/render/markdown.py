@@ -38,7 +38,7 @@ def _block(block: Block, tables: TableFormat) -> str:
         return render_table(block.cells, tables)
     if block.note:
         return f"[^{block.note}]: {markdown_paragraph(block.spans)}"
-    if block.kind in (Kind.TITLE, Kind.HEADING):
+    if block.kind.is_heading:
         return _heading(block)
     if block.kind is Kind.CODE:
         return _code(block)

@@ -42,7 +42,7 @@ def block_html(block: Block, images: Mapping[str, bytes]) -> str:
     if block.kind is Kind.FIGURE:
         return _picture(block, images)
     text = html_text(block.spans, _typeset).replace("<a href=", '<a target="_blank" rel="noreferrer" href=')
-    if block.kind in (Kind.TITLE, Kind.HEADING):
+    if block.kind.is_heading:
         tag = f"h{min(block.level or 1, DEEPEST_HEADING)}"
         return f"<{tag}>{text}</{tag}>"
     if block.kind is Kind.LIST_ITEM:

@@ -35,7 +35,7 @@ def with_text(*blocks):
 
 def outline(blocks, *bookmarks):
     refined = refine(blocks, pages(9), tuple(Bookmark(*bookmark) for bookmark in bookmarks))
-    return ["#" * b.level + " " + b.text for b in refined if b.kind in (Kind.TITLE, Kind.HEADING)]
+    return ["#" * b.level + " " + b.text for b in refined if b.kind.is_heading]
 
 
 @pytest.mark.parametrize("make", [heading, scanned])

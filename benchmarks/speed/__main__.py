@@ -1,4 +1,4 @@
-"""The table of docs/performance.md. Run nothing else meanwhile: it takes most of an hour on two cores.
+"""The table of docs/performance.md. Run nothing else meanwhile: it takes over an hour on two cores.
 
 Rows whose inputs or peers are not given are left out. Each side's Markdown stays in OUT, for a scorer.
 """

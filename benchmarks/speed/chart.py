@@ -29,7 +29,7 @@ def _ratios(axes: Axes, rows: list[Row]) -> None:
     axes.bar_label(bars, fmt="%.2f", padding=3, bbox={"color": "white", "pad": 0})
     axes.plot([row.aim or 0 for row in rows], names, "k|", markersize=20, label="the aim")
     axes.set(xlabel="the other's time over Pagelift's", xlim=(0.03, 50))
-    axes.legend(frameon=False, loc="upper right")
+    axes.legend(frameon=False, loc="lower right")
 
 
 def _stages(axes: Axes, runs: dict[str, dict[str, float]]) -> None:

@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from ..vlm_engine import EngineSettings
-from ..vlm_engine.checkpoint import find_model
-from ..vlm_engine.devices import stack_for, suited
+from ..vlm_engine.hardware.devices import stack_for, suited
+from ..vlm_engine.loading.checkpoint import find_model
 from ..vlm_engine.settings import ModelSource
-from . import converting, servers
-from .common_options import ShowVersion
-from .display import Display
-from .doctor import examine, show_report
-from .mineru_command import CONTEXT, mineru
-from .settings_options import checked, with_engine_options
+from .commands import converting, servers
+from .commands.common_options import ShowVersion
+from .commands.doctor import examine, show_report
+from .commands.settings_options import checked, with_engine_options
+from .console.display import Display
+from .mineru.command import CONTEXT, mineru
 
 INTERRUPTED = 130
 

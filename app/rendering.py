@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..pipeline import Document
 from ..pipeline.options import DEFAULT_CHUNK_SIZE, TableFormat
-from ..vlm_engine import tally
+from ..vlm_engine.runtime import profiling
 
 
 class Rendering(NamedTuple):
@@ -22,7 +22,7 @@ class Rendering(NamedTuple):
             name, page_markers=self.page_markers, tables=self.tables, chunk_size=self.chunk_size
         )
 
-    @tally.stage("writing results", time.thread_time)
+    @profiling.stage("writing results", time.thread_time)
     def save(self, document: Document, folder: Path) -> Path:
         return document.save(folder, **self._asdict())
 

@@ -21,7 +21,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from pagelift.pipeline import Block, Document, Kind, Parser
-from pagelift.pipeline.extraction.coverage import written
+from pagelift.pipeline.vlm.verify.coverage import written
 
 MAX_RIGHT_ERROR = 0.05  # of a block's characters
 MIN_BLOCK_CHARACTERS = 20  # in a shorter one, a single slip is over that share

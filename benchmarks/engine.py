@@ -17,7 +17,7 @@ from PIL import Image
 from random_checkpoint import save_checkpoint
 
 from pagelift.vlm_engine import EngineSettings, LocalEngine, Picture, Request, Sampling
-from pagelift.vlm_engine.devices import stack_for
+from pagelift.vlm_engine.hardware.devices import stack_for
 
 LAYOUT_SIZE, CROP_SIZE = (1036, 1036), (700, 112)
 LAYOUT_TOKENS_PER_CROP = 16

@@ -3,14 +3,14 @@
 from ..layout.geometry import Box
 from ..layout.regions import Kind
 from ..vlm_engine import EngineError, EngineSettings
-from .document import Document
-from .inputs import InputError
+from .document.schema import Block, Cell, Location, Page, Span, Style
 from .limits import Limits
 from .options import Layout, Mode, TableFormat
 from .parser import Parser, parse
 from .progress import Progress
+from .readers.detection import InputError
 from .render.chunks import Chunk
-from .schema import Block, Cell, Location, Page, Span, Style
+from .result import Document
 
 __all__ = [
     "Block",

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..layout.regions import Kind
-from ..vlm_engine import tally
-from .document import Document
-from .extraction.page import PageResult
-from .pages.survey import Description
+from ..vlm_engine.runtime import profiling
+from .document.schema import Block, Location
+from .extraction import PageResult
 from .passes import refine
-from .schema import Block, Location
+from .result import Document
+from .routing.analysis import Description
 
 # What programs write as the title when the author gave none.
 _NO_TITLE = re.compile(
@@ -20,7 +20,7 @@ _NO_TITLE = re.compile(
 )
 
 
-@tally.stage("passes", time.thread_time)
+@profiling.stage("passes", time.thread_time)
 def assemble(
     path: Path,
     description: Description,

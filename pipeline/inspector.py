@@ -7,12 +7,12 @@ from typing import Any
 
 from PIL.Image import Image
 
-from .errand import Errand
-from .inputs import InputError
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
-from .pages.pool import PageWorkers
-from .pages.survey import Mark, Need
+from .readers.detection import InputError
+from .routing.analysis import Mark, Need
+from .runtime.pool import PageWorkers
+from .runtime.scheduling import Errand
 
 WORKERS = 2
 GLANCED_PAGES = 50  # in one task, which has a page's deadline

@@ -19,24 +19,24 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from ..vlm_engine import EngineError, EngineSettings
-from ..vlm_engine.cores import core_budget
-from ..vlm_engine.devices import stack_of_kind
-from ..vlm_engine.stacks import CPU
+from ..vlm_engine.hardware.backends import CPU
+from ..vlm_engine.hardware.cores import core_budget
+from ..vlm_engine.hardware.devices import stack_of_kind
 from .assembly import assemble
-from .document import Document
-from .errand import Errand
-from .extraction.lazy_engine import LazyEngine
-from .extraction.page import PageResult, extract_page
-from .fingerprint import file_digest, fingerprint
-from .image_store import ImageStore
-from .inputs import Input
-from .journal import Journal
+from .document.image_store import ImageStore
+from .extraction import PageResult, extract_page
 from .limits import Limits
 from .options import Layout, Mode, checked
 from .page_ranges import parse_ranges, selected_in
-from .pages.pool import MAX_WORKERS, PageWorkers
-from .pages.survey import Survey
 from .progress import Progress
+from .readers.detection import Input
+from .result import Document
+from .routing.analysis import Survey
+from .runtime.checkpoint import Journal
+from .runtime.fingerprint import file_digest, fingerprint
+from .runtime.pool import MAX_WORKERS, PageWorkers
+from .runtime.scheduling import Errand
+from .vlm.lazy_engine import LazyEngine
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
 WINDOW, ACCELERATOR_WINDOW = 16, 128

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from pagelift.pipeline import Parser
-from pagelift.vlm_engine.user_cache import user_cache
+from pagelift.vlm_engine.runtime.user_cache import user_cache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -8,9 +8,9 @@ from pathlib import Path
 import pymupdf
 
 from pagelift.pipeline import Block, Box, Kind, Location, Page, Span
-from pagelift.pipeline.pages.blocks import blocks_from
-from pagelift.pipeline.pages.text_layer import read_layer
+from pagelift.pipeline.builders.blocks import blocks_from
 from pagelift.pipeline.passes import refine
+from pagelift.pipeline.readers.pdf.text_layer import read_layer
 
 COMMAND = [sys.executable, "-m", "pagelift.app"]
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"

@@ -1,8 +1,8 @@
 """Images and prompts in, tokens out. Importing this package does not import torch."""
 
+from .engines.interface import Engine, open_engine
+from .engines.local import LocalEngine
 from .errors import EngineError, RequestError
-from .interface import Engine, open_engine
-from .local import LocalEngine
 from .messages import DRAFT_GAP, Answer, Message, Picture, Request, Sampling, TileGrid, Token
 from .settings import EngineSettings
 

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
-from .families import FAMILIES
+from .loading.families import FAMILIES
 from .messages import Picture, Request
 
 LINE = "The ferry leaves at 10:47"

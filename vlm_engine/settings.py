@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from .stacks import KINDS, STACKS
+from .hardware.backends import KINDS, STACKS
 
 DEFAULT_MODEL = "ibm-granite/granite-docling-258M"
 ACCELERATOR_MODEL = "opendatalab/MinerU2.5-Pro-2605-1.2B"

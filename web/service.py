@@ -10,13 +10,13 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from .guard import Guard, refusal_response
+from .api.guard import Guard, refusal_response
+from .api.routes import parse_routes
+from .errors import Refusal
 from .jobs.metrics import JobMetrics
 from .jobs.queue import JobQueue
 from .jobs.refusals import disk_refusal
 from .mineru.routes import health_fields, mineru_routes
-from .parse_api import parse_routes
-from .refusal import Refusal
 
 HUNG_UP = 499  # nobody hears it
 

@@ -5,9 +5,9 @@ import asyncio
 import fastapi
 from starlette.requests import ClientDisconnect
 
+from .errors import Refusal
 from .jobs.queue import JobQueue
 from .listening import is_stopping
-from .refusal import Refusal
 
 POLL_SECONDS = 0.05
 

@@ -18,8 +18,8 @@ import psutil
 from loguru import logger
 
 from ...pipeline.parser import ACCELERATOR_WINDOW, WINDOW
-from ...vlm_engine.cores import core_budget, usable_cores
-from ...vlm_engine.stacks import STACKS
+from ...vlm_engine.hardware.backends import STACKS
+from ...vlm_engine.hardware.cores import core_budget, usable_cores
 from .converter import Converter, Options, Outcome, RunError
 from .jobs import Job
 from .places import is_url

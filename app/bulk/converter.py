@@ -9,12 +9,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ...pipeline import Document, EngineError, EngineSettings, InputError, Limits, Page, Parser, Progress
-from ...pipeline.fingerprint import fingerprint
 from ...pipeline.options import Layout, Mode
 from ...pipeline.page_ranges import format_ranges
-from ...pipeline.pages.survey import is_final
-from ...vlm_engine.user_cache import user_cache
-from ..page_warnings import Warnings, gather_warnings
+from ...pipeline.routing.analysis import is_final
+from ...pipeline.runtime.fingerprint import fingerprint
+from ...vlm_engine.runtime.user_cache import user_cache
+from ..console.page_warnings import Warnings, gather_warnings
 from ..rendering import Rendering
 from .jobs import Job
 from .manifest import Entry

@@ -7,12 +7,12 @@ from loguru import logger
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
-from ...pipeline.pages.pool import MAX_WORKERS
-from ...pipeline.pages.survey import Need
-from ..display import Display
+from ...pipeline.routing.analysis import Need
+from ...pipeline.runtime.pool import MAX_WORKERS
+from ..console.display import Display
 from .converter import Options, RunError
-from .here import side_by_side
 from .jobs import Job
+from .local import side_by_side
 from .manifest import Manifest
 from .places import STANDARD, cause_of, on_disk
 from .run import plan

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ...pipeline.inputs import SUFFIXES
 from ...pipeline.output import stem_of
+from ...pipeline.readers.detection import SUFFIXES
 from .listing import Found, listed
 from .manifest import MANIFEST, Entry
 from .places import STANDARD, is_url

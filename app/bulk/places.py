@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ...pipeline import InputError, Limits
-from ...pipeline.inputs import check_size
 from ...pipeline.output import IMAGE_PATH
+from ...pipeline.readers.detection import check_size
 from ...pipeline.render.formats import file_names
 
 STANDARD = "-"  # input or output

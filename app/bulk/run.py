@@ -6,12 +6,12 @@ from pathlib import Path
 
 from loguru import logger
 
-from ..display import Display
-from ..page_warnings import log_warnings
+from ..console.display import Display
+from ..console.page_warnings import log_warnings
 from ..rendering import print_text
 from .converter import UNFINISHED, Options, Outcome, RunError
-from .here import convert_here
 from .jobs import Job, find_jobs
+from .local import convert_here
 from .manifest import MANIFEST, Entry, Manifest, markdown_of
 from .places import STANDARD, cause_of, is_url, joined
 from .summary import Summary

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from pagelift.vlm_engine import EngineError
-from pagelift.vlm_engine.checkpoint import find_model
+from pagelift.vlm_engine.loading.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from .chart import draw

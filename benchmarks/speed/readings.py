@@ -6,10 +6,10 @@ from statistics import fmean
 from rapidfuzz import fuzz
 
 from pagelift.pipeline import Box, Location, Page
-from pagelift.pipeline.extraction.granite.doctags import page_blocks
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.render.markdown import render_markdown
-from pagelift.pipeline.symbols import letters_and_digits
+from pagelift.pipeline.text.symbols import letters_and_digits
+from pagelift.pipeline.vlm.protocols.granite.doctags import page_blocks
 from pagelift.vlm_engine import Answer, Token
 
 MAX_TOKENS = 3072

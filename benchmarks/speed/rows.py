@@ -10,8 +10,8 @@ from statistics import median
 from typing import NamedTuple
 
 from pagelift.pipeline import EngineSettings, Parser
-from pagelift.vlm_engine.cores import usable_cores
-from pagelift.vlm_engine.devices import plan
+from pagelift.vlm_engine.hardware.cores import usable_cores
+from pagelift.vlm_engine.hardware.devices import plan
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from . import with_llama_cpp

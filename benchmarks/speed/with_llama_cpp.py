@@ -12,9 +12,9 @@ from pathlib import Path
 
 import httpx
 
-from pagelift.pipeline.extraction.granite.reader import PAGE_TASK
-from pagelift.vlm_engine.checkpoint import find_model
-from pagelift.vlm_engine.cores import usable_cores
+from pagelift.pipeline.vlm.protocols.granite.protocol import PAGE_TASK
+from pagelift.vlm_engine.hardware.cores import usable_cores
+from pagelift.vlm_engine.loading.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from .readings import MAX_TOKENS, save_reading

@@ -12,8 +12,8 @@ import torch
 from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor, DynamicCache
 
-from pagelift.pipeline.extraction.granite.reader import PAGE_TASK
-from pagelift.vlm_engine.checkpoint import find_model
+from pagelift.pipeline.vlm.protocols.granite.protocol import PAGE_TASK
+from pagelift.vlm_engine.loading.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from .readings import MAX_TOKENS, save_reading

@@ -3,7 +3,7 @@
 import re
 
 from ...layout.regions import Kind
-from ..schema import Block
+from ..document.schema import Block
 from .context import Context
 
 # "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.

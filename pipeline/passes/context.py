@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..pages.survey import Bookmark
-from ..schema import Page
+from ..document.schema import Page
+from ..routing.analysis import Bookmark
 
 
 class Context(NamedTuple):

@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 
 from ...layout.regions import Kind
-from ..schema import Block, Cell, Style, plain_text
-from ..spans import continued
+from ..document.schema import Block, Cell, Style, plain_text
+from ..document.spans import continued
 from .context import Context
 
 # In shares of the page's height: a table that ends higher, or begins lower, was not broken for lack of room.

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...layout.regions import Kind
-from ..looks import Look
-from ..numbering import heading_readings, is_outline
-from ..schema import Block, Page
+from ..document.schema import Block, Page
+from ..document.text_style import Look
+from ..text.numbering import heading_readings, is_outline
 from .context import Context
 from .wording import body_look, ends_sentence, is_standard_section, look, reads_as_title
 

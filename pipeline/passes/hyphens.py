@@ -2,8 +2,8 @@
 
 import re
 
-from ..schema import Block
-from ..spans import OPEN_HYPHEN, SOFT_HYPHEN
+from ..document.schema import Block
+from ..document.spans import OPEN_HYPHEN, SOFT_HYPHEN
 from .context import Context
 
 MIN_PART_LETTERS = 4  # shorter words, such as "in" and "for", are also syllables

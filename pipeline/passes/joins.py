@@ -5,8 +5,8 @@ from itertools import islice
 from math import inf
 
 from ...layout.regions import Kind
-from ..schema import Block, Span
-from ..spans import UNSPACED, continued
+from ..document.schema import Block, Span
+from ..document.spans import UNSPACED, continued
 from .context import Context
 
 # What may stand between the two parts of a paragraph.

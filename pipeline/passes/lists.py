@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...layout.regions import Kind
-from ..numbering import BULLET, Number, in_company, in_sequence, readings
-from ..schema import Block, Style
-from ..spans import sliced
+from ..document.schema import Block, Style
+from ..document.spans import sliced
+from ..text.numbering import BULLET, Number, in_company, in_sequence, readings
 from .captions import reads_as_caption
 from .context import Context
 

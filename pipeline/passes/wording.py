@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from ...layout.regions import Kind
-from ..looks import Look, look_of
-from ..numbering import CONTENTS_ENTRY, Number, heading_readings, in_company, in_sequence
-from ..schema import Block
-from ..spans import UNSPACED
+from ..document.schema import Block
+from ..document.spans import UNSPACED
+from ..document.text_style import Look, look_of
+from ..text.numbering import CONTENTS_ENTRY, Number, heading_readings, in_company, in_sequence
 
 MAX_TITLE_LENGTH = 120  # in letters; a Chinese character counts as three
 BODY_SAMPLE = 2000  # paragraphs

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from pydantic import BaseModel
 
 from ...layout.regions import Kind
+from ..document.schema import Block, Location
 from ..options import MIN_CHUNK_SIZE, RenderOptions, TableFormat
-from ..schema import Block, Location
 from .cutting import cut_to_fit
 from .markdown import render_markdown
 
 if TYPE_CHECKING:
-    from ..document import Document
+    from ..result import Document
 
 ID_DIGITS = 24
 MAX_LEAD_SHARE = 0.25  # of a chunk

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import accumulate
 
 from ...layout.regions import Kind
-from ..schema import Block, Cell, Span, Style
-from ..spans import sliced
+from ..document.schema import Block, Cell, Span, Style
+from ..document.spans import sliced
 
 Fits = Callable[[Block], bool]
 

@@ -8,7 +8,7 @@ from .chunks import chunk_lines
 from .markdown import document_markdown
 
 if TYPE_CHECKING:
-    from ..document import Document
+    from ..result import Document
 
 
 class Format(NamedTuple):

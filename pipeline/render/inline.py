@@ -7,9 +7,9 @@ from collections.abc import Callable
 from itertools import groupby
 from urllib.parse import quote
 
-from ..links import is_safe_link
-from ..schema import Span, Style, plain_text
-from ..spans import merged
+from ..document.links import is_safe_link
+from ..document.schema import Span, Style, plain_text
+from ..document.spans import merged
 
 Typeset = Callable[[str], str]
 

@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ...layout.regions import Kind
+from ..document.schema import Block, Page, Span, Style
 from ..options import RenderOptions, TableFormat
-from ..schema import Block, Page, Span, Style
 from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
 
 if TYPE_CHECKING:
-    from ..document import Document
+    from ..result import Document
 
 
 def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: Sequence[Page] = ()) -> str:

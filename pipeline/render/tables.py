@@ -1,7 +1,7 @@
 """A table as a pipe table or as HTML."""
 
+from ..document.schema import Cell
 from ..options import TableFormat
-from ..schema import Cell
 from .inline import Typeset, html_text, markdown_text
 
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pagelift.app import display
+from pagelift.app.console import display
 
 
 def test_progress_has_files_pages_rate_and_time_left(monkeypatch, capsys):

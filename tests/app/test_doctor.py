@@ -36,7 +36,7 @@ def test_a_chip_that_is_refused_is_red(monkeypatch, tmp_path, tiny_qwen):
 
 def test_the_full_check_gives_each_devices_parity_and_speed(monkeypatch, tmp_path, tiny_qwen):
     simulate(monkeypatch, tmp_path, chip="Ascend910B4")
-    monkeypatch.setattr("pagelift.vlm_engine.certify.ACCELERATOR_PAGES", 1)
+    monkeypatch.setattr("pagelift.vlm_engine.engines.certify.ACCELERATOR_PAGES", 1)
     monkeypatch.setattr("pagelift.vlm_engine.known_text.MAX_PAGE_TOKENS", 5)
     flags = "--model", tiny_qwen, "--no-self-check", "--dtype", "float32", "--devices", "npu:1"
     status, said = doctor("--full", "--json", *flags)

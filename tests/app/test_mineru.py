@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from pagelift.app.cli import cli
 from pagelift.app.mineru import MakeMode, aio_do_parse, do_parse, read_fn
-from pagelift.app.mineru_run import engine_settings
+from pagelift.app.mineru.run import engine_settings
 from pagelift.pipeline import InputError
 from pagelift.web.mineru.options import BACKENDS, Options
 from tests.fixtures import PROSE, SAMPLE, new_pdf, prose_pdf, saved

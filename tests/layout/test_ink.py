@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from pagelift.layout.ink import find_ink, gather_blocks
+from pagelift.layout.pixels.ink import find_ink, gather_blocks
 from tests.fixtures import PROSE, new_pdf, picture_of, write
 
 

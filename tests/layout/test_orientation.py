@@ -2,9 +2,9 @@ import pytest
 from PIL import Image
 
 from pagelift.layout.geometry import Box
-from pagelift.layout.ink import find_ink
-from pagelift.layout.orientation import find_rotations
-from pagelift.layout.turn import Turn
+from pagelift.layout.pixels.ink import find_ink
+from pagelift.layout.pixels.orientation import find_rotations
+from pagelift.layout.rotation import Turn
 from tests.fixtures import CHINESE, PROSE, new_pdf, picture_of, write
 
 

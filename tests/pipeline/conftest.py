@@ -1,10 +1,10 @@
 import pytest
 
 from pagelift.pipeline.assembly import assemble
-from pagelift.pipeline.extraction.page import extract_page
-from pagelift.pipeline.fingerprint import file_digest
-from pagelift.pipeline.inputs import identify
-from pagelift.pipeline.pages import worker
+from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.readers.detection import identify
+from pagelift.pipeline.runtime import worker
+from pagelift.pipeline.runtime.fingerprint import file_digest
 from tests.fixtures import saved
 
 

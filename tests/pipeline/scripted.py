@@ -4,7 +4,7 @@ import math
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from pagelift.pipeline.extraction.granite.reader import GraniteReader
+from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteReader
 from pagelift.vlm_engine import Answer, Token
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pagelift.pipeline.numbering import heading_readings, in_sequence, readings
+from pagelift.pipeline.text.numbering import heading_readings, in_sequence, readings
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from pagelift.app import mineru
 from pagelift.app.bulk.manifest import Entry
 from pagelift.app.cli import cli
 from pagelift.pipeline import Document
-from pagelift.web.engine.api import create_engine_app
+from pagelift.web.openai.api import create_engine_app
 from pagelift.web.service import create_service
 
 RELEASED = Path(__file__).with_name("surface.txt")

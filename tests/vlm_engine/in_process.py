@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from pagelift.vlm_engine import EngineSettings
-from pagelift.vlm_engine.checkpoint import open_checkpoint
+from pagelift.vlm_engine.hardware.platforms import platform_for
+from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
 from pagelift.vlm_engine.models import load_model
-from pagelift.vlm_engine.platforms import platform_for
-from pagelift.vlm_engine.wire import Ended, Submit
+from pagelift.vlm_engine.runtime.ipc import Ended, Submit
 from pagelift.vlm_engine.worker.core import EngineCore
 
 BLOCK_SIZE = 8

@@ -1,6 +1,6 @@
 import pytest
 
-from pagelift.vlm_engine import cores
+from pagelift.vlm_engine.hardware import cores
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,16 @@
 
 import pytest
 
-from pagelift.vlm_engine import EngineError, EngineSettings, devices, stacks
+from pagelift.vlm_engine import EngineError, EngineSettings
+from pagelift.vlm_engine.hardware import backends, devices
+from pagelift.vlm_engine.runtime.ipc import DeviceReport, Findings
 from pagelift.vlm_engine.settings import ACCELERATOR_MODEL, parse_devices
-from pagelift.vlm_engine.wire import DeviceReport, Findings
 
 
 @pytest.fixture
 def machine(monkeypatch, tmp_path):
     def with_nodes(*nodes, **variables):
-        monkeypatch.setattr(stacks, "DEVICE_NODES", tmp_path)
+        monkeypatch.setattr(backends, "DEVICE_NODES", tmp_path)
         monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
         monkeypatch.delenv("ASCEND_RT_VISIBLE_DEVICES")
         for node in nodes:
@@ -41,7 +42,7 @@ def machine(monkeypatch, tmp_path):
 )
 def test_each_stack_is_found_and_pins_by_its_own_variable(machine, nodes, variables, name, second):
     machine(*nodes, **variables)
-    assert (stacks.find_stack().name, stacks.find_stack().pinned_to(1)) == (name, second)
+    assert (backends.find_stack().name, backends.find_stack().pinned_to(1)) == (name, second)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_an_accelerator_has_its_own_defaults_and_one_replica_each(machine, monke
         devices.plan(EngineSettings(data_parallel_size=3))
 
 
-@pytest.mark.skipif(stacks.find_stack().kind != "cpu", reason="it needs a machine with no accelerator")
+@pytest.mark.skipif(backends.find_stack().kind != "cpu", reason="it needs a machine with no accelerator")
 def test_a_gpu_that_torch_cannot_use_is_an_error(machine):
     machine("nvidia0")
     with pytest.raises(EngineError, match=r"NVIDIA CUDA cannot be used: .*; .*--devices cpu"):
@@ -73,5 +74,5 @@ def test_a_gpu_that_torch_cannot_use_is_an_error(machine):
     ("plug_in", "is_refused"), [("2.8.0rc1", False), ("2.8.0.post2", False), ("2.7.1", True)]
 )
 def test_torch_npu_needs_only_torchs_base_version(monkeypatch, plug_in, is_refused):
-    monkeypatch.setattr(stacks, "installed", {"torch": "2.8.0+cpu", "torch_npu": plug_in}.get)
-    assert bool(stacks.version_fault(stacks.ASCEND)) is is_refused
+    monkeypatch.setattr(backends, "installed", {"torch": "2.8.0+cpu", "torch_npu": plug_in}.get)
+    assert bool(backends.version_fault(backends.ASCEND)) is is_refused

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 from pagelift.vlm_engine import EngineError, LocalEngine, Message, Picture, Request, RequestError, Sampling
-from pagelift.vlm_engine.cores import usable_cores
-from pagelift.vlm_engine.wire import Submit
+from pagelift.vlm_engine.hardware.cores import usable_cores
+from pagelift.vlm_engine.runtime.ipc import Submit
 from tests.fixtures import wait_until
 from tests.vlm_engine.in_process import InProcess, tiny_settings
 from tests.vlm_engine.tiny import noise

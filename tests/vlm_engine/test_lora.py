@@ -5,8 +5,8 @@ import torch
 from peft import LoraConfig, get_peft_model
 
 from pagelift.vlm_engine import EngineError, Picture, Request
-from pagelift.vlm_engine.checkpoint import open_checkpoint
-from pagelift.vlm_engine.lora import read_adapter
+from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
+from pagelift.vlm_engine.loading.lora import read_adapter
 from tests.vlm_engine.in_process import InProcess, assert_same, tiny_settings
 from tests.vlm_engine.tiny import Oracle, noise
 

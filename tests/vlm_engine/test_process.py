@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from pagelift.vlm_engine.process import Worker, WorkerDied
+from pagelift.vlm_engine.runtime.process import Worker, WorkerDied
 
 # No `__main__` guard, and nothing closed.
 SCRIPT = """

@@ -4,7 +4,8 @@ import fastapi
 import pytest
 from fastapi.responses import JSONResponse
 
-from pagelift.vlm_engine import EngineError, EngineSettings, Picture, Request, TileGrid, open_engine, remote
+from pagelift.vlm_engine import EngineError, EngineSettings, Picture, Request, TileGrid, open_engine
+from pagelift.vlm_engine.engines import remote
 from pagelift.web.listening import claim_port
 from tests.vlm_engine.tiny import noise
 from tests.web.servers import serving

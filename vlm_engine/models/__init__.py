@@ -2,8 +2,8 @@
 
 import importlib
 
-from ..checkpoint import Checkpoint
-from ..families import FAMILIES
+from ..loading.checkpoint import Checkpoint
+from ..loading.families import FAMILIES
 from ..ops.numerics import Numerics
 from .interface import Model
 

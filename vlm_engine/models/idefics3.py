@@ -7,11 +7,11 @@ import torch
 from pydantic import AliasPath, BaseModel, Field
 from torch import Tensor
 
-from .. import tally
-from ..checkpoint import Checkpoint
+from ..loading.checkpoint import Checkpoint
+from ..loading.model_files import read_json
 from ..messages import Message, TileGrid
-from ..model_files import read_json
 from ..ops.numerics import Numerics
+from ..runtime import profiling
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
 from .interface import Heads, Prompt, refuse_beyond
@@ -82,7 +82,7 @@ class Idefics3:
         return self._encode([torch.tensor(colour, dtype=torch.uint8).expand(size, size, 3)])[0]
 
     def _encode(self, pixels: list[Tensor]) -> list[Tensor]:
-        tally.count("tiles", len(pixels))
+        profiling.count("tiles", len(pixels))
         mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
         patches = self._tower((torch.stack(pixels) / 255 - mean) / std)
         # The pixel shuffle: each square of neighbouring patches becomes one token.

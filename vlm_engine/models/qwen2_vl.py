@@ -8,11 +8,11 @@ from PIL import Image
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
 from torch import Tensor
 
-from ..checkpoint import Checkpoint
 from ..errors import RequestError
 from ..images import on_white
+from ..loading.checkpoint import Checkpoint
+from ..loading.model_files import decoder_config, read_json
 from ..messages import Message, Picture
-from ..model_files import decoder_config, read_json
 from ..ops.numerics import Numerics
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig

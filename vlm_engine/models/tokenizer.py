@@ -9,8 +9,8 @@ from tokenizers import Tokenizer
 from tokenizers.decoders import DecodeStream
 
 from ..errors import EngineError, RequestError
+from ..loading.model_files import decoder_config, read_json
 from ..messages import Message, Picture
-from ..model_files import decoder_config, read_json
 
 
 class ChatTokenizer:

@@ -6,9 +6,9 @@ import torch
 from safetensors import safe_open
 from torch import Tensor
 
-from ..checkpoint import Checkpoint
 from ..errors import EngineError
-from ..model_files import StoredTensor
+from ..loading.checkpoint import Checkpoint
+from ..loading.model_files import StoredTensor
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import torch
 
-from .. import tally
-from ..checkpoint import Checkpoint
 from ..errors import RequestError
+from ..loading.checkpoint import Checkpoint
 from ..messages import DRAFT_GAP, Answer
 from ..models.interface import Model, refuse_beyond
+from ..runtime import profiling
+from ..runtime.ipc import Ended, Load, Streamed, Submit
 from ..scheduling.drafts import GAP, Draft
 from ..scheduling.scheduler import Scheduler, Step
 from ..scheduling.sequence import Sequence
 from ..settings import EngineSettings
-from ..wire import Ended, Load, Streamed, Submit
 from .runner import Inputs, Runner
 from .transcript import Transcript
 
@@ -89,9 +89,9 @@ class EngineCore:
         transcript.follow(sequence.choices)
         if reason := "stop" if transcript.has_stopped else sequence.finish_reason:
             self.drop(sequence.id)
-            tally.count("requests", 1)
-            tally.count("tokens of prompts", len(sequence.prompt))
-            tally.count("tokens of answers", len(sequence.answer))
+            profiling.count("requests", 1)
+            profiling.count("tokens of prompts", len(sequence.prompt))
+            profiling.count("tokens of answers", len(sequence.answer))
             counts = len(sequence.draft), sequence.draft.accepted, len(sequence.prompt)
             return Ended(sequence.id, Answer(tuple(transcript.tokens), reason, *counts))
         start, tokens = transcript.release()

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..hardware.platforms.interface import Capture, Forward
 from ..models.decoder import Decoder
 from ..ops.paging import MAX_DECODE_SLOTS, LayerCache, Paging, Rotation, Segment
-from ..platforms.interface import Capture, Forward
 from .operator_checks import expect_close
 
 MAX_ROWS, MIN_CONTEXT = 256, 512

@@ -3,11 +3,11 @@
 import os
 import sys
 
-from .. import tally
 from ..errors import EngineError, RequestError
-from ..platforms import platform_for
-from ..process import Channel
-from ..wire import Cancel, Checking, Ended, Start, Submit
+from ..hardware.platforms import platform_for
+from ..runtime import profiling
+from ..runtime.ipc import Cancel, Checking, Ended, Start, Submit
+from ..runtime.process import Channel
 from .core import EngineCore
 from .start_up import start_core
 
@@ -27,7 +27,7 @@ def serve(channel: Channel) -> None:
         cause = " ".join(str(error).split())[:MAX_CAUSE_LENGTH]
         channel.send(EngineError(f"cannot run the model in {start.checkpoint.folder}: {cause}"))
     else:
-        tally.take()  # the checks' own work
+        profiling.take()  # the checks' own work
         channel.send(ready)
         _work(core, channel)
 
@@ -39,7 +39,7 @@ def _work(core: EngineCore, channel: Channel) -> None:
         else:
             for news in core.step():
                 if isinstance(news, Ended):
-                    channel.send(tally.take())
+                    channel.send(profiling.take())
                 channel.send(news)
         channel.send(core.load)
 
@@ -49,7 +49,7 @@ def _obey(core: EngineCore, channel: Channel, message: Submit | Cancel) -> None:
         core.drop(message.id)
         return
     try:
-        with tally.stage("engine: tokens and tiles"):
+        with profiling.stage("engine: tokens and tiles"):
             core.add(message)
     except Exception as error:  # whatever is wrong with one request, the others go on
         channel.send(Ended(message.id, RequestError(str(error))))

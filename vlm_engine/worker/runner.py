@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from .. import tally
+from ..hardware.platforms.interface import Capture
 from ..messages import Request
 from ..models.interface import Model, Prompt
 from ..ops.paging import Paging, Segment
-from ..platforms.interface import Capture
+from ..runtime import profiling
 from ..scheduling.scheduler import Chunk, Step
 from ..scheduling.sequence import Choice
 from .graphs import DecodeGraphs, Shape
@@ -41,12 +41,12 @@ class Runner:
     @torch.inference_mode()
     def run(self, step: Step) -> list[list[Choice]]:
         """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
-        with tally.stage("engine: vision tower"):
+        with profiling.stage("engine: vision tower"):
             self._encode_images(step.chunks)
         reads_prompt = any(len(chunk.known) > 1 for chunk in step.chunks)
-        with tally.stage("engine: prefill" if reads_prompt else "engine: decoding"):
+        with profiling.stage("engine: prefill" if reads_prompt else "engine: decoding"):
             hidden = self._decode(step.chunks)
-        with tally.stage("engine: logits and sampling"):
+        with profiling.stage("engine: logits and sampling"):
             rows_choosers = self._choosers(hidden)
             return [list(self._choose(chunk, rows_choosers)) for chunk in step.chunks]
 
@@ -63,9 +63,9 @@ class Runner:
             for chunk, segment in zip(chunks, segments, strict=True)
             for row in range(segment.rows.stop - chunk.num_choices, segment.rows.stop)
         ]
-        tally.count("steps", 1)
-        tally.count("cached tokens read", sum(segment.context for segment in segments))
-        tally.count("rows through the decoder", len(rows))
+        profiling.count("steps", 1)
+        profiling.count("cached tokens read", sum(segment.context for segment in segments))
+        profiling.count("rows through the decoder", len(rows))
         return hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(paging.device))
 
     def _encode_images(self, chunks: list[Chunk]) -> None:

@@ -7,13 +7,13 @@ import contextlib
 import hashlib
 import platform
 
-from ..checkpoint import Checkpoint
 from ..errors import EngineError
+from ..hardware.backends import installed
 from ..known_text import LINE, line_request
+from ..loading.checkpoint import Checkpoint
 from ..messages import Answer
-from ..stacks import installed
-from ..user_cache import user_cache
-from ..wire import Submit
+from ..runtime.ipc import Submit
+from ..runtime.user_cache import user_cache
 from .core import EngineCore
 
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 import torch
 
 from ..errors import EngineError, RequestError
+from ..hardware.platforms.interface import Platform
 from ..known_text import page_request
 from ..models import load_model
 from ..models.interface import Heads, Model
-from ..platforms.interface import Platform
-from ..wire import Memory, Ready, Start, Submit
+from ..runtime.ipc import Memory, Ready, Start, Submit
 from .core import EngineCore
 from .graphs import graph_shapes
 from .operator_checks import Shapes, check_operator

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
-from ..refusal import Refusal
+from ..errors import Refusal
 from .job import Job, JobLimits
 from .refusals import refusal_for
 

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
-from ..engine.metrics import LATENCY_BUCKETS
+from ..openai.metrics import LATENCY_BUCKETS
 from .job import Job
 from .queue import JobQueue
 

@@ -15,7 +15,7 @@ from ...pipeline import Document, InputError, Parser
 from ...pipeline.inspector import Inspector
 from ...pipeline.options import Mode
 from ...pipeline.parser import WINDOW
-from ..refusal import Refusal
+from ..errors import Refusal
 from .admission import admit
 from .job import Job, JobLimits, now
 from .refusals import DISK_ERRORS, disk_refusal, refusal_for

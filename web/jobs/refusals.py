@@ -5,8 +5,8 @@ import sqlite3
 from loguru import logger
 
 from ...pipeline import EngineError, InputError
-from ...pipeline.pages.survey import PASSWORD_HINT
-from ..refusal import Refusal
+from ...pipeline.routing.analysis import PASSWORD_HINT
+from ..errors import Refusal
 
 DISK_ERRORS = OSError, sqlite3.Error
 

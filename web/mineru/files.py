@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from itertools import count, groupby
 from pathlib import Path
 
+from ...layout.pixels.raster import Raster
 from ...pipeline import Block, Document, Kind
 from ...pipeline.inspector import Inspector
-from ...pipeline.pages.raster import Raster
-from ...pipeline.pages.survey import Mark
 from ...pipeline.render.markdown import render_markdown
-from .content_lists import content_list, content_list_v2
-from .items import DISCARDED, PICTURED, Item, items_by_page, picture_name
-from .middle import middle, model, parts_of
+from ...pipeline.render.mineru.content_lists import content_list, content_list_v2
+from ...pipeline.render.mineru.items import DISCARDED, PICTURED, Item, items_by_page, picture_name
+from ...pipeline.render.mineru.middle import middle, model, parts_of
+from ...pipeline.routing.analysis import Mark
 from .options import Options, Wanted
 
 MAX_PAGE_PIXELS, JPEG_QUALITY = 3500, 90

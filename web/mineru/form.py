@@ -3,7 +3,7 @@
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, ValidationError
 
-from ..refusal import Refusal
+from ..errors import Refusal
 from .options import Options, Wanted
 
 

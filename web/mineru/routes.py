@@ -9,11 +9,11 @@ from fastapi.responses import Response
 
 from ...pipeline.output import stem_of
 from ...pipeline.parser import WINDOW
+from ...pipeline.render.mineru.content import Json
+from ..errors import Refusal
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import MAX_RUNNING, SWEEP_SECONDS, JobQueue
-from ..refusal import Refusal
 from ..waiting import until_ended
-from .content import Json
 from .form import ParseForm
 from .options import distinct_stems
 from .task import Task

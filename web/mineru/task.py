@@ -8,11 +8,11 @@ import fastapi
 from fastapi.responses import JSONResponse, Response
 
 from ...pipeline import InputError
+from ...pipeline.render.mineru.content import Json
+from ..errors import Refusal
 from ..jobs.job import Job
 from ..jobs.queue import JobQueue
-from ..refusal import Refusal
 from ..results import attachment, zipped
-from .content import Json
 from .files import mineru_files
 from .form import Ticket
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ...pipeline import Document, InputError
 from ...pipeline.options import Mode
+from ..errors import Refusal
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
-from ..refusal import Refusal
 from .views import Concern, JobCard, PageView, concerns
 
 REMEMBERED_DOCUMENTS = 4

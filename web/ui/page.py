@@ -10,8 +10,8 @@ import fastapi
 import gradio as gr
 
 from ...pipeline.options import Mode
+from ..errors import Refusal
 from ..jobs.queue import JobQueue
-from ..refusal import Refusal
 from .desk import Desk
 from .routes import viewer_routes
 from .visitors import Visitors, visitor_of

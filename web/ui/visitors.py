@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..refusal import Refusal
+from ..errors import Refusal
 
 COOKIE = "pagelift_visitor"
 COOKIE_SECONDS = 365 * 24 * 3600

@@ -135,7 +135,7 @@ def test_a_run_from_s3_to_s3_that_loses_a_node_matches_a_local_one(run, s3, clus
     command = [*COMMAND, "parse", "s3://bucket/in", "-o", "s3://bucket/out", *flags]
 
     def is_reading():
-        return any("pages.worker" in " ".join(child.cmdline()) for child in node.children(recursive=True))
+        return any("runtime.worker" in " ".join(child.cmdline()) for child in node.children(recursive=True))
 
     with subprocess.Popen(
         [*command, "--ray", address], env=os.environ | LOOPBACK_ONLY, stderr=subprocess.PIPE, text=True

@@ -9,7 +9,7 @@ import pytest
 from pagelift.app.bulk.converter import Options, RunError
 from pagelift.app.bulk.manifest import Manifest
 from pagelift.app.bulk.run import run as run_here
-from pagelift.app.display import Display
+from pagelift.app.console.display import Display
 from pagelift.app.rendering import Rendering
 from pagelift.pipeline import Limits
 from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, prose_pdf, saved, wait_until

@@ -1,9 +1,9 @@
 import pytest
 
 from pagelift.pipeline import Kind, Span
+from pagelift.pipeline.document.schema import Cell
 from pagelift.pipeline.passes.context import Context
 from pagelift.pipeline.passes.continued_tables import join_tables
-from pagelift.pipeline.schema import Cell
 from tests.fixtures import block, pages
 
 FOOT, HEAD, WHOLE, MIDDLE = (72, 500, 520, 740), (72, 70, 520, 300), (72, 70, 520, 740), (72, 300, 520, 400)

@@ -1,9 +1,9 @@
 import pytest
 
 from pagelift.pipeline import Kind, Span
-from pagelift.pipeline.pages.survey import Bookmark
+from pagelift.pipeline.document.schema import Style
 from pagelift.pipeline.passes import refine
-from pagelift.pipeline.schema import Style
+from pagelift.pipeline.routing.analysis import Bookmark
 from tests.fixtures import PROSE, block, pages
 
 BOLD, ITALIC = (Style.BOLD,), (Style.ITALIC,)

@@ -1,8 +1,8 @@
 import pytest
 
 from pagelift.pipeline import Kind, Span
+from pagelift.pipeline.document.spans import continued
 from pagelift.pipeline.passes import refine
-from pagelift.pipeline.spans import continued
 from tests.fixtures import block, pages
 
 BOTTOM = (72, 760, 300, 772)

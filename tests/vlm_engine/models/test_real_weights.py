@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pagelift.vlm_engine import DRAFT_GAP, EngineSettings, LocalEngine, Picture, Request, TileGrid
-from pagelift.vlm_engine.checkpoint import find_model
+from pagelift.vlm_engine.loading.checkpoint import find_model
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
 from tests.fixtures import new_pdf, picture_of, write
 from tests.vlm_engine.tiny import Oracle

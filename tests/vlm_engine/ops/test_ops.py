@@ -8,6 +8,7 @@ from itertools import pairwise
 import pytest
 import torch
 
+from pagelift.vlm_engine.hardware.platforms.cpu import Cpu
 from pagelift.vlm_engine.ops import plain
 from pagelift.vlm_engine.ops.cpu import Float32Operators
 from pagelift.vlm_engine.ops.int8 import Int8Operators
@@ -15,7 +16,6 @@ from pagelift.vlm_engine.ops.kernels.compiler import HAS_AVX2
 from pagelift.vlm_engine.ops.layers import LayerWeights
 from pagelift.vlm_engine.ops.paging import Paging, Rotation, Segment
 from pagelift.vlm_engine.ops.plain import Operators
-from pagelift.vlm_engine.platforms.cpu import Cpu
 
 PLAIN, FUSED, INT8 = Operators(torch.float32), Float32Operators(), Int8Operators()
 

@@ -11,8 +11,8 @@ import pytest
 from loguru import logger
 
 from pagelift.vlm_engine import EngineError, EngineSettings, LocalEngine
-from pagelift.vlm_engine.devices import plan
-from pagelift.vlm_engine.stacks import installed
+from pagelift.vlm_engine.hardware.backends import installed
+from pagelift.vlm_engine.hardware.devices import plan
 from tests.vlm_engine.in_process import assert_same, tiny_settings
 from tests.vlm_engine.parity import REQUESTS, assert_near
 from tests.vlm_engine.tiny import Oracle

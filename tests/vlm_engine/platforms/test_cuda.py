@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.random_checkpoint import save_checkpoint
 from pagelift.vlm_engine import LocalEngine, Picture, Request, Sampling
-from pagelift.vlm_engine.stacks import find_stack
+from pagelift.vlm_engine.hardware.backends import find_stack
 from tests.vlm_engine.in_process import assert_same, tiny_settings
 from tests.vlm_engine.parity import REQUESTS, assert_near
 from tests.vlm_engine.tiny import Oracle, noise

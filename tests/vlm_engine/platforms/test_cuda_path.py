@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from pagelift.vlm_engine import EngineError
+from pagelift.vlm_engine.hardware.platforms.cuda import Cuda, has_kernels_for
 from pagelift.vlm_engine.models.interface import Heads
 from pagelift.vlm_engine.ops.cuda import CudaOperators, FlashOperators
 from pagelift.vlm_engine.ops.numerics import Numerics
 from pagelift.vlm_engine.ops.paging import Paging, Segment
-from pagelift.vlm_engine.platforms.cuda import Cuda, has_kernels_for
-from pagelift.vlm_engine.wire import Memory
+from pagelift.vlm_engine.runtime.ipc import Memory
 from pagelift.vlm_engine.worker.graphs import Shape, graph_shapes
 from pagelift.vlm_engine.worker.operator_checks import Shapes, check_operator
 from pagelift.vlm_engine.worker.start_up import spare_bytes

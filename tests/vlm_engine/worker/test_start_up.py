@@ -9,7 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from pagelift.vlm_engine import EngineError, EngineSettings, LocalEngine
-from pagelift.vlm_engine.checkpoint import find_model, open_checkpoint
+from pagelift.vlm_engine.loading.checkpoint import find_model, open_checkpoint
 from pagelift.vlm_engine.worker import self_check
 from tests.vlm_engine.in_process import tiny_settings
 

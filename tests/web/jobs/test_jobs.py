@@ -11,9 +11,9 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
+from pagelift.web.errors import Refusal
 from pagelift.web.jobs.job import Job, now
 from pagelift.web.jobs.store import JobStore, StoreError
-from pagelift.web.refusal import Refusal
 from tests.fixtures import PROSE, prose_pdf, wait_until
 from tests.web.test_parse_api import LOCKED, LONG, ONE, Idle, post
 

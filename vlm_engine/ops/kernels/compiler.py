@@ -11,7 +11,7 @@ from numba import extending
 from numba.core import codegen, config
 from numpy.typing import NDArray
 
-from ...user_cache import user_cache
+from ...runtime.user_cache import user_cache
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int32]

@@ -1,0 +1,34 @@
+"""Options that several commands share."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ...pipeline.options import Layout, Mode
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"pagelift {version('pagelift')}")
+        raise typer.Exit
+
+
+ShowVersion = Annotated[
+    bool,
+    typer.Option("--version", "-v", callback=_show_version, is_eager=True, help="Show the version and exit."),
+]
+ModeOption = Annotated[
+    Mode,
+    typer.Option(
+        help="auto: the text layer where it is sound, and the model elsewhere. "
+        "vlm: the model reads everything. text: the text layer alone."
+    ),
+]
+LayoutOption = Annotated[
+    Layout,
+    typer.Option(
+        help="How regions are found on a page with a text layer. auto: by a model, unless it is bare prose. "
+        "rules: by geometry alone, which is several times faster and suits plain pages."
+    ),
+]

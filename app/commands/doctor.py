@@ -1,0 +1,146 @@
+"""`pagelift doctor`: will it run here, and if not, why."""
+
+import platform
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import BaseModel, computed_field
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ...vlm_engine import EngineError, EngineSettings, RequestError, open_engine
+from ...vlm_engine.engines.certify import certify, reference_reading
+from ...vlm_engine.hardware.backends import CPU, STACKS, Stack, installed
+from ...vlm_engine.hardware.cores import usable_cores
+from ...vlm_engine.hardware.devices import probe, stack_for, suited
+from ...vlm_engine.loading.checkpoint import cached_model
+from ...vlm_engine.loading.hubs import DownloadProgress
+from ...vlm_engine.runtime.ipc import DeviceReport
+
+PACKAGES = ("pagelift", "torch", "torch_npu", "pymupdf", "onnxruntime", "numba", "numpy", "huggingface_hub")
+# A coordinate that is off by one in 16 bits changes a character or two of a short answer.
+MIN_SIMILARITY = 0.95
+MIN_DISK_BYTES = 3 * 2**30
+GIB = 2**30
+
+Light = Literal["green", "yellow", "red"]
+
+
+class Check(BaseModel):
+    name: str
+    light: Light
+    finding: str
+
+
+class Report(BaseModel):
+    versions: dict[str, str]
+    checks: list[Check]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def light(self) -> Light:
+        return max((check.light for check in self.checks), key=get_args(Light).index)
+
+
+def examine(settings: EngineSettings, is_full: bool, on_download: DownloadProgress) -> Report:
+    versions = {"python": platform.python_version(), "system": platform.platform()}
+    versions |= {name: version for name in PACKAGES if (version := installed(name))}
+    checks: list[Check] = []
+    try:
+        checks.extend(_remote(settings) if settings.engine_url else _local(settings, is_full, on_download))
+    except EngineError as error:
+        checks.append(Check(name="engine", light="red", finding=str(error)))
+    return Report(versions=versions, checks=checks)
+
+
+def show_report(report: Report, as_json: bool) -> None:
+    if as_json:
+        sys.stdout.write(report.model_dump_json(indent=1) + "\n")
+        return
+    console, table = Console(highlight=False, markup=False), Table.grid(padding=(0, 2))
+    console.print(", ".join(f"{name} {version}" for name, version in report.versions.items()), end="\n\n")
+    for column in range(3):
+        table.add_column(no_wrap=column < 2, overflow="fold")
+    for check in report.checks:
+        table.add_row(Text(check.light, f"bold {check.light}"), Text(check.name), Text(check.finding))
+    console.print(table)
+
+
+def _remote(settings: EngineSettings) -> Iterator[Check]:
+    engine = open_engine(settings)
+    engine.close()
+    yield Check(name="path", light="green", finding=f"the server at --engine-url runs {engine.model_type}")
+
+
+def _local(settings: EngineSettings, is_full: bool, on_download: DownloadProgress) -> Iterator[Check]:
+    stack = stack_for(settings)
+    yield _path(stack, settings)
+    findings, settings = probe(stack, settings), suited(settings, stack)
+    if findings.fault:
+        yield Check(name=stack.name, light="red", finding=findings.fault)
+    names = {
+        device: "cpu" if stack is CPU else f"{stack.kind}:{device.number}" for device in findings.devices
+    }
+    yield from (_device(name, device) for device, name in names.items())
+    yield _model(settings)
+    if is_full and (sound := [name for device, name in names.items() if not device.fault]):
+        reference = reference_reading(settings, on_download)
+        for name in sound:
+            yield from _certified(
+                settings, name.removesuffix(":0") if stack.kind == "mps" else name, reference
+            )
+
+
+def _path(stack: Stack, settings: EngineSettings) -> Check:
+    hidden = next((other for other in STACKS if other.is_hidden and other.is_present()), None)
+    if settings.devices:
+        why = f"--devices is {settings.devices}"
+    elif stack is CPU:
+        why = f"{hidden.variable} hides the {hidden.name} devices" if hidden else "no accelerator was found"
+    else:
+        why = "its devices or its build of torch are here"
+    if stack is CPU:
+        return Check(name="path", light="green", finding=f"{len(usable_cores())} CPU cores, since {why}")
+    unproven = "Pagelift's makers have never run this path on hardware; `doctor --full` proves it on yours"
+    return Check(name="path", light="yellow", finding=f"{stack.name}, since {why}. {unproven}")
+
+
+def _device(name: str, device: DeviceReport) -> Check:
+    if device.fault:
+        return Check(name=name, light="red", finding=device.fault)
+    memory = (
+        f", {device.memory.free / GIB:.1f} of {device.memory.total / GIB:.1f} GiB free"
+        if device.memory
+        else ""
+    )
+    return Check(name=name, light="green", finding=f"{device.name}{memory}; runs in {device.numerics}")
+
+
+def _model(settings: EngineSettings) -> Check:
+    if folder := cached_model(settings.model, settings.model_source):
+        return Check(name="model", light="green", finding=f"{settings.model} is in {folder}")
+    free = shutil.disk_usage(Path.home() if Path.home().exists() else ".").free
+    room = (
+        f", and only {free / GIB:.1f} GiB of the home folder's disk are free" if free < MIN_DISK_BYTES else ""
+    )
+    finding = f"{settings.model} is not in the cache{room}; the first scan fetches it, or `pagelift download`"
+    return Check(name="model", light="yellow", finding=finding)
+
+
+def _certified(settings: EngineSettings, device: str, reference: str) -> Iterator[Check]:
+    try:
+        similarity, pages, tokens, left_out = certify(settings, device, reference)
+    except (EngineError, RequestError) as error:
+        yield Check(name=f"{device} parity", light="red", finding=str(error))
+        return
+    finding = f"its reading is {similarity:.0%} like the CPU's in float32"
+    yield Check(
+        name=f"{device} parity", light="green" if similarity >= MIN_SIMILARITY else "red", finding=finding
+    )
+    slowed = f"; slowed by the lack of {', '.join(left_out)}, which failed their checks" if left_out else ""
+    finding = f"{pages:.2f} sparse pages and {tokens:.0f} tokens a second{slowed}"
+    yield Check(name=f"{device} speed", light="yellow" if left_out else "green", finding=finding)

@@ -1,0 +1,48 @@
+"""What MinerU's command line and its Python interface share: the engine's settings, and the output folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from loguru import logger
+
+from ...pipeline import Document, EngineSettings
+from ...pipeline.inspector import Inspector
+from ...pipeline.output import write_files
+from ...vlm_engine.settings import flag
+from ...web.mineru.files import mineru_files
+from ...web.mineru.options import Options, Wanted
+
+# Where both are given, MinerU's variable wins over its flag.
+VARIABLES = {"MINERU_DEVICE_MODE": "devices", "MINERU_MODEL_SOURCE": "model_source"}
+
+
+def engine_settings(options: Options, url: str | None, given: Mapping[str, Any]) -> EngineSettings:
+    """MinerU hands any keyword to its engine. Those that ours does not have are named, and have no effect."""
+    given = {name: value for name, value in given.items() if value is not None}
+    given |= {name: os.environ[variable] for variable, name in VARIABLES.items() if os.environ.get(variable)}
+    if given.get("model_source") == "local":  # a cached model needs no network anyway
+        del given["model_source"]
+    known = set(EngineSettings.model_fields)
+    if options.backend.endswith("-client"):
+        if not (url := url or os.environ.get("MINERU_VL_SERVER")):
+            raise ValueError(f"{options.backend} needs the address of a model server; give it as --url")
+        given, known = given | {"engine_url": url}, {"engine_url", "model"}
+    if unknown := sorted(set(given) - known):
+        logger.warning("these have no effect here: {}", ", ".join(map(flag, unknown)))
+    return EngineSettings(**{name: value for name, value in given.items() if name in known})
+
+
+def write_folder(
+    output: Path,
+    stem: str,
+    document: Document,
+    source: Path,
+    options: Options,
+    wanted: Wanted,
+    inspector: Inspector,
+) -> Path:
+    folder = output / stem / options.folder
+    write_files(folder, mineru_files(document, source, stem, options, wanted, inspector).items())
+    return folder

@@ -1,0 +1,139 @@
+"""Finding tables from text alone: rows of runs, one under another, with gaps in the same places."""
+
+from collections.abc import Iterator
+from itertools import chain, pairwise
+
+from ..geometry import Box
+from ..regions import Grid, Kind, Region
+from ..text.runs import Run, box_of, rows_of
+
+# In type sizes.
+MAX_ROW_GAP = 2.6
+GUTTER_REACH = 3.0  # up or down, from a gap to prose that shows it to lie between the page's columns
+MAX_GUTTER_WIDTH = 5.0
+
+MIN_GUTTER_ROWS = 4
+MAX_LONE_ROWS = 3  # in a row, inside a table: the rest of a cell, or a section's name
+MIN_ROWS, MIN_WIDE_ROWS, WIDE = 3, 2, 4  # of several cells; fewer will do if they have so many
+MIN_ALIGNED_SHARE = 0.5
+MAX_MATHEMATICAL_SHARE = 0.3
+
+Row = list[Run]
+
+
+def find_tables(runs: list[Run], artwork: list[Box]) -> list[Region]:
+    """The grids are only hints. A chart's labels line up too, so in `artwork` a table must be full."""
+    growing: list[list[Row]] = []
+    for row in _column_rows(runs):
+        if table := next((table for table in reversed(growing) if _continues(table, row)), None):
+            table.append(row)
+        elif _has_cells(row):
+            growing.append([row])
+    tables = [table for table in map(_trimmed, growing) if _is_table(table)]
+    regions = [Region(Kind.TABLE, box_of(chain(*table)), _hints(table)) for table in tables]
+    return [
+        region
+        for region, table in zip(regions, tables, strict=True)
+        if _is_full(table) or not any(art.holds(region.box) for art in artwork)
+    ]
+
+
+def _is_full(table: list[Row]) -> bool:
+    return len(set(map(len, table[1:]))) == 1 and len(table[-1]) >= WIDE
+
+
+def _hints(table: list[Row]) -> Grid:
+    """Where cells wrap, a line opens a row if it has a first cell, or more cells than the line above."""
+    first_column = min(row[0].box.x1 for row in table if _has_cells(row))
+    ys = [
+        (box_of(upper).y1 + box_of(lower).y0) / 2
+        for upper, lower in pairwise(table)
+        if lower[0].box.x0 < first_column or (len(lower) > len(upper) and not lower[0].text[0].islower())
+    ]
+    return Grid(ys, [])
+
+
+def _column_rows(runs: list[Run]) -> Iterator[Row]:
+    """The page's rows, cut where they cross from one column of prose into the next."""
+    rows = rows_of(runs)
+    gutters, prose = _gutters(rows), [run for run in runs if run.is_prose]
+    for row in rows:
+        start = 0
+        for index, (left, right) in enumerate(pairwise(row), 1):
+            if any(left.box.x1 < x < right.box.x0 and _is_beside_prose(x, left, prose) for x in gutters):
+                yield row[start:index]
+                start = index
+        yield row[start:]
+
+
+def _gutters(rows: list[Row]) -> list[int]:
+    gaps = [
+        (left.box.x1, right.box.x0)
+        for row in rows
+        for left, right in pairwise(row)
+        if left.is_prose and right.is_prose
+    ]
+    xs = {round(end - 3) for _, end in gaps}
+    found = [x for x in xs if sum(start < x < end for start, end in gaps) >= MIN_GUTTER_ROWS]
+    return found or _beside_one_column([run for row in rows for run in row])
+
+
+def _beside_one_column(runs: list[Run]) -> list[int]:
+    """Where a table fills one column, the other's prose has a straight edge that nothing crosses."""
+    prose, page = [run for run in runs if run.is_prose], box_of(runs)
+    xs = {round(run.box.x0 - 3) for run in prose} | {round(run.box.x1 + 3) for run in prose}
+    middle = [x for x in xs if abs(x - page.centre[0]) < MAX_GUTTER_WIDTH * prose[0].size]
+    return [x for x in middle if sum(_ends_at(run, x) for run in prose) >= 3 * MIN_GUTTER_ROWS]
+
+
+def _ends_at(run: Run, x: float) -> bool:
+    return 0 < max(run.box.x0 - x, x - run.box.x1) < MAX_GUTTER_WIDTH * run.size
+
+
+def _is_beside_prose(x: float, run: Run, prose: list[Run]) -> bool:
+    return any(
+        _ends_at(other, x) and abs(other.box.y0 - run.box.y0) < GUTTER_REACH * run.size for other in prose
+    )
+
+
+def _has_cells(row: Row) -> bool:
+    cells = row[1:] if row[0].is_label and len(row) == 2 else row
+    return len(cells) > 1 and not all(run.is_prose for run in cells)
+
+
+def _continues(table: list[Row], row: Row) -> bool:
+    last = next(earlier for earlier in reversed(table) if _has_cells(earlier))
+    box, above, size = box_of(row), box_of(table[-1]), row[0].size
+    whole = Box.around([box_of(last), box_of(table[0])])
+    if box.y0 - above.y1 > MAX_ROW_GAP * size or box.x0 > whole.x1 or box.x1 < whole.x0 - 10 * size:
+        return False
+    is_cut_off = any(
+        earlier[0].is_prose and _spans(earlier[0], last) for earlier in table[-1:] if earlier is not last
+    )
+    lone_rows = next(count for count, earlier in enumerate(reversed(table)) if earlier is last)
+    return not is_cut_off and (_has_cells(row) or lone_rows < MAX_LONE_ROWS)
+
+
+def _spans(run: Run, row: Row) -> bool:
+    return run.box.x0 < row[0].box.x1 and run.box.x1 > row[1].box.x0 + run.size
+
+
+def _trimmed(table: list[Row]) -> list[Row]:
+    return table[: max(index for index, row in enumerate(table) if _has_cells(row)) + 1]
+
+
+def _is_table(table: list[Row]) -> bool:
+    rows = list(filter(_has_cells, table))
+    if len(rows) < (MIN_WIDE_ROWS if min(map(len, rows)) >= WIDE else MIN_ROWS):
+        return False
+    runs = [run for row in rows for run in row]
+    if sum(run.is_mathematical for run in runs) > MAX_MATHEMATICAL_SHARE * len(runs):
+        return False
+    return sum(_are_aligned(*pair) for pair in pairwise(rows)) >= MIN_ALIGNED_SHARE * (len(rows) - 1)
+
+
+def _are_aligned(upper: Row, lower: Row) -> bool:
+    """Whether most cells of the shorter row have one cell of the other to themselves."""
+    few, many = sorted((upper, lower), key=len)
+    partners = [[other for other in many if other.box.clipped(run.box).width] for run in few]
+    return len({own[0] for own in partners if len(own) == 1}) > len(few) / 2

@@ -1,0 +1,201 @@
+"""The detector that needs only pixels: connected ink, the lines that it forms, and their blocks."""
+
+from dataclasses import dataclass
+from math import ceil
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..geometry import Box
+from ..order import in_reading_order
+
+# Grey levels between ink and its paper. Show-through and stains stay under this.
+MIN_CONTRAST = 36
+# The paper's shade is the median of a window this many samples wide, of this many along the page.
+PAPER_WINDOW, PAPER_SAMPLES = 11, 240
+MAX_BLANK_SHARE = 1e-4  # of the page, under marks: specks, and less than the shortest word
+EDGE_SHARE = 0.07  # of the page's short side: where a scanner leaves its shadow, and a punch its holes
+MIN_GLYPH_PIXELS = 4
+MAX_GLYPH_ASPECT = 12  # wider marks are rules; letters that have run together stay under it
+MAX_GLYPH_SHARE = 0.15  # of the page's long side
+# Across and down, in glyph heights: how far a glyph reaches for its line, and a line for its block.
+# Without its top and bottom third, a glyph does not touch those of the next line.
+GLYPH_REACH, LINE_REACH = (0.7, -0.33), (0.7, 0.9)
+# What tells a line of text from specks in a photograph.
+MIN_LINE_CHARACTERS, MIN_LINE_ASPECT, MAX_LINE_HEIGHT = 4, 2.5, 3.0
+MIN_LONG_LINE_CHARACTERS = 10
+# And from a texture: within so much of its height, each side has a row with far less ink than its own.
+LEADING_REACH, MAX_LEADING_INK = 0.5, 0.4
+MAX_DOT_PIXELS, DOT_TOLERANCE = 8, 2
+# A figure with less than this share of its area under lines of text is a chart with labels.
+MIN_TEXT_SHARE = 0.12
+
+
+class InkText(NamedTuple):
+    """A line or a block of what looks like text."""
+
+    box: Box
+    characters: int
+    glyph_height: float
+
+
+@dataclass(frozen=True)
+class Ink:
+    """The ink of a page, in points."""
+
+    extent: Box | None  # None if the page is blank
+    glyphs: list[InkText]
+    lines: list[InkText]
+
+    @property
+    def long_lines(self) -> list[InkText]:
+        """Lines that are surely text. A photograph's specks do form short ones."""
+        return [line for line in self.lines if line.characters >= MIN_LONG_LINE_CHARACTERS]
+
+    def part(self, box: Box) -> "Ink":
+        return self.only([box])
+
+    def only(self, boxes: list[Box]) -> "Ink":
+        glyphs, lines = (
+            [text for text in texts if any(box.holds(text.box) for box in boxes)]
+            for texts in (self.glyphs, self.lines)
+        )
+        return Ink(Box.around(glyph.box for glyph in glyphs) if glyphs else None, glyphs, lines)
+
+    @property
+    def glyph_height(self) -> float:
+        return median(glyph.glyph_height for glyph in self.glyphs) if self.glyphs else 0
+
+    @property
+    def characters(self) -> int:
+        """About right for Latin script. A Chinese character counts as its two or three parts."""
+        return sum(glyph.characters for glyph in self.glyphs)
+
+    @property
+    def type_size(self) -> float | None:
+        """The usual height of a line. Unlike that of a glyph, it means the same in every script."""
+        lines = self.long_lines or self.lines
+        return median(line.box.height for line in lines for _ in range(line.characters)) if lines else None
+
+
+def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
+    mask = _ink_mask(image)
+    marks = [box for box in _components(mask) if max(box.width, box.height) >= MIN_GLYPH_PIXELS]
+    glyphs = [_as_text(box) for box in marks if _is_glyph(box, max(image.size))]
+    lines = [merged(line) for line in lines_among(glyphs) if not _is_texture(line, mask)]
+
+    def in_points(texts: list[InkText]) -> list[InkText]:
+        scale = 1 / pixels_per_point
+        return [InkText(text.box.scaled(scale), text.characters, text.glyph_height * scale) for text in texts]
+
+    inner = Box(0, 0, *image.size).grown(-EDGE_SHARE * min(image.size))
+    stray = sum(mark.area for mark in marks if inner.holds(mark) and not _is_frame(mark, mask))
+    is_blank = not lines and stray <= MAX_BLANK_SHARE * image.width * image.height
+    return Ink(
+        extent=None if is_blank else Box.around(marks).scaled(1 / pixels_per_point),
+        glyphs=in_points(glyphs),
+        lines=in_points(lines),
+    )
+
+
+def lines_among(glyphs: list[InkText]) -> list[list[InkText]]:
+    return [line for line in _gather(glyphs, GLYPH_REACH) if _is_line(merged(line))]
+
+
+def gather_blocks(lines: list[InkText]) -> list[InkText]:
+    """Lines as the blocks that they form, in reading order."""
+    return in_reading_order([merged(block) for block in _gather(lines, LINE_REACH)], lambda block: block.box)
+
+
+def _ink_mask(image: Image.Image) -> NDArray[np.bool_]:
+    """What stands out from the paper around it, darker or lighter."""
+    from scipy import ndimage  # slow to import, and only scans need it
+
+    grey = np.asarray(image.convert("L"))
+    stride = max(1, max(grey.shape) // PAPER_SAMPLES)
+    samples = ndimage.median_filter(grey[::stride, ::stride], PAPER_WINDOW)
+    paper = np.asarray(Image.fromarray(samples).resize(image.size, Image.Resampling.BILINEAR))
+    contrast = np.abs(grey.astype(np.int16) - paper)
+    marked = contrast[contrast > MIN_CONTRAST]
+    # Half of the usual contrast keeps blurred letters apart.
+    threshold = max(MIN_CONTRAST, np.median(marked) / 2) if marked.size else MIN_CONTRAST
+    return np.asarray(contrast > threshold)
+
+
+def _label(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
+    from scipy import ndimage
+
+    return np.asarray(ndimage.label(mask, np.ones((3, 3)))[0])
+
+
+def _components(mask: NDArray[np.bool_]) -> list[Box]:
+    from scipy import ndimage
+
+    return [Box(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(_label(mask))]
+
+
+def _is_frame(mark: Box, mask: NDArray[np.bool_]) -> bool:
+    """The dark border of a scan, with nothing inside it."""
+    (height, width), edge = mask.shape, int(EDGE_SHARE * min(mask.shape))
+    is_around = mark.width > width - 2 * edge and mark.height > height - 2 * edge
+    return is_around and bool(mask[edge : height - edge, edge : width - edge].mean() <= MAX_BLANK_SHARE)
+
+
+def _is_texture(line: list[InkText], mask: NDArray[np.bool_]) -> bool:
+    """A row of a halftone or of hatching: dots that are all alike, or with no bare row above or below it."""
+    x0, y0, x1, y1 = map(int, Box.around(glyph.box for glyph in line))
+    sides = np.array([(glyph.box.width, glyph.box.height) for glyph in line])
+    if y1 - y0 <= MAX_DOT_PIXELS and np.ptp(sides, axis=0).max() <= DOT_TOLERANCE:
+        return True
+    reach = ceil(LEADING_REACH * (y1 - y0))
+    beside = [mask[max(0, y0 - reach) : y0, x0:x1], mask[y1 : y1 + reach, x0:x1]]
+    barest = [rows.mean(axis=1).min(initial=1) if len(rows) else 0 for rows in beside]
+    return bool(max(barest) > MAX_LEADING_INK * mask[y0:y1, x0:x1].mean())
+
+
+def _is_glyph(box: Box, long_side: int) -> bool:
+    fits = MIN_GLYPH_PIXELS <= box.height <= MAX_GLYPH_SHARE * long_side
+    return fits and box.width <= MAX_GLYPH_ASPECT * box.height
+
+
+def _as_text(glyph: Box) -> InkText:
+    return InkText(glyph, max(1, round(glyph.width / glyph.height)), glyph.height)
+
+
+def _is_line(line: InkText) -> bool:
+    return (
+        line.characters >= MIN_LINE_CHARACTERS
+        and line.box.width >= MIN_LINE_ASPECT * line.box.height
+        and line.box.height <= MAX_LINE_HEIGHT * line.glyph_height
+    )
+
+
+def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[list[InkText]]:
+    """Group the texts that touch once each is smeared by so many of its glyph heights."""
+    if not texts:
+        return []
+    extent = Box.around(text.box for text in texts)
+    smeared = np.zeros((int(extent.y1) + 1, int(extent.x1) + 1), dtype=bool)
+    for text in texts:
+        (x0, y0, x1, y1), (dx, dy) = text.box, (share * text.glyph_height for share in reach)
+        smeared[max(0, int(y0 - dy)) : ceil(y1 + dy), max(0, int(x0 - dx)) : ceil(x1 + dx)] = True
+    labels, groups = _label(smeared), dict[int, list[InkText]]()
+    for text in texts:
+        x, y = text.box.centre
+        groups.setdefault(labels[int(y), int(x)], []).append(text)
+    return list(groups.values())
+
+
+def merged(texts: list[InkText]) -> InkText:
+    return InkText(
+        Box.around(text.box for text in texts),
+        sum(text.characters for text in texts),
+        median(text.glyph_height for text in texts),
+    )
+
+
+def is_mostly_text(figure: Box, lines: list[InkText]) -> bool:
+    return bool(lines) and sum(line.box.area for line in lines) >= MIN_TEXT_SHARE * figure.area

@@ -1,0 +1,152 @@
+"""A table's columns: from its upright rules, and from the gutters that run down through its text."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from math import inf
+from statistics import median
+from typing import NamedTuple
+
+from .phrases import Line, Phrase
+from .rulings import Rule
+
+MAX_CROSSING_SHARE = 0.5  # of the lines in the emptier of two columns, that may run over their gutter
+MIN_PAIRED_SHARE = 0.5  # of the lines in two columns, with text in both
+MIN_PAIRED_LINES = 3
+# In type sizes.
+MIN_GUTTER = 1.0  # where nothing else speaks for a column
+CENTRING_SLACK = 1.0
+OVERHANG = 0.3  # text may reach this far over the edge of its column
+
+_PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")
+
+
+@dataclass(frozen=True)
+class Columns:
+    xs: list[float]  # the lines between them
+    texts: list[tuple[float, float]]  # from where to where each one's own text runs
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def middle(self, column: int) -> float:
+        return sum(self.texts[column]) / 2
+
+    def of(self, phrase: Phrase) -> range:
+        return _columns_of(phrase, self.xs)
+
+    def is_centred(self, phrase: Phrase, span: range) -> bool:
+        middle = (self.texts[span[0]][0] + self.texts[span[-1]][1]) / 2
+        return abs(middle - phrase.box.centre[0]) <= CENTRING_SLACK * phrase.size
+
+    def filled(self, line: Line) -> dict[int, Phrase]:
+        return {self.of(phrase)[0]: phrase for phrase in reversed(line.phrases)}
+
+
+class _Placed(NamedTuple):
+    line: int
+    phrase: Phrase
+
+
+def find_columns(lines: list[Line], walls: list[Rule], hints: list[float]) -> Columns:
+    """`hints` are the layout model's lines, which settle the doubtful gutters."""
+    placed = [_Placed(number, phrase) for number, line in enumerate(lines) for phrase in line.phrases]
+    ruled = _ruled(placed, walls)
+    xs = sorted([*ruled, *(x for group in _grouped(placed, ruled) for x in _gutters(group))])
+    while (false := _false_gutter(placed, xs, ruled, hints)) is not None:
+        xs.remove(false)
+    edges = [min(line.box.x0 for line in lines), *xs, max(line.box.x1 for line in lines)]
+    groups = zip(_grouped(placed, xs), pairwise(edges), strict=True)
+    return Columns(xs, [_reach(group) if group else between for group, between in groups])
+
+
+def _core(phrase: Phrase) -> tuple[float, float]:
+    slack = min(OVERHANG * phrase.size, phrase.box.width / 2)
+    return phrase.box.x0 + slack, phrase.box.x1 - slack
+
+
+def _columns_of(phrase: Phrase, xs: list[float]) -> range:
+    start, end = _core(phrase)
+    return range(bisect(xs, start), bisect(xs, max(start, end)) + 1)
+
+
+def _grouped(placed: list[_Placed], xs: list[float]) -> list[list[_Placed]]:
+    """Column by column, without the phrases that span several."""
+    groups: list[list[_Placed]] = [[] for _ in range(len(xs) + 1)]
+    for item in placed:
+        if len(columns := _columns_of(item.phrase, xs)) == 1:
+            groups[columns[0]].append(item)
+    return groups
+
+
+def _reach(group: list[_Placed]) -> tuple[float, float]:
+    return min(phrase.box.x0 for _, phrase in group), max(phrase.box.x1 for _, phrase in group)
+
+
+def _ruled(placed: list[_Placed], walls: list[Rule]) -> list[float]:
+    """The rules that have text on both sides. Of those with no text between them, the longest."""
+    heights = sorted(phrase.box.centre[1] for _, phrase in placed)
+    lengths = Counter[float]()
+    for wall in walls:
+        lengths[wall.at] += bisect(heights, wall.end) - bisect(heights, wall.start)
+    cores = [_core(phrase) for _, phrase in placed]
+    edges = [-inf, inf]
+    for x, length in lengths.most_common():
+        index = bisect(edges, x)
+        sides = (edges[index - 1], x), (x, edges[index])
+        if length and all(
+            any(left <= start and end < right for start, end in cores) for left, right in sides
+        ):
+            edges.insert(index, x)
+    return edges[1:-1]
+
+
+def _gutters(placed: list[_Placed]) -> list[float]:
+    """Cut where fewest phrases cross, and again on each side, without the phrases that crossed."""
+    steps = sorted(step for _, phrase in placed for step in ((phrase.box.x0, 1), (phrase.box.x1, -1)))
+    depths = list(accumulate(change for _, change in steps))
+    before, after = list(accumulate(depths, max)), list(accumulate(reversed(depths), max))[::-1]
+    valleys = [
+        (depths[i] / peak, start - end, (start + end) / 2)
+        for i, ((start, _), (end, _)) in enumerate(pairwise(steps))
+        if end > start and (peak := min(before[i], after[i])) and depths[i] <= MAX_CROSSING_SHARE * peak
+    ]
+    if not valleys:
+        return []
+    *_, x = min(valleys)
+    left = [item for item in placed if item.phrase.box.x1 < x]
+    right = [item for item in placed if item.phrase.box.x0 > x]
+    return [*_gutters(left), x, *_gutters(right)]
+
+
+def _false_gutter(
+    placed: list[_Placed], xs: list[float], ruled: list[float], hints: list[float]
+) -> float | None:
+    """The narrowest of the gutters that lie inside a column."""
+    is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
+    false = [
+        (_reach(right)[0] - _reach(left)[1] if left and right else 0, x)
+        for x, (left, right) in zip(xs, pairwise(_grouped(placed, xs)), strict=True)
+        if x not in ruled and not (left and right and _are_apart(left, right, is_ruled, hints))
+    ]
+    return min(false)[1] if false else None
+
+
+def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints: list[float]) -> bool:
+    lefts, rights = dict(left), dict(reversed(right))
+    pairs = [(lefts[line], rights[line]) for line in lefts if line in rights]
+    if pairs and all(_PREFIX.fullmatch(first.text) for first, _ in pairs):
+        return False
+    start, end = median(p.box.centre[0] for p in lefts.values()), median(p.box.x0 for p in rights.values())
+    is_hinted = any(start < x < end + left[0].phrase.size for x in hints)
+    if is_hinted and not is_ruled:
+        return bool(pairs) or min(len(lefts), len(rights)) > 1
+    is_paired = len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
+    figures = sum(a.is_figure and b.is_figure and b.text[0] not in "([" for a, b in pairs)
+    if not is_paired or figures >= MIN_PAIRED_SHARE * len(pairs):
+        return is_paired
+    is_wide = median((b.box.x0 - a.box.x1) / max(a.size, 1) for a, b in pairs) >= MIN_GUTTER
+    has_values = all(b.is_figure for _, b in pairs[1:])
+    return is_hinted or (is_wide and (has_values or not is_ruled))

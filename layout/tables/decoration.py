@@ -1,0 +1,67 @@
+"""What a table's text draws rather than says: dot leaders, typed rules and underlines."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from ..text.words import Word
+from .rulings import Rule
+
+MIN_LEADER_DOTS = 4  # fewer stand for a missing value
+MIN_SLANTED_WIDTH = 2.0  # in type sizes
+UNDERLINE_SLACK = 0.3  # in type sizes, between an underline's ends and those of its words
+
+_LEADER = re.compile(rf"[.·]{{{MIN_LEADER_DOTS},}}|…{{3,}}[.…]*")
+_TYPED_RULE = re.compile(r"[-_=+|─━═—]{4,}")
+_LONG_TYPED_RULE = re.compile(r"[-_=+|─━═—]{10,}")
+
+
+def typed_rules(words: list[Word]) -> list[Rule]:
+    return [Rule(word.box.centre[1], word.box.x0, word.box.x1) for word in _rule_words(words)]
+
+
+def undecorated(words: list[Word]) -> list[Word]:
+    rules = {id(word) for word in _rule_words(words)}
+    kept: list[Word] = []
+    for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
+        run = [word for word in group if id(word) not in rules and not (rules and word.text == "|")]
+        if not is_dot or len(run) < MIN_LEADER_DOTS:
+            kept += (_at_its_foot(part) for word in run for part in _between_leaders(word))
+    return kept
+
+
+def is_underline(rule: Rule, words: list[Word]) -> bool:
+    over = [w for w in words if w.box.centre[1] < rule.at <= w.box.y1 and rule.covers(w.box.centre[0])]
+    if not over:
+        return False
+    left, right = min(word.box.x0 for word in over), max(word.box.x1 for word in over)
+    is_filled = sum(word.box.width + word.size for word in over) >= right - left
+    return is_filled and max(left - rule.start, rule.end - right) <= UNDERLINE_SLACK * over[0].size
+
+
+def _at_its_foot(word: Word) -> Word:
+    """A slanted heading rises from its own column and leans over the next ones."""
+    if word.is_horizontal or word.box.width < MIN_SLANTED_WIDTH * word.size:
+        return word
+    foot = word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size)
+    return replace(word, letters=[replace(letter, box=foot) for letter in word.letters])
+
+
+def _rule_words(words: list[Word]) -> list[Word]:
+    """A short run of dashes beside other text is a value."""
+    dashes = [word for word in words if _TYPED_RULE.fullmatch(word.text)]
+    texts = [word.box for word in words if not _TYPED_RULE.fullmatch(word.text)] if dashes else []
+    return [
+        word
+        for word in dashes
+        if _LONG_TYPED_RULE.fullmatch(word.text) or not any(b.y0 < word.box.centre[1] < b.y1 for b in texts)
+    ]
+
+
+def _between_leaders(word: Word) -> list[Word]:
+    cuts = [edge for leader in _LEADER.finditer(word.text) for edge in leader.span()]
+    if not cuts:
+        return [word]
+    letter_at = [letter for letter in word.letters for _ in letter.text]  # a ligature has several places
+    parts = (letter_at[start:stop] for start, stop in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True))
+    return [replace(word, letters=list({id(c): c for c in part}.values())) for part in parts if part]

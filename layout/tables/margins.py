@@ -1,0 +1,97 @@
+"""A table's top and bottom: the rows that its outline missed, the caption and notes that it swallowed."""
+
+import re
+from itertools import pairwise
+
+from ..geometry import Box
+from ..regions import Kind, Region
+from ..text.words import Word
+from .outlines import words_in
+from .phrases import Line, lines_from
+from .rulings import SNAP, Rules
+
+MAX_CAPTION_LINES = 4
+MIN_TABLE_LINES = 2
+MAX_MISSED_LINES = 4
+EDGE_REACH = 6.0  # points, from a table's outermost text to the rule beside it
+
+_CAPTION = re.compile(r"(Table|TABLE|Exhibit|EXHIBIT|续?表) ?([A-Z]{1,2}[.\-–]?)?[\dIVX]+\b")
+_NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数据)?来源) ?[:：]")
+
+
+def grown_to_rules(box: Box, words: list[Word], rules: Rules) -> Box:
+    """A table's rules are all of one length, so another such rule, past a few more rows, is its own."""
+    own = rules.within(box.grown(EDGE_REACH)).across
+    longest = max(own, key=lambda rule: rule.end - rule.start, default=None)
+    if not longest or longest.end - longest.start < box.width / 2:
+        return box
+    ys = [r.at for r in rules.across if max(abs(r.start - longest.start), abs(r.end - longest.end)) <= SNAP]
+    above = [box._replace(y0=y, y1=box.y0) for y in ys if y < box.y0 - EDGE_REACH][-1:]
+    below = [box._replace(y0=box.y1, y1=y) for y in ys if y > box.y1 + EDGE_REACH][:1]
+    return Box.around([box, *(strip for strip in above + below if _holds_rows(strip, words))])
+
+
+def _holds_rows(strip: Box, words: list[Word]) -> bool:
+    lines = lines_from(words_in(strip, words), [])
+    is_tight = (
+        len(lines) <= MAX_MISSED_LINES
+        and strip.height <= 2 * sum(line.box.height for line in lines) + EDGE_REACH
+    )
+    is_prose = any(_CAPTION.match(line.text) or _NOTE.match(line.text) for line in lines)
+    return is_tight and not is_prose and any(len(line.phrases) > 2 for line in lines)
+
+
+def cut_at_captions(box: Box, words: list[Word], rules: Rules) -> list[Box]:
+    """A caption in mid-table opens another table."""
+    lines = lines_from(words, rules.down)
+    ys = [
+        (upper.box.y1 + line.box.y0) / 2
+        for upper, line, *below in (lines[index:] for index in range(MIN_TABLE_LINES - 1, len(lines) - 1))
+        if len(line.phrases) == 1 and _CAPTION.match(line.text) and len(below) >= MIN_TABLE_LINES
+    ]
+    edges = [box.y0, *([] if _lists_tables(lines) else ys), box.y1]
+    return [box._replace(y0=top, y1=bottom) for top, bottom in pairwise(edges)]
+
+
+def without_margins(box: Box, words: list[Word], rules: Rules) -> tuple[Box, list[Region]]:
+    """The table's own box, and regions for what stood above and below it."""
+    lines = lines_from(words, rules.down)
+    start, stop = _caption_length(lines, rules), _notes_start(lines, rules)
+    if start >= stop:
+        return box, []
+    margins = []
+    if start:
+        margins.append(Region(Kind.CAPTION, Box.around(line.box for line in lines[:start])))
+        box = box._replace(y0=(lines[start - 1].box.y1 + lines[start].box.y0) / 2)
+    if stop < len(lines):
+        margins.append(Region(Kind.PARAGRAPH, Box.around(line.box for line in lines[stop:])))
+        box = box._replace(y1=(lines[stop - 1].box.y1 + lines[stop].box.y0) / 2)
+    return box, margins
+
+
+def _lists_tables(lines: list[Line]) -> bool:
+    return any(len(line.phrases) > 1 and _CAPTION.match(line.text) for line in lines[1:])
+
+
+def _caption_length(lines: list[Line], rules: Rules) -> int:
+    """A caption runs down to the table's first rule."""
+    if not lines or not _CAPTION.match(lines[0].text) or len(lines[0].phrases) > 2 or _lists_tables(lines):
+        return 0
+    top = next((rule.at for rule in rules.across if rule.at > lines[0].y), lines[0].y)
+    rest = [line for line in lines[1:] if line.y < top]
+    is_all_caption = len(rest) < MAX_CAPTION_LINES and all(len(line.phrases) == 1 for line in rest)
+    return 1 + len(rest) if is_all_caption else 1
+
+
+def _notes_start(lines: list[Line], rules: Rules) -> int:
+    """Notes are lines without columns that say what they are, or that follow the table's closing rule."""
+    start = len(lines)
+    for index in reversed(range(1, len(lines))):
+        line = lines[index]
+        is_labelled = _NOTE.match(line.text) and len(line.phrases) <= 2
+        if len(line.phrases) > 1 and not is_labelled:
+            break
+        is_under_last_rule = rules.across and lines[index - 1].y < rules.across[-1].at < line.y
+        if is_labelled or (is_under_last_rule and index > len(lines) / 2):
+            start = index
+    return start

@@ -1,0 +1,73 @@
+"""A page's regions, with its tables set right."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...pipeline.readers.pdf.rotation import prevailing_angle
+from ..detectors.figures import Path
+from ..geometry import Box
+from ..regions import Grid, Kind, Region
+from ..text.words import Word
+from .grid import find_grid
+from .margins import cut_at_captions, grown_to_rules, without_margins
+from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
+from .rulings import SNAP, Rules, find_rules
+from .sideways import upright_rules, upright_words
+
+MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
+
+
+def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> list[Region]:
+    """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
+    rules = find_rules(paths)
+    others = [region for region in regions if region.kind is not Kind.TABLE]
+    tables = []
+    for outline in _outlines(regions, words, rules, paths):
+        box, margins = without_margins(outline, words_in(outline, words), rules.within(outline.grown(SNAP)))
+        own, hints = words_in(box, words), _hints(regions, box)
+        if table := _table(box, own, rules.within(box.grown(SNAP)), hints, paths):
+            others = [rest for region in others if (rest := _outside(region, outline))] + margins
+            tables.append(table)
+    return others + tables
+
+
+def _outlines(regions: list[Region], words: list[Word], rules: Rules, paths: list[Path]) -> Iterator[Box]:
+    found = find_outlines(regions, words, rules, paths)
+    for box in found:
+        grown = grown_to_rules(box, words, rules)
+        outline = box if any(grown.touches(other) for other in found if other != box) else grown
+        yield from cut_at_captions(outline, words_in(outline, words), rules.within(outline))
+
+
+def _table(box: Box, words: list[Word], rules: Rules, hints: Grid, paths: list[Path]) -> Region | None:
+    if (angle := prevailing_angle(words)) in (90, 270):
+        grid = find_grid(upright_words(words, angle), upright_rules(rules, angle), Grid([], []))
+        return Region(Kind.TABLE, box, grid and replace(grid, angle=angle))  # without a grid, it needs eyes
+    if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, paths):
+        return Region(Kind.FIGURE, box)
+    grid = find_grid(words, rules, hints)
+    return Region(Kind.TABLE, box, grid) if grid else None
+
+
+def _filled_share(grid: Grid, words: list[Word]) -> float:
+    return len({grid.slot_of(word.box) for word in words}) / ((len(grid.ys) + 1) * (len(grid.xs) + 1))
+
+
+def _hints(regions: list[Region], box: Box) -> Grid:
+    """The model's lines, with one above each of the parts into which it cut the table."""
+    parts = [(region.box, region.grid) for region in regions if region.grid and region.box.touches(box)]
+    return Grid(
+        [y for part, grid in parts for y in (part.y0, *grid.ys)], [x for _, grid in parts for x in grid.xs]
+    )
+
+
+def _outside(region: Region, table: Box) -> Region | None:
+    """What is left of a region beside a table, whose words it would take. A picture in a cell stays."""
+    box = region.box
+    if region.kind is Kind.FIGURE:
+        return None if min(table.share_in(box), box.share_in(table)) >= MIN_SHARED else region
+    if box.share_in(table) >= MIN_SHARED:
+        return None
+    if not box.touches(table) or box.area > table.area or box.clipped(table).width < MIN_SHARED * box.width:
+        return region
+    return replace(region, box=box._replace(y1=table.y0) if box.y0 < table.y0 else box._replace(y0=table.y1))

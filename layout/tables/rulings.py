@@ -1,0 +1,144 @@
+"""The level and upright lines that a page shows: drawn rules, and the edges of shaded areas."""
+
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ..detectors.figures import Path
+from ..geometry import Box
+
+# All in points.
+MAX_THICKNESS = 3.0
+MIN_LENGTH = 4.0
+MAX_SLANT = 1.0
+SNAP = 2.5  # lines this close are one, as are the two of a double rule
+MAX_PADDING = 10.0  # between a cell's rules and its text
+PROBE = 0.3  # how far to each side of an edge its colours are compared
+
+MAX_PATHS = 20_000  # more make a map or a plot
+WHITE = 3.0
+
+
+class Rule(NamedTuple):
+    at: float
+    start: float
+    end: float
+
+    def covers(self, position: float) -> bool:
+        return self.start <= position <= self.end
+
+
+class Rules(NamedTuple):
+    across: list[Rule]  # top to bottom
+    down: list[Rule]  # left to right
+
+    def within(self, box: Box) -> "Rules":
+        return Rules(
+            [r for r in self.across if box.y0 <= r.at <= box.y1 and r.start < box.x1 and r.end > box.x0],
+            [r for r in self.down if box.x0 <= r.at <= box.x1 and r.start < box.y1 and r.end > box.y0],
+        )
+
+
+class _Shade(NamedTuple):
+    box: Box
+    tone: float  # enough to tell colours apart
+
+
+def find_rules(paths: list[Path]) -> Rules:
+    lines: list[Box] = []
+    shades: list[_Shade] = []
+    for path in paths if len(paths) <= MAX_PATHS else []:
+        if "s" in path["type"]:
+            lines += _strokes(path)
+        for box in _filled_boxes(path):
+            if min(box.width, box.height) <= MAX_THICKNESS:
+                lines.append(box)
+            else:
+                shades.append(_Shade(box, float(np.dot(path["fill"], (0.9, 1.7, 0.4)))))
+    walls = _upright(lines)
+    lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)])
+    return Rules(_level(lines), _upright(lines))
+
+
+def _level(lines: list[Box]) -> list[Rule]:
+    return joined(Rule((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
+
+
+def _upright(lines: list[Box]) -> list[Rule]:
+    return joined(Rule((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
+
+
+def joined(pieces: Iterable[Rule]) -> list[Rule]:
+    """Pieces of one line become one rule, and rules that are nearly in line come exactly in line."""
+    snapped: list[Rule] = []
+    for piece in sorted(pieces):
+        is_in_line = snapped and piece.at - snapped[-1].at <= SNAP
+        snapped.append(Rule(snapped[-1].at, piece.start, piece.end) if is_in_line else piece)
+    rules: list[Rule] = []
+    for _, (first, *rest) in groupby(sorted(snapped), key=lambda piece: piece.at):
+        rules.append(first)
+        for piece in rest:
+            if piece.start <= rules[-1].end + SNAP:
+                rules[-1] = Rule(piece.at, rules[-1].start, max(rules[-1].end, piece.end))
+            else:
+                rules.append(piece)
+    return [rule for rule in rules if rule.end - rule.start >= MIN_LENGTH]
+
+
+def _strokes(path: Path) -> Iterator[Box]:
+    for kind, *shape in path["items"]:
+        if kind == "re":
+            yield from _edges(_between(*shape[0]))
+        elif kind == "qu" and shape[0].is_rectangular:
+            yield from _edges(_between(*shape[0].rect))
+        elif kind == "l":
+            box = _between(*shape[0], *shape[1])
+            if min(box.width, box.height) <= MAX_SLANT:
+                yield box
+
+
+def _filled_boxes(path: Path) -> list[Box]:
+    if not path.get("fill") or path.get("fill_opacity") == 0:
+        return []
+    if all(item[0] == "re" for item in path["items"]):
+        return [_between(*item[1]) for item in path["items"]]
+    box = _between(*path["rect"])
+    is_outlined_box = len(path["items"]) in (3, 4) and len(list(_strokes(path))) == len(path["items"])
+    return [box] if is_outlined_box or min(box.width, box.height) <= MAX_THICKNESS else []
+
+
+def _between(x0: float, y0: float, x1: float, y1: float) -> Box:
+    return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+
+
+def _edges(box: Box) -> list[Box]:
+    x0, y0, x1, y1 = box
+    return [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
+
+
+def _is_inset(box: Box, walls: list[Rule]) -> bool:
+    """Shading that stops short of its cell's rules on both sides belongs to the text, not to the cell."""
+
+    def has_wall(start: float, end: float) -> bool:
+        near = walls[bisect(walls, (start,)) : bisect(walls, (end,))]
+        return any(wall.covers(box.centre[1]) for wall in near)
+
+    return has_wall(box.x0 - MAX_PADDING, box.x0 - SNAP) and has_wall(box.x1 + SNAP, box.x1 + MAX_PADDING)
+
+
+def _visible_edges(shades: list[_Shade]) -> list[Box]:
+    """Word processors shade a cell line by line, so an edge counts only where the colour changes."""
+    edges = [edge for shade in shades for edge in _edges(shade.box)]
+    centres = np.array([edge.centre for edge in edges]).reshape(-1, 2)
+    probes = np.concatenate([centres - PROBE, centres + PROBE])
+    order = probes[:, 1].argsort()
+    xs, ys = probes[order].T.copy()
+    tones = np.full(len(probes), WHITE)
+    for box, tone in shades:
+        low, high = ys.searchsorted((box.y0, box.y1))
+        tones[order[low:high][(box.x0 <= xs[low:high]) & (xs[low:high] <= box.x1)]] = tone
+    differs = ~np.isclose(tones[: len(edges)], tones[len(edges) :])
+    return [edge for edge, is_visible in zip(edges, differs, strict=True) if is_visible]

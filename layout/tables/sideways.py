@@ -1,0 +1,35 @@
+"""A table that lies on its side among upright text is read in a turned frame."""
+
+from dataclasses import replace
+
+from ...pipeline.readers.pdf.glyphs import ASCENT, DESCENT, Letter
+from ..geometry import Box
+from ..text.words import Word
+from .rulings import Rule, Rules
+
+
+def upright_words(words: list[Word], angle: int) -> list[Word]:
+    """`angle` is that of the table's text: 0, 90 or 270 degrees counter-clockwise."""
+    if not angle:
+        return words
+    return [
+        replace(word, letters=[_letter(c, angle) for c in word.letters], angle=(word.angle - angle) % 360)
+        for word in words
+    ]
+
+
+def upright_rules(rules: Rules, angle: int) -> Rules:
+    if not angle:
+        return rules
+    sign = 1 if angle == 90 else -1
+    across = (Rule(sign * rule.at, *sorted((-sign * rule.start, -sign * rule.end))) for rule in rules.down)
+    down = (Rule(-sign * rule.at, *sorted((sign * rule.start, sign * rule.end))) for rule in rules.across)
+    return Rules(sorted(across), sorted(down))
+
+
+def _letter(letter: Letter, angle: int) -> Letter:
+    x0, y0, x1, y1 = letter.box
+    turned = Box(-y1, x0, -y0, x1) if angle == 90 else Box(y0, -x1, y1, -x0)
+    baseline = letter.baseline if angle == 90 else -letter.baseline
+    box = turned._replace(y0=baseline - ASCENT * letter.size, y1=baseline + DESCENT * letter.size)
+    return replace(letter, box=box, baseline=baseline)

@@ -1,0 +1,127 @@
+"""The cells that cover several slots: where a rule is missing, text runs over, or a heading is centred."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..regions import Extent
+from .phrases import Line, Phrase
+from .setting import Setting
+
+MIN_WALLED_SHARE = 0.5  # of the rows, for a rule's absence from the others to mean something
+MAX_LABEL_SHIFT = 0.5  # in type sizes, off the middle of the rows that a label stands for
+
+
+@dataclass(frozen=True)
+class Row:
+    lines: list[Line]  # none in a row that is ruled but empty
+    top: float  # the heights of its first and last line
+    bottom: float
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        return [phrase for line in self.lines for phrase in line.phrases]
+
+
+def spanning_cells(setting: Setting, rows: list[Row], header_rows: int) -> tuple[Extent, ...]:
+    walls = [setting.walls_at((row.top + row.bottom) / 2) for row in rows]
+    counts = Counter(column for row in walls for column in row)
+    usual = {column for column, count in counts.items() if count >= MIN_WALLED_SHARE * len(rows)}
+    runs = []
+    for index, row in enumerate(rows):
+        expected = usual.union(*walls[index:header_rows])
+        joints = _joints(setting, row, expected - walls[index])
+        if index < header_rows - 1:
+            joints |= _group_joints(setting, row, rows[index + 1], joints, walls[index])
+        runs.append(_runs(joints, len(setting.columns)))
+    extents = _stacked(setting, rows, runs, header_rows, bool(usual))
+    return tuple(extent for extent in extents if len(extent.rows) * len(extent.columns) > 1)
+
+
+def _runs(joints: set[int], count: int) -> list[range]:
+    """A joint is a column that shares its cell with the one on its left."""
+    return [range(*ends) for ends in pairwise(c for c in range(count + 1) if c not in joints)]
+
+
+def _joints(setting: Setting, row: Row, open_sides: set[int]) -> set[int]:
+    spans = [setting.columns.of(phrase) for phrase in row.phrases]
+    joints = {column for span in spans for column in span[1:]}
+    for run in _runs(joints | open_sides, len(setting.columns)):
+        if len({span[0] for span in spans if span[0] in run} - joints) <= 1:
+            joints.update(run[1:])
+    return joints
+
+
+def _group_joints(setting: Setting, row: Row, below: Row, joints: set[int], walls: set[int]) -> set[int]:
+    """A heading covers the rule that it alone stands over, or else the columns that it is centred on."""
+    runs = _runs(joints, len(setting.columns))
+    headings = [run for run in runs if _inside(setting, row, run)]
+    taken, added = {column for run in headings for column in run}, set[int]()
+    rules = [setting.under(rule) for rule in setting.rules_between(row.bottom, below.top)]
+    for run in headings:
+        rule = next((columns for columns in rules if run[0] in columns or run[-1] in columns), [])
+        is_own = rule and len(rule) < len(setting.columns) and not taken.intersection(rule).difference(run)
+        if is_own and not walls.intersection(rule[1:]):
+            span = range(rule[0], rule[-1] + 1)
+        elif rule or not rules or len(run) > 1:
+            span = _centred(setting, _inside(setting, row, run)[0], run, taken.difference(run), walls)
+        else:
+            continue
+        taken.update(span)
+        added.update(span[1:])
+    return added
+
+
+def _centred(setting: Setting, heading: Phrase, run: range, taken: set[int], walls: set[int]) -> range:
+    stops = range(run.stop, len(setting.columns) + 1)
+    spans = (range(start, stop) for start in range(min(1, run[0]), run[0] + 1) for stop in stops)
+    free = (span for span in spans if taken.isdisjoint(span) and walls.isdisjoint(span[1:]))
+    return max((span for span in free if setting.columns.is_centred(heading, span)), key=len, default=run)
+
+
+def _inside(setting: Setting, row: Row, run: range) -> list[Phrase]:
+    return [phrase for phrase in row.phrases if setting.columns.of(phrase)[0] in run]
+
+
+def _stacked(
+    setting: Setting, rows: list[Row], runs: list[list[range]], header_rows: int, is_boxed: bool
+) -> list[Extent]:
+    """Each row's runs, joined to those above them where the two are one cell."""
+    ruled = [set(), *(setting.ruled_columns(upper.bottom, lower.top) for upper, lower in pairwise(rows))]
+    extents: list[Extent] = []
+    for run in dict.fromkeys(run for row in runs for run in row):
+        stacks: list[list[int]] = []
+        for index in (index for index, row in enumerate(runs) if run in row):
+            is_open = index != header_rows and ruled[index].isdisjoint(run)
+            if not (stacks and stacks[-1][-1] == index - 1 and is_open):
+                stacks.append([])
+            stacks[-1].append(index)
+        for stack in stacks:
+            is_fenced = is_boxed and all(ruled[index] for index in stack[1:])
+            if (
+                len(stack) == 1
+                or stack[0] < header_rows
+                or _is_one_cell(setting, [rows[i] for i in stack], run, is_fenced)
+            ):
+                extents.append(Extent(range(stack[0], stack[-1] + 1), run))
+            else:
+                extents += (Extent(range(index, index + 1), run) for index in stack)
+    return extents
+
+
+def _is_one_cell(setting: Setting, rows: list[Row], run: range, is_fenced: bool) -> bool:
+    """`is_fenced`: in other columns, rules do part these rows."""
+    filled = [row for row in rows if _inside(setting, row, run)]
+    texts = [_inside(setting, row, run) for row in filled]
+    if is_fenced:
+        return not any(_begins_anew(text[0], row) for text, row in zip(texts[1:], filled[1:], strict=True))
+    if len(texts) != 1 or run[0] > 0:
+        return False
+    middle = (texts[0][0].box.y0 + texts[0][-1].box.y1) / 2
+    return abs(middle - (rows[0].top + rows[-1].bottom) / 2) <= MAX_LABEL_SHIFT * texts[0][0].size
+
+
+def _begins_anew(phrase: Phrase, row: Row) -> bool:
+    """The later lines of a tall cell take no notice of the rows beside them."""
+    is_level = any(phrase in line.phrases and len(line.phrases) > 1 for line in row.lines)
+    return phrase.is_figure or (is_level and phrase.text[0].isupper())

@@ -1,0 +1,1 @@
+"""From a page's text and regions to its blocks."""

@@ -1,0 +1,113 @@
+"""From regions and their words to blocks, in reading order."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import chain
+from statistics import median
+
+from ...layout.geometry import Box
+from ...layout.order import in_reading_order
+from ...layout.regions import Kind, Region
+from ...layout.text.marginalia import Aside
+from ...layout.text.words import Word
+from ..document.schema import Block, Location, Span, Style, plain_text
+from ..document.spans import SOFT_HYPHEN
+from ..readers.layer_quality import layer_confidence
+from ..routing.analysis import Passage
+from .assignment import assign, paragraphs_of
+from .cells import cells_from
+from .math.formulas import formula_number, one_line_latex
+from .running_text import (
+    MIN_CODE_SHARE,
+    box_of,
+    is_right_to_left,
+    lines_of,
+    monospaced_share,
+    preformatted_text,
+    running_text,
+)
+
+# A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
+MAX_CODE_PAGE_SHARE, MIN_CODE_PUNCTUATION = 0.95, 0.04
+OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
+
+
+def blocks_from(
+    words: list[Word], regions: list[Region], page: int, suspect_fonts: Collection[str] = ()
+) -> list[Block]:
+    if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
+        words = [_as_prose(word) for word in words]
+    blocks = [_block(region, own, page, suspect_fonts) for region, own in assign(words, regions)]
+    # Furniture is ordered apart, as a page number in a corner would pass for a column.
+    headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
+    footers = [block for block in blocks if block.kind is Kind.PAGE_FOOTER]
+    body = [block for block in blocks if not block.kind.is_furniture]
+    backwards = is_right_to_left(words)
+    return [block for part in (headers, body, footers) for block in in_reading_order(part, _core, backwards)]
+
+
+def aside_blocks(asides: list[Aside], page: int) -> list[Block]:
+    return [_block(Region(kind, box_of(words)), words, page) for kind, words in asides]
+
+
+def passages_from(words: list[Word]) -> list[Passage]:
+    """MuPDF's own paragraphs: quick, and good enough for a draft."""
+    return [
+        Passage(box_of(group), plain_text(running_text(group)).replace("-" + SOFT_HYPHEN, ""))
+        for group in paragraphs_of(words)
+    ]
+
+
+def _core(block: Block) -> Box:
+    box, overhang = block.bbox, OVERHANG * block.bbox.width * (block.kind is Kind.FIGURE)
+    return box._replace(x0=box.x0 + overhang, x1=box.x1 - overhang)
+
+
+def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collection[str] = ()) -> Block:
+    is_drawn = region.kind in (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)  # these hold more than their words
+    block = Block(
+        kind=region.kind,
+        source="text_layer",
+        confidence=layer_confidence(words, suspect_fonts),
+        locations=[Location(page=page, bbox=region.box if is_drawn else box_of(words))],
+        level=region.level,
+        font_size=round(median(word.size for word in words), 1) if words else None,
+    )
+    if region.grid and (cells := cells_from(words, region.grid)):
+        block.cells = cells
+    elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
+        block.kind, block.spans = Kind.CODE, [Span(text=preformatted_text(words))]
+    elif region.kind is Kind.FORMULA:
+        _fill_formula(block, words)
+    else:
+        is_table = region.kind is Kind.TABLE
+        block.spans = _bare_words(list(chain(*lines_of(words)))) if is_table else running_text(words)
+    return block
+
+
+def _fill_formula(block: Block, words: list[Word]) -> None:
+    if number := formula_number(words):
+        words, box, gap = [word for word in words if word is not number], block.bbox, number.size / 2
+        is_right = number.box.x0 > words[0].box.x0
+        box = box._replace(x1=number.box.x0 - gap) if is_right else box._replace(x0=number.box.x1 + gap)
+        block.label, block.locations = number.text, [Location(page=block.page, bbox=box)]
+    block.spans = one_line_latex(words) or _bare_words(words)
+
+
+def _bare_words(words: list[Word]) -> list[Span]:
+    """For a block whose structure the model has yet to give, and whose reading is held against these."""
+    return [Span(text=" ".join(word.text for word in words))]
+
+
+def _may_be_code(kind: Kind) -> bool:
+    return kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FORMULA, Kind.TABLE)
+
+
+def _has_code_punctuation(words: list[Word]) -> bool:
+    text = "".join(word.text for word in words)
+    return sum(letter in "{}[]()=;<>" for letter in text) >= MIN_CODE_PUNCTUATION * len(text)
+
+
+def _as_prose(word: Word) -> Word:
+    letters = [replace(c, styles=tuple(s for s in c.styles if s is not Style.CODE)) for c in word.letters]
+    return replace(word, letters=letters)

@@ -1,0 +1,70 @@
+"""Setting the layout model's headings and list items right."""
+
+from dataclasses import replace
+from itertools import combinations, groupby
+
+import pymupdf
+
+from ...layout.regions import Kind, Region
+from ...layout.text.words import Word
+from ..readers.pdf.structure_tags import tagged_headings
+from .region_cuts import cut_up
+from .running_text import box_of, lines_of
+
+MAX_TAGGED_CHARACTERS = 250  # more is a paragraph in a heading's style
+MIN_REPLACED_SHARE = 0.6  # of a region, inside a tagged heading
+MIN_COLUMN_LINES = 3
+
+_DIVISIBLE = (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM)
+
+
+def with_headings(regions: list[Region], words: list[Word], sheet: pymupdf.Page) -> list[Region]:
+    regions = [part for region, own in _with_words(regions, words) for part in _parts(region, own)]
+    for heading in tagged_headings(sheet):
+        own = [word for word in words if heading.box.holds(word.box)]
+        is_cell = any(region.kind is Kind.TABLE and region.box.holds(heading.box) for region in regions)
+        if own and not is_cell and sum(len(word.text) for word in own) <= MAX_TAGGED_CHARACTERS:
+            regions = _with_tagged(regions, replace(heading, box=box_of(own)), words)
+    return regions
+
+
+def _with_words(regions: list[Region], words: list[Word]) -> list[tuple[Region, list[Word]]]:
+    owners: list[tuple[Region, list[Word]]] = [(r, []) for r in sorted(regions, key=lambda r: r.box.area)]
+    for word in words:
+        next((own for region, own in owners if region.box.holds(word.box)), []).append(word)
+    return owners
+
+
+def _parts(region: Region, words: list[Word]) -> list[Region]:
+    if region.kind not in _DIVISIBLE:
+        return [region]
+    paragraphs = [list(group) for _, group in groupby(words, key=lambda word: word.paragraph)]
+    if not _stand_side_by_side(paragraphs):
+        return cut_up(region, words)
+    return [part for own in paragraphs for part in cut_up(replace(region, box=box_of(own)), own)]
+
+
+def _stand_side_by_side(paragraphs: list[list[Word]]) -> bool:
+    """Now and then the model takes a whole page for one paragraph, with its headings and margin notes."""
+    boxes = [box_of(own) for own in paragraphs if len(lines_of(own)) >= MIN_COLUMN_LINES]
+    return any(a.clipped(b).height and not a.clipped(b).width for a, b in combinations(boxes, 2))
+
+
+def _with_tagged(regions: list[Region], heading: Region, words: list[Word]) -> list[Region]:
+    """The heading takes the place of the regions that it covers, and divides one that it lies in."""
+    kept = [heading]
+    for region in regions:
+        if region.kind is Kind.FIGURE or not region.box.touches(heading.box):
+            kept.append(region)
+        elif region.kind in _DIVISIBLE:
+            kept += _remains(region, heading, words)
+        elif region.box.share_in(heading.box) < MIN_REPLACED_SHARE:
+            kept.append(region)
+    return kept
+
+
+def _remains(region: Region, heading: Region, words: list[Word]) -> list[Region]:
+    rest = [word for word in words if region.box.holds(word.box) and not heading.box.holds(word.box)]
+    above = [word for word in rest if word.box.centre[1] < heading.box.y0]
+    below = [word for word in rest if word.box.centre[1] >= heading.box.y0]
+    return [replace(region, box=box_of(part)) for part in (above, below) if part]

@@ -1,0 +1,93 @@
+"""Which of a region's lines were ended on purpose: by a paragraph, a listing or an entry."""
+
+import re
+from itertools import groupby, pairwise
+from statistics import median
+from typing import NamedTuple
+
+from ...layout.geometry import Box
+from ...layout.text.words import Word
+from ..document.spans import UNSPACED
+from ..document.text_style import Look, look_of
+from ..text.numbering import CONTENTS_ENTRY
+from .running_text import box_of, monospaced_share
+
+MAX_SHORT_LINE = 0.85  # of the region's width, for a line to have been ended on purpose
+NEIGHBOURS = 2  # lines above and below that show where the margin is, as text may flow around a figure
+# In type sizes.
+MIN_SPARE_ROOM = 3.0  # at a line's end, had the next word been set there
+MIN_EXTRA_GAP = 0.6  # between paragraphs, over the least between lines
+MAX_INDENT = 3.0
+
+CLOSED = re.compile(r"([.:;?!。：；？！]|; (and|or))[\"”’)）\]]*$")
+_TICK_BOX = re.compile("[☐☑☒]")
+
+
+class TextLine(NamedTuple):
+    text: str
+    box: Box
+    look: Look
+    is_short: bool
+    is_code: bool
+    lead: float  # the width of what could not be broken at its start
+
+    @classmethod
+    def of(cls, words: list[Word], whole: Box) -> "TextLine":
+        box, first = box_of(words), words[0]
+        look = look_of([span for word in words for span in word.spans], median(word.size for word in words))
+        is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
+        lead = first.size if UNSPACED.match(first.text) else first.box.width
+        text = " ".join(word.text for word in words)
+        return cls(text, box, look, is_short, monospaced_share(words) == 1, lead)
+
+
+def paragraph_starts(lines: list[TextLine]) -> set[int]:
+    gaps, left = _set_off(lines), min(line.box.x0 for line in lines)
+    starts = set()
+    for index, (upper, lower) in enumerate(pairwise(lines), 1):
+        # Chinese breaks anywhere, so a short line is ended even without a stop, unless it is centred.
+        is_unspaced = UNSPACED.match(upper.text[-1]) and upper.box.x0 - left < MAX_INDENT * upper.look.size
+        is_closed = CLOSED.search(upper.text) and not lower.text[0].islower()
+        if (is_closed and index in gaps) or ((is_closed or is_unspaced) and _had_room(lines, index)):
+            starts.add(index)
+    return starts
+
+
+def entry_starts(lines: list[TextLine]) -> set[int]:
+    """Of a table of contents, and of a column of tick boxes."""
+    return {
+        index
+        for index, (upper, lower) in enumerate(pairwise(lines), 1)
+        if CONTENTS_ENTRY.search(upper.text) or _TICK_BOX.match(lower.text)
+    }
+
+
+def listings(lines: list[TextLine]) -> list[range]:
+    """Monospaced lines that are displayed, unlike a long name or address that fills a line of a sentence."""
+    gaps = _set_off(lines)
+
+    def is_edge(index: int) -> bool:
+        return index in (0, len(lines)) or index in gaps or _had_room(lines, index)
+
+    def is_displayed(run: range) -> bool:
+        is_announced = run.start > 0 and lines[run.start - 1].text.endswith((":", "："))
+        return (is_announced and len(run) > 1) or (is_edge(run.start) and is_edge(run.stop))
+
+    runs = [list(run) for is_code, run in groupby(range(len(lines)), lambda i: lines[i].is_code) if is_code]
+    return list(filter(is_displayed, (range(run[0], run[-1] + 1) for run in runs)))
+
+
+def _set_off(lines: list[TextLine]) -> set[int]:
+    """The lines with more space above them than the others have."""
+    gaps = [max(0, lower.box.y0 - upper.box.y1) for upper, lower in pairwise(lines)]
+    least = min(gaps, default=0)
+    return {
+        index for index, gap in enumerate(gaps, 1) if gap - least > MIN_EXTRA_GAP * lines[index].look.size
+    }
+
+
+def _had_room(lines: list[TextLine], index: int) -> bool:
+    """Whether the line's first word would easily have fitted on the line above."""
+    upper, lower = lines[index - 1], lines[index]
+    margin = max(line.box.x1 for line in lines[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS])
+    return margin - upper.box.x1 - lower.lead > MIN_SPARE_ROOM * upper.look.size

@@ -1,0 +1,1 @@
+"""Mathematics from positioned glyphs."""

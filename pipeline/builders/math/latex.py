@@ -1,0 +1,135 @@
+"""LaTeX for a run of letters on one line, from their fonts, sizes and places."""
+
+import re
+import unicodedata
+from itertools import takewhile
+
+from ...document.schema import Style
+from ...readers.pdf.fonts import Alphabet
+from ...readers.pdf.glyphs import Letter
+from ...text.latex import tidy_latex
+from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, FUNCTIONS
+from ..scripts import SCRIPT_SIZE, Level
+
+_STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
+_BY_NAME = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "FRAKTUR": r"\mathfrak", "BOLD": r"\mathbf"}
+_BY_ALPHABET = {
+    Alphabet.BLACKBOARD: r"\mathbb",
+    Alphabet.CALLIGRAPHIC: r"\mathcal",
+    Alphabet.FRAKTUR: r"\mathfrak",
+}
+# What TeX builds from several glyphs.
+_BUILT = {
+    r"(\. ?){3}": r"\\ldots ",
+    r"(\\cdot ?){3}": r"\\cdots ",
+    r"7\\to": r"\\mapsto",
+    r"-\\to": r"\\longrightarrow",
+    r"= ?\\Rightarrow": r"\\Longrightarrow",
+    r"/ ?\\in\b|\\in ?/": r"\\notin ",
+    r"\^\{\\prime ?\}(?!\^)": "'",
+}
+
+
+def latex_of(letters: list[Letter], level: Level) -> str:
+    latex = _row(letters, level)
+    for parts, whole in _BUILT.items():
+        latex = re.sub(parts, whole, latex)
+    return tidy_latex(latex)
+
+
+def is_styled(text: str) -> bool:
+    """Whether Unicode itself says that this is a mathematical letter."""
+    return bool(_STYLED.match(text)) and unicodedata.category(text[0]) in ("Lu", "Ll", "Nd")
+
+
+def is_upright(letter: Letter) -> bool:
+    is_plain = letter.alphabet in (Alphabet.TEXT, Alphabet.MATH) and Style.ITALIC not in letter.styles
+    return is_plain and letter.text.isascii() and letter.text.isalpha()
+
+
+def _row(letters: list[Letter], level: Level) -> str:
+    latex, at = "", 0
+    while at < len(letters):
+        piece, taken = _next_piece(letters[at:], level)
+        if piece.startswith(r"\overline") and latex.rstrip().endswith(r"\surd"):
+            latex, piece = latex.rstrip().removesuffix(r"\surd"), piece.replace("overline", "sqrt", 1)
+        needs_space = re.search(r"\\[a-zA-Z]+$", latex) and piece[:1].isalnum()
+        latex, at = latex + " " * bool(needs_space) + piece, at + taken
+    return latex
+
+
+def _next_piece(rest: list[Letter], level: Level) -> tuple[str, int]:
+    """The LaTeX of what `rest` begins with, and how many letters that is."""
+    first = rest[0]
+    if first.is_space:
+        return " ", 1
+    if first.bar:
+        barred = list(takewhile(lambda letter: letter.is_space or letter.bar == first.bar, rest))
+        if not level.script(first) or is_fraction(barred):
+            return _barred(barred, first.bar.centre[1], level), len(barred)
+    if level.script(first):
+        scripts = list(takewhile(lambda letter: letter.is_space or level.is_small(letter), rest))
+        return _scripts(scripts, level) + " " * scripts[-1].is_space, len(scripts)
+    name = "".join(c.text for c in takewhile(lambda c: is_upright(c) and not level.script(c), rest))
+    if name in FUNCTIONS:
+        return "\\" + name, len(name)
+    if len(name) > 1:
+        return rf"\math{'bf' if Style.BOLD in first.styles else 'rm'}{{{name}}}", len(name)
+    return _symbol(first), 1
+
+
+def is_fraction(barred: list[Letter]) -> bool:
+    return len({letter.baseline < letter.bar.y0 for letter in barred if letter.bar}) == 2
+
+
+def _barred(letters: list[Letter], y: float, level: Level) -> str:
+    bare = [letter.without_bar() for letter in letters if not letter.is_space]
+    above, below = [c for c in bare if c.baseline < y], [c for c in bare if c.baseline >= y]
+    if above and below:
+        return rf"\frac{{{_inner(above)}}}{{{_inner(below)}}}"
+    return rf"\overline{{{_row(below, level)}}}" if below else _row(above, level)
+
+
+def _scripts(letters: list[Letter], level: Level) -> str:
+    """A script's own scripts, which are smaller still, go with the letter before them."""
+    letters = [letter for letter in letters if not letter.is_space]
+    largest = max(letter.size for letter in letters)
+    sides: dict[Style | None, list[Letter]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}
+    side = level.script(letters[0])
+    for letter in letters:
+        side = (level.script(letter) or side) if letter.size > SCRIPT_SIZE * largest else side
+        sides[side].append(letter)
+    return "".join(f"{mark}{{{_inner(own)}}}" for mark, own in zip("_^", sides.values(), strict=True) if own)
+
+
+def _inner(letters: list[Letter]) -> str:
+    largest = max(letters, key=lambda letter: round(letter.size, 1))
+    return _row(letters, Level(largest.size, largest.baseline))
+
+
+def _symbol(letter: Letter) -> str:
+    text = ALIASES.get(letter.text, letter.text)
+    if known := COMMANDS.get(text) or ESCAPES.get(text):
+        return known
+    base, *marks = list(unicodedata.normalize("NFD", text))
+    latex = _alphabetic(base, letter) if base.isalnum() or is_styled(base) else COMMANDS.get(base, base)
+    for mark in marks:
+        latex = f"{ACCENTS[mark]}{{{latex}}}" if mark in ACCENTS else latex + mark
+    return latex
+
+
+def _alphabetic(base: str, letter: Letter) -> str:
+    font = r"\mathbf" if Style.BOLD in letter.styles else None
+    if is_styled(base):
+        name = unicodedata.name(base, "")
+        font = next((command for word, command in _BY_NAME.items() if word in name), font)
+        base = (
+            chr(int(unicodedata.decomposition(base).split()[-1], 16))
+            if unicodedata.decomposition(base)
+            else base
+        )
+    elif base.isascii() and base.isalpha():
+        font = _BY_ALPHABET.get(letter.alphabet, font)
+    if base in COMMANDS:
+        return rf"\boldsymbol{{{COMMANDS[base]}}}" if font == r"\mathbf" else COMMANDS[base]
+    return f"{font}{{{base}}}" if font else base

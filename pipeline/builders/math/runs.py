@@ -1,0 +1,145 @@
+"""Finding the mathematics in a line of text.
+
+A run of variables, numbers and signs is a formula if it is set in a mathematical font, or relates variables.
+It must have a variable and something more, so prices, `3 × 3` and a lone `α` stay searchable text.
+"""
+
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+
+from ...document.schema import Style
+from ...readers.pdf.fonts import Alphabet
+from ...readers.pdf.glyphs import Letter
+from ...text.symbols import ALIASES, COMMANDS, ESCAPES, FUNCTIONS
+from ..scripts import Level
+from .latex import is_fraction, is_styled, is_upright
+
+MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
+
+_SHORT_WORDS = frozenset(
+    ["and", "are", "as", "be", "for", "if", "in", "is", "let", "of", "on", "or", "the", "to"]
+)
+_PUNCTUATION = ".,;:!"
+_OPENING, _CLOSING = "([", ")]"
+_NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
+_SPECIAL_ALPHABETS = (Alphabet.CALLIGRAPHIC, Alphabet.BLACKBOARD, Alphabet.FRAKTUR)
+
+
+def math_runs(letters: list[Letter], level: Level) -> Iterator[range]:
+    if not any(_is_seed(letter) or _is_operator(letter) or level.script(letter) for letter in letters):
+        return
+    for fits, group in groupby(enumerate(_fitting(letters, level)), key=lambda pair: pair[1]):
+        places = [index for index, _ in group]
+        if fits and (run := _trimmed(range(places[0], places[-1] + 1), letters, level)):
+            yield from [run] if _is_formula(letters[run.start : run.stop], level) else []
+
+
+def _is_seed(letter: Letter) -> bool:
+    if letter.is_space or letter.text in _NOTE_MARKS:
+        return False
+    return letter.alphabet is not Alphabet.TEXT or is_styled(letter.text)
+
+
+def _is_operator(letter: Letter) -> bool:
+    return unicodedata.category(letter.text[0]) == "Sm" and letter.text not in "|~"
+
+
+def _fitting(letters: list[Letter], level: Level) -> list[bool]:
+    """Whether each letter could be part of a formula."""
+
+    def spelling(index: int) -> tuple[Style, ...] | None:
+        letter = letters[index]
+        is_spelled = letter.text.isalpha() and not level.script(letter) and not _is_variable(letter, False)
+        return letter.styles if is_spelled else None
+
+    fitting: list[bool] = []
+    runs = [(styles, list(group)) for styles, group in groupby(range(len(letters)), key=spelling)]
+    in_italics = any(s and Style.ITALIC in s and len(run) > MAX_PRODUCT_LETTERS for s, run in runs)
+    for styles, run in runs:
+        if styles is None:
+            fitting += (_is_sign(letters, index, level) for index in run)
+        else:
+            fitting += [_is_name(letters, range(run[0], run[-1] + 1), level, in_italics)] * len(run)
+    return fitting
+
+
+def _is_sign(letters: list[Letter], index: int, level: Level) -> bool:
+    letter = letters[index]
+    if letter.is_space:
+        return letter.box.width < 1.5 * letter.size and not _ends_clause(letters[:index])
+    if Style.CODE in letter.styles or (letter.text == "•" and not index):
+        return False
+    if letter.text == "-":  # a hyphen; a minus sign has a code of its own
+        return letter.alphabet is not Alphabet.TEXT or bool(level.script(letter))
+    if letter.text in ESCAPES or letter.text in COMMANDS or letter.text in ALIASES:
+        return letter.text != "–"
+    is_mark = letter.text[0] in _PUNCTUATION + _OPENING + _CLOSING + "/*"
+    return is_mark or letter.text[0].isalnum() or unicodedata.category(letter.text[0]) == "Sm"
+
+
+def _ends_clause(before: list[Letter]) -> bool:
+    """Whether these end in a full stop that is not one of an ellipsis's."""
+    text = "".join(letter.text for letter in before[-4:])
+    return text.endswith(".") and not text.endswith((" .", "..")) and before[-1].alphabet is Alphabet.TEXT
+
+
+def _is_name(letters: list[Letter], word: range, level: Level, in_italics: bool) -> bool:
+    """Whether a word in a text font is a variable, a product of some, or a function's name."""
+    first, text = letters[word.start], "".join(letters[index].text for index in word)
+    before = letters[word.start - 1] if word.start else None
+    after = letters[word.stop] if word.stop < len(letters) else None
+    if not unicodedata.normalize("NFD", text)[0].isascii() or Style.CODE in first.styles:
+        return False
+    if after and (after.text == "(" or level.script(after) is Style.SUBSCRIPT):
+        return True
+    if is_upright(first):
+        is_vector = Style.BOLD in first.styles and len(text) == 1
+        return is_vector or (text in FUNCTIONS and bool(after))
+    touches_math = any(other and (_is_seed(other) or level.script(other)) for other in (before, after))
+    is_operand = any(map(_is_operator, letters[max(0, word.start - 2) : word.stop + 2]))
+    if len(text) == 1:
+        return touches_math or is_operand or not in_italics or text not in "aAI"
+    return len(text) <= MAX_PRODUCT_LETTERS and (touches_math or (is_operand and text not in _SHORT_WORDS))
+
+
+def _is_variable(letter: Letter, text_italics_too: bool = True) -> bool:
+    if not letter.text[0].isalpha() or is_upright(letter):
+        return False
+    is_greek = "GREEK" in unicodedata.name(letter.text[0], "")
+    return _is_seed(letter) or is_greek or (text_italics_too and Style.ITALIC in letter.styles)
+
+
+def _trimmed(run: range, letters: list[Letter], level: Level) -> range:
+    """Without the sentence's own spaces, punctuation and brackets, and another word's scripts."""
+    while run:
+        first, last = letters[run.start], letters[run.stop - 1]
+        text = [letters[index].text for index in run]
+        unclosed = sum(mark in _OPENING for mark in text) - sum(mark in _CLOSING for mark in text)
+        is_stray = first.text in _PUNCTUATION + _CLOSING or (level.script(first) and not first.bar)
+        if first.is_space or is_stray or (first.text in _OPENING and unclosed > 0):
+            run = run[1:]
+        elif (
+            last.is_space or last.text in _PUNCTUATION + _OPENING or (last.text in _CLOSING and unclosed < 0)
+        ):
+            run = run[:-1]
+        else:
+            break
+    return run
+
+
+def _is_formula(letters: list[Letter], level: Level) -> bool:
+    if is_fraction(letters) and all(level.is_small(letter) for letter in letters if letter.bar):
+        return True
+    if not any(map(_is_seed, letters)):
+        variables = sum(_is_variable(letter) and not level.script(letter) for letter in letters)
+        has_scripts = any(level.script(letter) and letter.text.isalpha() for letter in letters)
+        return variables > 1 and (has_scripts or any(map(_is_operator, letters)))
+    if any(letter.bar for letter in letters):
+        return True
+    if not any(_is_variable(letter) and not level.script(letter) for letter in letters):
+        return False
+    written = [letter for letter in letters if not letter.is_space]
+    if written[0].alphabet in _SPECIAL_ALPHABETS or "DOUBLE" in unicodedata.name(written[0].text[0], ""):
+        return True
+    return len(written) > 1 and not (written[0].text.isdigit() and written[-1].text in "μµ")  # 5 μm

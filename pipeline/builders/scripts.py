@@ -1,0 +1,58 @@
+"""Which letters of a line stand above or below it."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..document.schema import Style
+from ..readers.pdf.glyphs import Letter
+
+SCRIPT_SIZE = 0.85  # of the line's type size, at most
+SCRIPT_SHIFT = 0.1  # of the line's type size off its baseline, at least
+MAX_SCRIPTED_RATIO = 2.1  # next to a much larger letter, such as a drop capital, a small one is no script
+
+_WORD = re.compile(r"[^\W\d_]{4}")
+_SCRIPTED_WORDS = re.compile(r"(?<!\S)s[s ]*")  # in a line spelt with "s" for each script
+
+
+class Level(NamedTuple):
+    """The type size and the baseline that scripts are measured from."""
+
+    size: float
+    baseline: float
+
+    @classmethod
+    def of(cls, letters: list[Letter]) -> "Level":
+        """The level that holds the most ink."""
+        first = letters[0]
+        if all(letter.size == first.size and letter.baseline == first.baseline for letter in letters):
+            return cls(round(first.size, 1), round(first.baseline, 1))  # most lines, and much the quicker way
+        ink: Counter[tuple[float, float]] = Counter()
+        usual = sorted(letter.size for letter in letters)[len(letters) // 2]
+        for letter in letters:
+            if not letter.is_space and letter.size <= MAX_SCRIPTED_RATIO * usual:
+                ink[round(letter.size, 1), round(letter.baseline, 1)] += round(letter.size**3)
+        return cls(*max(ink, key=ink.__getitem__, default=(usual, letters[0].baseline)))
+
+    def is_small(self, letter: Letter) -> bool:
+        return letter.size <= SCRIPT_SIZE * self.size
+
+    def script(self, letter: Letter) -> Style | None:
+        rise = self.baseline - letter.baseline
+        if not self.is_small(letter) or abs(rise) < SCRIPT_SHIFT * self.size:
+            return None
+        return Style.SUPERSCRIPT if rise > 0 else Style.SUBSCRIPT
+
+
+def without_false_scripts(letters: list[Letter]) -> list[Letter]:
+    """Small words that hang on no letter are other text in the same row, and go on its baseline."""
+    level, levelled = Level.of(letters), list(letters)
+    if not any(map(level.is_small, letters)):
+        return levelled
+    spelt = "".join(" " if letter.is_space else "s" if level.script(letter) else "x" for letter in letters)
+    for run in _SCRIPTED_WORDS.finditer(spelt):
+        own = letters[run.start() : run.end()]
+        if _WORD.search("".join(letter.text for letter in own)):
+            levelled[run.start() : run.end()] = [replace(letter, baseline=level.baseline) for letter in own]
+    return levelled

@@ -1,0 +1,120 @@
+"""The document's one title, and the authors' names under it."""
+
+from itertools import takewhile
+
+from ....layout.regions import Kind
+from ...document.schema import Block
+from ...document.text_style import Look
+from ...text.numbering import heading_readings
+from ..wording import (
+    MAX_TITLE_LENGTH,
+    ends_sentence,
+    is_quantity,
+    is_standard_section,
+    length_of,
+    look,
+    numbers_of,
+)
+
+MIN_TITLE_SIZE = 1.3  # of the text's size, for a paragraph to be the title
+MIN_RIVAL_SIZE, MIN_RIVAL_LENGTH = 0.9, 2.0  # of a banner's, for the heading under it to be the title
+MIN_PROSE_LENGTH = 200  # a shorter paragraph under the title may be an address
+
+
+def settle_title(blocks: list[Block], body: Look) -> None:
+    first_page = [block for block in blocks if block.page == blocks[0].page and not block.kind.is_furniture]
+    headings = [block for block in blocks if block.kind.is_heading]
+    title = _title(first_page, headings, body)
+    for block in headings:
+        block.kind = Kind.HEADING
+    if title:
+        title.kind = Kind.TITLE
+        for block in _bylines(first_page, title, [b for b in headings if b.page != title.page]):
+            block.kind = Kind.PARAGRAPH
+
+
+def _title(first_page: list[Block], headings: list[Block], body: Look) -> Block | None:
+    candidates = [block for block in first_page if _may_be_title(block, body) and not is_quantity(block.text)]
+    labelled = [block for block in candidates if block.kind is Kind.TITLE]
+    best = _most_prominent(labelled or candidates)
+    if best is None or is_standard_section(best.text):
+        return None
+    earlier = {id(block) for block in (*_before(best, first_page), best)}
+    others = [block for block in headings if id(block) not in earlier]
+    numbers = numbers_of([best.text, *(block.text for block in others)])
+    if numbers[0] or best.page != 1:
+        return None
+    if labelled:
+        return best
+    if not best.font_size:  # without sizes: it opens the document, and the sections are numbered
+        return best if best is first_page[0] and any(numbers) else None
+    stands_first = look(best).is_larger_than(body) or not any(map(_is_prose, _before(best, first_page)))
+    rivals = [block for block in others if block.font_size and not look(best).is_above(look(block))]
+    return best if stands_first and (not rivals or _is_set_as_sections(best, rivals, first_page)) else None
+
+
+def _is_set_as_sections(title: Block, rivals: list[Block], first_page: list[Block]) -> bool:
+    """It opens the document, and the first section follows at once: it is no section itself."""
+    is_empty = _before(rivals[0], first_page) == [title] and rivals[0].page == title.page
+    return is_empty and all(look(block) == look(title) for block in rivals)
+
+
+def _most_prominent(candidates: list[Block]) -> Block | None:
+    """The largest, unless it is a journal's short name, over a long heading that is nearly as large."""
+    largest = max(candidates, key=lambda block: look(block).size, default=None)
+    if not largest or not largest.font_size:
+        return largest
+    for block in candidates[len(_before(largest, candidates)) + 1 :][:1]:
+        is_as_large = MIN_RIVAL_SIZE * look(largest).size <= look(block).size
+        is_longer = len(block.text) >= MIN_RIVAL_LENGTH * len(largest.text)
+        if (
+            block.kind is not Kind.PARAGRAPH
+            and is_as_large
+            and is_longer
+            and not heading_readings(block.text)
+        ):
+            return block
+    return largest
+
+
+def _may_be_title(block: Block, body: Look) -> bool:
+    if block.kind is not Kind.PARAGRAPH:
+        return block.kind.is_heading
+    is_large = look(block).size >= MIN_TITLE_SIZE * body.size > 0 and block.bbox.width > block.bbox.height
+    is_worded = sum(map(str.isalpha, block.text)) > 1 and not ends_sentence(block.text)
+    return is_large and is_worded and length_of(block.text) <= 2 * MAX_TITLE_LENGTH
+
+
+def _bylines(first_page: list[Block], title: Block, later: list[Block]) -> list[Block]:
+    """Around the title, a heading with no text of its own is a name, a subtitle or a journal's banner."""
+    above = _before(title, first_page)
+    front = first_page[len(above) :] if any(map(_is_prose, above)) else first_page
+    names: list[Block] = []
+    for block, number in zip(front, numbers_of([block.text for block in front]), strict=True):
+        is_heading = block.kind is Kind.HEADING
+        if block.text.lower().startswith(("abstract", "摘要")):
+            return names
+        if is_heading and (number or is_standard_section(block.text)):
+            break
+        if _is_prose(block):
+            names = names[:-1]  # the last one heads this text
+            break
+        if is_heading and not block.level:
+            names.append(block)
+    else:
+        names = names if later else []  # a cover, unless it is all that there is
+    usual = {look(b) for b in later if not heading_readings(b.text) and not is_standard_section(b.text)}
+    return [block for block in names if look(block) not in usual and not _heads_text(block, front)]
+
+
+def _heads_text(heading: Block, blocks: list[Block]) -> bool:
+    after = blocks[len(_before(heading, blocks)) + 1 :]
+    return bool(after) and (after[0].kind in (Kind.LIST_ITEM, Kind.TABLE) or ends_sentence(after[0].text))
+
+
+def _before(block: Block, blocks: list[Block]) -> list[Block]:
+    return list(takewhile(lambda other: other is not block, blocks))
+
+
+def _is_prose(block: Block) -> bool:
+    return length_of(block.text) >= MIN_PROSE_LENGTH and ends_sentence(block.text)

@@ -1,0 +1,1 @@
+"""Opening files: one reader for each format."""

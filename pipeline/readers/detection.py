@@ -1,0 +1,92 @@
+"""What a file is, judged by its content and not by its name."""
+
+import contextlib
+import re
+import stat
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..limits import MEGA, Limits
+
+SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".jp2"})
+HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
+
+_IMAGE = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|RIFF....WEBP|II[*+]\x00|MM\x00[*+]"
+    rb"|GIF8[79]a|BM....\x00\x00\x00\x00|\x00\x00\x00\x0cjP  ",
+    re.DOTALL,
+)
+_OTHER_FORMATS = {
+    "an HTML page": re.compile(
+        rb"\W{0,99}(<[?!][^>]{0,999}>\s*){0,9}<(!doctype html|html|head|body)", re.IGNORECASE
+    ),
+    "an RTF document": re.compile(rb"\{\\rtf"),
+    "an old Word, Excel or PowerPoint file": re.compile(rb"\xd0\xcf\x11\xe0"),
+}
+_ZIP = b"PK\x03\x04"
+_ZIPPED_BY_FOLDER = {"word": "a Word file", "xl": "an Excel file", "ppt": "a PowerPoint file"}
+
+
+class InputError(Exception):
+    """A file cannot be parsed. The message names the file, the cause and the remedy."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path, self.cause = path, cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path  # absolute, as a worker's folder may differ
+    is_pdf: bool
+    version: tuple[int, int]  # tells workers that a file they hold open has changed since
+    max_megapixels: int
+    password: str | None = field(default=None, repr=False)
+
+
+def identify(path: Path, password: str | None = None, limits: Limits | None = None) -> Input:
+    limits = limits or Limits()
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(path, "this is not a regular file; name a PDF or an image")
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+    except FileNotFoundError:
+        raise InputError(path, "there is no such file; check the path") from None
+    except OSError as error:
+        raise InputError(
+            path, f"the file cannot be read ({error.strerror}); check its path and rights"
+        ) from None
+    if not head:
+        raise InputError(path, "the file is empty; copy or download it again")
+    check_size(path, status.st_size, limits)
+    is_image = bool(_IMAGE.match(head))
+    if other := _other_format(path, head):
+        raise InputError(path, f"this is {other}, not a PDF or an image; convert it to PDF first")
+    if not is_image and b"%PDF-" not in head:
+        raise InputError(path, "this is not a PDF, or an image of a common kind; convert it to one first")
+    return Input(
+        path.absolute(), not is_image, (status.st_mtime_ns, status.st_size), limits.max_megapixels, password
+    )
+
+
+def check_size(path: Path, size: int, limits: Limits) -> None:
+    if size > limits.max_file_mb * MEGA:
+        raise InputError(path, f"the file has over {limits.max_file_mb} MB; split it, or raise --max-file-mb")
+
+
+def _other_format(path: Path, head: bytes) -> str | None:
+    if not head.startswith(_ZIP):
+        return next((name for name, magic in _OTHER_FORMATS.items() if magic.match(head)), None)
+    folders: set[str] = set()
+    with (
+        contextlib.suppress(zipfile.BadZipFile, OSError, ValueError, NotImplementedError),
+        zipfile.ZipFile(path) as archive,
+    ):
+        folders = {name.partition("/")[0] for name in archive.namelist()}
+    return next((name for folder, name in _ZIPPED_BY_FOLDER.items() if folder in folders), "a zip archive")

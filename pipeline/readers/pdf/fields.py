@@ -1,0 +1,91 @@
+"""Form fields, as words that stand beside their labels."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import pymupdf
+
+from ....layout.geometry import Box
+from ....layout.text.words import Word
+from .glyphs import Letter
+
+TICKED, UNTICKED = "☒", "☐"
+MAX_LABEL_DISTANCE = 200.0  # points along a row
+MAX_LABEL_RISE = 14.0  # points, of a label that stands above its field
+
+_TICK_BOXES = (pymupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
+_WRITTEN = (pymupdf.PDF_WIDGET_TYPE_TEXT, pymupdf.PDF_WIDGET_TYPE_COMBOBOX, pymupdf.PDF_WIDGET_TYPE_LISTBOX)
+_HIDDEN = (1, 3)  # values of `field_display`: nowhere, and in print only
+_BLANK_LINE = "_.…"
+
+
+class _Field(NamedTuple):
+    box: Box
+    value: str
+    is_tick_box: bool
+
+
+def with_fields(words: list[Word], sheet: pymupdf.Page) -> list[Word]:
+    """MuPDF draws a field's value as text, and a tick as some letter of a symbol font."""
+    for number, field in enumerate(_fields(sheet), 1):
+        inside = [word for word in words if field.box.holds(word.box)]
+        if field.is_tick_box:
+            own, dropped = [_tick(field, line=-number)], [word for word in inside if len(word.text) == 1]
+        else:
+            own = dropped = _value_words(field, inside)
+        if own:
+            rest = [
+                kept for word in words if word not in dropped and (kept := _without_blank(word, field.box))
+            ]
+            label = _label(field, [word for word in rest if not word.label and word.is_horizontal])
+            words = rest + [replace(word, label=label) for word in own]
+    return words
+
+
+def _fields(sheet: pymupdf.Page) -> Iterator[_Field]:
+    for widget in sheet.widgets(types=_TICK_BOXES + _WRITTEN):
+        box, value = Box(*widget.rect), str(widget.field_value or "")
+        if widget.field_display in _HIDDEN or not box.area:
+            continue
+        if widget.field_type in _TICK_BOXES:
+            # The buttons of a radio group share one value, so each one's own appearance tells.
+            kind, state = sheet.parent.xref_get_key(widget.xref, "AS")
+            is_on = (state if kind == "name" else value).lstrip("/") not in ("", "Off")
+            yield _Field(box, TICKED if is_on else UNTICKED, is_tick_box=True)
+        elif value.strip():
+            yield _Field(box, value, is_tick_box=False)
+
+
+def _tick(field: _Field, line: int) -> Word:
+    return Word([Letter(field.value, field.box, min(field.box.height, 10), field.box.y1)], line, line)
+
+
+def _value_words(field: _Field, inside: list[Word]) -> list[Word]:
+    """A comb's letters, which stand each in a box of its own, are one word again."""
+    own = [word for word in inside if word.text in field.value]
+    if len(own) > 1 and "".join(word.text for word in own) == field.value:
+        return [replace(own[0], letters=[letter for word in own for letter in word.letters])]
+    return own
+
+
+def _without_blank(word: Word, field: Box) -> Word | None:
+    """The line that was printed to be written on says nothing once it is filled."""
+    if not word.box.touches(field) or not any(mark * 3 in word.text for mark in _BLANK_LINE):
+        return word
+    blank = max(_BLANK_LINE, key=word.text.count)
+    letters = [letter for letter in word.letters if letter.text != blank]
+    return replace(word, letters=letters) if letters else None
+
+
+def _label(field: _Field, words: list[Word]) -> Word | None:
+    """A value's label stands to its left, else above it. A tick's is the nearest word of its row."""
+    box = field.box
+
+    def distance(word: Word) -> float:
+        return max(word.box.x0 - box.x1, box.x0 - word.box.x1)
+
+    row = [word for word in words if box.y0 <= word.box.centre[1] <= box.y1]
+    row = [w for w in row if distance(w) < MAX_LABEL_DISTANCE and (field.is_tick_box or w.box.x0 < box.x0)]
+    over = box._replace(y0=box.y0 - MAX_LABEL_RISE, y1=box.y0)
+    return min(row, key=distance, default=next((word for word in words if over.holds(word.box)), None))

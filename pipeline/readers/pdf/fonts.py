@@ -1,0 +1,77 @@
+"""What a font's name says of its glyphs."""
+
+import functools
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+import pymupdf
+
+from ...document.schema import Style
+
+UNKNOWN = "\ufffd"
+
+
+class Alphabet(Enum):
+    TEXT = auto()
+    MATH = auto()
+    CALLIGRAPHIC = auto()  # a mathematical font whose capitals are; likewise the next two
+    BLACKBOARD = auto()
+    FRAKTUR = auto()
+    EXTENSION = auto()  # TeX's tall brackets and operators, which hang from their origin
+
+
+class Face(NamedTuple):
+    styles: tuple[Style, ...]
+    alphabet: Alphabet
+    meanings: dict[str, str]  # of private-use codes
+
+
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|cmmib|sfbx", re.IGNORECASE)
+_ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti", re.IGNORECASE)
+# By name, since the monospace flag is also set on Chinese text faces.
+_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewriter", re.IGNORECASE)
+_ALPHABETS = {
+    Alphabet.TEXT: "^adv|mathematicalpi",  # publishers' fonts that file their signs under letters and digits
+    Alphabet.EXTENSION: "cmex|mathextension|[tp]xex|mtex|esint",
+    Alphabet.BLACKBOARD: "msbm|bbm|dsrom|blackboard|[tp]xsyb|katex_ams",
+    Alphabet.FRAKTUR: "eufm|fraktur",
+    Alphabet.CALLIGRAPHIC: "cmb?sy|mathsymbols|[tp]xsy|mtsy|rsfs|eusm|caligraphic",
+    Alphabet.MATH: "cmmi|msam|math|[tp]xmi|mtmi|eurm|stmary",
+}
+
+
+def _private(first: int, meanings: str) -> dict[str, str]:
+    return {chr(0xF000 + code): meaning for code, meaning in enumerate(meanings, first)}
+
+
+# Word processors file these fonts' glyphs under U+F000 plus their place in the font.
+_SYMBOL = (
+    _private(0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_")
+    | _private(0x61, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼")
+    | _private(0xA2, "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…")
+    | _private(0xC4, "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑")
+)
+_WINGDINGS = (
+    _private(0x6C, "●❍■□□❑❒⬧⧫◆❖⬥")
+    | _private(0xA7, "▪☐")
+    | _private(0xD8, "➢")
+    | _private(0xDF, "←→↑↓")
+    | _private(0xFB, "✗✓☒☑")
+)
+_WINGDINGS_2 = _private(0x4F, "✗✓☒☑☒☒") | _private(0xA3, "☐")
+_MEANINGS = {"wingdings ?-?2": _WINGDINGS_2, "wingdings(?! ?-?3)": _WINGDINGS, "^symbol": _SYMBOL}
+
+
+@functools.lru_cache(maxsize=1024)
+def face_of(name: str, flags: int) -> Face:
+    found = {
+        Style.BOLD: flags & pymupdf.TEXT_FONT_BOLD or _BOLD.search(name),
+        Style.ITALIC: flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC.search(name),
+        Style.CODE: _MONOSPACED.search(name),
+    }
+    name = name.lower()
+    alphabet = next((kind for kind, names in _ALPHABETS.items() if re.search(names, name)), Alphabet.TEXT)
+    meanings = next((table for names, table in _MEANINGS.items() if re.search(names, name)), {})
+    is_lettered = alphabet in (Alphabet.TEXT, Alphabet.MATH)  # TeX flags its fonts of signs as italic
+    return Face(tuple(style for style in found if found[style] and is_lettered), alphabet, meanings)

@@ -1,0 +1,128 @@
+"""The text layer's glyphs, line by line as MuPDF finds them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pymupdf
+
+from ....layout.geometry import Box
+from ...document.schema import Style
+from .fonts import UNKNOWN, Alphabet, face_of
+
+# Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
+# MuPDF would put the halves of an Arabic one in the wrong order.
+TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_LIGATURES
+# A font's own box can be three times as tall as its letters, so they take theirs from the type size.
+ASCENT, DESCENT = 0.75, 0.2
+MAX_SLANT = 8  # degrees off the horizontal, for a line to be horizontal
+
+_ZERO_WIDTH = ("\u200b", "\ufeff")
+_ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸\u20d7",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u20d7",
+        strict=True,
+    )
+)
+_NEGATION = "\u0338"
+_DOUBLED_QUOTES = {"‘": "“", "’": "”"}
+_PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # and radicals that pose as Han
+
+
+@dataclass(slots=True)
+class Letter:
+    text: str
+    box: Box
+    size: float
+    baseline: float  # its y; its x if it is not horizontal
+    styles: tuple[Style, ...] = ()
+    alphabet: Alphabet = Alphabet.TEXT
+    colour: int | None = 0  # 0xRRGGBB; none if the letter is a window on a gradient or a picture
+    opacity: float = 1.0
+    font: str = ""
+    link: str | None = None
+    bar: Box | None = None  # of the fraction or root that it stands in
+
+    @property
+    def is_space(self) -> bool:
+        return self.text.isspace()
+
+    def without_bar(self) -> "Letter":
+        return replace(self, bar=None)
+
+
+@dataclass(frozen=True)
+class Line:
+    letters: list[Letter]
+    paragraph: int
+    angle: int  # degrees counter-clockwise, from 0 to 359; 0 if it is near that
+
+
+def read_lines(sheet: pymupdf.Page) -> list[Line]:
+    lines = []
+    for paragraph, block in enumerate(sheet.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]):
+        for line in block.get("lines", []):
+            angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
+            angle = 0 if abs(angle) <= MAX_SLANT else angle % 360
+            letters = [letter for span in line["spans"] for letter in _letters(span, not angle)]
+            lines.append(Line(_composed(letters), paragraph, angle))
+    return lines
+
+
+def encodable(text: str) -> str:
+    """A broken font map or string can yield half a surrogate pair."""
+    return text.encode(errors="replace").decode()
+
+
+def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Letter]:
+    face, size = face_of(span["font"], span["flags"]), span["size"]
+    is_window = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_CLIPPED
+    colour, opacity = (None, 1.0) if is_window else (span["color"], span["alpha"] / 255)
+    for char in span["chars"]:
+        text, baseline, (x0, y0, x1, y1) = char["c"], char["origin"][is_horizontal], char["bbox"]
+        if not text.isascii():
+            text = _PRESENTATION_FORM.sub(_plain_form, face.meanings.get(text) or encodable(text))
+        if face.alphabet is Alphabet.EXTENSION and (text.isalnum() or text == "\\"):
+            text = UNKNOWN  # its place in the font, and not what it shows
+        if face.alphabet is Alphabet.EXTENSION or (text == "√" and face.alphabet is Alphabet.CALLIGRAPHIC):
+            baseline += ASCENT * size
+        if is_horizontal:
+            y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
+        if text not in _ZERO_WIDTH:
+            box = Box(x0, y0, x1, y1)
+            yield Letter(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
+
+
+def _plain_form(form: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", form[0])
+
+
+def _composed(letters: list[Letter]) -> list[Letter]:
+    """What a typesetter builds from two glyphs becomes one letter."""
+    composed: list[Letter] = []
+    for letter in letters:
+        if composed and (whole := _as_one(composed[-1], letter)):
+            composed[-1] = whole
+        else:
+            composed.append(letter)
+    return composed
+
+
+def _as_one(first: Letter, second: Letter) -> Letter | None:
+    if first.text == second.text and first.text in _DOUBLED_QUOTES and Style.CODE not in first.styles:
+        first.text, first.box = _DOUBLED_QUOTES[first.text], Box.around([first.box, second.box])
+        return first
+    if first.text == _NEGATION and not second.is_space:
+        second.text = unicodedata.normalize("NFC", second.text + _NEGATION)
+        return second
+    for accent, base in ((first, second), (second, first)):
+        if accent.text in _ACCENTS and base.text.isalpha() and base.text not in _ACCENTS:
+            x = accent.box.centre[0]
+            if base.box.x0 < x < base.box.x1 or (accent is first and base.box.x0 < x):
+                base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + _ACCENTS[accent.text])
+                return base
+    return None

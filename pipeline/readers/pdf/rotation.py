@@ -1,0 +1,37 @@
+"""Standing a PDF page so that most of its text runs from left to right."""
+
+from collections import Counter
+
+import pymupdf
+
+from ....layout.text.words import Word
+from ...document.spans import UNSPACED
+
+MIN_TURNED_SHARE = 0.6  # of the page's characters
+
+
+def bake_rotation(sheet: pymupdf.Page, clockwise: int = 0) -> None:
+    """Make the page's own coordinates those of the page as displayed, and then turned by so many degrees."""
+    if not (rotation := (sheet.rotation + clockwise) % 360):
+        return
+    sheet.set_rotation(0)
+    # `remove_rotation` forgets the crop box, so what that cuts off goes first.
+    sheet.set_mediabox(sheet.rect * ~sheet.transformation_matrix)
+    sheet.set_rotation(rotation)
+    # It also redraws the fields, which ticks radio buttons, and leaves an inherited crop box as it was.
+    pdf = sheet.parent
+    states = {xref: pdf.xref_get_key(xref, "AS") for xref, _, _ in sheet.annot_xrefs() if xref > 0}
+    sheet.remove_rotation()
+    pdf.xref_set_key(sheet.xref, "CropBox", pdf.xref_get_key(sheet.xref, "MediaBox")[1])
+    for xref, (kind, state) in states.items():
+        if kind == "name":
+            pdf.xref_set_key(xref, "AS", state)
+
+
+def prevailing_angle(words: list[Word]) -> int:
+    """0, 90, 180 or 270 degrees counter-clockwise. Chinese that is set in columns is upright already."""
+    characters: Counter[int] = Counter()
+    for word in words:
+        is_in_columns = word.angle == 270 and UNSPACED.match(word.text)
+        characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.letters)
+    return next((a for a, count in characters.items() if count >= MIN_TURNED_SHARE * characters.total()), 0)

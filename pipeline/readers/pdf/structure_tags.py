@@ -1,0 +1,44 @@
+"""The headings that a tagged PDF declares."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pymupdf
+
+from ....layout.geometry import Box
+from ....layout.regions import Kind, Region
+
+_HEADING_TAG = re.compile(r"H([1-6])?")
+
+Element = dict[str, Any]  # as `get_text` gives it
+
+
+def tagged_headings(sheet: pymupdf.Page) -> list[Region]:
+    pdf = sheet.parent
+    if pdf.xref_get_key(pdf.pdf_catalog(), "StructTreeRoot")[0] == "null":
+        return []
+    try:
+        elements = sheet.get_text("dict", flags=pymupdf.TEXT_COLLECT_STRUCTURE)["blocks"]
+    except (pymupdf.mupdf.FzErrorBase, RuntimeError):  # a broken tree must not cost the page
+        return []
+    return list(_headings(elements, sections=0))
+
+
+def _headings(elements: list[Element], sections: int) -> Iterator[Region]:
+    """A plain "H" is as deep as the sections around it."""
+    for element in elements:
+        tag, children = element.get("std", ""), element.get("blocks", [])
+        heading = _HEADING_TAG.fullmatch(tag)
+        if not heading and "Title" not in (tag, element.get("raw")):
+            yield from _headings(children, sections + (tag == "Sect"))
+        elif boxes := list(_written(children)):
+            level = int(heading[1] or max(1, sections)) if heading else None
+            yield Region(Kind.HEADING if heading else Kind.TITLE, Box.around(boxes), level=level)
+
+
+def _written(elements: list[Element]) -> Iterator[Box]:
+    for element in elements:
+        yield from _written(element.get("blocks", []))
+        for line in element.get("lines", []):
+            yield from (Box(*span["bbox"]) for span in line["spans"] if span["text"].strip())

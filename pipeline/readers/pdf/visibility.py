@@ -1,0 +1,140 @@
+"""Which words a reader can see. The page is drawn with and without its text, and the two are compared."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+
+from ....layout.geometry import Box
+from ....layout.text.words import Word
+from ...document.schema import Style
+from .operations import Operation
+
+PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
+MIN_CONTRAST = 8  # levels of 255, in some colour channel
+MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
+MIN_COVER_SIDE = 4.0  # points
+MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes it bold or gives it a shadow
+
+Pixels = NDArray[np.uint8]
+
+
+class _Cover(NamedTuple):
+    """Something that is drawn after text in its place."""
+
+    box: Box
+    is_written_on: bool
+
+
+def hidden_words(words: list[Word], sheet: pymupdf.Page, operations: list[Operation]) -> set[Word]:
+    """Those that are not drawn, have the colour of what lies behind them, or are covered."""
+    drawn = [word for word in words if word.letters[0].opacity]
+    if not drawn:
+        return set(words)
+    covers = _covers(operations)
+    page = _Drawing(sheet, [cover.box for cover in covers])
+    shown = [word for word in drawn if page.shows(word)]
+    return set(words) - set(shown) | _patched_over(shown, [c.box for c in covers if c.is_written_on])
+
+
+def has_text_off_the_page(page: Box, operations: list[Operation]) -> bool:
+    return any(each.is_text and each.box.area and not page.touches(each.box) for each in operations)
+
+
+def without_doubles(words: list[Word]) -> list[Word]:
+    """A word printed twice is there once: as bold if both have one colour, and else as the upper one."""
+    kept: list[Word] = []
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for word in words:
+        twin = next((index for index in places[word.text] if _coincide(kept[index], word)), None)
+        if twin is None:
+            places[word.text].append(len(kept))
+            kept.append(word)
+        elif kept[twin].letters[0].colour == word.letters[0].colour and kept[twin].box != word.box:
+            bold = [replace(letter, styles=_bold(letter.styles)) for letter in kept[twin].letters]
+            kept[twin] = replace(kept[twin], letters=bold)
+    return kept
+
+
+def _bold(styles: tuple[Style, ...]) -> tuple[Style, ...]:
+    return styles if Style.BOLD in styles else (Style.BOLD, *styles)
+
+
+def _coincide(a: Word, b: Word) -> bool:
+    reach = min(MAX_DOUBLE_SHIFT * a.size, a.box.width / 2)
+    return abs(a.box.y0 - b.box.y0) <= reach and abs(a.box.x0 - b.box.x0) <= reach
+
+
+class _Drawing:
+    def __init__(self, sheet: pymupdf.Page, covers: list[Box]) -> None:
+        self._covers = covers
+        self._scale = min(PIXELS_PER_POINT, MAX_SIDE_PIXELS / max(sheet.rect.width, sheet.rect.height))
+        commands = sheet.get_displaylist()
+        self._behind, whole = (_draw(commands, self._scale, with_text) for with_text in (False, True))
+        self._inked = (np.maximum(whole, self._behind) - np.minimum(whole, self._behind)) >= MIN_CONTRAST
+
+    def shows(self, word: Word) -> bool:
+        letter = word.letters[0]
+        if letter.colour is None:
+            return True
+        # A dot or an underscore may lie outside its box. A longer word must not borrow its neighbours' ink.
+        has_body = any(map(str.isalnum, word.text))
+        area = self._area(word.box if has_body else word.box.grown(word.size / 2))
+        is_inked = self._inked[area].any()
+        if not is_inked and any(cover.holds(word.box) for cover in self._covers):
+            return False
+        if is_inked and (
+            Style.BOLD in letter.styles or not letter.colour
+        ):  # an outline or a pattern may show
+            return True
+        # Ink alone proves nothing: it may be another word's, or be missing with a font that is not embedded.
+        colour = np.array(list(letter.colour.to_bytes(3)), np.int16)
+        return bool(np.abs(self._behind[area] - colour).max(initial=0) >= MIN_CONTRAST)
+
+    def _area(self, box: Box) -> tuple[slice, slice]:
+        x0, y0, x1, y1 = (max(0, int(edge * self._scale)) for edge in box)
+        return slice(y0, y1 + 1), slice(x0, x1 + 1)
+
+
+def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixels:
+    mupdf, area = pymupdf.mupdf, (commands.rect * pymupdf.Matrix(scale, scale)).irect
+    bare = mupdf.fz_new_pixmap_with_bbox(
+        mupdf.fz_device_rgb(), mupdf.FzIrect(*area), mupdf.FzSeparations(), 0
+    )
+    pixmap = pymupdf.Pixmap("raw", bare)  # its other constructors would simulate printing inks
+    pixmap.clear_with(255)
+    device = mupdf.fz_new_draw_device(mupdf.fz_scale(scale, scale), pixmap.this)
+    if not with_text:  # MuPDF skips an operation that a device lacks
+        device.m_internal.fill_text = device.m_internal.stroke_text = None
+    everywhere = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
+    mupdf.fz_run_display_list(commands.this, device, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
+
+
+def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:
+    """Words under a patch that has new words on it, whose ink would pass for theirs."""
+    patched: set[Word] = set()
+    for patch in patches:
+        inside = [word for word in words if word.is_horizontal and patch.holds(word.box)]
+        for index, word in enumerate(inside):
+            later = (other for other in inside[index + 1 :] if other.line != word.line)
+            if any(word.box.share_in(other.box) > MIN_HIDDEN_OVERLAP for other in later):
+                patched.add(word)
+    return patched
+
+
+def _covers(operations: list[Operation]) -> list[_Cover]:
+    texts = np.flatnonzero([operation.is_text for operation in operations])
+    covers, boxes = [], np.array([operations[index].box for index in texts]).reshape(-1, 4)
+    for index, operation in enumerate(operations):
+        box = operation.box
+        if not operation.is_text and min(box.width, box.height) > MIN_COVER_SIDE:
+            inner = box.grown(-MIN_COVER_SIDE / 2)
+            touched = texts[(boxes[:, :2] < inner[2:]).all(1) & (boxes[:, 2:] > inner[:2]).all(1)]
+            if touched.size and touched[0] < index:
+                covers.append(_Cover(box, operation.name.startswith("fill") and touched[-1] > index))
+    return covers

@@ -1,0 +1,1 @@
+"""MinerU's JSON files."""

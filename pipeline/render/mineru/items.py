@@ -1,0 +1,101 @@
+"""A document's blocks, grouped and named as MinerU does: bodies with their captions, and lists as one."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+from ....layout.geometry import Box
+from ....layout.regions import Kind
+from ...document.schema import Block, Location
+from ...result import Document
+
+TYPES = {
+    Kind.TITLE: "title",
+    Kind.HEADING: "title",
+    Kind.PARAGRAPH: "text",
+    Kind.CAPTION: "text",
+    Kind.LIST_ITEM: "list",
+    Kind.TABLE: "table",
+    Kind.FORMULA: "interline_equation",
+    Kind.CODE: "code",
+    Kind.FIGURE: "image",
+    Kind.FOOTNOTE: "page_footnote",
+    Kind.PAGE_HEADER: "header",
+    Kind.PAGE_FOOTER: "footer",
+    Kind.PAGE_MARGIN: "aside_text",
+    Kind.WATERMARK: "aside_text",
+}
+DISCARDED = ("header", "footer", "page_number", "aside_text", "page_footnote")
+PICTURED = (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)
+BODIES = ("image", "table", "code")
+MAX_CAPTION_GAP = 40.0  # points
+MAX_LEVEL = 4
+
+_PAGE_NUMBER = re.compile(r"[-–— ]*(\d{1,4}|[ivxIVX]{1,5})[-–— ]*")
+
+
+@dataclass
+class Item:
+    type: str
+    blocks: list[Block]  # several only of a list
+    captions: list[Block] = field(default_factory=list)
+    footnotes: list[Block] = field(default_factory=list)
+
+    @property
+    def block(self) -> Block:
+        return self.blocks[0]
+
+    @property
+    def place(self) -> Location:
+        return Location(page=self.block.page, bbox=Box.around(block.bbox for block in self.blocks))
+
+    @property
+    def level(self) -> int:
+        return min(self.block.level or 1, MAX_LEVEL)
+
+
+def items_by_page(document: Document) -> dict[int, list[Item]]:
+    """In reading order, with each page's discarded items after its body."""
+    pages: dict[int, list[Item]] = {page.number: [] for page in document.pages}
+    for block in document.blocks:
+        _add(block, pages[block.page])
+    return {
+        n: sorted(_with_captions(items), key=lambda item: item.type in DISCARDED)
+        for n, items in pages.items()
+    }
+
+
+def picture_name(block: Block) -> str:
+    """64 hex digits, as MinerU's are, though not the same ones."""
+    return (
+        hashlib.sha256(f"{block.kind} {block.page} {block.bbox} {block.text}".encode()).hexdigest() + ".jpg"
+    )
+
+
+def _add(block: Block, items: list[Item]) -> None:
+    last = items[-1] if items else None
+    if last and last.type == "list" and block.kind is Kind.LIST_ITEM:
+        last.blocks.append(block)
+    elif last and last.type == "table" and block.kind is Kind.FOOTNOTE and not block.note:
+        last.footnotes.append(block)
+    elif block.kind in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) and _PAGE_NUMBER.fullmatch(block.text):
+        items.append(Item("page_number", [block]))
+    else:
+        items.append(Item(TYPES[block.kind], [block]))
+
+
+def _with_captions(items: list[Item]) -> list[Item]:
+    """A caption goes to the nearer of the bodies just before it and just after it."""
+    kept = []
+    for index, item in enumerate(items):
+        beside = [other for other in items[max(0, index - 1) : index + 2] if other.type in BODIES]
+        nearest = min(beside, key=lambda other: _gap(item.block, other.block), default=None)
+        if item.block.kind is Kind.CAPTION and nearest and _gap(item.block, nearest.block) <= MAX_CAPTION_GAP:
+            nearest.captions.append(item.block)
+        else:
+            kept.append(item)
+    return kept
+
+
+def _gap(a: Block, b: Block) -> float:
+    return max(a.bbox.y0 - b.bbox.y1, b.bbox.y0 - a.bbox.y1)

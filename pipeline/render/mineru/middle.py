@@ -1,0 +1,126 @@
+"""`middle.json`, the tree of blocks in points, and `model.json`, the flat list in fractions of a page."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from itertools import count
+
+from ....layout.geometry import Box
+from ....layout.regions import Kind
+from ...document.schema import Block, Page
+from ...result import Document
+from .content import Json, html_of, latex_of, runs, text_of
+from .items import BODIES, DISCARDED, Item, picture_name
+
+
+def middle(document: Document, items: dict[int, list[Item]], family: str) -> Json:
+    continued = _continuations(items)
+    pages = [
+        _page(index, page, items[page.number], continued[page.number])
+        for index, page in enumerate(document.pages)
+    ]
+    return {"pdf_info": pages, "_backend": family, "_version_name": version("pagelift")}
+
+
+def model(document: Document, items: dict[int, list[Item]]) -> list[list[Json]]:
+    def entry(kind: str, block: Block, page: Page) -> Json:
+        sides = page.width, page.height, page.width, page.height
+        bbox = [round(edge / side, 3) for edge, side in zip(block.bbox, sides, strict=True)]
+        contents = {
+            Kind.TABLE: html_of(block),
+            Kind.FIGURE: None,
+            Kind.FORMULA: latex_of(block) and rf"\[{latex_of(block)}\]",
+        }
+        name = "equation" if block.kind is Kind.FORMULA else kind.removesuffix("_body")
+        return {
+            "type": name,
+            "bbox": bbox,
+            "angle": 0,
+            "content": contents.get(block.kind, text_of(block)) or None,
+        }
+
+    return [
+        [entry(*part, page) for item in items[page.number] for part in parts_of(item)]
+        for page in document.pages
+    ]
+
+
+def parts_of(item: Item) -> list[tuple[str, Block]]:
+    """Each block of an item with its own type, from the top."""
+    if item.type not in BODIES:
+        return [("text" if item.type == "list" else item.type, block) for block in item.blocks]
+    roles = ("body", item.blocks), ("caption", item.captions), ("footnote", item.footnotes)
+    parts = [(f"{item.type}_{role}", block) for role, blocks in roles for block in blocks]
+    return sorted(parts, key=lambda part: part[1].bbox.y0)
+
+
+def _page(index: int, page: Page, items: list[Item], continued: list[Json]) -> Json:
+    order = count(len(continued))
+    nodes = [_node(item, order) for item in items]
+    body = [node | {"index": n} for n, node in enumerate(continued)] + [
+        n for n in nodes if n["type"] not in DISCARDED
+    ]
+    return {
+        "page_idx": index,
+        "page_size": [int(page.width), int(page.height)],
+        "preproc_blocks": body,
+        "para_blocks": body,
+        "discarded_blocks": [node for node in nodes if node["type"] in DISCARDED],
+    }
+
+
+def _continuations(items: dict[int, list[Item]]) -> dict[int, list[Json]]:
+    """Where a joined block goes on, MinerU keeps an emptied one."""
+    nodes: dict[int, list[Json]] = {number: [] for number in items}
+    for block in (block for own in items.values() for item in own for block in item.blocks):
+        for place in block.locations[1:]:
+            is_table = block.kind is Kind.TABLE
+            node: Json = {
+                "type": "table_body" if is_table else "text",
+                "bbox": _points(place.bbox),
+                "angle": 0,
+            }
+            node |= {"index": 0, "lines": [], "lines_deleted": True}
+            nodes[place.page].append(
+                {"type": "table", "bbox": node["bbox"], "blocks": [node]} if is_table else node
+            )
+    return nodes
+
+
+def _node(item: Item, order: Iterator[int]) -> Json:
+    leaves = [_leaf(kind, block, next(order)) for kind, block in parts_of(item)]
+    if item.type not in (*BODIES, "list"):
+        return leaves[0] | ({"level": item.level} if item.type == "title" else {})
+    node = {
+        "type": item.type,
+        "bbox": _points(item.place.bbox),
+        "index": leaves[0]["index"],
+        "blocks": leaves,
+    }
+    details: dict[str, Json] = {
+        "list": {"sub_type": "text"},
+        "code": {"sub_type": "code", "guess_lang": item.block.language or "txt"},
+    }
+    return node | details.get(item.type, {})
+
+
+def _leaf(kind: str, block: Block, index: int) -> Json:
+    bbox = _points(block.bbox)
+    line = {"bbox": bbox, "spans": [{"bbox": bbox} | span for span in _spans(block)]}
+    return {"type": kind, "bbox": bbox, "angle": 0, "index": index, "lines": [line]}
+
+
+def _spans(block: Block) -> list[Json]:
+    pictured: dict[Kind, Json] = {
+        Kind.FIGURE: {"type": "image"},
+        Kind.TABLE: {"type": "table", "html": html_of(block)},
+        Kind.FORMULA: {"type": "interline_equation", "content": latex_of(block)},
+    }
+    if block.kind in pictured:
+        return [pictured[block.kind] | {"image_path": picture_name(block)}]
+    return [
+        {"type": "inline_equation" if is_math else "text", "content": text} for is_math, text in runs(block)
+    ]
+
+
+def _points(box: Box) -> list[int]:
+    return [int(edge) for edge in box]

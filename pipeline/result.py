@@ -1,0 +1,97 @@
+"""The result of parsing one file."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field
+
+from .document.schema import Block, Page
+from .options import DEFAULT_CHUNK_SIZE, RenderOptions, TableFormat, checked
+from .output import read_images, write_result
+from .readers.detection import InputError
+from .render.chunks import Chunk, chunks_of
+from .render.formats import ALWAYS_SAVED, FORMATS, format_named
+
+
+class Document(BaseModel):
+    schema_version: Literal[1] = 1
+    file_name: str
+    sha256: str  # of the file
+    title: str | None = None
+    pages: list[Page]
+    blocks: list[Block]  # in reading order, page furniture included
+    # By `Block.image`.
+    images: SkipValidation[Mapping[str, bytes]] = Field(default={}, exclude=True, repr=False)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """A saved JSON file, with those of its images that lie beside it. Raises `InputError`."""
+        path = Path(path)
+        try:
+            document = cls.model_validate_json(path.read_bytes())
+        except OSError as error:
+            raise InputError(path, f"it cannot be read ({error.strerror}); check the path") from None
+        except ValidationError as error:
+            raise InputError(path, _fault(error)) from None
+        document.images = read_images(path.parent, [block.image for block in document.blocks if block.image])
+        return document
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> Literal["complete", "partial", "failed"]:
+        unread = sum(page.status == "unread" for page in self.pages)
+        if not unread:
+            return "complete"
+        return "partial" if any(page.status == "read" for page in self.pages) else "failed"
+
+    @property
+    def markdown(self) -> str:
+        return self.render()
+
+    def render(
+        self,
+        format: str = "markdown",
+        *,
+        page_markers: bool = False,
+        tables: TableFormat = "auto",
+        chunk_size: int = DEFAULT_CHUNK_SIZE,
+    ) -> str:
+        """As `markdown`, as `json`, or as `chunks` in JSON Lines."""
+        return format_named(format).render(self, RenderOptions(page_markers, tables, chunk_size))
+
+    def to_markdown(self, *, page_markers: bool = False, tables: TableFormat = "auto") -> str:
+        return self.render(page_markers=page_markers, tables=tables)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1, exclude_none=True)
+
+    def chunks(self, *, size: int = DEFAULT_CHUNK_SIZE, tables: TableFormat = "auto") -> list[Chunk]:
+        """Pieces of Markdown of at most `size` characters, which follow the headings."""
+        return chunks_of(self.blocks, self.sha256, size, checked("tables", tables, TableFormat))
+
+    def save(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        formats: Iterable[str] = (),
+        page_markers: bool = False,
+        tables: TableFormat = "auto",
+        chunk_size: int = DEFAULT_CHUNK_SIZE,
+    ) -> Path:
+        """Write `<name>.md`, `<name>.json`, `images/` and any more `formats`. Gives the Markdown's path."""
+        wanted = list(map(format_named, (*ALWAYS_SAVED, *formats)))
+        options = RenderOptions(page_markers, tables, chunk_size)
+        texts = {
+            each.suffix: each.render(self, options) if each in wanted else None for each in FORMATS.values()
+        }
+        return write_result(Path(folder), texts, self.images)
+
+
+def _fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["loc"] == ("schema_version",):
+        return "its schema_version is not one that this Pagelift knows; upgrade Pagelift"
+    where = ".".join(map(str, first["loc"])) or "the file"
+    return f"it is not a document that Pagelift saved ({where}: {first['msg']}); give the .json from `parse`"

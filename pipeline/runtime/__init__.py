@@ -1,0 +1,1 @@
+"""Page workers, their scheduling, and the checkpoints of long documents."""

@@ -1,0 +1,1 @@
+"""Each model's prompts and the grammar of its answers."""

@@ -1,0 +1,109 @@
+"""The protocol of MinerU2.5. Step one is layout alone, and step two reads each region from a crop."""
+
+import math
+
+from PIL import Image
+
+from .....layout.geometry import Box
+from .....layout.pixels.ink import Ink
+from .....layout.regions import Kind
+from .....vlm_engine import Answer, Message, Picture, Request, Sampling
+from ....document.schema import Block, Location
+from ..interface import Ask, Crop, Reader, View
+from .answers import LaidOut, layout_regions, region_block
+
+SYSTEM = Message("system", ("You are a helpful assistant.",))
+LAYOUT_TASK, TEXT_TASK = "\nLayout Detection:", "\nText Recognition:"
+TASKS = {Kind.TABLE: "\nTable Recognition:", Kind.FORMULA: "\nFormula Recognition:"}
+PRESENCE_PENALTY, FREQUENCY_PENALTY, TABLE_FREQUENCY_PENALTY = 1.0, 0.05, 0.005
+NO_REPEAT_NGRAM_SIZE = 100
+
+LAYOUT_SIZE = 1036, 1036  # whatever the page's shape
+MIN_LAYOUT_TYPE_PIXELS = 4.0  # a line's height there; a broadsheet's comes to about 6
+MAX_CROP_ASPECT, MIN_CROP_SIDE = 50, 28
+BICUBIC = Image.Resampling.BICUBIC
+
+
+class MineruReader:
+    stronger_model: str | None = None
+
+    def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
+        """Its crops come from the full render, so only the layout's view of the page must be sharp enough."""
+        long = max(box.width, box.height)
+        return not ink.type_size or ink.type_size / long * LAYOUT_SIZE[0] >= MIN_LAYOUT_TYPE_PIXELS
+
+    def read_pages(self, views: list[View], ask: Ask) -> list[list[Block]]:
+        layouts = ask([_request(view.image.resize(LAYOUT_SIZE, BICUBIC), LAYOUT_TASK) for view in views])
+        return [
+            _read_regions(view, layout_regions(layout.text), ask) if layout else []
+            for view, layout in zip(views, layouts, strict=True)
+        ]
+
+    def read_crops(self, crops: list[Crop], ask: Ask) -> list[Block | None]:
+        answers = ask([_crop_request(view.image, kind) for view, kind in crops])
+        return [
+            _crop_block(crop, answer) if answer else None for crop, answer in zip(crops, answers, strict=True)
+        ]
+
+
+READER: Reader = MineruReader()
+
+
+def _crop_block(crop: Crop, answer: Answer) -> Block | None:
+    block = region_block(crop.kind, answer, crop.view.location) if answer.finish_reason == "stop" else None
+    return block if block and block.kind is crop.kind else None
+
+
+def _read_regions(view: View, regions: list[LaidOut], ask: Ask) -> list[Block]:
+    places = [Location(page=view.location.page, bbox=view.location.bbox.part(r.box)) for r in regions]
+    crops = {index: _crop(view.image, region) for index, region in enumerate(regions)}
+    requests = {
+        index: _crop_request(crop, regions[index].kind, _draft(view, places[index]))
+        for index, crop in crops.items()
+        if regions[index].kind is not Kind.FIGURE and min(crop.size)
+    }
+    answers = dict(zip(requests, ask(list(requests.values())), strict=True))
+    blocks = (region_block(r.kind, answers.get(index), places[index]) for index, r in enumerate(regions))
+    return [block for block in blocks if block]
+
+
+def _request(
+    image: Image.Image, task: str, draft: str = "", penalties: tuple[float, float] = (0, 0)
+) -> Request:
+    presence, frequency = penalties
+    sampling = Sampling(
+        top_p=0.01,
+        top_k=1,
+        presence_penalty=presence,
+        frequency_penalty=frequency,
+        no_repeat_ngram_size=NO_REPEAT_NGRAM_SIZE,
+    )
+    return Request((SYSTEM, Message("user", (Picture(image), task))), draft=draft, sampling=sampling)
+
+
+def _crop_request(crop: Image.Image, kind: Kind, draft: str = "") -> Request:
+    frequency = TABLE_FREQUENCY_PENALTY if kind is Kind.TABLE else FREQUENCY_PENALTY
+    task = TASKS.get(kind, TEXT_TASK)
+    return _request(_fitted(crop), task, draft if task == TEXT_TASK else "", (PRESENCE_PENALTY, frequency))
+
+
+def _draft(view: View, place: Location) -> str:
+    return " ".join(passage.text for passage in view.passages if place.bbox.holds(passage.box))
+
+
+def _crop(page: Image.Image, region: LaidOut) -> Image.Image:
+    x0, y0, x1, y1 = region.box
+    crop = page.crop((x0 * page.width, y0 * page.height, x1 * page.width, y1 * page.height))
+    return crop.rotate(region.turn, expand=True)
+
+
+def _fitted(crop: Image.Image) -> Image.Image:
+    """A sliver is padded, and a speck enlarged, to what the model takes."""
+    least = math.ceil(max(crop.size) / MAX_CROP_ASPECT)
+    if min(crop.size) < least:
+        sheet = Image.new("RGB", (max(crop.width, least), max(crop.height, least)), "white")
+        sheet.paste(crop, ((sheet.width - crop.width) // 2, (sheet.height - crop.height) // 2))
+        crop = sheet
+    if (scale := MIN_CROP_SIDE / min(crop.size)) > 1:
+        crop = crop.resize((math.ceil(crop.width * scale), math.ceil(crop.height * scale)), BICUBIC)
+    return crop

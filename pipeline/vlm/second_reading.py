@@ -1,0 +1,76 @@
+"""Reading again, from a closer crop, the blocks that are empty or in doubt."""
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from ...layout.regions import Kind
+from ..document.schema import Block, plain_text
+from ..routing.analysis import Passage
+from .session import Eyes
+from .verify.confidence import without_echo
+from .verify.coverage import written
+from .verify.ink_fit import InkFit
+from .verify.withholding import is_beyond_the_model
+
+MAX_SECOND_READINGS = 6  # of a page: the worst ones.
+MIN_AGREEMENT = 0.4
+MIN_KEPT_CONFIDENCE = 0.9  # under it, what the first reading has more may be invented
+MIN_PART_GAIN = 0.5  # in percent
+
+
+def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
+    fit = InkFit(blocks, eyes.ink)
+    blocks = [without_echo(fit.weighed(block)) for block in blocks]
+    doubtful = [
+        index for index, block in enumerate(blocks) if block.is_doubtful and block.kind is not Kind.FIGURE
+    ]
+    if is_beyond_the_model(blocks):  # a closer look does not help then
+        return blocks
+    worst = sorted(doubtful, key=lambda index: blocks[index].confidence)[:MAX_SECOND_READINGS]
+    # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
+    for bans_repeats in (False, True):
+        wanted = [(blocks[index].bbox, blocks[index].kind) for index in worst]
+        draft = eyes.survey.passages or [Passage(blocks[index].bbox, blocks[index].text) for index in worst]
+        readings = eyes.read_crops(wanted, draft, bans_repeats)
+        for index, second in zip(worst, readings, strict=True):
+            if second:
+                blocks[index] = _better(blocks[index], without_echo(fit.weighed(second)))
+        worst = [index for index in worst if blocks[index].kind is Kind.TABLE and not blocks[index].text]
+    return blocks
+
+
+def _better(first: Block, second: Block) -> Block:
+    is_surer = second.confidence > first.confidence and not _is_cut_short(second, first)
+    best = second if is_surer or not first.text else first
+    confidence = _settled(best, _agreement(first, second)) if first.text else best.confidence
+    kind = best.kind if first.kind is Kind.TABLE else first.kind
+    return best.model_copy(
+        update={"kind": kind, "locations": first.locations, "confidence": round(confidence, 3)}
+    )
+
+
+def _settled(best: Block, agreement: float) -> float:
+    """Readings at two scales are seldom wrong alike. Unsure ones with little in common are guesses."""
+    is_guessed = (
+        best.is_doubtful and agreement < MIN_AGREEMENT and best.kind not in (Kind.TABLE, Kind.FORMULA)
+    )
+    return agreement if is_guessed else max(best.confidence, agreement)
+
+
+def _agreement(first: Block, second: Block) -> float:
+    """Tables must agree cell by cell, since a right number in the wrong column is wrong."""
+    cells = [["".join(plain_text(cell.spans).split()) for cell in block.cells] for block in (first, second)]
+    return (
+        Levenshtein.normalized_similarity(*cells)
+        if all(cells)
+        else Levenshtein.normalized_similarity(written(first), written(second))
+    )
+
+
+def _is_cut_short(second: Block, first: Block) -> bool:
+    """A crop's first or last line is easily lost, and what is left is no less sure."""
+    part, whole = written(second), written(first)
+    is_part = (
+        len(part) < len(whole) and fuzz.partial_ratio(part, whole) > fuzz.ratio(part, whole) + MIN_PART_GAIN
+    )
+    return is_part and first.confidence >= MIN_KEPT_CONFIDENCE

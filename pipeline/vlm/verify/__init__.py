@@ -1,0 +1,1 @@
+"""Checking the VLM's answers against the text layer and the ink."""

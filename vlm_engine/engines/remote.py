@@ -1,0 +1,188 @@
+"""An engine behind any OpenAI-compatible server: Pagelift's own, or vLLM's."""
+
+import asyncio
+import base64
+import contextlib
+import io
+import os
+import threading
+from concurrent.futures import Future
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from ..errors import EngineError, RequestError
+from ..loading.checkpoint import model_type
+from ..loading.families import FAMILIES
+from ..messages import Answer, FinishReason, Picture, Request, Token
+from ..settings import EngineSettings
+
+RETRY_DELAYS = (0.5, 2.0, 6.0)  # seconds
+RETRIED_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+REFUSED_REQUEST_STATUSES = frozenset({400, 413, 422})
+TIMEOUT = httpx.Timeout(3600, connect=5)  # an answer may wait behind many others on a CPU
+MAX_IN_FLIGHT = 64
+END_TOKENS = [family.end_token for family in FAMILIES.values()]
+KEY_VARIABLE = "PAGELIFT_ENGINE_API_KEY"
+
+
+class RemoteEngine:
+    """Its calls run on an event loop of their own, so that cancelling one hangs up at once."""
+
+    def __init__(self, settings: EngineSettings) -> None:
+        url = _api_url(str(settings.engine_url))
+        self._address = f"{url.scheme}://{url.netloc.decode()}"  # without any password, for messages
+        limits = httpx.Limits(max_connections=MAX_IN_FLIGHT)
+        headers = {"Authorization": f"Bearer {key}"} if (key := os.environ.get(KEY_VARIABLE)) else {}
+        try:
+            self._http = httpx.AsyncClient(base_url=url, headers=headers, timeout=TIMEOUT, limits=limits)
+        except (ImportError, ValueError) as error:
+            raise EngineError(f"cannot use the proxy ({error}); check ALL_PROXY and HTTP_PROXY") from error
+        self._loop, self._closing, self._lock = asyncio.new_event_loop(), asyncio.Event(), threading.Lock()
+        self._is_closed = False
+        threading.Thread(target=self._run_loop, daemon=True).start()
+        try:
+            models = asyncio.run_coroutine_threadsafe(self._call("GET", "models"), self._loop).result()
+            self._card = _choose_model(models.get("data") or [], settings)
+            self.model_type = _family(self._card, settings)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def description(self) -> str:
+        return f"{self._card['id']} at {self._address}"
+
+    @property
+    def is_ready(self) -> bool:
+        return not self._is_closed
+
+    def submit(self, request: Request) -> Future[Answer]:
+        body = _body(request, self._card)
+        with self._lock:
+            if self._is_closed:
+                raise EngineError("the engine was closed")
+            return asyncio.run_coroutine_threadsafe(self._ask(body), self._loop)
+
+    def close(self) -> None:
+        with self._lock:
+            if not self._is_closed:
+                self._is_closed = True
+                self._loop.call_soon_threadsafe(self._closing.set)
+
+    def _run_loop(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # which cancels what is left
+            runner.run(self._closing.wait())
+            runner.run(self._http.aclose())
+
+    async def _ask(self, body: dict[str, Any]) -> Answer:
+        reply = await self._call("POST", "chat/completions", body)
+        try:
+            return _answer(reply)
+        except (LookupError, TypeError) as error:
+            raise EngineError(f"{self._address} gave no chat completion; check --engine-url") from error
+
+    async def _call(self, method: str, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
+        for delay in (0, *RETRY_DELAYS):
+            await asyncio.sleep(delay)
+            try:
+                response = await self._http.request(method, path, json=body)
+                if response.is_success:
+                    return dict(response.json())
+            except (httpx.HTTPError, ValueError, TypeError) as error:
+                cause = f"{type(error).__name__}: {error}"
+                continue
+            cause = f"status {response.status_code}: {' '.join(response.text[:300].split())}"
+            if body and response.status_code in REFUSED_REQUEST_STATUSES:
+                raise RequestError(cause)
+            if response.status_code not in RETRIED_STATUSES:
+                break
+        raise EngineError(f"the engine at {self._address} failed ({cause}); check it and --engine-url")
+
+
+def _api_url(address: str) -> httpx.URL:
+    with contextlib.suppress(httpx.InvalidURL):
+        if (url := httpx.URL(address.rstrip("/").removesuffix("/v1") + "/v1/")).scheme in ("http", "https"):
+            return url
+    raise EngineError("--engine-url is no web address; write it as in http://127.0.0.1:8000")
+
+
+def _choose_model(cards: list[dict[str, Any]], settings: EngineSettings) -> dict[str, Any]:
+    """`--model` names one of the served models, or is a local copy that tells the one's family."""
+    if "model" in settings.model_fields_set and not (len(cards) == 1 and Path(settings.model).is_dir()):
+        chosen = [card for card in cards if card["id"] == settings.model]
+    else:
+        chosen = cards
+    if len(chosen) != 1:
+        served = ", ".join(card["id"] for card in cards) or "nothing"
+        raise EngineError(f"the server serves {served}; name one of its models as --model")
+    return chosen[0]
+
+
+def _family(card: dict[str, Any], settings: EngineSettings) -> str:
+    if card.get("model_type") in FAMILIES:
+        return str(card["model_type"])
+    if Path(settings.model).is_dir():
+        return model_type(Path(settings.model))
+    name = f"{card['id']} {card.get('root')}".lower()
+    if family := next((kind for kind, family in FAMILIES.items() if family.name_hint in name), None):
+        return family
+    raise EngineError(
+        f"cannot tell what kind of model {card['id']} is; give a folder with its config.json as --model"
+    )
+
+
+def _body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
+    is_ours = card.get("owned_by") == "pagelift"
+    messages = [
+        {"role": message.role, "content": [_part(part, is_ours) for part in message.parts]}
+        for message in request.messages
+    ]
+    body = asdict(request.sampling) | {"model": card["id"], "messages": messages, "logprobs": True}
+    body |= {"top_k": request.sampling.top_k or -1, "top_logprobs": request.top_logprobs}
+    body |= {"stop": list(request.stop), "skip_special_tokens": request.skip_special_tokens}
+    if size := body.pop("no_repeat_ngram_size"):
+        body["vllm_xargs"] = {"no_repeat_ngram_size": size}
+    # vLLM refuses a limit that would overrun its context, where ours only stops there.
+    if request.max_tokens and (is_ours or 2 * request.max_tokens <= (card.get("max_model_len") or 0)):
+        body["max_tokens"] = request.max_tokens
+    if is_ours:
+        body |= {"cut_loops": request.cut_loops, "priority": request.priority}
+    if request.draft and is_ours:
+        body["prediction"] = {"type": "content", "content": request.draft}
+    return body
+
+
+def _part(part: str | Picture, is_ours: bool) -> dict[str, Any]:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    file = io.BytesIO()
+    part.image.save(file, "PNG", compress_level=1)
+    url = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return {"type": "image_url", "image_url": {"url": url} | ({"grid": part.grid} if is_ours else {})}
+
+
+def _answer(reply: dict[str, Any]) -> Answer:
+    choice, usage = reply["choices"][0], reply.get("usage") or {}
+    text = choice["message"]["content"] or ""
+    for end in END_TOKENS:
+        text = text.removesuffix(end)
+    tokens = tuple(
+        Token(
+            -1,
+            entry["token"],
+            entry["logprob"],
+            tuple((t["token"], t["logprob"]) for t in entry["top_logprobs"]),
+        )
+        for entry in (choice.get("logprobs") or {}).get("content") or []
+        if entry["token"] not in END_TOKENS
+    )
+    if "".join(token.text for token in tokens) != text:  # a character split over tokens comes garbled in them
+        tokens = (Token(-1, text, sum(token.logprob for token in tokens) / max(1, len(tokens))),)
+    reason: FinishReason = "length" if choice["finish_reason"] == "length" else "stop"
+    details = usage.get("completion_tokens_details") or {}
+    accepted, rejected = (details.get(f"{kind}_prediction_tokens") or 0 for kind in ("accepted", "rejected"))
+    reason = "loop" if choice.get("stop_reason") == "loop" else reason
+    return Answer(tokens, reason, accepted + rejected, accepted, usage.get("prompt_tokens", 0))

@@ -1,0 +1,145 @@
+"""One engine worker, as its parent keeps it: started, watched, and replaced when it dies or stalls."""
+
+import contextlib
+import threading
+import time
+from typing import Protocol
+
+from loguru import logger
+
+from ..errors import EngineError
+from ..hardware.devices import Seat
+from ..runtime import profiling
+from ..runtime.ipc import Cancel, Checking, Ended, Load, Ready, Start, Streamed, Submit
+from ..runtime.process import Worker, WorkerDied
+
+WATCHDOG_POLL_SECONDS = 0.25
+LOAD_SECONDS, CHECK_SECONDS = 1800, 300
+RESTART_TRIES = 3
+
+
+class Listener(Protocol):
+    """Called from the replica's own thread."""
+
+    def replica_said(self, message: Streamed | Ended) -> None: ...
+
+    def replica_died(self, replica: "Replica") -> None: ...
+
+    def dispatch(self) -> None:
+        """A replica has become ready."""
+
+
+class Replica:
+    def __init__(self, seat: Seat, start: Start, listener: Listener) -> None:
+        self.seat, self._start, self._listener = seat, start, listener
+        self._lock = threading.Lock()
+        self._worker = self._spawn()
+        self.settled = threading.Event()  # its first start has succeeded or failed
+        self.failure: EngineError | None = None
+        self.numerics, self.num_blocks = "", 0
+        self.is_ready = False
+        self.assigned: set[int] = set()  # request ids; the listener keeps these
+        self.load = Load()
+        self.restarts = 0
+        threading.Thread(target=self._keep_alive, daemon=True).start()
+
+    @property
+    def without(self) -> frozenset[str]:
+        return self._start.without
+
+    def send(self, message: Submit | Cancel) -> None:
+        self._worker.send(message)
+
+    def close(self) -> None:
+        with self._lock:
+            self.failure = self.failure or EngineError("the engine was closed")
+            self._worker.stop()
+
+    def _keep_alive(self) -> None:
+        try:
+            self._load()
+            self.settled.set()
+            while True:
+                self._listener.dispatch()
+                cause = self._listen()
+                self.is_ready, self.load = False, Load()
+                self._listener.replica_died(self)
+                self._restart(cause)
+        except Exception as error:  # this thread is the watchdog, so its end must not leave anyone waiting
+            if self.settled.is_set() and not self.failure:
+                logger.error("a replica is out of service: {}", error)
+            self.is_ready, self.failure = False, self.failure or EngineError(str(error))
+            self._worker.stop()
+            self.settled.set()
+            self._listener.replica_died(self)
+
+    def _restart(self, cause: str) -> None:
+        """What killed the worker may kill its successor as it loads, so there are several tries."""
+        for _ in range(RESTART_TRIES):
+            self._respawn(f"an engine worker {cause}; starting another")
+            self.restarts += 1
+            try:
+                return self._load()
+            except EngineError as error:
+                cause = f"could not start ({error})"
+        raise EngineError(f"an engine worker {cause}")
+
+    def _load(self) -> None:
+        """A device error can poison a process, so what fails its check is left out of a fresh one."""
+        while True:
+            feature, reply = self._try_to_load()
+            if isinstance(reply, Ready):
+                self.numerics, self.num_blocks, self.is_ready = reply.numerics, reply.num_blocks, True
+                return
+            self._worker.stop()
+            if not feature:
+                raise reply
+            self._start = self._start._replace(without=self._start.without | {feature})
+            self._respawn(f"on {self.seat.name}, {feature} failed its check ({reply}); starting without it")
+
+    def _try_to_load(self) -> tuple[str | None, Ready | EngineError]:
+        """What was being checked last, and how the start ended."""
+        self._worker.send(self._start)
+        feature = None
+        try:
+            while isinstance(
+                reply := self._worker.receive(CHECK_SECONDS if feature else LOAD_SECONDS), Checking
+            ):
+                feature = reply.feature
+        except (WorkerDied, TimeoutError):
+            when = "" if feature else " while loading the model; check the free memory"
+            reply = EngineError(f"a worker died or stalled{when}")
+        return feature, reply
+
+    def _respawn(self, warning: str) -> None:
+        with self._lock:
+            if self.failure:
+                raise self.failure
+            logger.warning("{}", warning)
+            self._worker = self._spawn()
+
+    def _spawn(self) -> Worker:
+        return Worker("pagelift.vlm_engine.worker.main", self.seat.environment)
+
+    def _listen(self) -> str:
+        """Pass messages on until the worker is gone, and say what became of it."""
+        patience, last_sign = self._start.settings.watchdog_seconds, time.monotonic()
+        while time.monotonic() - last_sign < patience:
+            try:
+                with contextlib.suppress(TimeoutError):
+                    self._handle(self._worker.receive(WATCHDOG_POLL_SECONDS))
+                    last_sign = time.monotonic()
+            except WorkerDied:
+                return f"ended with status {self._worker.stop()}"
+            if not self.assigned:
+                last_sign = time.monotonic()
+        self._worker.stop()
+        return f"made no progress for {patience:g} s"
+
+    def _handle(self, message: Load | Streamed | Ended | profiling.Tally) -> None:
+        if isinstance(message, Load):
+            self.load = message
+        elif isinstance(message, profiling.Tally):
+            profiling.add(message)
+        else:
+            self._listener.replica_said(message)

@@ -1,0 +1,1 @@
+"""Cores and accelerators: finding them, and placing replicas on them."""

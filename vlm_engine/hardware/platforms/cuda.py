@@ -1,0 +1,85 @@
+"""NVIDIA's GPUs, and the cards that pose as them in PyTorch: PPU, MACA and DCU."""
+
+import re
+
+import torch
+
+from ...errors import EngineError
+from ...ops.cuda import CudaOperators, FlashOperators
+from ...ops.numerics import Numerics
+from ...runtime.ipc import Memory
+from ...settings import DType
+from .interface import Forward, Platform, float_for
+
+AMPERE = (8, 0)
+WARM_UP_RUNS = 2
+
+
+class Cuda(Platform):
+    def __init__(self, index: int = 0) -> None:
+        torch.cuda.set_device(index)
+        self.device, self.name = torch.device("cuda", index), torch.cuda.get_device_name(index)
+        self._capability = torch.cuda.get_device_capability(index)
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it would build a plan for every new shape
+        self._pool = torch.cuda.graph_pool_handle()  # graphs never run together, so they share their memory
+        self.capture = self._capture
+
+    @staticmethod
+    def count() -> int:
+        if not torch.backends.cuda.is_built():
+            raise EngineError(f"torch {torch.__version__} is a CPU build; install the build for your GPU")
+        torch.cuda.init()  # raises the driver's own complaint, where counting would only say zero
+        return torch.cuda.device_count()
+
+    def numerics(self, dtype: DType, without: frozenset[str] = frozenset()) -> Numerics:
+        is_modern = self._capability >= AMPERE
+        chosen = float_for(dtype, self.name, has_bfloat16=is_modern)
+        ops = FlashOperators if is_modern and chosen is not torch.float32 else CudaOperators
+        return Numerics.throughout(ops(chosen, self.device, without))
+
+    def memory(self) -> Memory:
+        return Memory(*torch.cuda.mem_get_info(self.device), torch.cuda.memory_reserved(self.device))
+
+    def explain(self, error: Exception) -> Exception:
+        built = torch.cuda.get_arch_list()
+        if "no kernel image" not in str(error) or has_kernels_for(self._capability, built):
+            return error
+        major, minor = self._capability
+        is_too_new = all(self._capability > _capability_of(arch) for arch in built)
+        wanted = "CUDA 12.8 or later" if is_too_new else "an older CUDA"
+        return EngineError(
+            f"{self.name} is sm_{major}{minor}, and torch {torch.__version__} has kernels only for "
+            f"{', '.join(built)}; install a torch built for {wanted}"
+        )
+
+    def _capture(self, forward: Forward) -> Forward:
+        side = torch.cuda.Stream()
+        side.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(side):  # libraries set themselves up on first use, which cannot be captured
+            for _ in range(WARM_UP_RUNS):
+                forward()
+        torch.cuda.current_stream().wait_stream(side)
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph, pool=self._pool):
+            out = forward()
+
+        def replay() -> torch.Tensor:
+            graph.replay()
+            return out
+
+        return replay
+
+
+def has_kernels_for(capability: tuple[int, int], built: list[str]) -> bool:
+    """A binary runs on later minors of its major, and PTX on anything later. An `a` build is for one chip."""
+
+    def runs(arch: str) -> bool:
+        own = _capability_of(arch)
+        is_compatible = arch.startswith("compute") or own[0] == capability[0]
+        return own == capability if arch.endswith("a") else own <= capability and is_compatible
+
+    return any(map(runs, built))
+
+
+def _capability_of(arch: str) -> tuple[int, int]:
+    return divmod(int(re.sub(r"\D", "", arch) or 0), 10)

@@ -1,0 +1,64 @@
+"""The preflight, in a process of its own: count the devices, and run a tiny kernel on each."""
+
+from typing import TYPE_CHECKING
+
+from ...errors import EngineError
+from ...runtime.ipc import DeviceReport, Findings, Probe
+from ...runtime.process import Channel
+from ...settings import DType
+from . import platform_for
+
+if TYPE_CHECKING:  # importing torch is one of the things that may fail
+    from .interface import Platform
+
+MIN_FREE_BYTES = 2 * 2**30
+SIDE = 16
+
+
+def serve(channel: Channel) -> None:
+    probe: Probe = channel.receive()
+    try:
+        platform = platform_for(probe.kind)
+        if not (count := platform.count()):
+            raise EngineError("no device is visible")
+        if absent := [index for index in probe.indices if index >= count]:
+            raise EngineError(f"there is no device {absent[0]}; --devices takes 0 to {count - 1} here")
+        indices = (probe.indices or range(count))[: probe.most]
+        channel.send(Findings([_report(platform, index, probe.dtype) for index in indices]))
+    except Exception as error:  # each vendor's libraries raise their own kinds
+        channel.send(Findings(fault=_worded(error)))
+
+
+def _report(kind: "type[Platform]", index: int, dtype: DType) -> DeviceReport:
+    report = DeviceReport(index)
+    try:
+        platform = kind(index)
+        report = report._replace(name=platform.name)
+        report = report._replace(numerics=_run_kernels(platform, dtype), memory=platform.memory())
+        if report.memory and report.memory.free < MIN_FREE_BYTES:
+            raise EngineError(f"it is out of memory, with {report.memory.free / 2**30:.1f} GiB free")
+    except Exception as error:
+        return report._replace(fault=_worded(error))
+    return report
+
+
+def _run_kernels(platform: "Platform", dtype: DType) -> str:
+    import torch
+
+    numerics = platform.numerics(dtype)
+    try:
+        ones = numerics.vision.place(torch.ones(SIDE, SIDE))
+        total = float(((ones + ones) @ ones).cpu().float().sum())
+    except Exception as error:
+        raise platform.explain(error) from None
+    if total != 2 * SIDE**3:
+        raise EngineError(f"a tiny product in {numerics.description} came out wrong")
+    return numerics.description
+
+
+def _worded(error: BaseException) -> str:
+    """One line. The cause of a failed import says more than the import does."""
+    if isinstance(error, EngineError):
+        return str(error)
+    line = str(error).strip().partition("\n")[0].replace("; ", ", ").rstrip(".")
+    return f"{line} ({_worded(error.__cause__)})" if error.__cause__ else line

@@ -1,0 +1,92 @@
+"""Finding a model, and checking all that can be checked before any weight is loaded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import EngineError
+from ..settings import EngineSettings, ModelSource
+from . import hubs, lora
+from .families import FAMILIES
+from .model_files import StoredTensor, decoder_config, index_tensors, read_json
+
+NEEDED_FILES = ("config.json", "tokenizer.json", "preprocessor_config.json", "*.safetensors")
+# Room for eight dense pages. Memory is taken only as blocks are first used.
+DEFAULT_CACHE_TOKENS = 20_480
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    model_type: str
+    tensors: dict[str, StoredTensor]
+    updates: dict[str, lora.Update]
+    context: int
+    num_blocks: int
+
+
+def open_checkpoint(settings: EngineSettings, on_download: hubs.DownloadProgress | None = None) -> Checkpoint:
+    folder = find_model(settings.model, settings.model_source, on_download)
+    tensors = index_tensors(sorted(folder.glob("*.safetensors")))
+    updates = lora.read_adapter(settings.lora.absolute(), settings.model, tensors) if settings.lora else {}
+    longest = int(decoder_config(read_json(folder / "config.json")).get("max_position_embeddings", 0))
+    context = settings.max_model_len or longest
+    if not 0 < context <= longest:
+        raise EngineError(f"the model's context is {longest} tokens; lower --max-model-len to that")
+    num_blocks = settings.num_blocks or -(-max(context, DEFAULT_CACHE_TOKENS) // settings.block_size)
+    if (held := num_blocks * settings.block_size) < context:
+        raise EngineError(
+            f"the cache holds {held} tokens and the context is {context}; "
+            "raise --num-blocks or lower --max-model-len"
+        )
+    return Checkpoint(folder, model_type(folder), tensors, updates, context, num_blocks)
+
+
+def find_model(
+    model: str, source: ModelSource = "huggingface", on_download: hubs.DownloadProgress | None = None
+) -> Path:
+    """The folder of `model`, downloaded if it is a name that is not whole in the cache."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        if _is_path(model):
+            raise EngineError(f"there is no model folder {model}; check the path given as --model")
+        folder = _from_hub(model, source, on_download)
+    if (folder / lora.CONFIG).exists() and not (folder / "config.json").exists():
+        raise EngineError(f"{model} is an adapter; give it as --lora, and its base model as --model")
+    if missing := _missing_files(folder):
+        raise EngineError(f"{folder} lacks {', '.join(missing)}; give a whole checkpoint as --model")
+    model_type(folder)
+    return folder.absolute()
+
+
+def cached_model(model: str, source: ModelSource) -> Path | None:
+    """Its folder, if using it needs no network. Raises `EngineError` for a path that holds no model."""
+    if Path(model).expanduser().is_dir() or _is_path(model):
+        return find_model(model)
+    folder = hubs.cached(model, source)
+    return folder if folder and not _missing_files(folder) else None
+
+
+def _is_path(model: str) -> bool:
+    return Path(model).expanduser().is_absolute() or model.startswith(".")
+
+
+def model_type(folder: Path) -> str:
+    """The family that the checkpoint names. Raises `EngineError` for one that the engine cannot run."""
+    if (kind := read_json(folder / "config.json").get("model_type")) not in FAMILIES:
+        raise EngineError(
+            f"{folder} holds a model of type {kind!r}; give one of type {' or '.join(FAMILIES)} as --model"
+        )
+    return str(kind)
+
+
+def _from_hub(name: str, source: ModelSource, on_download: hubs.DownloadProgress | None) -> Path:
+    if folder := cached_model(name, source):
+        return folder
+    model_type(hubs.download(name, source, ["config.json"], None))  # refuse it before fetching gigabytes
+    return hubs.download(name, source, hubs.MODEL_FILES, on_download)
+
+
+def _missing_files(folder: Path) -> list[str]:
+    index = folder / "model.safetensors.index.json"
+    shards = sorted(set(read_json(index).get("weight_map", {}).values())) if index.exists() else []
+    return [pattern for pattern in (*NEEDED_FILES, *shards) if not any(folder.glob(pattern))]

@@ -1,0 +1,47 @@
+"""Reading a model folder's configs and the index of its tensors, without torch."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from safetensors import SafetensorError, safe_open
+
+from ..errors import EngineError
+
+
+class StoredTensor(NamedTuple):
+    file: Path
+    key: str
+    shape: tuple[int, ...]
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError) as error:
+        raise EngineError(f"cannot read {path} ({error}); fetch it again") from error
+
+
+def decoder_config(config: dict[str, Any]) -> dict[str, Any]:
+    """Older checkpoints keep the decoder's keys at the top. Where there are both, the nested ones hold."""
+    return config | dict(config.get("text_config") or {})
+
+
+def index_tensors(files: list[Path], prefix: str = "") -> dict[str, StoredTensor]:
+    """By canonical name, less `prefix`."""
+    index = {}
+    for path in files:
+        try:
+            with safe_open(path, "numpy") as file:
+                for key in file.keys():  # noqa: SIM118 (it is no dict)
+                    stored = StoredTensor(path, key, tuple(file.get_slice(key).get_shape()))
+                    index[_canonical(key.removeprefix(prefix))] = stored
+        except (OSError, SafetensorError) as error:
+            raise EngineError(f"cannot read {path} ({error}); fetch it again") from error
+    return index
+
+
+def _canonical(name: str) -> str:
+    """transformers 5 moved Qwen2-VL's modules. Its checkpoints and adapters come under either name."""
+    return re.sub(r"^model\.(?=visual\.)|(?<=^model\.)language_model\.", "", name)

@@ -1,0 +1,1 @@
+"""Worker processes, the messages between them, and profiling."""

@@ -1,0 +1,86 @@
+"""What a parent and an engine worker tell each other."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..errors import RequestError
+from ..loading.checkpoint import Checkpoint
+from ..messages import Answer, Request, Token
+from ..settings import DType, EngineSettings
+
+
+class Start(NamedTuple):
+    checkpoint: Checkpoint
+    settings: EngineSettings
+    kind: str  # of device
+    cores: list[int]
+    without: frozenset[str] = frozenset()  # fused operators, or graphs, that failed their check
+
+
+class Submit(NamedTuple):
+    id: int
+    request: Request
+    stream: bool = False
+
+
+class Cancel(NamedTuple):
+    id: int
+
+
+class Checking(NamedTuple):
+    """If the worker now fails or dies, this is to blame."""
+
+    feature: str | None
+
+
+class Ready(NamedTuple):
+    numerics: str
+    num_blocks: int
+
+
+class Streamed(NamedTuple):
+    """The answer's tokens from index `start` on."""
+
+    id: int
+    start: int
+    tokens: tuple[Token, ...]
+
+
+class Ended(NamedTuple):
+    id: int
+    outcome: Answer | RequestError
+
+
+class Load(NamedTuple):
+    """Sent after every step, so it is also the watchdog's sign of life."""
+
+    requests: int = 0
+    used_blocks: int = 0
+
+
+class Probe(NamedTuple):
+    kind: str
+    indices: list[int]  # of the devices to try; empty for all
+    most: int | None
+    dtype: DType
+
+
+class Memory(NamedTuple):
+    """In bytes."""
+
+    free: int
+    total: int
+    held: int  # by this process's allocator
+
+
+class DeviceReport(NamedTuple):
+    number: int
+    name: str = ""
+    numerics: str = ""
+    memory: Memory | None = None
+    fault: str | None = None
+
+
+class Findings(NamedTuple):
+    devices: Sequence[DeviceReport] = ()
+    fault: str | None = None

@@ -1,0 +1,1 @@
+"""Pagelift's own HTTP API."""

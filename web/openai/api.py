@@ -1,0 +1,140 @@
+"""The engine alone over HTTP, for OpenAI's clients and MinerU's."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator
+from concurrent.futures import Future
+
+import fastapi
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse, Response, StreamingResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+
+from ...vlm_engine import Answer, EngineError, LocalEngine, Request, RequestError, Token
+from ..errors import Refusal
+from .chat_reply import ChatReply, Json, error_body
+from .chat_request import ChatRequest
+from .metrics import EngineMetrics
+
+MAX_BODY_BYTES = 128 * 2**20
+
+
+def create_engine_app(engine: LocalEngine) -> fastapi.FastAPI:
+    app = fastapi.FastAPI(title="Pagelift engine", openapi_url=None)
+    metrics, started = EngineMetrics(engine), int(time.time())
+    for kind in (Refusal, RequestError, EngineError, ClientDisconnect):
+        app.add_exception_handler(kind, _error_response)
+
+    @app.get("/health")
+    def health() -> Response:
+        ready = engine.status().ready_replicas
+        return JSONResponse({"ready_replicas": ready}, 200 if ready else 503)
+
+    @app.get("/metrics")
+    def exposition() -> Response:
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+
+    @app.get("/v1/models")
+    def models() -> Json:
+        card = {"id": engine.name, "object": "model", "created": started, "owned_by": "pagelift"}
+        return {
+            "object": "list",
+            "data": [card | {"max_model_len": engine.context, "model_type": engine.model_type}],
+        }
+
+    @app.post("/v1/chat/completions")
+    async def complete(http: fastapi.Request) -> Response:
+        chat = await _read_chat(http, engine.name)
+        exchange = _Exchange(engine, await run_in_threadpool(chat.for_engine), chat.stream)
+        metrics.watch(exchange.future)
+        # The first event is awaited here, so that a refused request gets an error status even if it streams.
+        first, reply = await exchange.first_event(http), ChatReply(engine.name, chat.logprobs)
+        if isinstance(first, Answer) and not chat.stream:
+            return JSONResponse(reply.whole(first))
+        events = _stream(exchange, first, reply, chat.stream_options.include_usage)
+        return StreamingResponse(events, media_type="text/event-stream")
+
+    return app
+
+
+class _Exchange:
+    """One request's events, carried from the engine's threads into the event loop."""
+
+    def __init__(self, engine: LocalEngine, request: Request, stream: bool) -> None:
+        loop = asyncio.get_running_loop()
+        self._events: asyncio.Queue[tuple[Token, ...] | Future[Answer]] = asyncio.Queue()
+
+        def post(event: tuple[Token, ...] | Future[Answer]) -> None:
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(self._events.put_nowait, event)
+
+        self.future = engine.submit(request, post if stream else None)
+        self.future.add_done_callback(post)
+
+    async def next_event(self) -> tuple[Token, ...] | Answer:
+        event = await self._events.get()
+        return event.result() if isinstance(event, Future) else event
+
+    async def first_event(self, http: fastapi.Request) -> tuple[Token, ...] | Answer:
+        """Once the body is read, all that can arrive from the client is its hanging up."""
+        event, hang_up = asyncio.ensure_future(self.next_event()), asyncio.ensure_future(http.receive())
+        await asyncio.wait([event, hang_up], return_when=asyncio.FIRST_COMPLETED)
+        if hang_up.cancel():
+            return event.result()
+        event.cancel()
+        self.future.cancel()
+        raise ClientDisconnect
+
+
+async def _stream(
+    exchange: _Exchange, event: tuple[Token, ...] | Answer, reply: ChatReply, with_usage: bool
+) -> AsyncIterator[str]:
+    sent = 0
+    try:
+        while not isinstance(event, Answer):
+            yield _server_sent(reply.chunk(event))
+            sent += len(event)
+            event = await exchange.next_event()
+        yield _server_sent(reply.chunk(event.tokens[sent:], event))
+        if with_usage:
+            yield _server_sent(reply.usage_chunk(event))
+    except (RequestError, EngineError) as error:
+        yield _server_sent(error_body(str(error), _status_of(error)))
+    finally:
+        exchange.future.cancel()  # it is still running only if the client hung up
+    yield "data: [DONE]\n\n"
+
+
+def _server_sent(data: Json) -> str:
+    return f"data: {json.dumps(data)}\n\n"
+
+
+async def _read_chat(http: fastapi.Request, served: str) -> ChatRequest:
+    body = bytearray()
+    async for piece in http.stream():
+        body += piece
+        if len(body) > MAX_BODY_BYTES:
+            raise Refusal(413, f"the request is over {MAX_BODY_BYTES >> 20} MiB; send smaller images")
+    try:
+        # Clients write null for "the default".
+        chat = ChatRequest.model_validate({k: v for k, v in json.loads(body).items() if v is not None})
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
+        raise Refusal(400, "; ".join(faults)) from None
+    except (ValueError, AttributeError, RecursionError):
+        raise Refusal(400, "the body is not a JSON object") from None
+    if chat.model not in (None, served):
+        raise Refusal(404, f"this server has only the model {served}")
+    return chat
+
+
+def _status_of(error: Exception) -> int:
+    return error.status if isinstance(error, Refusal) else 400 if isinstance(error, RequestError) else 503
+
+
+def _error_response(_: fastapi.Request, error: Exception) -> Response:
+    status = _status_of(error)
+    return Response(json.dumps(error_body(str(error), status)), status, media_type="application/json")

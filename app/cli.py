@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..vlm_engine import EngineSettings
-from ..vlm_engine.hardware.devices import stack_for, suited
+from ..vlm_engine.hardware.devices import backend_for, suited
 from ..vlm_engine.loading.checkpoint import find_model
 from ..vlm_engine.settings import ModelSource
 from .commands import converting, servers
@@ -50,7 +50,7 @@ def download(
     """Fetch a model's weights for offline use, and print their folder."""
     settings = checked(EngineSettings, {"model": model, "model_source": model_source})
     with servers.starting() as display:
-        settings = suited(settings, stack_for(settings))
+        settings = suited(settings, backend_for(settings))
         folder = find_model(settings.model, settings.model_source, display.model_download)
     typer.echo(folder)
 

@@ -17,7 +17,7 @@ from PIL import Image
 from random_checkpoint import save_checkpoint
 
 from pagelift.vlm_engine import EngineSettings, LocalEngine, Picture, Request, Sampling
-from pagelift.vlm_engine.hardware.devices import stack_for
+from pagelift.vlm_engine.hardware.devices import backend_for
 
 LAYOUT_SIZE, CROP_SIZE = (1036, 1036), (700, 112)
 LAYOUT_TOKENS_PER_CROP = 16
@@ -57,7 +57,7 @@ def main() -> None:
         save_checkpoint(Path(folder))
         settings = EngineSettings(model=folder, self_check=False)
         rate = measure(settings, page, options.pages)
-        if stack_for(settings).kind == "cuda" and not settings.enforce_eager:
+        if backend_for(settings).kind == "cuda" and not settings.enforce_eager:
             eager = measure(settings.model_copy(update={"enforce_eager": True}), page, options.pages)
             print(f"graphs make it {rate / eager:.2f} times as fast")
 

@@ -40,14 +40,18 @@ class Box(NamedTuple):
     def touches(self, other: "Box") -> bool:
         return self.x0 < other.x1 and other.x0 < self.x1 and self.y0 < other.y1 and other.y0 < self.y1
 
-    def share_in(self, other: "Box") -> float:
+    def overlap_ratio(self, other: "Box") -> float:
         """How much of this box lies in `other`, from 0 to 1."""
-        return self.clipped(other).area / self.area if self.area else float(other.holds(self))
+        return self.clipped(other).area / self.area if self.area else float(other.contains_centre(self))
 
-    def holds(self, other: "Box") -> bool:
+    def contains_centre(self, other: "Box") -> bool:
         """Whether the centre of `other` lies in this box."""
         x, y = other.centre
         return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
+
+    # The names under which these two were released.
+    holds = contains_centre
+    share_in = overlap_ratio
 
     def grown(self, margin: float) -> "Box":
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .geometry import Box
 
 
-class Turn(NamedTuple):
+class Rotation(NamedTuple):
     """Of a page of this size, about its centre, onto a sheet that is just large enough."""
 
     width: float
@@ -19,11 +19,11 @@ class Turn(NamedTuple):
         sides = self.width * cos + self.height * sin, self.width * sin + self.height * cos
         return Box(0, 0, *(round(side, 2) for side in sides))
 
-    def forth(self, box: Box) -> Box:
+    def apply(self, box: Box) -> Box:
         """Where a box of the page lies on the upright sheet."""
         return _moved(box, Box(0, 0, self.width, self.height), self.upright, self.clockwise)
 
-    def back(self, box: Box) -> Box:
+    def invert(self, box: Box) -> Box:
         """Where a box of the upright sheet lies on the page."""
         return _moved(box, self.upright, Box(0, 0, self.width, self.height), -self.clockwise)
 

@@ -12,7 +12,7 @@ from .document.schema import Block, Location
 from .extraction import PageResult
 from .passes import refine
 from .result import Document
-from .routing.analysis import Description
+from .routing.analysis import FileInfo
 
 # What programs write as the title when the author gave none.
 _NO_TITLE = re.compile(
@@ -23,7 +23,7 @@ _NO_TITLE = re.compile(
 @profiling.stage("passes", time.thread_time)
 def assemble(
     path: Path,
-    description: Description,
+    description: FileInfo,
     results: list[PageResult],
     images: Mapping[str, bytes],
     sha256: str,
@@ -42,13 +42,13 @@ def assemble(
 
 
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:
-    turns = {result.page.number: result.turn for result in results}
+    turns = {result.page.number: result.rotation for result in results}
     for block in blocks:
         block.locations = [
-            Location(page=at.page, bbox=turns[at.page].back(at.bbox)) for at in block.locations
+            Location(page=at.page, bbox=turns[at.page].invert(at.bbox)) for at in block.locations
         ]
     for result in results:
-        result.page.width, result.page.height = result.turn.width, result.turn.height
+        result.page.width, result.page.height = result.rotation.width, result.rotation.height
 
 
 def _title(blocks: list[Block], declared: str | None) -> str | None:

@@ -10,9 +10,9 @@ from PIL.Image import Image
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
 from .readers.detection import InputError
-from .routing.analysis import Mark, Need
+from .routing.analysis import Highlight, VlmNeed
 from .runtime.pool import PageWorkers
-from .runtime.scheduling import Errand
+from .runtime.scheduling import PageTask
 
 WORKERS = 2
 GLANCED_PAGES = 50  # in one task, which has a page's deadline
@@ -29,27 +29,27 @@ class Inspector:
         count = self._ask("describe", path, password).page_count
         return selected_in(path, parse_ranges(pages), count, self._limits.max_pages)
 
-    def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[Need]:
+    def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[VlmNeed]:
         numbers = self.page_numbers(path, pages, password)
         runs = (numbers[start : start + GLANCED_PAGES] for start in range(0, len(numbers), GLANCED_PAGES))
-        needs = Counter[Need]()
+        needs = Counter[VlmNeed]()
         for run in runs:
             try:
                 needs.update(self._ask("forecast", path, password, run))
             except InputError:  # one of these is a bad page, which need not cost the file
-                needs[Need.PERHAPS_PART] += len(run)
+                needs[VlmNeed.PERHAPS_PART] += len(run)
         return needs
 
     def picture(self, path: Path, number: int, longest_side: int, password: str | None = None) -> Image:
         picture: Image = self._ask("picture", path, password, number, longest_side)
         return picture
 
-    def excerpt(self, path: Path, numbers: list[int], marks: Sequence[Mark] = ()) -> bytes:
+    def excerpt(self, path: Path, numbers: list[int], marks: Sequence[Highlight] = ()) -> bytes:
         """A PDF of those pages, with the marks drawn on them."""
         return bytes(self._ask("excerpt", path, None, numbers, marks))
 
     def close(self) -> None:
         self._workers.close()
 
-    def _ask(self, task: str, path: Path, password: str | None, *arguments: object) -> Any:
-        return self._workers.ask(Errand(), task, path, password, *arguments)[1]
+    def _ask(self, operation: str, path: Path, password: str | None, *arguments: object) -> Any:
+        return self._workers.ask(PageTask(), operation, path, password, *arguments)[1]

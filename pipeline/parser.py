@@ -21,7 +21,7 @@ from typing import NamedTuple, Self
 from ..vlm_engine import EngineError, EngineSettings
 from ..vlm_engine.hardware.backends import CPU
 from ..vlm_engine.hardware.cores import core_budget
-from ..vlm_engine.hardware.devices import stack_of_kind
+from ..vlm_engine.hardware.devices import backend_of_kind
 from .assembly import assemble
 from .document.image_store import ImageStore
 from .extraction import PageResult, extract_page
@@ -31,11 +31,11 @@ from .page_ranges import parse_ranges, selected_in
 from .progress import Progress
 from .readers.detection import Input
 from .result import Document
-from .routing.analysis import Survey
-from .runtime.checkpoint import Journal
+from .routing.analysis import PageAnalysis
+from .runtime.checkpoint import Checkpoint
 from .runtime.fingerprint import file_digest, fingerprint
 from .runtime.pool import MAX_WORKERS, PageWorkers
-from .runtime.scheduling import Errand
+from .runtime.scheduling import PageTask
 from .vlm.lazy_engine import LazyEngine
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
@@ -157,9 +157,9 @@ class Parser:
         self.close()
 
     def _parse(self, order: _Order) -> Document:
-        errand = Errand(self._turn, order.document)
-        errand.check()
-        source, description = self._workers.ask(errand, "describe", order.path, order.password)
+        task = PageTask(self._turn, order.document)
+        task.check()
+        source, description = self._workers.ask(task, "describe", order.path, order.password)
         numbers = selected_in(order.path, order.ranges, description.page_count, self._limits.max_pages)
         results, images, sha256 = list[PageResult](), ImageStore(), file_digest(order.path)
         self._progress.pages_done(order.path, 0, len(numbers))
@@ -180,7 +180,7 @@ class Parser:
         if not order.journal or len(numbers) < MIN_JOURNAL_PAGES:
             yield from self._read_pages(order, source, numbers)
             return
-        journal = Journal(order.journal, fingerprint(self._settings, sha256, order.mode, self._layout))
+        journal = Checkpoint(order.journal, fingerprint(self._settings, sha256, order.mode, self._layout))
         missing = set(numbers)
         for result in journal.restore():
             if result.page.number in missing:
@@ -199,10 +199,8 @@ class Parser:
                 share = max(1, self._window // len(self._readers))
                 for number in islice(unstarted, max(0, share - len(running))):
                     turn = max(turn, self._turn) + 1
-                    errand = Errand(turn, order.document)
-                    running.add(
-                        self._page_threads.submit(self._read_page, source, number, order.mode, errand)
-                    )
+                    task = PageTask(turn, order.document)
+                    running.add(self._page_threads.submit(self._read_page, source, number, order.mode, task))
                 if not running:
                     return
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
@@ -210,21 +208,21 @@ class Parser:
         finally:
             self._readers.remove(order.document)
 
-    def _read_page(self, source: Input, number: int, mode: Mode, errand: Errand) -> PageResult:
-        survey = self._workers.survey(source, number, mode, self._layout, errand)
+    def _read_page(self, source: Input, number: int, mode: Mode, task: PageTask) -> PageResult:
+        survey = self._workers.survey(source, number, mode, self._layout, task)
         try:
-            result = extract_page(survey, self._engine, errand)
+            result = extract_page(survey, self._engine, task)
         except (EngineError, CancelledError):
             raise
         except Exception as error:  # a fault of ours on one page must not cost the others
             cause = f"an internal error ({error!r}); please report it, and try another --mode"
-            result = extract_page(Survey.unread(number, cause), self._engine)
-        self._turn = min(self._turn + 1, max(self._turn, errand.turn))
+            result = extract_page(PageAnalysis.unread(number, cause), self._engine)
+        self._turn = min(self._turn + 1, max(self._turn, task.priority))
         return result
 
 
 def window_for(mode: Mode, settings: EngineSettings) -> int:
-    if mode != "text" and (settings.engine_url or stack_of_kind(settings) is not CPU):
+    if mode != "text" and (settings.engine_url or backend_of_kind(settings) is not CPU):
         return ACCELERATOR_WINDOW
     return max(
         WINDOW,

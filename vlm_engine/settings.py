@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from .hardware.backends import KINDS, STACKS
+from .hardware.backends import BACKENDS, KINDS
 
 DEFAULT_MODEL = "ibm-granite/granite-docling-258M"
 ACCELERATOR_MODEL = "opendatalab/MinerU2.5-Pro-2605-1.2B"
@@ -24,7 +24,7 @@ def parse_devices(devices: str | None) -> tuple[str | None, list[int]]:
     """The kind and the indices, of which either may be left open. `cuda:0,cuda:2` is `cuda:0,2`."""
     text = (devices or "auto").replace(" ", "").lower()
     kinds, numbers = set(re.findall("[a-z]+", text)), [int(number) for number in re.findall("[0-9]+", text)]
-    numbered = "|".join({stack.kind for stack in STACKS if stack.variables})
+    numbered = "|".join({stack.kind for stack in BACKENDS if stack.variables})
     is_well_formed = re.fullmatch(f"auto|{'|'.join(KINDS)}|((({numbered}):)?[0-9]+(,|$))+", text)
     if not is_well_formed or len(kinds) > 1 or len(set(numbers)) < len(numbers):
         raise ValueError(f"give one of {', '.join(KINDS)}, or different devices of one kind, as in cuda:0,2")

@@ -1,7 +1,7 @@
 """A request that a server will not or cannot answer."""
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     """The message gives cause and remedy, and `status` is the HTTP status that fits."""
 
     def __init__(self, status: int, message: str) -> None:

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 
 from .api.guard import Guard, refusal_response
 from .api.routes import parse_routes
-from .errors import Refusal
+from .errors import ApiError
 from .jobs.metrics import JobMetrics
 from .jobs.queue import JobQueue
 from .jobs.refusals import disk_refusal
@@ -29,7 +29,7 @@ def create_service(queue: JobQueue, api_key: str | None = None, with_api: bool =
     if with_api:
         app.include_router(parse_routes(queue))
         app.include_router(mineru_routes(queue))
-    for kind in (Refusal, ClientDisconnect, HTTPException, RequestValidationError):
+    for kind in (ApiError, ClientDisconnect, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _error_response)
     metrics = JobMetrics(queue)
 
@@ -52,8 +52,8 @@ def create_service(queue: JobQueue, api_key: str | None = None, with_api: bool =
 async def _error_response(http: fastapi.Request, error: Exception) -> Response:
     """FastAPI calls whatever goes wrong while it reads an upload a malformed body, so the cause is sought."""
     cause = error.__cause__ if isinstance(error, HTTPException) else error
-    if isinstance(cause, Refusal | OSError):
-        return refusal_response(cause if isinstance(cause, Refusal) else disk_refusal(cause))
+    if isinstance(cause, ApiError | OSError):
+        return refusal_response(cause if isinstance(cause, ApiError) else disk_refusal(cause))
     if isinstance(error, RequestValidationError):  # without the input, which may hold a password
         faults = [{key: fault[key] for key in ("type", "loc", "msg")} for fault in error.errors()]
         return JSONResponse({"detail": faults}, 422)

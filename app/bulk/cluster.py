@@ -18,7 +18,7 @@ import psutil
 from loguru import logger
 
 from ...pipeline.parser import ACCELERATOR_WINDOW, WINDOW
-from ...vlm_engine.hardware.backends import STACKS
+from ...vlm_engine.hardware.backends import BACKENDS
 from ...vlm_engine.hardware.cores import core_budget, usable_cores
 from .converter import Converter, Options, Outcome, RunError
 from .jobs import Job
@@ -28,7 +28,7 @@ MAX_CPU_SHARE = 8  # cores of one parser; decoding gains little from more
 QUIET_SECONDS = 600
 # Of a file whose parser is gone. Ray spends one every few seconds until it has noticed that a node is dead.
 RETRIES = 30
-ACCELERATORS = {stack.ray_resource: stack.kind for stack in STACKS if stack.ray_resource}
+ACCELERATORS = {backend.ray_resource: backend.kind for backend in BACKENDS if backend.ray_resource}
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
 LOOPBACK_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # despite its name, it holds on Linux too
 

@@ -7,7 +7,7 @@ from loguru import logger
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
-from ...pipeline.routing.analysis import Need
+from ...pipeline.routing.analysis import VlmNeed
 from ...pipeline.runtime.pool import MAX_WORKERS
 from ..console.display import Display
 from .converter import Options, RunError
@@ -21,7 +21,7 @@ from .summary import Summary, counted
 
 def dry_run(inputs: list[str], options: Options, display: Display) -> bool:
     """Whether every file can be opened."""
-    summary, needs, opened = Summary(), Counter[Need](), 0
+    summary, needs, opened = Summary(), Counter[VlmNeed](), 0
     try:
         manifest = None if options.output == STANDARD else Manifest(options.output)
         jobs, refused = plan(inputs, options, manifest, summary)
@@ -40,7 +40,7 @@ def dry_run(inputs: list[str], options: Options, display: Display) -> bool:
     return not failed
 
 
-def _forecast(job: Job, options: Options, inspector: Inspector) -> Counter[Need]:
+def _forecast(job: Job, options: Options, inspector: Inspector) -> Counter[VlmNeed]:
     try:
         with on_disk(job.place, job.file_name, options.limits) as path:
             return inspector.forecast(path, options.pages, options.password)
@@ -49,12 +49,11 @@ def _forecast(job: Job, options: Options, inspector: Inspector) -> Counter[Need]
         return Counter()
 
 
-def _model_line(needs: Counter[Need], options: Options) -> str:
+def _model_line(needs: Counter[VlmNeed], options: Options) -> str:
     if options.mode == "vlm":
         return "the model will read them all"
-    whole = counted(needs[Need.WHOLE], "page")
+    whole = counted(needs[VlmNeed.WHOLE], "page")
     if options.mode == "text":
         return f"{whole} would need the model, which --mode text does not run"
-    return (
-        f"the model will read {whole}, and perhaps formulas or pictures on {needs[Need.PERHAPS_PART]:,} more"
-    )
+    partly = needs[VlmNeed.PERHAPS_PART]
+    return f"the model will read {whole}, and perhaps formulas or pictures on {partly:,} more"

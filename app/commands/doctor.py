@@ -14,9 +14,9 @@ from rich.text import Text
 
 from ...vlm_engine import EngineError, EngineSettings, RequestError, open_engine
 from ...vlm_engine.engines.certify import certify, reference_reading
-from ...vlm_engine.hardware.backends import CPU, STACKS, Stack, installed
+from ...vlm_engine.hardware.backends import BACKENDS, CPU, AcceleratorBackend, installed
 from ...vlm_engine.hardware.cores import usable_cores
-from ...vlm_engine.hardware.devices import probe, stack_for, suited
+from ...vlm_engine.hardware.devices import backend_for, probe, suited
 from ...vlm_engine.loading.checkpoint import cached_model
 from ...vlm_engine.loading.hubs import DownloadProgress
 from ...vlm_engine.runtime.ipc import DeviceReport
@@ -77,13 +77,13 @@ def _remote(settings: EngineSettings) -> Iterator[Check]:
 
 
 def _local(settings: EngineSettings, is_full: bool, on_download: DownloadProgress) -> Iterator[Check]:
-    stack = stack_for(settings)
-    yield _path(stack, settings)
-    findings, settings = probe(stack, settings), suited(settings, stack)
+    backend = backend_for(settings)
+    yield _path(backend, settings)
+    findings, settings = probe(backend, settings), suited(settings, backend)
     if findings.fault:
-        yield Check(name=stack.name, light="red", finding=findings.fault)
+        yield Check(name=backend.name, light="red", finding=findings.fault)
     names = {
-        device: "cpu" if stack is CPU else f"{stack.kind}:{device.number}" for device in findings.devices
+        device: "cpu" if backend is CPU else f"{backend.kind}:{device.number}" for device in findings.devices
     }
     yield from (_device(name, device) for device, name in names.items())
     yield _model(settings)
@@ -91,22 +91,22 @@ def _local(settings: EngineSettings, is_full: bool, on_download: DownloadProgres
         reference = reference_reading(settings, on_download)
         for name in sound:
             yield from _certified(
-                settings, name.removesuffix(":0") if stack.kind == "mps" else name, reference
+                settings, name.removesuffix(":0") if backend.kind == "mps" else name, reference
             )
 
 
-def _path(stack: Stack, settings: EngineSettings) -> Check:
-    hidden = next((other for other in STACKS if other.is_hidden and other.is_present()), None)
+def _path(backend: AcceleratorBackend, settings: EngineSettings) -> Check:
+    hidden = next((other for other in BACKENDS if other.is_hidden and other.is_present()), None)
     if settings.devices:
         why = f"--devices is {settings.devices}"
-    elif stack is CPU:
+    elif backend is CPU:
         why = f"{hidden.variable} hides the {hidden.name} devices" if hidden else "no accelerator was found"
     else:
         why = "its devices or its build of torch are here"
-    if stack is CPU:
+    if backend is CPU:
         return Check(name="path", light="green", finding=f"{len(usable_cores())} CPU cores, since {why}")
     unproven = "Pagelift's makers have never run this path on hardware; `doctor --full` proves it on yours"
-    return Check(name="path", light="yellow", finding=f"{stack.name}, since {why}. {unproven}")
+    return Check(name="path", light="yellow", finding=f"{backend.name}, since {why}. {unproven}")
 
 
 def _device(name: str, device: DeviceReport) -> Check:

@@ -2,10 +2,10 @@
 
 from loguru import logger
 
-from ...vlm_engine.runtime.profiling import Tally
+from ...vlm_engine.runtime.profiling import Profile
 
 
-def log_profile(spent: Tally, wall_seconds: float) -> None:
+def log_profile(spent: Profile, wall_seconds: float) -> None:
     logger.info("Profile of {:.1f} s. Stages run side by side, so they may add up to more.", wall_seconds)
     for name, seconds in sorted(spent.seconds.items(), key=lambda stage: -stage[1]):
         logger.info("{:9.2f} s {:5.0%}  {}", seconds, seconds / wall_seconds, name)

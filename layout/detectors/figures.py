@@ -32,7 +32,9 @@ def with_figures(
     texts = [region for region in regions if region.kind is not Kind.FIGURE]
     figures = []
     for box in (region.box for region in regions if region.kind is Kind.FIGURE):
-        own_bitmaps = [bitmap for bitmap in bitmaps if box.share_in(bitmap) < 1]  # the others lie behind it
+        own_bitmaps = [
+            bitmap for bitmap in bitmaps if box.overlap_ratio(bitmap) < 1
+        ]  # the others lie behind it
         if _is_mathematics(sheet.get_textbox(box)) and not _shows_artwork(box, own_bitmaps, paths):
             texts.append(Region(Kind.FORMULA, box))
         elif _shows_artwork(box, bitmaps, paths):  # other text is left without a region, as paragraphs
@@ -45,7 +47,8 @@ def _shows_artwork(box: Box, bitmaps: list[Box], paths: list[Path]) -> bool:
     """A fraction's bar is no artwork, and nor is a panel that lies behind the whole box."""
     shapes = (Box(*path["rect"]) for path in paths)
     return any(map(box.touches, bitmaps)) or any(
-        shape.height > MAX_RULE_THICKNESS and box.holds(shape) and box.share_in(shape) < 1 for shape in shapes
+        shape.height > MAX_RULE_THICKNESS and box.contains_centre(shape) and box.overlap_ratio(shape) < 1
+        for shape in shapes
     )
 
 
@@ -62,7 +65,9 @@ def _drawings(sheet: pymupdf.Page, paths: list[Path]) -> list[Box]:
         return []
     clusters = [Box(*rect) for rect in sheet.cluster_drawings(drawings=paths)]
     return [
-        box for box in clusters if any(shape.area < box.area / 2 and box.holds(shape) for shape in shapes)
+        box
+        for box in clusters
+        if any(shape.area < box.area / 2 and box.contains_centre(shape) for shape in shapes)
     ]
 
 
@@ -73,17 +78,19 @@ def _is_slanted_or_curved(item: tuple[Any, ...]) -> bool:
 
 
 def _stands_alone(box: Box, texts: list[Region], page: Box) -> bool:
-    if min(box.width, box.height) < MIN_FIGURE_SIDE or (texts and page.share_in(box) > MAX_PAGE_SHARE):
+    if min(box.width, box.height) < MIN_FIGURE_SIDE or (texts and page.overlap_ratio(box) > MAX_PAGE_SHARE):
         return False
-    if any(text.kind is Kind.TABLE and text.box.holds(box) for text in texts):
+    if any(text.kind is Kind.TABLE and text.box.contains_centre(box) for text in texts):
         return False
-    return sum(box.share_in(text.box) for text in texts) <= MAX_TEXT_SHARE
+    return sum(box.overlap_ratio(text.box) for text in texts) <= MAX_TEXT_SHARE
 
 
 def _merged(boxes: list[Box]) -> list[Box]:
     merged: list[Box] = []
     for box in boxes:
-        while touching := [b for b in merged if max(b.share_in(box), box.share_in(b)) > MERGING_SHARE]:
+        while touching := [
+            b for b in merged if max(b.overlap_ratio(box), box.overlap_ratio(b)) > MERGING_SHARE
+        ]:
             merged = [other for other in merged if other not in touching]
             box = Box.around([box, *touching])
         merged.append(box)

@@ -30,9 +30,11 @@ _NOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]")
 
 def find_regions(runs: list[Run], page: Box, artwork: list[Box]) -> list[Region]:
     """In no order. Tables have no grid yet, and the labels in `artwork` get no region."""
-    artwork = [box for box in artwork if page.share_in(box) <= MAX_ARTWORK_SHARE]
+    artwork = [box for box in artwork if page.overlap_ratio(box) <= MAX_ARTWORK_SHARE]
     tables = find_tables(runs, artwork) if runs else []
-    lines = list(_with_labels([run for run in runs if not any(table.box.holds(run.box) for table in tables)]))
+    lines = list(
+        _with_labels([run for run in runs if not any(table.box.contains_centre(run.box) for table in tables)])
+    )
     body, groups = usual_type(lines), [g for g in _paragraphs(lines) if not _labels_artwork(g, artwork)]
     texts = [
         Region(_furniture(own, runs, body, page) or _kind(own, body, page), box_of(own)) for own in groups
@@ -44,7 +46,7 @@ def is_plain(runs: list[Run], regions: list[Region]) -> bool:
     """Whether the page is only paragraphs of prose in one type, in which no model could find more."""
     body = usual_type(runs)
     return bool(regions) and all(
-        _is_prose([run for run in runs if region.box.holds(run.box)], body)
+        _is_prose([run for run in runs if region.box.contains_centre(run.box)], body)
         if region.kind is Kind.PARAGRAPH
         else region.kind.is_furniture
         for region in regions
@@ -103,7 +105,7 @@ def _is_set_alike(upper: Run, lower: Run) -> bool:
 
 def _labels_artwork(group: list[Run], artwork: list[Box]) -> bool:
     is_prose = sum(line.is_prose for line in group) > MAX_FIGURE_LABEL_LINES
-    return not is_prose and any(art.holds(box_of(group)) for art in artwork)
+    return not is_prose and any(art.contains_centre(box_of(group)) for art in artwork)
 
 
 def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind | None:

@@ -34,7 +34,7 @@ def find_tables(runs: list[Run], artwork: list[Box]) -> list[Region]:
     return [
         region
         for region, table in zip(regions, tables, strict=True)
-        if _is_full(table) or not any(art.holds(region.box) for art in artwork)
+        if _is_full(table) or not any(art.contains_centre(region.box) for art in artwork)
     ]
 
 

@@ -60,7 +60,7 @@ class Ink:
 
     def only(self, boxes: list[Box]) -> "Ink":
         glyphs, lines = (
-            [text for text in texts if any(box.holds(text.box) for box in boxes)]
+            [text for text in texts if any(box.contains_centre(text.box) for box in boxes)]
             for texts in (self.glyphs, self.lines)
         )
         return Ink(Box.around(glyph.box for glyph in glyphs) if glyphs else None, glyphs, lines)
@@ -92,7 +92,7 @@ def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
         return [InkText(text.box.scaled(scale), text.characters, text.glyph_height * scale) for text in texts]
 
     inner = Box(0, 0, *image.size).grown(-EDGE_SHARE * min(image.size))
-    stray = sum(mark.area for mark in marks if inner.holds(mark) and not _is_frame(mark, mask))
+    stray = sum(mark.area for mark in marks if inner.contains_centre(mark) and not _is_frame(mark, mask))
     is_blank = not lines and stray <= MAX_BLANK_SHARE * image.width * image.height
     return Ink(
         extent=None if is_blank else Box.around(marks).scaled(1 / pixels_per_point),

@@ -75,5 +75,5 @@ def _evenness(at: float, start: float, end: float) -> float:
 
 def _is_prose(ink: Ink, side: Box, size: float) -> bool:
     lines = (line for line in ink.lines if line.box.clipped(side).width >= MIN_COLUMN_WIDTH * size)
-    in_lines = sum(line.characters * line.box.share_in(side) for line in lines)
+    in_lines = sum(line.characters * line.box.overlap_ratio(side) for line in lines)
     return in_lines >= MIN_PROSE_SHARE * ink.part(side).characters

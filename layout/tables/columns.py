@@ -10,7 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from .phrases import Line, Phrase
-from .rulings import Rule
+from .rulings import Ruling
 
 MAX_CROSSING_SHARE = 0.5  # of the lines in the emptier of two columns, that may run over their gutter
 MIN_PAIRED_SHARE = 0.5  # of the lines in two columns, with text in both
@@ -50,7 +50,7 @@ class _Placed(NamedTuple):
     phrase: Phrase
 
 
-def find_columns(lines: list[Line], walls: list[Rule], hints: list[float]) -> Columns:
+def find_columns(lines: list[Line], walls: list[Ruling], hints: list[float]) -> Columns:
     """`hints` are the layout model's lines, which settle the doubtful gutters."""
     placed = [_Placed(number, phrase) for number, line in enumerate(lines) for phrase in line.phrases]
     ruled = _ruled(placed, walls)
@@ -85,7 +85,7 @@ def _reach(group: list[_Placed]) -> tuple[float, float]:
     return min(phrase.box.x0 for _, phrase in group), max(phrase.box.x1 for _, phrase in group)
 
 
-def _ruled(placed: list[_Placed], walls: list[Rule]) -> list[float]:
+def _ruled(placed: list[_Placed], walls: list[Ruling]) -> list[float]:
     """The rules that have text on both sides. Of those with no text between them, the longest."""
     heights = sorted(phrase.box.centre[1] for _, phrase in placed)
     lengths = Counter[float]()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..text.words import Word
-from .rulings import Rule
+from .rulings import Ruling
 
 MIN_LEADER_DOTS = 4  # fewer stand for a missing value
 MIN_SLANTED_WIDTH = 2.0  # in type sizes
@@ -16,8 +16,8 @@ _TYPED_RULE = re.compile(r"[-_=+|─━═—]{4,}")
 _LONG_TYPED_RULE = re.compile(r"[-_=+|─━═—]{10,}")
 
 
-def typed_rules(words: list[Word]) -> list[Rule]:
-    return [Rule(word.box.centre[1], word.box.x0, word.box.x1) for word in _rule_words(words)]
+def typed_rules(words: list[Word]) -> list[Ruling]:
+    return [Ruling(word.box.centre[1], word.box.x0, word.box.x1) for word in _rule_words(words)]
 
 
 def undecorated(words: list[Word]) -> list[Word]:
@@ -30,7 +30,7 @@ def undecorated(words: list[Word]) -> list[Word]:
     return kept
 
 
-def is_underline(rule: Rule, words: list[Word]) -> bool:
+def is_underline(rule: Ruling, words: list[Word]) -> bool:
     over = [w for w in words if w.box.centre[1] < rule.at <= w.box.y1 and rule.covers(w.box.centre[0])]
     if not over:
         return False
@@ -44,7 +44,7 @@ def _at_its_foot(word: Word) -> Word:
     if word.is_horizontal or word.box.width < MIN_SLANTED_WIDTH * word.size:
         return word
     foot = word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size)
-    return replace(word, letters=[replace(letter, box=foot) for letter in word.letters])
+    return replace(word, glyphs=[replace(letter, box=foot) for letter in word.glyphs])
 
 
 def _rule_words(words: list[Word]) -> list[Word]:
@@ -62,6 +62,6 @@ def _between_leaders(word: Word) -> list[Word]:
     cuts = [edge for leader in _LEADER.finditer(word.text) for edge in leader.span()]
     if not cuts:
         return [word]
-    letter_at = [letter for letter in word.letters for _ in letter.text]  # a ligature has several places
+    letter_at = [letter for letter in word.glyphs for _ in letter.text]  # a ligature has several places
     parts = (letter_at[start:stop] for start, stop in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True))
-    return [replace(word, letters=list({id(c): c for c in part}.values())) for part in parts if part]
+    return [replace(word, glyphs=list({id(c): c for c in part}.values())) for part in parts if part]

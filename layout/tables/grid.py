@@ -11,12 +11,12 @@ from .decoration import is_underline, typed_rules, undecorated
 from .header import header_rows
 from .phrases import Line, lines_from
 from .rows import body_rows
-from .rulings import Rules, joined
+from .rulings import Rulings, joined
 from .setting import Setting
 from .spanning import Row, spanning_cells
 
 
-def find_grid(words: list[Word], rules: Rules, hints: Grid) -> Grid | None:
+def find_grid(words: list[Word], rules: Rulings, hints: Grid) -> Grid | None:
     """Nothing if the words are not set in rows and columns."""
     across = joined([*(rule for rule in rules.across if not is_underline(rule, words)), *typed_rules(words)])
     lines = lines_from(undecorated(words), rules.down)
@@ -27,7 +27,7 @@ def find_grid(words: list[Word], rules: Rules, hints: Grid) -> Grid | None:
         lines, columns = parted, find_columns(parted, rules.down, hints.xs)
     if len(columns) < 2:
         return None
-    setting = Setting(lines, columns, Rules(across, rules.down), hints.ys)
+    setting = Setting(lines, columns, Rulings(across, rules.down), hints.ys)
     header = header_rows(setting)
     body = body_rows(setting, lines[sum(map(len, header)) :])
     rows = [_row(row) for row in header] + _with_empty_rows(setting, _row(header[-1]), body)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry import Box
-from .rulings import SNAP, Rule, Rules
+from .rulings import SNAP, Ruling, Rulings
 
 MAX_CROSSINGS = 1_000_000
 MIN_CELL_SIDE = 6.0  # points; rules nearer to a frame than this belong to it
@@ -15,7 +15,7 @@ MIN_CELL_SIDE = 6.0  # points; rules nearer to a frame than this belong to it
 
 class Lattice(NamedTuple):
     box: Box  # as tall as the rules between its columns: a title or notes in the same frame stay out
-    rules: Rules
+    rules: Rulings
     ys: list[float]  # the lines that run at least half of the way through it
     xs: list[float]
 
@@ -27,13 +27,13 @@ class Lattice(NamedTuple):
         return (len(self.ys) + 1) * (len(self.xs) + 1)
 
 
-def find_lattices(rules: Rules) -> list[Lattice]:
+def find_lattices(rules: Rulings) -> list[Lattice]:
     if not 0 < len(rules.across) * len(rules.down) <= MAX_CROSSINGS:
         return []
     return [lattice for group in _connected(rules) if (lattice := _lattice(group))]
 
 
-def _connected(rules: Rules) -> list[Rules]:
+def _connected(rules: Rulings) -> list[Rulings]:
     y, x0, x1 = np.array(rules.across).T[:, :, None]
     x, y0, y1 = np.array(rules.down).T[:, None, :]
     meets = (x0 - SNAP <= x) & (x <= x1 + SNAP) & (y0 - SNAP <= y) & (y <= y1 + SNAP)
@@ -45,12 +45,14 @@ def _connected(rules: Rules) -> list[Rules]:
             across = meets[:, down].any(axis=1)
         unseen &= ~across
         groups.append(
-            Rules([rules.across[i] for i in across.nonzero()[0]], [rules.down[i] for i in down.nonzero()[0]])
+            Rulings(
+                [rules.across[i] for i in across.nonzero()[0]], [rules.down[i] for i in down.nonzero()[0]]
+            )
         )
     return groups
 
 
-def _lattice(rules: Rules) -> Lattice | None:
+def _lattice(rules: Rulings) -> Lattice | None:
     left, right = _reach(rules.across)
     inner = [rule for rule in rules.down if left + MIN_CELL_SIDE < rule.at < right - MIN_CELL_SIDE]
     if not inner:
@@ -61,10 +63,10 @@ def _lattice(rules: Rules) -> Lattice | None:
     return Lattice(box, rules, _long_lines(across, box.width), _long_lines(down, box.height))
 
 
-def _long_lines(rules: list[Rule], side: float) -> list[float]:
+def _long_lines(rules: list[Ruling], side: float) -> list[float]:
     lines = groupby(rules, key=lambda rule: rule.at)
     return [at for at, pieces in lines if sum(piece.end - piece.start for piece in pieces) >= side / 2]
 
 
-def _reach(rules: list[Rule]) -> tuple[float, float]:
+def _reach(rules: list[Ruling]) -> tuple[float, float]:
     return min(rule.start for rule in rules), max(rule.end for rule in rules)

@@ -8,7 +8,7 @@ from ..regions import Kind, Region
 from ..text.words import Word
 from .outlines import words_in
 from .phrases import Line, lines_from
-from .rulings import SNAP, Rules
+from .rulings import SNAP, Rulings
 
 MAX_CAPTION_LINES = 4
 MIN_TABLE_LINES = 2
@@ -19,7 +19,7 @@ _CAPTION = re.compile(r"(Table|TABLE|Exhibit|EXHIBIT|续?表) ?([A-Z]{1,2}[.\-�
 _NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数据)?来源) ?[:：]")
 
 
-def grown_to_rules(box: Box, words: list[Word], rules: Rules) -> Box:
+def grown_to_rules(box: Box, words: list[Word], rules: Rulings) -> Box:
     """A table's rules are all of one length, so another such rule, past a few more rows, is its own."""
     own = rules.within(box.grown(EDGE_REACH)).across
     longest = max(own, key=lambda rule: rule.end - rule.start, default=None)
@@ -41,7 +41,7 @@ def _holds_rows(strip: Box, words: list[Word]) -> bool:
     return is_tight and not is_prose and any(len(line.phrases) > 2 for line in lines)
 
 
-def cut_at_captions(box: Box, words: list[Word], rules: Rules) -> list[Box]:
+def cut_at_captions(box: Box, words: list[Word], rules: Rulings) -> list[Box]:
     """A caption in mid-table opens another table."""
     lines = lines_from(words, rules.down)
     ys = [
@@ -53,7 +53,7 @@ def cut_at_captions(box: Box, words: list[Word], rules: Rules) -> list[Box]:
     return [box._replace(y0=top, y1=bottom) for top, bottom in pairwise(edges)]
 
 
-def without_margins(box: Box, words: list[Word], rules: Rules) -> tuple[Box, list[Region]]:
+def without_margins(box: Box, words: list[Word], rules: Rulings) -> tuple[Box, list[Region]]:
     """The table's own box, and regions for what stood above and below it."""
     lines = lines_from(words, rules.down)
     start, stop = _caption_length(lines, rules), _notes_start(lines, rules)
@@ -73,7 +73,7 @@ def _lists_tables(lines: list[Line]) -> bool:
     return any(len(line.phrases) > 1 and _CAPTION.match(line.text) for line in lines[1:])
 
 
-def _caption_length(lines: list[Line], rules: Rules) -> int:
+def _caption_length(lines: list[Line], rules: Rulings) -> int:
     """A caption runs down to the table's first rule."""
     if not lines or not _CAPTION.match(lines[0].text) or len(lines[0].phrases) > 2 or _lists_tables(lines):
         return 0
@@ -83,7 +83,7 @@ def _caption_length(lines: list[Line], rules: Rules) -> int:
     return 1 + len(rest) if is_all_caption else 1
 
 
-def _notes_start(lines: list[Line], rules: Rules) -> int:
+def _notes_start(lines: list[Line], rules: Rulings) -> int:
     """Notes are lines without columns that say what they are, or that follow the table's closing rule."""
     start = len(lines)
     for index in reversed(range(1, len(lines))):

@@ -5,7 +5,7 @@ from ..geometry import Box
 from ..regions import Kind, Region
 from ..text.words import Word
 from .lattices import Lattice, find_lattices
-from .rulings import Rules
+from .rulings import Rulings
 
 MIN_SHARED = 0.5  # of the smaller of two boxes, for them to mean the same table
 MIN_HELD_WORDS = 0.85  # of a table's, in the lattices that it is divided into
@@ -16,7 +16,7 @@ MAX_CUT_WORDS = 0.02  # of its words, with a rule through them
 MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
 
 
-def find_outlines(regions: list[Region], words: list[Word], rules: Rules, paths: list[Path]) -> list[Box]:
+def find_outlines(regions: list[Region], words: list[Word], rules: Rulings, paths: list[Path]) -> list[Box]:
     seen = [region.box for region in regions if region.kind is Kind.TABLE]
     drawn = [lattice for lattice in find_lattices(rules) if _is_table(lattice, seen, words, paths)]
     outlines: list[Box] = []
@@ -29,15 +29,15 @@ def find_outlines(regions: list[Region], words: list[Word], rules: Rules, paths:
 
 
 def words_in(box: Box, words: list[Word]) -> list[Word]:
-    return [word for word in words if box.holds(word.box)]
+    return [word for word in words if box.contains_centre(word.box)]
 
 
 def holds_artwork(box: Box, paths: list[Path]) -> bool:
-    return any(_is_artwork(path) for path in paths if box.holds(Box(*path["rect"])))
+    return any(_is_artwork(path) for path in paths if box.contains_centre(Box(*path["rect"])))
 
 
 def _overlap(first: Box, second: Box) -> bool:
-    return max(first.share_in(second), second.share_in(first)) >= MIN_SHARED
+    return max(first.overlap_ratio(second), second.overlap_ratio(first)) >= MIN_SHARED
 
 
 def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], paths: list[Path]) -> bool:
@@ -46,7 +46,7 @@ def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], paths: list[
     if len({row for row, _ in filled}) < 2 or len({column for _, column in filled}) < 2:
         return False
     parted = [table for table in seen if any(table.x0 < x < table.x1 for x in lattice.xs)]
-    if sum(any(table.holds(box) for table in parted) for box in own) >= MIN_SEEN_WORDS * len(own):
+    if sum(any(table.contains_centre(box) for table in parted) for box in own) >= MIN_SEEN_WORDS * len(own):
         return True
     is_filled = len(filled) >= max(MIN_FILLED_CELLS, MIN_FILLED_SHARE * lattice.cell_count)
     if not is_filled or holds_artwork(lattice.box, paths):

@@ -8,7 +8,7 @@ from ...pipeline.builders.running_text import box_of
 from ...pipeline.document.schema import Style
 from ..geometry import Box
 from ..text.words import Word
-from .rulings import Rule
+from .rulings import Ruling
 
 # In type sizes.
 MAX_WORD_GAP = 0.65  # just over a typewriter's space
@@ -68,7 +68,7 @@ class Line:
         return " ".join(phrase.text for phrase in self.phrases)
 
 
-def lines_from(words: list[Word], walls: list[Rule]) -> list[Line]:
+def lines_from(words: list[Word], walls: list[Ruling]) -> list[Line]:
     """Top to bottom. No phrase passes through one of the upright rules in `walls`."""
     levels: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.centre[1]):
@@ -83,7 +83,7 @@ def _is_level_with(first: Word, word: Word) -> bool:
     return word.box.centre[1] - first.box.centre[1] <= MAX_LINE_SHIFT * max(first.size, word.size)
 
 
-def _line(words: list[Word], walls: list[Rule]) -> Line:
+def _line(words: list[Word], walls: list[Ruling]) -> Line:
     xs = [wall.at for wall in walls if wall.covers(words[0].box.centre[1])]
     runs: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.x0):

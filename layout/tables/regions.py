@@ -11,7 +11,7 @@ from ..text.words import Word
 from .grid import find_grid
 from .margins import cut_at_captions, grown_to_rules, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
-from .rulings import SNAP, Rules, find_rules
+from .rulings import SNAP, Rulings, find_rulings
 from .sideways import upright_rules, upright_words
 
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
@@ -19,7 +19,7 @@ MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to 
 
 def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> list[Region]:
     """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
-    rules = find_rules(paths)
+    rules = find_rulings(paths)
     others = [region for region in regions if region.kind is not Kind.TABLE]
     tables = []
     for outline in _outlines(regions, words, rules, paths):
@@ -31,7 +31,7 @@ def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> 
     return others + tables
 
 
-def _outlines(regions: list[Region], words: list[Word], rules: Rules, paths: list[Path]) -> Iterator[Box]:
+def _outlines(regions: list[Region], words: list[Word], rules: Rulings, paths: list[Path]) -> Iterator[Box]:
     found = find_outlines(regions, words, rules, paths)
     for box in found:
         grown = grown_to_rules(box, words, rules)
@@ -39,7 +39,7 @@ def _outlines(regions: list[Region], words: list[Word], rules: Rules, paths: lis
         yield from cut_at_captions(outline, words_in(outline, words), rules.within(outline))
 
 
-def _table(box: Box, words: list[Word], rules: Rules, hints: Grid, paths: list[Path]) -> Region | None:
+def _table(box: Box, words: list[Word], rules: Rulings, hints: Grid, paths: list[Path]) -> Region | None:
     if (angle := prevailing_angle(words)) in (90, 270):
         grid = find_grid(upright_words(words, angle), upright_rules(rules, angle), Grid([], []))
         return Region(Kind.TABLE, box, grid and replace(grid, angle=angle))  # without a grid, it needs eyes
@@ -65,8 +65,8 @@ def _outside(region: Region, table: Box) -> Region | None:
     """What is left of a region beside a table, whose words it would take. A picture in a cell stays."""
     box = region.box
     if region.kind is Kind.FIGURE:
-        return None if min(table.share_in(box), box.share_in(table)) >= MIN_SHARED else region
-    if box.share_in(table) >= MIN_SHARED:
+        return None if min(table.overlap_ratio(box), box.overlap_ratio(table)) >= MIN_SHARED else region
+    if box.overlap_ratio(table) >= MIN_SHARED:
         return None
     if not box.touches(table) or box.area > table.area or box.clipped(table).width < MIN_SHARED * box.width:
         return region

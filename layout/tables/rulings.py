@@ -22,7 +22,7 @@ MAX_PATHS = 20_000  # more make a map or a plot
 WHITE = 3.0
 
 
-class Rule(NamedTuple):
+class Ruling(NamedTuple):
     at: float
     start: float
     end: float
@@ -31,12 +31,12 @@ class Rule(NamedTuple):
         return self.start <= position <= self.end
 
 
-class Rules(NamedTuple):
-    across: list[Rule]  # top to bottom
-    down: list[Rule]  # left to right
+class Rulings(NamedTuple):
+    across: list[Ruling]  # top to bottom
+    down: list[Ruling]  # left to right
 
-    def within(self, box: Box) -> "Rules":
-        return Rules(
+    def within(self, box: Box) -> "Rulings":
+        return Rulings(
             [r for r in self.across if box.y0 <= r.at <= box.y1 and r.start < box.x1 and r.end > box.x0],
             [r for r in self.down if box.x0 <= r.at <= box.x1 and r.start < box.y1 and r.end > box.y0],
         )
@@ -47,7 +47,7 @@ class _Shade(NamedTuple):
     tone: float  # enough to tell colours apart
 
 
-def find_rules(paths: list[Path]) -> Rules:
+def find_rulings(paths: list[Path]) -> Rulings:
     lines: list[Box] = []
     shades: list[_Shade] = []
     for path in paths if len(paths) <= MAX_PATHS else []:
@@ -60,29 +60,29 @@ def find_rules(paths: list[Path]) -> Rules:
                 shades.append(_Shade(box, float(np.dot(path["fill"], (0.9, 1.7, 0.4)))))
     walls = _upright(lines)
     lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)])
-    return Rules(_level(lines), _upright(lines))
+    return Rulings(_level(lines), _upright(lines))
 
 
-def _level(lines: list[Box]) -> list[Rule]:
-    return joined(Rule((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
+def _level(lines: list[Box]) -> list[Ruling]:
+    return joined(Ruling((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
 
 
-def _upright(lines: list[Box]) -> list[Rule]:
-    return joined(Rule((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
+def _upright(lines: list[Box]) -> list[Ruling]:
+    return joined(Ruling((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
 
 
-def joined(pieces: Iterable[Rule]) -> list[Rule]:
+def joined(pieces: Iterable[Ruling]) -> list[Ruling]:
     """Pieces of one line become one rule, and rules that are nearly in line come exactly in line."""
-    snapped: list[Rule] = []
+    snapped: list[Ruling] = []
     for piece in sorted(pieces):
         is_in_line = snapped and piece.at - snapped[-1].at <= SNAP
-        snapped.append(Rule(snapped[-1].at, piece.start, piece.end) if is_in_line else piece)
-    rules: list[Rule] = []
+        snapped.append(Ruling(snapped[-1].at, piece.start, piece.end) if is_in_line else piece)
+    rules: list[Ruling] = []
     for _, (first, *rest) in groupby(sorted(snapped), key=lambda piece: piece.at):
         rules.append(first)
         for piece in rest:
             if piece.start <= rules[-1].end + SNAP:
-                rules[-1] = Rule(piece.at, rules[-1].start, max(rules[-1].end, piece.end))
+                rules[-1] = Ruling(piece.at, rules[-1].start, max(rules[-1].end, piece.end))
             else:
                 rules.append(piece)
     return [rule for rule in rules if rule.end - rule.start >= MIN_LENGTH]
@@ -119,7 +119,7 @@ def _edges(box: Box) -> list[Box]:
     return [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
 
 
-def _is_inset(box: Box, walls: list[Rule]) -> bool:
+def _is_inset(box: Box, walls: list[Ruling]) -> bool:
     """Shading that stops short of its cell's rules on both sides belongs to the text, not to the cell."""
 
     def has_wall(start: float, end: float) -> bool:

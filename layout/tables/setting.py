@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .columns import Columns
 from .phrases import Line
-from .rulings import Rule, Rules
+from .rulings import Ruling, Rulings
 
 
 @dataclass(frozen=True)
@@ -13,13 +13,13 @@ class Setting:
 
     lines: list[Line]
     columns: Columns
-    rules: Rules
+    rules: Rulings
     hints: list[float]  # the layout model's lines between rows
 
-    def rules_between(self, upper: float, lower: float) -> list[Rule]:
+    def rules_between(self, upper: float, lower: float) -> list[Ruling]:
         return [rule for rule in self.rules.across if upper < rule.at < lower and self.under(rule)]
 
-    def under(self, rule: Rule) -> list[int]:
+    def under(self, rule: Ruling) -> list[int]:
         """The columns along which a rule runs."""
         return [column for column in range(len(self.columns)) if rule.covers(self.columns.middle(column))]
 

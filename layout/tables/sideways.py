@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ...pipeline.readers.pdf.glyphs import ASCENT, DESCENT, Letter
+from ...pipeline.readers.pdf.glyphs import ASCENT, DESCENT, Glyph
 from ..geometry import Box
 from ..text.words import Word
-from .rulings import Rule, Rules
+from .rulings import Ruling, Rulings
 
 
 def upright_words(words: list[Word], angle: int) -> list[Word]:
@@ -13,21 +13,21 @@ def upright_words(words: list[Word], angle: int) -> list[Word]:
     if not angle:
         return words
     return [
-        replace(word, letters=[_letter(c, angle) for c in word.letters], angle=(word.angle - angle) % 360)
+        replace(word, glyphs=[_letter(c, angle) for c in word.glyphs], angle=(word.angle - angle) % 360)
         for word in words
     ]
 
 
-def upright_rules(rules: Rules, angle: int) -> Rules:
+def upright_rules(rules: Rulings, angle: int) -> Rulings:
     if not angle:
         return rules
     sign = 1 if angle == 90 else -1
-    across = (Rule(sign * rule.at, *sorted((-sign * rule.start, -sign * rule.end))) for rule in rules.down)
-    down = (Rule(-sign * rule.at, *sorted((sign * rule.start, sign * rule.end))) for rule in rules.across)
-    return Rules(sorted(across), sorted(down))
+    across = (Ruling(sign * rule.at, *sorted((-sign * rule.start, -sign * rule.end))) for rule in rules.down)
+    down = (Ruling(-sign * rule.at, *sorted((sign * rule.start, sign * rule.end))) for rule in rules.across)
+    return Rulings(sorted(across), sorted(down))
 
 
-def _letter(letter: Letter, angle: int) -> Letter:
+def _letter(letter: Glyph, angle: int) -> Glyph:
     x0, y0, x1, y1 = letter.box
     turned = Box(-y1, x0, -y0, x1) if angle == 90 else Box(y0, -x1, y1, -x0)
     baseline = letter.baseline if angle == 90 else -letter.baseline

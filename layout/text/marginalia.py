@@ -17,24 +17,24 @@ MIN_LINE_NUMBERS = 5
 MIN_NUMBERED_SHARE = 0.5  # of the height of the page's text
 MIN_RUNNING_SHARE, MIN_PROSE_CHARACTERS = 0.3, 20  # of the numbered lines; of each
 
-Aside = tuple[Kind, list[Word]]
+Marginalia = tuple[Kind, list[Word]]
 
 
-def set_aside(words: list[Word], page: Box) -> tuple[list[Word], list[Aside]]:
+def set_aside(words: list[Word], page: Box) -> tuple[list[Word], list[Marginalia]]:
     """The words of the body, and the groups that were taken out of them."""
     upright = [word for word in words if word.is_horizontal]
     if not upright:
         return words, []
     lines = [list(line) for _, line in groupby(words, key=lambda word: word.line)]
-    asides: list[Aside] = [(Kind.WATERMARK, line) for line in _watermarks(lines, upright)]
-    taken = {word for _, group in asides for word in group}
+    marginalia: list[Marginalia] = [(Kind.WATERMARK, line) for line in _watermarks(lines, upright)]
+    taken = {word for _, group in marginalia for word in group}
     body = [word for word in upright if word not in taken]
-    asides += [
+    marginalia += [
         (Kind.PAGE_MARGIN, line) for line in lines if line[0] not in taken and _is_stamp(line, body, page)
     ]
-    asides += [(Kind.PAGE_MARGIN, column) for column in _line_numbers(body)]
-    taken = {word for _, group in asides for word in group}
-    return [word for word in words if word not in taken], asides
+    marginalia += [(Kind.PAGE_MARGIN, column) for column in _line_numbers(body)]
+    taken = {word for _, group in marginalia for word in group}
+    return [word for word in words if word not in taken], marginalia
 
 
 def _watermarks(lines: list[list[Word]], upright: list[Word]) -> Iterator[list[Word]]:
@@ -49,7 +49,9 @@ def _watermarks(lines: list[list[Word]], upright: list[Word]) -> Iterator[list[W
                 yield line
         elif is_large and is_faint:
             box = box_of(line)
-            if sum(box.holds(word.box) and word.line != line[0].line for word in upright) > len(line):
+            if sum(box.contains_centre(word.box) and word.line != line[0].line for word in upright) > len(
+                line
+            ):
                 yield line
 
 
@@ -58,7 +60,7 @@ def _text(line: list[Word]) -> str:
 
 
 def _darkness(word: Word) -> float:
-    letter = word.letters[0]
+    letter = word.glyphs[0]
     return letter.opacity * (1 - min((letter.colour or 0).to_bytes(3)) / 255)
 
 

@@ -10,8 +10,8 @@ from ...layout.regions import Kind, Region
 from ...layout.text.words import Word
 from ..document.schema import Style
 from ..document.spans import UNSPACED
-from .running_text import box_of, line_letters, lines_of
-from .scripts import Level
+from .running_text import box_of, line_glyphs, lines_of
+from .scripts import Baseline
 
 REGION_MARGIN = 2.0  # points
 # In a figure, words with this many letters are prose and no label. A Chinese character counts twice.
@@ -72,7 +72,7 @@ def _figure_and_prose(figure: Region, words: list[Word]) -> Iterator[Filled]:
     yield from map(_as_paragraph, prose)
     taken = {word for group in prose for word in group}
     labels = [word for word in words if word not in taken]
-    if labels or sum(figure.box.share_in(box_of(group)) for group in prose) < MIN_PANEL_SHARE:
+    if labels or sum(figure.box.overlap_ratio(box_of(group)) for group in prose) < MIN_PANEL_SHARE:
         yield figure, labels
 
 
@@ -90,8 +90,8 @@ def _notes(words: list[Word]) -> list[list[Word]]:
     """One region often holds all the notes of a page. Each begins a line with its marker."""
     notes: list[list[Word]] = []
     for line in lines_of(words):
-        letters = line_letters(line)
-        is_raised = Level.of(letters).script(letters[0]) is Style.SUPERSCRIPT
+        letters = line_glyphs(line)
+        is_raised = Baseline.of(letters).script(letters[0]) is Style.SUPERSCRIPT
         if not notes or is_raised or _NOTE_START.match("".join(letter.text for letter in letters[:8])):
             notes.append([])
         notes[-1] += line

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from ..readers.pdf.glyphs import Letter
+from ..readers.pdf.glyphs import Glyph
 
 _MIRRORED = dict(zip("()[]{}«»", ")(][}{»«", strict=True))
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "d", "AN": "d", "CS": ".", "ES": ".", "ET": "%"}
@@ -22,7 +22,7 @@ def has_right_to_left(text: str) -> bool:
     return not text.isascii() and "R" in map(_class, text)
 
 
-def as_printed(letters: list[Letter]) -> list[list[Letter]]:
+def as_printed(letters: list[Glyph]) -> list[list[Glyph]]:
     """Glyphs from left to right. Marks and a ligature's later letters have no width, and go with theirs."""
     glyphs = [[letter] for letter in letters if letter.box.width] or [letters[:1]]
     for letter in letters:
@@ -31,12 +31,12 @@ def as_printed(letters: list[Letter]) -> list[list[Letter]]:
     return sorted(glyphs, key=lambda glyph: glyph[0].box.centre[0])
 
 
-def _distance(mark: Letter, host: Letter) -> float:
+def _distance(mark: Glyph, host: Glyph) -> float:
     edge = host.box.centre[0] if unicodedata.combining(mark.text[0]) else host.box.x1
     return abs(mark.box.x0 - edge)
 
 
-def as_read(glyphs: list[list[Letter]], right_to_left: bool) -> list[Letter]:
+def as_read(glyphs: list[list[Glyph]], right_to_left: bool) -> list[Glyph]:
     classes = "".join(_class(glyph[0].text[0]) for glyph in glyphs)
     glyphs = list(glyphs)
     for run in (_LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT).finditer(classes):
@@ -45,7 +45,7 @@ def as_read(glyphs: list[list[Letter]], right_to_left: bool) -> list[Letter]:
     return [letter for glyph in (_reversed(glyphs) if right_to_left else glyphs) for letter in glyph]
 
 
-def _reversed(glyphs: list[list[Letter]]) -> list[list[Letter]]:
+def _reversed(glyphs: list[list[Glyph]]) -> list[list[Glyph]]:
     return [
         [replace(letter, text=_MIRRORED.get(letter.text, letter.text)) for letter in glyph]
         for glyph in reversed(glyphs)

@@ -8,7 +8,7 @@ from statistics import median
 from ...layout.geometry import Box
 from ...layout.order import in_reading_order
 from ...layout.regions import Kind, Region
-from ...layout.text.marginalia import Aside
+from ...layout.text.marginalia import Marginalia
 from ...layout.text.words import Word
 from ..document.schema import Block, Location, Span, Style, plain_text
 from ..document.spans import SOFT_HYPHEN
@@ -46,8 +46,8 @@ def blocks_from(
     return [block for part in (headers, body, footers) for block in in_reading_order(part, _core, backwards)]
 
 
-def aside_blocks(asides: list[Aside], page: int) -> list[Block]:
-    return [_block(Region(kind, box_of(words)), words, page) for kind, words in asides]
+def marginalia_blocks(marginalia: list[Marginalia], page: int) -> list[Block]:
+    return [_block(Region(kind, box_of(words)), words, page) for kind, words in marginalia]
 
 
 def passages_from(words: list[Word]) -> list[Passage]:
@@ -109,5 +109,5 @@ def _has_code_punctuation(words: list[Word]) -> bool:
 
 
 def _as_prose(word: Word) -> Word:
-    letters = [replace(c, styles=tuple(s for s in c.styles if s is not Style.CODE)) for c in word.letters]
-    return replace(word, letters=letters)
+    letters = [replace(c, styles=tuple(s for s in c.styles if s is not Style.CODE)) for c in word.glyphs]
+    return replace(word, glyphs=letters)

@@ -21,8 +21,10 @@ _DIVISIBLE = (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM)
 def with_headings(regions: list[Region], words: list[Word], sheet: pymupdf.Page) -> list[Region]:
     regions = [part for region, own in _with_words(regions, words) for part in _parts(region, own)]
     for heading in tagged_headings(sheet):
-        own = [word for word in words if heading.box.holds(word.box)]
-        is_cell = any(region.kind is Kind.TABLE and region.box.holds(heading.box) for region in regions)
+        own = [word for word in words if heading.box.contains_centre(word.box)]
+        is_cell = any(
+            region.kind is Kind.TABLE and region.box.contains_centre(heading.box) for region in regions
+        )
         if own and not is_cell and sum(len(word.text) for word in own) <= MAX_TAGGED_CHARACTERS:
             regions = _with_tagged(regions, replace(heading, box=box_of(own)), words)
     return regions
@@ -31,7 +33,7 @@ def with_headings(regions: list[Region], words: list[Word], sheet: pymupdf.Page)
 def _with_words(regions: list[Region], words: list[Word]) -> list[tuple[Region, list[Word]]]:
     owners: list[tuple[Region, list[Word]]] = [(r, []) for r in sorted(regions, key=lambda r: r.box.area)]
     for word in words:
-        next((own for region, own in owners if region.box.holds(word.box)), []).append(word)
+        next((own for region, own in owners if region.box.contains_centre(word.box)), []).append(word)
     return owners
 
 
@@ -58,13 +60,17 @@ def _with_tagged(regions: list[Region], heading: Region, words: list[Word]) -> l
             kept.append(region)
         elif region.kind in _DIVISIBLE:
             kept += _remains(region, heading, words)
-        elif region.box.share_in(heading.box) < MIN_REPLACED_SHARE:
+        elif region.box.overlap_ratio(heading.box) < MIN_REPLACED_SHARE:
             kept.append(region)
     return kept
 
 
 def _remains(region: Region, heading: Region, words: list[Word]) -> list[Region]:
-    rest = [word for word in words if region.box.holds(word.box) and not heading.box.holds(word.box)]
+    rest = [
+        word
+        for word in words
+        if region.box.contains_centre(word.box) and not heading.box.contains_centre(word.box)
+    ]
     above = [word for word in rest if word.box.centre[1] < heading.box.y0]
     below = [word for word in rest if word.box.centre[1] >= heading.box.y0]
     return [replace(region, box=box_of(part)) for part in (above, below) if part]

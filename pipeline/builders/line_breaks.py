@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...layout.geometry import Box
 from ...layout.text.words import Word
 from ..document.spans import UNSPACED
-from ..document.text_style import Look, look_of
+from ..document.text_style import TextStyle, style_of
 from ..text.numbering import CONTENTS_ENTRY
 from .running_text import box_of, monospaced_share
 
@@ -26,7 +26,7 @@ _TICK_BOX = re.compile("[☐☑☒]")
 class TextLine(NamedTuple):
     text: str
     box: Box
-    look: Look
+    look: TextStyle
     is_short: bool
     is_code: bool
     lead: float  # the width of what could not be broken at its start
@@ -34,7 +34,7 @@ class TextLine(NamedTuple):
     @classmethod
     def of(cls, words: list[Word], whole: Box) -> "TextLine":
         box, first = box_of(words), words[0]
-        look = look_of([span for word in words for span in word.spans], median(word.size for word in words))
+        look = style_of([span for word in words for span in word.spans], median(word.size for word in words))
         is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
         lead = first.size if UNSPACED.match(first.text) else first.box.width
         text = " ".join(word.text for word in words)

@@ -17,8 +17,8 @@ from ...vlm_engine.runtime import profiling
 from ..document.schema import Style
 from ..options import Layout
 from ..readers.pdf.fonts import Alphabet
-from ..readers.pdf.glyphs import Letter
-from ..readers.pdf.text_layer import TextLayer
+from ..readers.pdf.glyphs import Glyph
+from ..readers.pdf.text_layer import PageText
 from .heading_regions import with_headings
 from .running_text import box_of
 
@@ -29,7 +29,7 @@ MIN_BOLD_SHARE, MIN_MATHEMATICAL_SHARE, MAX_FORMULA_WORDS = 0.8, 0.2, 1
 _PLAIN_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")
 
 
-def page_regions(layer: TextLayer, layout: Layout) -> list[Region]:
+def page_regions(layer: PageText, layout: Layout) -> list[Region]:
     sheet, words, page = layer.sheet, layer.words, Box(*layer.sheet.rect)
     with profiling.stage("pages: layout"):
         artwork = find_artwork(sheet, layer.bitmaps, layer.paths)
@@ -62,14 +62,14 @@ def _runs_on(before: Word, word: Word) -> bool:
 
 
 def _as_run(words: list[Word]) -> Run:
-    text, letters = " ".join(word.text for word in words), [c for word in words for c in word.letters]
+    text, letters = " ".join(word.text for word in words), [c for word in words for c in word.glyphs]
     size = sorted(word.size for word in words)[len(words) // 2]
     font = Counter(letter.font for letter in letters).most_common(1)[0][0]
     is_bold = sum(Style.BOLD in letter.styles for letter in letters) >= MIN_BOLD_SHARE * len(letters)
     return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, letters))
 
 
-def _is_mathematical(text: str, letters: list[Letter]) -> bool:
+def _is_mathematical(text: str, letters: list[Glyph]) -> bool:
     if len(letters) < 2 or len(_PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
         return False
     is_equation = "=" in text[1:-1] and not text.isascii()
@@ -77,9 +77,9 @@ def _is_mathematical(text: str, letters: list[Letter]) -> bool:
     return is_equation or special >= MIN_MATHEMATICAL_SHARE * len(letters)
 
 
-def _without_margins(layer: TextLayer) -> pymupdf.Page:
+def _without_margins(layer: PageText) -> pymupdf.Page:
     """Beside line numbers, the layout model takes every line for a list item."""
-    margins = [box_of(words) for kind, words in layer.asides if kind is Kind.PAGE_MARGIN]
+    margins = [box_of(words) for kind, words in layer.marginalia if kind is Kind.PAGE_MARGIN]
     if not margins:
         return layer.sheet
     copy = pymupdf.open()

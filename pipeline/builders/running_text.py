@@ -9,11 +9,11 @@ from ...layout.geometry import Box
 from ...layout.text.words import SPACE_WIDTH, Word
 from ..document.schema import Span, Style
 from ..document.spans import SOFT_HYPHEN, UNSPACED, continued, merged
-from ..readers.pdf.glyphs import Letter
+from ..readers.pdf.glyphs import Glyph
 from . import bidi
 from .math.latex import is_styled, latex_of
 from .math.runs import math_runs
-from .scripts import Level, without_false_scripts
+from .scripts import Baseline, without_false_scripts
 
 MIN_ROW_OVERLAP = 0.5  # of the lower of two pieces of text, for them to share a line
 MAX_TOUCHING_GAP = 0.1  # in type sizes: pieces this close are one word
@@ -30,7 +30,7 @@ def is_right_to_left(words: list[Word]) -> bool:
 
 
 def monospaced_share(words: list[Word]) -> float:
-    letters = [letter for word in words for letter in word.letters]
+    letters = [letter for word in words for letter in word.glyphs]
     return sum(Style.CODE in letter.styles for letter in letters) / max(1, len(letters))
 
 
@@ -55,12 +55,12 @@ def lines_of(words: list[Word]) -> list[list[Word]]:
 
 def _usual(piece: list[Word]) -> Box:
     """The box of its middling letter, which neither scripts nor a tall initial disturb."""
-    letters = [letter for word in piece for letter in word.letters]
+    letters = [letter for word in piece for letter in word.glyphs]
     return sorted(letters, key=lambda letter: letter.size)[len(letters) * 2 // 3].box
 
 
 def _length(piece: list[Word]) -> int:
-    return sum(len(word.letters) for word in piece)
+    return sum(len(word.glyphs) for word in piece)
 
 
 def _share_a_row(first: list[Word], second: list[Word]) -> bool:
@@ -76,24 +76,24 @@ def running_text(words: list[Word]) -> list[Span]:
     return spans
 
 
-def line_letters(line: list[Word]) -> list[Letter]:
+def line_glyphs(line: list[Word]) -> list[Glyph]:
     """With spaces between its words."""
-    letters = list(line[0].letters)
+    letters = list(line[0].glyphs)
     for before, word in pairwise(line):
         letters += (
-            word.letters if _touch(before, word) else [_space(letters[-1], word.letters[0]), *word.letters]
+            word.glyphs if _touch(before, word) else [_space(letters[-1], word.glyphs[0]), *word.glyphs]
         )
     return letters
 
 
 def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
     if not line[0].is_horizontal:
-        return merged(_styled(line_letters(line), None))
+        return merged(_styled(line_glyphs(line), None))
     if backwards or any(bidi.has_right_to_left(word.text) for word in line):
         letters = without_false_scripts(bidi.as_read(_spaced_glyphs(line), backwards))
-        return merged(_styled(letters, Level.of(letters)))
-    letters = without_false_scripts(line_letters(line))
-    level, spans, done = Level.of(letters), list[Span](), 0
+        return merged(_styled(letters, Baseline.of(letters)))
+    letters = without_false_scripts(line_glyphs(line))
+    level, spans, done = Baseline.of(letters), list[Span](), 0
     for run in math_runs(letters, level):
         spans += _styled(letters[done : run.start], level)
         spans.append(Span(text=latex_of(letters[run.start : run.stop], level), styles=(Style.MATH,)))
@@ -101,8 +101,8 @@ def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
     return merged([*spans, *_styled(letters[done:], level)])
 
 
-def _styled(letters: list[Letter], level: Level | None) -> Iterator[Span]:
-    def look(letter: Letter) -> tuple[tuple[Style, ...], str | None]:
+def _styled(letters: list[Glyph], level: Baseline | None) -> Iterator[Span]:
+    def look(letter: Glyph) -> tuple[tuple[Style, ...], str | None]:
         if level and not letter.is_space and (script := level.script(letter)):
             return (script,), letter.link  # a script's weight and slant would be only noise
         return letter.styles or ((Style.ITALIC,) if is_styled(letter.text) else ()), letter.link
@@ -114,11 +114,11 @@ def _styled(letters: list[Letter], level: Level | None) -> Iterator[Span]:
         yield Span(text=text, styles=styles, link=link)
 
 
-def _spaced_glyphs(line: list[Word]) -> list[list[Letter]]:
+def _spaced_glyphs(line: list[Word]) -> list[list[Glyph]]:
     """Left to right. Producers draw such lines in any order, so only places can be relied on."""
     spaces = [word.space for word in line if word.space and word.space.box.width]
-    glyphs = bidi.as_printed([letter for word in line for letter in word.letters] + spaces)
-    spaced: list[list[Letter]] = []
+    glyphs = bidi.as_printed([letter for word in line for letter in word.glyphs] + spaces)
+    spaced: list[list[Glyph]] = []
     for glyph in glyphs:
         left, right = spaced[-1][0] if spaced else None, glyph[0]
         if (
@@ -133,8 +133,8 @@ def _spaced_glyphs(line: list[Word]) -> list[list[Letter]]:
     return spaced[:-1] if spaced[-1][0].is_space else spaced
 
 
-def _space(before: Letter, after: Letter) -> Letter:
-    return Letter(" ", before.box._replace(x0=before.box.x1, x1=after.box.x0), before.size, before.baseline)
+def _space(before: Glyph, after: Glyph) -> Glyph:
+    return Glyph(" ", before.box._replace(x0=before.box.x1, x1=after.box.x0), before.size, before.baseline)
 
 
 def _touch(before: Word, word: Word) -> bool:

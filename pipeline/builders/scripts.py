@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..document.schema import Style
-from ..readers.pdf.glyphs import Letter
+from ..readers.pdf.glyphs import Glyph
 
 SCRIPT_SIZE = 0.85  # of the line's type size, at most
 SCRIPT_SHIFT = 0.1  # of the line's type size off its baseline, at least
@@ -16,14 +16,14 @@ _WORD = re.compile(r"[^\W\d_]{4}")
 _SCRIPTED_WORDS = re.compile(r"(?<!\S)s[s ]*")  # in a line spelt with "s" for each script
 
 
-class Level(NamedTuple):
+class Baseline(NamedTuple):
     """The type size and the baseline that scripts are measured from."""
 
     size: float
     baseline: float
 
     @classmethod
-    def of(cls, letters: list[Letter]) -> "Level":
+    def of(cls, letters: list[Glyph]) -> "Baseline":
         """The level that holds the most ink."""
         first = letters[0]
         if all(letter.size == first.size and letter.baseline == first.baseline for letter in letters):
@@ -35,19 +35,19 @@ class Level(NamedTuple):
                 ink[round(letter.size, 1), round(letter.baseline, 1)] += round(letter.size**3)
         return cls(*max(ink, key=ink.__getitem__, default=(usual, letters[0].baseline)))
 
-    def is_small(self, letter: Letter) -> bool:
+    def is_small(self, letter: Glyph) -> bool:
         return letter.size <= SCRIPT_SIZE * self.size
 
-    def script(self, letter: Letter) -> Style | None:
+    def script(self, letter: Glyph) -> Style | None:
         rise = self.baseline - letter.baseline
         if not self.is_small(letter) or abs(rise) < SCRIPT_SHIFT * self.size:
             return None
         return Style.SUPERSCRIPT if rise > 0 else Style.SUBSCRIPT
 
 
-def without_false_scripts(letters: list[Letter]) -> list[Letter]:
+def without_false_scripts(letters: list[Glyph]) -> list[Glyph]:
     """Small words that hang on no letter are other text in the same row, and go on its baseline."""
-    level, levelled = Level.of(letters), list(letters)
+    level, levelled = Baseline.of(letters), list(letters)
     if not any(map(level.is_small, letters)):
         return levelled
     spelt = "".join(" " if letter.is_space else "s" if level.script(letter) else "x" for letter in letters)

@@ -30,8 +30,10 @@ class Span(BaseModel, frozen=True):
     link: str | None = None
     note: str | None = Field(default=None, pattern=NOTE_NAME)  # of the footnote whose marker this is
 
-    def saying(self, text: str) -> "Span":
+    def with_text(self, text: str) -> "Span":
         return self.model_copy(update={"text": text})
+
+    saying = with_text  # the name under which it was released
 
     def without(self, *styles: Style) -> "Span":
         return self.model_copy(update={"styles": tuple(s for s in self.styles if s not in styles)})

@@ -24,9 +24,9 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     for index in range(1, len(runs) - 1):
         before, after = runs[index - 1], runs[index + 1]
         if runs[index].text == " " and _look(before) == _look(after) and not before.note:
-            runs[index] = before.saying(" ")
+            runs[index] = before.with_text(" ")
     groups = (list(group) for _, group in groupby(runs, key=_look))
-    return [group[0].saying(plain_text(group)) if group[1:] else group[0] for group in groups]
+    return [group[0].with_text(plain_text(group)) if group[1:] else group[0] for group in groups]
 
 
 def _look(span: Span) -> tuple[object, ...]:
@@ -39,7 +39,7 @@ def sliced(spans: list[Span], start: int, stop: int | None = None) -> list[Span]
     kept, offset = [], 0
     for span in spans:
         if text := span.text[max(0, start - offset) : max(0, stop - offset)]:
-            kept.append(span.saying(text))
+            kept.append(span.with_text(text))
         offset += len(span.text)
     return kept
 
@@ -54,7 +54,7 @@ def continued(before: list[Span], after: list[Span]) -> list[Span]:
         return merged([*sliced(before, 0, -1), *after])
     if Style.MATH not in last.styles:
         if _may_be_one_word(last.text, head):
-            return merged([*before[:-1], last.saying(last.text[:-1] + OPEN_HYPHEN), *after])
+            return merged([*before[:-1], last.with_text(last.text[:-1] + OPEN_HYPHEN), *after])
         is_one_address = last.link and last.link == after[0].link and last.text.strip() in last.link
         if _OPEN_END.search(plain_text(before[-2:])[-2:]) or is_one_address:
             return merged([*before, *after])

@@ -9,23 +9,23 @@ MIN_CAPITALS = 6  # fewer are an acronym
 SIZE_TOLERANCE = 0.04  # sizes that differ by a smaller share are one size
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     size: float = 0.0  # 0 for text that was read from pixels
     is_bold: bool = False
     is_italic: bool = False
     is_capitals: bool = False
 
-    def is_larger_than(self, other: "Look") -> bool:
+    def is_larger_than(self, other: "TextStyle") -> bool:
         return self.size > other.size * (1 + SIZE_TOLERANCE) > 0
 
-    def has_size_of(self, other: "Look") -> bool:
+    def has_size_of(self, other: "TextStyle") -> bool:
         return not self.is_larger_than(other) and not other.is_larger_than(self)
 
-    def is_above(self, other: "Look") -> bool:
+    def is_above(self, other: "TextStyle") -> bool:
         """By size, then by capitals, weight and uprightness."""
         return self._emphasis > other._emphasis if self.has_size_of(other) else self.is_larger_than(other)
 
-    def stands_out_from(self, body: "Look") -> bool:
+    def stands_out_from(self, body: "TextStyle") -> bool:
         is_marked = any(own and not usual for own, usual in zip(self[1:], body[1:], strict=True))
         return self.is_larger_than(body) or is_marked
 
@@ -34,7 +34,7 @@ class Look(NamedTuple):
         return self.is_capitals, self.is_bold, not self.is_italic
 
 
-def look_of(spans: list[Span], size: float | None) -> Look:
+def style_of(spans: list[Span], size: float | None) -> TextStyle:
     counts = [sum(map(str.isalpha, span.text)) for span in spans]
 
     def is_mostly(style: Style) -> bool:
@@ -43,4 +43,4 @@ def look_of(spans: list[Span], size: float | None) -> Look:
 
     capitals = sum(map(str.isupper, plain_text(spans)))
     is_capitals = capitals >= max(MIN_CAPITALS, MIN_STYLE_SHARE * sum(counts))
-    return Look(round(2 * (size or 0)) / 2, is_mostly(Style.BOLD), is_mostly(Style.ITALIC), is_capitals)
+    return TextStyle(round(2 * (size or 0)) / 2, is_mostly(Style.BOLD), is_mostly(Style.ITALIC), is_capitals)

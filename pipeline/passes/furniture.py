@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from ...layout.regions import Kind
 from ..document.schema import Block, Page
-from ..document.text_style import Look
+from ..document.text_style import TextStyle
 from ..text.numbering import heading_readings, is_outline
 from .context import Context
-from .wording import body_look, ends_sentence, is_standard_section, look, reads_as_title
+from .wording import body_style, ends_sentence, is_standard_section, look, reads_as_title
 
 MARGIN_SHARE = 0.1  # of the page's height, at its top and at its bottom
 WIDE_MARGIN_SHARE = 0.16  # a small book's header, on large paper: if nothing lies further out
@@ -34,7 +34,7 @@ def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
         by_page[block.page].append(block)
         if _is_misjudged_prose(block, context.pages[block.page]):
             block.kind = Kind.PARAGRAPH
-    body = body_look(blocks)
+    body = body_style(blocks)
     outer = [block for page, own in by_page.items() for block in _outer(own, context.pages[page], body)]
     running = _repeated(outer)
     running += [b for b in outer if _PAGE_NUMBER.fullmatch(b.text) and margin_of(b, context.pages[b.page])]
@@ -62,7 +62,7 @@ def _is_misjudged_prose(block: Block, page: Page) -> bool:
     return len(block.text) >= MIN_PROSE_CHARACTERS and block.bbox.width >= MIN_PROSE_WIDTH
 
 
-def _outer(blocks: list[Block], page: Page, body: Look) -> Iterator[Block]:
+def _outer(blocks: list[Block], page: Page, body: TextStyle) -> Iterator[Block]:
     """The text of a page that stands where furniture may."""
     top, bottom = min(block.bbox.y1 for block in blocks), max(block.bbox.y0 for block in blocks)
     for block in blocks:
@@ -72,7 +72,7 @@ def _outer(blocks: list[Block], page: Page, body: Look) -> Iterator[Block]:
             yield block
 
 
-def _is_slight(block: Block, body: Look) -> bool:
+def _is_slight(block: Block, body: TextStyle) -> bool:
     is_small = body.is_larger_than(look(block)) and not ends_sentence(block.text)
     return block.kind is Kind.PARAGRAPH and (is_small or bool(_PAGE_NUMBER.fullmatch(block.text)))
 
@@ -113,7 +113,7 @@ def _runs(row: list[Block]) -> bool:
     return pages >= MIN_REPEATS or (pages > 1 and any(block.kind.is_furniture for block in row))
 
 
-def _restore_headings(outer: list[Block], running: list[Block], body: Look) -> None:
+def _restore_headings(outer: list[Block], running: list[Block], body: TextStyle) -> None:
     """A header that is set like a heading is one, unless running headers stand at its height."""
     heights = sorted(block.bbox.y0 for block in running)
     for block in outer:
@@ -128,7 +128,7 @@ def _restore_headings(outer: list[Block], running: list[Block], body: Look) -> N
                 block.kind = Kind.HEADING
 
 
-def _complete_rows(blocks: list[Block], page: Page, body: Look) -> None:
+def _complete_rows(blocks: list[Block], page: Page, body: TextStyle) -> None:
     """Modest text on the row of a header or footer is part of it, though it may never repeat."""
     outer = [block for block in blocks if margin_of(block, page, WIDE_MARGIN_SHARE)]
     furniture = [block for block in outer if block.kind.is_furniture]
@@ -139,7 +139,7 @@ def _complete_rows(blocks: list[Block], page: Page, body: Look) -> None:
                 block.kind = beside.kind
 
 
-def _is_content(block: Block, body: Look) -> bool:
+def _is_content(block: Block, body: TextStyle) -> bool:
     """A page number may stand beside a heading, or beside the last line of a column."""
     if block.kind is Kind.HEADING:
         return look(block).is_larger_than(body) or bool(heading_readings(block.text))

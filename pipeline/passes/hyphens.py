@@ -21,7 +21,7 @@ def resolve_hyphens(blocks: list[Block], _: Context) -> list[Block]:
 
     for part in (part for block in blocks if SOFT_HYPHEN in block.text for part in block.parts):
         part.spans = [
-            span.saying(_BREAK.sub(resolved, span.text).replace(SOFT_HYPHEN, "")) for span in part.spans
+            span.with_text(_BREAK.sub(resolved, span.text).replace(SOFT_HYPHEN, "")) for span in part.spans
         ]
     return blocks
 

@@ -6,7 +6,7 @@ from collections import Counter
 from ...layout.regions import Kind
 from ..document.schema import Block
 from ..document.spans import UNSPACED
-from ..document.text_style import Look, look_of
+from ..document.text_style import TextStyle, style_of
 from ..text.numbering import CONTENTS_ENTRY, Number, heading_readings, in_company, in_sequence
 
 MAX_TITLE_LENGTH = 120  # in letters; a Chinese character counts as three
@@ -77,14 +77,14 @@ def numbers_of(texts: list[str]) -> list[Number | None]:
     return [None if number and is_word(index, number) else number for index, number in enumerate(numbers)]
 
 
-def look(block: Block) -> Look:
-    return look_of(block.spans, block.font_size)
+def look(block: Block) -> TextStyle:
+    return style_of(block.spans, block.font_size)
 
 
-def body_look(blocks: list[Block]) -> Look:
+def body_style(blocks: list[Block]) -> TextStyle:
     """How most of the running text is set."""
     prose = [block for block in blocks if block.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM) and block.font_size]
-    lengths: Counter[Look] = Counter()
+    lengths: Counter[TextStyle] = Counter()
     for block in prose[:: 1 + len(prose) // BODY_SAMPLE]:
         lengths[look(block)] += len(block.text)
-    return max(lengths, key=lengths.__getitem__, default=Look())
+    return max(lengths, key=lengths.__getitem__, default=TextStyle())

@@ -6,7 +6,7 @@ from statistics import StatisticsError, correlation
 from ...layout.text.words import Word
 from ..document.spans import UNSPACED
 from .pdf.fonts import Alphabet
-from .pdf.glyphs import Letter
+from .pdf.glyphs import Glyph
 
 MIN_LETTERS, MIN_HAN = 40, 20  # in one font on a page; fewer tell nothing
 MIN_DISTINCT_LETTERS = 10
@@ -29,15 +29,15 @@ _ODD_SIGNS = frozenset('!"#$%&*;<=>?@[\\]^`{|}~')
 
 def suspect_fonts(words: list[Word]) -> set[str]:
     """Where one is found, fonts with too few letters to judge are suspect with it."""
-    by_font: defaultdict[str, list[Letter]] = defaultdict(list)
-    for letter in (letter for word in words if word.is_horizontal for letter in word.letters):
+    by_font: defaultdict[str, list[Glyph]] = defaultdict(list)
+    for letter in (letter for word in words if word.is_horizontal for letter in word.glyphs):
         if letter.alphabet is Alphabet.TEXT:
             by_font[letter.font].append(letter)
     suspects = {font for font, letters in by_font.items() if _is_suspect(letters)}
     return suspects and suspects | {font for font, letters in by_font.items() if len(letters) < MIN_LETTERS}
 
 
-def _is_suspect(letters: list[Letter]) -> bool:
+def _is_suspect(letters: list[Glyph]) -> bool:
     han = [letter.text for letter in letters if UNSPACED.match(letter.text) and letter.text.isalpha()]
     if len(han) >= MIN_HAN:
         return sum(not _is_common(character) for character in han) > MAX_RARE_HAN_SHARE * len(han)
@@ -52,7 +52,7 @@ def _is_suspect(letters: list[Letter]) -> bool:
     return len(small) >= 2 * MIN_LETTERS and sum(c in "aeiouy" for c in small) < MIN_VOWEL_SHARE * len(small)
 
 
-def _correlation(letters: list[Letter], widths: list[float]) -> float:
+def _correlation(letters: list[Glyph], widths: list[float]) -> float:
     """A map that is shifted calls a wide glyph `i` and a narrow one `m`, whatever the language."""
     try:
         return correlation([_WIDTH_RANKS[letter.text] for letter in letters], widths)

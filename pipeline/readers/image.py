@@ -8,12 +8,12 @@ import pymupdf
 from PIL import Image, ImageOps
 
 from ...layout.pixels.raster import Raster, largest_scale
-from ...layout.rotation import Turn
+from ...layout.rotation import Rotation
 from ...vlm_engine.images import on_white
 from ...vlm_engine.runtime import profiling
 from ..limits import MEGA
 from ..options import Layout, Mode
-from ..routing.analysis import Description, Need, Survey, UnreadableError, survey_pixels
+from ..routing.analysis import FileInfo, PageAnalysis, UnreadableError, VlmNeed, survey_pixels
 from .detection import Input
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
@@ -22,11 +22,11 @@ POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
 
 
-class ImageFile:
+class ImageReader:
     def __init__(self, source: Input) -> None:
         self._source = source
 
-    def describe(self) -> Description:
+    def describe(self) -> FileInfo:
         try:
             with self._opened(1) as image:
                 # The further frames of other formats are animation or previews.
@@ -35,11 +35,11 @@ class ImageFile:
                 image.load()
         except (OSError, SyntaxError):
             raise UnreadableError("the image is damaged or cut short; copy or download it again") from None
-        return Description(page_count)
+        return FileInfo(page_count)
 
-    def survey(self, number: int, mode: Mode, _: Layout) -> Survey:
+    def survey(self, number: int, mode: Mode, _: Layout) -> PageAnalysis:
         raster, turn = self._frame(number)
-        return survey_pixels(Survey.begin(number, turn), raster, raster.ink(), mode)
+        return survey_pixels(PageAnalysis.begin(number, turn), raster, raster.ink(), mode)
 
     def picture(self, number: int, longest_side: int) -> Image.Image:
         image = self._frame(number)[0].image
@@ -54,12 +54,12 @@ class ImageFile:
             sheet.insert_image(sheet.rect, stream=file.getvalue(), keep_proportion=False)
         return pdf
 
-    def survey_frugally(self, number: int, mode: Mode) -> Survey:
+    def survey_frugally(self, number: int, mode: Mode) -> PageAnalysis:
         """There is no cheaper way to an image's pixels, but a fresh worker has more room."""
         return self.survey(number, mode, "rules")
 
-    def forecast(self, number: int) -> Need:
-        return Need.WHOLE
+    def forecast(self, number: int) -> VlmNeed:
+        return VlmNeed.WHOLE
 
     @contextmanager
     def _opened(self, number: int) -> Iterator[Image.Image]:
@@ -73,7 +73,7 @@ class ImageFile:
             yield frames
 
     @profiling.stage("pages: rendering")
-    def _frame(self, number: int) -> tuple[Raster, Turn]:
+    def _frame(self, number: int) -> tuple[Raster, Rotation]:
         with self._opened(number) as image:
             stored_size = image.size
             ImageOps.exif_transpose(image, in_place=True)
@@ -89,7 +89,7 @@ class ImageFile:
             raster = Raster(
                 small.resize(size, Image.Resampling.LANCZOS, reducing_gap=3).convert("RGB"), scale
             )
-        return raster, Turn(round(width, 2), round(height, 2))
+        return raster, Rotation(round(width, 2), round(height, 2))
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:

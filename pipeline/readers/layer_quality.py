@@ -7,8 +7,8 @@ from ...layout.geometry import Box
 from ...layout.text.words import Word
 from ..text.symbols import is_meaningless
 from .pdf.fonts import Alphabet
-from .pdf.glyphs import Letter
-from .pdf.text_layer import TextLayer
+from .pdf.glyphs import Glyph
+from .pdf.text_layer import PageText
 
 MAX_GARBLED_SHARE = 0.6  # of a page. Less is read again block by block.
 MIN_SCAN_SHARE = 0.6  # of the page, under bitmaps
@@ -24,9 +24,9 @@ class Layer(Enum):
     GARBLED = auto()
 
 
-def judge(layer: TextLayer) -> Layer:
+def judge(layer: PageText) -> Layer:
     page = Box(*layer.sheet.rect)
-    is_pictured = sum(page.share_in(bitmap) for bitmap in layer.bitmaps) >= MIN_SCAN_SHARE
+    is_pictured = sum(page.overlap_ratio(bitmap) for bitmap in layer.bitmaps) >= MIN_SCAN_SHARE
     visible, hidden = ("".join(word.text for word in words) for words in (layer.visible, layer.hidden))
     is_ocr = is_pictured and len(hidden) > MIN_HIDDEN_SHARE * len(visible + hidden)
     text = hidden if is_ocr else visible
@@ -42,17 +42,17 @@ def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> 
     doubt = sum(
         1 if is_meaningless(letter.text[0]) else SUSPECT_WEIGHT * (letter.font in suspect_fonts)
         for word in words
-        for letter in word.letters
+        for letter in word.glyphs
         if letter.alphabet is Alphabet.TEXT and not _is_ornament(letter, word)
     )
-    return min(0.999, round(1 - doubt / sum(len(word.letters) for word in words), 3)) if doubt else 1
+    return min(0.999, round(1 - doubt / sum(len(word.glyphs) for word in words), 3)) if doubt else 1
 
 
-def _is_ornament(letter: Letter, word: Word) -> bool:
+def _is_ornament(letter: Glyph, word: Word) -> bool:
     """A sign without a meaning that is alone in its font at a word's end: a bullet or an icon."""
-    is_outer = letter is word.letters[0] or letter is word.letters[-1]
+    is_outer = letter is word.glyphs[0] or letter is word.glyphs[-1]
     return (
         is_outer
         and is_meaningless(letter.text[0])
-        and sum(other.font == letter.font for other in word.letters) == 1
+        and sum(other.font == letter.font for other in word.glyphs) == 1
     )

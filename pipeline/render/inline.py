@@ -81,7 +81,7 @@ def _trimmed(spans: list[Span]) -> list[Span]:
     for span in merged(map(_with_fit_link, spans)):
         text = _CONTROL.sub(" ", span.text)
         lead, body = text[: len(text) - len(text.lstrip())], text.strip()
-        pieces += [Span(text=lead), span.saying(body), Span(text=text[len(lead) + len(body) :])]
+        pieces += [Span(text=lead), span.with_text(body), Span(text=text[len(lead) + len(body) :])]
     pieces = [piece for piece in pieces if piece.text]
     written = [index for index, piece in enumerate(pieces) if piece.text.strip()]
     return merged(pieces[written[0] : written[-1] + 1]) if written else []

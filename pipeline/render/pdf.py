@@ -2,12 +2,12 @@
 
 import pymupdf
 
-from ..routing.analysis import Mark
+from ..routing.analysis import Highlight
 
 OPACITY, LABEL_SIZE, RED = 0.3, 10, (1, 0, 0)
 
 
-def marked(pdf: pymupdf.Document, numbers: list[int], marks: list[Mark]) -> bytes:
+def marked(pdf: pymupdf.Document, numbers: list[int], marks: list[Highlight]) -> bytes:
     """`pdf` holds the pages that have these `numbers` in the original."""
     sheets = {number: pdf[index] for index, number in enumerate(numbers)}
     shapes = {number: sheet.new_shape() for number, sheet in sheets.items()}

@@ -9,7 +9,7 @@ from ...layout.pixels.ink import Ink, InkText
 from ...layout.pixels.orientation import find_rotations
 from ...layout.pixels.raster import Raster
 from ...layout.regions import Kind
-from ...layout.rotation import Turn
+from ...layout.rotation import Rotation
 from ..document.schema import Block, Location, Page
 from ..options import Mode
 
@@ -27,7 +27,7 @@ class Bookmark(NamedTuple):
     page: int | None  # from 1
 
 
-class Description(NamedTuple):
+class FileInfo(NamedTuple):
     """What a file says of itself."""
 
     page_count: int
@@ -35,7 +35,7 @@ class Description(NamedTuple):
     bookmarks: tuple[Bookmark, ...] = ()
 
 
-class Need(Enum):
+class VlmNeed(Enum):
     """How much of a page the model will read, as far as a glance tells."""
 
     NOTHING = auto()
@@ -43,7 +43,7 @@ class Need(Enum):
     WHOLE = auto()
 
 
-class Mark(NamedTuple):
+class Highlight(NamedTuple):
     """A box to draw on a page."""
 
     location: Location
@@ -57,11 +57,11 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class Survey:
+class PageAnalysis:
     """Until the passes have run, the page's size and all boxes are those of the upright sheet."""
 
     page: Page
-    turn: Turn
+    rotation: Rotation
     layer_text: str = ""  # every visible word of a text layer that `blocks` come from
     pictured: list[InkText] = field(default_factory=list)  # text in the ink that is missing from that layer
     blocks: list[Block] = field(default_factory=list)  # from the text layer, in reading order
@@ -74,38 +74,44 @@ class Survey:
 
     @property
     def box(self) -> Box:
-        return self.turn.upright
+        return self.rotation.upright
 
     def warn(self, message: str, box: Box | None = None) -> None:
         """`box` takes the place of the message's `{}`."""
-        self.page.warnings.append(message.replace("{}", str(self.turn.back(box)), 1) if box else message)
+        self.page.warnings.append(
+            message.replace("{}", str(self.rotation.invert(box)), 1) if box else message
+        )
 
     def has_warned_of(self, box: Box) -> bool:
         is_whole = box == self.box and bool(self.page.warnings)
-        return is_whole or any(str(self.turn.back(box)) in warning for warning in self.page.warnings)
+        return is_whole or any(str(self.rotation.invert(box)) in warning for warning in self.page.warnings)
 
-    def turned(self, clockwise: float) -> "Survey":
+    def turned(self, clockwise: float) -> "PageAnalysis":
         """For a page that is read whole."""
         if not clockwise or not self.raster:
             return self
-        turn = self.turn._replace(clockwise=(self.turn.clockwise + clockwise) % 360)
-        raster, sheet = self.raster.turned(clockwise), turn.upright
+        rotation = self.rotation._replace(clockwise=(self.rotation.clockwise + clockwise) % 360)
+        raster, sheet = self.raster.turned(clockwise), rotation.upright
         return replace(
             self,
             page=self.page.model_copy(update={"width": sheet.width, "height": sheet.height}, deep=True),
-            turn=turn,
+            rotation=rotation,
             raster=raster,
             ink=raster.ink(),
-            passages=[Passage(turn.forth(self.turn.back(box)), text) for box, text in self.passages],
+            passages=[
+                Passage(rotation.apply(self.rotation.invert(box)), text) for box, text in self.passages
+            ],
         )
 
     @classmethod
-    def unread(cls, number: int, cause: str) -> "Survey":
-        return cls(Page(number=number, width=0, height=0, status="unread", warnings=[cause]), Turn(0, 0))
+    def unread(cls, number: int, cause: str) -> "PageAnalysis":
+        return cls(Page(number=number, width=0, height=0, status="unread", warnings=[cause]), Rotation(0, 0))
 
     @classmethod
-    def begin(cls, number: int, turn: Turn) -> "Survey":
-        return cls(Page(number=number, width=turn.upright.width, height=turn.upright.height), turn)
+    def begin(cls, number: int, rotation: Rotation) -> "PageAnalysis":
+        return cls(
+            Page(number=number, width=rotation.upright.width, height=rotation.upright.height), rotation
+        )
 
 
 def is_final(page: Page) -> bool:
@@ -113,7 +119,7 @@ def is_final(page: Page) -> bool:
     return page.status != "unread" and not any(TROUBLE in warning for warning in page.warnings)
 
 
-def needs_eyes(block: Block) -> bool:
+def needs_structure(block: Block) -> bool:
     """Whether the text layer gave only the block's words, and not its structure."""
     has_structure = block.kind not in (Kind.FORMULA, Kind.TABLE) or bool(block.cells) or block.is_latex
     return block.source == "text_layer" and not has_structure
@@ -125,17 +131,17 @@ def is_garbled(block: Block) -> bool:
     return is_text and block.confidence < 1 and not block.kind.is_furniture
 
 
-def survey_pixels(survey: Survey, raster: Raster, ink: Ink, mode: Mode) -> Survey:
+def survey_pixels(analysis: PageAnalysis, raster: Raster, ink: Ink, mode: Mode) -> PageAnalysis:
     """The survey of a page that only its pixels can tell about."""
     if ink.extent is None:
-        survey.page.status = "blank"
+        analysis.page.status = "blank"
     elif mode == "text":
-        survey.page.status = "unread"
-        survey.warn("this page has no usable text layer; read it with --mode auto")
+        analysis.page.status = "unread"
+        analysis.warn("this page has no usable text layer; read it with --mode auto")
     else:
-        survey.raster, survey.ink, survey.read_whole = raster, ink, True
-        if not survey.trust_passages:  # a sound layer has stood the page upright already
+        analysis.raster, analysis.ink, analysis.read_whole = raster, ink, True
+        if not analysis.trust_passages:  # a sound layer has stood the page upright already
             likeliest, *others = find_rotations(ink)
-            survey = survey.turned(likeliest)
-            survey.other_turns = [other - likeliest for other in others]
-    return survey
+            analysis = analysis.turned(likeliest)
+            analysis.other_turns = [other - likeliest for other in others]
+    return analysis

@@ -5,7 +5,7 @@ from ...layout.pixels.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ...layout.regions import Kind
 from ...layout.text.words import Word
 from ..document.schema import Block
-from ..readers.pdf.text_layer import TextLayer
+from ..readers.pdf.text_layer import PageText
 
 MAX_WORD_HEIGHT = 3  # in heights of a line of ink, for the word to be that ink and no watermark
 # Ink in lines that the layer does not know: this much, and this share of the layer, makes a page a scan.
@@ -17,7 +17,7 @@ MAX_OUTLINE_HEIGHT = 100.0  # points
 MIN_OUTLINE_CURVES = 80  # about twenty letters
 
 
-def artwork(layer: TextLayer) -> list[Box]:
+def artwork(layer: PageText) -> list[Box]:
     """Where text could be that is no part of the layer."""
     boxes = [b for b in layer.bitmaps if b.width >= MIN_BITMAP_WIDTH and b.height >= MIN_BITMAP_HEIGHT]
     curved = {
@@ -44,17 +44,23 @@ def pictured_text(words: list[Word], blocks: list[Block], ink: Ink, page: Box) -
     """The patches worth showing to the model. One that is in a figure has the figure's box."""
     lines, patches = _unknown(ink.lines, words), []
     for figure in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
-        inside = [line for line in lines if figure.holds(line.box)]
-        lines = [line for line in lines if not figure.holds(line.box)]
+        inside = [line for line in lines if figure.contains_centre(line.box)]
+        lines = [line for line in lines if not figure.contains_centre(line.box)]
         if is_mostly_text(figure, inside):
             patches.append(InkText(figure, sum(line.characters for line in inside), inside[0].glyph_height))
     unread = [block.bbox for block in blocks if block.kind is Kind.FORMULA]
     long_lines = set(ink.long_lines)
-    prose = [line for line in lines if line in long_lines and not any(b.holds(line.box) for b in unread)]
-    patches += [patch for patch in gather_blocks(lines) if any(patch.box.holds(line.box) for line in prose)]
+    prose = [
+        line for line in lines if line in long_lines and not any(b.contains_centre(line.box) for b in unread)
+    ]
+    patches += [
+        patch for patch in gather_blocks(lines) if any(patch.box.contains_centre(line.box) for line in prose)
+    ]
     body = page._replace(y0=MARGIN_SHARE * page.height, y1=(1 - MARGIN_SHARE) * page.height)
     return [
-        p for p in patches if p.characters >= (MIN_CHARACTERS if body.holds(p.box) else MIN_MARGIN_CHARACTERS)
+        p
+        for p in patches
+        if p.characters >= (MIN_CHARACTERS if body.contains_centre(p.box) else MIN_MARGIN_CHARACTERS)
     ]
 
 

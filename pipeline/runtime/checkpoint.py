@@ -14,7 +14,7 @@ _RECORDS = TypeAdapter(
 )
 
 
-class Journal:
+class Checkpoint:
     """Its first line says what was being read, and how. A file about anything else is begun anew."""
 
     def __init__(self, path: Path, subject: str) -> None:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...vlm_engine import EngineSettings
-from ...vlm_engine.hardware.devices import stack_of_kind, suited
+from ...vlm_engine.hardware.devices import backend_of_kind, suited
 from ..readers.detection import InputError
 
 _DECIDING_SETTINGS = {"model", "lora", "dtype", "engine_url", "max_model_len"}  # the rest change only speed
@@ -22,7 +22,7 @@ def file_digest(path: Path) -> str:
 
 def fingerprint(settings: EngineSettings, *choices: object) -> str:
     """Of this release, the model, and whatever else decides a result."""
-    settings = suited(settings, stack_of_kind(settings))
+    settings = suited(settings, backend_of_kind(settings))
     facts = _release(), settings.model_dump_json(include=_DECIDING_SETTINGS), choices
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 

@@ -12,8 +12,8 @@ from ...vlm_engine.runtime.process import Worker, WorkerDied
 from ..limits import MEGA, Limits
 from ..options import Layout, Mode
 from ..readers.detection import Input, InputError, identify
-from ..routing.analysis import TROUBLE, Survey, UnreadableError
-from .scheduling import POLL_SECONDS, Errand, Turnstile
+from ..routing.analysis import TROUBLE, PageAnalysis, UnreadableError
+from .scheduling import POLL_SECONDS, PageTask, PrioritySemaphore
 
 MAX_WORKERS = 16
 START_SECONDS, GRACE_SECONDS = 120.0, 1.5
@@ -31,7 +31,7 @@ class PageWorkers:
     def __init__(self, limits: Limits, most: int = MAX_WORKERS) -> None:
         self._limits = limits
         self._size = min(most, core_budget())
-        self._slots = Turnstile(self._size)
+        self._slots = PrioritySemaphore(self._size)
         self._lock = threading.Lock()
         self._workers: dict[Worker, int] = {}  # and how many tasks each has done
         self._idle: list[Worker] = []
@@ -49,24 +49,24 @@ class PageWorkers:
         self._idle += workers
 
     def ask(
-        self, errand: Errand, task: str, path: Path, password: str | None, *arguments: object
+        self, task: PageTask, operation: str, path: Path, password: str | None, *arguments: object
     ) -> tuple[Input, Any]:
         """A task about a whole file, which is identified first. Raises `InputError`."""
         source = identify(path, password, self._limits)
         try:
-            return source, self._run(errand, task, source, *arguments)
+            return source, self._run(task, operation, source, *arguments)
         except UnreadableError as error:
             raise InputError(path, str(error)) from None
 
-    def survey(self, source: Input, number: int, mode: Mode, layout: Layout, errand: Errand) -> Survey:
+    def survey(self, source: Input, number: int, mode: Mode, layout: Layout, task: PageTask) -> PageAnalysis:
         """A page that fails is tried in a cheaper way, and else comes back unread. It costs no other page."""
         try:
-            survey: Survey = self._run(errand, "survey", source, number, mode, layout)
+            survey: PageAnalysis = self._run(task, "survey", source, number, mode, layout)
         except UnreadableError as error:
             try:
-                survey = self._run(errand, "survey_frugally", source, number, mode)
+                survey = self._run(task, "survey_frugally", source, number, mode)
             except UnreadableError:
-                return Survey.unread(number, str(error))
+                return PageAnalysis.unread(number, str(error))
             if not survey.raster:
                 survey.warn(f"its bare text stands in, without figures and with any hidden text, as {error}")
         return survey
@@ -77,15 +77,15 @@ class PageWorkers:
             for worker in self._workers:
                 worker.stop()
 
-    def _run(self, errand: Errand, task: str, *arguments: object) -> Any:
-        """Run one of `worker.TASKS`. Raises `UnreadableError`, or `CancelledError`."""
-        with self._slots.admitting(errand):
-            errand.check()
+    def _run(self, task: PageTask, operation: str, *arguments: object) -> Any:
+        """Run one of `worker.OPERATIONS`. Raises `UnreadableError`, or `CancelledError`."""
+        with self._slots.admitting(task):
+            task.check()
             worker = self._take()
             try:
                 self._await_start(worker)
-                worker.send((task, arguments))
-                reply, spent = _reply(worker, errand, self._limits)
+                worker.send((operation, arguments))
+                reply, spent = _reply(worker, task, self._limits)
             except (UnreadableError, CancelledError):
                 self._discard(worker)
                 raise
@@ -141,7 +141,7 @@ class PageWorkers:
             raise RuntimeError("the parser was closed")
 
 
-def _reply(worker: Worker, errand: Errand, limits: Limits) -> Any:
+def _reply(worker: Worker, task: PageTask, limits: Limits) -> Any:
     """A cancelled page gets a moment to end by itself, which spares starting another worker."""
     start = time.monotonic()
     while (waited := time.monotonic() - start) < limits.page_seconds:
@@ -155,5 +155,5 @@ def _reply(worker: Worker, errand: Errand, limits: Limits) -> Any:
                     f"{TROUBLE} took over {limits.page_memory_mb} MB; raise --page-memory-mb"
                 ) from None
         if waited > GRACE_SECONDS:
-            errand.check()
+            task.check()
     raise UnreadableError(f"{TROUBLE} ran for over {limits.page_seconds:g} s; raise --page-seconds")

@@ -12,8 +12,8 @@ POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Errand:
-    turn: int = 0  # lower goes first
+class PageTask:
+    priority: int = 0  # lower goes first
     document: Future[Any] = field(default_factory=Future)  # once that is done or cancelled, so is this
 
     def check(self) -> None:
@@ -21,7 +21,7 @@ class Errand:
             raise CancelledError
 
 
-class Turnstile:
+class PrioritySemaphore:
     """A semaphore that lets errands through in the order of their turns."""
 
     def __init__(self, slots: int) -> None:
@@ -30,14 +30,14 @@ class Turnstile:
         self._arrivals = itertools.count()
 
     @contextmanager
-    def admitting(self, errand: Errand) -> Iterator[None]:
-        ticket = errand.turn, next(self._arrivals)
+    def admitting(self, task: PageTask) -> Iterator[None]:
+        ticket = task.priority, next(self._arrivals)
         with self._changed:
             self._waiting.append(ticket)
             try:
                 while not self._free or min(self._waiting) != ticket:
                     self._changed.wait(POLL_SECONDS)
-                    errand.check()
+                    task.check()
             finally:
                 self._waiting.remove(ticket)
                 self._changed.notify_all()

@@ -13,10 +13,10 @@ from ...vlm_engine.runtime import profiling
 from ...vlm_engine.runtime.process import Channel
 from ..options import Layout, Mode
 from ..readers.detection import Input
-from ..readers.image import ImageFile
-from ..readers.pdf.reader import PdfFile
+from ..readers.image import ImageReader
+from ..readers.pdf.reader import PdfReader
 from ..render.pdf import marked
-from ..routing.analysis import Description, Mark, Need, Survey, UnreadableError
+from ..routing.analysis import FileInfo, Highlight, PageAnalysis, UnreadableError, VlmNeed
 
 IDLE_SECONDS = 10
 OPEN_FILES = 32  # as many as may take turns on a CPU
@@ -25,25 +25,25 @@ COLLECT_AFTER_OBJECTS, COLLECT_AFTER_TASKS = 200_000, 8
 
 @functools.lru_cache(maxsize=OPEN_FILES)
 @profiling.stage("pages: opening files")
-def _open(source: Input) -> PdfFile | ImageFile:
-    return PdfFile(source) if source.is_pdf else ImageFile(source)
+def _open(source: Input) -> PdfReader | ImageReader:
+    return PdfReader(source) if source.is_pdf else ImageReader(source)
 
 
-def describe(source: Input) -> Description:
+def describe(source: Input) -> FileInfo:
     return _open(source).describe()
 
 
-def survey(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> Survey:
+def survey(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> PageAnalysis:
     return _open(source).survey(number, mode, layout)
 
 
-def survey_frugally(source: Input, number: int, mode: Mode) -> Survey:
+def survey_frugally(source: Input, number: int, mode: Mode) -> PageAnalysis:
     """In a copy of its own. The first try may have left the page half turned, and this changes the file."""
     _open.cache_clear()
     return _open.__wrapped__(source).survey_frugally(number, mode)
 
 
-def forecast(source: Input, numbers: list[int]) -> list[Need]:
+def forecast(source: Input, numbers: list[int]) -> list[VlmNeed]:
     return [_open(source).forecast(number) for number in numbers]
 
 
@@ -52,7 +52,7 @@ def picture(source: Input, number: int, longest_side: int) -> Image:
     return _open(source).picture(number, longest_side)
 
 
-def excerpt(source: Input, numbers: list[int], marks: list[Mark]) -> bytes:
+def excerpt(source: Input, numbers: list[int], marks: list[Highlight]) -> bytes:
     return marked(_open(source).excerpt(numbers), numbers, marks)
 
 
@@ -63,7 +63,7 @@ def get_ready() -> None:
     find_regions(pdf[0])
 
 
-TASKS: dict[str, Callable[..., object]] = {
+OPERATIONS: dict[str, Callable[..., object]] = {
     "describe": describe,
     "survey": survey,
     "survey_frugally": survey_frugally,
@@ -82,13 +82,13 @@ def serve(channel: Channel) -> None:
     channel.send(None)  # it has started
     for done in itertools.count(1):
         try:
-            task, arguments = channel.receive(IDLE_SECONDS)
+            operation, arguments = channel.receive(IDLE_SECONDS)
         except TimeoutError:
             _open.cache_clear()  # a deleted file takes up its disk for as long as it is held open
             gc.collect()
-            task, arguments = channel.receive()
+            operation, arguments = channel.receive()
         try:
-            reply = TASKS[task](*arguments)
+            reply = OPERATIONS[operation](*arguments)
         except UnreadableError as error:
             reply = error
         except Exception as error:  # damaged files make MuPDF and Pillow raise nearly anything

@@ -5,23 +5,23 @@ from ...layout.pixels.ink import Ink
 from ...layout.regions import Kind
 from ..document.schema import Block
 from ..text.numbering import EQUATION_NUMBER
-from .session import Eyes
+from .session import VlmSession
 
 # In type sizes.
 MIN_GAP, MIN_WIDTH, MAX_WIDTH, MAX_HEIGHT = 1.0, 0.9, 5.0, 1.8
 MIN_GLYPHS = 3  # two brackets and a digit
 
 
-def with_equation_numbers(blocks: list[Block], eyes: Eyes) -> list[Block]:
+def with_equation_numbers(blocks: list[Block], session: VlmSession) -> list[Block]:
     unnumbered = [block for block in blocks if block.is_latex and not block.label]
-    places = [(block, box) for block in unnumbered if (box := _number_box(block, blocks, eyes.ink))]
-    readings = eyes.read_crops([(box, Kind.PARAGRAPH) for _, box in places])
+    places = [(block, box) for block in unnumbered if (box := _number_box(block, blocks, session.ink))]
+    readings = session.read_crops([(box, Kind.PARAGRAPH) for _, box in places])
     for (block, box), read in zip(places, readings, strict=True):
         number = "".join(read.text.split()) if read else ""
         if EQUATION_NUMBER.fullmatch(number):
             block.label = None if "".join(block.text.split()).endswith(number) else number
-        elif not block.bbox.holds(box):
-            eyes.survey.warn("what may be an equation's number at {} was not read", box)
+        elif not block.bbox.contains_centre(box):
+            session.analysis.warn("what may be an equation's number at {} was not read", box)
     return blocks
 
 

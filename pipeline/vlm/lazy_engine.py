@@ -7,7 +7,7 @@ from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine
 from ...vlm_engine.loading.families import FAMILIES
 from ...vlm_engine.loading.hubs import DownloadProgress
 from ...vlm_engine.runtime import profiling
-from .protocols.interface import Reader
+from .protocols.interface import VlmProtocol
 
 
 class LazyEngine:
@@ -17,7 +17,7 @@ class LazyEngine:
         self._engine: Engine | None = None
         self._failure: EngineError | None = None
 
-    def get(self) -> tuple[Engine, Reader]:
+    def get(self) -> tuple[Engine, VlmProtocol]:
         """Raises `EngineError`. A start that failed is not tried again for every page."""
         with self._starting:
             if not self._engine and not self._failure:
@@ -42,9 +42,9 @@ class LazyEngine:
             self._engine.close()
 
 
-def _reader_for(model_type: str) -> Reader:
+def _reader_for(model_type: str) -> VlmProtocol:
     """Each protocol has a folder of its name, whose `reader.py` has its `READER`."""
-    reader: Reader = importlib.import_module(
+    reader: VlmProtocol = importlib.import_module(
         f".protocols.{FAMILIES[model_type].protocol}.protocol", __package__
     ).READER
     return reader

@@ -13,7 +13,7 @@ from ..routing.analysis import Passage, is_garbled
 from ..text.symbols import is_meaningless
 from .placing import as_placed, place_among
 from .second_reading import with_second_readings
-from .session import Eyes
+from .session import VlmSession
 from .verify.coverage import written
 from .verify.withholding import is_nonsense
 
@@ -25,20 +25,22 @@ CONTEXT, MIN_CONTEXT = 5, 3  # known letters beside an unknown one, by which it 
 MAX_LIGATURE = 3
 
 
-def with_patches(blocks: list[Block], eyes: Eyes) -> tuple[list[Block], list[InkText]]:
+def with_patches(blocks: list[Block], session: VlmSession) -> tuple[list[Block], list[InkText]]:
     """The blocks, and the pictured text that stays unread. One look at the page serves all its patches."""
-    garbled, pictured = list(filter(is_garbled, blocks)), eyes.survey.pictured
+    garbled, pictured = list(filter(is_garbled, blocks)), session.analysis.pictured
     if not garbled and not pictured:
         return blocks, []
     boxes = [box.grown(MARGIN) for box in (*(b.bbox for b in garbled), *(patch.box for patch in pictured))]
-    view = eyes.view(eyes.survey.box, boxes, [Passage(block.bbox, block.text) for block in garbled])
-    (found,) = eyes.read_pages([view]) if view.ink.glyphs else [[]]
-    found = [as_placed(block, eyes.survey.page) for block in found if block.kind is not Kind.FIGURE]
-    read = [block for block in with_second_readings(found, eyes) if block.text and not is_nonsense(block)]
+    view = session.view(session.analysis.box, boxes, [Passage(block.bbox, block.text) for block in garbled])
+    (found,) = session.read_pages([view]) if view.ink.glyphs else [[]]
+    found = [as_placed(block, session.analysis.page) for block in found if block.kind is not Kind.FIGURE]
+    read = [block for block in with_second_readings(found, session) if block.text and not is_nonsense(block)]
     blocks, unread = _settled(blocks, read), []
     for patch in pictured:
         inside = [
-            block for block in read if patch.box.grown(MARGIN).holds(block.bbox) and block not in blocks
+            block
+            for block in read
+            if patch.box.grown(MARGIN).contains_centre(block.bbox) and block not in blocks
         ]
         blocks = _with_pictured(blocks, patch.box, inside)
         unread += [] if inside else [patch]
@@ -58,7 +60,7 @@ def _settled(blocks: list[Block], read: list[Block]) -> list[Block]:
 
 
 def _overlap(a: Box, b: Box) -> bool:
-    return max(a.share_in(b), b.share_in(a)) >= MIN_OVERLAP
+    return max(a.overlap_ratio(b), b.overlap_ratio(a)) >= MIN_OVERLAP
 
 
 def _borne_out(block: Block, read: list[Block]) -> Block | None:
@@ -85,12 +87,12 @@ def _mended(span: Span, reading: str) -> Span:
             seen = set(re.findall(re.escape(before) + gap + re.escape(after), reading))
             if len(seen) == 1 and len(before + after) >= MIN_CONTEXT:
                 runs[index] = seen.pop()
-    return span.saying("".join(runs))
+    return span.with_text("".join(runs))
 
 
 def _with_pictured(blocks: list[Block], patch: Box, read: list[Block]) -> list[Block]:
     """What was read in a figure follows it, or takes its place if it showed nothing else."""
     figure = next((b for b in blocks if b.kind is Kind.FIGURE and b.bbox == patch), None)
     at = blocks.index(figure) + 1 if figure else place_among(blocks, patch)
-    is_only_text = sum(patch.share_in(block.bbox) for block in read) >= MIN_REPLACED_SHARE
+    is_only_text = sum(patch.overlap_ratio(block.bbox) for block in read) >= MIN_REPLACED_SHARE
     return [*blocks[: at - bool(figure and is_only_text and not figure.text)], *read, *blocks[at:]]

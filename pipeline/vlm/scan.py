@@ -11,7 +11,7 @@ from .equation_numbers import with_equation_numbers
 from .placing import as_placed, place_among
 from .protocols.interface import View
 from .second_reading import with_second_readings
-from .session import Eyes
+from .session import VlmSession
 from .verify import ink_checks
 from .verify.confidence import mean_confidence
 from .verify.withholding import is_beyond_the_model, is_nonsense, withheld
@@ -22,70 +22,72 @@ MAX_ROUNDS, MIN_FINAL_COVERAGE = 3, 0.9
 PIECE_MARGIN = 0.5  # in type sizes, around a piece's ink
 
 
-def read_scan(eyes: Eyes) -> tuple[Eyes, list[Block]]:
-    eyes, pieces, blocks = _upright_reading(eyes)
-    blocks = _with_unread_ink(blocks, pieces, eyes)
+def read_scan(session: VlmSession) -> tuple[VlmSession, list[Block]]:
+    session, pieces, blocks = _upright_reading(session)
+    blocks = _with_unread_ink(blocks, pieces, session)
     if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
-        blocks = [as_placed(block, eyes.survey.page) for block in blocks]
-    blocks = with_equation_numbers(with_second_readings(blocks, eyes), eyes)
-    ink_checks.compare_with_layer(blocks, eyes.survey)
-    return eyes, withheld(blocks, eyes)
+        blocks = [as_placed(block, session.analysis.page) for block in blocks]
+    blocks = with_equation_numbers(with_second_readings(blocks, session), session)
+    ink_checks.compare_with_layer(blocks, session.analysis)
+    return session, withheld(blocks, session)
 
 
-def _upright_reading(first: Eyes) -> tuple[Eyes, list[Box], list[Block]]:
+def _upright_reading(first: VlmSession) -> tuple[VlmSession, list[Box], list[Block]]:
     """Where the ink cannot tell which way is up, the model's confidence does."""
     readings = []
-    for turn in (0, *first.survey.other_turns):
-        eyes = first.turned(turn)
-        pieces = _pieces(eyes)
-        blocks = [block for own in eyes.read_pages([eyes.view(box) for box in pieces]) for block in own]
-        merit = mean_confidence(blocks) * ink_checks.ink_coverage(blocks, eyes.ink, with_empty=True)
-        readings.append((merit, (eyes, pieces, blocks)))
+    for turn in (0, *first.analysis.other_turns):
+        session = first.turned(turn)
+        pieces = _pieces(session)
+        blocks = [block for own in session.read_pages([session.view(box) for box in pieces]) for block in own]
+        merit = mean_confidence(blocks) * ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
+        readings.append((merit, (session, pieces, blocks)))
         if merit >= MIN_UPRIGHT_MERIT or len(pieces) > 1:  # so much text has told which way is up
             break
     return max(readings, key=lambda reading: reading[0])[1]
 
 
-def _pieces(eyes: Eyes) -> list[Box]:
-    page = eyes.survey.box
-    if eyes.reader.resolves(page, eyes.ink, is_whole_page=True):
+def _pieces(session: VlmSession) -> list[Box]:
+    page = session.analysis.box
+    if session.protocol.resolves(page, session.ink, is_whole_page=True):
         return [page]
-    pieces = cut_page(page, eyes.ink, lambda box, ink: eyes.reader.resolves(ink.extent or box, ink, False))
-    margin = PIECE_MARGIN * (eyes.ink.type_size or 0)
-    return [extent.grown(margin).clipped(box) for box in pieces if (extent := eyes.ink.part(box).extent)]
+    pieces = cut_page(
+        page, session.ink, lambda box, ink: session.protocol.resolves(ink.extent or box, ink, False)
+    )
+    margin = PIECE_MARGIN * (session.ink.type_size or 0)
+    return [extent.grown(margin).clipped(box) for box in pieces if (extent := session.ink.part(box).extent)]
 
 
-def _with_unread_ink(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list[Block]:
+def _with_unread_ink(blocks: list[Block], pieces: list[Box], session: VlmSession) -> list[Block]:
     """A reading that loops leaves the rest of its page for the next, so there may be several rounds."""
-    coverage = ink_checks.ink_coverage(blocks, eyes.ink, with_empty=True)
+    coverage = ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
     for _ in range(MAX_ROUNDS):
         if is_beyond_the_model(blocks):
             break
-        blocks = _next_round(blocks, pieces, eyes)
-        before, coverage = coverage, ink_checks.ink_coverage(blocks, eyes.ink, with_empty=True)
+        blocks = _next_round(blocks, pieces, session)
+        before, coverage = coverage, ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
         if not before < coverage < MIN_FINAL_COVERAGE:
             break
     return blocks
 
 
-def _next_round(blocks: list[Block], pieces: list[Box], eyes: Eyes) -> list[Block]:
+def _next_round(blocks: list[Block], pieces: list[Box], session: VlmSession) -> list[Block]:
     """Each piece again, with only what step one passed over or took for a picture."""
     unread = [
-        *ink_checks.unread_ink(blocks, eyes.ink),
-        *chain(*ink_checks.text_in_figures(blocks, eyes.ink).values()),
+        *ink_checks.unread_ink(blocks, session.ink),
+        *chain(*ink_checks.text_in_figures(blocks, session.ink).values()),
     ]
-    views = [view for piece in pieces if (view := _view_of(unread, piece, eyes))]
+    views = [view for piece in pieces if (view := _view_of(unread, piece, session))]
     blocks = list(blocks)
-    for view, found in zip(views, eyes.read_pages(views), strict=True):
+    for view, found in zip(views, session.read_pages(views), strict=True):
         for block in found:
             if _is_new(block, view, blocks):
-                blocks.insert(place_among(blocks, block.bbox), as_placed(block, eyes.survey.page))
+                blocks.insert(place_among(blocks, block.bbox), as_placed(block, session.analysis.page))
     return blocks
 
 
-def _view_of(unread: list[InkText], piece: Box, eyes: Eyes) -> View | None:
+def _view_of(unread: list[InkText], piece: Box, session: VlmSession) -> View | None:
     boxes = [text.box.grown(text.glyph_height / 3) for text in unread if text.box.touches(piece)]
-    view = eyes.view(piece, boxes) if boxes else None
+    view = session.view(piece, boxes) if boxes else None
     return view if view and view.ink.lines else None
 
 
@@ -93,6 +95,6 @@ def _is_new(block: Block, view: View, blocks: list[Block]) -> bool:
     if not view.ink.part(block.bbox).glyphs or ink_checks.repeats(block, blocks):
         return False
     if block.kind is Kind.FIGURE:
-        return not any(other.bbox.holds(block.bbox) for other in blocks)
+        return not any(other.bbox.contains_centre(block.bbox) for other in blocks)
     is_text = bool(view.ink.part(block.bbox).long_lines) and not is_nonsense(block)
     return is_text or not block.text or block.confidence >= MIN_RECOVERED_CONFIDENCE

@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 from ...layout.regions import Kind
 from ..document.schema import Block, plain_text
 from ..routing.analysis import Passage
-from .session import Eyes
+from .session import VlmSession
 from .verify.confidence import without_echo
 from .verify.coverage import written
 from .verify.ink_fit import InkFit
@@ -18,8 +18,8 @@ MIN_KEPT_CONFIDENCE = 0.9  # under it, what the first reading has more may be in
 MIN_PART_GAIN = 0.5  # in percent
 
 
-def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
-    fit = InkFit(blocks, eyes.ink)
+def with_second_readings(blocks: list[Block], session: VlmSession) -> list[Block]:
+    fit = InkFit(blocks, session.ink)
     blocks = [without_echo(fit.weighed(block)) for block in blocks]
     doubtful = [
         index for index, block in enumerate(blocks) if block.is_doubtful and block.kind is not Kind.FIGURE
@@ -30,8 +30,10 @@ def with_second_readings(blocks: list[Block], eyes: Eyes) -> list[Block]:
     # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
     for bans_repeats in (False, True):
         wanted = [(blocks[index].bbox, blocks[index].kind) for index in worst]
-        draft = eyes.survey.passages or [Passage(blocks[index].bbox, blocks[index].text) for index in worst]
-        readings = eyes.read_crops(wanted, draft, bans_repeats)
+        draft = session.analysis.passages or [
+            Passage(blocks[index].bbox, blocks[index].text) for index in worst
+        ]
+        readings = session.read_crops(wanted, draft, bans_repeats)
         for index, second in zip(worst, readings, strict=True):
             if second:
                 blocks[index] = _better(blocks[index], without_echo(fit.weighed(second)))

@@ -8,8 +8,8 @@ from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Request, RequestError, Sampling
 from ..document.schema import Block, Location
-from ..routing.analysis import Passage, Survey
-from ..runtime.scheduling import POLL_SECONDS, Errand
+from ..routing.analysis import PageAnalysis, Passage
+from ..runtime.scheduling import POLL_SECONDS, PageTask
 from .lazy_engine import LazyEngine
 from .protocols.interface import Crop, View
 from .verify import ink_checks
@@ -18,26 +18,28 @@ CROP_MARGIN = 0.3  # in type sizes
 NO_REPEATS = Sampling(no_repeat_ngram_size=32)
 
 
-class Eyes:
-    def __init__(self, survey: Survey, engine: LazyEngine, errand: Errand) -> None:
-        assert survey.raster and survey.ink
-        self.survey, self.raster, self.ink = survey, survey.raster, survey.ink
-        self._lazy_engine, self._errand = engine, errand
-        self._engine, self.reader = engine.get()
+class VlmSession:
+    def __init__(self, analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> None:
+        assert analysis.raster and analysis.ink
+        self.analysis, self.raster, self.ink = analysis, analysis.raster, analysis.ink
+        self._lazy_engine, self._task = engine, task
+        self._engine, self.protocol = engine.get()
 
-    def turned(self, clockwise: float) -> "Eyes":
-        return Eyes(self.survey.turned(clockwise), self._lazy_engine, self._errand)
+    def turned(self, clockwise: float) -> "VlmSession":
+        return VlmSession(self.analysis.turned(clockwise), self._lazy_engine, self._task)
 
     def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Passage] = ()) -> View:
         """With `only`, the rest of `box` is bare paper."""
-        box = box.clipped(self.survey.box)
+        box = box.clipped(self.analysis.box)
         raster, ink = (self.raster.only(only), self.ink.only(only)) if only else (self.raster, self.ink)
-        passages = [p for p in draft or self.survey.passages if any(map(p.box.touches, only or [box]))]
-        location = Location(page=self.survey.page.number, bbox=box)
-        return View(location, raster.crop(box), ink.part(box), passages, box == self.survey.box)
+        passages = [p for p in draft or self.analysis.passages if any(map(p.box.touches, only or [box]))]
+        location = Location(page=self.analysis.page.number, bbox=box)
+        return View(location, raster.crop(box), ink.part(box), passages, box == self.analysis.box)
 
     def read_pages(self, views: list[View]) -> list[list[Block]]:
-        return [ink_checks.grounded(blocks, self.ink) for blocks in self.reader.read_pages(views, self._ask)]
+        return [
+            ink_checks.grounded(blocks, self.ink) for blocks in self.protocol.read_pages(views, self._ask)
+        ]
 
     def read_crops(
         self, wanted: list[tuple[Box, Kind]], draft: Sequence[Passage] = (), bans_repeats: bool = False
@@ -46,7 +48,7 @@ class Eyes:
         crops = [Crop(self.view(box.grown(margin), draft=draft), kind) for box, kind in wanted]
         inked = [crop for crop in crops if crop.view.ink.characters]  # it would write text for a blank one
         readings = iter(
-            self.reader.read_crops(inked, self._ask_without_repeats if bans_repeats else self._ask)
+            self.protocol.read_crops(inked, self._ask_without_repeats if bans_repeats else self._ask)
         )
         return [next(readings) if crop.view.ink.characters else None for crop in crops]
 
@@ -54,11 +56,13 @@ class Eyes:
         return self._ask([replace(request, sampling=NO_REPEATS) for request in requests])
 
     def _ask(self, requests: list[Request]) -> list[Answer | None]:
-        self._errand.check()
-        futures = [self._engine.submit(replace(request, priority=self._errand.turn)) for request in requests]
+        self._task.check()
+        futures = [
+            self._engine.submit(replace(request, priority=self._task.priority)) for request in requests
+        ]
         try:
             while wait(futures, POLL_SECONDS).not_done:
-                self._errand.check()
+                self._task.check()
         finally:
             for future in futures:  # of a page that is no longer wanted
                 future.cancel()
@@ -68,5 +72,5 @@ class Eyes:
         try:
             return answer.result()
         except RequestError as error:
-            self.survey.warn(f"the model refused a part of this page: {error}")
+            self.analysis.warn(f"the model refused a part of this page: {error}")
             return None

@@ -4,7 +4,7 @@ from PIL import Image
 from pagelift.layout.geometry import Box
 from pagelift.layout.pixels.ink import find_ink
 from pagelift.layout.pixels.orientation import find_rotations
-from pagelift.layout.rotation import Turn
+from pagelift.layout.rotation import Rotation
 from tests.fixtures import CHINESE, PROSE, new_pdf, picture_of, write
 
 
@@ -38,6 +38,6 @@ def test_a_few_marks_tell_nothing():
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_box_goes_forth_and_comes_back(degrees):
-    turn, box = Turn(600, 800, degrees), Box(10, 20, 110, 60)
-    assert turn.back(turn.forth(box)) == pytest.approx(box)
-    assert Turn(600, 800, 90).forth(box) == pytest.approx((740, 10, 780, 110))
+    turn, box = Rotation(600, 800, degrees), Box(10, 20, 110, 60)
+    assert turn.invert(turn.apply(box)) == pytest.approx(box)
+    assert Rotation(600, 800, 90).apply(box) == pytest.approx((740, 10, 780, 110))

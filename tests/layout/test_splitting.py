@@ -10,7 +10,7 @@ def pieces_of(page, most_characters):
     ink = find_ink(picture_of(page), 150 / 72)
     pieces = cut_page(Box(*page.rect), ink, lambda _, part: part.characters <= most_characters)
     assert sum(piece.area for piece in pieces) == pytest.approx(page.rect.get_area())
-    assert all(max(line.box.share_in(piece) for piece in pieces) > 0.9 for line in ink.lines)
+    assert all(max(line.box.overlap_ratio(piece) for piece in pieces) > 0.9 for line in ink.lines)
     return pieces
 
 
@@ -21,7 +21,12 @@ def test_a_headline_stays_whole_and_its_columns_follow_from_the_left():
         write(page, PROSE * 3, x, 110, width=160, size=9)
     pieces = pieces_of(page, 800)
     starts = [Box(45, 60, 46, 61), *(Box(x, 120, x + 1, 121) for x in (45, 225, 405))]
-    assert [next(i for i, piece in enumerate(pieces) if piece.holds(at)) for at in starts] == [0, 1, 2, 3]
+    assert [next(i for i, piece in enumerate(pieces) if piece.contains_centre(at)) for at in starts] == [
+        0,
+        1,
+        2,
+        3,
+    ]
 
 
 def test_a_table_is_cut_between_its_rows_and_never_between_its_columns():

@@ -4,7 +4,7 @@ import math
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteReader
+from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteProtocol
 from pagelift.vlm_engine import Answer, Token
 
 
@@ -25,7 +25,7 @@ class Scripted:
         self.answers, self.requests = list(answers), []
 
     def get(self):
-        return self, GraniteReader()
+        return self, GraniteProtocol()
 
     def submit(self, request):
         self.requests.append(request)

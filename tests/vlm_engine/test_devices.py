@@ -42,7 +42,7 @@ def machine(monkeypatch, tmp_path):
 )
 def test_each_stack_is_found_and_pins_by_its_own_variable(machine, nodes, variables, name, second):
     machine(*nodes, **variables)
-    assert (backends.find_stack().name, backends.find_stack().pinned_to(1)) == (name, second)
+    assert (backends.find_backend().name, backends.find_backend().pinned_to(1)) == (name, second)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_an_accelerator_has_its_own_defaults_and_one_replica_each(machine, monke
         devices.plan(EngineSettings(data_parallel_size=3))
 
 
-@pytest.mark.skipif(backends.find_stack().kind != "cpu", reason="it needs a machine with no accelerator")
+@pytest.mark.skipif(backends.find_backend().kind != "cpu", reason="it needs a machine with no accelerator")
 def test_a_gpu_that_torch_cannot_use_is_an_error(machine):
     machine("nvidia0")
     with pytest.raises(EngineError, match=r"NVIDIA CUDA cannot be used: .*; .*--devices cpu"):

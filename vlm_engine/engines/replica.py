@@ -8,7 +8,7 @@ from typing import Protocol
 from loguru import logger
 
 from ..errors import EngineError
-from ..hardware.devices import Seat
+from ..hardware.devices import ReplicaPlacement
 from ..runtime import profiling
 from ..runtime.ipc import Cancel, Checking, Ended, Load, Ready, Start, Streamed, Submit
 from ..runtime.process import Worker, WorkerDied
@@ -30,7 +30,7 @@ class Listener(Protocol):
 
 
 class Replica:
-    def __init__(self, seat: Seat, start: Start, listener: Listener) -> None:
+    def __init__(self, seat: ReplicaPlacement, start: Start, listener: Listener) -> None:
         self.seat, self._start, self._listener = seat, start, listener
         self._lock = threading.Lock()
         self._worker = self._spawn()
@@ -136,10 +136,10 @@ class Replica:
         self._worker.stop()
         return f"made no progress for {patience:g} s"
 
-    def _handle(self, message: Load | Streamed | Ended | profiling.Tally) -> None:
+    def _handle(self, message: Load | Streamed | Ended | profiling.Profile) -> None:
         if isinstance(message, Load):
             self.load = message
-        elif isinstance(message, profiling.Tally):
+        elif isinstance(message, profiling.Profile):
             profiling.add(message)
         else:
             self._listener.replica_said(message)

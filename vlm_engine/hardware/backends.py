@@ -44,7 +44,7 @@ def _is_apple_silicon() -> bool:
     return sys.platform == "darwin" and platform.machine() == "arm64"
 
 
-class Stack(NamedTuple):
+class AcceleratorBackend(NamedTuple):
     name: str
     kind: str  # torch's name for the device, and the one that `--devices` takes
     platform: str  # a class in `platforms/`, which only a worker may import
@@ -81,7 +81,7 @@ class Stack(NamedTuple):
         return "check the vendor's driver, and that torch is the vendor's build"
 
 
-ASCEND = Stack(
+ASCEND = AcceleratorBackend(
     "Ascend",
     "npu",
     "ascend.Ascend",
@@ -91,7 +91,7 @@ ASCEND = Stack(
     {**BATCHES, "block_size": 128},  # the one size that every fused operator is documented for
     "NPU",
 )
-NVIDIA = Stack(
+NVIDIA = AcceleratorBackend(
     "NVIDIA CUDA",
     "cuda",
     "cuda.Cuda",
@@ -101,11 +101,11 @@ NVIDIA = Stack(
     ("CUDA_VISIBLE_DEVICES",),
     ("nvidia[0-9]*", "nvidiactl"),
 )
-CPU = Stack("CPU", "cpu", "cpu.Cpu", lambda: True, defaults={}, ray_resource=None)
+CPU = AcceleratorBackend("CPU", "cpu", "cpu.Cpu", lambda: True, defaults={}, ray_resource=None)
 # The first that is present is used. The look-alikes come before the stack that they pose as.
-STACKS = (
+BACKENDS = (
     ASCEND,
-    Stack(
+    AcceleratorBackend(
         "T-Head PPU",
         "cuda",
         "cuda.Cuda",
@@ -113,7 +113,7 @@ STACKS = (
         ("CUDA_VISIBLE_DEVICES",),
         ("alixpu", "alixpu_ctl"),
     ),
-    Stack(
+    AcceleratorBackend(
         "MetaX MACA",
         "cuda",
         "cuda.Cuda",
@@ -121,7 +121,7 @@ STACKS = (
         ("CUDA_VISIBLE_DEVICES", "MACA_VISIBLE_DEVICES"),
         ("mxcd", "dri"),
     ),
-    Stack(
+    AcceleratorBackend(
         "Hygon DCU",
         "cuda",
         "cuda.Cuda",
@@ -130,25 +130,25 @@ STACKS = (
         ("kfd", "mkfd", "dri"),
     ),
     NVIDIA,
-    Stack("Apple MPS", "mps", "mps.Mps", _is_apple_silicon, defaults={}, ray_resource=None),
+    AcceleratorBackend("Apple MPS", "mps", "mps.Mps", _is_apple_silicon, defaults={}, ray_resource=None),
     CPU,
 )
-KINDS = sorted({stack.kind for stack in STACKS})
+KINDS = sorted({backend.kind for backend in BACKENDS})
 
 
-def find_stack(kind: str | None = None) -> Stack:
+def find_backend(kind: str | None = None) -> AcceleratorBackend:
     """Of a kind that was asked for, there is always one, so that its absence can be explained."""
     if kind is None:
-        return next(stack for stack in STACKS if stack.is_present() and not stack.is_hidden)
-    of_kind = [stack for stack in STACKS if stack.kind == kind]
-    return next((stack for stack in of_kind if stack.is_present()), of_kind[-1])
+        return next(backend for backend in BACKENDS if backend.is_present() and not backend.is_hidden)
+    of_kind = [backend for backend in BACKENDS if backend.kind == kind]
+    return next((backend for backend in of_kind if backend.is_present()), of_kind[-1])
 
 
-def version_fault(stack: Stack) -> str | None:
+def version_fault(backend: AcceleratorBackend) -> str | None:
     """With such a mismatch, importing torch_npu fails on some undefined symbol."""
     torch, plug_in = installed("torch"), installed("torch_npu")
     have, wanted = (re.findall(r"\d+", version)[:3] for version in (torch, plug_in))
-    if stack is not ASCEND or not plug_in or have == wanted:
+    if backend is not ASCEND or not plug_in or have == wanted:
         return None
     needs = f"torch_npu {plug_in} needs torch {'.'.join(wanted)}"
     return f"{needs}, and this is {torch}; install the pair that suits your CANN"

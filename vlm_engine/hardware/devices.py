@@ -7,7 +7,7 @@ from ..errors import EngineError
 from ..runtime.ipc import DeviceReport, Findings, Probe
 from ..runtime.process import Worker, WorkerDied
 from ..settings import ACCELERATOR_MODEL, EngineSettings, parse_devices
-from .backends import CPU, Stack, find_stack, version_fault
+from .backends import CPU, AcceleratorBackend, find_backend, version_fault
 from .cores import core_budget, usable_cores
 
 PROBE_SECONDS = 180
@@ -16,7 +16,7 @@ MAX_HOST_THREADS = 8  # of an accelerator's worker, for preparing images
 NO_PLUG_INS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
 
 
-class Seat(NamedTuple):
+class ReplicaPlacement(NamedTuple):
     """Where one replica runs."""
 
     kind: str
@@ -27,25 +27,25 @@ class Seat(NamedTuple):
 
 class Plan(NamedTuple):
     settings: EngineSettings  # with the defaults that suit the devices
-    seats: list[Seat]
+    seats: list[ReplicaPlacement]
 
 
-def stack_of_kind(settings: EngineSettings) -> Stack:
-    return find_stack(parse_devices(settings.devices)[0])
+def backend_of_kind(settings: EngineSettings) -> AcceleratorBackend:
+    return find_backend(parse_devices(settings.devices)[0])
 
 
-def stack_for(settings: EngineSettings) -> Stack:
+def backend_for(settings: EngineSettings) -> AcceleratorBackend:
     """The same, but it must be able to have the devices that were named."""
-    stack = stack_of_kind(settings)
-    if stack is CPU and parse_devices(settings.devices)[1]:
+    backend = backend_of_kind(settings)
+    if backend is CPU and parse_devices(settings.devices)[1]:
         raise EngineError(
             f"--devices {settings.devices} names accelerators, and none was found; leave it out"
         )
-    return stack
+    return backend
 
 
-def suited(settings: EngineSettings, stack: Stack) -> EngineSettings:
-    defaults = {**stack.defaults} | ({} if stack is CPU else {"model": ACCELERATOR_MODEL})
+def suited(settings: EngineSettings, backend: AcceleratorBackend) -> EngineSettings:
+    defaults = {**backend.defaults} | ({} if backend is CPU else {"model": ACCELERATOR_MODEL})
     return settings.model_copy(
         update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
     )
@@ -53,28 +53,30 @@ def suited(settings: EngineSettings, stack: Stack) -> EngineSettings:
 
 def plan(settings: EngineSettings) -> Plan:
     """Raises `EngineError` if an accelerator is there and does not work. The CPU is no fallback."""
-    stack = stack_for(settings)
-    if settings.gpu_memory_utilization and not stack.defaults:  # it shares the host's memory
+    backend = backend_for(settings)
+    if settings.gpu_memory_utilization and not backend.defaults:  # it shares the host's memory
         raise EngineError(
-            f"--gpu-memory-utilization has no effect on the {stack.name}; size the cache with --num-blocks"
+            f"--gpu-memory-utilization has no effect on the {backend.name}; size the cache with --num-blocks"
         )
-    if stack is CPU:
+    if backend is CPU:
         return Plan(settings, _cpu_seats(settings))
-    findings = probe(stack, settings)
+    findings = probe(backend, settings)
     if fault := findings.fault or next((device.fault for device in findings.devices if device.fault), None):
         raise EngineError(f"{fault}. --devices cpu runs without it, and `pagelift doctor` tells more")
-    return Plan(suited(settings, stack), _accelerator_seats(stack, findings.devices, settings))
+    return Plan(suited(settings, backend), _accelerator_seats(backend, findings.devices, settings))
 
 
-def probe(stack: Stack, settings: EngineSettings) -> Findings:
+def probe(backend: AcceleratorBackend, settings: EngineSettings) -> Findings:
     """Run a tiny kernel on each device, in a process that ends before any worker starts."""
-    if fault := version_fault(stack):
+    if fault := version_fault(backend):
         return Findings(fault=fault)
     indices = parse_devices(settings.devices)[1]
     worker = Worker(f"{__package__}.platforms.probe", NO_PLUG_INS)
     try:
         worker.send(
-            Probe(stack.kind, indices, None if stack is CPU else settings.data_parallel_size, settings.dtype)
+            Probe(
+                backend.kind, indices, None if backend is CPU else settings.data_parallel_size, settings.dtype
+            )
         )
         findings: Findings = worker.receive(PROBE_SECONDS)
     except (WorkerDied, TimeoutError) as error:
@@ -83,41 +85,45 @@ def probe(stack: Stack, settings: EngineSettings) -> Findings:
         worker.stop()
     devices = [
         device._replace(
-            fault=device.fault and _explained(f"{stack.kind}:{device.number}", device.fault, stack)
+            fault=device.fault and _explained(f"{backend.kind}:{device.number}", device.fault, backend)
         )
         for device in findings.devices
     ]
-    return Findings(devices, findings.fault and _explained(stack.name, findings.fault, stack))
+    return Findings(devices, findings.fault and _explained(backend.name, findings.fault, backend))
 
 
-def _explained(what: str, fault: str, stack: Stack) -> str:
+def _explained(what: str, fault: str, backend: AcceleratorBackend) -> str:
     """Our own messages have their remedy, after a semicolon."""
-    return f"{what} cannot be used: {fault}" + ("" if "; " in fault else f"; {stack.remedy(fault)}")
+    return f"{what} cannot be used: {fault}" + ("" if "; " in fault else f"; {backend.remedy(fault)}")
 
 
-def _cpu_seats(settings: EngineSettings) -> list[Seat]:
+def _cpu_seats(settings: EngineSettings) -> list[ReplicaPlacement]:
     cores, replicas = usable_cores(), settings.data_parallel_size or 1
     if replicas > len(cores):
         raise EngineError(f"there are {len(cores)} cores for {replicas} replicas; lower --data-parallel-size")
     shares = [cores[len(cores) * n // replicas : len(cores) * (n + 1) // replicas] for n in range(replicas)]
     return [
-        Seat("cpu", "cpu", share, _environment(max(1, min(len(share), -(-core_budget() // replicas)))))
+        ReplicaPlacement(
+            "cpu", "cpu", share, _environment(max(1, min(len(share), -(-core_budget() // replicas))))
+        )
         for share in shares
     ]
 
 
-def _accelerator_seats(stack: Stack, devices: Sequence[DeviceReport], settings: EngineSettings) -> list[Seat]:
+def _accelerator_seats(
+    backend: AcceleratorBackend, devices: Sequence[DeviceReport], settings: EngineSettings
+) -> list[ReplicaPlacement]:
     if (settings.data_parallel_size or len(devices)) != len(devices):
         raise EngineError(
             f"there are {len(devices)} devices, and each takes one replica; lower --data-parallel-size"
         )
     common = _environment(max(1, min(MAX_HOST_THREADS, core_budget() // len(devices))))
     return [
-        Seat(
-            stack.kind,
-            f"{stack.kind}:{d.number} ({d.name})",
+        ReplicaPlacement(
+            backend.kind,
+            f"{backend.kind}:{d.number} ({d.name})",
             usable_cores(),
-            common | stack.pinned_to(d.number),
+            common | backend.pinned_to(d.number),
         )
         for d in devices
     ]

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Tally:
+class Profile:
     seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # by stage
     counts: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
 
 
-_lock, _tally = threading.Lock(), Tally()
+_lock, _tally = threading.Lock(), Profile()
 
 
 @contextmanager
@@ -33,7 +33,7 @@ def count(name: str, amount: int) -> None:
         _tally.counts[name] += amount
 
 
-def add(other: Tally) -> None:
+def add(other: Profile) -> None:
     for name, amount in other.counts.items():
         count(name, amount)
     with _lock:
@@ -41,9 +41,9 @@ def add(other: Tally) -> None:
             _tally.seconds[name] += seconds
 
 
-def take() -> Tally:
+def take() -> Profile:
     """All since it was last taken."""
     global _tally
     with _lock:
-        taken, _tally = _tally, Tally()
+        taken, _tally = _tally, Profile()
     return taken

@@ -7,7 +7,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...pipeline.limits import MEGA
-from ..errors import Refusal
+from ..errors import ApiError
 from ..jobs.queue import JobQueue
 
 UPLOAD_ROUTES = ("/parse", "/jobs", "/file_parse", "/tasks")
@@ -16,7 +16,7 @@ KEYED_ROUTES = (*UPLOAD_ROUTES, "/metrics")
 RETRY_SECONDS = 5
 
 
-def refusal_response(refusal: Refusal) -> JSONResponse:
+def refusal_response(refusal: ApiError) -> JSONResponse:
     headers = {"Retry-After": str(RETRY_SECONDS)} if refusal.status in (429, 503) else {}
     headers |= {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
     return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
@@ -36,7 +36,7 @@ class Guard:
             if scope["method"] == "POST":
                 self._check_size(int(headers.get("content-length", 0)))
                 self._queue.check_room()
-        except Refusal as refusal:
+        except ApiError as refusal:
             return await refusal_response(refusal)(scope, receive, send)
         return await self._app(scope, self._counted(receive), send)
 
@@ -44,11 +44,11 @@ class Guard:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         given = token.strip() if scheme.lower() == "bearer" else headers.get("x-api-key", "")
         if self._api_key and not secrets.compare_digest(given.encode("latin-1"), self._api_key.encode()):
-            raise Refusal(401, "this server needs its key; send it as `Authorization: Bearer KEY`")
+            raise ApiError(401, "this server needs its key; send it as `Authorization: Bearer KEY`")
 
     def _check_size(self, size: int) -> None:
         if size > (limit := self._queue.limits.max_upload_mb) * MEGA:
-            raise Refusal(
+            raise ApiError(
                 413, f"the upload is over this server's {limit} MB; split the file, or raise --max-upload-mb"
             )
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 
 from ...pipeline import Document
 from ...pipeline.options import Mode
-from ..errors import Refusal
+from ..errors import ApiError
 from ..jobs.job import Job, Status, plain_name
 from ..jobs.queue import JobQueue, JobView
 from ..listening import is_stopping
@@ -172,7 +172,7 @@ async def _events(queue: JobQueue, job_id: str, app: fastapi.FastAPI) -> AsyncIt
             if view.job.has_ended or is_stopping(app):
                 return
             await asyncio.sleep(EVENT_POLL_SECONDS)
-    except Refusal as refusal:  # it was deleted, or it failed just now
+    except ApiError as refusal:  # it was deleted, or it failed just now
         yield _event("error", Problem(detail=str(refusal)))
 
 

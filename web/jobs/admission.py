@@ -4,22 +4,22 @@ from pathlib import Path
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
-from ..errors import Refusal
+from ..errors import ApiError
 from .job import Job, JobLimits
 from .refusals import refusal_for
 
 
 def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:
-    """Fill in what the file says of the job. Raises `Refusal`."""
+    """Fill in what the file says of the job. Raises `ApiError`."""
     try:
         job.page_numbers = inspector.page_numbers(upload, job.pages, password)
     except InputError as error:
         raise refusal_for(error, job.file_name) from None
     except ValueError as error:
-        raise Refusal(422, f"pages: {error}") from None
+        raise ApiError(422, f"pages: {error}") from None
     if (count := len(job.page_numbers)) > limits.max_pages:
         limit = f"this server takes {limits.max_pages} in one job; select some with `pages`"
-        raise Refusal(422, f"{job.file_name}: it has {count} pages, and {limit}")
+        raise ApiError(422, f"{job.file_name}: it has {count} pages, and {limit}")
     job.has_password = bool(password) and _is_locked(upload, inspector)
 
 

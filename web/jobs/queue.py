@@ -15,7 +15,7 @@ from ...pipeline import Document, InputError, Parser
 from ...pipeline.inspector import Inspector
 from ...pipeline.options import Mode
 from ...pipeline.parser import WINDOW
-from ..errors import Refusal
+from ..errors import ApiError
 from .admission import admit
 from .job import Job, JobLimits, now
 from .refusals import DISK_ERRORS, disk_refusal, refusal_for
@@ -62,13 +62,15 @@ class JobQueue:
 
     def check_room(self, jobs: int = 1) -> None:
         if self.count("queued") + jobs > self.limits.max_queue:
-            raise Refusal(429, f"the queue holds {self.limits.max_queue} jobs and is full; try again shortly")
+            raise ApiError(
+                429, f"the queue holds {self.limits.max_queue} jobs and is full; try again shortly"
+            )
 
     def submit(self, job: Job, upload: BinaryIO, password: str | None = None) -> None:
-        """Once this returns, the job is on disk. Raises `Refusal`."""
+        """Once this returns, the job is on disk. Raises `ApiError`."""
         self.check_room()
         if self.mode == "text" and job.mode != "text":
-            raise Refusal(422, "this server runs no model; ask for the mode text")
+            raise ApiError(422, "this server runs no model; ask for the mode text")
         try:
             self._accept(job, upload, password)
         except BaseException:
@@ -85,22 +87,22 @@ class JobQueue:
                 ahead = waiting.index(job_id) if live.job.status == "queued" else 0
                 return JobView(live.job.model_copy(), ahead, list(live.finished_pages))
         if not (job := self.store.get(job_id)):
-            raise Refusal(
+            raise ApiError(
                 404, f"there is no such job; one is kept for {self.limits.keep_hours:g} hours after it ends"
             )
         return JobView(job, 0, job.page_numbers if job.status == "done" else [])
 
     def document(self, job_id: str, page: int | None = None) -> Document:
-        """The result, or one page as it first ended. Raises `Refusal`."""
+        """The result, or one page as it first ended. Raises `ApiError`."""
         job = self.view(job_id).job
         if job.status == "failed":
-            raise Refusal(job.error_status or 500, job.error or "")
+            raise ApiError(job.error_status or 500, job.error or "")
         if page is None and not job.has_ended:
-            raise Refusal(409, f"the job is {job.status}; ask again when it is done")
+            raise ApiError(409, f"the job is {job.status}; ask again when it is done")
         try:
             return self.store.load_document(job_id, page)
         except InputError:
-            raise Refusal(404, "the job's files are gone; submit it again") from None
+            raise ApiError(404, "the job's files are gone; submit it again") from None
 
     def count(self, status: str) -> int:
         if status in ("done", "failed"):
@@ -164,14 +166,14 @@ class JobQueue:
         elif job.has_password:
             self._fail(
                 live,
-                Refusal(410, "the server restarted, and it does not store passwords; submit the job again"),
+                ApiError(410, "the server restarted, and it does not store passwords; submit the job again"),
             )
         elif job.attempts >= MAX_ATTEMPTS:
             self._fail(
-                live, Refusal(500, f"the server died {MAX_ATTEMPTS} times while on this job, and gave it up")
+                live, ApiError(500, f"the server died {MAX_ATTEMPTS} times while on this job, and gave it up")
             )
         elif self.mode == "text" and job.mode != "text":
-            self._fail(live, Refusal(410, "the server restarted without its model; submit the job again"))
+            self._fail(live, ApiError(410, "the server restarted without its model; submit the job again"))
 
     def _dispatch(self) -> None:
         while live := self._claim_next():
@@ -233,7 +235,7 @@ class JobQueue:
             self._fail(live, refusal_for(error, live.job.file_name))
         self._dispatch()
 
-    def _fail(self, live: _Live, refusal: Refusal) -> None:
+    def _fail(self, live: _Live, refusal: ApiError) -> None:
         with live.files:
             if live.is_removed:
                 return

@@ -13,7 +13,7 @@ from ...pipeline.render.markdown import render_markdown
 from ...pipeline.render.mineru.content_lists import content_list, content_list_v2
 from ...pipeline.render.mineru.items import DISCARDED, PICTURED, Item, items_by_page, picture_name
 from ...pipeline.render.mineru.middle import middle, model, parts_of
-from ...pipeline.routing.analysis import Mark
+from ...pipeline.routing.analysis import Highlight
 from .options import Options, Wanted
 
 MAX_PAGE_PIXELS, JPEG_QUALITY = 3500, 90
@@ -90,11 +90,13 @@ def _pictures(document: Document, source: Path, inspector: Inspector) -> Iterato
             yield f"images/{picture_name(block)}", file.getvalue()
 
 
-def _marks(items: dict[int, list[Item]]) -> Iterator[Mark]:
+def _marks(items: dict[int, list[Item]]) -> Iterator[Highlight]:
     for own in items.values():
         order = count(1)
         for item in own:
             for kind, block in parts_of(item):
                 colour = COLOURS.get("list" if item.type == "list" else kind, GREY)
                 label = "" if kind in DISCARDED else str(next(order))
-                yield from (Mark(place, colour, label * (n == 0)) for n, place in enumerate(block.locations))
+                yield from (
+                    Highlight(place, colour, label * (n == 0)) for n, place in enumerate(block.locations)
+                )

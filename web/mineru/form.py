@@ -3,7 +3,7 @@
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, ValidationError
 
-from ..errors import Refusal
+from ..errors import ApiError
 from .options import Options, Wanted
 
 
@@ -59,6 +59,6 @@ class ParseForm(BaseModel):
             )
         except ValidationError as error:
             fault = error.errors()[0]
-            raise Refusal(
+            raise ApiError(
                 400, f"Invalid {fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}"
             ) from None

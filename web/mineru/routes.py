@@ -10,7 +10,7 @@ from fastapi.responses import Response
 from ...pipeline.output import stem_of
 from ...pipeline.parser import WINDOW
 from ...pipeline.render.mineru.content import Json
-from ..errors import Refusal
+from ..errors import ApiError
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import MAX_RUNNING, SWEEP_SECONDS, JobQueue
 from ..waiting import until_ended
@@ -68,9 +68,9 @@ def mineru_routes(queue: JobQueue) -> fastapi.APIRouter:
 def _submit(queue: JobQueue, form: ParseForm) -> list[Job]:
     """All the files, or none."""
     if len(form.files) > queue.limits.max_queue:
-        raise Refusal(413, f"a task may have {queue.limits.max_queue} files; send fewer at a time")
+        raise ApiError(413, f"a task may have {queue.limits.max_queue} files; send fewer at a time")
     if 0 <= form.end_page_id < form.start_page_id:
-        raise Refusal(400, "end_page_id is before start_page_id; both count from 0")
+        raise ApiError(400, "end_page_id is before start_page_id; both count from 0")
     queue.check_room(len(form.files))
     names, group, jobs = [plain_name(file.filename) for file in form.files], str(uuid4()), list[Job]()
     try:
@@ -89,9 +89,9 @@ def _submit(queue: JobQueue, form: ParseForm) -> list[Job]:
             )
             queue.submit(job, file.file)
             jobs.append(job)
-    except Refusal as refusal:
+    except ApiError as refusal:
         _remove(queue, jobs)
-        raise Refusal(400 if refusal.status == 422 else refusal.status, str(refusal)) from None
+        raise ApiError(400 if refusal.status == 422 else refusal.status, str(refusal)) from None
     return jobs
 
 

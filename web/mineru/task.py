@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse, Response
 
 from ...pipeline import InputError
 from ...pipeline.render.mineru.content import Json
-from ..errors import Refusal
+from ..errors import ApiError
 from ..jobs.job import Job
 from ..jobs.queue import JobQueue
 from ..results import attachment, zipped
@@ -28,7 +28,7 @@ class Task:
     def __init__(self, queue: JobQueue, task_id: str, http: fastapi.Request) -> None:
         views = [queue.view(job.id) for job in queue.store.of_group(task_id)]
         if not views or not views[0].job.notes:
-            raise Refusal(404, "Task not found")
+            raise ApiError(404, "Task not found")
         self.ahead = min(view.ahead for view in views)
         self._queue, self._jobs = queue, [view.job for view in views]
         self._tickets = [Ticket.model_validate_json(job.notes) for job in self._jobs]
@@ -74,7 +74,7 @@ class Task:
                 document, source, ticket.stem, ticket.options, ticket.wanted, self._queue.inspector
             )
         except InputError as error:
-            raise Refusal(409, f"{job.file_name}: {error.cause}") from None
+            raise ApiError(409, f"{job.file_name}: {error.cause}") from None
 
     def _headers(self) -> dict[str, str]:
         names = {"Id": "task_id", "Status": "status", "Status-Url": "status_url", "Result-Url": "result_url"}

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from ...vlm_engine import Answer, EngineError, LocalEngine, Request, RequestError, Token
-from ..errors import Refusal
+from ..errors import ApiError
 from .chat_reply import ChatReply, Json, error_body
 from .chat_request import ChatRequest
 from .metrics import EngineMetrics
@@ -25,7 +25,7 @@ MAX_BODY_BYTES = 128 * 2**20
 def create_engine_app(engine: LocalEngine) -> fastapi.FastAPI:
     app = fastapi.FastAPI(title="Pagelift engine", openapi_url=None)
     metrics, started = EngineMetrics(engine), int(time.time())
-    for kind in (Refusal, RequestError, EngineError, ClientDisconnect):
+    for kind in (ApiError, RequestError, EngineError, ClientDisconnect):
         app.add_exception_handler(kind, _error_response)
 
     @app.get("/health")
@@ -117,22 +117,22 @@ async def _read_chat(http: fastapi.Request, served: str) -> ChatRequest:
     async for piece in http.stream():
         body += piece
         if len(body) > MAX_BODY_BYTES:
-            raise Refusal(413, f"the request is over {MAX_BODY_BYTES >> 20} MiB; send smaller images")
+            raise ApiError(413, f"the request is over {MAX_BODY_BYTES >> 20} MiB; send smaller images")
     try:
         # Clients write null for "the default".
         chat = ChatRequest.model_validate({k: v for k, v in json.loads(body).items() if v is not None})
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
-        raise Refusal(400, "; ".join(faults)) from None
+        raise ApiError(400, "; ".join(faults)) from None
     except (ValueError, AttributeError, RecursionError):
-        raise Refusal(400, "the body is not a JSON object") from None
+        raise ApiError(400, "the body is not a JSON object") from None
     if chat.model not in (None, served):
-        raise Refusal(404, f"this server has only the model {served}")
+        raise ApiError(404, f"this server has only the model {served}")
     return chat
 
 
 def _status_of(error: Exception) -> int:
-    return error.status if isinstance(error, Refusal) else 400 if isinstance(error, RequestError) else 503
+    return error.status if isinstance(error, ApiError) else 400 if isinstance(error, RequestError) else 503
 
 
 def _error_response(_: fastapi.Request, error: Exception) -> Response:

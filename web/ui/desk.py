@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...pipeline import Document, InputError
 from ...pipeline.options import Mode
-from ..errors import Refusal
+from ..errors import ApiError
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
 from .views import Concern, JobCard, PageView, concerns
@@ -17,7 +17,7 @@ PICTURE_PIXELS, JPEG_QUALITY = 1700, 85
 
 
 class Desk:
-    """Each method raises `Refusal`."""
+    """Each method raises `ApiError`."""
 
     def __init__(self, queue: JobQueue) -> None:
         self.queue = queue
@@ -36,14 +36,14 @@ class Desk:
         """Newest first."""
         cards = []
         for job in reversed(self.queue.store.of_group(visitor)):
-            with contextlib.suppress(Refusal):  # it was removed just now
+            with contextlib.suppress(ApiError):  # it was removed just now
                 cards.append(JobCard.of(self.queue.view(job.id)))
         return cards
 
     def view(self, visitor: str, job_id: str) -> JobView:
         view = self.queue.view(job_id)
         if view.job.group != visitor:
-            raise Refusal(404, "there is no such job")
+            raise ApiError(404, "there is no such job")
         return view
 
     def document(self, visitor: str, job_id: str) -> Document:
@@ -52,7 +52,7 @@ class Desk:
     def page(self, visitor: str, job_id: str, number: int) -> PageView:
         view = self.view(visitor, job_id)
         if number not in view.finished_pages:
-            raise Refusal(404, "that page is not ready")
+            raise ApiError(404, "that page is not ready")
         return PageView.of(
             self._whole(job_id) if view.job.has_ended else self.queue.document(job_id, number), number
         )
@@ -68,12 +68,12 @@ class Desk:
 
     def picture(self, visitor: str, job_id: str, number: int) -> bytes:
         if number not in self.view(visitor, job_id).job.page_numbers:
-            raise Refusal(404, "there is no such page")
+            raise ApiError(404, "there is no such page")
         source, password = self.queue.store.input_path(job_id), self._passwords.get(job_id)
         try:
             picture = self.queue.inspector.picture(source, number, PICTURE_PIXELS, password)
         except InputError as error:
-            raise Refusal(409, error.cause) from None
+            raise ApiError(409, error.cause) from None
         picture.save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
         return file.getvalue()
 

@@ -10,7 +10,7 @@ import fastapi
 import gradio as gr
 
 from ...pipeline.options import Mode
-from ..errors import Refusal
+from ..errors import ApiError
 from ..jobs.queue import JobQueue
 from .desk import Desk
 from .routes import viewer_routes
@@ -162,7 +162,7 @@ def _submit(
     for file in files:
         try:
             desk.submit(visitor_of(dict(http.cookies)), file, mode, pages, password)
-        except Refusal as refusal:
+        except ApiError as refusal:
             yield file, str(refusal)
         except OSError:
             yield file, f"{file.name}: the upload has expired; remove it from the form, and drop it again"

@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..errors import Refusal
+from ..errors import ApiError
 
 COOKIE = "pagelift_visitor"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -20,7 +20,7 @@ CLOSED_ROUTES = ("/gradio_api/file", "/gradio_api/proxy", "/gradio_api/process_r
 def visitor_of(cookies: Mapping[str, str]) -> str:
     """The group of their jobs. The cookie itself is not stored."""
     if not (secret := cookies.get(COOKIE)):
-        raise Refusal(401, "this page needs its cookie to keep your files apart; allow it, and reload")
+        raise ApiError(401, "this page needs its cookie to keep your files apart; allow it, and reload")
     return "visitor-" + hashlib.sha256(secret.encode()).hexdigest()
 
 

@@ -3,10 +3,10 @@
 from ....layout.text.words import Word
 from ...document.schema import Span, Style
 from ...readers.pdf.fonts import UNKNOWN, Alphabet
-from ...readers.pdf.glyphs import Letter
+from ...readers.pdf.glyphs import Glyph
 from ...text.numbering import EQUATION_NUMBER
-from ..running_text import line_letters, lines_of
-from ..scripts import SCRIPT_SHIFT, Level
+from ..running_text import line_glyphs, lines_of
+from ..scripts import SCRIPT_SHIFT, Baseline
 from .latex import latex_of
 from .runs import math_runs
 
@@ -28,8 +28,8 @@ def formula_number(words: list[Word]) -> Word | None:
 def one_line_latex(words: list[Word]) -> list[Span] | None:
     """For a formula that has nothing stacked but scripts. The layer's symbols are then exact."""
     line, *others = lines_of(words)
-    letters = line_letters(line)
-    level = Level.of(letters)
+    letters = line_glyphs(line)
+    level = Baseline.of(letters)
     if others or not all(_is_in_line(letter, level) for letter in letters if not letter.is_space):
         return None
     runs = list(math_runs(letters, level))
@@ -39,7 +39,7 @@ def one_line_latex(words: list[Word]) -> list[Span] | None:
     return [Span(text=latex_of(letters, level), styles=(Style.MATH,))]
 
 
-def _is_in_line(letter: Letter, level: Level) -> bool:
+def _is_in_line(letter: Glyph, level: Baseline) -> bool:
     if letter.text == UNKNOWN or letter.alphabet is Alphabet.EXTENSION or letter.bar:
         return False
     shift = abs(letter.baseline - level.baseline) / level.size

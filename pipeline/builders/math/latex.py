@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from ...document.schema import Style
 from ...readers.pdf.fonts import Alphabet
-from ...readers.pdf.glyphs import Letter
+from ...readers.pdf.glyphs import Glyph
 from ...text.latex import tidy_latex
 from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, FUNCTIONS
-from ..scripts import SCRIPT_SIZE, Level
+from ..scripts import SCRIPT_SIZE, Baseline
 
 _STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
 _BY_NAME = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "FRAKTUR": r"\mathfrak", "BOLD": r"\mathbf"}
@@ -30,7 +30,7 @@ _BUILT = {
 }
 
 
-def latex_of(letters: list[Letter], level: Level) -> str:
+def latex_of(letters: list[Glyph], level: Baseline) -> str:
     latex = _row(letters, level)
     for parts, whole in _BUILT.items():
         latex = re.sub(parts, whole, latex)
@@ -42,12 +42,12 @@ def is_styled(text: str) -> bool:
     return bool(_STYLED.match(text)) and unicodedata.category(text[0]) in ("Lu", "Ll", "Nd")
 
 
-def is_upright(letter: Letter) -> bool:
+def is_upright(letter: Glyph) -> bool:
     is_plain = letter.alphabet in (Alphabet.TEXT, Alphabet.MATH) and Style.ITALIC not in letter.styles
     return is_plain and letter.text.isascii() and letter.text.isalpha()
 
 
-def _row(letters: list[Letter], level: Level) -> str:
+def _row(letters: list[Glyph], level: Baseline) -> str:
     latex, at = "", 0
     while at < len(letters):
         piece, taken = _next_piece(letters[at:], level)
@@ -58,7 +58,7 @@ def _row(letters: list[Letter], level: Level) -> str:
     return latex
 
 
-def _next_piece(rest: list[Letter], level: Level) -> tuple[str, int]:
+def _next_piece(rest: list[Glyph], level: Baseline) -> tuple[str, int]:
     """The LaTeX of what `rest` begins with, and how many letters that is."""
     first = rest[0]
     if first.is_space:
@@ -78,11 +78,11 @@ def _next_piece(rest: list[Letter], level: Level) -> tuple[str, int]:
     return _symbol(first), 1
 
 
-def is_fraction(barred: list[Letter]) -> bool:
+def is_fraction(barred: list[Glyph]) -> bool:
     return len({letter.baseline < letter.bar.y0 for letter in barred if letter.bar}) == 2
 
 
-def _barred(letters: list[Letter], y: float, level: Level) -> str:
+def _barred(letters: list[Glyph], y: float, level: Baseline) -> str:
     bare = [letter.without_bar() for letter in letters if not letter.is_space]
     above, below = [c for c in bare if c.baseline < y], [c for c in bare if c.baseline >= y]
     if above and below:
@@ -90,11 +90,11 @@ def _barred(letters: list[Letter], y: float, level: Level) -> str:
     return rf"\overline{{{_row(below, level)}}}" if below else _row(above, level)
 
 
-def _scripts(letters: list[Letter], level: Level) -> str:
+def _scripts(letters: list[Glyph], level: Baseline) -> str:
     """A script's own scripts, which are smaller still, go with the letter before them."""
     letters = [letter for letter in letters if not letter.is_space]
     largest = max(letter.size for letter in letters)
-    sides: dict[Style | None, list[Letter]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}
+    sides: dict[Style | None, list[Glyph]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}
     side = level.script(letters[0])
     for letter in letters:
         side = (level.script(letter) or side) if letter.size > SCRIPT_SIZE * largest else side
@@ -102,12 +102,12 @@ def _scripts(letters: list[Letter], level: Level) -> str:
     return "".join(f"{mark}{{{_inner(own)}}}" for mark, own in zip("_^", sides.values(), strict=True) if own)
 
 
-def _inner(letters: list[Letter]) -> str:
+def _inner(letters: list[Glyph]) -> str:
     largest = max(letters, key=lambda letter: round(letter.size, 1))
-    return _row(letters, Level(largest.size, largest.baseline))
+    return _row(letters, Baseline(largest.size, largest.baseline))
 
 
-def _symbol(letter: Letter) -> str:
+def _symbol(letter: Glyph) -> str:
     text = ALIASES.get(letter.text, letter.text)
     if known := COMMANDS.get(text) or ESCAPES.get(text):
         return known
@@ -118,7 +118,7 @@ def _symbol(letter: Letter) -> str:
     return latex
 
 
-def _alphabetic(base: str, letter: Letter) -> str:
+def _alphabetic(base: str, letter: Glyph) -> str:
     font = r"\mathbf" if Style.BOLD in letter.styles else None
     if is_styled(base):
         name = unicodedata.name(base, "")

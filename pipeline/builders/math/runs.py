@@ -10,9 +10,9 @@ from itertools import groupby
 
 from ...document.schema import Style
 from ...readers.pdf.fonts import Alphabet
-from ...readers.pdf.glyphs import Letter
+from ...readers.pdf.glyphs import Glyph
 from ...text.symbols import ALIASES, COMMANDS, ESCAPES, FUNCTIONS
-from ..scripts import Level
+from ..scripts import Baseline
 from .latex import is_fraction, is_styled, is_upright
 
 MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
@@ -26,7 +26,7 @@ _NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
 _SPECIAL_ALPHABETS = (Alphabet.CALLIGRAPHIC, Alphabet.BLACKBOARD, Alphabet.FRAKTUR)
 
 
-def math_runs(letters: list[Letter], level: Level) -> Iterator[range]:
+def math_runs(letters: list[Glyph], level: Baseline) -> Iterator[range]:
     if not any(_is_seed(letter) or _is_operator(letter) or level.script(letter) for letter in letters):
         return
     for fits, group in groupby(enumerate(_fitting(letters, level)), key=lambda pair: pair[1]):
@@ -35,17 +35,17 @@ def math_runs(letters: list[Letter], level: Level) -> Iterator[range]:
             yield from [run] if _is_formula(letters[run.start : run.stop], level) else []
 
 
-def _is_seed(letter: Letter) -> bool:
+def _is_seed(letter: Glyph) -> bool:
     if letter.is_space or letter.text in _NOTE_MARKS:
         return False
     return letter.alphabet is not Alphabet.TEXT or is_styled(letter.text)
 
 
-def _is_operator(letter: Letter) -> bool:
+def _is_operator(letter: Glyph) -> bool:
     return unicodedata.category(letter.text[0]) == "Sm" and letter.text not in "|~"
 
 
-def _fitting(letters: list[Letter], level: Level) -> list[bool]:
+def _fitting(letters: list[Glyph], level: Baseline) -> list[bool]:
     """Whether each letter could be part of a formula."""
 
     def spelling(index: int) -> tuple[Style, ...] | None:
@@ -64,7 +64,7 @@ def _fitting(letters: list[Letter], level: Level) -> list[bool]:
     return fitting
 
 
-def _is_sign(letters: list[Letter], index: int, level: Level) -> bool:
+def _is_sign(letters: list[Glyph], index: int, level: Baseline) -> bool:
     letter = letters[index]
     if letter.is_space:
         return letter.box.width < 1.5 * letter.size and not _ends_clause(letters[:index])
@@ -78,13 +78,13 @@ def _is_sign(letters: list[Letter], index: int, level: Level) -> bool:
     return is_mark or letter.text[0].isalnum() or unicodedata.category(letter.text[0]) == "Sm"
 
 
-def _ends_clause(before: list[Letter]) -> bool:
+def _ends_clause(before: list[Glyph]) -> bool:
     """Whether these end in a full stop that is not one of an ellipsis's."""
     text = "".join(letter.text for letter in before[-4:])
     return text.endswith(".") and not text.endswith((" .", "..")) and before[-1].alphabet is Alphabet.TEXT
 
 
-def _is_name(letters: list[Letter], word: range, level: Level, in_italics: bool) -> bool:
+def _is_name(letters: list[Glyph], word: range, level: Baseline, in_italics: bool) -> bool:
     """Whether a word in a text font is a variable, a product of some, or a function's name."""
     first, text = letters[word.start], "".join(letters[index].text for index in word)
     before = letters[word.start - 1] if word.start else None
@@ -103,14 +103,14 @@ def _is_name(letters: list[Letter], word: range, level: Level, in_italics: bool)
     return len(text) <= MAX_PRODUCT_LETTERS and (touches_math or (is_operand and text not in _SHORT_WORDS))
 
 
-def _is_variable(letter: Letter, text_italics_too: bool = True) -> bool:
+def _is_variable(letter: Glyph, text_italics_too: bool = True) -> bool:
     if not letter.text[0].isalpha() or is_upright(letter):
         return False
     is_greek = "GREEK" in unicodedata.name(letter.text[0], "")
     return _is_seed(letter) or is_greek or (text_italics_too and Style.ITALIC in letter.styles)
 
 
-def _trimmed(run: range, letters: list[Letter], level: Level) -> range:
+def _trimmed(run: range, letters: list[Glyph], level: Baseline) -> range:
     """Without the sentence's own spaces, punctuation and brackets, and another word's scripts."""
     while run:
         first, last = letters[run.start], letters[run.stop - 1]
@@ -128,7 +128,7 @@ def _trimmed(run: range, letters: list[Letter], level: Level) -> range:
     return run
 
 
-def _is_formula(letters: list[Letter], level: Level) -> bool:
+def _is_formula(letters: list[Glyph], level: Baseline) -> bool:
     if is_fraction(letters) and all(level.is_small(letter) for letter in letters if letter.bar):
         return True
     if not any(map(_is_seed, letters)):

@@ -2,7 +2,7 @@
 
 from ...document.schema import Block
 from ..context import Context
-from ..wording import body_look
+from ..wording import body_style
 from .bookmarks import match_bookmarks
 from .false_headings import demote_false_headings
 from .heading_parts import joined_headings, split_run_ins
@@ -13,7 +13,7 @@ from .title import settle_title
 
 def level_headings(blocks: list[Block], context: Context) -> list[Block]:
     """Until the last step, a heading has a `level` only if the file declares it, by a tag or a bookmark."""
-    body = body_look(blocks)
+    body = body_style(blocks)
     blocks = match_bookmarks(joined_headings(blocks), context.bookmarks)
     demote_false_headings(blocks, body)
     promote_missed_headings(blocks, body)

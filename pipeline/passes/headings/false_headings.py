@@ -2,7 +2,7 @@
 
 from ....layout.regions import Kind
 from ...document.schema import Block
-from ...document.text_style import Look
+from ...document.text_style import TextStyle
 from ...text.numbering import heading_readings
 from ..captions import reads_as_caption
 from ..wording import ends_sentence, is_contents_entry, is_quantity, is_standard_section, length_of, look
@@ -13,7 +13,7 @@ MIN_BODY_SIZE_SHARE = 0.88  # of the text's size, for a heading that is plain or
 MAX_LETTER_WIDTH = 0.9  # of the type size, on average
 
 
-def demote_false_headings(blocks: list[Block], body: Look) -> None:
+def demote_false_headings(blocks: list[Block], body: TextStyle) -> None:
     for index, block in enumerate(blocks):
         if block.kind.is_heading and not block.level and is_quantity(block.text):
             block.kind = Kind.PARAGRAPH
@@ -37,7 +37,7 @@ def _ends_in_page_number(block: Block) -> bool:
     return is_spread and block.text.rpartition(" ")[2].isdigit() and len(block.text.split()) > 2
 
 
-def _is_false(block: Block, body: Look) -> bool:
+def _is_false(block: Block, body: TextStyle) -> bool:
     text, own = block.text, look(block)
     if is_standard_section(text):
         return False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....layout.regions import Kind
 from ...document.schema import Block
-from ...document.text_style import Look
+from ...document.text_style import TextStyle
 from ...text.numbering import BULLET, Number, is_outline
 from ..captions import reads_as_caption
 from ..wording import is_standard_section, letters_of, look, numbers_of, reads_as_title, without_number
@@ -21,15 +21,15 @@ _PROSE = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 class _Known(NamedTuple):
     """What the headings that the layout did find have in common."""
 
-    body: Look
-    looks: Counter[Look]
-    unnumbered_looks: Counter[Look]
-    numbers: dict[tuple[str, tuple[int, ...]], Look]  # by scheme and values
+    body: TextStyle
+    looks: Counter[TextStyle]
+    unnumbered_looks: Counter[TextStyle]
+    numbers: dict[tuple[str, tuple[int, ...]], TextStyle]  # by scheme and values
     texts: set[str]
     by_page: dict[int, list[Block]]
 
 
-def promote_missed_headings(blocks: list[Block], body: Look) -> None:
+def promote_missed_headings(blocks: list[Block], body: TextStyle) -> None:
     flow = [block for block in blocks if not block.kind.is_furniture]
     numbers = numbers_of([block.text if block.kind in (*_PROSE, Kind.HEADING) else "" for block in flow])
     headings = [(b, number) for b, number in zip(flow, numbers, strict=True) if b.kind is Kind.HEADING]
@@ -109,5 +109,5 @@ def _is_beside_fellow(block: Block, known: _Known) -> bool:
     )
 
 
-def _is_display(own: Look, body: Look) -> bool:
+def _is_display(own: TextStyle, body: TextStyle) -> bool:
     return own.is_bold and own.size >= MIN_DISPLAY_SIZE * body.size > 0

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ....layout.regions import Kind
 from ...document.schema import Block
-from ...document.text_style import Look
+from ...document.text_style import TextStyle
 from ...text.numbering import APPENDIX, Number, Rank
 from ..wording import is_standard_section, letters_of, look, numbers_of
 
@@ -16,7 +16,7 @@ MAX_CONTRADICTED_SHARE = 0.2  # of declared levels, by the numbering
 
 @dataclass
 class _Heading:
-    look: Look
+    look: TextStyle
     number: Number | None = None
     declared: int | None = None  # its level by a tag or a bookmark
     is_standard: bool = False  # "References", "Appendix B": with the top sections, however it is set
@@ -49,7 +49,7 @@ def _described(blocks: list[Block]) -> list[_Heading]:
 
 def _settle_declared(headings: list[_Heading], is_flat: bool) -> None:
     """Drop levels that are all alike or that the numbering belies. Else they hold for fellows too."""
-    levels: defaultdict[tuple[Look, tuple[str, int] | None], Counter[int]] = defaultdict(Counter)
+    levels: defaultdict[tuple[TextStyle, tuple[str, int] | None], Counter[int]] = defaultdict(Counter)
     for heading in headings:
         if heading.declared:
             levels[heading.look, heading.number and heading.number.series][heading.declared] += 1
@@ -88,11 +88,11 @@ def _settle_looks(headings: list[_Heading]) -> None:
             heading.look = ordinary
 
 
-def _top_look(headings: list[_Heading]) -> Look:
+def _top_look(headings: list[_Heading]) -> TextStyle:
     """The highest that recurs, or that a section's number has: a banner does not count."""
     counts = Counter(h.look for h in headings if not h.number or h.number.rank > Rank.PART)
     numbered = {heading.look for heading in headings if heading.number}
-    top, *others = [own for own in counts if counts[own] > 1 or own in numbered] or [*counts] or [Look()]
+    top, *others = [own for own in counts if counts[own] > 1 or own in numbered] or [*counts] or [TextStyle()]
     for other in others:
         top = other if other.is_above(top) else top
     return top
@@ -114,7 +114,7 @@ def _depths(headings: list[_Heading]) -> list[int]:
 
 def _opened_earlier(headings: list[_Heading]) -> Path:
     """Stand-ins for the sections that a selection of pages begins inside."""
-    first = headings[0] if headings else _Heading(Look())
+    first = headings[0] if headings else _Heading(TextStyle())
     if first.declared:
         levels = {h.declared for h in headings if h.declared and h.declared < first.declared}
         return [_Heading(first.look, declared=level) for level in sorted(levels)]

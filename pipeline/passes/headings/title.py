@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from ....layout.regions import Kind
 from ...document.schema import Block
-from ...document.text_style import Look
+from ...document.text_style import TextStyle
 from ...text.numbering import heading_readings
 from ..wording import (
     MAX_TITLE_LENGTH,
@@ -21,7 +21,7 @@ MIN_RIVAL_SIZE, MIN_RIVAL_LENGTH = 0.9, 2.0  # of a banner's, for the heading un
 MIN_PROSE_LENGTH = 200  # a shorter paragraph under the title may be an address
 
 
-def settle_title(blocks: list[Block], body: Look) -> None:
+def settle_title(blocks: list[Block], body: TextStyle) -> None:
     first_page = [block for block in blocks if block.page == blocks[0].page and not block.kind.is_furniture]
     headings = [block for block in blocks if block.kind.is_heading]
     title = _title(first_page, headings, body)
@@ -33,7 +33,7 @@ def settle_title(blocks: list[Block], body: Look) -> None:
             block.kind = Kind.PARAGRAPH
 
 
-def _title(first_page: list[Block], headings: list[Block], body: Look) -> Block | None:
+def _title(first_page: list[Block], headings: list[Block], body: TextStyle) -> Block | None:
     candidates = [block for block in first_page if _may_be_title(block, body) and not is_quantity(block.text)]
     labelled = [block for block in candidates if block.kind is Kind.TITLE]
     best = _most_prominent(labelled or candidates)
@@ -77,7 +77,7 @@ def _most_prominent(candidates: list[Block]) -> Block | None:
     return largest
 
 
-def _may_be_title(block: Block, body: Look) -> bool:
+def _may_be_title(block: Block, body: TextStyle) -> bool:
     if block.kind is not Kind.PARAGRAPH:
         return block.kind.is_heading
     is_large = look(block).size >= MIN_TITLE_SIZE * body.size > 0 and block.bbox.width > block.bbox.height

@@ -8,7 +8,7 @@ import pymupdf
 
 from ....layout.geometry import Box
 from ....layout.text.words import Word
-from .glyphs import Letter
+from .glyphs import Glyph
 
 TICKED, UNTICKED = "☒", "☐"
 MAX_LABEL_DISTANCE = 200.0  # points along a row
@@ -29,7 +29,7 @@ class _Field(NamedTuple):
 def with_fields(words: list[Word], sheet: pymupdf.Page) -> list[Word]:
     """MuPDF draws a field's value as text, and a tick as some letter of a symbol font."""
     for number, field in enumerate(_fields(sheet), 1):
-        inside = [word for word in words if field.box.holds(word.box)]
+        inside = [word for word in words if field.box.contains_centre(word.box)]
         if field.is_tick_box:
             own, dropped = [_tick(field, line=-number)], [word for word in inside if len(word.text) == 1]
         else:
@@ -58,14 +58,14 @@ def _fields(sheet: pymupdf.Page) -> Iterator[_Field]:
 
 
 def _tick(field: _Field, line: int) -> Word:
-    return Word([Letter(field.value, field.box, min(field.box.height, 10), field.box.y1)], line, line)
+    return Word([Glyph(field.value, field.box, min(field.box.height, 10), field.box.y1)], line, line)
 
 
 def _value_words(field: _Field, inside: list[Word]) -> list[Word]:
     """A comb's letters, which stand each in a box of its own, are one word again."""
     own = [word for word in inside if word.text in field.value]
     if len(own) > 1 and "".join(word.text for word in own) == field.value:
-        return [replace(own[0], letters=[letter for word in own for letter in word.letters])]
+        return [replace(own[0], glyphs=[letter for word in own for letter in word.glyphs])]
     return own
 
 
@@ -74,8 +74,8 @@ def _without_blank(word: Word, field: Box) -> Word | None:
     if not word.box.touches(field) or not any(mark * 3 in word.text for mark in _BLANK_LINE):
         return word
     blank = max(_BLANK_LINE, key=word.text.count)
-    letters = [letter for letter in word.letters if letter.text != blank]
-    return replace(word, letters=letters) if letters else None
+    letters = [letter for letter in word.glyphs if letter.text != blank]
+    return replace(word, glyphs=letters) if letters else None
 
 
 def _label(field: _Field, words: list[Word]) -> Word | None:
@@ -88,4 +88,6 @@ def _label(field: _Field, words: list[Word]) -> Word | None:
     row = [word for word in words if box.y0 <= word.box.centre[1] <= box.y1]
     row = [w for w in row if distance(w) < MAX_LABEL_DISTANCE and (field.is_tick_box or w.box.x0 < box.x0)]
     over = box._replace(y0=box.y0 - MAX_LABEL_RISE, y1=box.y0)
-    return min(row, key=distance, default=next((word for word in words if over.holds(word.box)), None))
+    return min(
+        row, key=distance, default=next((word for word in words if over.contains_centre(word.box)), None)
+    )

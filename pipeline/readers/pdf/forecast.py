@@ -3,7 +3,7 @@
 import pymupdf
 
 from ....layout.geometry import Box
-from ...routing.analysis import Need
+from ...routing.analysis import VlmNeed
 from ...text.symbols import is_meaningless
 from ..layer_quality import FEW_CHARACTERS, MAX_GARBLED_SHARE, MIN_SCAN_SHARE
 from .fonts import Alphabet, face_of
@@ -13,14 +13,18 @@ MIN_PICTURE_SHARE = 0.02  # of the page
 MIN_OUTLINE_PATHS = 50  # on a page without text, which may then be drawn as outlines
 
 
-def forecast(sheet: pymupdf.Page) -> Need:
+def forecast(sheet: pymupdf.Page) -> VlmNeed:
     page, operations = Box(*sheet.rect * sheet.derotation_matrix), sheet.get_bboxlog()
     text = "".join(sheet.get_text(flags=TEXT_FLAGS).split())
     names, garbled = [name for name, _ in operations], sum(map(is_meaningless, text))
-    pictured = sum(page.share_in(Box(*box)) for name, box in operations if name.startswith("fill-im"))
+    pictured = sum(page.overlap_ratio(Box(*box)) for name, box in operations if name.startswith("fill-im"))
     is_thin = len(text) < FEW_CHARACTERS or "ignore-text" in names  # the latter is an OCR layer
     is_outlined = not text and len(names) >= MIN_OUTLINE_PATHS
     if (is_thin and pictured >= MIN_SCAN_SHARE) or is_outlined or garbled > MAX_GARBLED_SHARE * len(text):
-        return Need.WHOLE
+        return VlmNeed.WHOLE
     has_mathematics = any(face_of(font[3], 0).alphabet is not Alphabet.TEXT for font in sheet.get_fonts())
-    return Need.PERHAPS_PART if garbled or has_mathematics or pictured >= MIN_PICTURE_SHARE else Need.NOTHING
+    return (
+        VlmNeed.PERHAPS_PART
+        if garbled or has_mathematics or pictured >= MIN_PICTURE_SHARE
+        else VlmNeed.NOTHING
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pymupdf
 
 from .fonts import UNKNOWN, Alphabet
-from .glyphs import TEXT_FLAGS, Letter
+from .glyphs import TEXT_FLAGS, Glyph
 
 # In type sizes, of a glyph's ink. Heights count up from the baseline.
 MIN_SUPERIOR_FOOT = 0.2
@@ -31,7 +31,7 @@ class _Glyph(NamedTuple):
     top: float
 
 
-def correct_by_ink(letters: list[Letter], sheet: pymupdf.Page) -> None:
+def correct_by_ink(letters: list[Glyph], sheet: pymupdf.Page) -> None:
     glyphs = list(_glyphs(sheet))
     _disown_symbol_fonts(letters, glyphs)
     _place_scripts(letters, glyphs)
@@ -53,7 +53,7 @@ def _glyphs(sheet: pymupdf.Page) -> Iterator[_Glyph]:
                 yield _Glyph(place, span["font"], (y - foot) / size, (y - top) / size)
 
 
-def _disown_symbol_fonts(letters: list[Letter], glyphs: list[_Glyph]) -> None:
+def _disown_symbol_fonts(letters: list[Glyph], glyphs: list[_Glyph]) -> None:
     """Some publishers' fonts file their signs under letters, so that `=` would read `Z`."""
     floating = (g for g in glyphs if MIN_OPERATOR_FOOT < g.foot < g.top < MAX_OPERATOR_TOP)
     for font in {glyph.font for glyph in floating if "A" <= glyph.place[0] <= "Z"}:
@@ -63,7 +63,7 @@ def _disown_symbol_fonts(letters: list[Letter], glyphs: list[_Glyph]) -> None:
                 letter.text = UNKNOWN
 
 
-def _place_scripts(letters: list[Letter], glyphs: list[_Glyph]) -> None:
+def _place_scripts(letters: list[Glyph], glyphs: list[_Glyph]) -> None:
     """The layer gives a font's own superior and inferior letters at full size and on the baseline."""
     shifts = {g.place: shift for g in glyphs if (shift := _shift(g.place[0], g.foot, g.top))}
     for letter in letters if shifts else ():

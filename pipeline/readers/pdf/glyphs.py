@@ -34,7 +34,7 @@ _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # 
 
 
 @dataclass(slots=True)
-class Letter:
+class Glyph:
     text: str
     box: Box
     size: float
@@ -51,13 +51,13 @@ class Letter:
     def is_space(self) -> bool:
         return self.text.isspace()
 
-    def without_bar(self) -> "Letter":
+    def without_bar(self) -> "Glyph":
         return replace(self, bar=None)
 
 
 @dataclass(frozen=True)
 class Line:
-    letters: list[Letter]
+    glyphs: list[Glyph]
     paragraph: int
     angle: int  # degrees counter-clockwise, from 0 to 359; 0 if it is near that
 
@@ -78,7 +78,7 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Letter]:
+def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Glyph]:
     face, size = face_of(span["font"], span["flags"]), span["size"]
     is_window = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_CLIPPED
     colour, opacity = (None, 1.0) if is_window else (span["color"], span["alpha"] / 255)
@@ -94,16 +94,16 @@ def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Letter]:
             y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
         if text not in _ZERO_WIDTH:
             box = Box(x0, y0, x1, y1)
-            yield Letter(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
+            yield Glyph(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
 
 
 def _plain_form(form: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", form[0])
 
 
-def _composed(letters: list[Letter]) -> list[Letter]:
+def _composed(letters: list[Glyph]) -> list[Glyph]:
     """What a typesetter builds from two glyphs becomes one letter."""
-    composed: list[Letter] = []
+    composed: list[Glyph] = []
     for letter in letters:
         if composed and (whole := _as_one(composed[-1], letter)):
             composed[-1] = whole
@@ -112,7 +112,7 @@ def _composed(letters: list[Letter]) -> list[Letter]:
     return composed
 
 
-def _as_one(first: Letter, second: Letter) -> Letter | None:
+def _as_one(first: Glyph, second: Glyph) -> Glyph | None:
     if first.text == second.text and first.text in _DOUBLED_QUOTES and Style.CODE not in first.styles:
         first.text, first.box = _DOUBLED_QUOTES[first.text], Box.around([first.box, second.box])
         return first

@@ -10,7 +10,7 @@ from ....layout.geometry import Box
 from ...document.links import is_safe_link
 from ...document.schema import Style
 from .glyph_ink import correct_by_ink
-from .glyphs import Letter, Line, encodable
+from .glyphs import Glyph, Line, encodable
 from .operations import Operation
 
 MAX_RULE_THICKNESS = 2.0  # points
@@ -26,7 +26,7 @@ MAX_UNDERSCORE_SHIFT = 0.06  # off the baseline; an underline is lower
 def apply_marks(
     lines: list[Line], sheet: pymupdf.Page, paths: list[Path], operations: list[Operation]
 ) -> None:
-    level = [letter for line in lines if not line.angle for letter in line.letters]
+    level = [letter for line in lines if not line.angle for letter in line.glyphs]
     letters = _ByHeight(letter for letter in level if not letter.is_space)
     for link in sheet.get_links():
         if is_safe_link(address := encodable(link.get("uri") or "").strip()):
@@ -44,12 +44,12 @@ def apply_marks(
 
 
 class _ByHeight:
-    def __init__(self, letters: Iterable[Letter]) -> None:
+    def __init__(self, letters: Iterable[Glyph]) -> None:
         self.all = sorted(letters, key=lambda letter: letter.box.y0 + letter.box.y1)
         self._centres = [letter.box.centre for letter in self.all]
         self._heights = [y for _, y in self._centres]
 
-    def within(self, box: Box) -> list[Letter]:
+    def within(self, box: Box) -> list[Glyph]:
         band = range(bisect(self._heights, box.y0), bisect(self._heights, box.y1))
         return [self.all[index] for index in band if box.x0 <= self._centres[index][0] <= box.x1]
 
@@ -59,7 +59,7 @@ def _rules(paths: list[Path]) -> Iterator[Box]:
     return iter({box for box in boxes if box.height <= MAX_RULE_THICKNESS < box.width})
 
 
-def _underscored(rule: Box, spaces: _ByHeight) -> Letter | None:
+def _underscored(rule: Box, spaces: _ByHeight) -> Glyph | None:
     """TeX draws an underscore as a short rule, which leaves a space in the layer."""
     y = rule.centre[1]
     for space in spaces.within(rule._replace(y0=y - 16, y1=y)):
@@ -84,7 +84,7 @@ def _apply_rule(rule: Box, letters: _ByHeight) -> None:
             letter.bar = letter.bar or rule
 
 
-def _fits(rule: Box, letters: list[Letter]) -> bool:
+def _fits(rule: Box, letters: list[Glyph]) -> bool:
     if not letters:
         return False
     box, slack = Box.around(letter.box for letter in letters), MAX_OVERHANG * letters[0].size
@@ -92,7 +92,7 @@ def _fits(rule: Box, letters: list[Letter]) -> bool:
     return is_filled and box.x0 - rule.x0 < slack and rule.x1 - box.x1 < slack
 
 
-def _embolden_outlined(letters: list[Letter], sheet: pymupdf.Page) -> None:
+def _embolden_outlined(letters: list[Glyph], sheet: pymupdf.Page) -> None:
     """A font with no bold cut, as most Chinese ones, is made bold by stroking its letters too."""
     stroked = {
         (round(x), round(y))

@@ -6,23 +6,23 @@ from pathlib import Path
 import pymupdf
 from PIL.Image import Image
 
-from ....layout.rotation import Turn
+from ....layout.rotation import Rotation
 from ...options import Layout, Mode
-from ...routing.analysis import PASSWORD_HINT, Bookmark, Description, Need, Survey, UnreadableError
+from ...routing.analysis import PASSWORD_HINT, Bookmark, FileInfo, PageAnalysis, UnreadableError, VlmNeed
 from ...routing.choice import RENDER_DPI, survey_sheet, survey_text_alone
 from ..detection import Input
 from .forecast import forecast
 from .glyphs import encodable
 from .rotation import bake_rotation, prevailing_angle
-from .text_layer import TextLayer, read_bare_layer, read_layer
+from .text_layer import PageText, read_bare_layer, read_layer
 
 TAIL_BYTES = 2**20  # the end marker of a whole PDF stands in these, whatever padding follows it
 TRUNCATED = "the PDF is damaged or cut short; copy or download it again"
 
 
-class PdfFile:
+class PdfReader:
     def __init__(self, source: Input) -> None:
-        self._source, self._turns = source, dict[int, Turn]()
+        self._source, self._turns = source, dict[int, Rotation]()
         pymupdf.TOOLS.mupdf_display_errors(False)
         try:
             self._pdf = _opened(source.path)
@@ -35,29 +35,29 @@ class PdfFile:
         if not self._pdf.page_count or (self._pdf.is_repaired and not _has_end_marker(source)):
             raise UnreadableError(TRUNCATED)
 
-    def describe(self) -> Description:
+    def describe(self) -> FileInfo:
         bookmarks = tuple(
             Bookmark(level, encodable(title), page if page > 0 else None)
             for level, title, page in self._pdf.get_toc()
         )
         title = encodable((self._pdf.metadata or {}).get("title") or "").strip()
-        return Description(self._pdf.page_count, title or None, bookmarks)
+        return FileInfo(self._pdf.page_count, title or None, bookmarks)
 
-    def survey(self, number: int, mode: Mode, layout: Layout) -> Survey:
+    def survey(self, number: int, mode: Mode, layout: Layout) -> PageAnalysis:
         layer = self._upright_layer(number)
-        survey = Survey.begin(number, self._turns[number])
+        survey = PageAnalysis.begin(number, self._turns[number])
         survey.page.label = self._label(number)
         return survey_sheet(survey, layer, mode, layout)
 
-    def survey_frugally(self, number: int, mode: Mode) -> Survey:
+    def survey_frugally(self, number: int, mode: Mode) -> PageAnalysis:
         """After the page has hung, crashed or swelled."""
         if self._pdf[number - 1].rotation:
             self._pdf.bake()  # turning a page fails on an odd annotation or field
         bake_rotation(sheet := self._pdf[number - 1])
-        turn = Turn(round(sheet.rect.width, 2), round(sheet.rect.height, 2))
-        return survey_text_alone(Survey.begin(number, turn), read_bare_layer(sheet), mode)
+        turn = Rotation(round(sheet.rect.width, 2), round(sheet.rect.height, 2))
+        return survey_text_alone(PageAnalysis.begin(number, turn), read_bare_layer(sheet), mode)
 
-    def forecast(self, number: int) -> Need:
+    def forecast(self, number: int) -> VlmNeed:
         return forecast(self._pdf[number - 1])
 
     def picture(self, number: int, longest_side: int) -> Image:
@@ -67,15 +67,15 @@ class PdfFile:
         return image
 
     def excerpt(self, numbers: list[int]) -> pymupdf.Document:
-        pdf = PdfFile(self._source)._pdf
+        pdf = PdfReader(self._source)._pdf
         pdf.select([number - 1 for number in numbers])
         return pdf
 
     def _as_stored(self) -> pymupdf.Document:
         """Surveying turns pages in memory."""
-        return PdfFile(self._source)._pdf if self._turns else self._pdf
+        return PdfReader(self._source)._pdf if self._turns else self._pdf
 
-    def _upright_layer(self, number: int) -> TextLayer:
+    def _upright_layer(self, number: int) -> PageText:
         """Turning changes the page in memory, so it is done once, and remembered."""
         sheet = self._pdf[number - 1]
         if number in self._turns:
@@ -83,7 +83,7 @@ class PdfFile:
         bake_rotation(sheet)
         layer = read_layer(sheet)
         angle = prevailing_angle(layer.words + layer.hidden)
-        self._turns[number] = Turn(round(sheet.rect.width, 2), round(sheet.rect.height, 2), angle)
+        self._turns[number] = Rotation(round(sheet.rect.width, 2), round(sheet.rect.height, 2), angle)
         if not angle:
             return layer
         bake_rotation(sheet, angle)

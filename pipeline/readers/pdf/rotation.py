@@ -33,5 +33,5 @@ def prevailing_angle(words: list[Word]) -> int:
     characters: Counter[int] = Counter()
     for word in words:
         is_in_columns = word.angle == 270 and UNSPACED.match(word.text)
-        characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.letters)
+        characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.glyphs)
     return next((a for a, count in characters.items() if count >= MIN_TURNED_SHARE * characters.total()), 0)

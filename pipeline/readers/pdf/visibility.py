@@ -31,7 +31,7 @@ class _Cover(NamedTuple):
 
 def hidden_words(words: list[Word], sheet: pymupdf.Page, operations: list[Operation]) -> set[Word]:
     """Those that are not drawn, have the colour of what lies behind them, or are covered."""
-    drawn = [word for word in words if word.letters[0].opacity]
+    drawn = [word for word in words if word.glyphs[0].opacity]
     if not drawn:
         return set(words)
     covers = _covers(operations)
@@ -53,9 +53,9 @@ def without_doubles(words: list[Word]) -> list[Word]:
         if twin is None:
             places[word.text].append(len(kept))
             kept.append(word)
-        elif kept[twin].letters[0].colour == word.letters[0].colour and kept[twin].box != word.box:
-            bold = [replace(letter, styles=_bold(letter.styles)) for letter in kept[twin].letters]
-            kept[twin] = replace(kept[twin], letters=bold)
+        elif kept[twin].glyphs[0].colour == word.glyphs[0].colour and kept[twin].box != word.box:
+            bold = [replace(letter, styles=_bold(letter.styles)) for letter in kept[twin].glyphs]
+            kept[twin] = replace(kept[twin], glyphs=bold)
     return kept
 
 
@@ -77,14 +77,14 @@ class _Drawing:
         self._inked = (np.maximum(whole, self._behind) - np.minimum(whole, self._behind)) >= MIN_CONTRAST
 
     def shows(self, word: Word) -> bool:
-        letter = word.letters[0]
+        letter = word.glyphs[0]
         if letter.colour is None:
             return True
         # A dot or an underscore may lie outside its box. A longer word must not borrow its neighbours' ink.
         has_body = any(map(str.isalnum, word.text))
         area = self._area(word.box if has_body else word.box.grown(word.size / 2))
         is_inked = self._inked[area].any()
-        if not is_inked and any(cover.holds(word.box) for cover in self._covers):
+        if not is_inked and any(cover.contains_centre(word.box) for cover in self._covers):
             return False
         if is_inked and (
             Style.BOLD in letter.styles or not letter.colour
@@ -119,10 +119,10 @@ def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:
     """Words under a patch that has new words on it, whose ink would pass for theirs."""
     patched: set[Word] = set()
     for patch in patches:
-        inside = [word for word in words if word.is_horizontal and patch.holds(word.box)]
+        inside = [word for word in words if word.is_horizontal and patch.contains_centre(word.box)]
         for index, word in enumerate(inside):
             later = (other for other in inside[index + 1 :] if other.line != word.line)
-            if any(word.box.share_in(other.box) > MIN_HIDDEN_OVERLAP for other in later):
+            if any(word.box.overlap_ratio(other.box) > MIN_HIDDEN_OVERLAP for other in later):
                 patched.add(word)
     return patched
 

@@ -35,7 +35,7 @@ class Crop(NamedTuple):
     kind: Kind
 
 
-class Reader(Protocol):
+class VlmProtocol(Protocol):
     stronger_model: str | None  # to name where a page is beyond this one
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:

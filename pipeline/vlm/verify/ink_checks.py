@@ -6,7 +6,7 @@ from ....layout.geometry import Box
 from ....layout.pixels.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ....layout.regions import Kind
 from ...document.schema import Block
-from ...routing.analysis import Survey
+from ...routing.analysis import PageAnalysis
 from ...text.symbols import letters_and_digits
 from .coverage import written
 
@@ -31,7 +31,7 @@ def grounded(blocks: list[Block], ink: Ink) -> list[Block]:
 
 
 def repeats(block: Block, others: list[Block]) -> bool:
-    return any(o.text == block.text and block.bbox.share_in(o.bbox) > MAX_REPEAT_OVERLAP for o in others)
+    return any(o.text == block.text and block.bbox.overlap_ratio(o.bbox) > MAX_REPEAT_OVERLAP for o in others)
 
 
 def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
@@ -74,12 +74,12 @@ def _is_covered(text: InkText, blocks: list[Block]) -> bool:
     """The model's boxes are off by up to half a line, and one line of ink may span several of them."""
     near = text.box.grown(text.glyph_height / 2)
     boxes = (block.bbox.grown(text.glyph_height / 2) for block in blocks if block.bbox.touches(near))
-    return sum(text.box.share_in(box) for box in boxes) >= MIN_COVERED_SHARE
+    return sum(text.box.overlap_ratio(box) for box in boxes) >= MIN_COVERED_SHARE
 
 
-def compare_with_layer(blocks: list[Block], survey: Survey) -> None:
+def compare_with_layer(blocks: list[Block], analysis: PageAnalysis) -> None:
     """Prose that a text layer bears out is right. Where a sound layer does not, the reading is wrong."""
-    layer = letters_and_digits("".join(passage.text for passage in survey.passages))
+    layer = letters_and_digits("".join(passage.text for passage in analysis.passages))
     for block in blocks:
         read = written(block)
         if block.kind in (Kind.FORMULA, Kind.TABLE) or min(len(read), len(layer)) < MIN_COMPARED_CHARACTERS:
@@ -87,6 +87,6 @@ def compare_with_layer(blocks: list[Block], survey: Survey) -> None:
         agreement = round(fuzz.partial_ratio(read, layer) / 100, 3)
         if agreement >= MIN_AGREEMENT:
             block.confidence = max(block.confidence, agreement)
-        elif survey.trust_passages:
+        elif analysis.trust_passages:
             block.confidence = min(block.confidence, agreement)
-            survey.warn("the model and the text layer disagree on the text at {}", block.bbox)
+            analysis.warn("the model and the text layer disagree on the text at {}", block.bbox)

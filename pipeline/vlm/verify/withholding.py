@@ -2,7 +2,7 @@
 
 from ....layout.regions import Kind
 from ...document.schema import Block, Location
-from ..session import Eyes
+from ..session import VlmSession
 from . import ink_checks
 from .confidence import mean_confidence
 
@@ -21,37 +21,39 @@ def is_beyond_the_model(blocks: list[Block]) -> bool:
     return has_tried and mean_confidence(blocks) < MIN_PAGE_SENSE
 
 
-def withheld(blocks: list[Block], eyes: Eyes) -> list[Block]:
+def withheld(blocks: list[Block], session: VlmSession) -> list[Block]:
     """The blocks that can be passed on, with pictures for the rest. Sets the page's status."""
-    survey, is_beyond = eyes.survey, is_beyond_the_model(blocks)
+    analysis, is_beyond = session.analysis, is_beyond_the_model(blocks)
     kept = [b for b in blocks if not (is_nonsense(b) and b.kind.is_furniture)]
     kept = [_picture_of(block) if is_nonsense(block) else block for block in kept]
-    coverage = ink_checks.ink_coverage(kept, eyes.ink)
+    coverage = ink_checks.ink_coverage(kept, session.ink)
     is_mostly_unread = coverage < MIN_READ_SHARE
     if is_mostly_unread and (is_beyond or not any(block.text for block in kept)):
-        _warn_of_the_page(eyes, "its picture stands in")
-        survey.page.status = "unread"
-        return [_picture_of_page(eyes)]
-    if is_mostly_unread and eyes.ink.characters > MIN_JUDGED_CHARACTERS:
-        survey.page.status = "unread"
-        _warn_of_the_page(eyes, "most of it is missing")
+        _warn_of_the_page(session, "its picture stands in")
+        analysis.page.status = "unread"
+        return [_picture_of_page(session)]
+    if is_mostly_unread and session.ink.characters > MIN_JUDGED_CHARACTERS:
+        analysis.page.status = "unread"
+        _warn_of_the_page(session, "most of it is missing")
     elif is_beyond:
-        _warn_of_the_page(eyes, "much of its text will be wrong")
+        _warn_of_the_page(session, "much of its text will be wrong")
     for block in filter(is_nonsense, blocks):
         if not block.kind.is_furniture:
             name = block.kind.replace("_", " ")
-            survey.warn(f"the {name} at {{}} could not be read; its picture stands in", block.bbox)
-    for text in ink_checks.unread_ink(kept, eyes.ink):
-        survey.warn("what looks like text at {} was not read", text.box)
-    for figure in ink_checks.text_in_figures(blocks, eyes.ink):
-        survey.warn("the text in the figure at {} was not read", figure)
+            analysis.warn(f"the {name} at {{}} could not be read; its picture stands in", block.bbox)
+    for text in ink_checks.unread_ink(kept, session.ink):
+        analysis.warn("what looks like text at {} was not read", text.box)
+    for figure in ink_checks.text_in_figures(blocks, session.ink):
+        analysis.warn("the text in the figure at {} was not read", figure)
     return kept
 
 
-def _warn_of_the_page(eyes: Eyes, outcome: str) -> None:
-    stronger = eyes.reader.stronger_model
+def _warn_of_the_page(session: VlmSession, outcome: str) -> None:
+    stronger = session.protocol.stronger_model
     remedy = f"try --model {stronger}, or a sharper scan" if stronger else "try a sharper scan"
-    eyes.survey.warn(f"this page's script, handwriting or blur is beyond the model, and {outcome}; {remedy}")
+    session.analysis.warn(
+        f"this page's script, handwriting or blur is beyond the model, and {outcome}; {remedy}"
+    )
 
 
 def _picture_of(block: Block) -> Block:
@@ -59,6 +61,6 @@ def _picture_of(block: Block) -> Block:
     return Block(kind=kind, source="model", confidence=0, locations=block.locations)
 
 
-def _picture_of_page(eyes: Eyes) -> Block:
-    place = Location(page=eyes.survey.page.number, bbox=eyes.survey.box)
+def _picture_of_page(session: VlmSession) -> Block:
+    place = Location(page=session.analysis.page.number, bbox=session.analysis.box)
     return Block(kind=Kind.FIGURE, source="model", confidence=0, locations=[place])

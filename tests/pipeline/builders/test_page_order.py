@@ -20,7 +20,7 @@ def test_sideways_text_is_read_upright_and_placed_as_displayed(convert, angle):
     document = convert(pdf)
     assert document.markdown.split() == f"{PROSE} The end.".split()
     assert (document.pages[0].width, document.pages[0].height) == (595, 842)
-    assert document.blocks[0].bbox.holds(Box(*page.search_for("harbour")[0]))
+    assert document.blocks[0].bbox.contains_centre(Box(*page.search_for("harbour")[0]))
 
 
 def test_a_turned_page_is_the_same_when_it_is_read_again(tmp_path):
@@ -28,7 +28,7 @@ def test_a_turned_page_is_the_same_when_it_is_read_again(tmp_path):
     pdf.new_page().insert_textbox((100, 200, 400, 500), PROSE, rotate=90)
     source = identify(saved(pdf, tmp_path / "a.pdf"))
     first, second = (worker.survey(source, 1, "text") for _ in range(2))
-    assert (first.turn, first.blocks) == (second.turn, second.blocks)
+    assert (first.rotation, first.blocks) == (second.rotation, second.blocks)
 
 
 def test_a_rotated_page_keeps_its_crop_box(convert):

@@ -111,7 +111,7 @@ def test_the_numbers_of_rows_and_clauses_are_no_line_numbers():
     for row in range(8):
         page.insert_text((50, 100 + 20 * row), str(1 + row))
         page.insert_text((80, 100 + 20 * row), "The tenant keeps the stairs swept and lit.")
-    assert not read_layer(page).asides
+    assert not read_layer(page).marginalia
 
 
 def test_the_slanted_labels_of_a_chart_are_no_watermark():
@@ -119,4 +119,4 @@ def test_the_slanted_labels_of_a_chart_are_no_watermark():
     write(page, PROSE, 72, 100)
     for x in (100, 140, 180):
         page.insert_text((x, 400), "2026", morph=(pymupdf.Point(x, 400), pymupdf.Matrix(45)))
-    assert not read_layer(page).asides
+    assert not read_layer(page).marginalia

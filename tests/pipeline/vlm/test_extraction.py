@@ -10,7 +10,7 @@ from pagelift.pipeline import Box, Kind, Location
 from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
-from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteReader
+from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteProtocol
 from pagelift.pipeline.vlm.protocols.granite.sheets import Stack
 from pagelift.pipeline.vlm.protocols.interface import Crop, View
 from pagelift.vlm_engine import Answer, RequestError, Token
@@ -142,12 +142,12 @@ def view_of(width, height, characters, glyph_height):
     ],
 )
 def test_a_page_is_shown_whole_and_four_tiles_long(view, grid):
-    picture = shown(GraniteReader().read_pages, view)
+    picture = shown(GraniteProtocol().read_pages, view)
     assert (picture.image, picture.grid) == (view.image, grid)
 
 
 def test_a_snippet_is_laid_on_a_sheet_and_its_boxes_come_back():
-    reader, view = GraniteReader(), view_of(400, 40, 30, 16)
+    reader, view = GraniteProtocol(), view_of(400, 40, 30, 16)
     picture = shown(reader.read_pages, view)
     assert (picture.image.size, picture.grid) == ((1536, 2048), (4, 3))
     text = "<text><loc_33><loc_25><loc_120><loc_38>on it</text>" + element("beside it", 300, 310)
@@ -157,14 +157,14 @@ def test_a_snippet_is_laid_on_a_sheet_and_its_boxes_come_back():
 
 def test_a_crop_gets_tiles_by_its_size():
     views = view_of(150, 20, 15, 5), view_of(400, 200, 500, 5), view_of(5000, 20, 900, 5)
-    grids = [shown(GraniteReader().read_crops, Crop(view, Kind.FORMULA)).grid for view in views]
+    grids = [shown(GraniteProtocol().read_crops, Crop(view, Kind.FORMULA)).grid for view in views]
     assert grids == [(1, 1), (2, 3), (1, 4)]
 
 
 def read_three_crops(*answers):
     crops = [Crop(replace(view_of(300, 40, 30, 10), is_whole_page=False), Kind.PARAGRAPH)] * 3
     engine = Scripted(*answers)
-    blocks = GraniteReader().read_crops(crops, lambda asked: [engine.submit(r).result() for r in asked])
+    blocks = GraniteProtocol().read_crops(crops, lambda asked: [engine.submit(r).result() for r in asked])
     places = Stack.of([crop.view for crop in crops]).places
     assert [round(place.centre[1] / 2048 * 500) for place in places] == [35, 72, 108]
     return [block and block.text for block in blocks], len(engine.requests)

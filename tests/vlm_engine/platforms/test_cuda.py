@@ -7,12 +7,12 @@ import pytest
 
 from benchmarks.random_checkpoint import save_checkpoint
 from pagelift.vlm_engine import LocalEngine, Picture, Request, Sampling
-from pagelift.vlm_engine.hardware.backends import find_stack
+from pagelift.vlm_engine.hardware.backends import find_backend
 from tests.vlm_engine.in_process import assert_same, tiny_settings
 from tests.vlm_engine.parity import REQUESTS, assert_near
 from tests.vlm_engine.tiny import Oracle, noise
 
-pytestmark = pytest.mark.skipif(find_stack().kind != "cuda", reason="there is no CUDA device")
+pytestmark = pytest.mark.skipif(find_backend().kind != "cuda", reason="there is no CUDA device")
 VISIBLE = os.environ.get("CUDA_VISIBLE_DEVICES")
 
 

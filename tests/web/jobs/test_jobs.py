@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
-from pagelift.web.errors import Refusal
+from pagelift.web.errors import ApiError
 from pagelift.web.jobs.job import Job, now
 from pagelift.web.jobs.store import JobStore, StoreError
 from tests.fixtures import PROSE, prose_pdf, wait_until
@@ -93,7 +93,7 @@ def test_a_job_expires_with_its_files(open_queue):
         job = submit(queue)
         wait_until(lambda: queue.store.get(job) is None)
         assert not queue.store.input_path(job).parent.exists()
-        with pytest.raises(Refusal, match="no such job"):
+        with pytest.raises(ApiError, match="no such job"):
             queue.view(job)
 
 

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from ..backends import STACKS
+from ..backends import BACKENDS
 
 if TYPE_CHECKING:
     from .interface import Platform
@@ -11,6 +11,6 @@ if TYPE_CHECKING:
 
 def platform_for(kind: str) -> "type[Platform]":
     """Imported on demand: each needs its vendor's libraries, and may fail for want of them."""
-    module, _, name = next(stack.platform for stack in STACKS if stack.kind == kind).partition(".")
+    module, _, name = next(backend.platform for backend in BACKENDS if backend.kind == kind).partition(".")
     platform: type[Platform] = getattr(importlib.import_module(f".{module}", __package__), name)
     return platform

@@ -17,7 +17,7 @@ from .....vlm_engine.settings import ACCELERATOR_MODEL
 from ....document.schema import Block, Location
 from ....document.spans import continued
 from ...verify.confidence import mean_confidence
-from ..interface import Ask, Crop, Reader, View
+from ..interface import Ask, Crop, View, VlmProtocol
 from .doctags import crop_block, page_blocks
 from .paper import on_clean_paper
 from .sheets import PAGE_PIXELS, PAGE_TILES, TILE_PIXELS, Stack, laid_on, sheet_of, shortest_sheet
@@ -39,7 +39,7 @@ MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter t
 SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 3
 
 
-class GraniteReader:
+class GraniteProtocol:
     stronger_model: str | None = ACCELERATOR_MODEL
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
@@ -63,7 +63,7 @@ class GraniteReader:
         return [read[index] for index in range(len(crops))]
 
 
-READER: Reader = GraniteReader()
+READER: VlmProtocol = GraniteProtocol()
 
 
 def _page_request(view: View) -> Request:

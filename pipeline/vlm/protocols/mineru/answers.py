@@ -67,7 +67,7 @@ def layout_regions(text: str) -> list[LaidOut]:
             records.append((match[5].lower(), box, TURNS[match[6] or "up"]))
 
     def is_inside(box: Box, types: set[str], share: float = INSIDE_SHARE) -> bool:
-        return any(name in types and box.share_in(outer) >= share for name, outer, _ in records)
+        return any(name in types and box.overlap_ratio(outer) >= share for name, outer, _ in records)
 
     regions = []
     for name, box, turn in records:

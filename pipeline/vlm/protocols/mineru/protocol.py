@@ -9,7 +9,7 @@ from .....layout.pixels.ink import Ink
 from .....layout.regions import Kind
 from .....vlm_engine import Answer, Message, Picture, Request, Sampling
 from ....document.schema import Block, Location
-from ..interface import Ask, Crop, Reader, View
+from ..interface import Ask, Crop, View, VlmProtocol
 from .answers import LaidOut, layout_regions, region_block
 
 SYSTEM = Message("system", ("You are a helpful assistant.",))
@@ -24,7 +24,7 @@ MAX_CROP_ASPECT, MIN_CROP_SIDE = 50, 28
 BICUBIC = Image.Resampling.BICUBIC
 
 
-class MineruReader:
+class MineruProtocol:
     stronger_model: str | None = None
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
@@ -46,7 +46,7 @@ class MineruReader:
         ]
 
 
-READER: Reader = MineruReader()
+READER: VlmProtocol = MineruProtocol()
 
 
 def _crop_block(crop: Crop, answer: Answer) -> Block | None:
@@ -88,7 +88,7 @@ def _crop_request(crop: Image.Image, kind: Kind, draft: str = "") -> Request:
 
 
 def _draft(view: View, place: Location) -> str:
-    return " ".join(passage.text for passage in view.passages if place.bbox.holds(passage.box))
+    return " ".join(passage.text for passage in view.passages if place.bbox.contains_centre(passage.box))
 
 
 def _crop(page: Image.Image, region: LaidOut) -> Image.Image:

@@ -10,7 +10,8 @@ from .local import LocalEngine
 
 
 class Engine(Protocol):
-    model_type: str
+    model_name: str  # the hub name or the folder; for a remote engine, the name that it is served under
+    model_type: str  # the architecture, as `config.json` names it
 
     @property
     def description(self) -> str:

@@ -50,7 +50,10 @@ class LocalEngine:
     def __init__(self, settings: EngineSettings, on_download: DownloadProgress | None = None) -> None:
         settings, seats = plan(settings)
         checkpoint = open_checkpoint(settings, on_download)
-        self.name, self.model_type, self.context = settings.model, checkpoint.model_type, checkpoint.context
+        self.model_name = settings.model
+        self.name = self.model_name  # the older public name
+        self.model_type = checkpoint.model_type
+        self.context = checkpoint.context
         self._capacity = settings.max_num_seqs
         self._ids = itertools.count()
         self._lock = threading.RLock()

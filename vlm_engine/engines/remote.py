@@ -46,6 +46,7 @@ class RemoteEngine:
         try:
             models = asyncio.run_coroutine_threadsafe(self._call("GET", "models"), self._loop).result()
             self._card = _choose_model(models.get("data") or [], settings)
+            self.model_name = str(self._card["id"])
             self.model_type = _family(self._card, settings)
         except BaseException:
             self.close()

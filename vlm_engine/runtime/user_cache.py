@@ -1,8 +1,10 @@
-"""Where things are kept that can be made again."""
+"""The user's cache folder, for what can be made again: compiled kernels and passed self-checks."""
 
-import os
 from pathlib import Path
+
+import platformdirs
 
 
 def user_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pagelift"
+    """Under `XDG_CACHE_HOME` if that is set, on macOS too."""
+    return platformdirs.user_cache_path("pagelift")

@@ -1,0 +1,2 @@
+class ComparisonError(Exception):
+    """The comparison cannot be made. The message says why."""

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import huggingface_hub.constants
 import pytest
@@ -6,6 +7,29 @@ from hypothesis import settings
 
 from pagelift.pipeline import Parser
 from pagelift.vlm_engine.runtime.user_cache import user_cache
+
+TESTS = Path(__file__).parent
+
+# Every test under these paths gets the marker. `--quick` does not even import them, which saves loading
+# torch, Ray and Gradio.
+MARKED_PATHS = {
+    "model": ["vlm_engine"],
+    "integration": [
+        "app/bulk/test_cluster.py",
+        "app/test_doctor.py",
+        "app/test_engine_commands.py",
+        "app/test_mineru.py",
+        "pipeline/runtime/test_bad_pages.py",
+        "web/jobs",
+        "web/mineru",
+        "web/openai",
+        "web/test_parse_api.py",
+        "web/ui/test_ui.py",
+    ],
+}
+# Elsewhere, a test is `integration` if it uses one of these fixtures, or its body uses one of these names.
+INTEGRATION_FIXTURES = {"again", "browser", "cluster", "run", "s3", "server", "start"}
+INTEGRATION_NAMES = {"LocalEngine", "Parser", "serving", "subprocess"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -56,8 +80,37 @@ def own_environment(tmp_path_factory):
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the `integration` and `model` tests")
+
+
+def pytest_configure(config):
+    if config.option.quick:
+        quick = "not integration and not model"
+        asked = config.option.markexpr
+        config.option.markexpr = f"({asked}) and {quick}" if asked else quick
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.option.quick and markers_of_path(collection_path):
+        return True
+    return None  # False would overrule pytest's own reasons to ignore a path
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
-        is_engines = "vlm_engine" in item.path.parts or item.get_closest_marker("real_size")
-        if is_engines or any("tiny" in name for name in item.fixturenames):
+        for marker in markers_of_path(item.path):
+            item.add_marker(marker)
+        if item.get_closest_marker("real_size") or any("tiny" in name for name in item.fixturenames):
             item.add_marker("model")
+        names_in_body = item.function.__code__.co_names
+        if INTEGRATION_FIXTURES & set(item.fixturenames) or INTEGRATION_NAMES & set(names_in_body):
+            item.add_marker("integration")
+
+
+def markers_of_path(path):
+    return [
+        marker
+        for marker, marked in MARKED_PATHS.items()
+        if any(path.is_relative_to(TESTS / each) for each in marked)
+    ]

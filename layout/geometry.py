@@ -15,6 +15,11 @@ class Box(NamedTuple):
         x0, y0, x1, y1 = zip(*boxes, strict=True)
         return cls(min(x0), min(y0), max(x1), max(y1))
 
+    @classmethod
+    def between(cls, x0: float, y0: float, x1: float, y1: float) -> "Box":
+        """From any two opposite corners."""
+        return cls(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+
     def __str__(self) -> str:
         return f"[{', '.join(f'{edge:.0f}' for edge in self)}]"
 
@@ -49,9 +54,13 @@ class Box(NamedTuple):
         x, y = other.centre
         return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
 
-    # The names under which these two were released.
-    holds = contains_centre
-    share_in = overlap_ratio
+    def holds(self, other: "Box") -> bool:
+        """`contains_centre`, by the name under which it was released."""
+        return self.contains_centre(other)
+
+    def share_in(self, other: "Box") -> float:
+        """`overlap_ratio`, by the name under which it was released."""
+        return self.overlap_ratio(other)
 
     def grown(self, margin: float) -> "Box":
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)

@@ -2,24 +2,30 @@
 
 from ..layout.geometry import Box
 from ..layout.regions import Kind
+from ..layout.text.glyphs import Style
 from ..vlm_engine import EngineError, EngineSettings
-from .document.schema import Block, Cell, Location, Page, Span, Style
+from .document.errors import ErrorCode, InputError
+from .document.findings import Finding, FindingCode, Severity
+from .document.schema import Block, BlockState, Cell, Location, Page, Span
 from .limits import Limits
 from .options import Layout, Mode, TableFormat
 from .parser import Parser, parse
 from .progress import Progress
-from .readers.detection import InputError
 from .render.chunks import Chunk
 from .result import Document
 
 __all__ = [
     "Block",
+    "BlockState",
     "Box",
     "Cell",
     "Chunk",
     "Document",
     "EngineError",
     "EngineSettings",
+    "ErrorCode",
+    "Finding",
+    "FindingCode",
     "InputError",
     "Kind",
     "Layout",
@@ -29,6 +35,7 @@ __all__ = [
     "Page",
     "Parser",
     "Progress",
+    "Severity",
     "Span",
     "Style",
     "TableFormat",

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ..layout.regions import Kind
 from ..vlm_engine.runtime import profiling
+from .document.file_info import FileInfo
+from .document.page_result import PageResult
 from .document.schema import Block, Location
-from .extraction import PageResult
 from .passes import refine
 from .result import Document
-from .routing.analysis import FileInfo
 
 # What programs write as the title when the author gave none.
 _NO_TITLE = re.compile(
@@ -23,18 +23,18 @@ _NO_TITLE = re.compile(
 @profiling.stage("passes", time.thread_time)
 def assemble(
     path: Path,
-    description: FileInfo,
+    info: FileInfo,
     results: list[PageResult],
     images: Mapping[str, bytes],
     sha256: str,
 ) -> Document:
     pages = [result.page for result in results]
-    blocks = refine([block for result in results for block in result.blocks], pages, description.bookmarks)
+    blocks = refine([block for result in results for block in result.blocks], pages, info.bookmarks)
     _place_as_displayed(blocks, results)
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
         sha256=sha256,
-        title=_title(blocks, description.title),
+        title=_title(blocks, info.title),
         pages=pages,
         blocks=blocks,
         images=images,
@@ -42,10 +42,10 @@ def assemble(
 
 
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:
-    turns = {result.page.number: result.rotation for result in results}
+    rotations = {result.page.number: result.rotation for result in results}
     for block in blocks:
         block.locations = [
-            Location(page=at.page, bbox=turns[at.page].invert(at.bbox)) for at in block.locations
+            Location(page=at.page, bbox=rotations[at.page].invert(at.bbox)) for at in block.locations
         ]
     for result in results:
         result.page.width, result.page.height = result.rotation.width, result.rotation.height

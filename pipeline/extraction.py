@@ -1,70 +1,75 @@
-"""From a page's survey to its blocks, asking the model only for what the survey could not give."""
+"""From a page's analysis to its result, asking the VLM only for what the page worker could not give."""
 
 import time
-from dataclasses import dataclass, field
 
-from ..layout.rotation import Rotation
 from ..vlm_engine.runtime import profiling
-from .document.schema import Block, Page
+from .document.findings import FindingCode
+from .document.page_result import PageResult
+from .document.schema import Block
 from .figures import cut_figures
-from .routing.analysis import PageAnalysis, is_garbled, needs_structure
+from .routing.analysis import PageAnalysis, PendingRegion
+from .routing.route import Route
 from .runtime.scheduling import PageTask
 from .vlm.formulas_and_tables import with_structure
 from .vlm.lazy_engine import LazyEngine
 from .vlm.patches import with_patches
 from .vlm.scan import read_scan
 from .vlm.session import VlmSession
-from .vlm.verify import ink_checks
 from .vlm.verify.coverage import layer_coverage
-
-
-@dataclass
-class PageResult:
-    """Provisional: the whole-document passes have yet to run over it."""
-
-    page: Page
-    rotation: Rotation
-    blocks: list[Block]
-    images: dict[str, bytes] = field(default_factory=dict)
+from .vlm.verify.ink_checks import ink_coverage
 
 
 @profiling.stage("crops, checks and figures", time.thread_time)
 def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | None = None) -> PageResult:
-    session = VlmSession(analysis, engine, task or PageTask()) if analysis.ink else None
-    if session and analysis.read_whole:
-        session, blocks = read_scan(session)
-        analysis = session.analysis  # it may have been turned again
-        analysis.page.coverage = ink_checks.ink_coverage(blocks, session.ink)
+    task = task or PageTask()
+    if analysis.route is Route.NATIVE:
+        return PageResult(analysis.page, analysis.rotation, analysis.blocks, analysis.images)
+    if analysis.route is Route.VLM:
+        session, blocks = read_scan(VlmSession(analysis, engine, task))
+        analysis = session.analysis  # it may have been rotated again
+        analysis.page.coverage = ink_coverage(blocks, session.ink)
     else:
-        blocks = _from_layer(analysis, session)
-    _warn_of_doubt(analysis, blocks)
+        blocks = _complete_layer(analysis, engine, task)
+    _report_doubts(analysis, blocks)
     images = cut_figures(blocks, analysis.raster) if analysis.raster else {}
     return PageResult(analysis.page, analysis.rotation, blocks, images)
 
 
-def _from_layer(analysis: PageAnalysis, session: VlmSession | None) -> list[Block]:
-    blocks, pictured, remedy = analysis.blocks, analysis.pictured, "--mode auto reads it"
-    if session:
-        remedy = "the model could not read it"
-        blocks, pictured = with_patches(with_structure(blocks, session), session)
-    for patch in pictured:
-        analysis.warn(f"the text at {{}} is only a picture; {remedy}", patch.box)
+def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
+    blocks = analysis.blocks
+    unread = list(analysis.pictured)
+    if analysis.vlm_work:
+        session = VlmSession(analysis, engine, task)
+        blocks, unread = with_patches(with_structure(blocks, session), session)
+    for region in unread:
+        _report_pictured(analysis, region)
     if blocks or analysis.page.status == "blank":
-        # What the model read in place of garbled letters cannot be held against them.
-        lost = "".join(b.text for b in analysis.blocks if is_garbled(b) and b not in blocks)
-        unread = sum(patch.characters for patch in pictured)
-        analysis.page.coverage = layer_coverage(blocks, analysis.layer_text, lost, unread)
+        # What the VLM read in place of garbled letters cannot be compared with them.
+        replaced = "".join(
+            block.text for block in analysis.blocks if block.is_garbled and block not in blocks
+        )
+        unread_characters = sum(region.characters for region in unread)
+        analysis.page.coverage = layer_coverage(blocks, analysis.layer_text, replaced, unread_characters)
     return blocks
 
 
-def _warn_of_doubt(analysis: PageAnalysis, blocks: list[Block]) -> None:
+def _report_pictured(analysis: PageAnalysis, region: PendingRegion) -> None:
+    message = "the text at {} is only a picture"
+    if analysis.vlm_work:
+        analysis.report(FindingCode.TEXT_UNREAD, f"{message}; the model could not read it", region.box)
+    else:
+        analysis.report(FindingCode.PICTURED_TEXT, message, region.box)
+
+
+def _report_doubts(analysis: PageAnalysis, blocks: list[Block]) -> None:
     for block in blocks:
         name = block.kind.replace("_", " ")
-        if needs_structure(block):
-            analysis.warn(
-                f"the {name} at {{}} was not read; its picture and its bare text stand in", block.bbox
-            )
-        elif is_garbled(block):
-            analysis.warn(f"the font of the {name} at {{}} does not name all its letters rightly", block.bbox)
-        elif block.is_doubtful and not analysis.has_warned_of(block.bbox):
-            analysis.warn(f"the {name} at {{}} is doubtful; compare it with the page", block.bbox)
+        if block.needs_structure:
+            message = f"the {name} at {{}} was not read; its picture and its bare text stand in"
+            analysis.report(FindingCode.STRUCTURE_UNREAD, message, block.bbox)
+        elif block.is_garbled:
+            message = f"the font of the {name} at {{}} gives some letters no meaning, or a wrong one"
+            analysis.report(FindingCode.GARBLED_FONT, message, block.bbox)
+        elif block.is_doubtful and not analysis.has_finding_at(block.bbox):
+            message = f"the {name} at {{}} is doubtful; compare it with the page"
+            analysis.report(FindingCode.LOW_CONFIDENCE, message, block.bbox)

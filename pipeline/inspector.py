@@ -7,10 +7,11 @@ from typing import Any
 
 from PIL.Image import Image
 
+from .document.errors import InputError
+from .document.highlight import Highlight
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
-from .readers.detection import InputError
-from .routing.analysis import Highlight, VlmNeed
+from .readers.interface import VlmNeed
 from .runtime.pool import PageWorkers
 from .runtime.scheduling import PageTask
 

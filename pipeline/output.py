@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-IMAGES, STAGING = "images", ".staging-"
-IMAGE_PATH = rf"^{IMAGES}/page-\d+-\d+\.(png|jpg)$"
+from .document.image_paths import IMAGE_PATH, IMAGES
+
+STAGING = ".staging-"
 MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
 
 
@@ -17,10 +18,6 @@ def stem_of(file_name: str) -> str:
     """What a file's result is called."""
     stem = os.fsencode(PurePosixPath(file_name).stem)[:MAX_NAME_BYTES].decode(errors="ignore")
     return stem if stem.strip(". ") else "document"
-
-
-def image_path(page: int, index: int, suffix: str) -> str:
-    return f"{IMAGES}/page-{page}-{index}{suffix}"
 
 
 def write_result(folder: Path, by_suffix: Mapping[str, str | None], images: Mapping[str, bytes]) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
-from .readers.detection import InputError
+from .document.errors import ErrorCode, InputError
 
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(-)\s*([0-9]{1,9})?)?\s*")
 
@@ -38,9 +38,11 @@ def select_pages(ranges: list[range], page_count: int) -> Iterator[int]:
 def selected_in(path: Path, ranges: list[range], page_count: int, most: int) -> list[int]:
     """The same, but selecting nothing, or too much, is an `InputError`."""
     if not (numbers := list(islice(select_pages(ranges, page_count), most + 1))):
-        raise InputError(path, f"the last page is {page_count}; select pages up to there")
+        raise InputError(
+            path, f"the last page is {page_count}; select pages up to there", ErrorCode.NO_PAGES_SELECTED
+        )
     if len(numbers) > most:
-        raise InputError(path, f"it has over {most} pages; select fewer, or raise --max-pages")
+        raise InputError(path, f"it has over {most} pages", ErrorCode.TOO_MANY_PAGES)
     return numbers
 
 

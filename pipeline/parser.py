@@ -23,8 +23,10 @@ from ..vlm_engine.hardware.backends import CPU
 from ..vlm_engine.hardware.cores import core_budget
 from ..vlm_engine.hardware.devices import backend_of_kind
 from .assembly import assemble
+from .document.findings import Finding, FindingCode
 from .document.image_store import ImageStore
-from .extraction import PageResult, extract_page
+from .document.page_result import PageResult
+from .extraction import extract_page
 from .limits import Limits
 from .options import Layout, Mode, checked
 from .page_ranges import parse_ranges, selected_in
@@ -39,13 +41,14 @@ from .runtime.scheduling import PageTask
 from .vlm.lazy_engine import LazyEngine
 
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
-WINDOW, ACCELERATOR_WINDOW = 16, 128
+WINDOW = 16
+ACCELERATOR_WINDOW = 128
 MIN_JOURNAL_PAGES = 8
 
 OnPage = Callable[[Document], None]
 
 
-class _Order(NamedTuple):
+class _Request(NamedTuple):
     path: Path
     ranges: list[range]
     password: str | None
@@ -71,19 +74,23 @@ class Parser:
         limits: Limits | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._mode, self._progress = checked("mode", mode, Mode), progress or Progress()
+        self._mode = checked("mode", mode, Mode)
+        self._progress = progress or Progress()
         self._layout = checked("layout", layout, Layout)
         settings = engine or EngineSettings()
         if model:
             settings = settings.model_copy(update={"model": os.fspath(model)})
-        self._settings, self._limits, self._window = settings, limits or Limits(), window_for(mode, settings)
+        self._settings = settings
+        self._limits = limits or Limits()
+        self._window = window_for(mode, settings)
         self._engine = LazyEngine(settings, self._progress.model_download)
         self._workers = PageWorkers(self._limits)
         self._document_threads = ThreadPoolExecutor(self._window, "pagelift-document")
         # A newcomer starts at once, while the others' pages run down to their smaller shares.
         self._page_threads = ThreadPoolExecutor(2 * self._window, "pagelift-page")
-        self._readers: set[Future[Document]] = set()
-        self._turn = 0  # the one being served, near enough; a race on it costs a page its place, no more
+        self._in_flight: set[Future[Document]] = set()
+        # About the priority of the page being served. A race on it costs a page its place, no more.
+        self._virtual_time = 0
         self._stop_workers = weakref.finalize(self, _stop, self._engine, self._workers)
 
     def parse(
@@ -124,11 +131,12 @@ class Parser:
         """
         if not self._stop_workers.alive:
             raise RuntimeError("this Parser is closed; make a new one")
-        mode, kept_in = checked("mode", mode or self._mode, Mode), Path(journal) if journal else None
-        order = _Order(Path(path), parse_ranges(pages), password, mode, on_page, kept_in, Future())
-        running = self._document_threads.submit(self._parse, order)
-        running.add_done_callback(lambda _: _pass_on(running, order.document))
-        return order.document
+        mode = checked("mode", mode or self._mode, Mode)
+        kept_in = Path(journal) if journal else None
+        request = _Request(Path(path), parse_ranges(pages), password, mode, on_page, kept_in, Future())
+        running = self._document_threads.submit(self._parse, request)
+        running.add_done_callback(lambda _: _pass_on(running, request.document))
+        return request.document
 
     def start(self) -> str | None:
         """Start the engine, then the page workers, now and not on demand. Says what runs where.
@@ -156,68 +164,73 @@ class Parser:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _parse(self, order: _Order) -> Document:
-        task = PageTask(self._turn, order.document)
-        task.check()
-        source, description = self._workers.ask(task, "describe", order.path, order.password)
-        numbers = selected_in(order.path, order.ranges, description.page_count, self._limits.max_pages)
-        results, images, sha256 = list[PageResult](), ImageStore(), file_digest(order.path)
-        self._progress.pages_done(order.path, 0, len(numbers))
-        for result in self._restore_or_read(order, source, numbers, sha256):
-            self._progress.pages_done(order.path, len(results) + 1, len(numbers))
-            if order.on_page:
-                order.on_page(
-                    assemble(order.path, description, [copy.deepcopy(result)], result.images, sha256)
-                )
+    def _parse(self, request: _Request) -> Document:
+        task = PageTask(self._virtual_time, request.document)
+        task.raise_if_cancelled()
+        source, info = self._workers.ask(task, "describe", request.path, request.password)
+        numbers = selected_in(request.path, request.ranges, info.page_count, self._limits.max_pages)
+        sha256 = file_digest(request.path)
+        results: list[PageResult] = []
+        images = ImageStore()
+        self._progress.pages_done(request.path, 0, len(numbers))
+        for result in self._restore_or_read(request, source, numbers, sha256):
+            self._progress.pages_done(request.path, len(results) + 1, len(numbers))
+            if request.on_page:
+                request.on_page(assemble(request.path, info, [copy.deepcopy(result)], result.images, sha256))
             images.add(result.images)
             results.append(replace(result, images={}))
         results.sort(key=lambda result: result.page.number)
-        return assemble(order.path, description, results, images, sha256)
+        return assemble(request.path, info, results, images, sha256)
 
     def _restore_or_read(
-        self, order: _Order, source: Input, numbers: list[int], sha256: str
+        self, request: _Request, source: Input, numbers: list[int], sha256: str
     ) -> Iterator[PageResult]:
-        if not order.journal or len(numbers) < MIN_JOURNAL_PAGES:
-            yield from self._read_pages(order, source, numbers)
+        if not request.journal or len(numbers) < MIN_JOURNAL_PAGES:
+            yield from self._read_pages(request, source, numbers)
             return
-        journal = Checkpoint(order.journal, fingerprint(self._settings, sha256, order.mode, self._layout))
+        journal = Checkpoint(request.journal, fingerprint(self._settings, sha256, request.mode, self._layout))
         missing = set(numbers)
         for result in journal.restore():
             if result.page.number in missing:
                 missing.remove(result.page.number)
                 yield result
-        for result in self._read_pages(order, source, sorted(missing)):
+        for result in self._read_pages(request, source, sorted(missing)):
             journal.keep(result)
             yield result
 
-    def _read_pages(self, order: _Order, source: Input, numbers: list[int]) -> Iterator[PageResult]:
-        """Fair queueing: a document's turns count on from the one being served, so a newcomer goes early."""
-        unstarted, running, turn = iter(numbers), set[Future[PageResult]](), 0
-        self._readers.add(order.document)
+    def _read_pages(self, request: _Request, source: Input, numbers: list[int]) -> Iterator[PageResult]:
+        """Fair queueing: priorities count on from the page being served, so a new document goes early."""
+        unstarted = iter(numbers)
+        running: set[Future[PageResult]] = set()
+        priority = 0
+        self._in_flight.add(request.document)
         try:
             while True:
-                share = max(1, self._window // len(self._readers))
+                share = max(1, self._window // len(self._in_flight))
                 for number in islice(unstarted, max(0, share - len(running))):
-                    turn = max(turn, self._turn) + 1
-                    task = PageTask(turn, order.document)
-                    running.add(self._page_threads.submit(self._read_page, source, number, order.mode, task))
+                    priority = max(priority, self._virtual_time) + 1
+                    task = PageTask(priority, request.document)
+                    running.add(
+                        self._page_threads.submit(self._read_page, source, number, request.mode, task)
+                    )
                 if not running:
                     return
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in finished)
         finally:
-            self._readers.remove(order.document)
+            self._in_flight.remove(request.document)
 
     def _read_page(self, source: Input, number: int, mode: Mode, task: PageTask) -> PageResult:
-        survey = self._workers.survey(source, number, mode, self._layout, task)
+        analysis = self._workers.analyse(source, number, mode, self._layout, task)
         try:
-            result = extract_page(survey, self._engine, task)
+            result = extract_page(analysis, self._engine, task)
         except (EngineError, CancelledError):
             raise
         except Exception as error:  # a fault of ours on one page must not cost the others
-            cause = f"an internal error ({error!r}); please report it, and try another --mode"
-            result = extract_page(PageAnalysis.unread(number, cause), self._engine)
-        self._turn = min(self._turn + 1, max(self._turn, task.priority))
+            cause = f"an internal error ({error!r}); please report it, and try another mode"
+            finding = Finding.of(FindingCode.INTERNAL_ERROR, cause)
+            result = extract_page(PageAnalysis.unread(number, finding), self._engine)
+        self._virtual_time = min(self._virtual_time + 1, max(self._virtual_time, task.priority))
         return result
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field
+from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field, model_validator
 
+from .document.errors import ErrorCode, InputError
 from .document.schema import Block, Page
+from .document.upgrade import upgrade
 from .options import DEFAULT_CHUNK_SIZE, RenderOptions, TableFormat, checked
 from .output import read_images, write_result
-from .readers.detection import InputError
 from .render.chunks import Chunk, chunks_of
 from .render.formats import ALWAYS_SAVED, FORMATS, format_named
 
@@ -25,6 +26,11 @@ class Document(BaseModel):
     # By `Block.image`.
     images: SkipValidation[Mapping[str, bytes]] = Field(default={}, exclude=True, repr=False)
 
+    @model_validator(mode="after")
+    def _upgraded(self) -> Self:
+        upgrade(self.pages, self.blocks)
+        return self
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """A saved JSON file, with those of its images that lie beside it. Raises `InputError`."""
@@ -34,7 +40,7 @@ class Document(BaseModel):
         except OSError as error:
             raise InputError(path, f"it cannot be read ({error.strerror}); check the path") from None
         except ValidationError as error:
-            raise InputError(path, _fault(error)) from None
+            raise _load_error(path, error) from None
         document.images = read_images(path.parent, [block.image for block in document.blocks if block.image])
         return document
 
@@ -45,6 +51,12 @@ class Document(BaseModel):
         if not unread:
             return "complete"
         return "partial" if any(page.status == "read" for page in self.pages) else "failed"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def needs_review(self) -> list[int]:
+        """The numbers of the pages with a finding of `review` or `loss`."""
+        return [page.number for page in self.pages if page.needs_review]
 
     @property
     def markdown(self) -> str:
@@ -89,9 +101,11 @@ class Document(BaseModel):
         return write_result(Path(folder), texts, self.images)
 
 
-def _fault(error: ValidationError) -> str:
+def _load_error(path: Path, error: ValidationError) -> InputError:
     first = error.errors()[0]
     if first["loc"] == ("schema_version",):
-        return "its schema_version is not one that this Pagelift knows; upgrade Pagelift"
+        cause = "its schema_version is not one that this Pagelift knows; upgrade Pagelift"
+        return InputError(path, cause, ErrorCode.SCHEMA_TOO_NEW)
     where = ".".join(map(str, first["loc"])) or "the file"
-    return f"it is not a document that Pagelift saved ({where}: {first['msg']}); give the .json from `parse`"
+    cause = f"it is not a document that Pagelift saved ({where}: {first['msg']}); give the .json from `parse`"
+    return InputError(path, cause, ErrorCode.NOT_A_DOCUMENT)

@@ -11,7 +11,6 @@ from pathlib import Path
 from ...pipeline import Document, EngineError, EngineSettings, InputError, Limits, Page, Parser, Progress
 from ...pipeline.options import Layout, Mode
 from ...pipeline.page_ranges import format_ranges
-from ...pipeline.routing.analysis import is_final
 from ...pipeline.runtime.fingerprint import fingerprint
 from ...vlm_engine.runtime.user_cache import user_cache
 from ..console.page_warnings import Warnings, gather_warnings
@@ -123,9 +122,9 @@ class Converter:
             result=job.result,
             pages=len(document.pages),
             unread_pages=format_ranges([page.number for page in unread]) or None,
-            error=next((_fault(page) for page in document.pages if not is_final(page)), None),
+            error=next((_fault(page) for page in document.pages if not page.is_final), None),
             version=job.version,
-            settings=self._options.digest(all(map(is_final, document.pages))),
+            settings=self._options.digest(all(page.is_final for page in document.pages)),
         )
         return Outcome(job, entry, gather_warnings(document), doubtful)
 

@@ -7,7 +7,7 @@ from loguru import logger
 
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
-from ...pipeline.routing.analysis import VlmNeed
+from ...pipeline.readers.interface import VlmNeed
 from ...pipeline.runtime.pool import MAX_WORKERS
 from ..console.display import Display
 from .converter import Options, RunError

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...pipeline.output import IMAGES
+from ...pipeline.document.image_paths import IMAGES
 from ...pipeline.render.formats import file_names
 from .places import STANDARD, cause_of, is_url, joined, remote, remote_errors
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...pipeline import InputError, Limits
-from ...pipeline.output import IMAGE_PATH
+from ...pipeline.document.image_paths import IMAGE_PATH
 from ...pipeline.readers.detection import check_size
 from ...pipeline.render.formats import file_names
 

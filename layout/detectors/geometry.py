@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from statistics import median
 
 from ..geometry import Box
+from ..margins import SURE_MARGIN, WIDE_MARGIN
 from ..regions import Kind, Region
-from ..text.runs import Run, Type, box_of, rows_of, usual_type
+from ..text.runs import Run, Type, box_of_runs, rows_of, usual_type
 from .text_tables import find_tables
 
 # In type sizes.
@@ -19,7 +20,7 @@ MAX_SIZE_STEP = 1.08  # between the lines of one paragraph
 MIN_HEADING_SIZE, MAX_NOTE_SIZE = 1.12, 0.92  # of the text's size
 MAX_HEADING_LINES, MAX_HEADING_CHARACTERS = 3, 200
 MAX_FURNITURE_LINES = 2
-MARGIN_SHARE, WIDE_MARGIN_SHARE, NOTES_SHARE = 0.08, 0.14, 0.3  # of the page's height
+NOTES_SHARE = 0.3  # of the page's height
 MAX_FIGURE_LABEL_LINES = 2
 MAX_ARTWORK_SHARE = 0.5  # of the page; more is its background
 
@@ -37,7 +38,8 @@ def find_regions(runs: list[Run], page: Box, artwork: list[Box]) -> list[Region]
     )
     body, groups = usual_type(lines), [g for g in _paragraphs(lines) if not _labels_artwork(g, artwork)]
     texts = [
-        Region(_furniture(own, runs, body, page) or _kind(own, body, page), box_of(own)) for own in groups
+        Region(_furniture(own, runs, body, page) or _kind(own, body, page), box_of_runs(own))
+        for own in groups
     ]
     return tables + _with_whole_formulas(texts, body.size)
 
@@ -105,23 +107,23 @@ def _is_set_alike(upper: Run, lower: Run) -> bool:
 
 def _labels_artwork(group: list[Run], artwork: list[Box]) -> bool:
     is_prose = sum(line.is_prose for line in group) > MAX_FIGURE_LABEL_LINES
-    return not is_prose and any(art.contains_centre(box_of(group)) for art in artwork)
+    return not is_prose and any(art.contains_centre(box_of_runs(group)) for art in artwork)
 
 
 def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind | None:
     """In the margins; or near them, if it is small and stands well clear of the text."""
-    box, size = box_of(group), group[0].size
+    box, size = box_of_runs(group), group[0].size
     if len(group) > MAX_FURNITURE_LINES or size >= MIN_HEADING_SIZE * body.size:
         return None
     is_high = box.centre[1] < page.centre[1]
     depth = (box.y1 if is_high else page.y1 - box.y0) / page.height
-    if depth > WIDE_MARGIN_SHARE or (depth > MARGIN_SHARE and not _stands_clear(group, runs, body, is_high)):
+    if depth > WIDE_MARGIN or (depth > SURE_MARGIN and not _stands_clear(group, runs, body, is_high)):
         return None
     return Kind.PAGE_HEADER if is_high else Kind.PAGE_FOOTER
 
 
 def _stands_clear(group: list[Run], runs: list[Run], body: Type, is_high: bool) -> bool:
-    box, first = box_of(group), group[0]
+    box, first = box_of_runs(group), group[0]
     others = [run.box for run in runs if not run.box.clipped(box).height]
     gaps = (other.y0 - box.y1 if is_high else box.y0 - other.y1 for other in others)
     is_slight = first.size <= MAX_NOTE_SIZE * body.size and not group[-1].text.endswith((".", "。"))

@@ -1,12 +1,14 @@
 """The detector for pages with a text layer: PyMuPDF's layout and table-grid models."""
 
-import functools
 from typing import Any
 
 import pymupdf
 
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
+from ..text.page_text import PageText
+from ..text.words import box_of
+from .onnx_patch import load_layout_models
 
 KINDS = {
     "title": Kind.TITLE,
@@ -22,12 +24,37 @@ KINDS = {
 }
 
 
-def find_regions(page: pymupdf.Page) -> list[Region]:
+def find_regions(page: pymupdf.Page, text: PageText) -> list[Region]:
     """The regions of an unrotated page, in no order."""
-    _keep_onnx_to_one_thread()
+    return _predict(_without_margins(page, text))
+
+
+def warm_up() -> None:
+    """Load the models and run them once, so that the first real page does not wait for that."""
+    page = pymupdf.open().new_page()
+    page.insert_text((72, 72), "Ready")
+    _predict(page)
+
+
+def _predict(page: pymupdf.Page) -> list[Region]:
+    load_layout_models()
     page.get_layout(return_raw=True, do_sort=False)
     groups: list[dict[str, Any]] = page.layout_information or []
     return [_region(group) for group in groups]
+
+
+def _without_margins(page: pymupdf.Page, text: PageText) -> pymupdf.Page:
+    """Beside line numbers, the layout model takes every line for a list item."""
+    margins = [box_of(words) for kind, words in text.marginalia if kind is Kind.PAGE_MARGIN]
+    if not margins:
+        return page
+    pdf = pymupdf.open()
+    pdf.insert_pdf(page.parent, from_page=page.number, to_page=page.number)
+    copy = pdf[0]
+    for box in margins:
+        copy.add_redact_annot(box)
+    copy.apply_redactions(images=pymupdf.PDF_REDACT_IMAGE_NONE, graphics=pymupdf.PDF_REDACT_LINE_ART_NONE)
+    return copy
 
 
 def _region(group: dict[str, Any]) -> Region:
@@ -36,16 +63,3 @@ def _region(group: dict[str, Any]) -> Region:
     if lines := group.get("table_grid"):  # measured from the table's corner
         grid = Grid([box.y0 + float(y) for y in lines.h_lines], [box.x0 + float(x) for x in lines.v_lines])
     return Region(KINDS.get(group["class_name"], Kind.PARAGRAPH), box, grid)
-
-
-@functools.cache
-def _keep_onnx_to_one_thread() -> None:
-    """Pages run in parallel already, and idle ONNX threads spin. PyMuPDF has no setting for this."""
-    import onnxruntime
-
-    class OneThread(onnxruntime.SessionOptions):  # type: ignore[misc]
-        def __init__(self) -> None:
-            super().__init__()
-            self.intra_op_num_threads = 1
-
-    onnxruntime.SessionOptions = OneThread

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
-from ..text.runs import Run, box_of, rows_of
+from ..text.runs import Run, box_of_runs, rows_of
 
 # In type sizes.
 MAX_ROW_GAP = 2.6
@@ -30,7 +30,7 @@ def find_tables(runs: list[Run], artwork: list[Box]) -> list[Region]:
         elif _has_cells(row):
             growing.append([row])
     tables = [table for table in map(_trimmed, growing) if _is_table(table)]
-    regions = [Region(Kind.TABLE, box_of(chain(*table)), _hints(table)) for table in tables]
+    regions = [Region(Kind.TABLE, box_of_runs(chain(*table)), _hints(table)) for table in tables]
     return [
         region
         for region, table in zip(regions, tables, strict=True)
@@ -46,7 +46,7 @@ def _hints(table: list[Row]) -> Grid:
     """Where cells wrap, a line opens a row if it has a first cell, or more cells than the line above."""
     first_column = min(row[0].box.x1 for row in table if _has_cells(row))
     ys = [
-        (box_of(upper).y1 + box_of(lower).y0) / 2
+        (box_of_runs(upper).y1 + box_of_runs(lower).y0) / 2
         for upper, lower in pairwise(table)
         if lower[0].box.x0 < first_column or (len(lower) > len(upper) and not lower[0].text[0].islower())
     ]
@@ -80,7 +80,7 @@ def _gutters(rows: list[Row]) -> list[int]:
 
 def _beside_one_column(runs: list[Run]) -> list[int]:
     """Where a table fills one column, the other's prose has a straight edge that nothing crosses."""
-    prose, page = [run for run in runs if run.is_prose], box_of(runs)
+    prose, page = [run for run in runs if run.is_prose], box_of_runs(runs)
     xs = {round(run.box.x0 - 3) for run in prose} | {round(run.box.x1 + 3) for run in prose}
     middle = [x for x in xs if abs(x - page.centre[0]) < MAX_GUTTER_WIDTH * prose[0].size]
     return [x for x in middle if sum(_ends_at(run, x) for run in prose) >= 3 * MIN_GUTTER_ROWS]
@@ -103,8 +103,8 @@ def _has_cells(row: Row) -> bool:
 
 def _continues(table: list[Row], row: Row) -> bool:
     last = next(earlier for earlier in reversed(table) if _has_cells(earlier))
-    box, above, size = box_of(row), box_of(table[-1]), row[0].size
-    whole = Box.around([box_of(last), box_of(table[0])])
+    box, above, size = box_of_runs(row), box_of_runs(table[-1]), row[0].size
+    whole = Box.around([box_of_runs(last), box_of_runs(table[0])])
     if box.y0 - above.y1 > MAX_ROW_GAP * size or box.x0 > whole.x1 or box.x1 < whole.x0 - 10 * size:
         return False
     is_cut_off = any(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageStat
 
-from ...vlm_engine.runtime import profiling
 from ..geometry import Box
 from .ink import Ink, find_ink
 
@@ -43,7 +42,6 @@ class Raster:
         image = self.image.rotate(-clockwise, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
         return Raster(image, self.pixels_per_point)
 
-    @profiling.stage("pages: finding ink")
     def ink(self) -> Ink:
         return find_ink(self.image, self.pixels_per_point)
 

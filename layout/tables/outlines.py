@@ -1,6 +1,6 @@
 """Where a page's tables are. The layout model goes by text; drawn lattices correct it."""
 
-from ..detectors.figures import Path
+from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Kind, Region
 from ..text.words import Word
@@ -13,12 +13,15 @@ MIN_SEEN_WORDS = 0.4  # of a lattice's, in the model's tables, for those to vouc
 # What a lattice needs to pass for a table by itself.
 MIN_FILLED_CELLS, MIN_FILLED_SHARE = 6, 0.5
 MAX_CUT_WORDS = 0.02  # of its words, with a rule through them
+MAX_SLANT = 1.0  # points
 MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
 
 
-def find_outlines(regions: list[Region], words: list[Word], rules: Rulings, paths: list[Path]) -> list[Box]:
+def find_outlines(
+    regions: list[Region], words: list[Word], rules: Rulings, drawings: list[Drawing]
+) -> list[Box]:
     seen = [region.box for region in regions if region.kind is Kind.TABLE]
-    drawn = [lattice for lattice in find_lattices(rules) if _is_table(lattice, seen, words, paths)]
+    drawn = [lattice for lattice in find_lattices(rules) if _is_table(lattice, seen, words, drawings)]
     outlines: list[Box] = []
     for box in [lattice.box for lattice in drawn] + [
         box for box in seen if not _is_several(box, drawn, words)
@@ -32,15 +35,15 @@ def words_in(box: Box, words: list[Word]) -> list[Word]:
     return [word for word in words if box.contains_centre(word.box)]
 
 
-def holds_artwork(box: Box, paths: list[Path]) -> bool:
-    return any(_is_artwork(path) for path in paths if box.contains_centre(Box(*path["rect"])))
+def holds_artwork(box: Box, drawings: list[Drawing]) -> bool:
+    return any(_is_artwork(path) for path in drawings if box.contains_centre(path.box))
 
 
 def _overlap(first: Box, second: Box) -> bool:
     return max(first.overlap_ratio(second), second.overlap_ratio(first)) >= MIN_SHARED
 
 
-def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], paths: list[Path]) -> bool:
+def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], drawings: list[Drawing]) -> bool:
     own = [word.box for word in words_in(lattice.box, words)]
     filled = lattice.cells_holding(own)
     if len({row for row, _ in filled}) < 2 or len({column for _, column in filled}) < 2:
@@ -49,18 +52,10 @@ def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], paths: list[
     if sum(any(table.contains_centre(box) for table in parted) for box in own) >= MIN_SEEN_WORDS * len(own):
         return True
     is_filled = len(filled) >= max(MIN_FILLED_CELLS, MIN_FILLED_SHARE * lattice.cell_count)
-    if not is_filled or holds_artwork(lattice.box, paths):
+    if not is_filled or holds_artwork(lattice.box, drawings):
         return False
     cut = sum(any(lattice.rules.within(box.grown(-box.height / 3))) for box in own)
     return cut <= MAX_CUT_WORDS * len(own)
-
-
-def _is_artwork(path: Path) -> bool:
-    is_large = min(path["rect"].width, path["rect"].height) >= MIN_ARTWORK_SIDE
-    return is_large and any(
-        kind == "c" or (kind == "l" and min(map(abs, points[0] - points[1])) > 1)
-        for kind, *points in path["items"]
-    )
 
 
 def _is_several(box: Box, drawn: list[Lattice], words: list[Word]) -> bool:
@@ -72,3 +67,8 @@ def _is_several(box: Box, drawn: list[Lattice], words: list[Word]) -> bool:
     held = sum(len(words_in(part.box, own)) for part in parts)
     is_one_design = len({tuple(part.xs) for part in parts}) == 1
     return len(parts) > 1 and held >= (1 if is_one_design else MIN_HELD_WORDS) * len(own)
+
+
+def _is_artwork(drawing: Drawing) -> bool:
+    is_large = min(drawing.box.width, drawing.box.height) >= MIN_ARTWORK_SIDE
+    return is_large and any(segment.is_slanted_or_curved(MAX_SLANT) for segment in drawing.segments)

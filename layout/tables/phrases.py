@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...pipeline.builders.running_text import box_of
-from ...pipeline.document.schema import Style
 from ..geometry import Box
-from ..text.words import Word
+from ..text.glyphs import Style
+from ..text.words import Word, box_of
 from .rulings import Ruling
 
 # In type sizes.
@@ -43,7 +42,7 @@ class Phrase:
 
     @property
     def is_bold(self) -> bool:
-        return all(Style.BOLD in word.spans[0].styles for word in self.words)
+        return all(Style.BOLD in word.glyphs[0].styles for word in self.words)
 
     @property
     def runs_on(self) -> bool:

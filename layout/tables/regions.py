@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...pipeline.readers.pdf.rotation import prevailing_angle
-from ..detectors.figures import Path
+from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
-from ..text.words import Word
+from ..text.words import Word, prevailing_angle
 from .grid import find_grid
 from .margins import cut_at_captions, grown_to_rules, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
@@ -17,33 +16,37 @@ from .sideways import upright_rules, upright_words
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
 
 
-def with_tables(regions: list[Region], words: list[Word], paths: list[Path]) -> list[Region]:
+def with_tables(regions: list[Region], words: list[Word], drawings: list[Drawing]) -> list[Region]:
     """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
-    rules = find_rulings(paths)
+    rules = find_rulings(drawings)
     others = [region for region in regions if region.kind is not Kind.TABLE]
     tables = []
-    for outline in _outlines(regions, words, rules, paths):
+    for outline in _outlines(regions, words, rules, drawings):
         box, margins = without_margins(outline, words_in(outline, words), rules.within(outline.grown(SNAP)))
         own, hints = words_in(box, words), _hints(regions, box)
-        if table := _table(box, own, rules.within(box.grown(SNAP)), hints, paths):
+        if table := _table(box, own, rules.within(box.grown(SNAP)), hints, drawings):
             others = [rest for region in others if (rest := _outside(region, outline))] + margins
             tables.append(table)
     return others + tables
 
 
-def _outlines(regions: list[Region], words: list[Word], rules: Rulings, paths: list[Path]) -> Iterator[Box]:
-    found = find_outlines(regions, words, rules, paths)
+def _outlines(
+    regions: list[Region], words: list[Word], rules: Rulings, drawings: list[Drawing]
+) -> Iterator[Box]:
+    found = find_outlines(regions, words, rules, drawings)
     for box in found:
         grown = grown_to_rules(box, words, rules)
         outline = box if any(grown.touches(other) for other in found if other != box) else grown
         yield from cut_at_captions(outline, words_in(outline, words), rules.within(outline))
 
 
-def _table(box: Box, words: list[Word], rules: Rulings, hints: Grid, paths: list[Path]) -> Region | None:
+def _table(
+    box: Box, words: list[Word], rules: Rulings, hints: Grid, drawings: list[Drawing]
+) -> Region | None:
     if (angle := prevailing_angle(words)) in (90, 270):
         grid = find_grid(upright_words(words, angle), upright_rules(rules, angle), Grid([], []))
         return Region(Kind.TABLE, box, grid and replace(grid, angle=angle))  # without a grid, it needs eyes
-    if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, paths):
+    if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, drawings):
         return Region(Kind.FIGURE, box)
     grid = find_grid(words, rules, hints)
     return Region(Kind.TABLE, box, grid) if grid else None

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from ...pipeline.document.spans import UNSPACED
+from ..text.writing_systems import UNSPACED
 from .phrases import Line, Phrase
 from .setting import Setting
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..detectors.figures import Path
+from ..drawings import Drawing, Shape
 from ..geometry import Box
 
 # All in points.
@@ -47,17 +47,17 @@ class _Shade(NamedTuple):
     tone: float  # enough to tell colours apart
 
 
-def find_rulings(paths: list[Path]) -> Rulings:
+def find_rulings(drawings: list[Drawing]) -> Rulings:
     lines: list[Box] = []
     shades: list[_Shade] = []
-    for path in paths if len(paths) <= MAX_PATHS else []:
-        if "s" in path["type"]:
+    for path in drawings if len(drawings) <= MAX_PATHS else []:
+        if path.is_stroked:
             lines += _strokes(path)
         for box in _filled_boxes(path):
             if min(box.width, box.height) <= MAX_THICKNESS:
                 lines.append(box)
             else:
-                shades.append(_Shade(box, float(np.dot(path["fill"], (0.9, 1.7, 0.4)))))
+                shades.append(_Shade(box, float(np.dot(path.fill or (), (0.9, 1.7, 0.4)))))
     walls = _upright(lines)
     lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)])
     return Rulings(_level(lines), _upright(lines))
@@ -88,32 +88,6 @@ def joined(pieces: Iterable[Ruling]) -> list[Ruling]:
     return [rule for rule in rules if rule.end - rule.start >= MIN_LENGTH]
 
 
-def _strokes(path: Path) -> Iterator[Box]:
-    for kind, *shape in path["items"]:
-        if kind == "re":
-            yield from _edges(_between(*shape[0]))
-        elif kind == "qu" and shape[0].is_rectangular:
-            yield from _edges(_between(*shape[0].rect))
-        elif kind == "l":
-            box = _between(*shape[0], *shape[1])
-            if min(box.width, box.height) <= MAX_SLANT:
-                yield box
-
-
-def _filled_boxes(path: Path) -> list[Box]:
-    if not path.get("fill") or path.get("fill_opacity") == 0:
-        return []
-    if all(item[0] == "re" for item in path["items"]):
-        return [_between(*item[1]) for item in path["items"]]
-    box = _between(*path["rect"])
-    is_outlined_box = len(path["items"]) in (3, 4) and len(list(_strokes(path))) == len(path["items"])
-    return [box] if is_outlined_box or min(box.width, box.height) <= MAX_THICKNESS else []
-
-
-def _between(x0: float, y0: float, x1: float, y1: float) -> Box:
-    return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
-
-
 def _edges(box: Box) -> list[Box]:
     x0, y0, x1, y1 = box
     return [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
@@ -142,3 +116,22 @@ def _visible_edges(shades: list[_Shade]) -> list[Box]:
         tones[order[low:high][(box.x0 <= xs[low:high]) & (xs[low:high] <= box.x1)]] = tone
     differs = ~np.isclose(tones[: len(edges)], tones[len(edges) :])
     return [edge for edge, is_visible in zip(edges, differs, strict=True) if is_visible]
+
+
+def _strokes(drawing: Drawing) -> Iterator[Box]:
+    for shape, box in drawing.segments:
+        if shape in (Shape.RECTANGLE, Shape.RIGHT_QUAD):
+            yield from _edges(box)
+        elif shape is Shape.LINE and min(box.width, box.height) <= MAX_SLANT:
+            yield box
+
+
+def _filled_boxes(drawing: Drawing) -> list[Box]:
+    if not drawing.fill:
+        return []
+    if all(segment.shape is Shape.RECTANGLE for segment in drawing.segments):
+        return [segment.box for segment in drawing.segments]
+    box = Box.between(*drawing.box)
+    sides = len(drawing.segments)
+    is_outlined_box = sides in (3, 4) and len(list(_strokes(drawing))) == sides
+    return [box] if is_outlined_box or min(box.width, box.height) <= MAX_THICKNESS else []

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...pipeline.readers.pdf.glyphs import ASCENT, DESCENT, Glyph
 from ..geometry import Box
+from ..text.glyphs import ASCENT, DESCENT, Glyph
 from ..text.words import Word
 from .rulings import Ruling, Rulings
 

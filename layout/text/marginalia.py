@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from ...pipeline.builders.running_text import box_of
 from ..geometry import Box
+from ..margins import SIDE_MARGIN
 from ..regions import Kind
-from .words import Word
+from .words import Word, box_of
 
 MIN_WATERMARK_SIZE = 2.0  # in sizes of the page's usual type
 MIN_TILED_REPEATS = 3
 MAX_WATERMARK_DARKNESS = 0.5
-MARGIN_SHARE = 0.12  # of the page's width
 MIN_LINE_NUMBERS = 5
 MIN_NUMBERED_SHARE = 0.5  # of the height of the page's text
 MIN_RUNNING_SHARE, MIN_PROSE_CHARACTERS = 0.3, 20  # of the numbered lines; of each
@@ -67,7 +66,7 @@ def _darkness(word: Word) -> float:
 def _is_stamp(line: list[Word], body: list[Word], page: Box) -> bool:
     if line[0].is_horizontal or not body:
         return False
-    box, text, margin = box_of(line), box_of(body), MARGIN_SHARE * page.width
+    box, text, margin = box_of(line), box_of(body), SIDE_MARGIN * page.width
     return box.x1 <= min(margin, text.x0) or box.x0 >= max(page.x1 - margin, text.x1)
 
 

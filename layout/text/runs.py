@@ -2,16 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..geometry import Box
+from .glyphs import Alphabet, Glyph, Style
+from .words import Word, box_of
 
 MIN_PROSE_LENGTH = 14.0  # in type sizes
 MIN_PROSE_LETTER_SHARE = 0.6
 MAX_ROW_SHIFT = 0.45  # in type sizes, between the middles of runs that stand in one row
 
 _LABEL = re.compile(r"[^\w%$€£]|o|[(\[（]?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")
+
+
+MAX_RUN_GAP = 0.9  # in type sizes; more parts two cells
+MAX_JUSTIFIED_GAP = 1.6  # likewise, between words in lower case
+MIN_BOLD_SHARE, MIN_MATHEMATICAL_SHARE, MAX_FORMULA_WORDS = 0.8, 0.2, 1
+
+_PLAIN_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")
 
 
 class Run(NamedTuple):
@@ -37,7 +46,7 @@ class Run(NamedTuple):
         return main._replace(box=Box.around([self.box, right.box]), text=f"{self.text} {right.text}")
 
 
-def box_of(runs: Iterable[Run]) -> Box:
+def box_of_runs(runs: Iterable[Run]) -> Box:
     return Box.around(run.box for run in runs)
 
 
@@ -63,3 +72,37 @@ def usual_type(runs: Iterable[Run]) -> Type:
     for run in runs:
         characters[Type(round(run.size, 1), run.font)] += len(run.text)
     return max(characters, key=characters.__getitem__, default=Type(0, ""))
+
+
+def runs_of(words: list[Word]) -> Iterator[Run]:
+    run: list[Word] = []
+    for word in (word for word in words if word.is_horizontal):
+        if run and not _runs_on(run[-1], word):
+            yield _as_run(run)
+            run = []
+        run.append(word)
+    if run:
+        yield _as_run(run)
+
+
+def _runs_on(before: Word, word: Word) -> bool:
+    size, gap = max(before.size, word.size), word.box.x0 - before.box.x1
+    is_justified = before.line == word.line and before.text.islower() and word.text.islower()
+    is_near = -size < gap <= (MAX_JUSTIFIED_GAP if is_justified else MAX_RUN_GAP) * size
+    return is_near and abs(word.box.y1 - before.box.y1) < size / 2
+
+
+def _as_run(words: list[Word]) -> Run:
+    text, letters = " ".join(word.text for word in words), [c for word in words for c in word.glyphs]
+    size = sorted(word.size for word in words)[len(words) // 2]
+    font = Counter(letter.font for letter in letters).most_common(1)[0][0]
+    is_bold = sum(Style.BOLD in letter.styles for letter in letters) >= MIN_BOLD_SHARE * len(letters)
+    return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, letters))
+
+
+def _is_mathematical(text: str, letters: list[Glyph]) -> bool:
+    if len(letters) < 2 or len(_PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
+        return False
+    is_equation = "=" in text[1:-1] and not text.isascii()
+    special = sum(letter.alphabet is not Alphabet.TEXT for letter in letters)
+    return is_equation or special >= MIN_MATHEMATICAL_SHARE * len(letters)

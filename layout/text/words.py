@@ -1,20 +1,16 @@
 """The text layer, as words with their places."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
-import pymupdf
-
-from ...pipeline.document.schema import Span
-from ...pipeline.readers.pdf.glyphs import Glyph, Line, read_lines
-from ...pipeline.readers.pdf.marks import apply_marks
-from ...pipeline.readers.pdf.operations import Operation
-from ..detectors.figures import Path
 from ..geometry import Box
+from .glyphs import Glyph, Line
+from .writing_systems import UNSPACED
 
 SPACE_WIDTH = 0.15  # of the type size, at least
+MIN_TURNED_SHARE = 0.6  # of the characters, for their angle to prevail
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +34,25 @@ class Word:
     def size(self) -> float:
         return max(letter.size for letter in self.glyphs)
 
-    @cached_property
-    def spans(self) -> list[Span]:
-        """With the styles of its fonts. What is a script or mathematics shows only in a whole line."""
-        runs = groupby(self.glyphs, key=lambda letter: letter.styles)
-        return [Span(text="".join(letter.text for letter in run), styles=styles) for styles, run in runs]
-
     @property
     def is_horizontal(self) -> bool:
         return not self.angle
 
 
-def read_words(sheet: pymupdf.Page, paths: list[Path], operations: list[Operation]) -> list[Word]:
-    """In the order in which they are drawn, the hidden ones too."""
-    lines = read_lines(sheet)
-    apply_marks(lines, sheet, paths, operations)
+def box_of(words: list[Word]) -> Box:
+    return Box.around(word.box for word in words)
+
+
+def prevailing_angle(words: list[Word]) -> int:
+    """0, 90, 180 or 270 degrees counter-clockwise. Chinese that is set in columns is upright already."""
+    characters: Counter[int] = Counter()
+    for word in words:
+        is_in_columns = word.angle == 270 and UNSPACED.match(word.text)
+        characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.glyphs)
+    return next((a for a, count in characters.items() if count >= MIN_TURNED_SHARE * characters.total()), 0)
+
+
+def words_of(lines: list[Line]) -> list[Word]:
     return [word for number, line in enumerate(lines) for word in _words(line, number)]
 
 

@@ -7,10 +7,11 @@ from itertools import groupby
 from statistics import median
 
 from ...layout.regions import Kind, Region
-from ...layout.text.words import Word
-from ..document.schema import Style
-from ..document.spans import UNSPACED
-from .running_text import box_of, line_glyphs, lines_of
+from ...layout.text.glyphs import Style
+from ...layout.text.lines import lines_of
+from ...layout.text.words import Word, box_of
+from ...layout.text.writing_systems import UNSPACED
+from .running_text import line_glyphs
 from .scripts import Baseline
 
 REGION_MARGIN = 2.0  # points

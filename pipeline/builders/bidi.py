@@ -4,22 +4,13 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from ..readers.pdf.glyphs import Glyph
+from ...layout.text.glyphs import Glyph
+from ...layout.text.writing_systems import direction_class
 
 _MIRRORED = dict(zip("()[]{}«»", ")(][}{»«", strict=True))
-_CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "d", "AN": "d", "CS": ".", "ES": ".", "ET": "%"}
 # Over the classes of the letters as printed: what runs against a line's own direction.
 _LEFT_TO_RIGHT = re.compile(r"L([^R]*[Ld])?|%*d+(\.d+)*%*")
 _RIGHT_TO_LEFT = re.compile(r"R([^L]*R)?")
-
-
-def runs_right_to_left(text: str) -> bool:
-    classes = "" if text.isascii() else "".join(map(_class, text))
-    return classes.count("R") > classes.count("L")
-
-
-def has_right_to_left(text: str) -> bool:
-    return not text.isascii() and "R" in map(_class, text)
 
 
 def as_printed(letters: list[Glyph]) -> list[list[Glyph]]:
@@ -37,7 +28,7 @@ def _distance(mark: Glyph, host: Glyph) -> float:
 
 
 def as_read(glyphs: list[list[Glyph]], right_to_left: bool) -> list[Glyph]:
-    classes = "".join(_class(glyph[0].text[0]) for glyph in glyphs)
+    classes = "".join(direction_class(glyph[0].text[0]) for glyph in glyphs)
     glyphs = list(glyphs)
     for run in (_LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT).finditer(classes):
         inner = glyphs[run.start() : run.end()]
@@ -50,7 +41,3 @@ def _reversed(glyphs: list[list[Glyph]]) -> list[list[Glyph]]:
         [replace(letter, text=_MIRRORED.get(letter.text, letter.text)) for letter in glyph]
         for glyph in reversed(glyphs)
     ]
-
-
-def _class(character: str) -> str:
-    return _CLASSES.get(unicodedata.bidirectional(character), " ")

@@ -4,32 +4,31 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain
 from statistics import median
+from typing import NamedTuple
 
 from ...layout.geometry import Box
 from ...layout.order import in_reading_order
 from ...layout.regions import Kind, Region
+from ...layout.text.glyphs import Style
+from ...layout.text.lines import is_right_to_left, lines_of
 from ...layout.text.marginalia import Marginalia
-from ...layout.text.words import Word
-from ..document.schema import Block, Location, Span, Style, plain_text
+from ...layout.text.words import Word, box_of
+from ..document.schema import Block, BlockState, Location, Span, plain_text
 from ..document.spans import SOFT_HYPHEN
-from ..readers.layer_quality import layer_confidence
-from ..routing.analysis import Passage
 from .assignment import assign, paragraphs_of
 from .cells import cells_from
+from .confidence import layer_confidence
 from .math.formulas import formula_number, one_line_latex
-from .running_text import (
-    MIN_CODE_SHARE,
-    box_of,
-    is_right_to_left,
-    lines_of,
-    monospaced_share,
-    preformatted_text,
-    running_text,
-)
+from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
 MAX_CODE_PAGE_SHARE, MIN_CODE_PUNCTUATION = 0.95, 0.04
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
+
+
+class Passage(NamedTuple):
+    box: Box
+    text: str
 
 
 def blocks_from(
@@ -68,6 +67,7 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     block = Block(
         kind=region.kind,
         source="text_layer",
+        reader="pdf",
         confidence=layer_confidence(words, suspect_fonts),
         locations=[Location(page=page, bbox=region.box if is_drawn else box_of(words))],
         level=region.level,
@@ -82,7 +82,17 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     else:
         is_table = region.kind is Kind.TABLE
         block.spans = _bare_words(list(chain(*lines_of(words)))) if is_table else running_text(words)
+    block.state = _state(block)
     return block
+
+
+def _state(block: Block) -> BlockState:
+    """The confidence of a text layer is the share of its letters that can be believed."""
+    if block.kind is Kind.FIGURE:
+        return BlockState.READ if block.confidence > 0 else BlockState.UNREAD
+    if block.confidence < 1 and block.kind is not Kind.FORMULA:
+        return BlockState.GARBLED
+    return BlockState.NEEDS_STRUCTURE if block.needs_structure else BlockState.READ
 
 
 def _fill_formula(block: Block, words: list[Word]) -> None:

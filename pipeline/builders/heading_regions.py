@@ -3,13 +3,10 @@
 from dataclasses import replace
 from itertools import combinations, groupby
 
-import pymupdf
-
 from ...layout.regions import Kind, Region
-from ...layout.text.words import Word
-from ..readers.pdf.structure_tags import tagged_headings
+from ...layout.text.lines import lines_of
+from ...layout.text.words import Word, box_of
 from .region_cuts import cut_up
-from .running_text import box_of, lines_of
 
 MAX_TAGGED_CHARACTERS = 250  # more is a paragraph in a heading's style
 MIN_REPLACED_SHARE = 0.6  # of a region, inside a tagged heading
@@ -18,9 +15,9 @@ MIN_COLUMN_LINES = 3
 _DIVISIBLE = (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM)
 
 
-def with_headings(regions: list[Region], words: list[Word], sheet: pymupdf.Page) -> list[Region]:
+def with_headings(regions: list[Region], words: list[Word], tagged: list[Region]) -> list[Region]:
     regions = [part for region, own in _with_words(regions, words) for part in _parts(region, own)]
-    for heading in tagged_headings(sheet):
+    for heading in tagged:
         own = [word for word in words if heading.box.contains_centre(word.box)]
         is_cell = any(
             region.kind is Kind.TABLE and region.box.contains_centre(heading.box) for region in regions

@@ -6,11 +6,12 @@ from statistics import median
 from typing import NamedTuple
 
 from ...layout.geometry import Box
-from ...layout.text.words import Word
-from ..document.spans import UNSPACED
+from ...layout.text.words import Word, box_of
+from ...layout.text.writing_systems import UNSPACED
+from ..document.schema import Span
 from ..document.text_style import TextStyle, style_of
 from ..text.numbering import CONTENTS_ENTRY
-from .running_text import box_of, monospaced_share
+from .running_text import monospaced_share
 
 MAX_SHORT_LINE = 0.85  # of the region's width, for a line to have been ended on purpose
 NEIGHBOURS = 2  # lines above and below that show where the margin is, as text may flow around a figure
@@ -34,7 +35,9 @@ class TextLine(NamedTuple):
     @classmethod
     def of(cls, words: list[Word], whole: Box) -> "TextLine":
         box, first = box_of(words), words[0]
-        look = style_of([span for word in words for span in word.spans], median(word.size for word in words))
+        look = style_of(
+            [span for word in words for span in _font_spans(word)], median(word.size for word in words)
+        )
         is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
         lead = first.size if UNSPACED.match(first.text) else first.box.width
         text = " ".join(word.text for word in words)
@@ -91,3 +94,9 @@ def _had_room(lines: list[TextLine], index: int) -> bool:
     upper, lower = lines[index - 1], lines[index]
     margin = max(line.box.x1 for line in lines[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS])
     return margin - upper.box.x1 - lower.lead > MIN_SPARE_ROOM * upper.look.size
+
+
+def _font_spans(word: Word) -> list[Span]:
+    """With the styles of its fonts. What is a script or mathematics shows only in a whole line."""
+    runs = groupby(word.glyphs, key=lambda glyph: glyph.styles)
+    return [Span(text="".join(glyph.text for glyph in run), styles=styles) for styles, run in runs]

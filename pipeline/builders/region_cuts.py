@@ -5,10 +5,11 @@ from itertools import groupby, pairwise
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind, Region
-from ...layout.text.words import Word
+from ...layout.text.lines import lines_of
+from ...layout.text.words import Word, box_of
 from ..text.numbering import BULLET, Number, heading_readings, in_company, in_sequence, is_outline, readings
 from .line_breaks import CLOSED, TextLine, entry_starts, listings, paragraph_starts
-from .running_text import MIN_CODE_SHARE, box_of, lines_of, monospaced_share
+from .running_text import MIN_CODE_SHARE, monospaced_share
 
 MAX_HEADING_LINES = 2  # inside a paragraph
 MIN_SIZE_STEP = 1.15  # between two stacked headings

@@ -5,67 +5,25 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from ...layout.geometry import Box
-from ...layout.text.words import SPACE_WIDTH, Word
-from ..document.schema import Span, Style
-from ..document.spans import SOFT_HYPHEN, UNSPACED, continued, merged
-from ..readers.pdf.glyphs import Glyph
+from ...layout.text.glyphs import Glyph, Style
+from ...layout.text.lines import is_right_to_left, lines_of
+from ...layout.text.words import SPACE_WIDTH, Word, box_of
+from ...layout.text.writing_systems import UNSPACED, has_right_to_left
+from ..document.schema import Span
+from ..document.spans import SOFT_HYPHEN, continued, merged
 from . import bidi
 from .math.latex import is_styled, latex_of
 from .math.runs import math_runs
 from .scripts import Baseline, without_false_scripts
 
-MIN_ROW_OVERLAP = 0.5  # of the lower of two pieces of text, for them to share a line
 MAX_TOUCHING_GAP = 0.1  # in type sizes: pieces this close are one word
 MAX_UNSPACED_GAP = 0.5  # in type sizes: between Chinese characters, this much is only justification
 MIN_CODE_SHARE = 0.9  # of a listing's characters, monospaced
 
 
-def box_of(words: list[Word]) -> Box:
-    return Box.around(word.box for word in words)
-
-
-def is_right_to_left(words: list[Word]) -> bool:
-    return bidi.runs_right_to_left("".join(word.text for word in words))
-
-
 def monospaced_share(words: list[Word]) -> float:
     letters = [letter for word in words for letter in word.glyphs]
     return sum(Style.CODE in letter.styles for letter in letters) / max(1, len(letters))
-
-
-def lines_of(words: list[Word]) -> list[list[Word]]:
-    """Top to bottom, each from its start. MuPDF's lines that stand at one height are joined."""
-    pieces = [list(piece) for _, piece in groupby(words, key=lambda word: word.line)]
-    if not all(word.is_horizontal for word in words):
-        return pieces
-    rows: list[list[list[Word]]] = []
-    # By their tops, so that a drop capital comes with its first line.
-    for piece in sorted(pieces, key=lambda piece: _usual(piece).y0):
-        if rows and _share_a_row(max(rows[-1], key=_length), piece):
-            rows[-1].append(piece)
-        else:
-            rows.append([piece])
-    backwards = is_right_to_left(words)
-    return [
-        sorted((word for piece in row for word in piece), key=lambda word: word.box.x0, reverse=backwards)
-        for row in rows
-    ]
-
-
-def _usual(piece: list[Word]) -> Box:
-    """The box of its middling letter, which neither scripts nor a tall initial disturb."""
-    letters = [letter for word in piece for letter in word.glyphs]
-    return sorted(letters, key=lambda letter: letter.size)[len(letters) * 2 // 3].box
-
-
-def _length(piece: list[Word]) -> int:
-    return sum(len(word.glyphs) for word in piece)
-
-
-def _share_a_row(first: list[Word], second: list[Word]) -> bool:
-    a, b = _usual(first), _usual(second)
-    return a.clipped(b).height >= MIN_ROW_OVERLAP * min(a.height, b.height)
 
 
 def running_text(words: list[Word]) -> list[Span]:
@@ -89,7 +47,7 @@ def line_glyphs(line: list[Word]) -> list[Glyph]:
 def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
     if not line[0].is_horizontal:
         return merged(_styled(line_glyphs(line), None))
-    if backwards or any(bidi.has_right_to_left(word.text) for word in line):
+    if backwards or any(has_right_to_left(word.text) for word in line):
         letters = without_false_scripts(bidi.as_read(_spaced_glyphs(line), backwards))
         return merged(_styled(letters, Baseline.of(letters)))
     letters = without_false_scripts(line_glyphs(line))

@@ -5,8 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..document.schema import Style
-from ..readers.pdf.glyphs import Glyph
+from ...layout.text.glyphs import Glyph, Style
 
 SCRIPT_SIZE = 0.85  # of the line's type size, at most
 SCRIPT_SHIFT = 0.1  # of the line's type size off its baseline, at least

@@ -1,27 +1,29 @@
 """What a document is made of. Blocks hold typed spans and cells, never Markdown."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field, PlainSerializer, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
-from ..output import IMAGE_PATH
+from ...layout.text.glyphs import Style
+from .boxes import RoundedBox
+from .findings import Finding
+from .image_paths import IMAGE_PATH
 
-Source = Literal["text_layer", "model"]
+Source = Literal["text_layer", "model"]  # the file's own text, or read from pixels
 MIN_CONFIDENCE = 0.975
 NOTE_NAME = r"^[a-zA-Z0-9-]+$"
 
 
-class Style(StrEnum):
-    BOLD = "bold"
-    ITALIC = "italic"
-    STRIKE = "strike"
-    CODE = "code"
-    MATH = "math"  # the span's text is LaTeX
-    SUPERSCRIPT = "superscript"
-    SUBSCRIPT = "subscript"
+class BlockState(StrEnum):
+    """How far a block was read. How sure that reading is, its confidence tells."""
+
+    READ = "read"
+    NEEDS_STRUCTURE = "needs_structure"  # a table or a formula of which only the words are known
+    GARBLED = "garbled"  # its font gives some of its letters no meaning, or perhaps the wrong one
+    UNREAD = "unread"  # its picture stands in for its text
 
 
 class Span(BaseModel, frozen=True):
@@ -47,7 +49,7 @@ class Location(BaseModel, frozen=True):
     """`page` counts from 1 in the original file. `bbox` is in points on the page as displayed."""
 
     page: int
-    bbox: Annotated[Box, PlainSerializer(lambda box: [round(edge, 2) for edge in box], list[float])]
+    bbox: RoundedBox
 
 
 class Cell(BaseModel):
@@ -62,6 +64,8 @@ class Cell(BaseModel):
 class Block(BaseModel):
     kind: Kind
     source: Source
+    reader: str | None = None  # finer than `source`: "pdf" or "vlm"
+    state: BlockState = BlockState.READ
     confidence: float = Field(ge=0, le=1)
     locations: list[Location] = Field(min_length=1)
     spans: list[Span] = []
@@ -71,6 +75,7 @@ class Block(BaseModel):
     note: str | None = Field(default=None, pattern=NOTE_NAME)  # a footnote's name, if its marker was found
     language: str | None = None  # of code
     image: str | None = Field(default=None, pattern=IMAGE_PATH)  # relative to the Markdown
+    caption_of: int | None = None  # of a caption: the index of its table, figure or code among the blocks
     font_size: float | None = None  # in points; known only from a text layer
 
     @computed_field  # type: ignore[prop-decorator]
@@ -91,12 +96,23 @@ class Block(BaseModel):
     def is_latex(self) -> bool:
         return self.kind is Kind.FORMULA and [span.styles for span in self.spans] == [(Style.MATH,)]
 
+    @property
+    def needs_structure(self) -> bool:
+        """Whether it is a table or a formula of which only the words are known. It may be garbled too."""
+        is_structured = self.kind in (Kind.TABLE, Kind.FORMULA)
+        return is_structured and self.source == "text_layer" and not self.cells and not self.is_latex
+
+    @property
+    def is_garbled(self) -> bool:
+        """Furniture does not count, since it stays out of the Markdown."""
+        return self.state is BlockState.GARBLED and not self.kind.is_furniture
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def is_doubtful(self) -> bool:
         """Whether a person should compare it with the page."""
         if self.kind is Kind.FIGURE:
-            return not self.confidence  # it stands in for text
+            return self.state is BlockState.UNREAD
         return self.confidence < MIN_CONFIDENCE and not self.kind.is_furniture
 
     @property
@@ -116,4 +132,18 @@ class Page(BaseModel):
     label: str | None = None  # the page's printed number, where the file declares one
     status: Literal["read", "blank", "unread"] = "read"
     coverage: float = Field(default=0, ge=0, le=1)  # the share of the page's writing that blocks hold
-    warnings: list[str] = []
+    warnings: list[str] = []  # the messages of the findings
+    findings: list[Finding] = []
+
+    def add_finding(self, finding: Finding) -> None:
+        self.findings = [*self.findings, finding]
+        self.warnings = [*self.warnings, finding.message]
+
+    @property
+    def needs_review(self) -> bool:
+        return any(finding.needs_review for finding in self.findings)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether another try, perhaps under higher limits, could read no more."""
+        return self.status != "unread" and not any(finding.code.is_retryable for finding in self.findings)

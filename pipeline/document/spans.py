@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from .schema import Span, Style, plain_text
+from ...layout.text.glyphs import Style
+from ...layout.text.writing_systems import UNSPACED
+from .schema import Span, plain_text
 
-# Scripts written without spaces between words: Chinese and Japanese, with their punctuation.
-UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0002ffff]")
 SOFT_HYPHEN = "\u00ad"
 # A hyphen at a line's end, which only the whole document can tell from a compound's own.
 OPEN_HYPHEN = "-" + SOFT_HYPHEN

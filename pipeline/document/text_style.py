@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from .schema import Span, Style, plain_text
+from ...layout.text.glyphs import Style
+from .schema import Span, plain_text
 
 MIN_STYLE_SHARE = 0.8  # of the letters: a heading may hold a symbol or a word in another face
 MIN_CAPITALS = 6  # fewer are an acronym

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from ..document.file_info import Bookmark
 from ..document.schema import Block, Page
-from ..routing.analysis import Bookmark
 from .captions import find_captions
 from .context import Context
 from .continued_tables import join_tables

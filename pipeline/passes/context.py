@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ..document.file_info import Bookmark
 from ..document.schema import Page
-from ..routing.analysis import Bookmark
 
 
 class Context(NamedTuple):

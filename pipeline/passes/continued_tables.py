@@ -4,7 +4,8 @@ import re
 from itertools import groupby
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Cell, Style, plain_text
+from ...layout.text.glyphs import Style
+from ..document.schema import Block, Cell, plain_text
 from ..document.spans import continued
 from .context import Context
 

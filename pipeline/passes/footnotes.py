@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Span, Style, plain_text
+from ...layout.text.glyphs import Style
+from ..document.schema import Block, Span, plain_text
 from ..document.spans import continued, sliced
 from .context import Context
 from .joins import absorb

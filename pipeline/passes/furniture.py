@@ -5,17 +5,15 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ...layout.margins import BODY_MARGIN, WIDE_FURNITURE_MARGIN
 from ...layout.regions import Kind
+from ..document.margins import margin_of
 from ..document.schema import Block, Page
 from ..document.text_style import TextStyle
 from ..text.numbering import heading_readings, is_outline
 from .context import Context
 from .wording import body_style, ends_sentence, is_standard_section, look, reads_as_title
 
-MARGIN_SHARE = 0.1  # of the page's height, at its top and at its bottom
-WIDE_MARGIN_SHARE = 0.16  # a small book's header, on large paper: if nothing lies further out
-BODY_MARGIN_SHARE = 0.25  # prose that reaches further in is no header, whatever the layout says
-MAX_ASPECT = 2  # a long strip of a page has margins no deeper than a page of this shape
 MIN_PROSE_CHARACTERS, MIN_PROSE_WIDTH = 100, 72.0  # narrower is a stamp that runs up the margin
 MIN_REPEATS = 3  # pages; fewer are enough where the layout has called the same text furniture elsewhere
 PLACE_TOLERANCE = 6.0  # points up or down between the repeats of one header
@@ -49,15 +47,8 @@ def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
     return blocks
 
 
-def margin_of(block: Block, page: Page, share: float = MARGIN_SHARE) -> Kind | None:
-    depth = share * min(page.height, MAX_ASPECT * page.width)
-    if block.bbox.y1 <= depth:
-        return Kind.PAGE_HEADER
-    return Kind.PAGE_FOOTER if block.bbox.y0 >= page.height - depth else None
-
-
 def _is_misjudged_prose(block: Block, page: Page) -> bool:
-    if block.kind not in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) or margin_of(block, page, BODY_MARGIN_SHARE):
+    if block.kind not in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) or margin_of(block, page, BODY_MARGIN):
         return False
     return len(block.text) >= MIN_PROSE_CHARACTERS and block.bbox.width >= MIN_PROSE_WIDTH
 
@@ -67,7 +58,9 @@ def _outer(blocks: list[Block], page: Page, body: TextStyle) -> Iterator[Block]:
     top, bottom = min(block.bbox.y1 for block in blocks), max(block.bbox.y0 for block in blocks)
     for block in blocks:
         is_outermost = block.bbox.y0 < top or block.bbox.y1 > bottom
-        is_nearly_out = is_outermost and margin_of(block, page, WIDE_MARGIN_SHARE) and _is_slight(block, body)
+        is_nearly_out = (
+            is_outermost and margin_of(block, page, WIDE_FURNITURE_MARGIN) and _is_slight(block, body)
+        )
         if block.kind.is_furniture or (block.kind in _TEXT and margin_of(block, page)) or is_nearly_out:
             yield block
 
@@ -130,7 +123,7 @@ def _restore_headings(outer: list[Block], running: list[Block], body: TextStyle)
 
 def _complete_rows(blocks: list[Block], page: Page, body: TextStyle) -> None:
     """Modest text on the row of a header or footer is part of it, though it may never repeat."""
-    outer = [block for block in blocks if margin_of(block, page, WIDE_MARGIN_SHARE)]
+    outer = [block for block in blocks if margin_of(block, page, WIDE_FURNITURE_MARGIN)]
     furniture = [block for block in outer if block.kind.is_furniture]
     for block in outer:
         if block.kind in (Kind.PARAGRAPH, Kind.HEADING) and not block.level:

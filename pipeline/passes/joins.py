@@ -5,8 +5,9 @@ from itertools import islice
 from math import inf
 
 from ...layout.regions import Kind
+from ...layout.text.writing_systems import UNSPACED
 from ..document.schema import Block, Span
-from ..document.spans import UNSPACED, continued
+from ..document.spans import continued
 from .context import Context
 
 # What may stand between the two parts of a paragraph.

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Style
+from ...layout.text.glyphs import Style
+from ..document.schema import Block
 from ..document.spans import sliced
 from ..text.numbering import BULLET, Number, in_company, in_sequence, readings
 from .captions import reads_as_caption

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from ...layout.regions import Kind
+from ...layout.text.writing_systems import UNSPACED
 from ..document.schema import Block
-from ..document.spans import UNSPACED
 from ..document.text_style import TextStyle, style_of
 from ..text.numbering import CONTENTS_ENTRY, Number, heading_readings, in_company, in_sequence
 

@@ -1,12 +1,14 @@
-"""What a file is, judged by its content and not by its name."""
+"""Detecting a file's format by its content, and not by its name."""
 
 import contextlib
 import re
 import stat
 import zipfile
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
+from ..document.errors import ErrorCode, InputError
 from ..limits import MEGA, Limits
 
 SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".jp2"})
@@ -28,27 +30,22 @@ _ZIP = b"PK\x03\x04"
 _ZIPPED_BY_FOLDER = {"word": "a Word file", "xl": "an Excel file", "ppt": "a PowerPoint file"}
 
 
-class InputError(Exception):
-    """A file cannot be parsed. The message names the file, the cause and the remedy."""
-
-    def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(path, cause)
-        self.path, self.cause = path, cause
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.cause}"
+class Format(Enum):
+    PDF = auto()
+    IMAGE = auto()
 
 
 @dataclass(frozen=True)
 class Input:
     path: Path  # absolute, as a worker's folder may differ
-    is_pdf: bool
+    format: Format
     version: tuple[int, int]  # tells workers that a file they hold open has changed since
-    max_megapixels: int
+    limits: Limits
     password: str | None = field(default=None, repr=False)
 
 
 def identify(path: Path, password: str | None = None, limits: Limits | None = None) -> Input:
+    """Raises `InputError`."""
     limits = limits or Limits()
     try:
         status = path.stat()
@@ -57,27 +54,32 @@ def identify(path: Path, password: str | None = None, limits: Limits | None = No
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
     except FileNotFoundError:
-        raise InputError(path, "there is no such file; check the path") from None
+        raise InputError(path, "there is no such file; check the path", ErrorCode.FILE_NOT_FOUND) from None
     except OSError as error:
-        raise InputError(
-            path, f"the file cannot be read ({error.strerror}); check its path and rights"
-        ) from None
+        cause = f"the file cannot be read ({error.strerror}); check its path and rights"
+        raise InputError(path, cause) from None
     if not head:
-        raise InputError(path, "the file is empty; copy or download it again")
+        raise InputError(path, "the file is empty; copy or download it again", ErrorCode.FILE_EMPTY)
     check_size(path, status.st_size, limits)
-    is_image = bool(_IMAGE.match(head))
-    if other := _other_format(path, head):
-        raise InputError(path, f"this is {other}, not a PDF or an image; convert it to PDF first")
-    if not is_image and b"%PDF-" not in head:
-        raise InputError(path, "this is not a PDF, or an image of a common kind; convert it to one first")
-    return Input(
-        path.absolute(), not is_image, (status.st_mtime_ns, status.st_size), limits.max_megapixels, password
-    )
+    version = status.st_mtime_ns, status.st_size
+    return Input(path.absolute(), _format_of(path, head), version, limits, password)
 
 
 def check_size(path: Path, size: int, limits: Limits) -> None:
     if size > limits.max_file_mb * MEGA:
-        raise InputError(path, f"the file has over {limits.max_file_mb} MB; split it, or raise --max-file-mb")
+        raise InputError(path, f"the file has over {limits.max_file_mb} MB", ErrorCode.FILE_TOO_LARGE)
+
+
+def _format_of(path: Path, head: bytes) -> Format:
+    if other := _other_format(path, head):
+        cause = f"this is {other}, not a PDF or an image; convert it to PDF first"
+    elif _IMAGE.match(head):
+        return Format.IMAGE
+    elif b"%PDF-" in head:
+        return Format.PDF
+    else:
+        cause = "this is not a PDF, or an image of a common kind; convert it to one first"
+    raise InputError(path, cause, ErrorCode.UNSUPPORTED_FORMAT)
 
 
 def _other_format(path: Path, head: bytes) -> str | None:

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from statistics import StatisticsError, correlation
 
+from ...layout.text.glyphs import Alphabet, Glyph
 from ...layout.text.words import Word
-from ..document.spans import UNSPACED
-from .pdf.fonts import Alphabet
-from .pdf.glyphs import Glyph
+from ...layout.text.writing_systems import UNSPACED
 
 MIN_LETTERS, MIN_HAN = 40, 20  # in one font on a page; fewer tell nothing
 MIN_DISTINCT_LETTERS = 10

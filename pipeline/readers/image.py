@@ -1,23 +1,22 @@
-"""An image as a document: each frame of a TIFF is a page."""
+"""The image reader. Each frame of a TIFF is a page."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import pymupdf
 from PIL import Image, ImageOps
 
 from ...layout.pixels.raster import Raster, largest_scale
 from ...layout.rotation import Rotation
 from ...vlm_engine.images import on_white
 from ...vlm_engine.runtime import profiling
+from ..document.errors import ErrorCode, ReadError
+from ..document.file_info import FileInfo
 from ..limits import MEGA
-from ..options import Layout, Mode
-from ..routing.analysis import FileInfo, PageAnalysis, UnreadableError, VlmNeed, survey_pixels
+from ..render.pdf import pdf_of_pictures
 from .detection import Input
+from .interface import SourcePage, VlmNeed
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
-JPEG_QUALITY = 92
 POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
 
@@ -31,45 +30,41 @@ class ImageReader:
             with self._opened(1) as image:
                 # The further frames of other formats are animation or previews.
                 page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-                image.draft(None, (1, 1))  # a JPEG is proved whole at an eighth of its size
+                image.draft(None, (1, 1))  # decoding a JPEG at an eighth of its size proves it whole
                 image.load()
         except (OSError, SyntaxError):
-            raise UnreadableError("the image is damaged or cut short; copy or download it again") from None
+            cause = "the image is damaged or cut short; copy or download it again"
+            raise ReadError(ErrorCode.FILE_DAMAGED, cause) from None
         return FileInfo(page_count)
 
-    def survey(self, number: int, mode: Mode, _: Layout) -> PageAnalysis:
-        raster, turn = self._frame(number)
-        return survey_pixels(PageAnalysis.begin(number, turn), raster, raster.ink(), mode)
+    def open_page(self, number: int) -> SourcePage:
+        raster, rotation = self._frame(number)
+        return SourcePage(rotation, lambda: raster)
 
-    def picture(self, number: int, longest_side: int) -> Image.Image:
-        image = self._frame(number)[0].image
-        image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
-        return image
-
-    def excerpt(self, numbers: list[int]) -> pymupdf.Document:
-        pdf = pymupdf.open()
-        for raster, turn in map(self._frame, numbers):
-            raster.image.save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
-            sheet = pdf.new_page(width=turn.width, height=turn.height)
-            sheet.insert_image(sheet.rect, stream=file.getvalue(), keep_proportion=False)
-        return pdf
-
-    def survey_frugally(self, number: int, mode: Mode) -> PageAnalysis:
+    def open_bare_page(self, number: int) -> SourcePage:
         """There is no cheaper way to an image's pixels, but a fresh worker has more room."""
-        return self.survey(number, mode, "rules")
+        return self.open_page(number)
 
     def forecast(self, number: int) -> VlmNeed:
         return VlmNeed.WHOLE
 
+    def picture(self, number: int, longest_side: int) -> Image.Image:
+        raster, _ = self._frame(number)
+        raster.image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+        return raster.image
+
+    def excerpt(self, numbers: list[int]) -> bytes:
+        frames = map(self._frame, numbers)
+        return pdf_of_pictures((raster.image, rotation.upright) for raster, rotation in frames)
+
     @contextmanager
     def _opened(self, number: int) -> Iterator[Image.Image]:
         Image.MAX_IMAGE_PIXELS = None  # the limit is ours, and holds for every frame
+        limit = self._source.limits.max_megapixels
         with Image.open(self._source.path, formats=FORMATS) as frames:
             frames.seek(number - 1)
-            if frames.width * frames.height > (limit := self._source.max_megapixels) * MEGA:
-                raise UnreadableError(
-                    f"the image has over {limit} megapixels; scale it down, or raise --max-megapixels"
-                )
+            if frames.width * frames.height > limit * MEGA:
+                raise ReadError(ErrorCode.IMAGE_TOO_LARGE, f"the image has over {limit} megapixels")
             yield frames
 
     @profiling.stage("pages: rendering")
@@ -77,19 +72,24 @@ class ImageReader:
         with self._opened(number) as image:
             stored_size = image.size
             ImageOps.exif_transpose(image, in_place=True)
-            x_dpi, y_dpi = _resolution(image)[:: 1 if image.size == stored_size else -1]
-            width, height = image.width * POINTS_PER_INCH / x_dpi, image.height * POINTS_PER_INCH / y_dpi
+            x_dpi, y_dpi = _resolution(image)
+            if image.size != stored_size:
+                x_dpi, y_dpi = y_dpi, x_dpi
+            width = image.width * POINTS_PER_INCH / x_dpi
+            height = image.height * POINTS_PER_INCH / y_dpi
             # A fax has pixels that are not square.
             scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, largest_scale(width, height))
             size = max(1, round(width * scale)), max(1, round(height * scale))
-            # A huge image is made small before it is made RGB, where its kind allows.
-            small = image.convert("L") if image.mode == "1" else image
-            if small.mode not in ("L", "RGB") or small.has_transparency_data:
-                small = on_white(small)
-            raster = Raster(
-                small.resize(size, Image.Resampling.LANCZOS, reducing_gap=3).convert("RGB"), scale
-            )
-        return raster, Rotation(round(width, 2), round(height, 2))
+            return Raster(_as_rgb(image, size), scale), Rotation.none(width, height)
+
+
+def _as_rgb(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """A huge image is made small before it is made RGB, where its mode allows."""
+    if image.mode == "1":
+        image = image.convert("L")
+    if image.mode not in ("L", "RGB") or image.has_transparency_data:
+        image = on_white(image)
+    return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=3).convert("RGB")
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:

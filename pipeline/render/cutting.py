@@ -7,7 +7,8 @@ from functools import partial
 from itertools import accumulate
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Cell, Span, Style
+from ...layout.text.glyphs import Style
+from ..document.schema import Block, Cell, Span
 from ..document.spans import sliced
 
 Fits = Callable[[Block], bool]

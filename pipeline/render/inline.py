@@ -7,8 +7,9 @@ from collections.abc import Callable
 from itertools import groupby
 from urllib.parse import quote
 
+from ...layout.text.glyphs import Style
 from ..document.links import is_safe_link
-from ..document.schema import Span, Style, plain_text
+from ..document.schema import Span, plain_text
 from ..document.spans import merged
 
 Typeset = Callable[[str], str]

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Page, Span, Style
+from ...layout.text.glyphs import Style
+from ..document.schema import Block, Page, Span
 from ..options import RenderOptions, TableFormat
 from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table

@@ -1,22 +1,45 @@
-"""Drawing a document's blocks on its pages."""
+"""Writing PDFs. Only page workers import this."""
+
+import io
+from collections.abc import Iterable
 
 import pymupdf
+from PIL.Image import Image
 
-from ..routing.analysis import Highlight
+from ...layout.geometry import Box
+from ..document.highlight import Highlight
 
-OPACITY, LABEL_SIZE, RED = 0.3, 10, (1, 0, 0)
+JPEG_QUALITY = 92
+OPACITY = 0.3
+LABEL_SIZE = 10
+RED = (1, 0, 0)
 
 
-def marked(pdf: pymupdf.Document, numbers: list[int], marks: list[Highlight]) -> bytes:
-    """`pdf` holds the pages that have these `numbers` in the original."""
-    sheets = {number: pdf[index] for index, number in enumerate(numbers)}
-    shapes = {number: sheet.new_shape() for number, sheet in sheets.items()}
-    for location, colour, label in marks:
-        sheet, shape, box = sheets[location.page], shapes[location.page], pymupdf.Rect(location.bbox)
-        shape.draw_rect(box * sheet.derotation_matrix)
+def pdf_of_pictures(pictures: Iterable[tuple[Image, Box]]) -> bytes:
+    """A page for each picture, of the size of its box."""
+    pdf = pymupdf.open()
+    for image, box in pictures:
+        file = io.BytesIO()
+        image.save(file, "JPEG", quality=JPEG_QUALITY)
+        page = pdf.new_page(width=box.width, height=box.height)
+        page.insert_image(page.rect, stream=file.getvalue(), keep_proportion=False)
+    return bytes(pdf.tobytes())
+
+
+def highlighted(excerpt: bytes, numbers: list[int], highlights: list[Highlight]) -> bytes:
+    """`excerpt` is a PDF of the pages that have these `numbers` in the original."""
+    pdf = pymupdf.open("pdf", excerpt)
+    pages = {number: pdf[index] for index, number in enumerate(numbers)}
+    shapes = {number: page.new_shape() for number, page in pages.items()}
+    for location, colour, label in highlights:
+        page = pages[location.page]
+        shape = shapes[location.page]
+        box = pymupdf.Rect(location.bbox)
+        shape.draw_rect(box * page.derotation_matrix)
         shape.finish(color=None, fill=[level / 255 for level in colour], fill_opacity=OPACITY, width=0)
-        corner = pymupdf.Point(box.x1 + 2, box.y0 + LABEL_SIZE) * sheet.derotation_matrix
-        shape.insert_text(corner, label, fontsize=LABEL_SIZE, color=RED, rotate=sheet.rotation)
-    for shape in shapes.values() if marks else ():
-        shape.commit()
+        corner = pymupdf.Point(box.x1 + 2, box.y0 + LABEL_SIZE) * page.derotation_matrix
+        shape.insert_text(corner, label, fontsize=LABEL_SIZE, color=RED, rotate=page.rotation)
+    if highlights:
+        for shape in shapes.values():
+            shape.commit()
     return bytes(pdf.tobytes(garbage=1, deflate=True))

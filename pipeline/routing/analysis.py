@@ -1,147 +1,94 @@
-"""What a page worker reports of a file and of a page."""
+"""What a page worker reports of a page: its route, its blocks so far, and what is left for the VLM."""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from ...layout.geometry import Box
-from ...layout.pixels.ink import Ink, InkText
-from ...layout.pixels.orientation import find_rotations
+from ...layout.pixels.ink import Ink
 from ...layout.pixels.raster import Raster
-from ...layout.regions import Kind
 from ...layout.rotation import Rotation
-from ..document.schema import Block, Location, Page
-from ..options import Mode
-
-PASSWORD_HINT = " with --password"
-TROUBLE = "the page reader"  # the subject of each warning about a crash, a deadline or the cap on memory
-
-
-class UnreadableError(Exception):
-    """A file or a page cannot be read. The message gives cause and remedy, but not the file's name."""
+from ..builders.blocks import Passage
+from ..document.boxes import rounded
+from ..document.findings import Finding, FindingCode
+from ..document.schema import Block, Page
+from .evidence import find_ink
+from .route import Route
 
 
-class Bookmark(NamedTuple):
-    level: int  # from 1
-    title: str
-    page: int | None  # from 1
+class Reason(Enum):
+    """Why the text layer is not enough for a region."""
+
+    STRUCTURE = auto()  # a stacked formula, or a table without a grid
+    GARBLED = auto()
+    PICTURED = auto()  # text in a bitmap, or drawn as outlines
 
 
-class FileInfo(NamedTuple):
-    """What a file says of itself."""
-
-    page_count: int
-    title: str | None = None
-    bookmarks: tuple[Bookmark, ...] = ()
-
-
-class VlmNeed(Enum):
-    """How much of a page the model will read, as far as a glance tells."""
-
-    NOTHING = auto()
-    PERHAPS_PART = auto()  # it has mathematics, or a picture that may hold text
-    WHOLE = auto()
-
-
-class Highlight(NamedTuple):
-    """A box to draw on a page."""
-
-    location: Location
-    colour: tuple[int, int, int]
-    label: str = ""
-
-
-class Passage(NamedTuple):
+class PendingRegion(NamedTuple):
+    reason: Reason
     box: Box
-    text: str
+    characters: int = 0  # of pictured text, as estimated from its ink
 
 
-@dataclass
+class Draft(NamedTuple):
+    """The text layer of a page that the VLM reads whole."""
+
+    passages: tuple[Passage, ...] = ()
+    is_sound: bool = False  # if so, a reading that disagrees with it is wrong
+
+
+class VlmWork(NamedTuple):
+    """What the VLM is to read on a page."""
+
+    ink: Ink
+    regions: tuple[PendingRegion, ...] = ()  # none if it reads the whole page
+    draft: Draft = Draft()
+    other_rotations: tuple[float, ...] = ()  # degrees clockwise, to try if the page does not read as it is
+
+
+@dataclass(frozen=True)
 class PageAnalysis:
-    """Until the passes have run, the page's size and all boxes are those of the upright sheet."""
+    """Until the passes have run, the page's size and its blocks' boxes are those of the upright page."""
 
     page: Page
     rotation: Rotation
-    layer_text: str = ""  # every visible word of a text layer that `blocks` come from
-    pictured: list[InkText] = field(default_factory=list)  # text in the ink that is missing from that layer
-    blocks: list[Block] = field(default_factory=list)  # from the text layer, in reading order
-    raster: Raster | None = None  # if there is anything to look at or to cut out
-    ink: Ink | None = None  # if the model is to look
-    read_whole: bool = False  # the model reads the whole page, and there are no `blocks`
-    passages: list[Passage] = field(default_factory=list)  # the text layer, as a draft for that reading
-    trust_passages: bool = False  # whether the model's disagreeing with them deserves a warning
-    other_turns: list[float] = field(default_factory=list)  # to try, if the page does not read as it stands
+    route: Route
+    blocks: list[Block] = field(default_factory=list)  # from the file's own text, in reading order
+    layer_text: str = ""  # every visible word that those blocks should hold
+    pictured: tuple[PendingRegion, ...] = ()  # text that the page shows and its layer lacks
+    raster: Raster | None = None  # if there is anything to read or to cut out
+    images: dict[str, bytes] = field(default_factory=dict)  # those that the file itself holds
+    vlm_work: VlmWork | None = None
+
+    @classmethod
+    def unread(cls, number: int, finding: Finding) -> "PageAnalysis":
+        page = Page(number=number, width=0, height=0, status="unread")
+        page.add_finding(finding)
+        return cls(page, Rotation(0, 0), Route.UNREAD)
 
     @property
     def box(self) -> Box:
         return self.rotation.upright
 
-    def warn(self, message: str, box: Box | None = None) -> None:
-        """`box` takes the place of the message's `{}`."""
-        self.page.warnings.append(
-            message.replace("{}", str(self.rotation.invert(box)), 1) if box else message
-        )
+    def report(self, code: FindingCode, message: str, box: Box | None = None) -> None:
+        """Add a finding. `box` is on the upright page, and takes the place of the message's `{}`."""
+        self.page.add_finding(Finding.of(code, message, box and self.rotation.invert(box)))
 
-    def has_warned_of(self, box: Box) -> bool:
-        is_whole = box == self.box and bool(self.page.warnings)
-        return is_whole or any(str(self.rotation.invert(box)) in warning for warning in self.page.warnings)
+    def has_finding_at(self, box: Box) -> bool:
+        if box == self.box and self.page.findings:
+            return True
+        displayed = rounded(self.rotation.invert(box))
+        return any(finding.bbox == displayed for finding in self.page.findings)
 
-    def turned(self, clockwise: float) -> "PageAnalysis":
-        """For a page that is read whole."""
-        if not clockwise or not self.raster:
+    def rotated(self, clockwise: float) -> "PageAnalysis":
+        """For a page that the VLM reads whole."""
+        if not clockwise or not self.raster or not self.vlm_work:
             return self
-        rotation = self.rotation._replace(clockwise=(self.rotation.clockwise + clockwise) % 360)
-        raster, sheet = self.raster.turned(clockwise), rotation.upright
-        return replace(
-            self,
-            page=self.page.model_copy(update={"width": sheet.width, "height": sheet.height}, deep=True),
-            rotation=rotation,
-            raster=raster,
-            ink=raster.ink(),
-            passages=[
-                Passage(rotation.apply(self.rotation.invert(box)), text) for box, text in self.passages
-            ],
-        )
-
-    @classmethod
-    def unread(cls, number: int, cause: str) -> "PageAnalysis":
-        return cls(Page(number=number, width=0, height=0, status="unread", warnings=[cause]), Rotation(0, 0))
-
-    @classmethod
-    def begin(cls, number: int, rotation: Rotation) -> "PageAnalysis":
-        return cls(
-            Page(number=number, width=rotation.upright.width, height=rotation.upright.height), rotation
-        )
-
-
-def is_final(page: Page) -> bool:
-    """Whether another try, perhaps under other limits, could give no more."""
-    return page.status != "unread" and not any(TROUBLE in warning for warning in page.warnings)
-
-
-def needs_structure(block: Block) -> bool:
-    """Whether the text layer gave only the block's words, and not its structure."""
-    has_structure = block.kind not in (Kind.FORMULA, Kind.TABLE) or bool(block.cells) or block.is_latex
-    return block.source == "text_layer" and not has_structure
-
-
-def is_garbled(block: Block) -> bool:
-    """Whether the text layer gave the block letters that have no meaning, or may have the wrong one."""
-    is_text = block.source == "text_layer" and block.kind not in (Kind.FIGURE, Kind.FORMULA)
-    return is_text and block.confidence < 1 and not block.kind.is_furniture
-
-
-def survey_pixels(analysis: PageAnalysis, raster: Raster, ink: Ink, mode: Mode) -> PageAnalysis:
-    """The survey of a page that only its pixels can tell about."""
-    if ink.extent is None:
-        analysis.page.status = "blank"
-    elif mode == "text":
-        analysis.page.status = "unread"
-        analysis.warn("this page has no usable text layer; read it with --mode auto")
-    else:
-        analysis.raster, analysis.ink, analysis.read_whole = raster, ink, True
-        if not analysis.trust_passages:  # a sound layer has stood the page upright already
-            likeliest, *others = find_rotations(ink)
-            analysis = analysis.turned(likeliest)
-            analysis.other_turns = [other - likeliest for other in others]
-    return analysis
+        rotation = self.rotation.further(clockwise)
+        raster = self.raster.turned(clockwise)
+        draft = self.vlm_work.draft
+        passages = (Passage(rotation.apply(self.rotation.invert(box)), text) for box, text in draft.passages)
+        work = self.vlm_work._replace(ink=find_ink(raster), draft=draft._replace(passages=tuple(passages)))
+        size = {"width": rotation.upright.width, "height": rotation.upright.height}
+        page = self.page.model_copy(update=size, deep=True)
+        return replace(self, page=page, rotation=rotation, raster=raster, vlm_work=work)

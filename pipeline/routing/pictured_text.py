@@ -1,17 +1,19 @@
 """Text that a page shows and its layer lacks: in bitmaps, or drawn as outlines."""
 
+from ...layout.drawings import Shape
 from ...layout.geometry import Box
+from ...layout.margins import LOGO_MARGIN
 from ...layout.pixels.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ...layout.regions import Kind
+from ...layout.text.page_text import PageText
 from ...layout.text.words import Word
 from ..document.schema import Block
-from ..readers.pdf.text_layer import PageText
 
 MAX_WORD_HEIGHT = 3  # in heights of a line of ink, for the word to be that ink and no watermark
 # Ink in lines that the layer does not know: this much, and this share of the layer, makes a page a scan.
 MIN_SCAN_CHARACTERS, MIN_SCAN_RATIO = 40, 0.5
 # Less is a logo. In a page's margins a logo may be longer.
-MIN_CHARACTERS, MIN_MARGIN_CHARACTERS, MARGIN_SHARE = 20, 100, 0.12
+MIN_CHARACTERS, MIN_MARGIN_CHARACTERS = 20, 100
 MIN_BITMAP_WIDTH, MIN_BITMAP_HEIGHT = 60.0, 6.0  # points
 MAX_OUTLINE_HEIGHT = 100.0  # points
 MIN_OUTLINE_CURVES = 80  # about twenty letters
@@ -20,11 +22,11 @@ MIN_OUTLINE_CURVES = 80  # about twenty letters
 def artwork(layer: PageText) -> list[Box]:
     """Where text could be that is no part of the layer."""
     boxes = [b for b in layer.bitmaps if b.width >= MIN_BITMAP_WIDTH and b.height >= MIN_BITMAP_HEIGHT]
-    curved = {
-        Box(*path["rect"]): curves
-        for path in layer.paths
-        if "f" in path["type"] and (curves := sum(item[0] == "c" for item in path["items"]))
-    }
+    curved: dict[Box, int] = {}  # how many curves each filled shape has
+    for drawing in layer.drawings:
+        curves = sum(segment.shape is Shape.CURVE for segment in drawing.segments)
+        if drawing.is_filled and curves:
+            curved[drawing.box] = curves
     outlines = [
         box for box, curves in curved.items() if box.height <= MAX_OUTLINE_HEIGHT or curves > box.height
     ]
@@ -56,7 +58,7 @@ def pictured_text(words: list[Word], blocks: list[Block], ink: Ink, page: Box) -
     patches += [
         patch for patch in gather_blocks(lines) if any(patch.box.contains_centre(line.box) for line in prose)
     ]
-    body = page._replace(y0=MARGIN_SHARE * page.height, y1=(1 - MARGIN_SHARE) * page.height)
+    body = page._replace(y0=LOGO_MARGIN * page.height, y1=(1 - LOGO_MARGIN) * page.height)
     return [
         p
         for p in patches

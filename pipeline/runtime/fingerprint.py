@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...vlm_engine import EngineSettings
 from ...vlm_engine.hardware.devices import backend_of_kind, suited
-from ..readers.detection import InputError
+from ..document.errors import InputError
 
 _DECIDING_SETTINGS = {"model", "lora", "dtype", "engine_url", "max_model_len"}  # the rest change only speed
 

@@ -9,17 +9,22 @@ from typing import Any
 from ...vlm_engine.hardware.cores import core_budget
 from ...vlm_engine.runtime import profiling
 from ...vlm_engine.runtime.process import Worker, WorkerDied
+from ..document.errors import ErrorCode, InputError, ReadError
+from ..document.findings import Finding, FindingCode
 from ..limits import MEGA, Limits
 from ..options import Layout, Mode
-from ..readers.detection import Input, InputError, identify
-from ..routing.analysis import TROUBLE, PageAnalysis, UnreadableError
+from ..readers.detection import Input, identify
+from ..routing.analysis import PageAnalysis
+from ..routing.route import Route
 from .scheduling import POLL_SECONDS, PageTask, PrioritySemaphore
 
 MAX_WORKERS = 16
-START_SECONDS, GRACE_SECONDS = 120.0, 1.5
+START_SECONDS = 120.0
+GRACE_SECONDS = 1.5
 MAX_KEPT_SHARE = 0.5  # of the limit on memory: a worker that keeps more would have the next page blamed
 # The layout model's buffers leave holes in the heap, a megabyte a page, that only a fresh start gives back.
-WORN_BYTES, WORN_TASKS = 400 * MEGA, 64
+WORN_BYTES = 400 * MEGA
+WORN_TASKS = 64
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # pages are the unit of parallelism
     "OPENBLAS_NUM_THREADS": "1",
@@ -43,7 +48,7 @@ class PageWorkers:
         workers = [self._take() for _ in range(self._size)]
         for worker in workers:
             self._await_start(worker)
-            worker.send(("get_ready", ()))
+            worker.send(("warm_up", ()))
         for worker in workers:
             worker.receive(START_SECONDS)
         self._idle += workers
@@ -55,21 +60,23 @@ class PageWorkers:
         source = identify(path, password, self._limits)
         try:
             return source, self._run(task, operation, source, *arguments)
-        except UnreadableError as error:
-            raise InputError(path, str(error)) from None
+        except ReadError as error:
+            raise InputError(path, error.cause, error.code) from None
 
-    def survey(self, source: Input, number: int, mode: Mode, layout: Layout, task: PageTask) -> PageAnalysis:
+    def analyse(self, source: Input, number: int, mode: Mode, layout: Layout, task: PageTask) -> PageAnalysis:
         """A page that fails is tried in a cheaper way, and else comes back unread. It costs no other page."""
         try:
-            survey: PageAnalysis = self._run(task, "survey", source, number, mode, layout)
-        except UnreadableError as error:
+            analysis: PageAnalysis = self._run(task, "analyse", source, number, mode, layout)
+        except ReadError as error:
+            code = _finding_code(error)
             try:
-                survey = self._run(task, "survey_frugally", source, number, mode)
-            except UnreadableError:
-                return PageAnalysis.unread(number, str(error))
-            if not survey.raster:
-                survey.warn(f"its bare text stands in, without figures and with any hidden text, as {error}")
-        return survey
+                analysis = self._run(task, "analyse_bare", source, number, mode)
+            except ReadError:
+                return PageAnalysis.unread(number, Finding.of(code, error.cause))
+            if analysis.route is not Route.VLM:
+                outcome = "its bare text stands in, without figures and with any hidden text"
+                analysis.report(code, f"{outcome}, as {error.cause}")
+        return analysis
 
     def close(self) -> None:
         with self._lock:
@@ -78,15 +85,15 @@ class PageWorkers:
                 worker.stop()
 
     def _run(self, task: PageTask, operation: str, *arguments: object) -> Any:
-        """Run one of `worker.OPERATIONS`. Raises `UnreadableError`, or `CancelledError`."""
+        """Run one of `worker.OPERATIONS`. Raises `ReadError`, or `CancelledError`."""
         with self._slots.admitting(task):
-            task.check()
+            task.raise_if_cancelled()
             worker = self._take()
             try:
                 self._await_start(worker)
                 worker.send((operation, arguments))
                 reply, spent = _reply(worker, task, self._limits)
-            except (UnreadableError, CancelledError):
+            except (ReadError, CancelledError):
                 self._discard(worker)
                 raise
             self._workers[worker] += 1
@@ -95,12 +102,13 @@ class PageWorkers:
             else:
                 self._idle.append(worker)
         profiling.add(spent)
-        if isinstance(reply, UnreadableError):
+        if isinstance(reply, ReadError):
             raise reply
         return reply
 
     def _is_worn(self, worker: Worker) -> bool:
-        size, most = worker.resident_bytes, MAX_KEPT_SHARE * self._limits.page_memory_mb * MEGA
+        size = worker.resident_bytes
+        most = MAX_KEPT_SHARE * self._limits.page_memory_mb * MEGA
         return size > most or (size > WORN_BYTES and self._workers[worker] >= WORN_TASKS)
 
     def _take(self) -> Worker:
@@ -128,7 +136,7 @@ class PageWorkers:
             try:
                 worker.receive(START_SECONDS)
             except (TimeoutError, WorkerDied):
-                raise UnreadableError(f"{TROUBLE} did not start; run `pagelift doctor`") from None
+                raise ReadError(ErrorCode.READER_UNAVAILABLE, "the page reader did not start") from None
 
     def _discard(self, worker: Worker) -> None:
         with self._lock:
@@ -141,6 +149,11 @@ class PageWorkers:
             raise RuntimeError("the parser was closed")
 
 
+def _finding_code(error: ReadError) -> FindingCode:
+    """The file was opened before, so any fault that names the file is damage to this page."""
+    return FindingCode(error.code) if error.code.name in FindingCode.__members__ else FindingCode.PAGE_DAMAGED
+
+
 def _reply(worker: Worker, task: PageTask, limits: Limits) -> Any:
     """A cancelled page gets a moment to end by itself, which spares starting another worker."""
     start = time.monotonic()
@@ -148,12 +161,12 @@ def _reply(worker: Worker, task: PageTask, limits: Limits) -> Any:
         try:
             return worker.receive(POLL_SECONDS)
         except WorkerDied:
-            raise UnreadableError(f"{TROUBLE} crashed; print the file to a new PDF and try that") from None
+            cause = "the page reader crashed; print the file to a new PDF and try that"
+            raise ReadError(ErrorCode.READER_CRASHED, cause) from None
         except TimeoutError:
             if worker.resident_bytes > limits.page_memory_mb * MEGA:
-                raise UnreadableError(
-                    f"{TROUBLE} took over {limits.page_memory_mb} MB; raise --page-memory-mb"
-                ) from None
+                cause = f"the page reader took over {limits.page_memory_mb} MB"
+                raise ReadError(ErrorCode.READER_OUT_OF_MEMORY, cause) from None
         if waited > GRACE_SECONDS:
-            task.check()
-    raise UnreadableError(f"{TROUBLE} ran for over {limits.page_seconds:g} s; raise --page-seconds")
+            task.raise_if_cancelled()
+    raise ReadError(ErrorCode.READER_TIMEOUT, f"the page reader ran for over {limits.page_seconds:g} s")

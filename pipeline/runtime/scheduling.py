@@ -1,4 +1,4 @@
-"""One page's work, as the workers and the engine see it: whose turn it is, and whether it is still wanted."""
+"""The order in which pages get a worker or the engine, and how a page learns that it is no longer wanted."""
 
 import itertools
 import threading
@@ -16,16 +16,17 @@ class PageTask:
     priority: int = 0  # lower goes first
     document: Future[Any] = field(default_factory=Future)  # once that is done or cancelled, so is this
 
-    def check(self) -> None:
+    def raise_if_cancelled(self) -> None:
         if self.document.done():
             raise CancelledError
 
 
 class PrioritySemaphore:
-    """A semaphore that lets errands through in the order of their turns."""
+    """Admits tasks by priority, and by arrival among equals."""
 
     def __init__(self, slots: int) -> None:
-        self._free, self._changed = slots, threading.Condition()
+        self._free = slots
+        self._changed = threading.Condition()
         self._waiting: list[tuple[int, int]] = []
         self._arrivals = itertools.count()
 
@@ -37,7 +38,7 @@ class PrioritySemaphore:
             try:
                 while not self._free or min(self._waiting) != ticket:
                     self._changed.wait(POLL_SECONDS)
-                    task.check()
+                    task.raise_if_cancelled()
             finally:
                 self._waiting.remove(ticket)
                 self._changed.notify_all()

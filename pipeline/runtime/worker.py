@@ -1,82 +1,94 @@
-"""A page worker's life: answer one task at a time about the files that it is given."""
+"""A page worker's life: run one operation at a time on the files that it is given."""
 
 import functools
 import gc
 import itertools
 from collections.abc import Callable
 
-import pymupdf
 from PIL.Image import Image
 
-from ...layout.detectors.model import find_regions
+from ...layout.detectors import model
 from ...vlm_engine.runtime import profiling
 from ...vlm_engine.runtime.process import Channel
+from ..document.errors import ErrorCode, ReadError
+from ..document.file_info import FileInfo
+from ..document.highlight import Highlight
 from ..options import Layout, Mode
 from ..readers.detection import Input
-from ..readers.image import ImageReader
-from ..readers.pdf.reader import PdfReader
-from ..render.pdf import marked
-from ..routing.analysis import FileInfo, Highlight, PageAnalysis, UnreadableError, VlmNeed
+from ..readers.interface import PagedReader, Reader, VlmNeed
+from ..readers.registry import READERS
+from ..render.pdf import highlighted
+from ..routing.analyse import analyse_flowing_page, analyse_page
+from ..routing.analysis import PageAnalysis
 
 IDLE_SECONDS = 10
-OPEN_FILES = 32  # as many as may take turns on a CPU
-COLLECT_AFTER_OBJECTS, COLLECT_AFTER_TASKS = 200_000, 8
+OPEN_FILES = 32  # as many as may be in flight on a CPU
+COLLECT_AFTER_OBJECTS = 200_000
+COLLECT_AFTER_OPERATIONS = 8
 
 
 @functools.lru_cache(maxsize=OPEN_FILES)
 @profiling.stage("pages: opening files")
-def _open(source: Input) -> PdfReader | ImageReader:
-    return PdfReader(source) if source.is_pdf else ImageReader(source)
+def _open(source: Input) -> Reader:
+    return READERS[source.format](source)
+
+
+def _open_paged(source: Input) -> PagedReader:
+    reader = _open(source)
+    if not isinstance(reader, PagedReader):
+        raise ReadError(ErrorCode.UNSUPPORTED_FORMAT, "this kind of file has no pages to draw")
+    return reader
 
 
 def describe(source: Input) -> FileInfo:
     return _open(source).describe()
 
 
-def survey(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> PageAnalysis:
-    return _open(source).survey(number, mode, layout)
+def analyse(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> PageAnalysis:
+    reader = _open(source)
+    if isinstance(reader, PagedReader):
+        return analyse_page(reader.open_page(number), number, mode, layout)
+    return analyse_flowing_page(reader.read_page(number), number)
 
 
-def survey_frugally(source: Input, number: int, mode: Mode) -> PageAnalysis:
-    """In a copy of its own. The first try may have left the page half turned, and this changes the file."""
+def analyse_bare(source: Input, number: int, mode: Mode) -> PageAnalysis:
+    """In a copy of its own. The first try may have left the page half rotated, and this changes the file."""
     _open.cache_clear()
-    return _open.__wrapped__(source).survey_frugally(number, mode)
+    try:
+        return analyse_page(_open_paged(source).open_bare_page(number), number, mode, "rules")
+    finally:
+        _open.cache_clear()
 
 
 def forecast(source: Input, numbers: list[int]) -> list[VlmNeed]:
-    return [_open(source).forecast(number) for number in numbers]
+    reader = _open(source)
+    if isinstance(reader, PagedReader):
+        return [reader.forecast(number) for number in numbers]
+    return [VlmNeed.NOTHING] * len(numbers)
 
 
 def picture(source: Input, number: int, longest_side: int) -> Image:
-    """The page as displayed, at so many pixels or at 200 dpi, whichever is less."""
-    return _open(source).picture(number, longest_side)
+    return _open_paged(source).picture(number, longest_side)
 
 
-def excerpt(source: Input, numbers: list[int], marks: list[Highlight]) -> bytes:
-    return marked(_open(source).excerpt(numbers), numbers, marks)
-
-
-def get_ready() -> None:
-    """Parse a page, which loads the layout model."""
-    pdf = pymupdf.open()
-    pdf.new_page().insert_text((72, 72), "Ready")
-    find_regions(pdf[0])
+def excerpt(source: Input, numbers: list[int], highlights: list[Highlight]) -> bytes:
+    return highlighted(_open_paged(source).excerpt(numbers), numbers, highlights)
 
 
 OPERATIONS: dict[str, Callable[..., object]] = {
     "describe": describe,
-    "survey": survey,
-    "survey_frugally": survey_frugally,
+    "analyse": analyse,
+    "analyse_bare": analyse_bare,
     "forecast": forecast,
     "picture": picture,
     "excerpt": excerpt,
-    "get_ready": get_ready,
+    "warm_up": model.warm_up,
 }
 
 
 def serve(channel: Channel) -> None:
-    # A page makes many small objects and few cycles, so Python's usual search for those is wasted.
-    # Those few hold native memory that it does not count, so they are sought every few pages.
+    # A page makes many small objects and few cycles, so Python's usual garbage collection is wasted.
+    # Those few hold native memory that it does not count, so they are collected every few pages.
     gc.freeze()
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
     channel.send(None)  # it has started
@@ -87,13 +99,17 @@ def serve(channel: Channel) -> None:
             _open.cache_clear()  # a deleted file takes up its disk for as long as it is held open
             gc.collect()
             operation, arguments = channel.receive()
-        try:
-            reply = OPERATIONS[operation](*arguments)
-        except UnreadableError as error:
-            reply = error
-        except Exception as error:  # damaged files make MuPDF and Pillow raise nearly anything
-            cause = " ".join(f"{type(error).__name__}: {error}".split())
-            reply = UnreadableError(f"reading failed ({cause}); if the file is damaged, get a new copy")
-        channel.send((reply, profiling.take()))
-        if not done % COLLECT_AFTER_TASKS:
+        channel.send((_reply(operation, arguments), profiling.take()))
+        if done % COLLECT_AFTER_OPERATIONS == 0:
             gc.collect()
+
+
+def _reply(operation: str, arguments: tuple[object, ...]) -> object:
+    try:
+        return OPERATIONS[operation](*arguments)
+    except ReadError as error:
+        return error
+    except Exception as error:  # damaged files make MuPDF and Pillow raise nearly anything
+        detail = " ".join(f"{type(error).__name__}: {error}".split())
+        cause = f"reading failed ({detail}); if the file is damaged, get a new copy"
+        return ReadError(ErrorCode.FILE_DAMAGED, cause)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..document.spans import UNSPACED
+from ...layout.text.writing_systems import UNSPACED
 
 
 class Rank(IntEnum):

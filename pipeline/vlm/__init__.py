@@ -1,1 +1,1 @@
-"""Two-step extraction: the model reads whole pages that need eyes, then crops of what is left."""
+"""Two-step extraction: the VLM reads whole pages that have no usable text, then crops of what is left."""

@@ -3,6 +3,7 @@
 from ...layout.geometry import Box
 from ...layout.pixels.ink import Ink
 from ...layout.regions import Kind
+from ..document.findings import FindingCode
 from ..document.schema import Block
 from ..text.numbering import EQUATION_NUMBER
 from .session import VlmSession
@@ -21,7 +22,8 @@ def with_equation_numbers(blocks: list[Block], session: VlmSession) -> list[Bloc
         if EQUATION_NUMBER.fullmatch(number):
             block.label = None if "".join(block.text.split()).endswith(number) else number
         elif not block.bbox.contains_centre(box):
-            session.analysis.warn("what may be an equation's number at {} was not read", box)
+            message = "what may be an equation's number at {} was not read"
+            session.analysis.report(FindingCode.EQUATION_NUMBER_UNREAD, message, box)
     return blocks
 
 

@@ -1,19 +1,20 @@
 """Step two for a page with a text layer: its stacked formulas, and tables in which no grid was found."""
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Span
-from ..routing.analysis import PageAnalysis, needs_structure
+from ..document.findings import FindingCode
+from ..document.schema import Block, BlockState, Span
+from ..routing.analysis import PageAnalysis, Reason
 from .session import VlmSession
 from .verify.layer_checks import checked_formula, checked_table
 
 
 def with_structure(blocks: list[Block], session: VlmSession) -> list[Block]:
-    readings = iter(
-        session.read_crops([(block.bbox, block.kind) for block in blocks if needs_structure(block)])
-    )
+    pending = [index for index, block in enumerate(blocks) if session.is_pending(block, Reason.STRUCTURE)]
+    crops = [(blocks[index].bbox, blocks[index].kind) for index in pending]
+    readings = dict(zip(pending, session.read_crops(crops), strict=True))
     completed: list[Block] = []
-    for block in blocks:
-        read = next(readings) if needs_structure(block) else None
+    for index, block in enumerate(blocks):
+        read = readings.get(index)
         completed += _checked(read, block, session.analysis) if read else [block]
     return completed
 
@@ -23,12 +24,16 @@ def _checked(read: Block, layer: Block, analysis: PageAnalysis) -> list[Block]:
     if read.kind is Kind.FORMULA:
         formula, difference = checked_formula(read, layer)
         if difference:
-            analysis.warn(f"beside the text layer, the formula at {{}} {difference}", layer.bbox)
+            message = f"beside the text layer, the formula at {{}} {difference}"
+            analysis.report(FindingCode.FORMULA_MISMATCH, message, layer.bbox)
         return [formula]
     if not (checked := checked_table(read, layer)):
         return [layer]
     table, strays = checked
     if not strays:
         return [table]
-    analysis.warn("some words of the table at {} found no cell, and follow it", layer.bbox)
-    return [table, layer.model_copy(update={"kind": Kind.PARAGRAPH, "spans": [Span(text=" ".join(strays))]})]
+    message = "some words of the table at {} found no cell, and follow it"
+    analysis.report(FindingCode.TABLE_MISMATCH, message, layer.bbox)
+    state = BlockState.GARBLED if layer.is_garbled else BlockState.READ
+    rest = {"kind": Kind.PARAGRAPH, "state": state, "spans": [Span(text=" ".join(strays))]}
+    return [table, layer.model_copy(update=rest)]

@@ -6,93 +6,124 @@ from itertools import groupby
 from rapidfuzz import fuzz
 
 from ...layout.geometry import Box
-from ...layout.pixels.ink import InkText
 from ...layout.regions import Kind
-from ..document.schema import Block, Span
-from ..routing.analysis import Passage, is_garbled
+from ..builders.blocks import Passage
+from ..document.schema import Block, BlockState, Span
+from ..routing.analysis import PendingRegion
 from ..text.symbols import is_meaningless
 from .placing import as_placed, place_among
 from .second_reading import with_second_readings
 from .session import VlmSession
 from .verify.coverage import written
-from .verify.withholding import is_nonsense
+from .verify.withholding import has_low_confidence
 
 MARGIN = 3.0  # points
-MIN_AGREEMENT = 0.9  # for the model to have borne the layer out
+MIN_AGREEMENT = 0.9  # for the VLM to have confirmed the layer
 MIN_OVERLAP = 0.5
 MIN_REPLACED_SHARE = 0.6  # of a figure's area, under what was read in it, for it to be only that text
-CONTEXT, MIN_CONTEXT = 5, 3  # known letters beside an unknown one, by which it is found in the reading
-MAX_LIGATURE = 3
+CONTEXT = 5  # known letters on each side of an unknown one, by which it is found in the reading
+MIN_CONTEXT = 3
+MAX_LIGATURE = 3  # letters
 
 
-def with_patches(blocks: list[Block], session: VlmSession) -> tuple[list[Block], list[InkText]]:
-    """The blocks, and the pictured text that stays unread. One look at the page serves all its patches."""
-    garbled, pictured = list(filter(is_garbled, blocks)), session.analysis.pictured
+def with_patches(blocks: list[Block], session: VlmSession) -> tuple[list[Block], list[PendingRegion]]:
+    """The blocks, and the pictured text that stays unread. One request serves all of a page's patches."""
+    garbled = [block for block in blocks if block.is_garbled]
+    pictured = session.analysis.pictured
     if not garbled and not pictured:
         return blocks, []
-    boxes = [box.grown(MARGIN) for box in (*(b.bbox for b in garbled), *(patch.box for patch in pictured))]
-    view = session.view(session.analysis.box, boxes, [Passage(block.bbox, block.text) for block in garbled])
-    (found,) = session.read_pages([view]) if view.ink.glyphs else [[]]
-    found = [as_placed(block, session.analysis.page) for block in found if block.kind is not Kind.FIGURE]
-    read = [block for block in with_second_readings(found, session) if block.text and not is_nonsense(block)]
-    blocks, unread = _settled(blocks, read), []
-    for patch in pictured:
-        inside = [
-            block
-            for block in read
-            if patch.box.grown(MARGIN).contains_centre(block.bbox) and block not in blocks
-        ]
-        blocks = _with_pictured(blocks, patch.box, inside)
-        unread += [] if inside else [patch]
+    read = _read_patches(garbled, [region.box for region in pictured], session)
+    blocks = _with_garbled_replaced(blocks, read)
+    unread = []
+    for region in pictured:
+        reach = region.box.grown(MARGIN)
+        inside = [block for block in read if reach.contains_centre(block.bbox) and block not in blocks]
+        blocks = _with_pictured(blocks, region.box, inside)
+        if not inside:
+            unread.append(region)
     return blocks, unread
 
 
-def _settled(blocks: list[Block], read: list[Block]) -> list[Block]:
-    """A garbled block stays if the model bears it out, and otherwise gives way to the model's."""
-    settled: list[Block] = []
+def _read_patches(garbled: list[Block], pictured: list[Box], session: VlmSession) -> list[Block]:
+    boxes = [block.bbox for block in garbled] + pictured
+    draft = [Passage(block.bbox, block.text) for block in garbled]
+    view = session.view(session.analysis.box, [box.grown(MARGIN) for box in boxes], draft)
+    found = session.read_pages([view])[0] if view.ink.glyphs else []
+    texts = [as_placed(block, session.analysis.page) for block in found if block.kind is not Kind.FIGURE]
+    return [
+        block
+        for block in with_second_readings(texts, session)
+        if block.text and not has_low_confidence(block)
+    ]
+
+
+def _with_garbled_replaced(blocks: list[Block], read: list[Block]) -> list[Block]:
+    """A garbled block stays if the VLM confirms it, and otherwise gives way to the VLM's blocks."""
+    result: list[Block] = []
     for block in blocks:
-        own = [other for other in read if is_garbled(block) and _overlap(block.bbox, other.bbox)]
-        if own and not any(other in settled for other in own) and (kept := _borne_out(block, own)):
-            settled.append(kept)
+        readings = [other for other in read if block.is_garbled and _overlap(block.bbox, other.bbox)]
+        unused = [other for other in readings if other not in result]
+        if not readings:
+            result.append(block)
+        elif unused == readings and (confirmed := _confirmed(block, readings)):
+            result.append(confirmed)
         else:
-            settled += [other for other in own if other not in settled] if own else [block]
-    return settled
+            result += unused
+    return result
 
 
 def _overlap(a: Box, b: Box) -> bool:
     return max(a.overlap_ratio(b), b.overlap_ratio(a)) >= MIN_OVERLAP
 
 
-def _borne_out(block: Block, read: list[Block]) -> Block | None:
+def _confirmed(block: Block, readings: list[Block]) -> Block | None:
     """The layer's letters are the exact ones, so only its unknown ones are taken from the reading."""
-    mended, reading = block.model_copy(deep=True), "".join("".join(other.text for other in read).split())
+    mended = block.model_copy(deep=True)
+    reading = _unspaced("".join(other.text for other in readings))
     for part in mended.parts:
         part.spans = [_mended(span, reading) for span in part.spans]
-    seen = "".join(map(written, read))
+    seen = "".join(map(written, readings))
     compare = fuzz.partial_ratio if len(seen) > len(written(mended)) else fuzz.ratio
     if compare(written(mended), seen) < 100 * MIN_AGREEMENT:
         return None
-    mended.confidence = block.confidence if any(map(is_meaningless, "".join(mended.text.split()))) else 1
-    mended.source = block.source if mended.text == block.text else "model"
+    if not any(map(_is_unknown, mended.text)):
+        mended.confidence = 1
+        mended.state = BlockState.NEEDS_STRUCTURE if mended.needs_structure else BlockState.READ
+    if mended.text != block.text:
+        mended.source = "model"
+        mended.reader = "vlm"
     return mended
 
 
 def _mended(span: Span, reading: str) -> Span:
-    runs = ["".join(run) for _, run in groupby(span.text, lambda c: is_meaningless(c) and not c.isspace())]
+    runs = ["".join(run) for _, run in groupby(span.text, _is_unknown)]
     for index, run in enumerate(runs):
-        if is_meaningless(run[0]) and not run[0].isspace():
-            before = "".join("".join(runs[:index]).split())[-CONTEXT:]
-            after = "".join("".join(runs[index + 1 : index + 2]).split())[:CONTEXT]
-            gap = f"(.{{1,{MAX_LIGATURE * len(run)}}}?)"
-            seen = set(re.findall(re.escape(before) + gap + re.escape(after), reading))
-            if len(seen) == 1 and len(before + after) >= MIN_CONTEXT:
-                runs[index] = seen.pop()
+        if not _is_unknown(run[0]):
+            continue
+        before = _unspaced("".join(runs[:index]))[-CONTEXT:]
+        after = _unspaced("".join(runs[index + 1 : index + 2]))[:CONTEXT]
+        gap = f"(.{{1,{MAX_LIGATURE * len(run)}}}?)"
+        seen = set(re.findall(re.escape(before) + gap + re.escape(after), reading))
+        if len(seen) == 1 and len(before + after) >= MIN_CONTEXT:
+            runs[index] = seen.pop()
     return span.with_text("".join(runs))
+
+
+def _is_unknown(character: str) -> bool:
+    return is_meaningless(character) and not character.isspace()
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _with_pictured(blocks: list[Block], patch: Box, read: list[Block]) -> list[Block]:
     """What was read in a figure follows it, or takes its place if it showed nothing else."""
-    figure = next((b for b in blocks if b.kind is Kind.FIGURE and b.bbox == patch), None)
-    at = blocks.index(figure) + 1 if figure else place_among(blocks, patch)
+    figure = next((block for block in blocks if block.kind is Kind.FIGURE and block.bbox == patch), None)
+    if not figure:
+        at = place_among(blocks, patch)
+        return [*blocks[:at], *read, *blocks[at:]]
+    at = blocks.index(figure)
     is_only_text = sum(patch.overlap_ratio(block.bbox) for block in read) >= MIN_REPLACED_SHARE
-    return [*blocks[: at - bool(figure and is_only_text and not figure.text)], *read, *blocks[at:]]
+    kept = [] if is_only_text and not figure.text else [figure]
+    return [*blocks[:at], *kept, *read, *blocks[at + 1 :]]

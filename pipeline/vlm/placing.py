@@ -2,8 +2,8 @@
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
+from ..document.margins import margin_of
 from ..document.schema import Block, Page
-from ..passes.furniture import margin_of
 
 
 def as_placed(block: Block, page: Page) -> Block:

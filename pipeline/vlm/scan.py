@@ -14,11 +14,12 @@ from .second_reading import with_second_readings
 from .session import VlmSession
 from .verify import ink_checks
 from .verify.confidence import mean_confidence
-from .verify.withholding import is_beyond_the_model, is_nonsense, withheld
+from .verify.withholding import has_low_confidence, is_illegible, withheld
 
 MIN_UPRIGHT_MERIT = 0.8  # a worse reading may be of a page that is upside down
 MIN_RECOVERED_CONFIDENCE = 0.9  # ink that step one passed over may be no text at all
-MAX_ROUNDS, MIN_FINAL_COVERAGE = 3, 0.9
+MAX_ROUNDS = 3
+MIN_FINAL_COVERAGE = 0.9
 PIECE_MARGIN = 0.5  # in type sizes, around a piece's ink
 
 
@@ -28,15 +29,15 @@ def read_scan(session: VlmSession) -> tuple[VlmSession, list[Block]]:
     if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
         blocks = [as_placed(block, session.analysis.page) for block in blocks]
     blocks = with_equation_numbers(with_second_readings(blocks, session), session)
-    ink_checks.compare_with_layer(blocks, session.analysis)
+    ink_checks.compare_with_layer(blocks, session.analysis, session.work.draft)
     return session, withheld(blocks, session)
 
 
 def _upright_reading(first: VlmSession) -> tuple[VlmSession, list[Box], list[Block]]:
     """Where the ink cannot tell which way is up, the model's confidence does."""
     readings = []
-    for turn in (0, *first.analysis.other_turns):
-        session = first.turned(turn)
+    for degrees in (0, *first.work.other_rotations):
+        session = first.rotated(degrees)
         pieces = _pieces(session)
         blocks = [block for own in session.read_pages([session.view(box) for box in pieces]) for block in own]
         merit = mean_confidence(blocks) * ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
@@ -61,7 +62,7 @@ def _with_unread_ink(blocks: list[Block], pieces: list[Box], session: VlmSession
     """A reading that loops leaves the rest of its page for the next, so there may be several rounds."""
     coverage = ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
     for _ in range(MAX_ROUNDS):
-        if is_beyond_the_model(blocks):
+        if is_illegible(blocks):
             break
         blocks = _next_round(blocks, pieces, session)
         before, coverage = coverage, ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
@@ -96,5 +97,5 @@ def _is_new(block: Block, view: View, blocks: list[Block]) -> bool:
         return False
     if block.kind is Kind.FIGURE:
         return not any(other.bbox.contains_centre(block.bbox) for other in blocks)
-    is_text = bool(view.ink.part(block.bbox).long_lines) and not is_nonsense(block)
+    is_text = bool(view.ink.part(block.bbox).long_lines) and not has_low_confidence(block)
     return is_text or not block.text or block.confidence >= MIN_RECOVERED_CONFIDENCE

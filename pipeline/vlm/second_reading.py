@@ -4,13 +4,13 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ...layout.regions import Kind
+from ..builders.blocks import Passage
 from ..document.schema import Block, plain_text
-from ..routing.analysis import Passage
 from .session import VlmSession
-from .verify.confidence import without_echo
+from .verify.confidence import with_repetition_penalised
 from .verify.coverage import written
 from .verify.ink_fit import InkFit
-from .verify.withholding import is_beyond_the_model
+from .verify.withholding import is_illegible
 
 MAX_SECOND_READINGS = 6  # of a page: the worst ones.
 MIN_AGREEMENT = 0.4
@@ -20,23 +20,23 @@ MIN_PART_GAIN = 0.5  # in percent
 
 def with_second_readings(blocks: list[Block], session: VlmSession) -> list[Block]:
     fit = InkFit(blocks, session.ink)
-    blocks = [without_echo(fit.weighed(block)) for block in blocks]
+    blocks = [with_repetition_penalised(fit.weighed(block)) for block in blocks]
     doubtful = [
         index for index, block in enumerate(blocks) if block.is_doubtful and block.kind is not Kind.FIGURE
     ]
-    if is_beyond_the_model(blocks):  # a closer look does not help then
+    if is_illegible(blocks):  # a closer look does not help then
         return blocks
     worst = sorted(doubtful, key=lambda index: blocks[index].confidence)[:MAX_SECOND_READINGS]
     # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
     for bans_repeats in (False, True):
         wanted = [(blocks[index].bbox, blocks[index].kind) for index in worst]
-        draft = session.analysis.passages or [
+        draft = session.work.draft.passages or [
             Passage(blocks[index].bbox, blocks[index].text) for index in worst
         ]
         readings = session.read_crops(wanted, draft, bans_repeats)
         for index, second in zip(worst, readings, strict=True):
             if second:
-                blocks[index] = _better(blocks[index], without_echo(fit.weighed(second)))
+                blocks[index] = _better(blocks[index], with_repetition_penalised(fit.weighed(second)))
         worst = [index for index in worst if blocks[index].kind is Kind.TABLE and not blocks[index].text]
     return blocks
 

@@ -1,4 +1,4 @@
-"""Showing parts of one page to the model."""
+"""Showing parts of one page to the VLM."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
@@ -7,12 +7,14 @@ from dataclasses import replace
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Request, RequestError, Sampling
+from ..builders.blocks import Passage
+from ..document.findings import FindingCode
 from ..document.schema import Block, Location
-from ..routing.analysis import PageAnalysis, Passage
+from ..routing.analysis import PageAnalysis, Reason
 from ..runtime.scheduling import POLL_SECONDS, PageTask
 from .lazy_engine import LazyEngine
 from .protocols.interface import Crop, View
-from .verify import ink_checks
+from .verify.ink_checks import grounded
 
 CROP_MARGIN = 0.3  # in type sizes
 NO_REPEATS = Sampling(no_repeat_ngram_size=32)
@@ -20,49 +22,58 @@ NO_REPEATS = Sampling(no_repeat_ngram_size=32)
 
 class VlmSession:
     def __init__(self, analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> None:
-        assert analysis.raster and analysis.ink
-        self.analysis, self.raster, self.ink = analysis, analysis.raster, analysis.ink
-        self._lazy_engine, self._task = engine, task
+        assert analysis.raster and analysis.vlm_work
+        self.analysis = analysis
+        self.raster = analysis.raster
+        self.work = analysis.vlm_work
+        self.ink = analysis.vlm_work.ink
+        self._lazy_engine = engine
+        self._task = task
         self._engine, self.protocol = engine.get()
 
-    def turned(self, clockwise: float) -> "VlmSession":
-        return VlmSession(self.analysis.turned(clockwise), self._lazy_engine, self._task)
+    def rotated(self, clockwise: float) -> "VlmSession":
+        return VlmSession(self.analysis.rotated(clockwise), self._lazy_engine, self._task)
+
+    def is_pending(self, block: Block, reason: Reason) -> bool:
+        """Whether the page's route has left this block to the VLM, for this reason."""
+        return any(region.reason is reason and region.box == block.bbox for region in self.work.regions)
 
     def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Passage] = ()) -> View:
         """With `only`, the rest of `box` is bare paper."""
         box = box.clipped(self.analysis.box)
-        raster, ink = (self.raster.only(only), self.ink.only(only)) if only else (self.raster, self.ink)
-        passages = [p for p in draft or self.analysis.passages if any(map(p.box.touches, only or [box]))]
-        location = Location(page=self.analysis.page.number, bbox=box)
-        return View(location, raster.crop(box), ink.part(box), passages, box == self.analysis.box)
+        raster = self.raster.only(only) if only else self.raster
+        ink = self.ink.only(only) if only else self.ink
+        passages = draft or self.work.draft.passages
+        return View(
+            location=Location(page=self.analysis.page.number, bbox=box),
+            image=raster.crop(box),
+            ink=ink.part(box),
+            passages=[passage for passage in passages if any(map(passage.box.touches, only or [box]))],
+            is_whole_page=box == self.analysis.box,
+        )
 
     def read_pages(self, views: list[View]) -> list[list[Block]]:
-        return [
-            ink_checks.grounded(blocks, self.ink) for blocks in self.protocol.read_pages(views, self._ask)
-        ]
+        return [grounded(blocks, self.ink) for blocks in self.protocol.read_pages(views, self._ask)]
 
     def read_crops(
         self, wanted: list[tuple[Box, Kind]], draft: Sequence[Passage] = (), bans_repeats: bool = False
     ) -> list[Block | None]:
         margin = CROP_MARGIN * (self.ink.type_size or 0)
         crops = [Crop(self.view(box.grown(margin), draft=draft), kind) for box, kind in wanted]
-        inked = [crop for crop in crops if crop.view.ink.characters]  # it would write text for a blank one
-        readings = iter(
-            self.protocol.read_crops(inked, self._ask_without_repeats if bans_repeats else self._ask)
-        )
+        inked = [crop for crop in crops if crop.view.ink.characters]  # it would invent text for a blank one
+        ask = self._ask_without_repeats if bans_repeats else self._ask
+        readings = iter(self.protocol.read_crops(inked, ask))
         return [next(readings) if crop.view.ink.characters else None for crop in crops]
 
     def _ask_without_repeats(self, requests: list[Request]) -> list[Answer | None]:
         return self._ask([replace(request, sampling=NO_REPEATS) for request in requests])
 
     def _ask(self, requests: list[Request]) -> list[Answer | None]:
-        self._task.check()
-        futures = [
-            self._engine.submit(replace(request, priority=self._task.priority)) for request in requests
-        ]
+        self._task.raise_if_cancelled()
+        futures = [self._engine.submit(replace(each, priority=self._task.priority)) for each in requests]
         try:
             while wait(futures, POLL_SECONDS).not_done:
-                self._task.check()
+                self._task.raise_if_cancelled()
         finally:
             for future in futures:  # of a page that is no longer wanted
                 future.cancel()
@@ -72,5 +83,5 @@ class VlmSession:
         try:
             return answer.result()
         except RequestError as error:
-            self.analysis.warn(f"the model refused a part of this page: {error}")
+            self.analysis.report(FindingCode.MODEL_REFUSED, f"the model refused a part of this page: {error}")
             return None

@@ -14,7 +14,7 @@ def convert(tmp_path):
 
     def run(pdf):
         source = identify(saved(pdf, tmp_path / "a.pdf"))
-        results = [extract_page(worker.survey(source, n + 1, "text"), None) for n in range(len(pdf))]
+        results = [extract_page(worker.analyse(source, n + 1, "text"), None) for n in range(len(pdf))]
         return assemble(
             source.path,
             worker.describe(source),

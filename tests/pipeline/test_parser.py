@@ -183,7 +183,7 @@ def test_a_journal_gives_back_the_same_document_and_only_of_the_same_file(text_p
     monkeypatch.setattr("pagelift.pipeline.parser.MIN_JOURNAL_PAGES", 1)
     first = text_parser.submit(SAMPLE, pages="1-2", journal=tmp_path / "kept").result()
     with monkeypatch.context() as patch:
-        patch.setattr(text_parser._workers, "survey", None)
+        patch.setattr(text_parser._workers, "analyse", None)
         second = text_parser.submit(SAMPLE, pages="1-2", journal=tmp_path / "kept").result()
     assert (second.to_json(), second.images) == (first.to_json(), first.images)
     other = saved(prose_pdf(), tmp_path / "a.pdf")

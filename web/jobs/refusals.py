@@ -5,7 +5,6 @@ import sqlite3
 from loguru import logger
 
 from ...pipeline import EngineError, InputError
-from ...pipeline.routing.analysis import PASSWORD_HINT
 from ..errors import ApiError
 
 DISK_ERRORS = OSError, sqlite3.Error
@@ -19,7 +18,7 @@ def disk_refusal(error: BaseException) -> ApiError:
 def refusal_for(error: Exception, file_name: str) -> ApiError:
     """It names no path on the server."""
     if isinstance(error, InputError):
-        return ApiError(422, f"{file_name}: {error.cause.replace(PASSWORD_HINT, '')}")
+        return ApiError(422, f"{file_name}: {error.cause}")
     if isinstance(error, DISK_ERRORS):
         return disk_refusal(error)
     logger.error("the job for {} failed: {!r}", file_name, error)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ...layout.pixels.raster import Raster
 from ...pipeline import Block, Document, Kind
+from ...pipeline.document.highlight import Highlight
 from ...pipeline.inspector import Inspector
 from ...pipeline.render.markdown import render_markdown
 from ...pipeline.render.mineru.content_lists import content_list, content_list_v2
 from ...pipeline.render.mineru.items import DISCARDED, PICTURED, Item, items_by_page, picture_name
 from ...pipeline.render.mineru.middle import middle, model, parts_of
-from ...pipeline.routing.analysis import Highlight
 from .options import Options, Wanted
 
 MAX_PAGE_PIXELS, JPEG_QUALITY = 3500, 90

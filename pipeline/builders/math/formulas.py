@@ -1,11 +1,11 @@
 """A display formula on a page with a text layer: its number, and its LaTeX where the layer can give that."""
 
+from ....layout.text.glyphs import UNKNOWN, Alphabet, Glyph, Style
+from ....layout.text.lines import lines_of
 from ....layout.text.words import Word
-from ...document.schema import Span, Style
-from ...readers.pdf.fonts import UNKNOWN, Alphabet
-from ...readers.pdf.glyphs import Glyph
+from ...document.schema import Span
 from ...text.numbering import EQUATION_NUMBER
-from ..running_text import line_glyphs, lines_of
+from ..running_text import line_glyphs
 from ..scripts import SCRIPT_SHIFT, Baseline
 from .latex import latex_of
 from .runs import math_runs

@@ -4,9 +4,7 @@ import re
 import unicodedata
 from itertools import takewhile
 
-from ...document.schema import Style
-from ...readers.pdf.fonts import Alphabet
-from ...readers.pdf.glyphs import Glyph
+from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ...text.latex import tidy_latex
 from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from ..scripts import SCRIPT_SIZE, Baseline

@@ -8,9 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...document.schema import Style
-from ...readers.pdf.fonts import Alphabet
-from ...readers.pdf.glyphs import Glyph
+from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ...text.symbols import ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from ..scripts import Baseline
 from .latex import is_fraction, is_styled, is_upright

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from ....layout.regions import Kind
-from ...document.schema import Block, Style
-from ...routing.analysis import Bookmark
+from ....layout.text.glyphs import Style
+from ...document.file_info import Bookmark
+from ...document.schema import Block
 from ..captions import reads_as_caption
 from ..wording import is_contents_entry, length_of, letters_of, without_number
 from .heading_parts import detach_heading

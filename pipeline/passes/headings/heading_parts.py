@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind
-from ...document.schema import Block, Location, Style, plain_text
+from ....layout.text.glyphs import Style
+from ...document.schema import Block, Location, plain_text
 from ...document.spans import continued, merged, sliced
 from ...text.numbering import Number, heading_readings, readings
 from ..wording import MAX_TITLE_LENGTH, is_standard_section, letters_of, look, without_number

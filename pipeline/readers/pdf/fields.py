@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pymupdf
 
 from ....layout.geometry import Box
+from ....layout.text.glyphs import Glyph
 from ....layout.text.words import Word
-from .glyphs import Glyph
 
 TICKED, UNTICKED = "☒", "☐"
 MAX_LABEL_DISTANCE = 200.0  # points along a row

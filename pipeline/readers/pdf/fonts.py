@@ -2,23 +2,11 @@
 
 import functools
 import re
-from enum import Enum, auto
 from typing import NamedTuple
 
 import pymupdf
 
-from ...document.schema import Style
-
-UNKNOWN = "\ufffd"
-
-
-class Alphabet(Enum):
-    TEXT = auto()
-    MATH = auto()
-    CALLIGRAPHIC = auto()  # a mathematical font whose capitals are; likewise the next two
-    BLACKBOARD = auto()
-    FRAKTUR = auto()
-    EXTENSION = auto()  # TeX's tall brackets and operators, which hang from their origin
+from ....layout.text.glyphs import Alphabet, Style
 
 
 class Face(NamedTuple):

@@ -3,10 +3,11 @@
 import pymupdf
 
 from ....layout.geometry import Box
-from ...routing.analysis import VlmNeed
+from ....layout.text.glyphs import Alphabet
 from ...text.symbols import is_meaningless
+from ..interface import VlmNeed
 from ..layer_quality import FEW_CHARACTERS, MAX_GARBLED_SHARE, MIN_SCAN_SHARE
-from .fonts import Alphabet, face_of
+from .fonts import face_of
 from .glyphs import TEXT_FLAGS
 
 MIN_PICTURE_SHARE = 0.02  # of the page

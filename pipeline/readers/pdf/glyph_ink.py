@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import pymupdf
 
-from .fonts import UNKNOWN, Alphabet
-from .glyphs import TEXT_FLAGS, Glyph
+from ....layout.text.glyphs import UNKNOWN, Alphabet, Glyph
+from . import mupdf_patch
+from .glyphs import TEXT_FLAGS
 
 # In type sizes, of a glyph's ink. Heights count up from the baseline.
 MIN_SUPERIOR_FOOT = 0.2
@@ -38,12 +39,7 @@ def correct_by_ink(letters: list[Glyph], sheet: pymupdf.Page) -> None:
 
 
 def _glyphs(sheet: pymupdf.Page) -> Iterator[_Glyph]:
-    """PyMuPDF's corrections would put the font's box in place of the ink's, wherever a font is short."""
-    pymupdf.TOOLS.unset_quad_corrections(True)
-    try:
-        blocks = sheet.get_text("rawdict", flags=TEXT_FLAGS | pymupdf.TEXT_ACCURATE_BBOXES)["blocks"]
-    finally:
-        pymupdf.TOOLS.unset_quad_corrections(False)
+    blocks = mupdf_patch.blocks_with_ink_boxes(sheet, TEXT_FLAGS)
     lines = (line for block in blocks for line in block.get("lines", []) if line["dir"][0] > 0)
     for span in (span for line in lines for span in line["spans"] if span["size"]):
         for char in (char for char in span["chars"] if char["c"] != " "):

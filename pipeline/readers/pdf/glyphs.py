@@ -4,20 +4,17 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Any
 
 import pymupdf
 
 from ....layout.geometry import Box
-from ...document.schema import Style
-from .fonts import UNKNOWN, Alphabet, face_of
+from ....layout.text.glyphs import ASCENT, DESCENT, UNKNOWN, Alphabet, Glyph, Line, Style
+from .fonts import face_of
 
 # Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
 # MuPDF would put the halves of an Arabic one in the wrong order.
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_LIGATURES
-# A font's own box can be three times as tall as its letters, so they take theirs from the type size.
-ASCENT, DESCENT = 0.75, 0.2
 MAX_SLANT = 8  # degrees off the horizontal, for a line to be horizontal
 
 _ZERO_WIDTH = ("\u200b", "\ufeff")
@@ -31,35 +28,6 @@ _ACCENTS = dict(
 _NEGATION = "\u0338"
 _DOUBLED_QUOTES = {"‘": "“", "’": "”"}
 _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # and radicals that pose as Han
-
-
-@dataclass(slots=True)
-class Glyph:
-    text: str
-    box: Box
-    size: float
-    baseline: float  # its y; its x if it is not horizontal
-    styles: tuple[Style, ...] = ()
-    alphabet: Alphabet = Alphabet.TEXT
-    colour: int | None = 0  # 0xRRGGBB; none if the letter is a window on a gradient or a picture
-    opacity: float = 1.0
-    font: str = ""
-    link: str | None = None
-    bar: Box | None = None  # of the fraction or root that it stands in
-
-    @property
-    def is_space(self) -> bool:
-        return self.text.isspace()
-
-    def without_bar(self) -> "Glyph":
-        return replace(self, bar=None)
-
-
-@dataclass(frozen=True)
-class Line:
-    glyphs: list[Glyph]
-    paragraph: int
-    angle: int  # degrees counter-clockwise, from 0 to 359; 0 if it is near that
 
 
 def read_lines(sheet: pymupdf.Page) -> list[Line]:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 import pymupdf
 
-from ....layout.detectors.figures import Path
+from ....layout.drawings import Drawing
 from ....layout.geometry import Box
+from ....layout.text.glyphs import Glyph, Line, Style
 from ...document.links import is_safe_link
-from ...document.schema import Style
 from .glyph_ink import correct_by_ink
-from .glyphs import Glyph, Line, encodable
+from .glyphs import encodable
 from .operations import Operation
 
 MAX_RULE_THICKNESS = 2.0  # points
@@ -24,7 +24,7 @@ MAX_UNDERSCORE_SHIFT = 0.06  # off the baseline; an underline is lower
 
 
 def apply_marks(
-    lines: list[Line], sheet: pymupdf.Page, paths: list[Path], operations: list[Operation]
+    lines: list[Line], sheet: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]
 ) -> None:
     level = [letter for line in lines if not line.angle for letter in line.glyphs]
     letters = _ByHeight(letter for letter in level if not letter.is_space)
@@ -33,7 +33,7 @@ def apply_marks(
             for letter in letters.within(Box(*link["from"])):
                 letter.link = address
     spaces = _ByHeight(letter for letter in level if letter.is_space)
-    for rule in _rules(paths):
+    for rule in _rules(drawings):
         if space := _underscored(rule, spaces):
             space.text = "_"
         else:
@@ -54,8 +54,8 @@ class _ByHeight:
         return [self.all[index] for index in band if box.x0 <= self._centres[index][0] <= box.x1]
 
 
-def _rules(paths: list[Path]) -> Iterator[Box]:
-    boxes = (Box(*path["rect"]) for path in paths if len(path["items"]) <= 4)
+def _rules(drawings: list[Drawing]) -> Iterator[Box]:
+    boxes = (drawing.box for drawing in drawings if len(drawing.segments) <= 4)
     return iter({box for box in boxes if box.height <= MAX_RULE_THICKNESS < box.width})
 
 

@@ -1,13 +1,6 @@
 """Standing a PDF page so that most of its text runs from left to right."""
 
-from collections import Counter
-
 import pymupdf
-
-from ....layout.text.words import Word
-from ...document.spans import UNSPACED
-
-MIN_TURNED_SHARE = 0.6  # of the page's characters
 
 
 def bake_rotation(sheet: pymupdf.Page, clockwise: int = 0) -> None:
@@ -26,12 +19,3 @@ def bake_rotation(sheet: pymupdf.Page, clockwise: int = 0) -> None:
     for xref, (kind, state) in states.items():
         if kind == "name":
             pdf.xref_set_key(xref, "AS", state)
-
-
-def prevailing_angle(words: list[Word]) -> int:
-    """0, 90, 180 or 270 degrees counter-clockwise. Chinese that is set in columns is upright already."""
-    characters: Counter[int] = Counter()
-    for word in words:
-        is_in_columns = word.angle == 270 and UNSPACED.match(word.text)
-        characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.glyphs)
-    return next((a for a, count in characters.items() if count >= MIN_TURNED_SHARE * characters.total()), 0)

@@ -1,7 +1,5 @@
 """Which words a reader can see. The page is drawn with and without its text, and the two are compared."""
 
-from collections import defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +7,16 @@ import pymupdf
 from numpy.typing import NDArray
 
 from ....layout.geometry import Box
+from ....layout.text.glyphs import Style
 from ....layout.text.words import Word
-from ...document.schema import Style
+from . import mupdf_patch
 from .operations import Operation
 
 PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
 MIN_CONTRAST = 8  # levels of 255, in some colour channel
 MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
 MIN_COVER_SIDE = 4.0  # points
-MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes it bold or gives it a shadow
+
 
 Pixels = NDArray[np.uint8]
 
@@ -42,30 +41,6 @@ def hidden_words(words: list[Word], sheet: pymupdf.Page, operations: list[Operat
 
 def has_text_off_the_page(page: Box, operations: list[Operation]) -> bool:
     return any(each.is_text and each.box.area and not page.touches(each.box) for each in operations)
-
-
-def without_doubles(words: list[Word]) -> list[Word]:
-    """A word printed twice is there once: as bold if both have one colour, and else as the upper one."""
-    kept: list[Word] = []
-    places: defaultdict[str, list[int]] = defaultdict(list)
-    for word in words:
-        twin = next((index for index in places[word.text] if _coincide(kept[index], word)), None)
-        if twin is None:
-            places[word.text].append(len(kept))
-            kept.append(word)
-        elif kept[twin].glyphs[0].colour == word.glyphs[0].colour and kept[twin].box != word.box:
-            bold = [replace(letter, styles=_bold(letter.styles)) for letter in kept[twin].glyphs]
-            kept[twin] = replace(kept[twin], glyphs=bold)
-    return kept
-
-
-def _bold(styles: tuple[Style, ...]) -> tuple[Style, ...]:
-    return styles if Style.BOLD in styles else (Style.BOLD, *styles)
-
-
-def _coincide(a: Word, b: Word) -> bool:
-    reach = min(MAX_DOUBLE_SHIFT * a.size, a.box.width / 2)
-    return abs(a.box.y0 - b.box.y0) <= reach and abs(a.box.x0 - b.box.x0) <= reach
 
 
 class _Drawing:
@@ -100,18 +75,7 @@ class _Drawing:
 
 
 def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixels:
-    mupdf, area = pymupdf.mupdf, (commands.rect * pymupdf.Matrix(scale, scale)).irect
-    bare = mupdf.fz_new_pixmap_with_bbox(
-        mupdf.fz_device_rgb(), mupdf.FzIrect(*area), mupdf.FzSeparations(), 0
-    )
-    pixmap = pymupdf.Pixmap("raw", bare)  # its other constructors would simulate printing inks
-    pixmap.clear_with(255)
-    device = mupdf.fz_new_draw_device(mupdf.fz_scale(scale, scale), pixmap.this)
-    if not with_text:  # MuPDF skips an operation that a device lacks
-        device.m_internal.fill_text = device.m_internal.stroke_text = None
-    everywhere = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
-    mupdf.fz_run_display_list(commands.this, device, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
-    mupdf.fz_close_device(device)
+    pixmap = mupdf_patch.draw(commands, scale, with_text)
     return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...document.schema import Block, Span, Style
+from ....layout.text.glyphs import Style
+from ...document.schema import Block, Span
 from ...document.spans import merged
 from ...text.latex import tidy_latex
 from ..markdown import numbered_latex, render_markdown

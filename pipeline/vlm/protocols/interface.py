@@ -10,8 +10,8 @@ from ....layout.geometry import Box
 from ....layout.pixels.ink import Ink
 from ....layout.regions import Kind
 from ....vlm_engine import Answer, Request
+from ...builders.blocks import Passage
 from ...document.schema import Block, Location
-from ...routing.analysis import Passage
 
 # Runs requests side by side. One that the engine refused gives None.
 Ask = Callable[[list[Request]], list[Answer | None]]

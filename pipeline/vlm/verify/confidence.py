@@ -10,7 +10,7 @@ from ...text.symbols import letters_and_digits
 
 PROSE = Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE
 # Of a text's runs of so many characters, the share that come for the first time.
-ECHO_LENGTH, MAX_ECHOING_FRESH_SHARE = 8, 0.8
+REPEAT_LENGTH, MAX_FRESH_SHARE = 8, 0.8
 
 _TAG = re.compile(r"<[^<>]+>")
 
@@ -39,14 +39,14 @@ def mean_confidence(blocks: list[Block]) -> float:
     return round(sum(block.confidence * len(block.text) for block in blocks) / total, 3) if total else 1
 
 
-def without_echo(block: Block) -> Block:
+def with_repetition_penalised(block: Block) -> Block:
     """A model that cannot read falls to copying itself, and is sure of each copy.
 
     A page's own repeats are read without doubt, and are left alone.
     """
     text = letters_and_digits(block.text)
-    runs = [text[start : start + ECHO_LENGTH] for start in range(len(text) - ECHO_LENGTH + 1)]
+    runs = [text[start : start + REPEAT_LENGTH] for start in range(len(text) - REPEAT_LENGTH + 1)]
     fresh = len(set(runs)) / len(runs) if runs else 1
-    if not block.is_doubtful or block.kind not in PROSE or fresh > MAX_ECHOING_FRESH_SHARE:
+    if not block.is_doubtful or block.kind not in PROSE or fresh > MAX_FRESH_SHARE:
         return block
     return block.model_copy(update={"confidence": round(block.confidence * fresh**2, 3)})

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from ...document.schema import Block, Style
+from ....layout.text.glyphs import Style
+from ...document.schema import Block
 from ...text.symbols import letters_and_digits, printed
 
 

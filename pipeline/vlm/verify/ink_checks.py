@@ -5,8 +5,9 @@ from rapidfuzz import fuzz
 from ....layout.geometry import Box
 from ....layout.pixels.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ....layout.regions import Kind
-from ...document.schema import Block
-from ...routing.analysis import PageAnalysis
+from ...document.findings import FindingCode
+from ...document.schema import Block, BlockState
+from ...routing.analysis import Draft, PageAnalysis
 from ...text.symbols import letters_and_digits
 from .coverage import written
 
@@ -63,8 +64,8 @@ def text_in_figures(blocks: list[Block], ink: Ink) -> dict[Box, list[InkText]]:
 
 
 def ink_coverage(blocks: list[Block], ink: Ink, with_empty: bool = False) -> float:
-    """A block that was placed but not read has no confidence, and counts only `with_empty`."""
-    blocks = [block for block in blocks if with_empty or block.confidence]
+    """A block that was placed but not read counts only `with_empty`."""
+    blocks = [block for block in blocks if with_empty or block.state is not BlockState.UNREAD]
     total = sum(line.characters for line in ink.lines)
     covered = sum(line.characters for line in ink.lines if _is_covered(line, blocks))
     return round(covered / total, 3) if total else float(bool(blocks))
@@ -77,9 +78,9 @@ def _is_covered(text: InkText, blocks: list[Block]) -> bool:
     return sum(text.box.overlap_ratio(box) for box in boxes) >= MIN_COVERED_SHARE
 
 
-def compare_with_layer(blocks: list[Block], analysis: PageAnalysis) -> None:
+def compare_with_layer(blocks: list[Block], analysis: PageAnalysis, draft: Draft) -> None:
     """Prose that a text layer bears out is right. Where a sound layer does not, the reading is wrong."""
-    layer = letters_and_digits("".join(passage.text for passage in analysis.passages))
+    layer = letters_and_digits("".join(passage.text for passage in draft.passages))
     for block in blocks:
         read = written(block)
         if block.kind in (Kind.FORMULA, Kind.TABLE) or min(len(read), len(layer)) < MIN_COMPARED_CHARACTERS:
@@ -87,6 +88,10 @@ def compare_with_layer(blocks: list[Block], analysis: PageAnalysis) -> None:
         agreement = round(fuzz.partial_ratio(read, layer) / 100, 3)
         if agreement >= MIN_AGREEMENT:
             block.confidence = max(block.confidence, agreement)
-        elif analysis.trust_passages:
+        elif draft.is_sound:
             block.confidence = min(block.confidence, agreement)
-            analysis.warn("the model and the text layer disagree on the text at {}", block.bbox)
+            analysis.report(
+                FindingCode.TEXT_MISMATCH,
+                "the model and the text layer disagree on the text at {}",
+                block.bbox,
+            )

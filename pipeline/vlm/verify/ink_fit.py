@@ -3,8 +3,9 @@
 from statistics import median
 
 from ....layout.pixels.ink import Ink
-from ...document.schema import Block, Style
-from ...document.spans import UNSPACED
+from ....layout.text.glyphs import Style
+from ....layout.text.writing_systems import UNSPACED
+from ...document.schema import Block
 from .confidence import PROSE
 
 LATIN_WIDTH = 0.47  # of a letter or a space, in heights of its line. A Chinese character has 1.

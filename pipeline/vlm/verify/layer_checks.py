@@ -5,7 +5,8 @@ from collections import Counter
 
 from rapidfuzz import fuzz, process
 
-from ...document.schema import Block, Span, Style, plain_text
+from ....layout.text.glyphs import Style
+from ...document.schema import Block, Span, plain_text
 from ...text.symbols import COMMANDS, letters_and_digits, printed
 
 MIN_PLACED_SHARE = 0.9  # of a table's characters, for the model's structure to be taken

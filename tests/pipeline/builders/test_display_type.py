@@ -1,5 +1,5 @@
+from pagelift.layout.text.glyphs import Style
 from pagelift.pipeline import Kind, Span
-from pagelift.pipeline.document.schema import Style
 from pagelift.pipeline.passes import refine
 from tests.fixtures import PROSE, block, pages
 

@@ -20,7 +20,11 @@ def page_of(*lines):
 
 def read(page, kind):
     words = read_layer(page).visible
-    return blocks_from(words, with_headings([Region(kind, Box(60, 80, 560, 400))], words, page), 1)
+    return blocks_from(
+        words,
+        with_headings([Region(kind, Box(60, 80, 560, 400))], words, read_layer(page).tagged_headings),
+        1,
+    )
 
 
 def tag(page, *names):

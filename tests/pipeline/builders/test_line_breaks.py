@@ -1,10 +1,10 @@
 import pytest
 
 from pagelift.layout.regions import Region
+from pagelift.layout.text.glyphs import Style
 from pagelift.pipeline import Box, Kind, Span
 from pagelift.pipeline.builders.blocks import blocks_from
 from pagelift.pipeline.builders.heading_regions import with_headings
-from pagelift.pipeline.document.schema import Style
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.readers.pdf.text_layer import read_layer
 from tests.fixtures import PROSE, block, new_pdf, pages
@@ -20,7 +20,11 @@ def read(*lines, kind=Kind.PARAGRAPH, font="helv"):
         face, size = {"`": ("cour", 11), "#": ("hebo", 14)}.get(text[:1], (font, 11))
         page.insert_text((72, 100 + 14 * index), text.lstrip("`#"), fontname=face, fontsize=size)
     words = read_layer(page).visible
-    return blocks_from(words, with_headings([Region(kind, Box(60, 80, 560, 400))], words, page), 1)
+    return blocks_from(
+        words,
+        with_headings([Region(kind, Box(60, 80, 560, 400))], words, read_layer(page).tagged_headings),
+        1,
+    )
 
 
 @pytest.mark.parametrize(

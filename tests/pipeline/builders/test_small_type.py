@@ -1,8 +1,8 @@
 import pytest
 
 from pagelift.layout.regions import Region
+from pagelift.layout.text.glyphs import Style
 from pagelift.pipeline import Box, Kind, Span
-from pagelift.pipeline.document.schema import Style
 from pagelift.pipeline.passes import refine
 from tests.fixtures import block, new_pdf, pages, read_page, set_in_line
 

@@ -50,7 +50,7 @@ def seen(rows, columns, row=0):
 
 def read(page, *regions):
     words = read_layer(page).visible
-    return blocks_from(words, with_tables(list(regions), words, page.get_drawings()), 1)
+    return blocks_from(words, with_tables(list(regions), words, read_layer(page).drawings), 1)
 
 
 def rows_of(table):
@@ -206,6 +206,6 @@ def test_a_table_on_its_side_among_upright_text(page, angle):
     frame(table, range(4), range(3))
     page.show_pdf_page(pymupdf.Rect(0, 100, 300, 600), table.parent, rotate=angle)
     write(page, PROSE, 320, 100, width=200)
-    outline = Box.around(Box(*path["rect"]) for path in page.get_drawings())
+    outline = Box.around(Box(*path["rect"]) for path in read_layer(page).drawings)
     found = next(block for block in read(page, Region(Kind.TABLE, outline)) if block.kind is Kind.TABLE)
     assert rows_of(found) == FIGURES

@@ -1,9 +1,9 @@
 import pytest
 
+from pagelift.layout.text.glyphs import Style
 from pagelift.pipeline import Kind, Span
-from pagelift.pipeline.document.schema import Style
+from pagelift.pipeline.document.file_info import Bookmark
 from pagelift.pipeline.passes import refine
-from pagelift.pipeline.routing.analysis import Bookmark
 from tests.fixtures import PROSE, block, pages
 
 BOLD, ITALIC = (Style.BOLD,), (Style.ITALIC,)

@@ -41,7 +41,7 @@ def test_a_page_that_kills_or_hangs_its_reader_twice_is_unread_and_the_rest_is_d
 
     def sabotage(worker, message):
         task, arguments = message
-        if task.startswith("survey") and arguments[1] == 2:
+        if task.startswith("analyse") and arguments[1] == 2:
             tries.append(task)
             (process := psutil.Process(worker._process.pid)).suspend()
             if harm == "kill":
@@ -59,7 +59,7 @@ def test_a_page_that_kills_or_hangs_its_reader_twice_is_unread_and_the_rest_is_d
     with Parser(mode="text", limits=Deadline()) as parser:
         document = parser.parse(saved(prose_pdf(2), tmp_path / "a.pdf"))
     assert [page.status for page in document.pages] == ["read", "unread"]
-    assert (document.status, tries) == ("partial", ["survey", "survey_frugally"])
+    assert (document.status, tries) == ("partial", ["analyse", "analyse_bare"])
     assert cause in document.pages[1].warnings[0]
 
 

@@ -1,5 +1,5 @@
 from pagelift.layout.rotation import Rotation
-from pagelift.pipeline.extraction import PageResult
+from pagelift.pipeline.document.page_result import PageResult
 from pagelift.pipeline.runtime.checkpoint import Checkpoint
 from tests.fixtures import block, pages
 

@@ -31,8 +31,8 @@ def test_the_lowest_turn_goes_first_and_a_cancelled_errand_leaves_the_line():
 def test_cancelling_a_document_cancels_its_requests_to_the_engine(tmp_path):
     task, engine, pending = PageTask(7), Scripted(), Future()
     engine.submit = lambda request: engine.requests.append(request) or pending
-    survey = worker.survey(identify(saved(prose_pdf(), tmp_path / "a.pdf")), 1, "vlm")
+    analysis = worker.analyse(identify(saved(prose_pdf(), tmp_path / "a.pdf")), 1, "vlm")
     threading.Thread(target=lambda: wait_until(lambda: engine.requests) or task.document.cancel()).start()
     with pytest.raises(CancelledError):
-        extract_page(survey, engine, task)
+        extract_page(analysis, engine, task)
     assert (pending.cancelled(), engine.requests[0].priority) == (True, 7)

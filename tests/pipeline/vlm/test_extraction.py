@@ -32,7 +32,7 @@ def extract(tmp_path):
     write(page, PROSE, 72, 100)
     write(page, SECOND, 72, 400)
     source = identify(saved(pdf, tmp_path / "a.pdf"))
-    return lambda engine: extract_page(worker.survey(source, 1, "vlm"), engine)
+    return lambda engine: extract_page(worker.analyse(source, 1, "vlm"), engine)
 
 
 def test_a_full_reading_needs_one_request_with_the_layer_as_its_draft(extract):
@@ -94,7 +94,7 @@ def test_a_disagreement_with_the_text_layer_is_flagged(extract):
 
 
 def stacked_formula(answer):
-    result = extract_page(worker.survey(identify(SAMPLE), 1, "auto"), Scripted(answer))
+    result = extract_page(worker.analyse(identify(SAMPLE), 1, "auto"), Scripted(answer))
     return [block for block in result.blocks if block.kind is Kind.FORMULA][1], result
 
 

@@ -1,5 +1,7 @@
 """Pages that have only pixels, against a scripted engine."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -33,12 +35,13 @@ def picture():
 
 @pytest.fixture
 def read(tmp_path):
-    def run(image, engine, **survey_changes):
+    def run(image, engine, **changes):
         image.save(tmp_path / "a.png", dpi=(144, 144))
         source = identify(tmp_path / "a.png")
-        survey = worker.survey(source, 1, "auto")
-        vars(survey).update(survey_changes)
-        result = extract_page(survey, engine)
+        analysis = worker.analyse(source, 1, "auto")
+        if changes:
+            analysis = replace(analysis, vlm_work=analysis.vlm_work._replace(**changes))
+        result = extract_page(analysis, engine)
         return assemble(source.path, worker.describe(source), [result], result.images, "")
 
     return run
@@ -61,7 +64,7 @@ def test_a_skewed_scan_is_shown_straight(read, picture):
 
 def test_where_the_ink_leaves_doubt_the_better_reading_tells_which_way_is_up(read, picture):
     engine = Scripted(Said(element("ssoue"), probability=0.5), element(PROSE * 4))
-    assert texts(read(picture, engine, other_turns=[180])) == [PROSE * 4]
+    assert texts(read(picture, engine, other_rotations=(180,))) == [PROSE * 4]
     assert engine.picture(1).image.tobytes() == picture.rotate(180).tobytes()
 
 

@@ -22,7 +22,7 @@ SEEN = element(SECOND, 236, 257, left=58, right=440)
 @pytest.fixture
 def extract(tmp_path):
     return lambda pdf, engine, mode="auto": extract_page(
-        worker.survey(identify(saved(pdf, tmp_path / "a.pdf")), 1, mode), engine
+        worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, mode), engine
     )
 
 

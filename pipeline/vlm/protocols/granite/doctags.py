@@ -6,15 +6,17 @@ from collections.abc import Iterator
 
 from .....layout.geometry import Box
 from .....layout.regions import Kind
+from .....layout.text.glyphs import Style
 from .....vlm_engine import Answer
-from ....document.schema import Block, Location, Span, Style
+from ....document.schema import Block, Location, Span
 from ....text.latex import tidy_latex
+from ...blocks import unread_block, vlm_block
 from ...verify.confidence import Confidence
 from ..otsl import otsl_cells
 from .inline import model_spans
 
 GRID = 500  # locations count from 0 to this along each side of the image
-MAX_REFRAINS = 3  # blocks made of just the same characters
+MAX_REPEATS = 3  # blocks made of just the same characters
 
 KINDS = {
     "title": Kind.TITLE,
@@ -58,15 +60,15 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
         is_whole = closed or end < len(text) or answer.finish_reason == "stop" or kind is Kind.FIGURE
         read = list(_blocks(kind, TICK_BOXES.get(tag, "") + content, location, score)) if is_whole else []
         if not read and (not is_whole or kind in (Kind.TABLE, Kind.FORMULA)):
-            read = [Block(kind=kind, source="model", confidence=0, locations=[location])]
+            read = [unread_block(kind, location)]
         blocks += read
-    return blocks if answer.finish_reason == "stop" else _without_refrains(blocks)
+    return blocks if answer.finish_reason == "stop" else _without_repeated_blocks(blocks)
 
 
-def _without_refrains(blocks: list[Block]) -> list[Block]:
+def _without_repeated_blocks(blocks: list[Block]) -> list[Block]:
     """An answer that never ended has often gone on down the page, sure of one line over and over."""
     counts = Counter(frozenset(block.text) for block in blocks)
-    return [b for b in blocks if not b.text or counts[frozenset(b.text)] <= MAX_REFRAINS]
+    return [b for b in blocks if not b.text or counts[frozenset(b.text)] <= MAX_REPEATS]
 
 
 def crop_block(answer: Answer, kind: Kind, view: Location) -> Block | None:
@@ -83,7 +85,7 @@ def _fractions(opening: re.Match[str]) -> Box:
 
 def _blocks(kind: Kind, content: str, location: Location, confidence: float) -> Iterator[Block]:
     """The element as a block, unless it is empty."""
-    block = Block(kind=kind, source="model", confidence=confidence, locations=[location])
+    block = vlm_block(kind, location, confidence)
     if kind is Kind.TABLE and (cells := otsl_cells(content, lambda text: model_spans(_without_markup(text)))):
         block.cells = cells
     elif kind is Kind.FORMULA:

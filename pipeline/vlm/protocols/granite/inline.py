@@ -2,7 +2,8 @@
 
 import re
 
-from ....document.schema import Span, Style
+from .....layout.text.glyphs import Style
+from ....document.schema import Span
 from ....document.spans import merged
 from ....text.latex import tidy_latex
 from .chinese import mended_chinese

@@ -16,8 +16,9 @@ from .....vlm_engine import DRAFT_GAP, Answer, Picture, Request, TileGrid
 from .....vlm_engine.settings import ACCELERATOR_MODEL
 from ....document.schema import Block, Location
 from ....document.spans import continued
+from ...blocks import vlm_block
 from ...verify.confidence import mean_confidence
-from ..interface import Ask, Crop, View, VlmProtocol
+from ..interface import Ask, Crop, View
 from .doctags import crop_block, page_blocks
 from .paper import on_clean_paper
 from .sheets import PAGE_PIXELS, PAGE_TILES, TILE_PIXELS, Stack, laid_on, sheet_of, shortest_sheet
@@ -61,9 +62,6 @@ class GraniteProtocol:
         read = _read_groups(crops, _grouped(crops), ask)
         read |= _read_groups(crops, [[index] for index in range(len(crops)) if index not in read], ask)
         return [read[index] for index in range(len(crops))]
-
-
-READER: VlmProtocol = GraniteProtocol()
 
 
 def _page_request(view: View) -> Request:
@@ -168,10 +166,9 @@ def _as_one(blocks: list[Block], crop: Crop) -> Block | None:
     blocks = [block for block in blocks if block.spans]
     if not blocks or (crop.kind is Kind.CODE and len(blocks) > 1):
         return None
-    spans, confidence = reduce(continued, (block.spans for block in blocks)), mean_confidence(blocks)
-    return Block(
-        kind=crop.kind, source="model", confidence=confidence, locations=[crop.view.location], spans=spans
-    )
+    joined = vlm_block(crop.kind, crop.view.location, mean_confidence(blocks))
+    joined.spans = reduce(continued, (block.spans for block in blocks))
+    return joined
 
 
 def _draft(views: list[View]) -> str:

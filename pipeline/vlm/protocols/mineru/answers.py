@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from .....layout.geometry import Box
 from .....layout.regions import Kind
+from .....layout.text.glyphs import Style
 from .....vlm_engine import Answer
-from ....document.schema import Block, Location, Span, Style
+from ....document.schema import Block, Location, Span
 from ....document.spans import merged
 from ....text.latex import tidy_latex
+from ...blocks import unread_block, vlm_block
 from ...verify.confidence import Confidence
 from ..otsl import otsl_cells
 from .html_table import html_cells
@@ -80,14 +82,12 @@ def layout_regions(text: str) -> list[LaidOut]:
 def region_block(kind: Kind, answer: Answer | None, location: Location) -> Block | None:
     """None if the region holds nothing. A figure needs no answer."""
     if kind is Kind.FIGURE:
-        return Block(kind=kind, source="model", confidence=1, locations=[location])
+        return vlm_block(kind, location, 1)
     if not answer or (text := answer.text.strip()) == NO_TEXT:
         return None
     if answer.finish_reason != "stop":  # it has its place, and is read again
-        return Block(kind=kind, source="model", confidence=0, locations=[location])
-    block = Block(
-        kind=kind, source="model", confidence=Confidence(answer).of(0, len(text)), locations=[location]
-    )
+        return unread_block(kind, location)
+    block = vlm_block(kind, location, Confidence(answer).of(0, len(text)))
     read_cells = html_cells if text.startswith("<table") else otsl_cells
     if kind is Kind.TABLE and (cells := read_cells(text, _spans)):
         block.cells = cells

@@ -9,7 +9,7 @@ from .....layout.pixels.ink import Ink
 from .....layout.regions import Kind
 from .....vlm_engine import Answer, Message, Picture, Request, Sampling
 from ....document.schema import Block, Location
-from ..interface import Ask, Crop, View, VlmProtocol
+from ..interface import Ask, Crop, View
 from .answers import LaidOut, layout_regions, region_block
 
 SYSTEM = Message("system", ("You are a helpful assistant.",))
@@ -44,9 +44,6 @@ class MineruProtocol:
         return [
             _crop_block(crop, answer) if answer else None for crop, answer in zip(crops, answers, strict=True)
         ]
-
-
-READER: VlmProtocol = MineruProtocol()
 
 
 def _crop_block(crop: Crop, answer: Answer) -> Block | None:

@@ -1,0 +1,29 @@
+"""The layout stage: choosing a detector for a page, and correcting the figures and tables that it finds."""
+
+from collections.abc import Callable
+
+from ..regions import Region
+from ..tables.regions import with_tables
+from ..text.page_text import PageText
+from ..text.runs import Run, runs_of
+from . import geometry
+from .figures import find_artwork, with_figures
+
+Detector = Callable[[PageText], list[Region]]
+
+
+def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
+    """In no order. Without a layout model, geometry alone finds them."""
+    artwork = find_artwork(text)
+    runs = list(runs_of(text.words))
+    regions = geometry.find_regions(runs, text.box, artwork)
+    if model and text.words and not _is_bare_prose(text, runs, regions):
+        regions = model(text)
+    return with_tables(with_figures(regions, text, artwork), text.words, text.drawings)
+
+
+def _is_bare_prose(text: PageText, runs: list[Run], regions: list[Region]) -> bool:
+    """On such a page a model could find nothing more."""
+    if text.drawings or text.bitmaps or not all(word.is_horizontal for word in text.words):
+        return False
+    return geometry.is_plain(runs, regions)

@@ -1,0 +1,60 @@
+"""A glyph with its place and its style, and a line of them as a reader found it."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+
+from ..geometry import Box
+
+UNKNOWN = "\ufffd"  # the text of a glyph whose meaning is not known
+
+# In type sizes. A font's own box can be three times as tall as its letters, so glyphs take theirs from these.
+ASCENT = 0.75
+DESCENT = 0.2
+
+
+class Style(StrEnum):
+    BOLD = "bold"
+    ITALIC = "italic"
+    STRIKE = "strike"
+    CODE = "code"
+    MATH = "math"  # the span's text is LaTeX
+    SUPERSCRIPT = "superscript"
+    SUBSCRIPT = "subscript"
+
+
+class Alphabet(Enum):
+    TEXT = auto()
+    MATH = auto()
+    CALLIGRAPHIC = auto()  # a mathematical font whose capitals are; likewise the next two
+    BLACKBOARD = auto()
+    FRAKTUR = auto()
+    EXTENSION = auto()  # TeX's tall brackets and operators, which hang from their origin
+
+
+@dataclass(slots=True)
+class Glyph:
+    text: str
+    box: Box
+    size: float
+    baseline: float  # its y; its x if it is not horizontal
+    styles: tuple[Style, ...] = ()
+    alphabet: Alphabet = Alphabet.TEXT
+    colour: int | None = 0  # 0xRRGGBB; none if the letter is a window on a gradient or a picture
+    opacity: float = 1.0
+    font: str = ""
+    link: str | None = None
+    bar: Box | None = None  # of the fraction or root that it stands in
+
+    @property
+    def is_space(self) -> bool:
+        return self.text.isspace()
+
+    def without_bar(self) -> "Glyph":
+        return replace(self, bar=None)
+
+
+@dataclass(frozen=True)
+class Line:
+    glyphs: list[Glyph]
+    paragraph: int
+    angle: int  # degrees counter-clockwise, from 0 to 359; 0 if it is near that

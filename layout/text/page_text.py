@@ -1,0 +1,27 @@
+"""What a reader knows of a page before any layout. It is plain data, and holds nothing of a PDF library's."""
+
+from dataclasses import dataclass, field
+
+from ..drawings import Drawing
+from ..geometry import Box
+from ..regions import Region
+from .marginalia import Marginalia
+from .words import Word
+
+
+@dataclass(frozen=True)
+class PageText:
+    """All boxes are in points on the upright page."""
+
+    box: Box
+    words: list[Word]  # of the body
+    marginalia: list[Marginalia] = field(default_factory=list)
+    hidden: list[Word] = field(default_factory=list)  # not drawn, covered, or in the background's colour
+    drawings: list[Drawing] = field(default_factory=list)
+    bitmaps: list[Box] = field(default_factory=list)
+    tagged_headings: list[Region] = field(default_factory=list)  # as the file's own structure tags give them
+    has_text_off_page: bool = False
+
+    @property
+    def visible(self) -> list[Word]:
+        return self.words + [word for _, group in self.marginalia for word in group]

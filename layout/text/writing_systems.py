@@ -1,0 +1,21 @@
+"""What layout must know of writing systems: which have no spaces, and which run from right to left."""
+
+import re
+import unicodedata
+
+# Scripts written without spaces between words: Chinese and Japanese, with their punctuation.
+UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0002ffff]")
+_CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "d", "AN": "d", "CS": ".", "ES": ".", "ET": "%"}
+
+
+def runs_right_to_left(text: str) -> bool:
+    classes = "" if text.isascii() else "".join(map(direction_class, text))
+    return classes.count("R") > classes.count("L")
+
+
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and "R" in map(direction_class, text)
+
+
+def direction_class(character: str) -> str:
+    return _CLASSES.get(unicodedata.bidirectional(character), " ")

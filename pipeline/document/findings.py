@@ -1,0 +1,101 @@
+"""Findings: what a page lost, what is in doubt, and what was left out on purpose."""
+
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from ...layout.geometry import Box
+from .boxes import RoundedBox, rounded
+
+# info: nothing to do. review: the result may be wrong. loss: something on the page is not in the result.
+Severity = Literal["info", "review", "loss"]
+
+PLACE = "{}"  # in a message, stands for the finding's box
+
+
+class FindingCode(StrEnum):
+    """docs/findings.md explains each."""
+
+    HIDDEN_TEXT = "hidden_text"
+    TEXT_OFF_PAGE = "text_off_page"
+
+    OCR_LAYER_UNCHECKED = "ocr_layer_unchecked"
+    GARBLED_FONT = "garbled_font"
+    STRUCTURE_UNREAD = "structure_unread"
+    LOW_CONFIDENCE = "low_confidence"
+    TEXT_MISMATCH = "text_mismatch"
+    FORMULA_MISMATCH = "formula_mismatch"
+    TABLE_MISMATCH = "table_mismatch"
+    EQUATION_NUMBER_UNREAD = "equation_number_unread"
+    MODEL_REFUSED = "model_refused"
+    UNCLASSIFIED = "unclassified"
+
+    NO_TEXT_LAYER = "no_text_layer"
+    PICTURED_TEXT = "pictured_text"
+    TEXT_UNREAD = "text_unread"
+    PAGE_ILLEGIBLE = "page_illegible"
+    PAGE_DAMAGED = "page_damaged"
+    IMAGE_TOO_LARGE = "image_too_large"
+    READER_CRASHED = "reader_crashed"
+    READER_TIMEOUT = "reader_timeout"
+    READER_OUT_OF_MEMORY = "reader_out_of_memory"
+    READER_UNAVAILABLE = "reader_unavailable"
+    INTERNAL_ERROR = "internal_error"
+
+    @property
+    def severity(self) -> Severity:
+        if self in _INFO:
+            return "info"
+        return "review" if self in _REVIEW else "loss"
+
+    @property
+    def is_retryable(self) -> bool:
+        """Whether another try, perhaps under higher limits, could read more."""
+        return self in _RETRYABLE
+
+
+_INFO = {FindingCode.HIDDEN_TEXT, FindingCode.TEXT_OFF_PAGE}
+_REVIEW = {
+    FindingCode.OCR_LAYER_UNCHECKED,
+    FindingCode.GARBLED_FONT,
+    FindingCode.STRUCTURE_UNREAD,
+    FindingCode.LOW_CONFIDENCE,
+    FindingCode.TEXT_MISMATCH,
+    FindingCode.FORMULA_MISMATCH,
+    FindingCode.TABLE_MISMATCH,
+    FindingCode.EQUATION_NUMBER_UNREAD,
+    FindingCode.MODEL_REFUSED,
+    FindingCode.UNCLASSIFIED,
+}
+_RETRYABLE = {
+    FindingCode.READER_CRASHED,
+    FindingCode.READER_TIMEOUT,
+    FindingCode.READER_OUT_OF_MEMORY,
+    FindingCode.READER_UNAVAILABLE,
+}
+
+
+class Finding(BaseModel, frozen=True):
+    """`message` is for a person and names no option: each front end adds its own remedy, by `code`."""
+
+    code: FindingCode
+    severity: Severity
+    message: str
+    bbox: RoundedBox | None = None  # on the page as displayed
+
+    @classmethod
+    def of(cls, code: FindingCode, message: str, bbox: Box | None = None) -> Self:
+        if bbox:
+            bbox = rounded(bbox)
+            message = message.replace(PLACE, str(bbox), 1)
+        return cls(code=code, severity=code.severity, message=message, bbox=bbox)
+
+    @property
+    def needs_review(self) -> bool:
+        return self.severity != "info"
+
+    @property
+    def summary(self) -> str:
+        """The message without its coordinates, for a front end that shows the box itself."""
+        return self.message.replace(f" at {self.bbox}", "", 1)

@@ -1,0 +1,32 @@
+"""A PDF page's vector graphics."""
+
+from typing import Any
+
+import pymupdf
+
+from ....layout.drawings import Drawing, Segment, Shape
+from ....layout.geometry import Box
+
+
+def read_drawings(page: pymupdf.Page) -> list[Drawing]:
+    return [_drawing(path) for path in page.get_cdrawings()]
+
+
+def _drawing(path: dict[str, Any]) -> Drawing:
+    shows_fill = path.get("fill") and path.get("fill_opacity") != 0
+    return Drawing(
+        box=Box(*path["rect"]),
+        segments=[_segment(*item) for item in path["items"]],
+        is_stroked="s" in path["type"],
+        is_filled="f" in path["type"],
+        fill=path["fill"] if shows_fill else None,
+    )
+
+
+def _segment(operator: str, *operands: Any) -> Segment:
+    if operator == "re":
+        return Segment(Shape.RECTANGLE, Box.between(*operands[0]))
+    if operator == "qu":
+        quad = pymupdf.Quad(operands[0])
+        return Segment(Shape.RIGHT_QUAD if quad.is_rectangular else Shape.OTHER_QUAD, Box(*quad.rect))
+    return Segment(Shape.LINE if operator == "l" else Shape.CURVE, Box.between(*operands[0], *operands[-1]))

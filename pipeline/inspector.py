@@ -7,8 +7,11 @@ from typing import Any
 
 from PIL.Image import Image
 
+from ..layout.geometry import Box
+from ..layout.pixels.raster import Raster
 from .document.errors import InputError
 from .document.highlight import Highlight
+from .document.schema import Page
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
 from .readers.interface import VlmNeed
@@ -16,7 +19,7 @@ from .runtime.pool import PageWorkers
 from .runtime.scheduling import PageTask
 
 WORKERS = 2
-GLANCED_PAGES = 50  # in one task, which has a page's deadline
+FORECAST_BATCH = 50  # in one task, which has a page's deadline
 
 
 class Inspector:
@@ -32,7 +35,7 @@ class Inspector:
 
     def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[VlmNeed]:
         numbers = self.page_numbers(path, pages, password)
-        runs = (numbers[start : start + GLANCED_PAGES] for start in range(0, len(numbers), GLANCED_PAGES))
+        runs = (numbers[start : start + FORECAST_BATCH] for start in range(0, len(numbers), FORECAST_BATCH))
         needs = Counter[VlmNeed]()
         for run in runs:
             try:
@@ -45,9 +48,15 @@ class Inspector:
         picture: Image = self._ask("picture", path, password, number, longest_side)
         return picture
 
-    def excerpt(self, path: Path, numbers: list[int], marks: Sequence[Highlight] = ()) -> bytes:
-        """A PDF of those pages, with the marks drawn on them."""
-        return bytes(self._ask("excerpt", path, None, numbers, marks))
+    def crops(self, path: Path, page: Page, boxes: list[Box], longest_side: int) -> list[Image]:
+        """Parts of the page, when that is drawn at so many pixels."""
+        picture = self.picture(path, page.number, longest_side)
+        raster = Raster(picture, picture.width / page.width)
+        return [raster.crop(box) for box in boxes]
+
+    def excerpt(self, path: Path, numbers: list[int], highlights: Sequence[Highlight] = ()) -> bytes:
+        """A PDF of those pages, with the highlights drawn on them."""
+        return bytes(self._ask("excerpt", path, None, numbers, highlights))
 
     def close(self) -> None:
         self._workers.close()

@@ -141,7 +141,7 @@ class Page(BaseModel):
 
     @property
     def needs_review(self) -> bool:
-        return any(finding.needs_review for finding in self.findings)
+        return self.status == "unread" or any(finding.needs_review for finding in self.findings)
 
     @property
     def is_final(self) -> bool:

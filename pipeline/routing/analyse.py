@@ -40,6 +40,7 @@ def analyse_page(source: SourcePage, number: int, mode: Mode, layout: Layout) ->
             return _from_layer(analysis, evidence, mode, detector)
         case Route.PARTIAL_LAYER:
             page.status = "unread"
+            analysis.report(FindingCode.NO_TEXT_LAYER, "much of this page's text is not in its text layer")
             return _from_layer(analysis, evidence, mode, detector)
         case Route.EMBEDDED_OCR:
             analysis.report(

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from itertools import count, groupby
 from pathlib import Path
 
-from ...layout.pixels.raster import Raster
 from ...pipeline import Block, Document, Kind
 from ...pipeline.document.highlight import Highlight
 from ...pipeline.inspector import Inspector
@@ -78,15 +77,16 @@ def _json(content: object) -> bytes:
 
 
 def _pictures(document: Document, source: Path, inspector: Inspector) -> Iterator[tuple[str, bytes]]:
-    widths = {page.number: page.width for page in document.pages}
+    pages = {page.number: page for page in document.pages}
     pictured = sorted(
         (block for block in document.blocks if block.kind in PICTURED), key=lambda block: block.page
     )
-    for number, blocks in groupby(pictured, key=lambda block: block.page):
-        page = inspector.picture(source, number, MAX_PAGE_PIXELS)
-        raster = Raster(page, page.width / widths[number])
-        for block in blocks:
-            raster.crop(block.bbox).save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
+    for number, group in groupby(pictured, key=lambda block: block.page):
+        blocks = list(group)
+        crops = inspector.crops(source, pages[number], [block.bbox for block in blocks], MAX_PAGE_PIXELS)
+        for block, crop in zip(blocks, crops, strict=True):
+            file = io.BytesIO()
+            crop.save(file, "JPEG", quality=JPEG_QUALITY)
             yield f"images/{picture_name(block)}", file.getvalue()
 
 

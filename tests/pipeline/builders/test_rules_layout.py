@@ -13,7 +13,7 @@ ROWS = [("Port", "Ships", "Tons"), ("Leith", "12", "3,400"), ("Hull", "7", "950"
 
 @pytest.fixture
 def blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(model, "find_regions", lambda _: pytest.fail("the model was asked"))
+    monkeypatch.setattr(model, "find_regions", lambda *_: pytest.fail("the model was asked"))
     return lambda pdf, layout="rules": (
         worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, "text", layout).blocks
     )

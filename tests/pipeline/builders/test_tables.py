@@ -206,6 +206,6 @@ def test_a_table_on_its_side_among_upright_text(page, angle):
     frame(table, range(4), range(3))
     page.show_pdf_page(pymupdf.Rect(0, 100, 300, 600), table.parent, rotate=angle)
     write(page, PROSE, 320, 100, width=200)
-    outline = Box.around(Box(*path["rect"]) for path in read_layer(page).drawings)
+    outline = Box.around(drawing.box for drawing in read_layer(page).drawings)
     found = next(block for block in read(page, Region(Kind.TABLE, outline)) if block.kind is Kind.TABLE)
     assert rows_of(found) == FIGURES

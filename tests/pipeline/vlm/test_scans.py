@@ -104,7 +104,7 @@ def test_an_improbable_block_gives_way_to_a_surer_reading_or_stays_flagged(read,
 def test_nonsense_is_withheld_and_the_stronger_model_is_named(read, picture):
     document = read(picture, Scripted(Said(paragraphs(*["天岁赞料" * 30] * 4), probability=0.5)))
     assert (document.status, document.markdown) == ("failed", f"![]({document.blocks[0].image})\n")
-    assert "--model opendatalab/MinerU2.5" in document.pages[0].warnings[0]
+    assert "the model opendatalab/MinerU2.5" in document.pages[0].warnings[0]
 
 
 def test_an_empty_table_is_read_from_its_crop_where_equal_rows_are_no_loop(read, picture):

@@ -106,7 +106,7 @@ def test_text_that_is_only_a_picture_is_read_or_reported(extract, add):
     result = extract(pdf, Scripted(SEEN))
     assert [(b.text, b.source) for b in result.blocks] == [(FIRST, "text_layer"), (SECOND, "model")]
     blind = extract(pdf, None, "text").page
-    assert "only a picture; --mode auto reads it" in blind.warnings[0]
+    assert [finding.code for finding in blind.findings] == ["pictured_text"]
     assert blind.coverage < 0.8
 
 

@@ -4,18 +4,15 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from ...layout.regions import Kind
 from ..document.schema import Block, Location
-from ..options import MIN_CHUNK_SIZE, RenderOptions, TableFormat
+from ..options import MIN_CHUNK_SIZE, TableFormat
 from .cutting import cut_to_fit
 from .markdown import render_markdown
-
-if TYPE_CHECKING:
-    from ..result import Document
 
 ID_DIGITS = 24
 MAX_LEAD_SHARE = 0.25  # of a chunk
@@ -126,8 +123,3 @@ def _is_caption_of_the_first(before: Block, caption: Block, after: Block) -> boo
 
 def _text(blocks: list[Block], tables: TableFormat) -> str:
     return render_markdown(blocks, tables).rstrip("\n")
-
-
-def chunk_lines(document: "Document", options: RenderOptions) -> str:
-    chunks = chunks_of(document.blocks, document.sha256, options.chunk_size, options.tables)
-    return "".join(f"{chunk.model_dump_json()}\n" for chunk in chunks)

@@ -1,27 +1,49 @@
 """The forms in which a document can be written. The command line, the service and `save` offer each."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
+from ..document.schema import Block, Page
 from ..options import RenderOptions
-from .chunks import chunk_lines
-from .markdown import document_markdown
+from .chunks import chunks_of
+from .markdown import render_markdown
 
-if TYPE_CHECKING:
-    from ..result import Document
+
+class Renderable(Protocol):
+    """What the formats need of a document."""
+
+    sha256: str
+    pages: list[Page]
+    blocks: list[Block]
+
+    def to_json(self) -> str: ...
 
 
 class Format(NamedTuple):
     suffix: str
     media_type: str
-    render: "Callable[[Document, RenderOptions], str]"
+    render: Callable[[Renderable, RenderOptions], str]
+
+
+def _chunk_lines(document: Renderable, options: RenderOptions) -> str:
+    chunks = chunks_of(document.blocks, document.sha256, options.chunk_size, options.tables)
+    return "".join(f"{chunk.model_dump_json()}\n" for chunk in chunks)
+
+
+def _json(document: Renderable, _: RenderOptions) -> str:
+    return document.to_json()
+
+
+def _markdown(document: Renderable, options: RenderOptions) -> str:
+    marked_pages = document.pages if options.page_markers else []
+    return render_markdown(document.blocks, options.tables, marked_pages)
 
 
 # In the order in which they are written. A result is whole once its Markdown is there, so that stays last.
 FORMATS = {
-    "chunks": Format(".chunks.jsonl", "application/jsonl", chunk_lines),
-    "json": Format(".json", "application/json", lambda document, _: document.to_json()),
-    "markdown": Format(".md", "text/markdown; charset=utf-8", document_markdown),
+    "chunks": Format(".chunks.jsonl", "application/jsonl", _chunk_lines),
+    "json": Format(".json", "application/json", _json),
+    "markdown": Format(".md", "text/markdown; charset=utf-8", _markdown),
 }
 ALWAYS_SAVED = ("json", "markdown")
 
@@ -33,5 +55,5 @@ def format_named(name: str) -> Format:
 
 
 def file_names(stem: str) -> list[str]:
-    """Those that a result may have, beside its images."""
+    """The files that a result may have, besides its images."""
     return [stem + each.suffix for each in FORMATS.values()]

@@ -3,17 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
 from ..document.schema import Block, Page, Span
-from ..options import RenderOptions, TableFormat
+from ..options import TableFormat
 from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
-
-if TYPE_CHECKING:
-    from ..result import Document
 
 
 def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: Sequence[Page] = ()) -> str:
@@ -85,7 +81,3 @@ def _list_lines(items: list[Block]) -> Iterator[str]:
             marker, spans, count = "- ", [Span(text=f"{item.label or ''} "), *item.spans], 0
         widths[depth:], counts[depth:] = [len(marker)], [count]
         yield " " * sum(widths[:depth]) + marker + markdown_paragraph(spans)
-
-
-def document_markdown(document: "Document", options: RenderOptions) -> str:
-    return render_markdown(document.blocks, options.tables, document.pages if options.page_markers else ())

@@ -39,13 +39,15 @@ def mineru_files(
     document = document.model_copy(
         update={"blocks": [_as_enabled(block, options) for block in document.blocks]}
     )
-    items, numbers = items_by_page(document), [page.number for page in document.pages]
+    pages = document.pages
+    items = items_by_page(document.blocks, pages)
+    numbers = [page.number for page in pages]
     makers: dict[str, tuple[bool, Callable[[], bytes]]] = {
         ".md": (wanted.markdown, lambda: _markdown(document, wanted.text_only)),
-        "_content_list.json": (wanted.content_list, lambda: _json(content_list(document, items))),
-        "_content_list_v2.json": (wanted.content_list, lambda: _json(content_list_v2(document, items))),
-        "_middle.json": (wanted.middle, lambda: _json(middle(document, items, options.family))),
-        "_model.json": (wanted.model, lambda: _json(model(document, items))),
+        "_content_list.json": (wanted.content_list, lambda: _json(content_list(pages, items))),
+        "_content_list_v2.json": (wanted.content_list, lambda: _json(content_list_v2(pages, items))),
+        "_middle.json": (wanted.middle, lambda: _json(middle(pages, items, options.family))),
+        "_model.json": (wanted.model, lambda: _json(model(pages, items))),
         "_origin.pdf": (wanted.original, lambda: inspector.excerpt(source, numbers)),
         "_layout.pdf": (wanted.layout, lambda: inspector.excerpt(source, numbers, list(_marks(items)))),
     }

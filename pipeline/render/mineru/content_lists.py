@@ -1,7 +1,6 @@
 """`content_list.json`, which is flat, and `content_list_v2.json`, which goes by page."""
 
 from ...document.schema import Block, Page
-from ...result import Document
 from .content import Json, fenced, html_of, latex_of, runs, text_of
 from .items import DISCARDED, Item, picture_name
 
@@ -9,20 +8,20 @@ SCALE = 1000
 V2_DISCARDED = {"header": "page_header", "footer": "page_footer", "aside_text": "page_aside_text"}
 
 
-def content_list(document: Document, items: dict[int, list[Item]]) -> list[Json]:
+def content_list(pages: list[Page], items: dict[int, list[Item]]) -> list[Json]:
     return [
         _entry(item) | {"bbox": _bbox(item, page), "page_idx": index}
-        for index, page in enumerate(document.pages)
+        for index, page in enumerate(pages)
         for item in items[page.number]
     ]
 
 
-def content_list_v2(document: Document, items: dict[int, list[Item]]) -> list[list[Json]]:
+def content_list_v2(pages: list[Page], items: dict[int, list[Item]]) -> list[list[Json]]:
     def entry(item: Item, page: Page) -> Json:
         kind, content = _v2_content(item)
         return {"type": kind, "content": content, "bbox": _bbox(item, page)}
 
-    return [[entry(item, page) for item in items[page.number]] for page in document.pages]
+    return [[entry(item, page) for item in items[page.number]] for page in pages]
 
 
 def _bbox(item: Item, page: Page) -> list[int]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind
-from ...document.schema import Block, Location
-from ...result import Document
+from ...document.schema import Block, Location, Page
 
 TYPES = {
     Kind.TITLE: "title",
@@ -54,14 +53,14 @@ class Item:
         return min(self.block.level or 1, MAX_LEVEL)
 
 
-def items_by_page(document: Document) -> dict[int, list[Item]]:
+def items_by_page(blocks: list[Block], pages: list[Page]) -> dict[int, list[Item]]:
     """In reading order, with each page's discarded items after its body."""
-    pages: dict[int, list[Item]] = {page.number: [] for page in document.pages}
-    for block in document.blocks:
-        _add(block, pages[block.page])
+    by_page: dict[int, list[Item]] = {page.number: [] for page in pages}
+    for block in blocks:
+        _add(block, by_page[block.page])
     return {
         n: sorted(_with_captions(items), key=lambda item: item.type in DISCARDED)
-        for n, items in pages.items()
+        for n, items in by_page.items()
     }
 
 

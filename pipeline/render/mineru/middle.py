@@ -7,21 +7,19 @@ from itertools import count
 from ....layout.geometry import Box
 from ....layout.regions import Kind
 from ...document.schema import Block, Page
-from ...result import Document
 from .content import Json, html_of, latex_of, runs, text_of
 from .items import BODIES, DISCARDED, Item, picture_name
 
 
-def middle(document: Document, items: dict[int, list[Item]], family: str) -> Json:
+def middle(pages: list[Page], items: dict[int, list[Item]], family: str) -> Json:
     continued = _continuations(items)
-    pages = [
-        _page(index, page, items[page.number], continued[page.number])
-        for index, page in enumerate(document.pages)
+    nodes = [
+        _page(index, page, items[page.number], continued[page.number]) for index, page in enumerate(pages)
     ]
-    return {"pdf_info": pages, "_backend": family, "_version_name": version("pagelift")}
+    return {"pdf_info": nodes, "_backend": family, "_version_name": version("pagelift")}
 
 
-def model(document: Document, items: dict[int, list[Item]]) -> list[list[Json]]:
+def model(pages: list[Page], items: dict[int, list[Item]]) -> list[list[Json]]:
     def entry(kind: str, block: Block, page: Page) -> Json:
         sides = page.width, page.height, page.width, page.height
         bbox = [round(edge / side, 3) for edge, side in zip(block.bbox, sides, strict=True)]
@@ -38,10 +36,7 @@ def model(document: Document, items: dict[int, list[Item]]) -> list[list[Json]]:
             "content": contents.get(block.kind, text_of(block)) or None,
         }
 
-    return [
-        [entry(*part, page) for item in items[page.number] for part in parts_of(item)]
-        for page in document.pages
-    ]
+    return [[entry(*part, page) for item in items[page.number] for part in parts_of(item)] for page in pages]
 
 
 def parts_of(item: Item) -> list[tuple[str, Block]]:

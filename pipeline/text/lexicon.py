@@ -1,0 +1,114 @@
+"""The words and punctuation of each language that the pipeline knows: English and Chinese.
+
+To support another language, add its words here. Patterns that are nearly alike stand side by side, each
+named for its difference: rules are tuned to each, so merging two changes the output.
+"""
+
+import re
+
+# --- How a text ends
+
+COLONS = (":", "：")
+FULL_STOPS = (".", "。")
+CLAUSE_STOPS = ("。", "；", ";")  # these end a numbered clause; "." may also end a numbered heading
+
+# Any stop, then closing quotes, brackets or a footnote's number. A paragraph that ends so is whole.
+SENTENCE_END_WITH_NOTE_MARK = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
+# Any stop or a list's "; and", then closing quotes or brackets. A line that ends so may end its block.
+SENTENCE_OR_ITEM_END = re.compile(r"([.:;?!。：；？！]|; (and|or))[\"”’)）\]]*$")
+# A comma counts, but ":", "?" and "!" do not, since headings end with those.
+SENTENCE_OR_CLAUSE_END = re.compile(r"[.,;。，；][\"”’)）]?$")
+# What comes before a list's item. An English full stop does not count.
+LEAD_IN_END = re.compile(r"([:;。：；]|; (and|or))$")
+
+# A paragraph, or a line of a heading, that ends so goes on.
+UNFINISHED_PROSE_END = re.compile(
+    r"(,| (the|an?|of|in|on|to|by|for|from|with|and|or|that|as|at|is|are|was|were))$"
+)
+UNFINISHED_HEADING_ENDS = (",", "-", " and", " of", " for", " the", " in", " with")
+
+# Where long text is cut, best first: after a line, a sentence, a clause, a word.
+TEXT_BREAKS = (
+    re.compile(r"\n"),
+    re.compile(r"[.!?]\s|[。！？]"),
+    re.compile(r"[,;:]\s|[，；：、]"),
+    re.compile(r"\s"),
+)
+
+# --- Headings
+
+# Matched against a text's letters and digits alone, in lower case.
+STANDARD_SECTION = re.compile(
+    r"abstract|references?|bibliography|literaturecited|acknowledge?ments?|appendix|appendices|annex(es)?"
+    r"|supplementary(materials?|information)|(tableof)?contents|listof(figures|tables)|preface|foreword|index"
+    r"|glossary|摘要|目录|前言|参考文献|致谢|附录|附件"
+)
+ABSTRACT_WORDS = ("abstract", "摘要")
+CHAPTER_LABELS = ("chapter", "part")  # these may stand on a line of their own, above "2 Methods"
+PROSE_AFTER_NUMBER = re.compile(r"\s*[a-z,，]")  # as in "Section 2 shows"
+RUN_IN_STOPS = ".:：。—"  # between a run-in heading and its paragraph
+RUN_IN_SEPARATOR = re.compile(r"[.:：。—–\s]*")
+CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*\w{1,5}$|[…·]{2}\s*\w{1,5}$")  # leaders and a page number
+QUANTITY = re.compile(r"[^\w\s]{0,2}\d[\d.,]*\s?(%|[kKmMbBx]|[bmt]n|[万亿]元?)?\+?")  # "$4.2bn"
+# What programs write as a file's title when its author gave none.
+PLACEHOLDER_TITLE = re.compile(
+    r"untitled.*|microsoft \w+ - .*|powerpoint.*|.*\.[a-z]{2,4}x?|[\W\d_]*|\S*[_/\\]\S*", re.IGNORECASE
+)
+
+# --- Captions and continued tables
+
+# "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.
+CAPTION_START = re.compile(
+    r"([■□▪●▲] ?)?(Figure|Fig\.|FIGURE|Table|TABLE|Exhibit|Chart|图|表) ?"
+    r"([A-Z]{1,2}[.\-]?(?=\d))?[\dIVX]+([.\-]\d+)*+([.:：]|\s+[^a-z\s]|$)"
+)
+
+_CONTINUED = r"(continued|cont['’]?d\.?|cont\.|concluded)"
+_CONTINUATION_MARKERS = (
+    rf"(table|exhibit) .*\b{_CONTINUED}\W*",
+    rf"(table|exhibit) \S+\W+{_CONTINUED}\W.{{0,200}}",
+    rf"\W*(table )?{_CONTINUED}( (on|from|over)[\w ]*)?\W*",
+    r"see (foot)?notes at end of table\W*",
+    r"\W*(续上?表|[接承][上下][表页]).{0,40}",
+    r"(表.*)?[(（]续[表\d]*[)）]",
+)
+CONTINUED_WORD = re.compile(_CONTINUED)
+CONTINUATION_MARKER = re.compile("|".join(_CONTINUATION_MARKERS), re.IGNORECASE)
+
+# --- Page numbers
+
+PAGE_NUMBER = re.compile(  # "- 3 -", "Page 3 of 9", "第3页，共9页"
+    r"[-–— ]*(page |第 ?)?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d+)?( ?页)?([ ,，]*共 ?\d+ ?页)?[-–— ]*",
+    re.IGNORECASE,
+)
+BARE_PAGE_NUMBER = re.compile(r"[-–— ]*(\d{1,4}|[ivxIVX]{1,5})[-–— ]*")  # without words
+PAGE_BOOKMARK = re.compile(r"(page|slide|第)?\d*页?")  # a bookmark's letters, if it names only a page
+
+# --- Footnotes
+
+NOTE_SIGNS = "*∗†‡§¶"
+_NOTE_MARK = rf"\d{{1,3}}|[{NOTE_SIGNS}]{{1,3}}|[①-⑳]"
+PLAIN_NOTE_LABEL = re.compile(rf"({_NOTE_MARK})(?:(?<=\d)[.)]?\s+|(?<!\d)\s*)(?=\S)")
+RAISED_NOTE_LABEL = re.compile(rf"\s*\(?({_NOTE_MARK}|[a-z])\)?\s*")
+# Stricter, for text that is not yet known to be a note: no lower case or digit follows a number.
+NOTE_START = re.compile(rf"[{NOTE_SIGNS}①-⑳]|\d{{1,3}}[.)]?\s+[^\sa-z\d]")
+# What a raised number is the exponent of: a short number, a variable or a unit.
+EXPONENT_BASE = re.compile(r"((?<![\d.,])\d{1,3}|(?<![^\W\d])([kcmdµμ]?m|ft|[A-Za-zΑ-ω]))$")
+
+# --- Numbering. `numbering.py` builds its grammar from these.
+
+PART_WORDS = ("part", "book", "编", "篇", "部分")
+CHAPTER_WORDS = ("chapter", "章")
+DIVISION_WORDS = ("节",)
+ARTICLE_WORDS = ("article", "section", "clause", "§", "条")
+# Those words and the words for an appendix, by where they stand: "Chapter 2", "第二章".
+UNIT_BEFORE_NUMBER = (
+    r"(?i:part|book|chapter|article|section|clause|appendix|annex|schedule)(?=\s)|§|附录|附件"
+)
+UNIT_AFTER_NUMBER = r"[编篇章节条]|部分"
+ORDINAL_PREFIX = "第"
+
+NUMBER_WORDS = tuple(re.findall(r"\w+", "one two three four five six seven eight nine ten eleven twelve"))
+CHINESE_DIGITS = "零一二三四五六七八九"
+CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
+MEASURE_WORDS = "年月日万亿倍米元个"  # a number before one of these is a quantity, as in "1.5万"

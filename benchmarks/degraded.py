@@ -65,7 +65,8 @@ def degraded(page: pymupdf.Page, wear: Wear, chance: np.random.Generator, turns:
 
 
 def trials(pdfs: list[Path], pages_each: int, folder: Path) -> Iterator[Trial]:
-    levels, chance = cycle(WEAR), np.random.default_rng(0)
+    levels = cycle(WEAR)
+    chance = np.random.default_rng(0)
     with Parser(mode="text") as parser:
         for path in pdfs:
             pdf = pymupdf.open(path)
@@ -92,7 +93,8 @@ def error_of(block: Block, truth: str) -> float:
     if len(text) >= len(truth):
         return Levenshtein.normalized_distance(text, truth)
     costs = np.zeros(len(truth) + 1)
-    letters, steps = np.array(list(truth)), np.arange(len(truth) + 1)
+    letters = np.array(list(truth))
+    steps = np.arange(len(truth) + 1)
     for done, letter in enumerate(text, 1):
         replaced = np.minimum(costs[:-1] + (letters != letter), costs[1:] + 1)
         costs = np.minimum.accumulate(np.concatenate([[done], replaced]) - steps) + steps

@@ -24,7 +24,8 @@ def parse(folder: Path, name: str, *flags: str) -> Timed:
 
 
 def long_document(path: Path, pages: int) -> None:
-    pdf, sample = pymupdf.open(), pymupdf.open(SAMPLE)
+    pdf = pymupdf.open()
+    sample = pymupdf.open(SAMPLE)
     for _ in range(pages // 2):
         pdf.insert_pdf(sample, to_page=1)
     pdf.save(path, garbage=1)
@@ -53,7 +54,8 @@ def refusals(folder: Path) -> None:
         file.write(b"%PDF-1.7")
         file.truncate(10**10)
     (pdf := pymupdf.open()).new_page()
-    tree, kids = int(pdf.xref_get_key(pdf[0].xref, "Parent")[1].split()[0]), []
+    tree = int(pdf.xref_get_key(pdf[0].xref, "Parent")[1].split()[0])
+    kids = []
     page = pdf.xref_object(pdf[0].xref)
     for _ in range(TOO_MANY_PAGES):  # `new_page` would take minutes
         pdf.update_object(kid := pdf.get_new_xref(), page)

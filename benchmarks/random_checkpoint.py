@@ -94,7 +94,8 @@ def tiny_tokenizer() -> Any:
     bytes_as_text = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
     alphabet = [bytes_as_text.pre_tokenize_str(chr(code))[0][0] for code in [10, *range(32, 127)]]
     tokenizer = Tokenizer(models.BPE({letter: index for index, letter in enumerate(alphabet)}, []))
-    tokenizer.pre_tokenizer, tokenizer.decoder = bytes_as_text, decoders.ByteLevel()
+    tokenizer.pre_tokenizer = bytes_as_text
+    tokenizer.decoder = decoders.ByteLevel()
     places = [f"<row_{row}_col_{column}>" for row in range(1, 5) for column in range(1, 5)]
     markup = ["<turn>", "<end>", "<image>", "<fake_token_around_image>", "<global-img>", "<end_of_utterance>"]
     tokenizer.add_special_tokens([*markup, *places, "<|vision_start|>", QWEN_IMAGE, "<|vision_end|>"])

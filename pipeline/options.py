@@ -8,7 +8,8 @@ Layout = Literal["auto", "rules"]  # of a page with a text layer: by a model, or
 # "auto" is a pipe table unless a cell spans or the header has several rows.
 TableFormat = Literal["auto", "pipe", "html"]
 
-DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE = 2000, 100  # characters
+DEFAULT_CHUNK_SIZE = 2000  # characters
+MIN_CHUNK_SIZE = 100  # characters
 
 Choice = TypeVar("Choice", bound=str)
 

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from .rows import Row
 
-MET, MISSED = "#2a7f62", "#c8553d"
+MET = "#2a7f62"
+MISSED = "#c8553d"
 NAMED_SHARE = 0.08  # a stage that never has so much is one of the others
 
 
@@ -34,7 +35,8 @@ def _ratios(axes: Axes, rows: list[Row]) -> None:
 
 def _stages(axes: Axes, runs: dict[str, dict[str, float]]) -> None:
     shares = [{name: seconds / sum(run.values()) for name, seconds in run.items()} for run in runs.values()]
-    names, starts = [work.replace("`", "") for work in runs], [0.0] * len(runs)
+    names = [work.replace("`", "") for work in runs]
+    starts = [0.0] * len(runs)
     for stage in sorted({name for run in shares for name, share in run.items() if share >= NAMED_SHARE}):
         widths = [run.get(stage, 0) for run in shares]
         axes.barh(names, widths, left=starts, label=stage, height=0.6)

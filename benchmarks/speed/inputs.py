@@ -13,7 +13,8 @@ from ..degraded import WEAR, degraded
 
 PAGES = 8
 MIN_PARAGRAPH_CHARACTERS = 200
-PAPER, TEXT_AREA = pymupdf.paper_rect("a4"), pymupdf.Rect(64, 64, 531, 778)
+PAPER = pymupdf.paper_rect("a4")
+TEXT_AREA = pymupdf.Rect(64, 64, 531, 778)
 STYLE = "body {font-family: serif; font-size: 10pt} p {text-align: justify; margin: 5pt 0}"
 
 
@@ -31,7 +32,8 @@ def prepare(out: Path, scans: Path | None, pdfs: Path | None) -> Inputs:
     folder.mkdir(parents=True, exist_ok=True)
     digital = _typeset(folder / "digital.pdf")
     given = sorted(scans.iterdir())[:PAGES] if scans else []
-    pictures, truths = [folder / f"page-{number}.png" for number in range(1, PAGES + 1)], dict[str, str]()
+    pictures = [folder / f"page-{number}.png" for number in range(1, PAGES + 1)]
+    truths = dict[str, str]()
     for page, picture in zip(pymupdf.open(digital).pages(), pictures, strict=True):
         page.get_pixmap(dpi=200).save(picture)
         if len(given) < PAGES:
@@ -46,7 +48,8 @@ def prepare(out: Path, scans: Path | None, pdfs: Path | None) -> Inputs:
 
 
 def _typeset(path: Path) -> Path:
-    story, writer = pymupdf.Story("".join(_sections()), user_css=STYLE), pymupdf.DocumentWriter(str(path))
+    story = pymupdf.Story("".join(_sections()), user_css=STYLE)
+    writer = pymupdf.DocumentWriter(str(path))
     for _ in range(PAGES):
         device = writer.begin_page(PAPER)
         story.place(TEXT_AREA)

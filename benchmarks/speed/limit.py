@@ -9,9 +9,11 @@ import timeit
 import torch
 
 TILE_OPERATIONS = 215e9
-LAYER_WEIGHTS, HEAD_WEIGHTS = 106e6, 58e6
+LAYER_WEIGHTS = 106e6
+HEAD_WEIGHTS = 58e6
 CACHE_BYTES = 30 * 2 * 3 * 64 * 2  # of a token, in bfloat16: layers, keys and values, heads, head size
-SIDE, STREAMED_BYTES = 2048, 2**29
+SIDE = 2048
+STREAMED_BYTES = 2**29
 
 
 def least_seconds(counts: dict[str, int]) -> float:
@@ -25,6 +27,7 @@ def least_seconds(counts: dict[str, int]) -> float:
 
 
 def _rates() -> tuple[float, float]:
-    matrix, block = torch.ones(SIDE, SIDE, dtype=torch.int8), torch.ones(STREAMED_BYTES // 4)
+    matrix = torch.ones(SIDE, SIDE, dtype=torch.int8)
+    block = torch.ones(STREAMED_BYTES // 4)
     product = min(timeit.repeat(lambda: torch._int_mm(matrix, matrix), number=1, repeat=50))
     return 2 * SIDE**3 / product, STREAMED_BYTES / min(timeit.repeat(block.sum, number=1, repeat=20))

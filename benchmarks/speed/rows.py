@@ -55,12 +55,15 @@ class Bench:
     GROUPS = ("text", "scans", "machine", "llama", "dense", "digital")
 
     def __init__(self, inputs: Inputs, out: Path, llama_cpp: Path | None) -> None:
-        self._inputs, self._out, self._llama_cpp = inputs, out, llama_cpp
+        self._inputs = inputs
+        self._out = out
+        self._llama_cpp = llama_cpp
         self._seats = plan(EngineSettings()).seats
         self._warm_up()
 
     def text(self) -> Iterator[Row]:
-        pdfs, short = self._inputs.pdfs, [self._inputs.two_pages]
+        pdfs = self._inputs.pdfs
+        short = [self._inputs.two_pages]
         peer = self._text_peer("pymupdf4llm", pdfs)
         for mode, aim in (("text", 1.5), ("auto", 0.5)):
             ours = self._ours(mode, pdfs, "--mode", mode)
@@ -77,12 +80,14 @@ class Bench:
         yield Row("The PDFs, `text` by `rules`", "liteparse", ours.seconds, peer, 0.2, stages=ours.stages)
 
     def scans(self) -> Iterator[Row]:
-        ours, peer = self._our_scans, self._transformers("transformers", self._inputs.scans)
+        ours = self._our_scans
+        peer = self._transformers("transformers", self._inputs.scans)
         self._score("transformers")
         yield Row("Eight scans", "transformers", ours.seconds, peer.seconds, 15, stages=ours.stages)
 
     def machine(self) -> Iterator[Row]:
-        ours, is_cpu = self._our_scans, self._seats[0].kind == "cpu"
+        ours = self._our_scans
+        is_cpu = self._seats[0].kind == "cpu"
         most = len(usable_cores()) if is_cpu else len(self._seats)
         for size in (size for size in (1, 2, 4, 8) if size <= most and size != len(self._seats)):
             split = self._ours(f"replicas-{size}", self._inputs.scans, "--data-parallel-size", size)
@@ -100,7 +105,8 @@ class Bench:
     def llama(self) -> Iterator[Row]:
         if not self._llama_cpp:
             return
-        ours, kept = self._our_scans.seconds, dict[str, float]()
+        ours = self._our_scans.seconds
+        kept = dict[str, float]()
         with_llama_cpp.convert(self._llama_cpp, self._out / "gguf")
         for name in with_llama_cpp.QUANTISATIONS:
             files = "--source", self._llama_cpp, "--weights", self._out / "gguf" / f"{name}.gguf"

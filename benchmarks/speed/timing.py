@@ -35,7 +35,8 @@ class Timed(NamedTuple):
 
 def timed(arguments: Sequence[object], log: Path, variables: Mapping[str, str] | None = None) -> Timed:
     """Run `python -m` with these arguments."""
-    command, peak = [sys.executable, "-m", *map(str, arguments)], 0
+    command = [sys.executable, "-m", *map(str, arguments)]
+    peak = 0
     with log.open("w") as file:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=file, stderr=file, env={**os.environ, **(variables or {})})
@@ -43,7 +44,8 @@ def timed(arguments: Sequence[object], log: Path, variables: Mapping[str, str] |
         while process.poll() is None:
             time.sleep(0.02)
             if time.perf_counter() - sampled > SAMPLE_SECONDS:
-                peak, sampled = max(peak, _resident_bytes(process.pid)), time.perf_counter()
+                peak = max(peak, _resident_bytes(process.pid))
+                sampled = time.perf_counter()
         seconds = time.perf_counter() - start
     if process.returncode and "Profile of" not in log.read_text():  # a partial document is still a result
         raise SystemExit(f"{arguments[0]} failed; see {log}")

@@ -17,7 +17,8 @@ def _parser(name: str) -> Callable[[str], str]:
 
 
 if __name__ == "__main__":
-    parse, out = _parser(sys.argv[1]), Path(sys.argv[2])
+    parse = _parser(sys.argv[1])
+    out = Path(sys.argv[2])
     out.mkdir(parents=True, exist_ok=True)
     for pdf in sys.argv[3:]:
         (out / f"{Path(pdf).stem}.md").write_text(parse(pdf), encoding="utf-8")

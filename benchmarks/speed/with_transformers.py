@@ -19,9 +19,13 @@ from pagelift.vlm_engine.settings import DEFAULT_MODEL
 from .readings import MAX_TOKENS, save_reading
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-DTYPES, BATCHES = ("float32", "bfloat16"), (1, 4, 8)
+DTYPES = ("float32", "bfloat16")
+BATCHES = (1, 4, 8)
 # Of a usual page, to weigh the trials by. A batch runs until its longest answer ends.
-TILES, CONTEXT, STEPS, BATCH_STEPS = 13, 1700, 1100, 1500
+TILES = 13
+CONTEXT = 1700
+STEPS = 1100
+BATCH_STEPS = 1500
 
 
 class Baseline:
@@ -48,9 +52,11 @@ class Baseline:
     @torch.inference_mode()
     def page_seconds(self, batch: int) -> float:
         """Estimated from one tile, and from a few steps at a page's usual context."""
-        image, config = Image.radial_gradient("L").convert("RGB"), self.model.config.text_config
+        image = Image.radial_gradient("L").convert("RGB")
+        config = self.model.config.text_config
         tile = min(timeit.repeat(lambda: self.read([image], 512, 1), number=1, repeat=2))
-        cache, tokens = DynamicCache(), torch.ones(batch, 1, dtype=torch.long, device=DEVICE)
+        cache = DynamicCache()
+        tokens = torch.ones(batch, 1, dtype=torch.long, device=DEVICE)
         shape = batch, config.num_key_value_heads, CONTEXT, config.head_dim
         for layer in range(config.num_hidden_layers):
             keys, values = torch.randn(2, *shape, dtype=self.model.dtype, device=DEVICE)
@@ -81,7 +87,8 @@ def main() -> None:
     if not options.images:
         print(*fastest_settings())
         return
-    baseline, start = Baseline(options.dtype), time.perf_counter()
+    baseline = Baseline(options.dtype)
+    start = time.perf_counter()
     for first in range(0, len(options.images), options.batch):
         paths = options.images[first : first + options.batch]
         for path, doctags in zip(

@@ -13,7 +13,8 @@ class ImageStore(Mapping[str, bytes]):
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(MAX_MEMORY_BYTES)  # noqa: SIM115 (it lives as long as this)
         self._places: dict[str, tuple[int, int]] = {}
-        self._lock, self._end = threading.Lock(), 0
+        self._lock = threading.Lock()
+        self._end = 0
         weakref.finalize(self, self._file.close)
 
     def add(self, images: Mapping[str, bytes]) -> None:

@@ -1,4 +1,4 @@
-"""Finding the fonts whose map gives letters, but not the ones that the page shows."""
+"""Finding the fonts whose ToUnicode map gives letters, but not the ones that the page shows."""
 
 from collections import defaultdict
 from statistics import StatisticsError, correlation
@@ -7,7 +7,8 @@ from ...layout.text.glyphs import Alphabet, Glyph
 from ...layout.text.words import Word
 from ...layout.text.writing_systems import UNSPACED
 
-MIN_LETTERS, MIN_HAN = 40, 20  # in one font on a page; fewer tell nothing
+MIN_LETTERS = 40  # in one font on a page; fewer tell nothing
+MIN_HAN = 20
 MIN_DISTINCT_LETTERS = 10
 MIN_WIDTH_SPREAD = 0.15  # in type sizes, between the widest letter and the narrowest, unless it is monospaced
 MIN_WIDTH_CORRELATION = 0.6

@@ -11,10 +11,13 @@ from ..document.schema import Block
 
 MAX_WORD_HEIGHT = 3  # in heights of a line of ink, for the word to be that ink and no watermark
 # Ink in lines that the layer does not know: this much, and this share of the layer, makes a page a scan.
-MIN_SCAN_CHARACTERS, MIN_SCAN_RATIO = 40, 0.5
+MIN_SCAN_CHARACTERS = 40
+MIN_SCAN_RATIO = 0.5
 # Less is a logo. In a page's margins a logo may be longer.
-MIN_CHARACTERS, MIN_MARGIN_CHARACTERS = 20, 100
-MIN_BITMAP_WIDTH, MIN_BITMAP_HEIGHT = 60.0, 6.0  # points
+MIN_CHARACTERS = 20
+MIN_MARGIN_CHARACTERS = 100
+MIN_BITMAP_WIDTH = 60.0  # points
+MIN_BITMAP_HEIGHT = 6.0  # points
 MAX_OUTLINE_HEIGHT = 100.0  # points
 MIN_OUTLINE_CURVES = 80  # about twenty letters
 
@@ -44,7 +47,8 @@ def is_scan(words: list[Word], ink: Ink) -> bool:
 
 def pictured_text(words: list[Word], blocks: list[Block], ink: Ink, page: Box) -> list[InkText]:
     """The patches worth showing to the model. One that is in a figure has the figure's box."""
-    lines, patches = _unknown(ink.lines, words), []
+    lines = _unknown(ink.lines, words)
+    patches = []
     for figure in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
         inside = [line for line in lines if figure.contains_centre(line.box)]
         lines = [line for line in lines if not figure.contains_centre(line.box)]

@@ -9,7 +9,10 @@ from ..text.numbering import EQUATION_NUMBER
 from .session import VlmSession
 
 # In type sizes.
-MIN_GAP, MIN_WIDTH, MAX_WIDTH, MAX_HEIGHT = 1.0, 0.9, 5.0, 1.8
+MIN_GAP = 1.0
+MIN_WIDTH = 0.9
+MAX_WIDTH = 5.0
+MAX_HEIGHT = 1.8
 MIN_GLYPHS = 3  # two brackets and a digit
 
 
@@ -29,7 +32,8 @@ def with_equation_numbers(blocks: list[Block], session: VlmSession) -> list[Bloc
 
 def _number_box(formula: Block, blocks: list[Block], ink: Ink) -> Box | None:
     """The last short run of glyphs in the formula's row, if it stands apart and belongs to no other block."""
-    size, box = ink.type_size or 0, formula.bbox
+    size = ink.type_size or 0
+    box = formula.bbox
     beside = [b.bbox.x0 for b in blocks if b.bbox.clipped(box).height > size / 2 and b.bbox.x0 >= box.x1]
     row = sorted(glyph.box for glyph in ink.part(box._replace(x1=min(beside, default=float("inf")))).glyphs)
     starts = [i for i in range(1, len(row)) if row[i].x0 - max(g.x1 for g in row[:i]) >= MIN_GAP * size]

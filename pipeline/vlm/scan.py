@@ -65,7 +65,8 @@ def _with_unread_ink(blocks: list[Block], pieces: list[Box], session: VlmSession
         if is_illegible(blocks):
             break
         blocks = _next_round(blocks, pieces, session)
-        before, coverage = coverage, ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
+        before = coverage
+        coverage = ink_checks.ink_coverage(blocks, session.ink, with_empty=True)
         if not before < coverage < MIN_FINAL_COVERAGE:
             break
     return blocks

@@ -52,7 +52,7 @@ def _better(first: Block, second: Block) -> Block:
 
 
 def _settled(best: Block, agreement: float) -> float:
-    """Readings at two scales are seldom wrong alike. Unsure ones with little in common are guesses."""
+    """Agreement between two scales raises the confidence. Unsure readings that disagree lower it."""
     is_guessed = (
         best.is_doubtful and agreement < MIN_AGREEMENT and best.kind not in (Kind.TABLE, Kind.FORMULA)
     )
@@ -71,7 +71,8 @@ def _agreement(first: Block, second: Block) -> float:
 
 def _is_cut_short(second: Block, first: Block) -> bool:
     """A crop's first or last line is easily lost, and what is left is no less sure."""
-    part, whole = written(second), written(first)
+    part = written(second)
+    whole = written(first)
     is_part = (
         len(part) < len(whole) and fuzz.partial_ratio(part, whole) > fuzz.ratio(part, whole) + MIN_PART_GAIN
     )

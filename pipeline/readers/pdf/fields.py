@@ -10,7 +10,8 @@ from ....layout.geometry import Box
 from ....layout.text.glyphs import Glyph
 from ....layout.text.words import Word
 
-TICKED, UNTICKED = "☒", "☐"
+TICKED = "☒"
+UNTICKED = "☐"
 MAX_LABEL_DISTANCE = 200.0  # points along a row
 MAX_LABEL_RISE = 14.0  # points, of a label that stands above its field
 
@@ -26,12 +27,13 @@ class _Field(NamedTuple):
     is_tick_box: bool
 
 
-def with_fields(words: list[Word], sheet: pymupdf.Page) -> list[Word]:
+def with_fields(words: list[Word], page: pymupdf.Page) -> list[Word]:
     """MuPDF draws a field's value as text, and a tick as some letter of a symbol font."""
-    for number, field in enumerate(_fields(sheet), 1):
+    for number, field in enumerate(_fields(page), 1):
         inside = [word for word in words if field.box.contains_centre(word.box)]
         if field.is_tick_box:
-            own, dropped = [_tick(field, line=-number)], [word for word in inside if len(word.text) == 1]
+            own = [_tick(field, line=-number)]
+            dropped = [word for word in inside if len(word.text) == 1]
         else:
             own = dropped = _value_words(field, inside)
         if own:
@@ -43,14 +45,15 @@ def with_fields(words: list[Word], sheet: pymupdf.Page) -> list[Word]:
     return words
 
 
-def _fields(sheet: pymupdf.Page) -> Iterator[_Field]:
-    for widget in sheet.widgets(types=_TICK_BOXES + _WRITTEN):
-        box, value = Box(*widget.rect), str(widget.field_value or "")
+def _fields(page: pymupdf.Page) -> Iterator[_Field]:
+    for widget in page.widgets(types=_TICK_BOXES + _WRITTEN):
+        box = Box(*widget.rect)
+        value = str(widget.field_value or "")
         if widget.field_display in _HIDDEN or not box.area:
             continue
         if widget.field_type in _TICK_BOXES:
             # The buttons of a radio group share one value, so each one's own appearance tells.
-            kind, state = sheet.parent.xref_get_key(widget.xref, "AS")
+            kind, state = page.parent.xref_get_key(widget.xref, "AS")
             is_on = (state if kind == "name" else value).lstrip("/") not in ("", "Off")
             yield _Field(box, TICKED if is_on else UNTICKED, is_tick_box=True)
         elif value.strip():
@@ -65,7 +68,7 @@ def _value_words(field: _Field, inside: list[Word]) -> list[Word]:
     """A comb's letters, which stand each in a box of its own, are one word again."""
     own = [word for word in inside if word.text in field.value]
     if len(own) > 1 and "".join(word.text for word in own) == field.value:
-        return [replace(own[0], glyphs=[letter for word in own for letter in word.glyphs])]
+        return [replace(own[0], glyphs=[glyph for word in own for glyph in word.glyphs])]
     return own
 
 
@@ -74,8 +77,8 @@ def _without_blank(word: Word, field: Box) -> Word | None:
     if not word.box.touches(field) or not any(mark * 3 in word.text for mark in _BLANK_LINE):
         return word
     blank = max(_BLANK_LINE, key=word.text.count)
-    letters = [letter for letter in word.glyphs if letter.text != blank]
-    return replace(word, glyphs=letters) if letters else None
+    glyphs = [glyph for glyph in word.glyphs if glyph.text != blank]
+    return replace(word, glyphs=glyphs) if glyphs else None
 
 
 def _label(field: _Field, words: list[Word]) -> Word | None:

@@ -14,16 +14,20 @@ MIN_PICTURE_SHARE = 0.02  # of the page
 MIN_OUTLINE_PATHS = 50  # on a page without text, which may then be drawn as outlines
 
 
-def forecast(sheet: pymupdf.Page) -> VlmNeed:
-    page, operations = Box(*sheet.rect * sheet.derotation_matrix), sheet.get_bboxlog()
-    text = "".join(sheet.get_text(flags=TEXT_FLAGS).split())
-    names, garbled = [name for name, _ in operations], sum(map(is_meaningless, text))
-    pictured = sum(page.overlap_ratio(Box(*box)) for name, box in operations if name.startswith("fill-im"))
+def forecast(page: pymupdf.Page) -> VlmNeed:
+    page_box = Box(*page.rect * page.derotation_matrix)
+    operations = page.get_bboxlog()
+    text = "".join(page.get_text(flags=TEXT_FLAGS).split())
+    names = [name for name, _ in operations]
+    garbled = sum(map(is_meaningless, text))
+    pictured = sum(
+        page_box.overlap_ratio(Box(*box)) for name, box in operations if name.startswith("fill-im")
+    )
     is_thin = len(text) < FEW_CHARACTERS or "ignore-text" in names  # the latter is an OCR layer
     is_outlined = not text and len(names) >= MIN_OUTLINE_PATHS
     if (is_thin and pictured >= MIN_SCAN_SHARE) or is_outlined or garbled > MAX_GARBLED_SHARE * len(text):
         return VlmNeed.WHOLE
-    has_mathematics = any(face_of(font[3], 0).alphabet is not Alphabet.TEXT for font in sheet.get_fonts())
+    has_mathematics = any(face_of(font[3], 0).alphabet is not Alphabet.TEXT for font in page.get_fonts())
     return (
         VlmNeed.PERHAPS_PART
         if garbled or has_mathematics or pictured >= MIN_PICTURE_SHARE

@@ -30,14 +30,14 @@ _DOUBLED_QUOTES = {"‘": "“", "’": "”"}
 _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # and radicals that pose as Han
 
 
-def read_lines(sheet: pymupdf.Page) -> list[Line]:
+def read_lines(page: pymupdf.Page) -> list[Line]:
     lines = []
-    for paragraph, block in enumerate(sheet.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]):
+    for paragraph, block in enumerate(page.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]):
         for line in block.get("lines", []):
             angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
             angle = 0 if abs(angle) <= MAX_SLANT else angle % 360
-            letters = [letter for span in line["spans"] for letter in _letters(span, not angle)]
-            lines.append(Line(_composed(letters), paragraph, angle))
+            glyphs = [glyph for span in line["spans"] for glyph in _glyphs(span, not angle)]
+            lines.append(Line(_composed(glyphs), paragraph, angle))
     return lines
 
 
@@ -46,12 +46,15 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Glyph]:
-    face, size = face_of(span["font"], span["flags"]), span["size"]
+def _glyphs(span: dict[str, Any], is_horizontal: bool) -> Iterator[Glyph]:
+    face = face_of(span["font"], span["flags"])
+    size = span["size"]
     is_window = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_CLIPPED
     colour, opacity = (None, 1.0) if is_window else (span["color"], span["alpha"] / 255)
     for char in span["chars"]:
-        text, baseline, (x0, y0, x1, y1) = char["c"], char["origin"][is_horizontal], char["bbox"]
+        text = char["c"]
+        baseline = char["origin"][is_horizontal]
+        (x0, y0, x1, y1) = char["bbox"]
         if not text.isascii():
             text = _PRESENTATION_FORM.sub(_plain_form, face.meanings.get(text) or encodable(text))
         if face.alphabet is Alphabet.EXTENSION and (text.isalnum() or text == "\\"):
@@ -59,7 +62,8 @@ def _letters(span: dict[str, Any], is_horizontal: bool) -> Iterator[Glyph]:
         if face.alphabet is Alphabet.EXTENSION or (text == "√" and face.alphabet is Alphabet.CALLIGRAPHIC):
             baseline += ASCENT * size
         if is_horizontal:
-            y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
+            y0 = baseline - ASCENT * size
+            y1 = baseline + DESCENT * size
         if text not in _ZERO_WIDTH:
             box = Box(x0, y0, x1, y1)
             yield Glyph(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
@@ -69,14 +73,14 @@ def _plain_form(form: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", form[0])
 
 
-def _composed(letters: list[Glyph]) -> list[Glyph]:
+def _composed(glyphs: list[Glyph]) -> list[Glyph]:
     """What a typesetter builds from two glyphs becomes one letter."""
     composed: list[Glyph] = []
-    for letter in letters:
-        if composed and (whole := _as_one(composed[-1], letter)):
+    for glyph in glyphs:
+        if composed and (whole := _as_one(composed[-1], glyph)):
             composed[-1] = whole
         else:
-            composed.append(letter)
+            composed.append(glyph)
     return composed
 
 

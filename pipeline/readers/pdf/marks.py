@@ -13,7 +13,7 @@ from .glyph_ink import correct_by_ink
 from .glyphs import encodable
 from .operations import Operation
 
-MAX_RULE_THICKNESS = 2.0  # points
+MAX_RULING_THICKNESS = 2.0  # points
 # The next are in type sizes. A rule that runs on past its letters belongs to a table or a chart.
 MAX_OVERHANG = 0.8
 STRIKE_HEIGHTS = 0.12, 0.5  # above the baseline
@@ -24,29 +24,29 @@ MAX_UNDERSCORE_SHIFT = 0.06  # off the baseline; an underline is lower
 
 
 def apply_marks(
-    lines: list[Line], sheet: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]
+    lines: list[Line], page: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]
 ) -> None:
-    level = [letter for line in lines if not line.angle for letter in line.glyphs]
-    letters = _ByHeight(letter for letter in level if not letter.is_space)
-    for link in sheet.get_links():
+    horizontal = [glyph for line in lines if not line.angle for glyph in line.glyphs]
+    glyphs = _GlyphIndex(glyph for glyph in horizontal if not glyph.is_space)
+    for link in page.get_links():
         if is_safe_link(address := encodable(link.get("uri") or "").strip()):
-            for letter in letters.within(Box(*link["from"])):
-                letter.link = address
-    spaces = _ByHeight(letter for letter in level if letter.is_space)
-    for rule in _rules(drawings):
-        if space := _underscored(rule, spaces):
+            for glyph in glyphs.within(Box(*link["from"])):
+                glyph.link = address
+    spaces = _GlyphIndex(glyph for glyph in horizontal if glyph.is_space)
+    for ruling in _rulings(drawings):
+        if space := _underscored(ruling, spaces):
             space.text = "_"
         else:
-            _apply_rule(rule, letters)
+            _apply_ruling(ruling, glyphs)
     if any(operation.name == "stroke-text" for operation in operations):
-        _embolden_outlined(letters.all, sheet)
-    correct_by_ink(letters.all, sheet)
+        _embolden_outlined(glyphs.all, page)
+    correct_by_ink(glyphs.all, page)
 
 
-class _ByHeight:
-    def __init__(self, letters: Iterable[Glyph]) -> None:
-        self.all = sorted(letters, key=lambda letter: letter.box.y0 + letter.box.y1)
-        self._centres = [letter.box.centre for letter in self.all]
+class _GlyphIndex:
+    def __init__(self, glyphs: Iterable[Glyph]) -> None:
+        self.all = sorted(glyphs, key=lambda glyph: glyph.box.y0 + glyph.box.y1)
+        self._centres = [glyph.box.centre for glyph in self.all]
         self._heights = [y for _, y in self._centres]
 
     def within(self, box: Box) -> list[Glyph]:
@@ -54,55 +54,57 @@ class _ByHeight:
         return [self.all[index] for index in band if box.x0 <= self._centres[index][0] <= box.x1]
 
 
-def _rules(drawings: list[Drawing]) -> Iterator[Box]:
+def _rulings(drawings: list[Drawing]) -> Iterator[Box]:
     boxes = (drawing.box for drawing in drawings if len(drawing.segments) <= 4)
-    return iter({box for box in boxes if box.height <= MAX_RULE_THICKNESS < box.width})
+    return iter({box for box in boxes if box.height <= MAX_RULING_THICKNESS < box.width})
 
 
-def _underscored(rule: Box, spaces: _ByHeight) -> Glyph | None:
+def _underscored(ruling: Box, spaces: _GlyphIndex) -> Glyph | None:
     """TeX draws an underscore as a short rule, which leaves a space in the layer."""
-    y = rule.centre[1]
-    for space in spaces.within(rule._replace(y0=y - 16, y1=y)):
+    y = ruling.centre[1]
+    for space in spaces.within(ruling._replace(y0=y - 16, y1=y)):
         is_on_baseline = abs(space.baseline - y) < MAX_UNDERSCORE_SHIFT * space.size
-        if is_on_baseline and rule.width < min(space.box.width, MAX_UNDERSCORE_LENGTH * space.size):
+        if is_on_baseline and ruling.width < min(space.box.width, MAX_UNDERSCORE_LENGTH * space.size):
             return space
     return None
 
 
-def _apply_rule(rule: Box, letters: _ByHeight) -> None:
-    y, (low, high) = rule.centre[1], STRIKE_HEIGHTS
-    near = letters.within(rule._replace(y0=y - 16, y1=y + 16))
-    struck = [letter for letter in near if low < (letter.baseline - y) / letter.size < high]
-    if _fits(rule, struck):
-        for letter in struck:
-            letter.styles = _with(Style.STRIKE, letter.styles)
+def _apply_ruling(ruling: Box, glyphs: _GlyphIndex) -> None:
+    y = ruling.centre[1]
+    (low, high) = STRIKE_HEIGHTS
+    near = glyphs.within(ruling._replace(y0=y - 16, y1=y + 16))
+    struck = [glyph for glyph in near if low < (glyph.baseline - y) / glyph.size < high]
+    if _fits(ruling, struck):
+        for glyph in struck:
+            glyph.styles = _with(Style.STRIKE, glyph.styles)
         return
-    beside = [letter for letter in near if -BAR_REACH / 2 < (letter.baseline - y) / letter.size < BAR_REACH]
-    below = [letter for letter in beside if letter.baseline > y]
-    if below and _fits(rule, beside) and rule.width < MAX_BAR_LENGTH * below[0].size:
-        for letter in beside:
-            letter.bar = letter.bar or rule
+    beside = [glyph for glyph in near if -BAR_REACH / 2 < (glyph.baseline - y) / glyph.size < BAR_REACH]
+    below = [glyph for glyph in beside if glyph.baseline > y]
+    if below and _fits(ruling, beside) and ruling.width < MAX_BAR_LENGTH * below[0].size:
+        for glyph in beside:
+            glyph.bar = glyph.bar or ruling
 
 
-def _fits(rule: Box, letters: list[Glyph]) -> bool:
-    if not letters:
+def _fits(ruling: Box, glyphs: list[Glyph]) -> bool:
+    if not glyphs:
         return False
-    box, slack = Box.around(letter.box for letter in letters), MAX_OVERHANG * letters[0].size
-    is_filled = sum(letter.box.width for letter in letters) > rule.width / 2  # as an axis's labels do not
-    return is_filled and box.x0 - rule.x0 < slack and rule.x1 - box.x1 < slack
+    box = Box.around(glyph.box for glyph in glyphs)
+    slack = MAX_OVERHANG * glyphs[0].size
+    is_filled = sum(glyph.box.width for glyph in glyphs) > ruling.width / 2  # as an axis's labels do not
+    return is_filled and box.x0 - ruling.x0 < slack and ruling.x1 - box.x1 < slack
 
 
-def _embolden_outlined(letters: list[Glyph], sheet: pymupdf.Page) -> None:
+def _embolden_outlined(glyphs: list[Glyph], page: pymupdf.Page) -> None:
     """A font with no bold cut, as most Chinese ones, is made bold by stroking its letters too."""
     stroked = {
         (round(x), round(y))
-        for span in sheet.get_texttrace()
+        for span in page.get_texttrace()
         if span["type"] == 1
         for _, _, (x, y), _ in span["chars"]
     }
-    for letter in letters:
-        if (round(letter.box.x0), round(letter.baseline)) in stroked:
-            letter.styles = _with(Style.BOLD, letter.styles)
+    for glyph in glyphs:
+        if (round(glyph.box.x0), round(glyph.baseline)) in stroked:
+            glyph.styles = _with(Style.BOLD, glyph.styles)
 
 
 def _with(style: Style, styles: tuple[Style, ...]) -> tuple[Style, ...]:

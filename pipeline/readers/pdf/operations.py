@@ -16,5 +16,5 @@ class Operation(NamedTuple):
         return self.name.endswith("-text")
 
 
-def read_operations(sheet: pymupdf.Page) -> list[Operation]:
-    return [Operation(name, Box(*rect)) for name, rect in sheet.get_bboxlog()]
+def read_operations(page: pymupdf.Page) -> list[Operation]:
+    return [Operation(name, Box(*rect)) for name, rect in page.get_bboxlog()]

@@ -3,19 +3,19 @@
 import pymupdf
 
 
-def bake_rotation(sheet: pymupdf.Page, clockwise: int = 0) -> None:
+def bake_rotation(page: pymupdf.Page, clockwise: int = 0) -> None:
     """Make the page's own coordinates those of the page as displayed, and then turned by so many degrees."""
-    if not (rotation := (sheet.rotation + clockwise) % 360):
+    if not (rotation := (page.rotation + clockwise) % 360):
         return
-    sheet.set_rotation(0)
+    page.set_rotation(0)
     # `remove_rotation` forgets the crop box, so what that cuts off goes first.
-    sheet.set_mediabox(sheet.rect * ~sheet.transformation_matrix)
-    sheet.set_rotation(rotation)
+    page.set_mediabox(page.rect * ~page.transformation_matrix)
+    page.set_rotation(rotation)
     # It also redraws the fields, which ticks radio buttons, and leaves an inherited crop box as it was.
-    pdf = sheet.parent
-    states = {xref: pdf.xref_get_key(xref, "AS") for xref, _, _ in sheet.annot_xrefs() if xref > 0}
-    sheet.remove_rotation()
-    pdf.xref_set_key(sheet.xref, "CropBox", pdf.xref_get_key(sheet.xref, "MediaBox")[1])
+    pdf = page.parent
+    states = {xref: pdf.xref_get_key(xref, "AS") for xref, _, _ in page.annot_xrefs() if xref > 0}
+    page.remove_rotation()
+    pdf.xref_set_key(page.xref, "CropBox", pdf.xref_get_key(page.xref, "MediaBox")[1])
     for xref, (kind, state) in states.items():
         if kind == "name":
             pdf.xref_set_key(xref, "AS", state)

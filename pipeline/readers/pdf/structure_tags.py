@@ -14,12 +14,12 @@ _HEADING_TAG = re.compile(r"H([1-6])?")
 Element = dict[str, Any]  # as `get_text` gives it
 
 
-def tagged_headings(sheet: pymupdf.Page) -> list[Region]:
-    pdf = sheet.parent
+def tagged_headings(page: pymupdf.Page) -> list[Region]:
+    pdf = page.parent
     if pdf.xref_get_key(pdf.pdf_catalog(), "StructTreeRoot")[0] == "null":
         return []
     try:
-        elements = sheet.get_text("dict", flags=pymupdf.TEXT_COLLECT_STRUCTURE)["blocks"]
+        elements = page.get_text("dict", flags=pymupdf.TEXT_COLLECT_STRUCTURE)["blocks"]
     except (pymupdf.mupdf.FzErrorBase, RuntimeError):  # a broken tree must not cost the page
         return []
     return list(_headings(elements, sections=0))
@@ -28,7 +28,8 @@ def tagged_headings(sheet: pymupdf.Page) -> list[Region]:
 def _headings(elements: list[Element], sections: int) -> Iterator[Region]:
     """A plain "H" is as deep as the sections around it."""
     for element in elements:
-        tag, children = element.get("std", ""), element.get("blocks", [])
+        tag = element.get("std", "")
+        children = element.get("blocks", [])
         heading = _HEADING_TAG.fullmatch(tag)
         if not heading and "Title" not in (tag, element.get("raw")):
             yield from _headings(children, sections + (tag == "Sect"))

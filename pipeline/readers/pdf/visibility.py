@@ -12,7 +12,8 @@ from ....layout.text.words import Word
 from . import mupdf_patch
 from .operations import Operation
 
-PIXELS_PER_POINT, MAX_SIDE_PIXELS = 1.0, 2000
+PIXELS_PER_POINT = 1.0
+MAX_SIDE_PIXELS = 2000
 MIN_CONTRAST = 8  # levels of 255, in some colour channel
 MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
 MIN_COVER_SIDE = 4.0  # points
@@ -28,32 +29,32 @@ class _Cover(NamedTuple):
     is_written_on: bool
 
 
-def hidden_words(words: list[Word], sheet: pymupdf.Page, operations: list[Operation]) -> set[Word]:
+def hidden_words(words: list[Word], page: pymupdf.Page, operations: list[Operation]) -> set[Word]:
     """Those that are not drawn, have the colour of what lies behind them, or are covered."""
     drawn = [word for word in words if word.glyphs[0].opacity]
     if not drawn:
         return set(words)
     covers = _covers(operations)
-    page = _Drawing(sheet, [cover.box for cover in covers])
-    shown = [word for word in drawn if page.shows(word)]
+    rendering = _Rendering(page, [cover.box for cover in covers])
+    shown = [word for word in drawn if rendering.shows(word)]
     return set(words) - set(shown) | _patched_over(shown, [c.box for c in covers if c.is_written_on])
 
 
-def has_text_off_the_page(page: Box, operations: list[Operation]) -> bool:
-    return any(each.is_text and each.box.area and not page.touches(each.box) for each in operations)
+def has_text_off_the_page(page_box: Box, operations: list[Operation]) -> bool:
+    return any(each.is_text and each.box.area and not page_box.touches(each.box) for each in operations)
 
 
-class _Drawing:
-    def __init__(self, sheet: pymupdf.Page, covers: list[Box]) -> None:
+class _Rendering:
+    def __init__(self, page: pymupdf.Page, covers: list[Box]) -> None:
         self._covers = covers
-        self._scale = min(PIXELS_PER_POINT, MAX_SIDE_PIXELS / max(sheet.rect.width, sheet.rect.height))
-        commands = sheet.get_displaylist()
+        self._scale = min(PIXELS_PER_POINT, MAX_SIDE_PIXELS / max(page.rect.width, page.rect.height))
+        commands = page.get_displaylist()
         self._behind, whole = (_draw(commands, self._scale, with_text) for with_text in (False, True))
         self._inked = (np.maximum(whole, self._behind) - np.minimum(whole, self._behind)) >= MIN_CONTRAST
 
     def shows(self, word: Word) -> bool:
-        letter = word.glyphs[0]
-        if letter.colour is None:
+        glyph = word.glyphs[0]
+        if glyph.colour is None:
             return True
         # A dot or an underscore may lie outside its box. A longer word must not borrow its neighbours' ink.
         has_body = any(map(str.isalnum, word.text))
@@ -61,12 +62,10 @@ class _Drawing:
         is_inked = self._inked[area].any()
         if not is_inked and any(cover.contains_centre(word.box) for cover in self._covers):
             return False
-        if is_inked and (
-            Style.BOLD in letter.styles or not letter.colour
-        ):  # an outline or a pattern may show
+        if is_inked and (Style.BOLD in glyph.styles or not glyph.colour):  # an outline or a pattern may show
             return True
         # Ink alone proves nothing: it may be another word's, or be missing with a font that is not embedded.
-        colour = np.array(list(letter.colour.to_bytes(3)), np.int16)
+        colour = np.array(list(glyph.colour.to_bytes(3)), np.int16)
         return bool(np.abs(self._behind[area] - colour).max(initial=0) >= MIN_CONTRAST)
 
     def _area(self, box: Box) -> tuple[slice, slice]:
@@ -93,7 +92,8 @@ def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:
 
 def _covers(operations: list[Operation]) -> list[_Cover]:
     texts = np.flatnonzero([operation.is_text for operation in operations])
-    covers, boxes = [], np.array([operations[index].box for index in texts]).reshape(-1, 4)
+    covers = []
+    boxes = np.array([operations[index].box for index in texts]).reshape(-1, 4)
     for index, operation in enumerate(operations):
         box = operation.box
         if not operation.is_text and min(box.width, box.height) > MIN_COVER_SIDE:

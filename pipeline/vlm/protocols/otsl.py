@@ -6,7 +6,8 @@ from collections.abc import Callable
 from ...document.schema import Cell, Span
 
 _TAG = re.compile(r"<(fcel|ecel|lcel|ucel|xcel|ched|rhed|srow|nl)>")
-_FROM_LEFT, _FROM_ABOVE = ("lcel", "xcel"), ("ucel", "xcel")
+_FROM_LEFT = ("lcel", "xcel")
+_FROM_ABOVE = ("ucel", "xcel")
 
 Slot = tuple[str, str]  # a tag and the text after it
 
@@ -24,7 +25,8 @@ def cells_of_slots(rows: list[list[Slot]], read_spans: Callable[[str], list[Span
             if (r, c) not in taken:  # a continuation that nothing reached stands as a cell by itself
                 height, width = _extent(rows, r, c, taken)
                 taken.update((r + down, c + right) for down in range(height) for right in range(width))
-                spans, header = read_spans(content), tag == "ched"
+                spans = read_spans(content)
+                header = tag == "ched"
                 cells.append(
                     Cell(row=r, column=c, row_span=height, column_span=width, header=header, spans=spans)
                 )

@@ -10,7 +10,8 @@ from ...text.symbols import letters_and_digits
 
 PROSE = Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE
 # Of a text's runs of so many characters, the share that come for the first time.
-REPEAT_LENGTH, MAX_FRESH_SHARE = 8, 0.8
+REPEAT_LENGTH = 8
+MAX_FRESH_SHARE = 0.8
 
 _TAG = re.compile(r"<[^<>]+>")
 
@@ -40,7 +41,7 @@ def mean_confidence(blocks: list[Block]) -> float:
 
 
 def with_repetition_penalised(block: Block) -> Block:
-    """A model that cannot read falls to copying itself, and is sure of each copy.
+    """Lowers the confidence of repetitive text. A model that cannot read repeats itself, and is sure of it.
 
     A page's own repeats are read without doubt, and are left alone.
     """

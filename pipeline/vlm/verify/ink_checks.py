@@ -47,8 +47,10 @@ def unread_ink(blocks: list[Block], ink: Ink) -> list[InkText]:
 
 def text_in_figures(blocks: list[Block], ink: Ink) -> dict[Box, list[InkText]]:
     """Prose that no block holds, in what was taken for a picture: a slide, a poster, a call-out."""
-    texts, found = [block for block in blocks if block.kind is not Kind.FIGURE], {}
-    least, long_lines = MIN_TYPE_SHARE * (ink.type_size or 0), set(ink.long_lines)
+    texts = [block for block in blocks if block.kind is not Kind.FIGURE]
+    found = {}
+    least = MIN_TYPE_SHARE * (ink.type_size or 0)
+    long_lines = set(ink.long_lines)
     for figure in (block.bbox for block in blocks if block.kind is Kind.FIGURE):
         lines = [
             line

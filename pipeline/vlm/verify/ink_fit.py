@@ -12,9 +12,11 @@ LATIN_WIDTH = 0.47  # of a letter or a space, in heights of its line. A Chinese 
 MIN_LENGTH = 15  # in heights of a line; the ink of a shorter text cannot be measured
 MIN_PEERS = 3
 # How far a right reading may stray: from other blocks on its page, and from the usual widths alone.
-TOLERANCE, BLIND_TOLERANCE = 1.35, 1.7
+TOLERANCE = 1.35
+BLIND_TOLERANCE = 1.7
 # The model moves values into a table's empty cells, and is sure of it.
-MAX_EMPTY_SHARE, SPARSE_TABLE_CONFIDENCE = 0.1, 0.95
+MAX_EMPTY_SHARE = 0.1
+SPARSE_TABLE_CONFIDENCE = 0.95
 
 
 class InkFit:

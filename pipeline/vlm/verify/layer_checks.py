@@ -19,10 +19,13 @@ _FOLDED = str.maketrans("ΣΠ", "  ")
 
 def checked_formula(read: Block, layer: Block) -> tuple[Block, str | None]:
     """The reading, mended where one symbol was taken for another throughout, and what still differs."""
-    latex, wanted = read.text, _counts(letters_and_digits(layer.text))
-    lacking, extra = wanted - _counts(printed(latex)), _counts(printed(latex)) - wanted
+    latex = read.text
+    wanted = _counts(letters_and_digits(layer.text))
+    lacking = wanted - _counts(printed(latex))
+    extra = _counts(printed(latex)) - wanted
     if len(lacking) == len(extra) == 1 and lacking.total() == extra.total():
-        (right,), (wrong,) = lacking, extra
+        (right,) = lacking
+        (wrong,) = extra
         # A font without a map files its Greek under Latin letters, and its signs under digits.
         if wrong not in wanted and wrong.isascii() and (wrong.isdigit() or not right.isdigit()):
             latex = _TOKEN.sub(lambda token: _written(right) if token[0] == wrong else token[0], latex)

@@ -45,8 +45,8 @@ PAGE = [
 ]
 
 
-def record(name, box, turn="up"):
-    return f"<|box_start|>{box}<|box_end|><|ref_start|>{name}<|ref_end|><|rotate_{turn}|>"
+def record(name, box, rotation="up"):
+    return f"<|box_start|>{box}<|box_end|><|ref_start|>{name}<|ref_end|><|rotate_{rotation}|>"
 
 
 def script(request):

@@ -47,7 +47,8 @@ _LANGUAGE = re.compile(r"<_([^<>_]+)_>")
 
 def page_blocks(answer: Answer, view: Location) -> list[Block]:
     """An element that was cut off, or a table or formula left empty, has only its place and no confidence."""
-    text, confidence = answer.text, Confidence(answer)
+    text = answer.text
+    confidence = Confidence(answer)
     openings = list(_OPENING.finditer(text))
     blocks: list[Block] = []
     for opening, end in zip(openings, [*(o.start() for o in openings[1:]), len(text)], strict=False):
@@ -66,7 +67,7 @@ def page_blocks(answer: Answer, view: Location) -> list[Block]:
 
 
 def _without_repeated_blocks(blocks: list[Block]) -> list[Block]:
-    """An answer that never ended has often gone on down the page, sure of one line over and over."""
+    """An answer that never ended has often repeated one line down the page."""
     counts = Counter(frozenset(block.text) for block in blocks)
     return [b for b in blocks if not b.text or counts[frozenset(b.text)] <= MAX_REPEATS]
 

@@ -17,7 +17,8 @@ _PLAIN_SCRIPT = re.compile(r"([_^])\{([^{}\\^_]*)\}")
 
 def model_spans(text: str) -> list[Span]:
     text = mended_chinese(" ".join(text.split()))
-    spans, done = [], 0
+    spans = []
+    done = 0
     for match in _MATH.finditer(text):
         spans += [Span(text=text[done : match.start()]), _math_span(match["base"] or "", match["latex"])]
         done = match.end()

@@ -27,17 +27,22 @@ PAGE_TASK = "Convert this page to docling."
 CROP_TASKS = {Kind.FORMULA: "<formula>", Kind.TABLE: "Convert table to OTSL."}
 
 # A glyph's height in the model's pixels. Body text on an A4 page comes to about 13.
-MIN_GLYPH_PIXELS, USUAL_GLYPH_PIXELS = 11.0, 16.0
+MIN_GLYPH_PIXELS = 11.0
+USUAL_GLYPH_PIXELS = 16.0
 GLYPH_SHARE = 0.55  # of its line's height, at least: the parts of a Chinese character are smaller
 # Likewise a line's, of which body text has about 23. A page of smaller type is cut into pieces.
-MIN_TYPE_PIXELS, PIECE_TYPE_PIXELS = 15.0, 24.0
+MIN_TYPE_PIXELS = 15.0
+PIECE_TYPE_PIXELS = 24.0
 MAX_TILE_CHARACTERS = 450
 # In long lines. The small type of a page with less than the first is a chart's.
-MIN_CUT_CHARACTERS, MAX_PAGE_CHARACTERS, MAX_PIECE_CHARACTERS = 400, 8000, 3000
+MIN_CUT_CHARACTERS = 400
+MAX_PAGE_CHARACTERS = 8000
+MAX_PIECE_CHARACTERS = 3000
 MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter then has A4's grid
 
 # An answer far longer than its ink has left the page.
-SPARE_TOKENS, MAX_TOKENS_PER_CHARACTER = 400, 3
+SPARE_TOKENS = 400
+MAX_TOKENS_PER_CHARACTER = 3
 
 
 class GraniteProtocol:
@@ -146,7 +151,8 @@ def _stack_blocks(crops: list[Crop], answer: Answer) -> list[Block | None]:
 
 def page_grid(sheet: Box, view: View) -> TileGrid:
     """Four tiles along the page. Across it, one fewer than the processor's own where the text allows."""
-    long, short = max(sheet.width, sheet.height), min(sheet.width, sheet.height)
+    long = max(sheet.width, sheet.height)
+    short = min(sheet.width, sheet.height)
     exact = round(PAGE_TILES * short / long, 2)
     across = math.ceil(exact / MAX_SQUEEZE)
     is_too_small = 0 < view.ink.glyph_height / short * across * TILE_PIXELS < MIN_GLYPH_PIXELS
@@ -158,7 +164,8 @@ def page_grid(sheet: Box, view: View) -> TileGrid:
 def crop_grid(view: View) -> TileGrid:
     """As many tiles as give a formula's or a table's glyphs their usual size."""
     glyph = max(view.ink.glyph_height, GLYPH_SHARE * (view.ink.type_size or 0))
-    box, tiles_per_point = view.location.bbox, USUAL_GLYPH_PIXELS / glyph / TILE_PIXELS
+    box = view.location.bbox
+    tiles_per_point = USUAL_GLYPH_PIXELS / glyph / TILE_PIXELS
     return TileGrid(*(min(PAGE_TILES, math.ceil(side * tiles_per_point)) for side in (box.height, box.width)))
 
 

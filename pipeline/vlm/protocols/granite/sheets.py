@@ -10,9 +10,11 @@ from .....layout.pixels.raster import paper_colour
 from ..interface import View
 from .paper import on_clean_paper
 
-TILE_PIXELS, PAGE_TILES = 512, 4
+TILE_PIXELS = 512
+PAGE_TILES = 4
 PAGE_PIXELS = PAGE_TILES * TILE_PIXELS
-CLOSE_TYPE_PIXELS, MAX_TYPE_PIXELS = 32.0, 72.0  # a line's height, in the model's pixels
+CLOSE_TYPE_PIXELS = 32.0  # a line's height, in the model's pixels
+MAX_TYPE_PIXELS = 72.0  # a line's height, in the model's pixels
 MAX_PAGE_ASPECT = 2.0
 SHEET_MARGIN = 0.05  # of its long side
 STACK_GAP = 2 * CLOSE_TYPE_PIXELS
@@ -27,13 +29,15 @@ class Stack(NamedTuple):
 
     @classmethod
     def of(cls, views: list[View]) -> "Stack":
-        sheets, places = [sheet_of(view) for view in views], []
+        sheets = [sheet_of(view) for view in views]
+        places = []
         top = left = SHEET_MARGIN * PAGE_PIXELS
         for view, sheet in zip(views, sheets, strict=True):
             box = view.location.bbox.scaled(_scale(sheet))
             places.append(Box(left, top, left + box.width, top + box.height))
             top += box.height + STACK_GAP
-        breadth, is_wide = PAGE_PIXELS - TILE_PIXELS, any(sheet.width > sheet.height for sheet in sheets)
+        breadth = PAGE_PIXELS - TILE_PIXELS
+        is_wide = any(sheet.width > sheet.height for sheet in sheets)
         return cls(
             views, Box(0, 0, PAGE_PIXELS, breadth) if is_wide else Box(0, 0, breadth, PAGE_PIXELS), places
         )
@@ -52,14 +56,17 @@ class Stack(NamedTuple):
 
 def shortest_sheet(box: Box) -> float:
     """The long side of the smallest sheet that holds the box inside its margins."""
-    long, short = max(box.width, box.height), min(box.width, box.height)
+    long = max(box.width, box.height)
+    short = min(box.width, box.height)
     return max(long / (1 - 2 * SHEET_MARGIN), short / ((PAGE_TILES - 1) / PAGE_TILES - 2 * SHEET_MARGIN))
 
 
 def sheet_of(view: View) -> Box:
     """The page that the model is shown: the view itself, or a sheet around it if it is no ordinary page."""
-    box, size = view.location.bbox, view.ink.type_size or 1.5 * view.ink.glyph_height
-    long, short = max(box.width, box.height), min(box.width, box.height)
+    box = view.location.bbox
+    size = view.ink.type_size or 1.5 * view.ink.glyph_height
+    long = max(box.width, box.height)
+    short = min(box.width, box.height)
     if (
         view.is_whole_page
         and size / long * PAGE_PIXELS <= MAX_TYPE_PIXELS
@@ -67,19 +74,23 @@ def sheet_of(view: View) -> Box:
     ):
         return box
     length = max(shortest_sheet(box), size / CLOSE_TYPE_PIXELS * PAGE_PIXELS)
-    breadth, margin = length * (PAGE_TILES - 1) / PAGE_TILES, SHEET_MARGIN * length
+    breadth = length * (PAGE_TILES - 1) / PAGE_TILES
+    margin = SHEET_MARGIN * length
     width, height = (breadth, length) if box.width + 2 * margin <= breadth * 1.001 else (length, breadth)
-    x, y = box.x0 - margin, box.y0 - margin
+    x = box.x0 - margin
+    y = box.y0 - margin
     return Box(x, y, x + width, y + height)
 
 
 def laid_on(sheet: Box, view: View) -> Image.Image:
-    box, part = view.location.bbox, on_clean_paper(view.image)
+    box = view.location.bbox
+    part = on_clean_paper(view.image)
     if sheet == box:
         return part
     scale = _scale(sheet)
     image = Image.new("RGB", (round(sheet.width * scale), round(sheet.height * scale)), paper_colour(part))
-    x, y = box.x0 - sheet.x0, box.y0 - sheet.y0
+    x = box.x0 - sheet.x0
+    y = box.y0 - sheet.y0
     _paste(part, Box(x, y, x + box.width, y + box.height).scaled(scale), image)
     return image
 

@@ -16,8 +16,9 @@ from ..otsl import otsl_cells
 from .html_table import html_cells
 
 GRID = 1000
-INSIDE_SHARE, IN_LIST_SHARE = 0.9, 0.8
-TURNS = {"up": 0, "right": 90, "down": 180, "left": 270}
+INSIDE_SHARE = 0.9
+IN_LIST_SHARE = 0.8
+ROTATIONS = {"up": 0, "right": 90, "down": 180, "left": 270}
 NO_TEXT = "[Non-Text]"
 
 _TYPES = {
@@ -53,29 +54,29 @@ _TAG = re.compile(r"\\tag\s*\{([^{}]*)\}")
 _FENCE = re.compile(r"^```(\S*)\n|\n?```$")
 
 
-class LaidOut(NamedTuple):
+class LayoutRegion(NamedTuple):
     kind: Kind
     box: Box  # in fractions of the page
-    turn: int  # degrees counter-clockwise that make it upright
+    rotation: int  # degrees counter-clockwise that make it upright
 
 
-def layout_regions(text: str) -> list[LaidOut]:
+def layout_regions(text: str) -> list[LayoutRegion]:
     """In reading order. A record of an unknown type, or with an impossible box, is skipped."""
     records = []
     for match in _RECORD.finditer(text):
         x0, y0, x1, y1 = (int(edge) / GRID for edge in match.groups()[:4])
         box = Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
         if max(box) <= 1 and box.area:
-            records.append((match[5].lower(), box, TURNS[match[6] or "up"]))
+            records.append((match[5].lower(), box, ROTATIONS[match[6] or "up"]))
 
     def is_inside(box: Box, types: set[str], share: float = INSIDE_SHARE) -> bool:
         return any(name in types and box.overlap_ratio(outer) >= share for name, outer, _ in records)
 
     regions = []
-    for name, box, turn in records:
+    for name, box, rotation in records:
         if name in KINDS and not any(name in inner and is_inside(box, outer) for inner, outer in _ABSORBED):
             is_item = KINDS[name] is Kind.PARAGRAPH and is_inside(box, {"list"}, IN_LIST_SHARE)
-            regions.append(LaidOut(Kind.LIST_ITEM if is_item else KINDS[name], box, turn))
+            regions.append(LayoutRegion(Kind.LIST_ITEM if is_item else KINDS[name], box, rotation))
     return regions
 
 
@@ -98,13 +99,15 @@ def region_block(kind: Kind, answer: Answer | None, location: Location) -> Block
         block.language = (fence and fence[1]) or None
         block.spans = [Span(text=_MARKUP.sub("", _FENCE.sub("", text)))]
     else:
-        block.kind, block.spans = Kind.PARAGRAPH if kind is Kind.TABLE else kind, _spans(text)
+        block.kind = Kind.PARAGRAPH if kind is Kind.TABLE else kind
+        block.spans = _spans(text)
     return block if block.text.strip() else None
 
 
 def _equation(text: str) -> tuple[list[Span], str | None]:
     """One `\\tag` becomes the label. Several stay in their rows, as plain numbers."""
-    latex, tags = re.sub(r"(?<!\\)\\[\[\]]", "", text), _TAG.findall(text)
+    latex = re.sub(r"(?<!\\)\\[\[\]]", "", text)
+    tags = _TAG.findall(text)
     latex = _TAG.sub("" if len(tags) == 1 else r"\\quad(\1)", latex)
     label = f"({tags[0].strip(' ()')})" if len(tags) == 1 else None
     return [Span(text=tidy_latex(latex), styles=(Style.MATH,))], label
@@ -112,7 +115,8 @@ def _equation(text: str) -> tuple[list[Span], str | None]:
 
 def _spans(text: str) -> list[Span]:
     text = " ".join(_MARKUP.sub("", text).split())
-    spans, done = [], 0
+    spans = []
+    done = 0
     for match in _MATH.finditer(text):
         is_citation = match[2] and _CITATION.fullmatch(match[2])
         formula = Span(text=tidy_latex(match[1] or match[2]), styles=(Style.MATH,))

@@ -36,7 +36,8 @@ class _SlotParser(HTMLParser):
             self.handle_data(" " * (tag == "br"))
             return
         spans = {name: min(MAX_SPAN, int(value[:9])) for name, value in attrs if value and value.isdecimal()}
-        row, column = max(0, self._row), 0
+        row = max(0, self._row)
+        column = 0
         while (row, column) in self.slots:
             column += 1
         for down in range(spans.get("rowspan", 1)):

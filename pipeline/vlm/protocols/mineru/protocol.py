@@ -10,17 +10,21 @@ from .....layout.regions import Kind
 from .....vlm_engine import Answer, Message, Picture, Request, Sampling
 from ....document.schema import Block, Location
 from ..interface import Ask, Crop, View
-from .answers import LaidOut, layout_regions, region_block
+from .answers import LayoutRegion, layout_regions, region_block
 
 SYSTEM = Message("system", ("You are a helpful assistant.",))
-LAYOUT_TASK, TEXT_TASK = "\nLayout Detection:", "\nText Recognition:"
+LAYOUT_TASK = "\nLayout Detection:"
+TEXT_TASK = "\nText Recognition:"
 TASKS = {Kind.TABLE: "\nTable Recognition:", Kind.FORMULA: "\nFormula Recognition:"}
-PRESENCE_PENALTY, FREQUENCY_PENALTY, TABLE_FREQUENCY_PENALTY = 1.0, 0.05, 0.005
+PRESENCE_PENALTY = 1.0
+FREQUENCY_PENALTY = 0.05
+TABLE_FREQUENCY_PENALTY = 0.005
 NO_REPEAT_NGRAM_SIZE = 100
 
 LAYOUT_SIZE = 1036, 1036  # whatever the page's shape
 MIN_LAYOUT_TYPE_PIXELS = 4.0  # a line's height there; a broadsheet's comes to about 6
-MAX_CROP_ASPECT, MIN_CROP_SIDE = 50, 28
+MAX_CROP_ASPECT = 50
+MIN_CROP_SIDE = 28
 BICUBIC = Image.Resampling.BICUBIC
 
 
@@ -51,7 +55,7 @@ def _crop_block(crop: Crop, answer: Answer) -> Block | None:
     return block if block and block.kind is crop.kind else None
 
 
-def _read_regions(view: View, regions: list[LaidOut], ask: Ask) -> list[Block]:
+def _read_regions(view: View, regions: list[LayoutRegion], ask: Ask) -> list[Block]:
     places = [Location(page=view.location.page, bbox=view.location.bbox.part(r.box)) for r in regions]
     crops = {index: _crop(view.image, region) for index, region in enumerate(regions)}
     requests = {
@@ -88,10 +92,10 @@ def _draft(view: View, place: Location) -> str:
     return " ".join(passage.text for passage in view.passages if place.bbox.contains_centre(passage.box))
 
 
-def _crop(page: Image.Image, region: LaidOut) -> Image.Image:
+def _crop(page: Image.Image, region: LayoutRegion) -> Image.Image:
     x0, y0, x1, y1 = region.box
     crop = page.crop((x0 * page.width, y0 * page.height, x1 * page.width, y1 * page.height))
-    return crop.rotate(region.turn, expand=True)
+    return crop.rotate(region.rotation, expand=True)
 
 
 def _fitted(crop: Image.Image) -> Image.Image:

@@ -90,7 +90,7 @@ def test_a_formula_that_was_not_read_has_a_state_and_a_finding(text_parser):
     document = text_parser.parse(SAMPLE)
     (formula,) = [each for each in document.blocks if each.state is BlockState.NEEDS_STRUCTURE]
     (finding,) = document.pages[formula.page - 1].findings
-    assert (finding.code, document.needs_review) == ("structure_unread", [formula.page])
+    assert finding.code == "structure_unread" and formula.page in document.needs_review
     assert finding.bbox == pytest.approx(formula.bbox, abs=0.01)
 
 

@@ -14,7 +14,7 @@ def line_request(model_type: str) -> Request:
     image = Image.new("RGB", (448, 112), "white")
     ImageDraw.Draw(image).text((224, 56), LINE, "black", ImageFont.load_default(32), anchor="mm")
     family = FAMILIES[model_type]
-    return Request.about(Picture(image, family.line_grid), family.reading_task, MAX_LINE_TOKENS)
+    return Request.about(Picture(image, family.self_check_grid), family.self_check_prompt, MAX_LINE_TOKENS)
 
 
 def page_request(model_type: str) -> Request:
@@ -23,4 +23,4 @@ def page_request(model_type: str) -> Request:
     for row in range(PAGE_LINES):
         text = f"On day {row + 1} the ferry carried {137 * (row + 3) % 900} people and left at {6 + row}:15."
         ImageDraw.Draw(image).text((140, 160 + 85 * row), text, "black", font)
-    return Request.about(Picture(image), FAMILIES[model_type].reading_task, MAX_PAGE_TOKENS)
+    return Request.about(Picture(image), FAMILIES[model_type].self_check_prompt, MAX_PAGE_TOKENS)

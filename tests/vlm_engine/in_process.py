@@ -8,7 +8,7 @@ from pagelift.vlm_engine import EngineSettings
 from pagelift.vlm_engine.hardware.platforms import platform_for
 from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
 from pagelift.vlm_engine.models import load_model
-from pagelift.vlm_engine.runtime.ipc import Ended, Submit
+from pagelift.vlm_engine.runtime.ipc import Finished, Submit
 from pagelift.vlm_engine.worker.core import EngineCore
 
 BLOCK_SIZE = 8
@@ -40,9 +40,11 @@ class InProcess:
             core.add(Submit(request_id, request, stream=True))
         answers, core.steps, core.streamed = {}, 0, []
         while not core.scheduler.idle:
-            news = core.step()
-            answers.update(ended for ended in news if isinstance(ended, Ended))
-            core.streamed += [token for part in news if not isinstance(part, Ended) for token in part.tokens]
+            outputs = core.step()
+            answers.update(ended for ended in outputs if isinstance(ended, Finished))
+            core.streamed += [
+                token for part in outputs if not isinstance(part, Finished) for token in part.tokens
+            ]
             core.steps += 1
         assert not core.runner.inputs
         assert core.load == (0, 0)

@@ -15,7 +15,7 @@ from ..hardware.devices import plan
 from ..loading.checkpoint import open_checkpoint
 from ..loading.hubs import DownloadProgress
 from ..messages import Answer, Picture, Request, Token
-from ..runtime.ipc import Cancel, Ended, Start, Streamed, Submit
+from ..runtime.ipc import Cancel, Finished, Start, Streamed, Submit
 from ..settings import EngineSettings
 from .replica import Replica
 
@@ -48,7 +48,7 @@ class LocalEngine:
     """It is ready once constructed, and any thread may use it."""
 
     def __init__(self, settings: EngineSettings, on_download: DownloadProgress | None = None) -> None:
-        settings, seats = plan(settings)
+        settings, placements = plan(settings)
         checkpoint = open_checkpoint(settings, on_download)
         self.model_name = settings.model
         self.name = self.model_name  # the older public name
@@ -61,18 +61,23 @@ class LocalEngine:
         self._queue: deque[_Job] = deque()
         self._replicas: list[Replica] = []
         try:
-            for seat in seats:
-                self._replicas.append(Replica(seat, Start(checkpoint, settings, seat.kind, seat.cores), self))
+            for placement in placements:
+                self._replicas.append(
+                    Replica(placement, Start(checkpoint, settings, placement.kind, placement.cores), self)
+                )
             for replica in self._replicas:
-                replica.settled.wait()
+                replica.start_finished.wait()
                 if replica.failure:
                     raise replica.failure
         except BaseException:
             self.close()
             raise
-        self.numerics, self.devices = self._replicas[0].numerics, list(dict.fromkeys(s.name for s in seats))
+        self.numerics, self.devices = (
+            self._replicas[0].numerics,
+            list(dict.fromkeys(s.name for s in placements)),
+        )
         # Fused operators, or graphs, that failed their check on some device.
-        self.left_out = sorted({feature for replica in self._replicas for feature in replica.without})
+        self.left_out = sorted({feature for replica in self._replicas for feature in replica.disabled})
 
     def submit(self, request: Request, on_tokens: OnTokens | None = None) -> Future[Answer]:
         """Cancelling the future frees the request's blocks. `on_tokens` hears each token at most once."""
@@ -122,24 +127,24 @@ class LocalEngine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def replica_said(self, message: Streamed | Ended) -> None:
+    def replica_said(self, message: Streamed | Finished) -> None:
         if not (job := self._jobs.get(message.id)):
             return
-        if isinstance(message, Ended):
+        if isinstance(message, Finished):
             with self._lock:
                 self._unassign(job)
-            _settle(job, message.outcome)
+            _resolve(job, message.outcome)
             return
         # A second run streams again from the start, and in int8 may go another way at a near tie.
         heard = job.streamed[message.start : message.start + len(message.tokens)]
         if heard != [token.id for token in message.tokens[: len(heard)]]:
-            _settle(job, RequestError("a worker died, and the second run differs from what was streamed"))
+            _resolve(job, RequestError("a worker died, and the second run differs from what was streamed"))
         elif job.on_tokens and (fresh := message.tokens[len(heard) :]):
             job.streamed += (token.id for token in fresh)
             try:
                 job.on_tokens(fresh)
             except Exception as error:  # the caller's fault ends the caller's request, and no other
-                _settle(job, error)
+                _resolve(job, error)
 
     def replica_died(self, replica: Replica) -> None:
         with self._lock:
@@ -150,7 +155,7 @@ class LocalEngine:
             self._queue.extendleft(job for job in orphans if job.deaths < MAX_DEATHS)
         for job in orphans:
             if job.deaths >= MAX_DEATHS:
-                _settle(job, RequestError("this request killed or stalled two workers; try a smaller one"))
+                _resolve(job, RequestError("this request killed or stalled two workers; try a smaller one"))
         self.dispatch()
 
     def dispatch(self) -> None:
@@ -166,7 +171,7 @@ class LocalEngine:
             for job in stranded:
                 self._forget(job, and_dispatch=False)
         for job in stranded:
-            _settle(job, failures[0])
+            _resolve(job, failures[0])
 
     def _replica_for(self, job: _Job) -> Replica | None:
         capacity = 1 if job.deaths else self._capacity
@@ -197,7 +202,7 @@ class LocalEngine:
             job.replica = None
 
 
-def _settle(job: _Job, outcome: Answer | Exception) -> None:
+def _resolve(job: _Job, outcome: Answer | Exception) -> None:
     with contextlib.suppress(InvalidStateError):  # it was cancelled meanwhile
         if isinstance(outcome, Exception):
             job.future.set_exception(outcome)

@@ -47,7 +47,7 @@ class RemoteEngine:
             models = asyncio.run_coroutine_threadsafe(self._call("GET", "models"), self._loop).result()
             self._card = _choose_model(models.get("data") or [], settings)
             self.model_name = str(self._card["id"])
-            self.model_type = _family(self._card, settings)
+            self.model_type = _model_type(self._card, settings)
         except BaseException:
             self.close()
             raise
@@ -61,7 +61,7 @@ class RemoteEngine:
         return not self._is_closed
 
     def submit(self, request: Request) -> Future[Answer]:
-        body = _body(request, self._card)
+        body = _request_body(request, self._card)
         with self._lock:
             if self._is_closed:
                 raise EngineError("the engine was closed")
@@ -81,7 +81,7 @@ class RemoteEngine:
     async def _ask(self, body: dict[str, Any]) -> Answer:
         reply = await self._call("POST", "chat/completions", body)
         try:
-            return _answer(reply)
+            return _parse_answer(reply)
         except (LookupError, TypeError) as error:
             raise EngineError(f"{self._address} gave no chat completion; check --engine-url") from error
 
@@ -122,7 +122,7 @@ def _choose_model(cards: list[dict[str, Any]], settings: EngineSettings) -> dict
     return chosen[0]
 
 
-def _family(card: dict[str, Any], settings: EngineSettings) -> str:
+def _model_type(card: dict[str, Any], settings: EngineSettings) -> str:
     if card.get("model_type") in FAMILIES:
         return str(card["model_type"])
     if Path(settings.model).is_dir():
@@ -135,10 +135,10 @@ def _family(card: dict[str, Any], settings: EngineSettings) -> str:
     )
 
 
-def _body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
-    is_ours = card.get("owned_by") == "pagelift"
+def _request_body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
+    is_pagelift = card.get("owned_by") == "pagelift"
     messages = [
-        {"role": message.role, "content": [_part(part, is_ours) for part in message.parts]}
+        {"role": message.role, "content": [_content_part(part, is_pagelift) for part in message.parts]}
         for message in request.messages
     ]
     body = asdict(request.sampling) | {"model": card["id"], "messages": messages, "logprobs": True}
@@ -147,25 +147,25 @@ def _body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
     if size := body.pop("no_repeat_ngram_size"):
         body["vllm_xargs"] = {"no_repeat_ngram_size": size}
     # vLLM refuses a limit that would overrun its context, where ours only stops there.
-    if request.max_tokens and (is_ours or 2 * request.max_tokens <= (card.get("max_model_len") or 0)):
+    if request.max_tokens and (is_pagelift or 2 * request.max_tokens <= (card.get("max_model_len") or 0)):
         body["max_tokens"] = request.max_tokens
-    if is_ours:
+    if is_pagelift:
         body |= {"cut_loops": request.cut_loops, "priority": request.priority}
-    if request.draft and is_ours:
+    if request.draft and is_pagelift:
         body["prediction"] = {"type": "content", "content": request.draft}
     return body
 
 
-def _part(part: str | Picture, is_ours: bool) -> dict[str, Any]:
+def _content_part(part: str | Picture, is_pagelift: bool) -> dict[str, Any]:
     if isinstance(part, str):
         return {"type": "text", "text": part}
     file = io.BytesIO()
     part.image.save(file, "PNG", compress_level=1)
     url = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-    return {"type": "image_url", "image_url": {"url": url} | ({"grid": part.grid} if is_ours else {})}
+    return {"type": "image_url", "image_url": {"url": url} | ({"grid": part.grid} if is_pagelift else {})}
 
 
-def _answer(reply: dict[str, Any]) -> Answer:
+def _parse_answer(reply: dict[str, Any]) -> Answer:
     choice, usage = reply["choices"][0], reply.get("usage") or {}
     text = choice["message"]["content"] or ""
     for end in END_TOKENS:

@@ -10,7 +10,7 @@ from loguru import logger
 from ..errors import EngineError
 from ..hardware.devices import ReplicaPlacement
 from ..runtime import profiling
-from ..runtime.ipc import Cancel, Checking, Ended, Load, Ready, Start, Streamed, Submit
+from ..runtime.ipc import Cancel, Checking, Finished, Ready, ReplicaLoad, Start, Streamed, Submit
 from ..runtime.process import Worker, WorkerDied
 
 WATCHDOG_POLL_SECONDS = 0.25
@@ -18,10 +18,10 @@ LOAD_SECONDS, CHECK_SECONDS = 1800, 300
 RESTART_TRIES = 3
 
 
-class Listener(Protocol):
+class ReplicaListener(Protocol):
     """Called from the replica's own thread."""
 
-    def replica_said(self, message: Streamed | Ended) -> None: ...
+    def replica_said(self, message: Streamed | Finished) -> None: ...
 
     def replica_died(self, replica: "Replica") -> None: ...
 
@@ -30,22 +30,22 @@ class Listener(Protocol):
 
 
 class Replica:
-    def __init__(self, seat: ReplicaPlacement, start: Start, listener: Listener) -> None:
-        self.seat, self._start, self._listener = seat, start, listener
+    def __init__(self, placement: ReplicaPlacement, start: Start, listener: ReplicaListener) -> None:
+        self.placement, self._start, self._listener = placement, start, listener
         self._lock = threading.Lock()
         self._worker = self._spawn()
-        self.settled = threading.Event()  # its first start has succeeded or failed
+        self.start_finished = threading.Event()  # its first start has succeeded or failed
         self.failure: EngineError | None = None
         self.numerics, self.num_blocks = "", 0
         self.is_ready = False
         self.assigned: set[int] = set()  # request ids; the listener keeps these
-        self.load = Load()
+        self.load = ReplicaLoad()
         self.restarts = 0
-        threading.Thread(target=self._keep_alive, daemon=True).start()
+        threading.Thread(target=self._supervise, daemon=True).start()
 
     @property
-    def without(self) -> frozenset[str]:
-        return self._start.without
+    def disabled(self) -> frozenset[str]:
+        return self._start.disabled
 
     def send(self, message: Submit | Cancel) -> None:
         self._worker.send(message)
@@ -55,22 +55,22 @@ class Replica:
             self.failure = self.failure or EngineError("the engine was closed")
             self._worker.stop()
 
-    def _keep_alive(self) -> None:
+    def _supervise(self) -> None:
         try:
             self._load()
-            self.settled.set()
+            self.start_finished.set()
             while True:
                 self._listener.dispatch()
                 cause = self._listen()
-                self.is_ready, self.load = False, Load()
+                self.is_ready, self.load = False, ReplicaLoad()
                 self._listener.replica_died(self)
                 self._restart(cause)
         except Exception as error:  # this thread is the watchdog, so its end must not leave anyone waiting
-            if self.settled.is_set() and not self.failure:
+            if self.start_finished.is_set() and not self.failure:
                 logger.error("a replica is out of service: {}", error)
             self.is_ready, self.failure = False, self.failure or EngineError(str(error))
             self._worker.stop()
-            self.settled.set()
+            self.start_finished.set()
             self._listener.replica_died(self)
 
     def _restart(self, cause: str) -> None:
@@ -94,8 +94,10 @@ class Replica:
             self._worker.stop()
             if not feature:
                 raise reply
-            self._start = self._start._replace(without=self._start.without | {feature})
-            self._respawn(f"on {self.seat.name}, {feature} failed its check ({reply}); starting without it")
+            self._start = self._start._replace(disabled=self._start.disabled | {feature})
+            self._respawn(
+                f"on {self.placement.name}, {feature} failed its check ({reply}); starting without it"
+            )
 
     def _try_to_load(self) -> tuple[str | None, Ready | EngineError]:
         """What was being checked last, and how the start ended."""
@@ -119,25 +121,25 @@ class Replica:
             self._worker = self._spawn()
 
     def _spawn(self) -> Worker:
-        return Worker("pagelift.vlm_engine.worker.main", self.seat.environment)
+        return Worker("pagelift.vlm_engine.worker.main", self.placement.environment)
 
     def _listen(self) -> str:
         """Pass messages on until the worker is gone, and say what became of it."""
-        patience, last_sign = self._start.settings.watchdog_seconds, time.monotonic()
-        while time.monotonic() - last_sign < patience:
+        timeout, last_heartbeat = self._start.settings.watchdog_seconds, time.monotonic()
+        while time.monotonic() - last_heartbeat < timeout:
             try:
                 with contextlib.suppress(TimeoutError):
                     self._handle(self._worker.receive(WATCHDOG_POLL_SECONDS))
-                    last_sign = time.monotonic()
+                    last_heartbeat = time.monotonic()
             except WorkerDied:
                 return f"ended with status {self._worker.stop()}"
             if not self.assigned:
-                last_sign = time.monotonic()
+                last_heartbeat = time.monotonic()
         self._worker.stop()
-        return f"made no progress for {patience:g} s"
+        return f"made no progress for {timeout:g} s"
 
-    def _handle(self, message: Load | Streamed | Ended | profiling.Profile) -> None:
-        if isinstance(message, Load):
+    def _handle(self, message: ReplicaLoad | Streamed | Finished | profiling.Profile) -> None:
+        if isinstance(message, ReplicaLoad):
             self.load = message
         elif isinstance(message, profiling.Profile):
             profiling.add(message)

@@ -15,7 +15,11 @@ ASCEND_NODES = ("davinci[0-9]*", "davinci_manager", "devmm_svm", "hisi_hdc")
 CANN_SCRIPT = "/usr/local/Ascend/ascend-toolkit/set_env.sh"
 
 # For a device with memory of its own.
-BATCHES = {"max_num_seqs": 128, "max_num_batched_tokens": 8192, "max_num_batched_image_tokens": 4096}
+ACCELERATOR_DEFAULTS = {
+    "max_num_seqs": 128,
+    "max_num_batched_tokens": 8192,
+    "max_num_batched_image_tokens": 4096,
+}
 
 # Words in a vendor's error, and what to do about it.
 _REMEDIES = {
@@ -51,7 +55,7 @@ class AcceleratorBackend(NamedTuple):
     is_present: Callable[[], bool]
     variables: tuple[str, ...] = ()  # that limit which devices a process sees
     nodes: tuple[str, ...] = ()  # that a container must be given
-    defaults: Mapping[str, object] = BATCHES  # for the settings that the user has not set
+    defaults: Mapping[str, object] = ACCELERATOR_DEFAULTS  # for the settings that the user has not set
     ray_resource: str | None = "GPU"
 
     @property
@@ -88,7 +92,7 @@ ASCEND = AcceleratorBackend(
     lambda: _has_node(ASCEND_NODES[0]) or util.find_spec("torch_npu") is not None,
     ("ASCEND_RT_VISIBLE_DEVICES",),
     ASCEND_NODES,
-    {**BATCHES, "block_size": 128},  # the one size that every fused operator is documented for
+    {**ACCELERATOR_DEFAULTS, "block_size": 128},  # the one size that every fused operator is documented for
     "NPU",
 )
 NVIDIA = AcceleratorBackend(
@@ -146,9 +150,9 @@ def find_backend(kind: str | None = None) -> AcceleratorBackend:
 
 def version_fault(backend: AcceleratorBackend) -> str | None:
     """With such a mismatch, importing torch_npu fails on some undefined symbol."""
-    torch, plug_in = installed("torch"), installed("torch_npu")
-    have, wanted = (re.findall(r"\d+", version)[:3] for version in (torch, plug_in))
-    if backend is not ASCEND or not plug_in or have == wanted:
+    torch, npu_version = installed("torch"), installed("torch_npu")
+    have, wanted = (re.findall(r"\d+", version)[:3] for version in (torch, npu_version))
+    if backend is not ASCEND or not npu_version or have == wanted:
         return None
-    needs = f"torch_npu {plug_in} needs torch {'.'.join(wanted)}"
+    needs = f"torch_npu {npu_version} needs torch {'.'.join(wanted)}"
     return f"{needs}, and this is {torch}; install the pair that suits your CANN"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import EngineError
-from ..runtime.ipc import DeviceReport, Findings, Probe
+from ..runtime.ipc import DeviceReport, ProbeRequest, ProbeResult
 from ..runtime.process import Worker, WorkerDied
 from ..settings import ACCELERATOR_MODEL, EngineSettings, parse_devices
 from .backends import CPU, AcceleratorBackend, find_backend, version_fault
@@ -13,7 +13,7 @@ from .cores import core_budget, usable_cores
 PROBE_SECONDS = 180
 MAX_HOST_THREADS = 8  # of an accelerator's worker, for preparing images
 # Otherwise `import torch` loads torch_npu, and fails with it even where only the CPU is wanted.
-NO_PLUG_INS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
+NO_TORCH_PLUGINS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
 
 
 class ReplicaPlacement(NamedTuple):
@@ -59,45 +59,45 @@ def plan(settings: EngineSettings) -> Plan:
             f"--gpu-memory-utilization has no effect on the {backend.name}; size the cache with --num-blocks"
         )
     if backend is CPU:
-        return Plan(settings, _cpu_seats(settings))
-    findings = probe(backend, settings)
-    if fault := findings.fault or next((device.fault for device in findings.devices if device.fault), None):
+        return Plan(settings, _cpu_placements(settings))
+    result = probe(backend, settings)
+    if fault := result.fault or next((device.fault for device in result.devices if device.fault), None):
         raise EngineError(f"{fault}. --devices cpu runs without it, and `pagelift doctor` tells more")
-    return Plan(suited(settings, backend), _accelerator_seats(backend, findings.devices, settings))
+    return Plan(suited(settings, backend), _accelerator_placements(backend, result.devices, settings))
 
 
-def probe(backend: AcceleratorBackend, settings: EngineSettings) -> Findings:
+def probe(backend: AcceleratorBackend, settings: EngineSettings) -> ProbeResult:
     """Run a tiny kernel on each device, in a process that ends before any worker starts."""
     if fault := version_fault(backend):
-        return Findings(fault=fault)
+        return ProbeResult(fault=fault)
     indices = parse_devices(settings.devices)[1]
-    worker = Worker(f"{__package__}.platforms.probe", NO_PLUG_INS)
+    worker = Worker(f"{__package__}.platforms.probe", NO_TORCH_PLUGINS)
     try:
         worker.send(
-            Probe(
+            ProbeRequest(
                 backend.kind, indices, None if backend is CPU else settings.data_parallel_size, settings.dtype
             )
         )
-        findings: Findings = worker.receive(PROBE_SECONDS)
+        result: ProbeResult = worker.receive(PROBE_SECONDS)
     except (WorkerDied, TimeoutError) as error:
-        findings = Findings(fault="its driver " + ("crashed" if isinstance(error, WorkerDied) else "hung"))
+        result = ProbeResult(fault="its driver " + ("crashed" if isinstance(error, WorkerDied) else "hung"))
     finally:
         worker.stop()
     devices = [
         device._replace(
-            fault=device.fault and _explained(f"{backend.kind}:{device.number}", device.fault, backend)
+            fault=device.fault and _with_remedy(f"{backend.kind}:{device.number}", device.fault, backend)
         )
-        for device in findings.devices
+        for device in result.devices
     ]
-    return Findings(devices, findings.fault and _explained(backend.name, findings.fault, backend))
+    return ProbeResult(devices, result.fault and _with_remedy(backend.name, result.fault, backend))
 
 
-def _explained(what: str, fault: str, backend: AcceleratorBackend) -> str:
+def _with_remedy(what: str, fault: str, backend: AcceleratorBackend) -> str:
     """Our own messages have their remedy, after a semicolon."""
     return f"{what} cannot be used: {fault}" + ("" if "; " in fault else f"; {backend.remedy(fault)}")
 
 
-def _cpu_seats(settings: EngineSettings) -> list[ReplicaPlacement]:
+def _cpu_placements(settings: EngineSettings) -> list[ReplicaPlacement]:
     cores, replicas = usable_cores(), settings.data_parallel_size or 1
     if replicas > len(cores):
         raise EngineError(f"there are {len(cores)} cores for {replicas} replicas; lower --data-parallel-size")
@@ -110,7 +110,7 @@ def _cpu_seats(settings: EngineSettings) -> list[ReplicaPlacement]:
     ]
 
 
-def _accelerator_seats(
+def _accelerator_placements(
     backend: AcceleratorBackend, devices: Sequence[DeviceReport], settings: EngineSettings
 ) -> list[ReplicaPlacement]:
     if (settings.data_parallel_size or len(devices)) != len(devices):
@@ -137,4 +137,4 @@ def _environment(threads: int) -> dict[str, str]:
         "NUMBA_THREADING_LAYER_PRIORITY": "omp workqueue tbb",
         "GOMP_SPINCOUNT": "20000",
         "OPENBLAS_NUM_THREADS": "1",
-    } | NO_PLUG_INS
+    } | NO_TORCH_PLUGINS

@@ -19,7 +19,7 @@ class Checkpoint:
     folder: Path
     model_type: str
     tensors: dict[str, StoredTensor]
-    updates: dict[str, lora.Update]
+    updates: dict[str, lora.LoraUpdate]
     context: int
     num_blocks: int
 

@@ -9,9 +9,9 @@ class Family(NamedTuple):
     architecture: str  # a class in `models/`, which only a worker may import
     protocol: str  # the prompts and the grammar that it was trained on
     name_hint: str  # vLLM does not say what it serves, so the model's name must
-    reading_task: str  # how to ask it for the text in an image
+    self_check_prompt: str  # how to ask it for the text in an image
     end_token: str  # which vLLM leaves in when it keeps special tokens
-    line_grid: TileGrid | None = None  # for one line of text, if it sees in tiles
+    self_check_grid: TileGrid | None = None  # for one line of text, if it sees in tiles
 
 
 FAMILIES = {

@@ -9,12 +9,12 @@ from ..errors import EngineError
 from .model_files import StoredTensor, index_tensors, read_json
 
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
-MERGE_IT = "merge it with peft and give the result as --model"
+MERGE_REMEDY = "merge it with peft and give the result as --model"
 
 _FACTOR = re.compile(r"(.+)\.lora_([AB])\.weight")
 
 
-class Update(NamedTuple):
+class LoraUpdate(NamedTuple):
     """weight += scale * up @ down"""
 
     down: StoredTensor
@@ -22,7 +22,7 @@ class Update(NamedTuple):
     scale: float
 
 
-def read_adapter(folder: Path, base_name: str, base: dict[str, StoredTensor]) -> dict[str, Update]:
+def read_adapter(folder: Path, base_name: str, base: dict[str, StoredTensor]) -> dict[str, LoraUpdate]:
     """The updates, by the name of the weight that each belongs to."""
     config = _read_config(folder)
     trained_on = str(config.get("base_model_name_or_path"))
@@ -43,18 +43,20 @@ def read_adapter(folder: Path, base_name: str, base: dict[str, StoredTensor]) ->
     if other := next(
         (name for name, f in factors.items() if not _FACTOR.match(name) or len(f.shape) != 2), None
     ):
-        raise EngineError(f"the adapter {folder} holds {other}, which is no plain LoRA factor; {MERGE_IT}")
+        raise EngineError(
+            f"the adapter {folder} holds {other}, which is no plain LoRA factor; {MERGE_REMEDY}"
+        )
     updates = {}
     for module in {name.rpartition(".lora_")[0] for name in factors}:
         down, up = (factors.get(f"{module}.lora_{side}.weight") for side in "AB")
         weight = base.get(f"{module}.weight")
         if module == "lm_head" and not weight:
             raise EngineError(
-                f"the adapter {folder} changes a head that is tied to the embeddings; {MERGE_IT}"
+                f"the adapter {folder} changes a head that is tied to the embeddings; {MERGE_REMEDY}"
             )
         if not (down and up and weight and weight.shape == (up.shape[0], down.shape[1])):
             raise is_for_another
-        updates[f"{module}.weight"] = Update(down, up, _scale(config, down))
+        updates[f"{module}.weight"] = LoraUpdate(down, up, _scale(config, down))
     if not updates:
         raise EngineError(f"the adapter {folder} holds no tensors; save it again")
     return updates
@@ -73,7 +75,7 @@ def _read_config(folder: Path) -> dict[str, Any]:
     # These ways to start an adapter change the base weights too, so adding it to the originals is wrong.
     alters_base = str(config.get("init_lora_weights")).startswith(("pissa", "olora", "corda", "loftq"))
     if config.get("peft_type") != "LORA" or config.get("use_dora") or alters_base:
-        raise EngineError(f"the adapter {folder} is not plain LoRA; {MERGE_IT}")
+        raise EngineError(f"the adapter {folder} is not plain LoRA; {MERGE_REMEDY}")
     return config
 
 

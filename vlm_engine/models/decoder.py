@@ -6,8 +6,8 @@ import torch
 from pydantic import BaseModel, model_validator
 from torch import Tensor
 
+from ..ops.kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from ..ops.layers import LayerWeights
-from ..ops.paging import LayerCache, Paging, Rotation
 from ..ops.plain import Operators
 from .weights import Weights
 
@@ -88,15 +88,17 @@ class Decoder:
         """The table stays on the host, which is where the tokens are."""
         return self.ops.place(self._embeddings[torch.tensor(tokens)])
 
-    def rotation(self, positions: Tensor) -> Rotation:
+    def rotary(self, positions: Tensor) -> RotaryEmbedding:
         """For [rows, axes]. Worked out on the host, since a device may take float32 for float16."""
         angles = positions[:, self._axis_of_frequency] * self._frequencies
-        return Rotation(self.ops.place(angles.cos()), self.ops.place(angles.sin()))
+        return RotaryEmbedding(self.ops.place(angles.cos()), self.ops.place(angles.sin()))
 
-    def __call__(self, x: Tensor, rotation: Rotation, cache: list[LayerCache], paging: Paging) -> Tensor:
+    def __call__(
+        self, x: Tensor, rotary: RotaryEmbedding, cache: list[LayerCache], metadata: AttentionMetadata
+    ) -> Tensor:
         """[rows, width] to the same, storing each row's keys and values. `x` may be overwritten."""
         for layer, layer_cache in zip(self._layers, cache, strict=True):
-            x = layer(x, rotation, layer_cache, paging)
+            x = layer(x, rotary, layer_cache, metadata)
         return x
 
     def logits(self, hidden: Tensor) -> Tensor:

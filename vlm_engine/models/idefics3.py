@@ -14,15 +14,15 @@ from ..ops.numerics import Numerics
 from ..runtime import profiling
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
-from .interface import Heads, Prompt, refuse_beyond
+from .interface import HeadShape, Prompt, check_prompt_length
 from .siglip import Siglip, SiglipConfig
 from .tiling import cut_tiles
 from .tokenizer import ChatTokenizer
 from .weights import Weights
 
 IMAGE = "<image>"
-FENCE = "<fake_token_around_image>"
-REMEMBERED_COLOURS = 16
+IMAGE_BOUNDARY = "<fake_token_around_image>"
+CACHED_FLAT_TILES = 16
 
 
 class Idefics3Config(BaseModel):
@@ -51,8 +51,8 @@ class Idefics3:
         self._side = config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor
         self._context = checkpoint.context
         heads = config.vision_config.num_attention_heads
-        self.vision_heads = Heads(heads, heads, config.vision_config.hidden_size // heads)
-        self._encode_flat = functools.lru_cache(REMEMBERED_COLOURS)(self._encode_colour)
+        self.vision_heads = HeadShape(heads, heads, config.vision_config.hidden_size // heads)
+        self._encode_flat = functools.lru_cache(CACHED_FLAT_TILES)(self._encode_colour)
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
         text, pictures = self.tokenizer.render(messages, IMAGE)
@@ -60,7 +60,7 @@ class Idefics3:
         for picture, after in pictures:
             grid, tiles = cut_tiles(picture, self._config.vision_config.image_size, self._pixels.longest_edge)
             pixels += (torch.from_numpy(np.array(tile)) for tile in tiles)
-            refuse_beyond(self._context, len(pixels) * self._side**2)
+            check_prompt_length(self._context, len(pixels) * self._side**2)
             text += self._placeholder(grid) + after
         tokens, per_tile = self.tokenizer.encode(text), self._side**2
         places = [place for place, token in enumerate(tokens) if token == self._config.image_token_id]
@@ -92,11 +92,13 @@ class Idefics3:
 
     def _placeholder(self, grid: TileGrid) -> str:
         tile = IMAGE * self._side**2
-        overview = f"{FENCE}<global-img>{tile}{FENCE}"
+        overview = f"{IMAGE_BOUNDARY}<global-img>{tile}{IMAGE_BOUNDARY}"
         if grid == (1, 1):
             return overview
         rows = (
-            "".join(f"{FENCE}<row_{row + 1}_col_{column + 1}>{tile}" for column in range(grid.columns))
+            "".join(
+                f"{IMAGE_BOUNDARY}<row_{row + 1}_col_{column + 1}>{tile}" for column in range(grid.columns)
+            )
             for row in range(grid.rows)
         )
         return "\n".join(rows) + "\n\n" + overview

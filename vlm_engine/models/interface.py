@@ -14,7 +14,7 @@ from .decoder import Decoder
 from .tokenizer import ChatTokenizer
 
 
-class Heads(NamedTuple):
+class HeadShape(NamedTuple):
     query: int
     key: int
     size: int
@@ -38,7 +38,7 @@ class Prompt:
         return torch.cat([self.positions[start:end], later[:, None].expand(-1, self.positions.shape[1])])
 
 
-def refuse_beyond(context: int, tokens: int) -> None:
+def check_prompt_length(context: int, tokens: int) -> None:
     """Called as a prompt grows, so that a flood of images is refused before it fills the memory."""
     if tokens >= context:
         raise RequestError(
@@ -50,7 +50,7 @@ def refuse_beyond(context: int, tokens: int) -> None:
 class Model(Protocol):
     decoder: Decoder
     tokenizer: ChatTokenizer
-    vision_heads: Heads
+    vision_heads: HeadShape
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
         """Tokenise a conversation and prepare its images. Raises `RequestError`."""

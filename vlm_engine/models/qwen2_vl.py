@@ -16,7 +16,7 @@ from ..messages import Message, Picture
 from ..ops.numerics import Numerics
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
-from .interface import Heads, Prompt, refuse_beyond
+from .interface import HeadShape, Prompt, check_prompt_length
 from .qwen_vision import QwenVision, QwenVisionConfig
 from .tokenizer import ChatTokenizer
 from .weights import Weights
@@ -47,7 +47,9 @@ class Qwen2VL:
         self.decoder = Decoder(text, weights.under("model"), weights.get("lm_head.weight"), numerics.decoder)
         self._tower = QwenVision(vision, weights.under("visual"), numerics.vision)
         self._context = checkpoint.context
-        self.vision_heads = Heads(vision.num_heads, vision.num_heads, vision.embed_dim // vision.num_heads)
+        self.vision_heads = HeadShape(
+            vision.num_heads, vision.num_heads, vision.embed_dim // vision.num_heads
+        )
         self._token_side = vision.patch_size * vision.spatial_merge_size
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
@@ -55,7 +57,7 @@ class Qwen2VL:
         pixels: list[Tensor] = []
         for picture, _ in pictures:
             pixels.append(torch.from_numpy(np.array(self._resized(picture))))
-            refuse_beyond(
+            check_prompt_length(
                 self._context, sum(image[..., 0].numel() for image in pixels) // self._token_side**2
             )
         shapes = [

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from torch import Tensor
 from torch.nn import functional
 
-from ..ops.paging import Rotation
+from ..ops.kv_cache import RotaryEmbedding
 from ..ops.plain import Operators
 from .weights import Weights
 
@@ -35,9 +35,9 @@ class QwenVisionLayer:
         self._up = ops.linear(*weights.linear("mlp.fc1"))
         self._down = ops.linear(*weights.linear("mlp.fc2"))
 
-    def __call__(self, x: Tensor, rotation: Rotation, lengths: list[int]) -> Tensor:
+    def __call__(self, x: Tensor, rotary: RotaryEmbedding, lengths: list[int]) -> Tensor:
         queries, keys, values = self._qkv(self._attention_norm(x)).view(len(x), 3, self._heads, -1).unbind(1)
-        queries, keys = (self._ops.rotate(part, rotation) for part in (queries, keys))
+        queries, keys = (self._ops.rotate(part, rotary) for part in (queries, keys))
         x = x + self._attention_out(self._ops.attend_images(queries, keys, values, lengths).flatten(1))
         up = self._up(self._mlp_norm(x))
         return x + self._down(up * torch.sigmoid(QUICK_GELU_SLOPE * up))
@@ -67,11 +67,11 @@ class QwenVision:
         ]
         angles = (torch.cat([self._by_square(p) for p in places])[:, :, None] * self._frequencies).flatten(1)
         # It stays in float32.
-        rotation = Rotation(angles.cos().to(self._ops.device), angles.sin().to(self._ops.device))
+        rotary = RotaryEmbedding(angles.cos().to(self._ops.device), angles.sin().to(self._ops.device))
         lengths = [grid.shape[0] * grid.shape[1] for grid in grids]
         x = self._embed(self._ops.place(torch.cat([self._by_square(grid) for grid in grids])))
         for layer in self._layers:
-            x = layer(x, rotation, lengths)
+            x = layer(x, rotary, lengths)
         squares = self._norm(x).view(len(x) // self._merge**2, -1)
         tokens = self._merge_out(functional.gelu(self._merge_in(squares)))
         return list(tokens.split([length // self._merge**2 for length in lengths]))

@@ -7,7 +7,7 @@ import torch
 import torch_npu
 from torch import Tensor
 
-from .paging import LayerCache, Paging, Rotation
+from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from .plain import Operators
 
 UNMASKED, CAUSAL_FROM_BOTTOM_RIGHT = 0, 3  # sparse modes
@@ -25,59 +25,59 @@ class AscendOperators(Operators):
         gated: Tensor = torch_npu.npu_swiglu(gate_and_up.contiguous(), dim=-1)
         return gated
 
-    def rotate(self, x: Tensor, rotation: Rotation) -> Tensor:
-        cos, sin = (torch.cat([half, half], dim=-1)[None, :, None] for half in rotation)
+    def rotate(self, x: Tensor, rotary: RotaryEmbedding) -> Tensor:
+        cos, sin = (torch.cat([half, half], dim=-1)[None, :, None] for half in rotary)
         rotated: Tensor = torch_npu.npu_rotary_mul(x.to(cos.dtype).contiguous()[None], cos, sin)
         return rotated[0].to(x.dtype)
 
-    def store(self, keys: Tensor, values: Tensor, cache: LayerCache, paging: Paging) -> None:
+    def store(self, keys: Tensor, values: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> None:
         torch_npu.npu_scatter_pa_kv_cache(
-            keys.contiguous(), values.contiguous(), *cache, paging.slots, cache_mode="Norm"
+            keys.contiguous(), values.contiguous(), *cache, metadata.slots, cache_mode="Norm"
         )
 
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
         return _packed((queries, keys, values), lengths, lengths, None)
 
-    def attend_prefill(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
-        lengths, contexts = [s.length for s in paging.segments], [s.context for s in paging.segments]
-        return _packed((queries, *self.read(cache, paging.context_slots)), lengths, contexts, self._excluded)
+    def attend_prefill(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
+        lengths, contexts = [s.length for s in metadata.segments], [s.context for s in metadata.segments]
+        return _packed(
+            (queries, *self.read(cache, metadata.context_slots)), lengths, contexts, self._causal_mask
+        )
 
-    def attend_decode(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
+    def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """In the BSH layout, since heads of 64 are not documented for TND here."""
         rows, heads, size = queries.shape
         out: Tensor = torch_npu.npu_fused_infer_attention_score(
             queries.contiguous().view(rows, 1, heads * size),
             cache.keys.flatten(2),
             cache.values.flatten(2),
-            actual_seq_lengths_kv=(paging.host_positions + 1).tolist(),
-            block_table=paging.row_tables,
+            actual_seq_lengths_kv=(metadata.host_positions + 1).tolist(),
+            block_table=metadata.row_tables,
             num_heads=heads,
             num_key_value_heads=cache.keys.shape[2],
             scale=size**-0.5,
             input_layout="BSH",
-            block_size=paging.block_size,
+            block_size=metadata.block_size,
         )[0]
         return out.view(queries.shape)
 
     @cached_property
-    def _excluded(self) -> Tensor:
+    def _causal_mask(self) -> Tensor:
         """True leaves a key out: the opposite of PyTorch's convention."""
         return torch.ones(MASK_SIDE, MASK_SIDE, dtype=torch.bool).triu(1).to(self.device)
 
 
-def _packed(
-    qkv: tuple[Tensor, ...], lengths: list[int], contexts: list[int], excluded: Tensor | None
-) -> Tensor:
+def _packed(qkv: tuple[Tensor, ...], lengths: list[int], contexts: list[int], mask: Tensor | None) -> Tensor:
     """This operator takes any head size, so neither the decoder's 64 nor Qwen's 80 needs padding."""
     _, heads, size = qkv[0].shape
     out: Tensor = torch_npu.npu_fusion_attention(
         *(x.contiguous() for x in qkv),
         heads,
         "TND",
-        atten_mask=excluded,
+        atten_mask=mask,
         scale=size**-0.5,
         actual_seq_qlen=list(accumulate(lengths)),
         actual_seq_kvlen=list(accumulate(contexts)),
-        sparse_mode=UNMASKED if excluded is None else CAUSAL_FROM_BOTTOM_RIGHT,
+        sparse_mode=UNMASKED if mask is None else CAUSAL_FROM_BOTTOM_RIGHT,
     )[0]
     return out

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from .kernels import paged_attention, rowwise
 from .kernels.products import COLUMNS
-from .paging import LayerCache, Paging, Rotation
+from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from .plain import Linear, Operators
 
 
@@ -50,15 +50,17 @@ class Float32Operators(Operators):
             torch.empty(heads, blocks, -(-head_size // COLUMNS), block_size, COLUMNS, dtype=self.cache_dtype),
         )
 
-    def rotate_and_store(self, qkv: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
-        rows, cos, sin, keys, values = map(as_array, (qkv, *rotation, *cache))
+    def rotate_and_store(
+        self, qkv: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata
+    ) -> Tensor:
+        rows, cos, sin, keys, values = map(as_array, (qkv, *rotary, *cache))
         return torch.from_numpy(
-            paged_attention.rotate_and_store(rows, cos, sin, keys, values, paging.host_slots)
+            paged_attention.rotate_and_store(rows, cos, sin, keys, values, metadata.host_slots)
         )
 
-    def attend(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
+    def attend(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         rows, keys, values = map(as_array, (queries, *cache))
-        indices = paging.host_tables, paging.host_owners, paging.host_positions
+        indices = metadata.host_tables, metadata.host_segment_ids, metadata.host_positions
         return torch.from_numpy(paged_attention.attend(rows, keys, values, *indices))
 
 

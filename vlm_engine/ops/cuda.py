@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .gathering import GatheringOperators
-from .paging import LayerCache, Paging
+from .kv_cache import AttentionMetadata, LayerCache
 from .plain import for_each_query_head
 
 UNMASKED, CAUSAL_FROM_BOTTOM_RIGHT = 0, 2  # the efficient kernel's mask types
@@ -29,9 +29,9 @@ class CudaOperators(GatheringOperators):
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
         return self._packed(queries, keys, values, (tuple(lengths), tuple(lengths)), is_causal=False)
 
-    def attend_prefill(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
-        lengths = tuple(s.length for s in paging.segments), tuple(s.context for s in paging.segments)
-        return self._packed(queries, *self.read(cache, paging.context_slots), lengths, is_causal=True)
+    def attend_prefill(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
+        lengths = tuple(s.length for s in metadata.segments), tuple(s.context for s in metadata.segments)
+        return self._packed(queries, *self.read(cache, metadata.context_slots), lengths, is_causal=True)
 
     def _packed(
         self, queries: Tensor, keys: Tensor, values: Tensor, lengths: tuple[Lengths, Lengths], is_causal: bool

@@ -12,8 +12,8 @@ from .kernels import layers, quantised
 from .kernels.products import COLUMNS
 from .kernels.quantised import Int8Weight
 from .kernels.tile_attention import attend_tiles
+from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from .layers import DecoderLayer, LayerWeights, VisionLayer
-from .paging import LayerCache, Paging, Rotation
 from .plain import Linear
 
 PACKED_ROWS = 4 * COLUMNS  # of a weight at a time, to stay in the CPU's cache
@@ -43,9 +43,16 @@ class Int8Operators(Float32Operators):
         norms, eps = torch.stack(weights.norms).float().numpy(), weights.eps
         packed = tuple(_pack(*affine, np.int16) for affine in weights.projections)
 
-        def apply(x: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
-            rows, cos, sin, keys, values = map(as_array, (x, *rotation, *cache))
-            indices = paging.host_slots, paging.host_tables, paging.host_owners, paging.host_positions
+        def apply(
+            x: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata
+        ) -> Tensor:
+            rows, cos, sin, keys, values = map(as_array, (x, *rotary, *cache))
+            indices = (
+                metadata.host_slots,
+                metadata.host_tables,
+                metadata.host_segment_ids,
+                metadata.host_positions,
+            )
             layers.decoder_layer(rows, norms, eps, packed, cos, sin, keys, values, *indices)
             return x
 

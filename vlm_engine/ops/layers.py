@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from torch import Tensor
 
-from .paging import LayerCache, Paging, Rotation
+from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 
 if TYPE_CHECKING:
     from .plain import Operators
 
 Affine = tuple[Tensor, Tensor | None]  # a weight, and its bias
-DecoderLayer = Callable[[Tensor, Rotation, LayerCache, Paging], Tensor]  # over [rows, width]
+DecoderLayer = Callable[
+    [Tensor, RotaryEmbedding, LayerCache, AttentionMetadata], Tensor
+]  # over [rows, width]
 VisionLayer = Callable[[Tensor], Tensor]  # over [tiles, patches, width]
 
 
@@ -33,10 +35,10 @@ def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
     (attention_norm, mlp_norm), eps, head_size = map(ops.place, weights.norms), weights.eps, weights.head_size
     to_qkv, attention_out, gate_and_up, down = (ops.linear(*affine) for affine in weights.projections)
 
-    def apply(x: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
+    def apply(x: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         qkv = to_qkv(ops.rms_norm(x, attention_norm, eps)).view(x.shape[0], -1, head_size)
-        queries = ops.rotate_and_store(qkv, rotation, cache, paging)
-        x = x + attention_out(ops.attend(queries, cache, paging).flatten(1))
+        queries = ops.rotate_and_store(qkv, rotary, cache, metadata)
+        x = x + attention_out(ops.attend(queries, cache, metadata).flatten(1))
         return x + down(ops.swiglu(gate_and_up(ops.rms_norm(x, mlp_norm, eps))))
 
     return apply

@@ -23,5 +23,5 @@ class Numerics:
     description: str
 
     @classmethod
-    def throughout(cls, ops: Operators) -> "Numerics":
+    def uniform(cls, ops: Operators) -> "Numerics":
         return cls(ops, ops, str(ops.dtype).removeprefix("torch."))

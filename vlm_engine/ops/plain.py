@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from .kv_cache import HOST, AttentionMetadata, LayerCache, RotaryEmbedding
 from .layers import DecoderLayer, LayerWeights, VisionLayer, llama_layer, siglip_layer
-from .paging import HOST, LayerCache, Paging, Rotation
 
 MAX_SCORES = 2**26  # in one call of attention, which some devices hold in memory all at once
 
@@ -19,11 +19,11 @@ class Operators:
     FUSED: tuple[str, ...] = ()  # the methods that a subclass replaces with a vendor's kernels
 
     def __init__(
-        self, dtype: torch.dtype, device: torch.device = HOST, without: frozenset[str] = frozenset()
+        self, dtype: torch.dtype, device: torch.device = HOST, disabled: frozenset[str] = frozenset()
     ) -> None:
         self.dtype, self.device = dtype, device  # of activations
-        self.fused = [name for name in self.FUSED if name not in without]
-        for name in without.intersection(self.FUSED):
+        self.fused = [name for name in self.FUSED if name not in disabled]
+        for name in disabled.intersection(self.FUSED):
             setattr(self, name, partial(getattr(Operators, name), self))
 
     def place(self, tensor: Tensor) -> Tensor:
@@ -62,10 +62,10 @@ class Operators:
         gate, up = gate_and_up.chunk(2, dim=-1)
         return functional.silu(gate) * up
 
-    def rotate(self, x: Tensor, rotation: Rotation) -> Tensor:
+    def rotate(self, x: Tensor, rotary: RotaryEmbedding) -> Tensor:
         """Rotary embedding of [rows, heads, head size], which pairs each head's two halves."""
-        first, second = x.to(rotation.cos.dtype).chunk(2, dim=-1)
-        cos, sin = rotation.cos[:, None], rotation.sin[:, None]
+        first, second = x.to(rotary.cos.dtype).chunk(2, dim=-1)
+        cos, sin = rotary.cos[:, None], rotary.sin[:, None]
         return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1).to(x.dtype)
 
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
@@ -78,9 +78,9 @@ class Operators:
         shape = blocks, block_size, heads, head_size
         return LayerCache(*(torch.zeros(shape, dtype=self.dtype, device=self.device) for _ in range(2)))
 
-    def store(self, keys: Tensor, values: Tensor, cache: LayerCache, paging: Paging) -> None:
-        cache.keys.flatten(0, 1).index_put_((paging.slots,), keys)
-        cache.values.flatten(0, 1).index_put_((paging.slots,), values)
+    def store(self, keys: Tensor, values: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> None:
+        cache.keys.flatten(0, 1).index_put_((metadata.slots,), keys)
+        cache.values.flatten(0, 1).index_put_((metadata.slots,), values)
 
     def read(self, cache: LayerCache, slots: Tensor) -> tuple[Tensor, Tensor]:
         """[slots, kv heads, head size] twice."""
@@ -88,28 +88,32 @@ class Operators:
             0, slots
         )
 
-    def rotate_and_store(self, qkv: Tensor, rotation: Rotation, cache: LayerCache, paging: Paging) -> Tensor:
+    def rotate_and_store(
+        self, qkv: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata
+    ) -> Tensor:
         """Split [rows, all heads, head size], cache its keys and values, and give the queries."""
         kv_heads = cache.keys.shape[2]
-        rotated = self.rotate(qkv[:, :-kv_heads], rotation)
-        self.store(rotated[:, -kv_heads:], qkv[:, -kv_heads:], cache, paging)
+        rotated = self.rotate(qkv[:, :-kv_heads], rotary)
+        self.store(rotated[:, -kv_heads:], qkv[:, -kv_heads:], cache, metadata)
         return rotated[:, :-kv_heads]
 
-    def attend(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
+    def attend(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """Causal attention of [rows, heads, head size] over each row's own sequence."""
-        return (self.attend_decode if paging.is_decode else self.attend_prefill)(queries, cache, paging)
+        return (self.attend_decode if metadata.is_decode else self.attend_prefill)(queries, cache, metadata)
 
-    def attend_prefill(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
+    def attend_prefill(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         return torch.cat(
-            [self.attend_segment(queries, cache, paging, n) for n in range(len(paging.segments))]
+            [self.attend_segment(queries, cache, metadata, n) for n in range(len(metadata.segments))]
         )
 
-    def attend_decode(self, queries: Tensor, cache: LayerCache, paging: Paging) -> Tensor:
-        return Operators.attend_prefill(self, queries, cache, paging)
+    def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
+        return Operators.attend_prefill(self, queries, cache, metadata)
 
-    def attend_segment(self, queries: Tensor, cache: LayerCache, paging: Paging, index: int) -> Tensor:
-        rows, (keys, values) = paging.segments[index].rows, self.read(cache, paging.segment_slots[index])
-        return _attention(queries[rows], keys, values, paging.positions[rows])
+    def attend_segment(
+        self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata, index: int
+    ) -> Tensor:
+        rows, (keys, values) = metadata.segments[index].rows, self.read(cache, metadata.segment_slots[index])
+        return _attention(queries[rows], keys, values, metadata.positions[rows])
 
 
 def for_each_query_head(x: Tensor, heads: int) -> Tensor:

@@ -14,7 +14,7 @@ class Start(NamedTuple):
     settings: EngineSettings
     kind: str  # of device
     cores: list[int]
-    without: frozenset[str] = frozenset()  # fused operators, or graphs, that failed their check
+    disabled: frozenset[str] = frozenset()  # fused operators, or graphs, that failed their check
 
 
 class Submit(NamedTuple):
@@ -46,22 +46,22 @@ class Streamed(NamedTuple):
     tokens: tuple[Token, ...]
 
 
-class Ended(NamedTuple):
+class Finished(NamedTuple):
     id: int
     outcome: Answer | RequestError
 
 
-class Load(NamedTuple):
+class ReplicaLoad(NamedTuple):
     """Sent after every step, so it is also the watchdog's sign of life."""
 
     requests: int = 0
     used_blocks: int = 0
 
 
-class Probe(NamedTuple):
+class ProbeRequest(NamedTuple):
     kind: str
     indices: list[int]  # of the devices to try; empty for all
-    most: int | None
+    max_devices: int | None
     dtype: DType
 
 
@@ -81,6 +81,6 @@ class DeviceReport(NamedTuple):
     fault: str | None = None
 
 
-class Findings(NamedTuple):
+class ProbeResult(NamedTuple):
     devices: Sequence[DeviceReport] = ()
     fault: str | None = None

@@ -14,7 +14,7 @@ class Profile:
     counts: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
 
 
-_lock, _tally = threading.Lock(), Profile()
+_lock, _profile = threading.Lock(), Profile()
 
 
 @contextmanager
@@ -25,12 +25,12 @@ def stage(name: str, clock: Callable[[], float] = time.perf_counter) -> Iterator
         yield
     finally:
         with _lock:
-            _tally.seconds[name] += clock() - start
+            _profile.seconds[name] += clock() - start
 
 
 def count(name: str, amount: int) -> None:
     with _lock:
-        _tally.counts[name] += amount
+        _profile.counts[name] += amount
 
 
 def add(other: Profile) -> None:
@@ -38,12 +38,12 @@ def add(other: Profile) -> None:
         count(name, amount)
     with _lock:
         for name, seconds in other.seconds.items():
-            _tally.seconds[name] += seconds
+            _profile.seconds[name] += seconds
 
 
 def take() -> Profile:
     """All since it was last taken."""
-    global _tally
+    global _profile
     with _lock:
-        taken, _tally = _tally, Profile()
+        taken, _profile = _profile, Profile()
     return taken

@@ -11,7 +11,7 @@ class BlockPool:
     def num_used(self) -> int:
         return self._num_blocks - len(self._free)
 
-    def reach(self, table: list[int]) -> int:
+    def capacity_for(self, table: list[int]) -> int:
         """How many tokens `table` could hold if it took every free block."""
         return (len(table) + len(self._free)) * self.block_size
 

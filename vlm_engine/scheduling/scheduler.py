@@ -16,18 +16,18 @@ class Chunk:
 
     sequence: Sequence
     start: int
-    known: list[int]
-    guess: list[int]
+    uncached: list[int]
+    proposal: list[int]
     new_images: range  # which of the sequence's images the vision tower encodes in this step
 
     @property
     def end(self) -> int:
-        return self.start + len(self.known) + len(self.guess)
+        return self.start + len(self.uncached) + len(self.proposal)
 
     @property
     def num_choices(self) -> int:
         """How many of the last positions need logits: none until the prefill is through."""
-        return 1 + len(self.guess) if self.start + len(self.known) == len(self.sequence) else 0
+        return 1 + len(self.proposal) if self.start + len(self.uncached) == len(self.sequence) else 0
 
 
 @dataclass
@@ -90,11 +90,11 @@ class Scheduler:
 
     def record(self, step: Step, choices: list[list[Choice]]) -> None:
         """Apply the model's choices, a list for each chunk. The caller removes what has ended."""
-        for chunk, picks in zip(step.chunks, choices, strict=True):
+        for chunk, chunk_choices in zip(step.chunks, choices, strict=True):
             sequence = chunk.sequence
             sequence.encoded_images = chunk.new_images.stop
-            if picks:
-                sequence.accept(picks, chunk.guess)
+            if chunk_choices:
+                sequence.accept(chunk_choices, chunk.proposal)
                 self.pool.resize(sequence.blocks, sequence.cached)  # hand back what a wrong guess took
             else:
                 sequence.cached = chunk.end
@@ -113,12 +113,12 @@ class Scheduler:
             bool(self.waiting)
             and len(self.running) < self._settings.max_num_seqs
             and step.tokens < self._token_budget
-            and len(self.waiting[0]) <= self.pool.reach([])
+            and len(self.waiting[0]) <= self.pool.capacity_for([])
         )
 
     def _make_room(self, sequence: Sequence) -> bool:
         """Preempt the youngest until `sequence` fits. False if it was the youngest itself."""
-        while self.pool.reach(sequence.blocks) < len(sequence):
+        while self.pool.capacity_for(sequence.blocks) < len(sequence):
             youngest = self.running[-1]
             self.remove(youngest)
             youngest.cached = 0
@@ -134,12 +134,12 @@ class Scheduler:
         end, new_images = self._fit_images(sequence, min(len(sequence), limit), step)
         if end == sequence.cached:
             return
-        guess = []
+        proposal = []
         if end == len(sequence):  # a guess takes only what is spare, and never evicts
-            guess = sequence.guess()[: min(limit, self.pool.reach(sequence.blocks)) - end]
-            self.pool.resize(sequence.blocks, end + len(guess))
-        known = sequence.uncached()[: end - sequence.cached]
-        step.add(Chunk(sequence, sequence.cached, known, guess, new_images))
+            proposal = sequence.propose()[: min(limit, self.pool.capacity_for(sequence.blocks)) - end]
+            self.pool.resize(sequence.blocks, end + len(proposal))
+        uncached = sequence.uncached()[: end - sequence.cached]
+        step.add(Chunk(sequence, sequence.cached, uncached, proposal, new_images))
 
     def _fit_images(self, sequence: Sequence, end: int, step: Step) -> tuple[int, range]:
         """Stop a chunk short of the first image that the vision budget has no room for."""

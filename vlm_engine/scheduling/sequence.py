@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..messages import FinishReason
-from .drafts import Draft, Habits
-from .loops import looped_tokens
+from .proposers import NgramProposer, PromptLookupProposer
+from .repetition import repeated_tail_length
 
 
 class ImageSpan(NamedTuple):
@@ -24,7 +24,7 @@ class Choice(NamedTuple):
 
     token: int
     logprob: float
-    likeliest: tuple[tuple[int, float], ...] = ()
+    top_logprobs: tuple[tuple[int, float], ...] = ()
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Sequence:
     max_tokens: int
     end_tokens: frozenset[int]
     images: list[ImageSpan] = field(default_factory=list)
-    draft: Draft = field(default_factory=lambda: Draft([]))
+    draft_proposer: PromptLookupProposer = field(default_factory=lambda: PromptLookupProposer([]))
     cuts_loops: bool = True
     answer: list[int] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)  # one for each token of the answer
@@ -42,7 +42,7 @@ class Sequence:
     blocks: list[int] = field(default_factory=list)
     cached: int = 0  # tokens whose keys and values are in `blocks`
     encoded_images: int = 0  # unlike `cached`, this survives preemption
-    habits: Habits = field(default_factory=Habits)
+    ngram_proposer: NgramProposer = field(default_factory=NgramProposer)
 
     def __len__(self) -> int:
         return len(self.prompt) + len(self.answer)
@@ -50,15 +50,15 @@ class Sequence:
     def uncached(self) -> list[int]:
         return self.prompt[self.cached :] + self.answer[max(0, self.cached - len(self.prompt)) :]
 
-    def guess(self) -> list[int]:
-        guess = self.draft.guess(self.answer) or self.habits.guess(self.answer)
-        return guess[: self.max_tokens - len(self.answer) - 1]
+    def propose(self) -> list[int]:
+        proposal = self.draft_proposer.propose(self.answer) or self.ngram_proposer.propose(self.answer)
+        return proposal[: self.max_tokens - len(self.answer) - 1]
 
-    def accept(self, choices: list[Choice], guess: list[int]) -> None:
+    def accept(self, choices: list[Choice], proposal: list[int]) -> None:
         """Take the model's choices up to and including the first that differs from the guess."""
-        for choice, guessed in zip(choices, [*guess, None], strict=True):
+        for choice, proposed in zip(choices, [*proposal, None], strict=True):
             self._append(choice)
-            if self.finish_reason or choice.token != guessed:
+            if self.finish_reason or choice.token != proposed:
                 break
         self.cached = len(self) - 1
 
@@ -68,9 +68,9 @@ class Sequence:
             return
         self.answer.append(choice.token)
         self.choices.append(choice)
-        self.draft.observe(self.answer)
-        self.habits.observe(self.answer)
-        if self.cuts_loops and (repeats := looped_tokens(self.answer)):
+        self.draft_proposer.observe(self.answer)
+        self.ngram_proposer.observe(self.answer)
+        if self.cuts_loops and (repeats := repeated_tail_length(self.answer)):
             del self.answer[-repeats:], self.choices[-repeats:]
             self.finish_reason = "loop"
         elif len(self.answer) >= self.max_tokens:

@@ -7,20 +7,20 @@ import torch
 from ..errors import RequestError
 from ..loading.checkpoint import Checkpoint
 from ..messages import DRAFT_GAP, Answer
-from ..models.interface import Model, refuse_beyond
+from ..models.interface import Model, check_prompt_length
 from ..runtime import profiling
-from ..runtime.ipc import Ended, Load, Streamed, Submit
-from ..scheduling.drafts import GAP, Draft
+from ..runtime.ipc import Finished, ReplicaLoad, Streamed, Submit
+from ..scheduling.proposers import GAP, PromptLookupProposer
 from ..scheduling.scheduler import Scheduler, Step
 from ..scheduling.sequence import Sequence
 from ..settings import EngineSettings
-from .runner import Inputs, Runner
-from .transcript import Transcript
+from .detokenizer import Detokenizer
+from .model_runner import ModelRunner, RequestInputs
 
 
-class _Active(NamedTuple):
+class _ActiveRequest(NamedTuple):
     sequence: Sequence
-    transcript: Transcript
+    detokenizer: Detokenizer
     stream: bool
 
 
@@ -28,12 +28,12 @@ class EngineCore:
     def __init__(self, model: Model, checkpoint: Checkpoint, settings: EngineSettings) -> None:
         self.model, self._context = model, checkpoint.context
         self.scheduler = Scheduler(settings, checkpoint.num_blocks)
-        self.runner = Runner(model, checkpoint.num_blocks, settings.block_size)
-        self._active: dict[int, _Active] = {}
+        self.runner = ModelRunner(model, checkpoint.num_blocks, settings.block_size)
+        self._active: dict[int, _ActiveRequest] = {}
 
     @property
-    def load(self) -> Load:
-        return Load(len(self._active), self.scheduler.pool.num_used)
+    def load(self) -> ReplicaLoad:
+        return ReplicaLoad(len(self._active), self.scheduler.pool.num_used)
 
     def add(self, submit: Submit) -> None:
         """Queue a request, or raise `RequestError` if it could never be answered."""
@@ -41,7 +41,7 @@ class EngineCore:
         if request.max_tokens is not None and request.max_tokens < 1:
             raise RequestError("max_tokens must be at least 1")
         prompt = self.model.prompt(request.messages)
-        refuse_beyond(self._context, len(prompt.tokens))
+        check_prompt_length(self._context, len(prompt.tokens))
         room = self._context - len(prompt.tokens)
         if not prompt.tokens or max(prompt.tokens) >= self.model.decoder.vocabulary_size:
             raise RequestError("the prompt is empty, or holds a token that the model does not have")
@@ -55,8 +55,8 @@ class EngineCore:
             draft,
             request.cut_loops,
         )
-        self._active[submit.id] = _Active(sequence, Transcript(tokenizer, request), submit.stream)
-        self.runner.inputs[submit.id] = Inputs(request, prompt)
+        self._active[submit.id] = _ActiveRequest(sequence, Detokenizer(tokenizer, request), submit.stream)
+        self.runner.inputs[submit.id] = RequestInputs(request, prompt)
         self.scheduler.add(sequence)
 
     def drop(self, request_id: int) -> None:
@@ -65,7 +65,7 @@ class EngineCore:
             self.scheduler.remove(active.sequence)
             del self.runner.inputs[request_id]
 
-    def step(self) -> list[Streamed | Ended]:
+    def step(self) -> list[Streamed | Finished]:
         """One forward pass, and what it added to the answers."""
         step = self.scheduler.schedule()
         try:
@@ -73,36 +73,38 @@ class EngineCore:
         except (MemoryError, RuntimeError) as error:
             if not _is_out_of_memory(error):
                 raise
-            return self._after_running_out(step)
+            return self._recover_from_out_of_memory(step)
         self.scheduler.record(step, choices)
-        return [news for chunk in step.chunks if (news := self._news(self._active[chunk.sequence.id]))]
+        return [output for chunk in step.chunks if (output := self._output(self._active[chunk.sequence.id]))]
 
-    def _after_running_out(self, step: Step) -> list[Streamed | Ended]:
+    def _recover_from_out_of_memory(self, step: Step) -> list[Streamed | Finished]:
         if self.scheduler.shrink_below(step):
             return []
         (chunk,) = step.chunks
         self.drop(chunk.sequence.id)
-        return [Ended(chunk.sequence.id, RequestError("out of memory even alone; send a smaller image"))]
+        return [Finished(chunk.sequence.id, RequestError("out of memory even alone; send a smaller image"))]
 
-    def _news(self, active: _Active) -> Streamed | Ended | None:
-        sequence, transcript, stream = active
-        transcript.follow(sequence.choices)
-        if reason := "stop" if transcript.has_stopped else sequence.finish_reason:
+    def _output(self, active: _ActiveRequest) -> Streamed | Finished | None:
+        sequence, detokenizer, stream = active
+        detokenizer.update(sequence.choices)
+        if reason := "stop" if detokenizer.hit_stop_string else sequence.finish_reason:
             self.drop(sequence.id)
             profiling.count("requests", 1)
             profiling.count("tokens of prompts", len(sequence.prompt))
             profiling.count("tokens of answers", len(sequence.answer))
-            counts = len(sequence.draft), sequence.draft.accepted, len(sequence.prompt)
-            return Ended(sequence.id, Answer(tuple(transcript.tokens), reason, *counts))
-        start, tokens = transcript.release()
+            counts = len(sequence.draft_proposer), sequence.draft_proposer.accepted, len(sequence.prompt)
+            return Finished(sequence.id, Answer(tuple(detokenizer.tokens), reason, *counts))
+        start, tokens = detokenizer.release()
         return Streamed(sequence.id, start, tokens) if stream and tokens else None
 
-    def _draft(self, text: str) -> Draft:
+    def _draft(self, text: str) -> PromptLookupProposer:
         tokens: list[int] = []
         for passage in text.split(DRAFT_GAP):
             tokens += [*self.model.tokenizer.encode(passage), GAP]
         # A tokenizer may know more tokens than its model does.
-        return Draft([token if token < self.model.decoder.vocabulary_size else GAP for token in tokens])
+        return PromptLookupProposer(
+            [token if token < self.model.decoder.vocabulary_size else GAP for token in tokens]
+        )
 
 
 def _is_out_of_memory(error: Exception) -> bool:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from ..hardware.platforms.interface import Capture, Forward
 from ..models.decoder import Decoder
-from ..ops.paging import MAX_DECODE_SLOTS, LayerCache, Paging, Rotation, Segment
+from ..ops.kv_cache import MAX_DECODE_SLOTS, AttentionMetadata, LayerCache, RotaryEmbedding, Segment
 from .operator_checks import expect_close
 
 MAX_ROWS, MIN_CONTEXT = 256, 512
@@ -43,24 +43,24 @@ class _Graph:
         self._shape, self._scratch = shape, len(cache[0].keys) - 1
         # An idle row is the first token of a sequence in the scratch block.
         idle = [Segment(slice(row, row + 1), 1, [self._scratch] * shape.blocks) for row in range(shape.rows)]
-        self._paging = paging = Paging(idle, block_size, decoder.ops.device)
-        self._indices = paging.positions, paging.slots, paging.row_tables
-        self._floats = x, *rotation = (
+        self._metadata = metadata = AttentionMetadata(idle, block_size, decoder.ops.device)
+        self._indices = metadata.positions, metadata.slots, metadata.row_tables
+        self._floats = x, *rotary = (
             decoder.embed([0] * shape.rows),
-            *_rotation_at(decoder, [0] * shape.rows),
+            *_rotary_at(decoder, [0] * shape.rows),
         )
-        self.run_eagerly: Forward = lambda: decoder(x, Rotation(*rotation), cache, paging)
+        self.run_eagerly: Forward = lambda: decoder(x, RotaryEmbedding(*rotary), cache, metadata)
         self._replay = capture(self.run_eagerly)
 
-    def __call__(self, x: Tensor, rotation: Rotation, paging: Paging) -> Tensor:
+    def __call__(self, x: Tensor, rotary: RotaryEmbedding, metadata: AttentionMetadata) -> Tensor:
         """The result holds until any graph runs again."""
         rows, spare = len(x), self._shape.rows - len(x)
-        for buffer, given in zip(self._floats, (x, *rotation), strict=True):
+        for buffer, given in zip(self._floats, (x, *rotary), strict=True):
             buffer[:rows] = given
-        tables = paging.host_tables[paging.host_owners]
+        tables = metadata.host_tables[metadata.host_segment_ids]
         padded = (
-            np.pad(paging.host_positions, (0, spare)),
-            np.pad(paging.host_slots, (0, spare), constant_values=self._scratch * paging.block_size),
+            np.pad(metadata.host_positions, (0, spare)),
+            np.pad(metadata.host_slots, (0, spare), constant_values=self._scratch * metadata.block_size),
             np.pad(
                 tables, ((0, spare), (0, self._shape.blocks - tables.shape[1])), constant_values=self._scratch
             ),
@@ -88,15 +88,15 @@ class DecodeGraphs:
         for shape, graph in self._graphs.items():
             _check(graph, min(shape.rows, 3), decoder, cache, block_size)
 
-    def for_step(self, paging: Paging) -> _Graph | None:
-        rows, blocks = len(paging.host_owners), paging.host_tables.shape[1]
+    def for_step(self, metadata: AttentionMetadata) -> _Graph | None:
+        rows, blocks = len(metadata.host_segment_ids), metadata.host_tables.shape[1]
         fitting = (shape for shape in self._shapes if shape.rows >= rows and shape.blocks >= blocks)
-        shape = next(fitting, None) if paging.is_decode else None
+        shape = next(fitting, None) if metadata.is_decode else None
         return self._graphs[shape] if shape else None
 
 
-def _rotation_at(decoder: Decoder, positions: list[int]) -> Rotation:
-    return decoder.rotation(torch.tensor(positions)[:, None].expand(-1, decoder.position_axes))
+def _rotary_at(decoder: Decoder, positions: list[int]) -> RotaryEmbedding:
+    return decoder.rotary(torch.tensor(positions)[:, None].expand(-1, decoder.position_axes))
 
 
 def _check(graph: _Graph, rows: int, decoder: Decoder, cache: list[LayerCache], block_size: int) -> None:
@@ -104,13 +104,13 @@ def _check(graph: _Graph, rows: int, decoder: Decoder, cache: list[LayerCache], 
 
     The eager run has the same padded shape, as another would round differently in every layer.
     """
-    paging = Paging(
+    metadata = AttentionMetadata(
         [Segment(slice(0, rows), rows, list(range(math.ceil(rows / block_size))))],
         block_size,
         decoder.ops.device,
     )
-    x, rotation = decoder.embed(list(range(1, rows + 1))), _rotation_at(decoder, list(range(rows)))
+    x, rotary = decoder.embed(list(range(1, rows + 1))), _rotary_at(decoder, list(range(rows)))
     for layer in cache:
         for tensor in layer:
-            tensor[: len(paging.segments[0].blocks)] = 0
-    expect_close(graph(x, rotation, paging).cpu().clone(), graph.run_eagerly()[:rows])
+            tensor[: len(metadata.segments[0].blocks)] = 0
+    expect_close(graph(x, rotary, metadata).cpu().clone(), graph.run_eagerly()[:rows])

@@ -6,7 +6,7 @@ import sys
 from ..errors import EngineError, RequestError
 from ..hardware.platforms import platform_for
 from ..runtime import profiling
-from ..runtime.ipc import Cancel, Checking, Ended, Start, Submit
+from ..runtime.ipc import Cancel, Checking, Finished, Start, Submit
 from ..runtime.process import Channel
 from .core import EngineCore
 from .start_up import start_core
@@ -29,22 +29,22 @@ def serve(channel: Channel) -> None:
     else:
         profiling.take()  # the checks' own work
         channel.send(ready)
-        _work(core, channel)
+        _run_busy_loop(core, channel)
 
 
-def _work(core: EngineCore, channel: Channel) -> None:
+def _run_busy_loop(core: EngineCore, channel: Channel) -> None:
     while True:
         if core.scheduler.idle or channel.has_message():
-            _obey(core, channel, channel.receive())
+            _handle(core, channel, channel.receive())
         else:
-            for news in core.step():
-                if isinstance(news, Ended):
+            for output in core.step():
+                if isinstance(output, Finished):
                     channel.send(profiling.take())
-                channel.send(news)
+                channel.send(output)
         channel.send(core.load)
 
 
-def _obey(core: EngineCore, channel: Channel, message: Submit | Cancel) -> None:
+def _handle(core: EngineCore, channel: Channel, message: Submit | Cancel) -> None:
     if isinstance(message, Cancel):
         core.drop(message.id)
         return
@@ -52,4 +52,4 @@ def _obey(core: EngineCore, channel: Channel, message: Submit | Cancel) -> None:
         with profiling.stage("engine: tokens and tiles"):
             core.add(message)
     except Exception as error:  # whatever is wrong with one request, the others go on
-        channel.send(Ended(message.id, RequestError(str(error))))
+        channel.send(Finished(message.id, RequestError(str(error))))

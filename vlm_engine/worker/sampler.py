@@ -19,18 +19,18 @@ class Candidate(NamedTuple):
     logprob: float
 
 
-def choose(
+def sample(
     logits: Scores, logprobs: Scores, request: Request, prompt: list[int], answer: list[int]
 ) -> Choice:
     """A function of its arguments alone, so that batches, drafts and second runs cannot change it."""
     sampling = request.sampling
     scores = _penalised(logits, sampling, prompt, answer)
-    token = int(scores.argmax()) if _is_greedy(sampling) else _draw(scores, sampling, len(answer))
-    likeliest = _best(logprobs, request.top_logprobs) if request.top_logprobs else ()
-    return Choice(token, float(logprobs[token]), tuple((int(t), float(logprobs[t])) for t in likeliest))
+    token = int(scores.argmax()) if _is_greedy(sampling) else _draw_token(scores, sampling, len(answer))
+    top_logprobs = _best(logprobs, request.top_logprobs) if request.top_logprobs else ()
+    return Choice(token, float(logprobs[token]), tuple((int(t), float(logprobs[t])) for t in top_logprobs))
 
 
-def choose_among(best: list[Candidate], request: Request, answer: list[int]) -> Choice | None:
+def sample_from_shortlist(best: list[Candidate], request: Request, answer: list[int]) -> Choice | None:
     """What `choose` would give, if the likeliest few decide it: penalties can only lower the others."""
     sampling = request.sampling
     only_lowers = min(sampling.presence_penalty, sampling.frequency_penalty) >= 0
@@ -65,8 +65,8 @@ def _penalised(logits: Scores, sampling: Sampling, prompt: list[int], answer: li
         seen = np.unique(prompt + answer)
         scores[seen] = np.where(scores[seen] > 0, scores[seen] / penalty, scores[seen] * penalty)
     if answer and (sampling.presence_penalty or sampling.frequency_penalty):
-        said, counts = np.unique(answer, return_counts=True)
-        scores[said] -= sampling.presence_penalty + sampling.frequency_penalty * counts
+        generated, counts = np.unique(answer, return_counts=True)
+        scores[generated] -= sampling.presence_penalty + sampling.frequency_penalty * counts
     if sampling.no_repeat_ngram_size:
         scores[_would_repeat(answer, sampling.no_repeat_ngram_size)] = -np.inf
     return scores
@@ -81,15 +81,15 @@ def _would_repeat(answer: list[int], size: int) -> list[int]:
     return [answer[end] for end in ends if answer[end - 1] == last and answer[end + 1 - size : end] == tail]
 
 
-def _draw(scores: Scores, sampling: Sampling, position: int) -> int:
+def _draw_token(scores: Scores, sampling: Sampling, position: int) -> int:
     candidates = _best(scores, sampling.top_k or len(scores))
     kept = scores[candidates].astype(np.float64)
     if not np.isfinite(kept[0]):  # everything is banned
         return int(candidates[0])
     cumulative = np.exp((kept - kept[0]) / sampling.temperature).cumsum()
     nucleus = cumulative[: np.searchsorted(cumulative, sampling.top_p * cumulative[-1]) + 1]
-    chance = np.random.default_rng([(sampling.seed or 0) % 2**64, position]).random()
-    return int(candidates[np.searchsorted(nucleus, chance * nucleus[-1])])
+    uniform = np.random.default_rng([(sampling.seed or 0) % 2**64, position]).random()
+    return int(candidates[np.searchsorted(nucleus, uniform * nucleus[-1])])
 
 
 def _best(scores: Scores, count: int) -> NDArray[np.intp]:

@@ -23,7 +23,7 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
     if record.exists():
         return
     read = _read_line(core, checkpoint.model_type)
-    if _squeezed(LINE) not in _squeezed(read):
+    if _without_whitespace(LINE) not in _without_whitespace(read):
         raise EngineError(
             f"in {numerics} the model read {LINE!r} as {read[:120]!r}; "
             "try --dtype float32 on the CPU, fetch the model again, "
@@ -36,13 +36,13 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
 
 def _read_line(core: EngineCore, model_type: str) -> str:
     core.add(Submit(-1, line_request(model_type)))
-    while not (news := core.step()):
+    while not (outputs := core.step()):
         pass
-    outcome = news[0][-1]
+    outcome = outputs[0][-1]
     return outcome.text if isinstance(outcome, Answer) else str(outcome)
 
 
-def _squeezed(text: str) -> str:
+def _without_whitespace(text: str) -> str:
     return "".join(text.split())
 
 

@@ -10,11 +10,11 @@ from ..errors import EngineError, RequestError
 from ..hardware.platforms.interface import Platform
 from ..known_text import page_request
 from ..models import load_model
-from ..models.interface import Heads, Model
+from ..models.interface import HeadShape, Model
 from ..runtime.ipc import Memory, Ready, Start, Submit
 from .core import EngineCore
 from .graphs import graph_shapes
-from .operator_checks import Shapes, check_operator
+from .operator_checks import ModelShapes, check_operator
 from .self_check import check_once
 
 GRAPHS = "graph capture"
@@ -29,7 +29,7 @@ Announce = Callable[[str | None], None]
 @torch.inference_mode()
 def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[EngineCore, Ready]:
     checkpoint, settings = start.checkpoint, start.settings
-    numerics = platform.numerics(settings.dtype, start.without)
+    numerics = platform.numerics(settings.dtype, start.disabled)
     model = load_model(checkpoint, numerics)
     for name in numerics.decoder.fused:
         announce(name)
@@ -39,7 +39,7 @@ def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[En
         checkpoint = replace(checkpoint, num_blocks=_blocks_that_fit(model, start, platform))
     core = EngineCore(model, checkpoint, settings)
     is_eager = (
-        settings.enforce_eager or GRAPHS in start.without or "attend_decode" not in numerics.decoder.fused
+        settings.enforce_eager or GRAPHS in start.disabled or "attend_decode" not in numerics.decoder.fused
     )
     if platform.capture and not is_eager:
         announce(GRAPHS)
@@ -52,10 +52,10 @@ def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[En
     return core, Ready(numerics.description, checkpoint.num_blocks)
 
 
-def _shapes(model: Model, block_size: int) -> Shapes:
+def _shapes(model: Model, block_size: int) -> ModelShapes:
     config = model.decoder.config
-    return Shapes(
-        Heads(config.num_attention_heads, config.num_key_value_heads, config.head_size),
+    return ModelShapes(
+        HeadShape(config.num_attention_heads, config.num_key_value_heads, config.head_size),
         model.vision_heads,
         block_size,
     )

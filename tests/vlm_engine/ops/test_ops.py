@@ -13,8 +13,8 @@ from pagelift.vlm_engine.ops import plain
 from pagelift.vlm_engine.ops.cpu import Float32Operators
 from pagelift.vlm_engine.ops.int8 import Int8Operators
 from pagelift.vlm_engine.ops.kernels.compiler import HAS_AVX2
+from pagelift.vlm_engine.ops.kv_cache import AttentionMetadata, RotaryEmbedding, Segment
 from pagelift.vlm_engine.ops.layers import LayerWeights
-from pagelift.vlm_engine.ops.paging import Paging, Rotation, Segment
 from pagelift.vlm_engine.ops.plain import Operators
 
 PLAIN, FUSED, INT8 = Operators(torch.float32), Float32Operators(), Int8Operators()
@@ -44,10 +44,10 @@ def test_attention_reads_scattered_blocks_and_ignores_unwritten_slots(block_size
         for tensor in cache:
             tensor.fill_(torch.nan)
         for segments, qkv in steps:
-            paging = Paging(segments, block_size)
-            angles = paging.positions[:, None] * torch.linspace(0.01, 1, size // 2)
-            queries = ops.rotate_and_store(qkv, Rotation(angles.cos(), angles.sin()), cache, paging)
-            yield ops.attend(queries, cache, paging)
+            metadata = AttentionMetadata(segments, block_size)
+            angles = metadata.positions[:, None] * torch.linspace(0.01, 1, size // 2)
+            queries = ops.rotate_and_store(qkv, RotaryEmbedding(angles.cos(), angles.sin()), cache, metadata)
+            yield ops.attend(queries, cache, metadata)
 
     torch.testing.assert_close(list(attend(FUSED)), list(attend(PLAIN)), rtol=1e-4, atol=1e-4)
 
@@ -97,9 +97,9 @@ def test_a_fused_decoder_layer_gives_a_token_the_same_alone_as_in_a_prompt():
     def run(ops, *ends):
         layer, cache = ops.decoder_layer(weights), ops.empty_cache(3, 32, 2, 24)
         for start, end in pairwise((0, *ends)):
-            rotation = Rotation(angles[start:end].cos(), angles[start:end].sin())
-            paging = Paging([Segment(slice(0, end - start), end, [2, 0, 1])], 32)
-            yield layer(x[start:end].clone(), rotation, cache, paging) - x[start:end]
+            rotary = RotaryEmbedding(angles[start:end].cos(), angles[start:end].sin())
+            metadata = AttentionMetadata([Segment(slice(0, end - start), end, [2, 0, 1])], 32)
+            yield layer(x[start:end].clone(), rotary, cache, metadata) - x[start:end]
 
     whole = torch.cat(list(run(INT8, 70)))
     assert distance(whole, next(run(PLAIN, 70))) < 0.04
@@ -116,13 +116,13 @@ def test_products_are_right_with_fewer_instructions(features):
 
 
 def test_plain_attention_in_bounded_chunks_is_the_same(monkeypatch):
-    qkv, paging = torch.randn(3, 30, 4, 16), Paging([Segment(slice(0, 30), 30, [1, 0])], 16)
+    qkv, metadata = torch.randn(3, 30, 4, 16), AttentionMetadata([Segment(slice(0, 30), 30, [1, 0])], 16)
     cache = PLAIN.empty_cache(2, 16, 4, 16)
-    PLAIN.store(qkv[1], qkv[2], cache, paging)
-    whole = PLAIN.attend(qkv[0], cache, paging), PLAIN.attend_images(*qkv, [23, 7])
+    PLAIN.store(qkv[1], qkv[2], cache, metadata)
+    whole = PLAIN.attend(qkv[0], cache, metadata), PLAIN.attend_images(*qkv, [23, 7])
     monkeypatch.setattr(plain, "MAX_SCORES", 4 * 30 * 7)
     torch.testing.assert_close(
-        (PLAIN.attend(qkv[0], cache, paging), PLAIN.attend_images(*qkv, [23, 7])), whole
+        (PLAIN.attend(qkv[0], cache, metadata), PLAIN.attend_images(*qkv, [23, 7])), whole
     )
 
 

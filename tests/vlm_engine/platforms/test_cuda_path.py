@@ -7,13 +7,13 @@ import torch
 
 from pagelift.vlm_engine import EngineError
 from pagelift.vlm_engine.hardware.platforms.cuda import Cuda, has_kernels_for
-from pagelift.vlm_engine.models.interface import Heads
+from pagelift.vlm_engine.models.interface import HeadShape
 from pagelift.vlm_engine.ops.cuda import CudaOperators, FlashOperators
+from pagelift.vlm_engine.ops.kv_cache import AttentionMetadata, Segment
 from pagelift.vlm_engine.ops.numerics import Numerics
-from pagelift.vlm_engine.ops.paging import Paging, Segment
 from pagelift.vlm_engine.runtime.ipc import Memory
 from pagelift.vlm_engine.worker.graphs import Shape, graph_shapes
-from pagelift.vlm_engine.worker.operator_checks import Shapes, check_operator
+from pagelift.vlm_engine.worker.operator_checks import ModelShapes, check_operator
 from pagelift.vlm_engine.worker.start_up import spare_bytes
 from tests.vlm_engine.in_process import BLOCK_SIZE, InProcess, assert_same
 from tests.vlm_engine.parity import REQUESTS
@@ -58,12 +58,12 @@ def cuda_kernels_on_the_cpu():
 @pytest.mark.parametrize("kind", [CudaOperators, FlashOperators])
 @pytest.mark.parametrize("name", CudaOperators.FUSED)
 def test_each_operator_passes_its_check_at_minerus_head_sizes(kind, name):
-    check_operator(name, kind(torch.bfloat16), Shapes(Heads(14, 2, 64), Heads(16, 16, 80), 64))
+    check_operator(name, kind(torch.bfloat16), ModelShapes(HeadShape(14, 2, 64), HeadShape(16, 16, 80), 64))
 
 
 @pytest.fixture(scope="module")
 def model(each_tiny_model):
-    return InProcess(each_tiny_model, Numerics.throughout(FlashOperators(torch.float32)))
+    return InProcess(each_tiny_model, Numerics.uniform(FlashOperators(torch.float32)))
 
 
 def test_padded_steps_in_fixed_buffers_give_transformers_tokens(model, each_tiny_model):
@@ -146,7 +146,7 @@ def test_float16_before_ampere(card):
 def test_one_sequences_overflow_does_not_reach_another():
     ops, rows = CudaOperators(torch.float32), torch.ones(2, 1, 8)
     cache = ops.empty_cache(3, 1, 1, 8)
-    paging = Paging([Segment(slice(0, 1), 2, [2, 0]), Segment(slice(1, 2), 1, [1])], 1)
+    metadata = AttentionMetadata([Segment(slice(0, 1), 2, [2, 0]), Segment(slice(1, 2), 1, [1])], 1)
     overflowed = rows * torch.tensor([torch.nan, 1])[:, None, None]
-    ops.store(overflowed, overflowed, cache, paging)
-    assert ops.attend_decode(rows, cache, paging)[1].tolist() == [[1] * 8]
+    ops.store(overflowed, overflowed, cache, metadata)
+    assert ops.attend_decode(rows, cache, metadata)[1].tolist() == [[1] * 8]

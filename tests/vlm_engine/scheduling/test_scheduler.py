@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pagelift.vlm_engine import EngineSettings
-from pagelift.vlm_engine.scheduling.drafts import GAP, Draft
+from pagelift.vlm_engine.scheduling.proposers import GAP, PromptLookupProposer
 from pagelift.vlm_engine.scheduling.scheduler import Scheduler
 from pagelift.vlm_engine.scheduling.sequence import Choice, ImageSpan, Sequence
 
@@ -32,7 +32,7 @@ def sequences(draw, sequence_id):
     draft = greedy(prompt, max_tokens) if draw(st.booleans()) else []
     for token in draw(st.lists(st.integers(GAP, 22), max_size=4)):
         draft.insert(draw(st.integers(0, len(draft))), token)
-    return Sequence(sequence_id, prompt, max_tokens, frozenset([END]), images, Draft(draft))
+    return Sequence(sequence_id, prompt, max_tokens, frozenset([END]), images, PromptLookupProposer(draft))
 
 
 @st.composite
@@ -63,7 +63,7 @@ class PagedModel:
         reached = [index for index, image in enumerate(sequence.images) if image.start < chunk.end]
         assert all((sequence.id, index) in self.encoded for index in reached)
         slots = [(sequence.blocks[p // self.block_size], p % self.block_size) for p in range(chunk.end)]
-        self.slots.update(zip(slots[chunk.start :], chunk.known + chunk.guess, strict=True))
+        self.slots.update(zip(slots[chunk.start :], chunk.uncached + chunk.proposal, strict=True))
         context = [self.slots[slot] for slot in slots]
         ends = range(chunk.end - chunk.num_choices + 1, chunk.end + 1)
         return [Choice(next_token(context[:end]), 0.0) for end in ends]
@@ -72,7 +72,7 @@ class PagedModel:
 def check_step(step, scheduler, settings):
     assert (
         0
-        < sum(len(chunk.known) + len(chunk.guess) for chunk in step.chunks)
+        < sum(len(chunk.uncached) + len(chunk.proposal) for chunk in step.chunks)
         <= settings.max_num_batched_tokens
     )
     assert len(step.chunks) <= settings.max_num_seqs

@@ -1,11 +1,11 @@
 import pytest
 
-from pagelift.vlm_engine.scheduling.drafts import GAP, Draft
+from pagelift.vlm_engine.scheduling.proposers import GAP, PromptLookupProposer
 from pagelift.vlm_engine.scheduling.sequence import Choice, Sequence
 
 
 def after(tokens, draft=()):
-    sequence = Sequence(0, [1], 8000, frozenset(), draft=Draft(list(draft)))
+    sequence = Sequence(0, [1], 8000, frozenset(), draft_proposer=PromptLookupProposer(list(draft)))
     for token in tokens:
         if not sequence.finish_reason:
             sequence.accept([Choice(token, -0.1)], [])
@@ -28,13 +28,13 @@ def test_what_pages_really_repeat_is_no_loop(repetition):
 
 
 def test_a_draft_is_taken_up_again_after_a_mismatch_and_never_past_a_gap():
-    assert after([1, 99, 3, 4], draft=[1, 2, 3, 4, 5, 6, GAP, 7]).guess() == [5, 6]
+    assert after([1, 99, 3, 4], draft=[1, 2, 3, 4, 5, 6, GAP, 7]).propose() == [5, 6]
 
 
 def test_repeated_words_in_a_draft_are_followed_in_order():
     draft = [GAP, 1, 2, 3, 4, GAP, 1, 2, 5, 6]
-    assert after([90, 1, 2, 3, 4, 91, 1, 2], draft).guess() == [5, 6]
+    assert after([90, 1, 2, 3, 4, 91, 1, 2], draft).propose() == [5, 6]
 
 
 def test_markup_is_guessed_from_the_answer_itself():
-    assert after([1, 2, 3, 50, 1, 2, 3, 60, 1, 2, 3, 70, 1]).guess() == [2, 3]
+    assert after([1, 2, 3, 50, 1, 2, 3, 60, 1, 2, 3, 70, 1]).propose() == [2, 3]

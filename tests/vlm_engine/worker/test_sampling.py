@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pagelift.vlm_engine import Picture, Request, Sampling
-from pagelift.vlm_engine.worker.sampler import Candidate, choose, choose_among
+from pagelift.vlm_engine.worker.sampler import Candidate, sample, sample_from_shortlist
 from tests.vlm_engine.in_process import InProcess, assert_same
 from tests.vlm_engine.tiny import Oracle, noise
 
@@ -21,7 +21,7 @@ def model(tiny_model):
 
 
 def pick(answer=(), **sampling):
-    return choose(LOGITS, LOGITS, replace(REQUEST, sampling=Sampling(**sampling)), [0], list(answer)).token
+    return sample(LOGITS, LOGITS, replace(REQUEST, sampling=Sampling(**sampling)), [0], list(answer)).token
 
 
 @pytest.mark.parametrize(
@@ -76,5 +76,5 @@ def test_a_shortlist_decides_as_all_the_logits_do_or_not_at_all(seed, answer, pe
     logits = np.random.default_rng(seed).normal(0, 2, 40).astype(np.float32)
     sampling = Sampling(presence_penalty=penalty, frequency_penalty=penalty / 9, no_repeat_ngram_size=ngram)
     request, best = Request((), sampling=sampling), [Candidate(t, logits[t]) for t in np.argsort(-logits)[:4]]
-    choice = choose_among(best, request, answer)
-    assert choice == choose(logits, logits, request, [], answer) or (choice is None and answer)
+    choice = sample_from_shortlist(best, request, answer)
+    assert choice == sample(logits, logits, request, [], answer) or (choice is None and answer)

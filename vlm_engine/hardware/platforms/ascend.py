@@ -37,15 +37,15 @@ class Ascend(Platform):
     def count() -> int:
         return int(torch_npu.npu.device_count())
 
-    def numerics(self, dtype: DType, without: frozenset[str] = frozenset()) -> Numerics:
+    def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
         chosen = float_for(dtype, self.name, has_bfloat16=not self._is_310p)
         if self._is_310p:
             if chosen is torch.float32:
                 raise EngineError(f"{self.name} computes in float16 whatever is asked; leave --dtype out")
-            return Numerics.throughout(GatheringOperators(chosen, self.device, without))
+            return Numerics.uniform(GatheringOperators(chosen, self.device, disabled))
         if chosen is torch.float32:  # the paged operator takes 16 bits only
-            without |= {"attend_decode"}
-        return Numerics.throughout(AscendOperators(chosen, self.device, without))
+            disabled |= {"attend_decode"}
+        return Numerics.uniform(AscendOperators(chosen, self.device, disabled))
 
     def memory(self) -> Memory:
         free, total = torch_npu.npu.mem_get_info(self.device)

@@ -31,11 +31,11 @@ class Cuda(Platform):
         torch.cuda.init()  # raises the driver's own complaint, where counting would only say zero
         return torch.cuda.device_count()
 
-    def numerics(self, dtype: DType, without: frozenset[str] = frozenset()) -> Numerics:
+    def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
         is_modern = self._capability >= AMPERE
         chosen = float_for(dtype, self.name, has_bfloat16=is_modern)
         ops = FlashOperators if is_modern and chosen is not torch.float32 else CudaOperators
-        return Numerics.throughout(ops(chosen, self.device, without))
+        return Numerics.uniform(ops(chosen, self.device, disabled))
 
     def memory(self) -> Memory:
         return Memory(*torch.cuda.mem_get_info(self.device), torch.cuda.memory_reserved(self.device))

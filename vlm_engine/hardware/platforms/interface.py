@@ -32,7 +32,7 @@ class Platform(ABC):
         return 1
 
     @abstractmethod
-    def numerics(self, dtype: DType, without: frozenset[str] = frozenset()) -> Numerics:
+    def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
         """Raises `EngineError` for a dtype that the device lacks."""
 
     def memory(self) -> Memory | None:

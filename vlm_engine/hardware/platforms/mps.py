@@ -21,8 +21,8 @@ class Mps(Platform):
             )
         return 1
 
-    def numerics(self, dtype: DType, without: frozenset[str] = frozenset()) -> Numerics:
+    def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
         has_bfloat16 = torch.backends.mps.is_macos_or_newer(14, 0)
-        return Numerics.throughout(
-            GatheringOperators(float_for(dtype, self.name, has_bfloat16), self.device, without)
+        return Numerics.uniform(
+            GatheringOperators(float_for(dtype, self.name, has_bfloat16), self.device, disabled)
         )

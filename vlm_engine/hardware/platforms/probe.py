@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...errors import EngineError
-from ...runtime.ipc import DeviceReport, Findings, Probe
+from ...runtime.ipc import DeviceReport, ProbeRequest, ProbeResult
 from ...runtime.process import Channel
 from ...settings import DType
 from . import platform_for
@@ -16,17 +16,17 @@ SIDE = 16
 
 
 def serve(channel: Channel) -> None:
-    probe: Probe = channel.receive()
+    request: ProbeRequest = channel.receive()
     try:
-        platform = platform_for(probe.kind)
+        platform = platform_for(request.kind)
         if not (count := platform.count()):
             raise EngineError("no device is visible")
-        if absent := [index for index in probe.indices if index >= count]:
+        if absent := [index for index in request.indices if index >= count]:
             raise EngineError(f"there is no device {absent[0]}; --devices takes 0 to {count - 1} here")
-        indices = (probe.indices or range(count))[: probe.most]
-        channel.send(Findings([_report(platform, index, probe.dtype) for index in indices]))
+        indices = (request.indices or range(count))[: request.max_devices]
+        channel.send(ProbeResult([_report(platform, index, request.dtype) for index in indices]))
     except Exception as error:  # each vendor's libraries raise their own kinds
-        channel.send(Findings(fault=_worded(error)))
+        channel.send(ProbeResult(fault=_one_line(error)))
 
 
 def _report(kind: "type[Platform]", index: int, dtype: DType) -> DeviceReport:
@@ -38,7 +38,7 @@ def _report(kind: "type[Platform]", index: int, dtype: DType) -> DeviceReport:
         if report.memory and report.memory.free < MIN_FREE_BYTES:
             raise EngineError(f"it is out of memory, with {report.memory.free / 2**30:.1f} GiB free")
     except Exception as error:
-        return report._replace(fault=_worded(error))
+        return report._replace(fault=_one_line(error))
     return report
 
 
@@ -56,9 +56,9 @@ def _run_kernels(platform: "Platform", dtype: DType) -> str:
     return numerics.description
 
 
-def _worded(error: BaseException) -> str:
+def _one_line(error: BaseException) -> str:
     """One line. The cause of a failed import says more than the import does."""
     if isinstance(error, EngineError):
         return str(error)
     line = str(error).strip().partition("\n")[0].replace("; ", ", ").rstrip(".")
-    return f"{line} ({_worded(error.__cause__)})" if error.__cause__ else line
+    return f"{line} ({_one_line(error.__cause__)})" if error.__cause__ else line

@@ -154,7 +154,7 @@ def test_running_out_of_memory_shrinks_the_step_and_fails_only_what_cannot_fit(m
 
 @needs_two_cores
 def test_soak_every_request_is_answered_once_and_no_block_leaks(tiny_model, texts):
-    rng, settled, work = random.Random(0), Counter(), []
+    rng, start_finished, work = random.Random(0), Counter(), []
     bad = [Request.about(Picture(Image.new("RGB", (0, 3))), "Read this."), replace(REQUESTS[0], max_tokens=0)]
     with running(tiny_model, data_parallel_size=2, max_model_len=256, block_size=8, num_blocks=48) as engine:
         for number in range(2000):
@@ -165,7 +165,7 @@ def test_soak_every_request_is_answered_once_and_no_block_leaks(tiny_model, text
                 else replace(REQUESTS[index], draft=texts[index] * (roll > 0.6))
             )
             future = engine.submit(request, (lambda tokens: None) if number % 3 else None)
-            future.add_done_callback(lambda _, number=number: settled.update([number]))
+            future.add_done_callback(lambda _, number=number: start_finished.update([number]))
             work.append((future, None if roll < 0.05 else texts[index]))
             if rng.random() < 0.1:
                 rng.choice(work[-24:])[0].cancel()
@@ -174,10 +174,10 @@ def test_soak_every_request_is_answered_once_and_no_block_leaks(tiny_model, text
                 rng.choice(engine.workers()).kill()
             while engine.status().waiting_requests > 8:
                 time.sleep(0.005)
-        wait_until(lambda: len(settled) == len(work))
+        wait_until(lambda: len(start_finished) == len(work))
         wait_until(lambda: engine.status()[:4] == (2, 0, 0, 0))  # replicas, waiting, running, used blocks
         assert engine.status().restarts == 3
-    assert set(settled.values()) == {1}
+    assert set(start_finished.values()) == {1}
     assert 50 < sum(future.cancelled() for future, _ in work) < 250
     for future, text in work:
         if not future.cancelled():

@@ -25,7 +25,7 @@ def serve(channel):
 """
 STUCK_PARENT = """
 import time
-from pagelift.vlm_engine.process import Worker
+from pagelift.vlm_engine.runtime.process import Worker
 worker = Worker("stuck", {})
 print(worker.receive(), flush=True)
 time.sleep(600)

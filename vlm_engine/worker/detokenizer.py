@@ -5,7 +5,7 @@ from ..models.tokenizer import ChatTokenizer
 from ..scheduling.sequence import Choice
 
 
-class Transcript:
+class Detokenizer:
     def __init__(self, tokenizer: ChatTokenizer, request: Request) -> None:
         self._tokenizer, self._stops = tokenizer, [stop for stop in request.stop if stop]
         self._decode = tokenizer.decoder(request.skip_special_tokens)
@@ -13,14 +13,14 @@ class Transcript:
         self._held_characters = max(map(len, self._stops), default=1) - 1  # they may begin a stop string
         self._released = 0
         self.tokens: list[Token] = []
-        self.has_stopped = False
+        self.hit_stop_string = False
 
-    def follow(self, choices: list[Choice]) -> None:
+    def update(self, choices: list[Choice]) -> None:
         """Catch up with the answer so far, which is shorter than before once a loop has been cut."""
         del self.tokens[len(choices) :]
         for choice in choices[len(self.tokens) :]:
             alternatives = tuple(
-                (self._tokenizer.text_of(token), logprob) for token, logprob in choice.likeliest
+                (self._tokenizer.text_of(token), logprob) for token, logprob in choice.top_logprobs
             )
             self.tokens.append(Token(choice.token, self._decode(choice.token), choice.logprob, alternatives))
             searched = max(0, len(self._text) - self._held_characters)
@@ -39,7 +39,7 @@ class Transcript:
         return start, tuple(self.tokens[start:end])
 
     def _cut_at(self, length: int) -> None:
-        self.has_stopped, excess = True, len(self._text) - length
+        self.hit_stop_string, excess = True, len(self._text) - length
         while excess:
             last = self.tokens.pop()
             if len(last.text) > excess:

@@ -9,18 +9,18 @@ from torch import Tensor
 from ..hardware.platforms.interface import Capture
 from ..messages import Request
 from ..models.interface import Model, Prompt
-from ..ops.paging import Paging, Segment
+from ..ops.kv_cache import AttentionMetadata, Segment
 from ..runtime import profiling
 from ..scheduling.scheduler import Chunk, Step
 from ..scheduling.sequence import Choice
 from .graphs import DecodeGraphs, Shape
-from .scores import Chooser, choosers
+from .row_samplers import RowSampler, row_samplers
 
 LOGIT_ROWS = 128  # at a time: a long draft's logits would otherwise take gigabytes
 
 
 @dataclass
-class Inputs:
+class RequestInputs:
     """Image embeddings stay until the request ends, so that a preempted one never sees twice."""
 
     request: Request
@@ -28,12 +28,12 @@ class Inputs:
     embeddings: dict[int, Tensor] = field(default_factory=dict)  # by the image span's index
 
 
-class Runner:
+class ModelRunner:
     def __init__(self, model: Model, num_blocks: int, block_size: int) -> None:
         self._model, self._block_size = model, block_size
         self._cache = model.decoder.empty_cache(num_blocks + 1, block_size)  # graphs pad with the last
         self._graphs: DecodeGraphs | None = None
-        self.inputs: dict[int, Inputs] = {}  # by sequence id
+        self.inputs: dict[int, RequestInputs] = {}  # by sequence id
 
     def capture(self, shapes: list[Shape], capture: Capture) -> None:
         self._graphs = DecodeGraphs(shapes, self._model.decoder, self._cache, self._block_size, capture)
@@ -43,21 +43,24 @@ class Runner:
         """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
         with profiling.stage("engine: vision tower"):
             self._encode_images(step.chunks)
-        reads_prompt = any(len(chunk.known) > 1 for chunk in step.chunks)
+        reads_prompt = any(len(chunk.uncached) > 1 for chunk in step.chunks)
         with profiling.stage("engine: prefill" if reads_prompt else "engine: decoding"):
             hidden = self._decode(step.chunks)
         with profiling.stage("engine: logits and sampling"):
-            rows_choosers = self._choosers(hidden)
-            return [list(self._choose(chunk, rows_choosers)) for chunk in step.chunks]
+            samplers = self._row_samplers(hidden)
+            return [list(self._sample(chunk, samplers)) for chunk in step.chunks]
 
     def _decode(self, chunks: list[Chunk]) -> Tensor:
         """The last hidden state of each row that needs logits."""
         decoder, segments = self._model.decoder, list(_segments(chunks))
-        rows, paging = self._embed(chunks, segments), Paging(segments, self._block_size, decoder.ops.device)
+        rows, metadata = (
+            self._embed(chunks, segments),
+            AttentionMetadata(segments, self._block_size, decoder.ops.device),
+        )
         positions = [self.inputs[c.sequence.id].prompt.positions_of(c.start, c.end) for c in chunks]
-        rotation = decoder.rotation(torch.cat(positions))
-        graph = self._graphs and self._graphs.for_step(paging)
-        hidden = graph(rows, rotation, paging) if graph else decoder(rows, rotation, self._cache, paging)
+        rotary = decoder.rotary(torch.cat(positions))
+        graph = self._graphs and self._graphs.for_step(metadata)
+        hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self._cache, metadata)
         wanted = [
             row
             for chunk, segment in zip(chunks, segments, strict=True)
@@ -66,7 +69,7 @@ class Runner:
         profiling.count("steps", 1)
         profiling.count("cached tokens read", sum(segment.context for segment in segments))
         profiling.count("rows through the decoder", len(rows))
-        return hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(paging.device))
+        return hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(metadata.device))
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
         new = [(self.inputs[chunk.sequence.id], index) for chunk in chunks for index in chunk.new_images]
@@ -77,7 +80,9 @@ class Runner:
 
     def _embed(self, chunks: list[Chunk], segments: list[Segment]) -> Tensor:
         """A chunk may begin or end in the middle of an image."""
-        rows = self._model.decoder.embed([token for chunk in chunks for token in chunk.known + chunk.guess])
+        rows = self._model.decoder.embed(
+            [token for chunk in chunks for token in chunk.uncached + chunk.proposal]
+        )
         for chunk, segment in zip(chunks, segments, strict=True):
             shift = segment.rows.start - chunk.start
             for index, embedding in self.inputs[chunk.sequence.id].embeddings.items():
@@ -87,14 +92,14 @@ class Runner:
                     rows[first + shift : last + shift] = embedding[first - span.start : last - span.start]
         return rows
 
-    def _choosers(self, hidden: Tensor) -> Iterator[Chooser]:
+    def _row_samplers(self, hidden: Tensor) -> Iterator[RowSampler]:
         for start in range(0, len(hidden), LOGIT_ROWS):
-            yield from choosers(self._model.decoder.logits(hidden[start : start + LOGIT_ROWS]))
+            yield from row_samplers(self._model.decoder.logits(hidden[start : start + LOGIT_ROWS]))
 
-    def _choose(self, chunk: Chunk, rows: Iterator[Chooser]) -> Iterator[Choice]:
+    def _sample(self, chunk: Chunk, rows: Iterator[RowSampler]) -> Iterator[Choice]:
         sequence, request = chunk.sequence, self.inputs[chunk.sequence.id].request
-        for guessed in range(chunk.num_choices):
-            yield next(rows)(request, sequence.prompt, sequence.answer + chunk.guess[:guessed])
+        for proposed in range(chunk.num_choices):
+            yield next(rows)(request, sequence.prompt, sequence.answer + chunk.proposal[:proposed])
 
 
 def _segments(chunks: list[Chunk]) -> Iterator[Segment]:

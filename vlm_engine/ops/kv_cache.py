@@ -24,7 +24,7 @@ class LayerCache(NamedTuple):
     values: Tensor
 
 
-class Rotation(NamedTuple):
+class RotaryEmbedding(NamedTuple):
     """Each row's position, as the angles of a rotary embedding."""
 
     cos: Tensor  # [rows, head size / 2]
@@ -44,7 +44,7 @@ class Segment(NamedTuple):
 
 
 @dataclass
-class Paging:
+class AttentionMetadata:
     """The tensors are made on the host, once a step, and shared by every layer. NPUs want them in int32."""
 
     segments: list[Segment]
@@ -56,7 +56,7 @@ class Paging:
         is_short = all(segment.length <= MAX_DECODE_ROWS for segment in self.segments)
         return (
             is_short
-            and len(self.host_owners) * self.host_tables.shape[1] * self.block_size <= MAX_DECODE_SLOTS
+            and len(self.host_segment_ids) * self.host_tables.shape[1] * self.block_size <= MAX_DECODE_SLOTS
         )
 
     @cached_property
@@ -67,7 +67,7 @@ class Paging:
         )
 
     @cached_property
-    def host_owners(self) -> Indices:
+    def host_segment_ids(self) -> Indices:
         """[rows]: the index of each row's segment."""
         return np.arange(len(self.segments), dtype=np.int32).repeat([s.length for s in self.segments])
 
@@ -80,20 +80,20 @@ class Paging:
     @cached_property
     def host_slots(self) -> Indices:
         """[rows]: where each row is stored, as its block times the block size plus its offset."""
-        return self._slots_at(self.host_owners, self.host_positions)
+        return self._slots_at(self.host_segment_ids, self.host_positions)
 
     @cached_property
     def positions(self) -> Tensor:
-        return self._placed(self.host_positions)
+        return self._to_device(self.host_positions)
 
     @cached_property
     def slots(self) -> Tensor:
-        return self._placed(self.host_slots)
+        return self._to_device(self.host_slots)
 
     @cached_property
     def row_tables(self) -> Tensor:
         """[rows, most blocks]: in decoding, each row is a sequence of its own."""
-        return self._placed(self.host_tables[self.host_owners])
+        return self._to_device(self.host_tables[self.host_segment_ids])
 
     @cached_property
     def context_slots(self) -> Tensor:
@@ -102,7 +102,7 @@ class Paging:
             self._slots_at(index, np.arange(s.context, dtype=np.int32))
             for index, s in enumerate(self.segments)
         ]
-        return self._placed(np.concatenate(slots))
+        return self._to_device(np.concatenate(slots))
 
     @cached_property
     def segment_slots(self) -> tuple[Tensor, ...]:
@@ -112,5 +112,5 @@ class Paging:
         blocks = self.host_tables[owners, positions // self.block_size]
         return np.asarray(blocks * self.block_size + positions % self.block_size, np.int32)
 
-    def _placed(self, indices: Indices) -> Tensor:
+    def _to_device(self, indices: Indices) -> Tensor:
         return torch.from_numpy(indices).to(self.device)

@@ -7,24 +7,24 @@ from torch import Tensor
 
 from ..messages import Request
 from ..scheduling.sequence import Choice
-from .sampler import Candidate, choose, choose_among
+from .sampler import Candidate, sample, sample_from_shortlist
 
 SHORTLIST = 16
 
 # One row's choice, given the request, its prompt and its answer so far.
-Chooser = Callable[[Request, list[int], list[int]], Choice]
+RowSampler = Callable[[Request, list[int], list[int]], Choice]
 
 
-def choosers(logits: Tensor) -> list[Chooser]:
+def row_samplers(logits: Tensor) -> list[RowSampler]:
     logprobs = logits.log_softmax(dim=-1)
     if logits.is_cpu:
-        return [partial(choose, *row) for row in zip(logits.numpy(), logprobs.numpy(), strict=True)]
+        return [partial(sample, *row) for row in zip(logits.numpy(), logprobs.numpy(), strict=True)]
     best, tokens = (x.tolist() for x in logprobs.topk(SHORTLIST))
 
-    def choose_for(row: int, request: Request, prompt: list[int], answer: list[int]) -> Choice:
-        choice = choose_among(list(map(Candidate, tokens[row], best[row])), request, answer)
-        return choice or choose(
+    def sample_row(row: int, request: Request, prompt: list[int], answer: list[int]) -> Choice:
+        choice = sample_from_shortlist(list(map(Candidate, tokens[row], best[row])), request, answer)
+        return choice or sample(
             logits[row].cpu().numpy(), logprobs[row].cpu().numpy(), request, prompt, answer
         )
 
-    return [partial(choose_for, row) for row in range(len(logits))]
+    return [partial(sample_row, row) for row in range(len(logits))]

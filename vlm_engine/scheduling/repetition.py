@@ -7,7 +7,7 @@ MAX_PERIOD = 256
 CHECK_EVERY = 16
 
 
-def looped_tokens(tokens: list[int]) -> int:
+def repeated_tail_length(tokens: list[int]) -> int:
     """How many tokens at the end are a loop's needless repeats: 0 if there is no loop."""
     if len(tokens) % CHECK_EVERY:
         return 0

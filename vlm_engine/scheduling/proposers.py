@@ -8,16 +8,16 @@ from collections import Counter, defaultdict
 GAP = -1  # in a draft's tokens: nothing is known of what stands here
 
 MIN_MATCH = 2  # tokens of the answer that must stand in the draft before it is followed again
-GUESSES_PER_MATCHED_TOKEN = 4  # trust grows with the match, which bounds the work lost on a wrong draft
+PROPOSED_PER_MATCHED_TOKEN = 4  # trust grows with the match, which bounds the work lost on a wrong draft
 MAX_MATCH = 64
 
-MIN_HABIT_COUNT = 2
-MIN_HABIT_SHARE = 0.7  # a wrong guess costs about half a decode step on a CPU
-MAX_HABIT_GUESSES = 6
-HABIT_CONTEXTS = (3, 2, 1)
+MIN_NGRAM_COUNT = 2
+MIN_NGRAM_SHARE = 0.7  # a wrong guess costs about half a decode step on a CPU
+MAX_NGRAM_PROPOSAL = 6
+NGRAM_CONTEXT_SIZES = (3, 2, 1)
 
 
-class Draft:
+class PromptLookupProposer:
     """The caller's guess at the answer. After a mismatch it finds its place again."""
 
     def __init__(self, tokens: list[int]) -> None:
@@ -37,13 +37,13 @@ class Draft:
         """How many of the draft's tokens the answer has agreed with."""
         return len(self._confirmed)
 
-    def guess(self, answer: list[int]) -> list[int]:
+    def propose(self, answer: list[int]) -> list[int]:
         if answer == self._tokens[: len(answer)]:  # no disagreement so far, so offer all the rest
             start, length = len(answer), len(self._tokens)
         else:
-            start, length = self._cursor, self._matched * GUESSES_PER_MATCHED_TOKEN
-        guess = self._tokens[start : start + length]
-        return guess[: guess.index(GAP)] if GAP in guess else guess
+            start, length = self._cursor, self._matched * PROPOSED_PER_MATCHED_TOKEN
+        proposal = self._tokens[start : start + length]
+        return proposal[: proposal.index(GAP)] if GAP in proposal else proposal
 
     def observe(self, answer: list[int]) -> None:
         """Note the answer's newest token."""
@@ -65,27 +65,30 @@ class Draft:
         return next((n for n in range(limit) if answer[-1 - n] != self._tokens[end - 1 - n]), limit)
 
 
-class Habits:
+class NgramProposer:
     """What has nearly always followed the last few tokens in this answer: markup, mostly."""
 
     def __init__(self) -> None:
         self._followers: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
 
     def observe(self, answer: list[int]) -> None:
-        for size in HABIT_CONTEXTS:
+        for size in NGRAM_CONTEXT_SIZES:
             if len(answer) > size:
                 self._followers[tuple(answer[-size - 1 : -1])][answer[-1]] += 1
 
-    def guess(self, answer: list[int]) -> list[int]:
-        tail, guess = answer[-max(HABIT_CONTEXTS) :], list[int]()
-        while len(guess) < MAX_HABIT_GUESSES and (token := self._usual_follower(tail + guess)) is not None:
-            guess.append(token)
-        return guess
+    def propose(self, answer: list[int]) -> list[int]:
+        tail, proposal = answer[-max(NGRAM_CONTEXT_SIZES) :], list[int]()
+        while (
+            len(proposal) < MAX_NGRAM_PROPOSAL
+            and (token := self._usual_follower(tail + proposal)) is not None
+        ):
+            proposal.append(token)
+        return proposal
 
     def _usual_follower(self, tokens: list[int]) -> int | None:
-        for size in HABIT_CONTEXTS:
+        for size in NGRAM_CONTEXT_SIZES:
             followers = self._followers.get(tuple(tokens[-size:]))
-            if followers and followers.total() >= MIN_HABIT_COUNT:
+            if followers and followers.total() >= MIN_NGRAM_COUNT:
                 token, count = followers.most_common(1)[0]
-                return token if count >= MIN_HABIT_SHARE * followers.total() else None
+                return token if count >= MIN_NGRAM_SHARE * followers.total() else None
         return None

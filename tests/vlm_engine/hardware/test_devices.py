@@ -4,7 +4,7 @@ import pytest
 
 from pagelift.vlm_engine import EngineError, EngineSettings
 from pagelift.vlm_engine.hardware import backends, devices
-from pagelift.vlm_engine.runtime.ipc import DeviceReport, Findings
+from pagelift.vlm_engine.runtime.ipc import DeviceReport, ProbeResult
 from pagelift.vlm_engine.settings import ACCELERATOR_MODEL, parse_devices
 
 
@@ -55,10 +55,12 @@ def test_the_ways_to_name_devices(text, meaning):
 
 def test_an_accelerator_has_its_own_defaults_and_one_replica_each(machine, monkeypatch):
     machine("davinci0")
-    monkeypatch.setattr(devices, "probe", lambda *_: Findings([DeviceReport(0, "A"), DeviceReport(1, "B")]))
-    settings, seats = devices.plan(EngineSettings(max_num_seqs=8))
+    monkeypatch.setattr(
+        devices, "probe", lambda *_: ProbeResult([DeviceReport(0, "A"), DeviceReport(1, "B")])
+    )
+    settings, placements = devices.plan(EngineSettings(max_num_seqs=8))
     assert (settings.model, settings.block_size, settings.max_num_seqs) == (ACCELERATOR_MODEL, 128, 8)
-    assert [seat.name for seat in seats] == ["npu:0 (A)", "npu:1 (B)"]
+    assert [placement.name for placement in placements] == ["npu:0 (A)", "npu:1 (B)"]
     with pytest.raises(EngineError, match="2 devices, and each takes one replica"):
         devices.plan(EngineSettings(data_parallel_size=3))
 
@@ -71,8 +73,8 @@ def test_a_gpu_that_torch_cannot_use_is_an_error(machine):
 
 
 @pytest.mark.parametrize(
-    ("plug_in", "is_refused"), [("2.8.0rc1", False), ("2.8.0.post2", False), ("2.7.1", True)]
+    ("npu_version", "is_refused"), [("2.8.0rc1", False), ("2.8.0.post2", False), ("2.7.1", True)]
 )
-def test_torch_npu_needs_only_torchs_base_version(monkeypatch, plug_in, is_refused):
-    monkeypatch.setattr(backends, "installed", {"torch": "2.8.0+cpu", "torch_npu": plug_in}.get)
+def test_torch_npu_needs_only_torchs_base_version(monkeypatch, npu_version, is_refused):
+    monkeypatch.setattr(backends, "installed", {"torch": "2.8.0+cpu", "torch_npu": npu_version}.get)
     assert bool(backends.version_fault(backends.ASCEND)) is is_refused

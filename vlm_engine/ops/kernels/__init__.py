@@ -1,4 +1,4 @@
 """Fused CPU kernels. Numba compiles them for the CPU at hand on first use, and caches the result.
 
-`plain.py` and the models' own layers say what each must compute. Nothing here checks bounds.
+`ops/plain.py` and `ops/layers.py` are the reference for what each computes. No kernel checks bounds.
 """

@@ -1,4 +1,4 @@
-"""Whole layers in int8, each one call from Python. They add to `x` in place."""
+"""Whole transformer layers in int8, each one call from Python. They add their result to `x` in place."""
 
 import numpy as np
 from numba import prange
@@ -10,7 +10,7 @@ from .quantised import BLOCK_ROWS, Int8Weight, linear, project
 from .rowwise import add_into, gelu, layer_norm, rms_norm, swiglu
 from .tile_attention import attend_tiles
 
-# Of a vision tower's activations. Without VNNI, bytes multiply no faster than int16.
+# The integer type of a vision tower's activations. Without VNNI, bytes multiply no faster than int16.
 VISION_KIND = np.uint8 if HAS_VNNI else np.int16
 
 
@@ -51,7 +51,7 @@ def vision_layer(
     x: Floats, tiles: int, heads: int, norms: Floats, eps: float,
     to_qkv: Int8Weight, attention_out: Int8Weight, up: Int8Weight, down: Int8Weight,
 ) -> None:  # fmt: skip
-    """A thread takes its block of rows through all that it can, so that the block stays in its cache."""
+    """Each thread runs consecutive steps on one block of rows, so that the block stays in its CPU cache."""
     (rows, width), blocks = x.shape, -(-len(x) // BLOCK_ROWS)
     qkv = np.empty((rows, 3 * width), float32)
     for block in prange(blocks):

@@ -1,7 +1,8 @@
-"""Causal attention that reads the paged cache where it lies, in float32 or bfloat16.
+"""Paged attention: causal attention that reads the KV cache in place, in float32 or bfloat16.
 
-Each block is stored as the panels that its product wants: keys as [kv heads, blocks, panels of tokens, head
-size, COLUMNS], and values as [kv heads, blocks, panels of the head, block size, COLUMNS].
+Each block is stored in the panel layout of `products.py`:
+keys as [kv heads, blocks, panels of tokens, head size, COLUMNS], and
+values as [kv heads, blocks, panels of the head, block size, COLUMNS].
 """
 
 from typing import Any
@@ -16,7 +17,7 @@ from .products import COLUMNS, multiply
 from .rowwise import exponentiate
 from .simd import stored_in
 
-RUN_TOKENS = 8  # of one sequence, that share a pass over its cache
+RUN_TOKENS = 8  # a run is up to this many tokens of one sequence, which share one pass over its cache
 
 Cache = NDArray[Any]
 
@@ -25,6 +26,7 @@ Cache = NDArray[Any]
 def rotate_and_store(
     qkv: Floats, cos: Floats, sin: Floats, keys: Cache, values: Cache, slots: Indices
 ) -> Floats:
+    """Apply the rotary embedding, write the keys and values to their slots, and return the queries."""
     rows, all_heads, size = qkv.shape
     kv_heads, half = len(keys), size // 2
     heads = all_heads - 2 * kv_heads
@@ -50,7 +52,7 @@ def rotate_and_store(
 def _attend_run(
     queries: Floats, keys: Cache, values: Cache, table: Indices, position: int, out: Floats
 ) -> None:
-    """A few tokens from `position` on, with the query heads that share one key/value head."""
+    """Attention for one run of tokens from `position` on, for the query heads of one key/value head."""
     (tokens, group, size), block_size = queries.shape, values.shape[2]
     rows, context = tokens * group, position + tokens
     flat = np.ascontiguousarray(queries).reshape(rows, size)
@@ -72,7 +74,7 @@ def _attend_run(
 
 @kernel()
 def _runs(owners: Indices) -> Indices:
-    """The row at which each run starts, and lastly the number of rows."""
+    """The row at which each run starts, followed by the number of rows."""
     starts, count = np.zeros(len(owners) + 1, np.int32), 1
     for row in range(1, len(owners)):
         if owners[row] != owners[row - 1] or row - starts[count - 1] == RUN_TOKENS:
@@ -85,6 +87,7 @@ def _runs(owners: Indices) -> Indices:
 def attend(
     queries: Floats, keys: Cache, values: Cache, tables: Indices, owners: Indices, positions: Indices
 ) -> Floats:
+    """Attention of each row over its sequence. `owners` says which of the block `tables` is each row's."""
     starts, out = _runs(owners), np.empty(queries.shape, float32)
     runs, group = len(starts) - 1, queries.shape[1] // len(keys)
     for task in prange(len(keys) * runs):

@@ -1,4 +1,4 @@
-"""The one matrix product under every kernel: a tile of sums that stays in the CPU's registers.
+"""The GEMM microkernel that all kernels share: it keeps a tile of accumulators in the CPU's registers.
 
 The right-hand matrix is packed in panels of `COLUMNS` columns, as [panels, steps, COLUMNS * group]. A step
 takes four bytes of a left-hand row, which is a group of one float32, two int16 or four uint8, and multiplies
@@ -69,7 +69,7 @@ _ARITHMETIC = {
 
 
 class _Tile:
-    """Writes the unrolled code of one tile."""
+    """Emits the unrolled LLVM code for one tile of the output."""
 
     def __init__(self, builder: Any, arithmetic: _Arithmetic, rows: int) -> None:
         self._builder, self._arithmetic = builder, arithmetic
@@ -133,7 +133,7 @@ def _multiply_tile(_: Any, left: Any, panel: Any, steps: Any, out: Any, adds: An
 
 @inner_kernel
 def multiply(left: NDArray[Any], panels: NDArray[Any], out: Floats, adds: bool) -> None:
-    """out = left @ panels, or += if it `adds`. Rows are contiguous, and `out` has room for whole panels."""
+    """out = left @ panels, or += if `adds`. Rows must be contiguous, and `out` must fit whole panels."""
     steps = left.shape[1] * left.itemsize // 4
     for panel in range(len(panels)):
         for row in range(0, len(left), ROWS):

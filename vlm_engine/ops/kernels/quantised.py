@@ -1,7 +1,7 @@
-"""Linear layers in integers. Weights are scaled by output and activations by token, never by batch.
+"""Quantised linear layers. Weights have a scale per output channel, and activations a scale per token.
 
-Both are mixed first, which leaves their product as it was and spreads out the few huge values that would
-otherwise take all the bits.
+Both are first "mixed" by a Hadamard transform. That keeps their product and spreads out the outliers, which
+would otherwise use up the integer range.
 """
 
 from typing import Any, NamedTuple
@@ -17,20 +17,20 @@ from .rowwise import largest_size
 from .simd import MIXED, mix
 
 INT8_MAX, INT16_MAX, INT32_MAX = 2**7 - 1, 2**15 - 1, 2**31 - 1
-BYTE_ZERO = 128  # VNNI wants one side unsigned
-BLOCK_ROWS = 8 * ROWS  # multiplied by one panel while it is in the nearest cache
+BYTE_ZERO = 128  # the zero point of uint8 activations: VNNI needs one operand unsigned
+BLOCK_ROWS = 8 * ROWS  # rows multiplied by one panel while that is in the L1 cache
 
 
 class Int8Weight(NamedTuple):
     panels: NDArray[np.int8]
-    scales: Floats  # these two run on to the end of the last panel
-    offsets: Floats  # what an input of zeros sums to
+    scales: Floats  # `scales` and `offsets` are padded to whole panels
+    offsets: Floats  # the zero point's share of each sum, to be subtracted
     bias: Floats
 
 
 @kernel()
 def quantise(x: Floats, kind: Any) -> tuple[NDArray[Any], Floats]:
-    """Mixed rows in uint8, or in int16 with as many bits as a sum has room for; and their scales."""
+    """Mix and quantise rows, and return their scales too. int16 uses only the bits that cannot overflow."""
     rows, width = x.shape
     depth = -(-width // MIXED) * MIXED
     out, scales, mixed = np.empty((rows, depth), kind), np.empty(rows, float32), np.empty(depth, float32)
@@ -50,7 +50,7 @@ def quantise(x: Floats, kind: Any) -> tuple[NDArray[Any], Floats]:
 
 
 def pack_panels(rows: Floats, kind: Any) -> tuple[NDArray[np.int8], Floats, Floats]:
-    """The first three fields of an `Int8Weight` for inputs of that kind, from whole panels' rows."""
+    """Panels, scales and offsets of an `Int8Weight` for inputs of type `kind`. `rows` fill whole panels."""
     unsigned, scales = quantise(rows, np.uint8)
     values, is_bytes = (unsigned ^ BYTE_ZERO).view(np.int8), kind is np.uint8
     groups = values.view(np.int32 if is_bytes else np.int16).reshape(len(rows) // COLUMNS, COLUMNS, -1)
@@ -71,7 +71,7 @@ def _project_panel(inputs: NDArray[Any], scales: Floats, weight: Int8Weight, pan
 
 @kernel()
 def project(x: Floats, weight: Int8Weight, kind: Any) -> Floats:
-    """x @ weight.T + bias for a block of rows, on this thread. The last panel's spare columns stay on."""
+    """x @ weight.T + bias for a block of rows, on this thread. The result is padded to whole panels."""
     (inputs, scales), out = quantise(x, kind), np.empty((len(x), len(weight.scales)), float32)
     for panel in range(len(weight.panels)):
         _project_panel(inputs, scales, weight, panel, out)

@@ -1,4 +1,4 @@
-"""What is done to one row at a time: norms, activations and softmax."""
+"""Kernels that work on one row at a time: norms, activations and softmax."""
 
 import math
 
@@ -10,15 +10,15 @@ from .simd import larger, whole_power_of_two
 
 LOG2_E = math.log2(math.e)
 MAX_EXPONENT = 60.0
-EXACT, ROUGH = 6, 3  # terms of a series: errors of 1e-7 and of 8e-4
-# Those of 2 ** x.
+EXACT, ROUGH = 6, 3  # terms of the series to use, for errors of 1e-7 and of 8e-4
+# The Taylor coefficients of 2 ** x.
 SERIES = tuple(float32(math.log(2) ** term / math.factorial(term)) for term in range(EXACT + 1))
 GELU_SLOPE, GELU_CUBIC = 2 * math.sqrt(2 / math.pi) * LOG2_E, 0.044715
 
 
 @kernel(inline="always")
 def _power_of_two(x: float32, terms: int) -> float32:
-    """For x <= MAX_EXPONENT. A call to libm would not vectorise."""
+    """2 ** x, for x <= MAX_EXPONENT. A call to libm would not vectorise."""
     x = larger(x, float32(-MAX_EXPONENT))
     whole, series = np.rint(x), SERIES[terms]
     for term in range(terms - 1, -1, -1):
@@ -28,7 +28,8 @@ def _power_of_two(x: float32, terms: int) -> float32:
 
 @inner_kernel
 def largest_size(row: Floats) -> float32:
-    top = float32(1e-20)  # it will be divided by
+    """The largest absolute value."""
+    top = float32(1e-20)  # never zero, since callers divide by it
     for i in range(len(row)):
         top = larger(top, abs(row[i]))
     return top
@@ -44,7 +45,7 @@ def _largest(row: Floats) -> float32:
 
 @inner_kernel
 def exponentiate(scores: Floats, scale: float, is_exact: bool) -> float32:
-    """Softmax of the scaled scores, in place, but for the division. Gives the sum to divide by."""
+    """The numerators of softmax(scores * scale), in place. Returns their sum, the denominator."""
     top, factor, total = _largest(scores), float32(scale * LOG2_E), float32(0)
     for i in range(len(scores)):
         exponent = (scores[i] - top) * factor
@@ -98,7 +99,7 @@ def swiglu(gate_and_up: Floats) -> Floats:
 
 @inner_kernel
 def gelu(x: Floats) -> None:
-    """The tanh form, in place, which is x times a sigmoid."""
+    """GELU's tanh approximation, in place, computed as x times a sigmoid."""
     for i in range(len(x)):
         inner = x[i] * (float32(GELU_SLOPE) + float32(GELU_SLOPE * GELU_CUBIC) * x[i] * x[i])
         x[i] /= float32(1) + _power_of_two(-larger(inner, float32(-MAX_EXPONENT)), ROUGH)

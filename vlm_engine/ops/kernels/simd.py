@@ -13,12 +13,13 @@ MIXED = 64  # values in one Hadamard transform
 
 
 def call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
-    """One of LLVM's own functions."""
+    """Emit a call to an LLVM intrinsic."""
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments, **options)
 
 
 def pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    """Emit a shuffle that selects these lanes of a vector."""
     return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(I32, len(lanes)), lanes))
 
 
@@ -45,7 +46,7 @@ def whole_power_of_two(_: Any, exponent: Any) -> Any:
 
 @intrinsic
 def stored_in(_: Any, array: Any, value: Any) -> Any:
-    """The value as that array keeps it: uint16 stands for bfloat16, which NumPy lacks."""
+    """Convert a float to the array's element type. uint16 stands for bfloat16, which NumPy lacks."""
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         if array.dtype == types.float32:
@@ -58,7 +59,7 @@ def stored_in(_: Any, array: Any, value: Any) -> Any:
 
 @intrinsic
 def mix(_: Any, array: Any, start: Any) -> Any:
-    """Spread each of `MIXED` floats over them all, in place, by a Hadamard transform.
+    """The Hadamard transform of `MIXED` floats from `start` on, in place.
 
     The product of two mixed vectors is `MIXED` times that of the originals.
     """

@@ -10,7 +10,7 @@ from .products import COLUMNS, ROWS, multiply
 from .quantised import INT16_MAX, INT32_MAX
 from .rowwise import exponentiate, largest_size
 
-VALUE_LIMIT = 2**11 - 1  # which leaves 20 bits of a sum to the shares
+VALUE_LIMIT = 2**11 - 1  # leaves 20 bits of an int32 sum for the attention weights
 QUERY_ROWS = 2 * ROWS
 
 
@@ -24,7 +24,7 @@ def _round_into(out: NDArray[np.int16], row: Floats, factor: float32) -> None:
 def _to_int16(
     qkv: Floats, head: int, rows: int, columns: int, limit: int
 ) -> tuple[NDArray[np.int16], float32]:
-    """One head, padded with zeros to that shape, and its scale."""
+    """Quantise one head, padded with zeros to [rows, columns], and return its scale too."""
     top, out = float32(0), np.zeros((rows, columns), int16)
     for row in range(len(qkv)):
         top = max(top, largest_size(qkv[row, head]))

@@ -2,7 +2,7 @@
 
     python benchmarks/engine.py [--pages 64] [--crops 20] [--tokens 55]
 
-A page is one layout image and so many crops, as in MinerU2.5's two steps. It needs no network, and of
+A page is one layout image and `--crops` crops, as in MinerU2.5's two steps. It needs no network, and of
 Pagelift only `vlm_engine`. `PAGELIFT_*` variables set the engine. On CUDA it runs eagerly too.
 """
 
@@ -19,9 +19,10 @@ from random_checkpoint import save_checkpoint
 from pagelift.vlm_engine import EngineSettings, LocalEngine, Picture, Request, Sampling
 from pagelift.vlm_engine.hardware.devices import backend_for
 
-LAYOUT_SIZE, CROP_SIZE = (1036, 1036), (700, 112)
+LAYOUT_SIZE = (1036, 1036)
+CROP_SIZE = (700, 112)
 LAYOUT_TOKENS_PER_CROP = 16
-# Random weights would soon loop, and the engine would then guess its way through them.
+# Random weights would soon repeat themselves, and speculative decoding would then inflate the rate.
 NO_LOOPS = Sampling(frequency_penalty=2.0)
 
 
@@ -31,14 +32,15 @@ def request(size: tuple[int, int], tokens: int) -> Request:
 
 
 def measure(settings: EngineSettings, page: list[Request], pages: int) -> float:
-    """Pages a second."""
+    """Print the engine's rates, and return its pages a second."""
     with LocalEngine(settings) as engine:
         engine.submit(page[-1]).result()
         start = time.perf_counter()
         futures = [engine.submit(each) for each in page * pages]
         tokens = sum(len(future.result().tokens) for future in futures)
         seconds = time.perf_counter() - start
-    how = f"{engine.numerics}{', eager' * settings.enforce_eager} on {', '.join(engine.devices)}"
+    eager = ", eager" if settings.enforce_eager else ""
+    how = f"{engine.numerics}{eager} on {', '.join(engine.devices)}"
     print(f"{how}: {pages / seconds:.3f} pages and {tokens / seconds:.1f} tokens a second")
     if engine.left_out:
         print(f"left out after failing their checks: {', '.join(engine.left_out)}")

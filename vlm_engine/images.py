@@ -1,11 +1,11 @@
-"""Any image as the RGB that a person would see."""
+"""Converting an image of any mode to RGB."""
 
 import numpy as np
 from PIL import Image
 
 
 def on_white(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion drops transparency, and clips 16 bits instead of scaling them."""
+    """The image in RGB, on white. Pillow's `convert` drops transparency and clips 16-bit values."""
     if image.mode.startswith("I;16"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from PIL.Image import Image
 
-# Stands in a draft wherever its author cannot tell what the answer holds, such as coordinates.
+# Marks a place in a draft where the caller cannot predict the answer, such as coordinates.
 DRAFT_GAP = "\x00"
 
 FinishReason = Literal["stop", "length", "loop"]
@@ -18,7 +18,7 @@ class TileGrid(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """An image in a prompt. Without a `grid`, a model that sees in tiles uses its checkpoint's tiling."""
+    """An image in a prompt. Without a `grid`, a model that cuts tiles uses its checkpoint's tiling."""
 
     image: Image
     grid: TileGrid | None = None
@@ -46,17 +46,20 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Request:
-    """A conversation to continue. A `draft` is a guess at the answer: it only saves time."""
+    """A conversation to continue.
+
+    A `draft` is the caller's guess at the answer, for speculative decoding. It only saves time.
+    """
 
     messages: tuple[Message, ...]
     max_tokens: int | None = None
     draft: str = ""
     sampling: Sampling = Sampling()
     stop: tuple[str, ...] = ()
-    cut_loops: bool = True  # off for a page that may really repeat itself at length
+    cut_loops: bool = True  # end an answer that keeps repeating itself; off if long repeats are expected
     top_logprobs: int = 0
-    priority: int = 0  # of those that wait, the lowest goes first
-    skip_special_tokens: bool = False  # document models write their markup in them
+    priority: int = 0  # among waiting requests, the lowest number goes first
+    skip_special_tokens: bool = False  # kept by default, since some models write their markup in them
 
     @classmethod
     def about(cls, picture: Picture, task: str, max_tokens: int | None = None, draft: str = "") -> "Request":

@@ -17,24 +17,29 @@ ModelSource = Literal["huggingface", "modelscope"]
 
 
 def flag(name: str) -> str:
+    """The command-line flag of a setting."""
     return "--" + name.replace("_", "-")
 
 
 def parse_devices(devices: str | None) -> tuple[str | None, list[int]]:
-    """The kind and the indices, of which either may be left open. `cuda:0,cuda:2` is `cuda:0,2`."""
+    """The kind of device and the indices. Either may be missing. `cuda:0,cuda:2` means `cuda:0,2`."""
     text = (devices or "auto").replace(" ", "").lower()
-    kinds, numbers = set(re.findall("[a-z]+", text)), [int(number) for number in re.findall("[0-9]+", text)]
-    numbered = "|".join({stack.kind for stack in BACKENDS if stack.variables})
-    is_well_formed = re.fullmatch(f"auto|{'|'.join(KINDS)}|((({numbered}):)?[0-9]+(,|$))+", text)
-    if not is_well_formed or len(kinds) > 1 or len(set(numbers)) < len(numbers):
+    kinds = set(re.findall("[a-z]+", text))
+    indices = [int(number) for number in re.findall("[0-9]+", text)]
+    any_kind = "|".join(KINDS)
+    numbered_kind = "|".join({backend.kind for backend in BACKENDS if backend.variables})
+    is_well_formed = re.fullmatch(f"auto|{any_kind}|((({numbered_kind}):)?[0-9]+(,|$))+", text)
+    has_duplicates = len(set(indices)) < len(indices)
+    if not is_well_formed or len(kinds) > 1 or has_duplicates:
         raise ValueError(f"give one of {', '.join(KINDS)}, or different devices of one kind, as in cuda:0,2")
-    return next(iter(kinds - {"auto"}), None), numbers
+    kinds.discard("auto")
+    return (kinds.pop() if kinds else None), indices
 
 
 class EngineSettings(BaseSettings):
     """Names shared with vLLM mean what they do there. A setting is obeyed or refused, never ignored.
 
-    The defaults here are the CPU's. `stacks.py` has those that differ on an accelerator.
+    The defaults here are the CPU's. `hardware/backends.py` has those that differ on an accelerator.
     """
 
     model_config = SettingsConfigDict(env_prefix="PAGELIFT_", env_ignore_empty=True, frozen=True)
@@ -80,19 +85,19 @@ class EngineSettings(BaseSettings):
 
     @field_validator("tensor_parallel_size")
     @classmethod
-    def _one_device_is_enough(cls, size: int) -> int:
+    def _refuse_tensor_parallelism(cls, size: int) -> int:
         if size != 1:
             raise ValueError(f"these models fit one device; use --data-parallel-size {size} instead")
         return size
 
     @field_validator("devices")
     @classmethod
-    def _well_formed(cls, devices: str | None) -> str | None:
+    def _check_devices(cls, devices: str | None) -> str | None:
         parse_devices(devices)
         return devices
 
     @model_validator(mode="after")
-    def _remote_engine_sets_itself_up(self) -> Self:
+    def _refuse_local_settings_with_url(self) -> Self:
         local = sorted(self.model_fields_set - {"engine_url", "model"})
         if self.engine_url and local:
             raise ValueError(f"{flag(local[0])} has no effect with --engine-url; set it on that server")

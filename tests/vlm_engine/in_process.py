@@ -38,7 +38,9 @@ class InProcess:
         core = core or self.core(**settings)
         for request_id, request in enumerate(requests):
             core.add(Submit(request_id, request, stream=True))
-        answers, core.steps, core.streamed = {}, 0, []
+        answers = {}
+        core.steps = 0
+        core.streamed = []
         while not core.scheduler.idle:
             outputs = core.step()
             answers.update(ended for ended in outputs if isinstance(ended, Finished))

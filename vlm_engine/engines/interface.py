@@ -1,4 +1,4 @@
-"""What the pipeline needs of an engine, wherever it runs."""
+"""What a caller needs of an engine, wherever it runs."""
 
 from concurrent.futures import Future
 from typing import Protocol

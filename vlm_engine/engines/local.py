@@ -1,4 +1,4 @@
-"""The engine on this machine: one queue before one or more replicas. This side never imports torch."""
+"""The engine on this machine: one request queue that feeds one or more replicas. It imports no torch."""
 
 import contextlib
 import itertools
@@ -19,7 +19,7 @@ from ..runtime.ipc import Cancel, Finished, Start, Streamed, Submit
 from ..settings import EngineSettings
 from .replica import Replica
 
-MAX_DEATHS = 2
+MAX_DEATHS = 2  # a request fails once this many workers have died while running it
 
 OnTokens = Callable[[tuple[Token, ...]], None]
 
@@ -40,18 +40,19 @@ class _Job:
     on_tokens: OnTokens | None
     future: Future[Answer] = field(default_factory=Future)
     replica: Replica | None = None
-    deaths: int = 0  # of workers that it was on. After one it runs alone, so that a second is its own doing.
-    streamed: list[int] = field(default_factory=list)
+    # Workers that died while running it. After one death it runs alone, so a second can be blamed on it.
+    deaths: int = 0
+    streamed: list[int] = field(default_factory=list)  # ids of the tokens passed to `on_tokens`
 
 
 class LocalEngine:
-    """It is ready once constructed, and any thread may use it."""
+    """The constructor returns once every replica is ready. Any thread may use the engine."""
 
     def __init__(self, settings: EngineSettings, on_download: DownloadProgress | None = None) -> None:
         settings, placements = plan(settings)
         checkpoint = open_checkpoint(settings, on_download)
         self.model_name = settings.model
-        self.name = self.model_name  # the older public name
+        self.name = self.model_name  # an alias that is part of the public interface
         self.model_type = checkpoint.model_type
         self.context = checkpoint.context
         self._capacity = settings.max_num_seqs
@@ -62,9 +63,8 @@ class LocalEngine:
         self._replicas: list[Replica] = []
         try:
             for placement in placements:
-                self._replicas.append(
-                    Replica(placement, Start(checkpoint, settings, placement.kind, placement.cores), self)
-                )
+                start = Start(checkpoint, settings, placement.kind, placement.cores)
+                self._replicas.append(Replica(placement, start, self))
             for replica in self._replicas:
                 replica.start_finished.wait()
                 if replica.failure:
@@ -72,27 +72,26 @@ class LocalEngine:
         except BaseException:
             self.close()
             raise
-        self.numerics, self.devices = (
-            self._replicas[0].numerics,
-            list(dict.fromkeys(s.name for s in placements)),
-        )
+        self.numerics = self._replicas[0].numerics
+        self.devices = list(dict.fromkeys(placement.name for placement in placements))
         # Fused operators, or graphs, that failed their check on some device.
         self.left_out = sorted({feature for replica in self._replicas for feature in replica.disabled})
 
     def submit(self, request: Request, on_tokens: OnTokens | None = None) -> Future[Answer]:
-        """Cancelling the future frees the request's blocks. `on_tokens` hears each token at most once."""
-        if request.sampling.seed is None:  # fixed here, so that a second run repeats the first
+        """Queue a request. Cancelling the future frees its blocks. `on_tokens` gets no token twice."""
+        if request.sampling.seed is None:  # fixed here, so that a rerun after a worker's death is the same
             request = replace(request, sampling=replace(request.sampling, seed=secrets.randbits(63)))
-        for part in (part for message in request.messages for part in message.parts):
-            if isinstance(part, Picture):
-                part.image.load()  # a damaged file fails here, in its caller's thread
+        for message in request.messages:
+            for part in message.parts:
+                if isinstance(part, Picture):
+                    part.image.load()  # a damaged file fails here, in its caller's thread
         job = _Job(next(self._ids), request, on_tokens)
         with self._lock:
             self._jobs[job.id] = job
-            ahead = sum(
-                other.deaths > 0 or other.request.priority <= request.priority for other in self._queue
-            )
-            self._queue.insert(ahead, job)
+            ahead = [
+                other for other in self._queue if other.deaths or other.request.priority <= request.priority
+            ]
+            self._queue.insert(len(ahead), job)
         job.future.add_done_callback(lambda _: self._forget(job))
         self.dispatch()
         return job.future
@@ -128,25 +127,19 @@ class LocalEngine:
         self.close()
 
     def replica_said(self, message: Streamed | Finished) -> None:
-        if not (job := self._jobs.get(message.id)):
+        """Pass a worker's output on to the request's caller."""
+        job = self._jobs.get(message.id)
+        if not job:  # it was cancelled
             return
-        if isinstance(message, Finished):
-            with self._lock:
-                self._unassign(job)
-            _resolve(job, message.outcome)
+        if isinstance(message, Streamed):
+            _stream(job, message)
             return
-        # A second run streams again from the start, and in int8 may go another way at a near tie.
-        heard = job.streamed[message.start : message.start + len(message.tokens)]
-        if heard != [token.id for token in message.tokens[: len(heard)]]:
-            _resolve(job, RequestError("a worker died, and the second run differs from what was streamed"))
-        elif job.on_tokens and (fresh := message.tokens[len(heard) :]):
-            job.streamed += (token.id for token in fresh)
-            try:
-                job.on_tokens(fresh)
-            except Exception as error:  # the caller's fault ends the caller's request, and no other
-                _resolve(job, error)
+        with self._lock:
+            self._unassign(job)
+        _resolve(job, message.outcome)
 
     def replica_died(self, replica: Replica) -> None:
+        """Put the replica's requests back at the front of the queue, or fail those out of retries."""
         with self._lock:
             orphans = [self._jobs[job_id] for job_id in sorted(replica.assigned, reverse=True)]
             for job in orphans:
@@ -159,9 +152,12 @@ class LocalEngine:
         self.dispatch()
 
     def dispatch(self) -> None:
-        """Hand out what the replicas have room for; or fail everything, if none is left."""
+        """Send queued requests to replicas with room. If all replicas have failed, fail every request."""
         with self._lock:
-            while self._queue and (replica := self._replica_for(self._queue[0])):
+            while self._queue:
+                replica = self._replica_for(self._queue[0])
+                if not replica:
+                    break
                 job = self._queue.popleft()
                 job.replica = replica
                 replica.assigned.add(job.id)
@@ -174,15 +170,16 @@ class LocalEngine:
             _resolve(job, failures[0])
 
     def _replica_for(self, job: _Job) -> Replica | None:
+        """The least loaded replica with room. A request that is being retried gets one to itself."""
         capacity = 1 if job.deaths else self._capacity
-        open_to_it = (
+        candidates = (
             replica
             for replica in self._replicas
             if replica.is_ready
             and len(replica.assigned) < capacity
             and not any(self._jobs[other].deaths for other in replica.assigned)
         )
-        return min(open_to_it, key=lambda replica: len(replica.assigned), default=None)
+        return min(candidates, key=lambda replica: len(replica.assigned), default=None)
 
     def _forget(self, job: _Job, and_dispatch: bool = True) -> None:
         with self._lock:
@@ -200,6 +197,23 @@ class LocalEngine:
         if job.replica:
             job.replica.assigned.remove(job.id)
             job.replica = None
+
+
+def _stream(job: _Job, message: Streamed) -> None:
+    """Give the caller the tokens that it has not had yet."""
+    # A rerun streams again from the start, and in int8 may choose another token at a near tie.
+    already_sent = job.streamed[message.start : message.start + len(message.tokens)]
+    if already_sent != [token.id for token in message.tokens[: len(already_sent)]]:
+        _resolve(job, RequestError("a worker died, and the second run differs from what was streamed"))
+        return
+    new_tokens = message.tokens[len(already_sent) :]
+    if not job.on_tokens or not new_tokens:
+        return
+    job.streamed.extend(token.id for token in new_tokens)
+    try:
+        job.on_tokens(new_tokens)
+    except Exception as error:  # a callback that raises fails only its own request
+        _resolve(job, error)
 
 
 def _resolve(job: _Job, outcome: Answer | Exception) -> None:

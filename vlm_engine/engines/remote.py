@@ -25,22 +25,26 @@ REFUSED_REQUEST_STATUSES = frozenset({400, 413, 422})
 TIMEOUT = httpx.Timeout(3600, connect=5)  # an answer may wait behind many others on a CPU
 MAX_IN_FLIGHT = 64
 END_TOKENS = [family.end_token for family in FAMILIES.values()]
+UNKNOWN_ID = -1  # the API gives no token ids
 KEY_VARIABLE = "PAGELIFT_ENGINE_API_KEY"
 
 
 class RemoteEngine:
-    """Its calls run on an event loop of their own, so that cancelling one hangs up at once."""
+    """Calls run on a private event loop, so that cancelling a future closes its connection at once."""
 
     def __init__(self, settings: EngineSettings) -> None:
         url = _api_url(str(settings.engine_url))
         self._address = f"{url.scheme}://{url.netloc.decode()}"  # without any password, for messages
         limits = httpx.Limits(max_connections=MAX_IN_FLIGHT)
-        headers = {"Authorization": f"Bearer {key}"} if (key := os.environ.get(KEY_VARIABLE)) else {}
+        key = os.environ.get(KEY_VARIABLE)
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
         try:
             self._http = httpx.AsyncClient(base_url=url, headers=headers, timeout=TIMEOUT, limits=limits)
         except (ImportError, ValueError) as error:
             raise EngineError(f"cannot use the proxy ({error}); check ALL_PROXY and HTTP_PROXY") from error
-        self._loop, self._closing, self._lock = asyncio.new_event_loop(), asyncio.Event(), threading.Lock()
+        self._loop = asyncio.new_event_loop()
+        self._closing = asyncio.Event()
+        self._lock = threading.Lock()
         self._is_closed = False
         threading.Thread(target=self._run_loop, daemon=True).start()
         try:
@@ -54,7 +58,7 @@ class RemoteEngine:
 
     @property
     def description(self) -> str:
-        return f"{self._card['id']} at {self._address}"
+        return f"{self.model_name} at {self._address}"
 
     @property
     def is_ready(self) -> bool:
@@ -65,7 +69,7 @@ class RemoteEngine:
         with self._lock:
             if self._is_closed:
                 raise EngineError("the engine was closed")
-            return asyncio.run_coroutine_threadsafe(self._ask(body), self._loop)
+            return asyncio.run_coroutine_threadsafe(self._complete(body), self._loop)
 
     def close(self) -> None:
         with self._lock:
@@ -74,11 +78,11 @@ class RemoteEngine:
                 self._loop.call_soon_threadsafe(self._closing.set)
 
     def _run_loop(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # which cancels what is left
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # leaving it cancels pending calls
             runner.run(self._closing.wait())
             runner.run(self._http.aclose())
 
-    async def _ask(self, body: dict[str, Any]) -> Answer:
+    async def _complete(self, body: dict[str, Any]) -> Answer:
         reply = await self._call("POST", "chat/completions", body)
         try:
             return _parse_answer(reply)
@@ -86,6 +90,7 @@ class RemoteEngine:
             raise EngineError(f"{self._address} gave no chat completion; check --engine-url") from error
 
     async def _call(self, method: str, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
+        """One HTTP call, with retries. Raises `RequestError` if the body is refused, else `EngineError`."""
         for delay in (0, *RETRY_DELAYS):
             await asyncio.sleep(delay)
             try:
@@ -105,17 +110,18 @@ class RemoteEngine:
 
 def _api_url(address: str) -> httpx.URL:
     with contextlib.suppress(httpx.InvalidURL):
-        if (url := httpx.URL(address.rstrip("/").removesuffix("/v1") + "/v1/")).scheme in ("http", "https"):
+        url = httpx.URL(address.rstrip("/").removesuffix("/v1") + "/v1/")
+        if url.scheme in ("http", "https"):
             return url
     raise EngineError("--engine-url is no web address; write it as in http://127.0.0.1:8000")
 
 
 def _choose_model(cards: list[dict[str, Any]], settings: EngineSettings) -> dict[str, Any]:
-    """`--model` names one of the served models, or is a local copy that tells the one's family."""
-    if "model" in settings.model_fields_set and not (len(cards) == 1 and Path(settings.model).is_dir()):
+    """The served model to use. `--model` either names one, or is a local copy of the only one."""
+    is_local_copy = len(cards) == 1 and Path(settings.model).is_dir()
+    chosen = cards
+    if "model" in settings.model_fields_set and not is_local_copy:
         chosen = [card for card in cards if card["id"] == settings.model]
-    else:
-        chosen = cards
     if len(chosen) != 1:
         served = ", ".join(card["id"] for card in cards) or "nothing"
         raise EngineError(f"the server serves {served}; name one of its models as --model")
@@ -123,13 +129,15 @@ def _choose_model(cards: list[dict[str, Any]], settings: EngineSettings) -> dict
 
 
 def _model_type(card: dict[str, Any], settings: EngineSettings) -> str:
+    """The architecture: as the server reports it, else from a local copy, else from the model's name."""
     if card.get("model_type") in FAMILIES:
         return str(card["model_type"])
     if Path(settings.model).is_dir():
         return model_type(Path(settings.model))
     name = f"{card['id']} {card.get('root')}".lower()
-    if family := next((kind for kind, family in FAMILIES.items() if family.name_hint in name), None):
-        return family
+    for kind, family in FAMILIES.items():
+        if family.name_hint in name:
+            return kind
     raise EngineError(
         f"cannot tell what kind of model {card['id']} is; give a folder with its config.json as --model"
     )
@@ -141,12 +149,18 @@ def _request_body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
         {"role": message.role, "content": [_content_part(part, is_pagelift) for part in message.parts]}
         for message in request.messages
     ]
-    body = asdict(request.sampling) | {"model": card["id"], "messages": messages, "logprobs": True}
-    body |= {"top_k": request.sampling.top_k or -1, "top_logprobs": request.top_logprobs}
-    body |= {"stop": list(request.stop), "skip_special_tokens": request.skip_special_tokens}
+    body = asdict(request.sampling) | {
+        "model": card["id"],
+        "messages": messages,
+        "logprobs": True,
+        "top_k": request.sampling.top_k or -1,
+        "top_logprobs": request.top_logprobs,
+        "stop": list(request.stop),
+        "skip_special_tokens": request.skip_special_tokens,
+    }
     if size := body.pop("no_repeat_ngram_size"):
         body["vllm_xargs"] = {"no_repeat_ngram_size": size}
-    # vLLM refuses a limit that would overrun its context, where ours only stops there.
+    # vLLM refuses a limit that would overrun its context, so it is sent only limits of up to half of that.
     if request.max_tokens and (is_pagelift or 2 * request.max_tokens <= (card.get("max_model_len") or 0)):
         body["max_tokens"] = request.max_tokens
     if is_pagelift:
@@ -162,28 +176,45 @@ def _content_part(part: str | Picture, is_pagelift: bool) -> dict[str, Any]:
     file = io.BytesIO()
     part.image.save(file, "PNG", compress_level=1)
     url = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-    return {"type": "image_url", "image_url": {"url": url} | ({"grid": part.grid} if is_pagelift else {})}
+    image_url: dict[str, Any] = {"url": url}
+    if is_pagelift:
+        image_url["grid"] = part.grid
+    return {"type": "image_url", "image_url": image_url}
 
 
 def _parse_answer(reply: dict[str, Any]) -> Answer:
-    choice, usage = reply["choices"][0], reply.get("usage") or {}
+    choice = reply["choices"][0]
+    usage = reply.get("usage") or {}
+    details = usage.get("completion_tokens_details") or {}
+    accepted = details.get("accepted_prediction_tokens") or 0
+    rejected = details.get("rejected_prediction_tokens") or 0
+    return Answer(
+        tokens=_parse_tokens(choice),
+        finish_reason=_parse_finish_reason(choice),
+        draft_tokens=accepted + rejected,
+        accepted_draft_tokens=accepted,
+        prompt_tokens=usage.get("prompt_tokens", 0),
+    )
+
+
+def _parse_tokens(choice: dict[str, Any]) -> tuple[Token, ...]:
     text = choice["message"]["content"] or ""
     for end in END_TOKENS:
         text = text.removesuffix(end)
-    tokens = tuple(
-        Token(
-            -1,
-            entry["token"],
-            entry["logprob"],
-            tuple((t["token"], t["logprob"]) for t in entry["top_logprobs"]),
-        )
-        for entry in (choice.get("logprobs") or {}).get("content") or []
-        if entry["token"] not in END_TOKENS
-    )
-    if "".join(token.text for token in tokens) != text:  # a character split over tokens comes garbled in them
-        tokens = (Token(-1, text, sum(token.logprob for token in tokens) / max(1, len(tokens))),)
-    reason: FinishReason = "length" if choice["finish_reason"] == "length" else "stop"
-    details = usage.get("completion_tokens_details") or {}
-    accepted, rejected = (details.get(f"{kind}_prediction_tokens") or 0 for kind in ("accepted", "rejected"))
-    reason = "loop" if choice.get("stop_reason") == "loop" else reason
-    return Answer(tokens, reason, accepted + rejected, accepted, usage.get("prompt_tokens", 0))
+    logprobs = choice.get("logprobs") or {}
+    tokens = []
+    for entry in logprobs.get("content") or []:
+        if entry["token"] not in END_TOKENS:
+            alternatives = tuple((other["token"], other["logprob"]) for other in entry["top_logprobs"])
+            tokens.append(Token(UNKNOWN_ID, entry["token"], entry["logprob"], alternatives))
+    if "".join(token.text for token in tokens) == text:
+        return tuple(tokens)
+    # A character that is split over tokens is garbled in each, so the whole text becomes one token.
+    mean_logprob = sum(token.logprob for token in tokens) / max(1, len(tokens))
+    return (Token(UNKNOWN_ID, text, mean_logprob),)
+
+
+def _parse_finish_reason(choice: dict[str, Any]) -> FinishReason:
+    if choice.get("stop_reason") == "loop":
+        return "loop"
+    return "length" if choice["finish_reason"] == "length" else "stop"

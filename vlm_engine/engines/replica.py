@@ -1,4 +1,4 @@
-"""One engine worker, as its parent keeps it: started, watched, and replaced when it dies or stalls."""
+"""The parent's side of one engine worker: it starts the worker, and replaces it if it dies or stalls."""
 
 import contextlib
 import threading
@@ -14,7 +14,8 @@ from ..runtime.ipc import Cancel, Checking, Finished, Ready, ReplicaLoad, Start,
 from ..runtime.process import Worker, WorkerDied
 
 WATCHDOG_POLL_SECONDS = 0.25
-LOAD_SECONDS, CHECK_SECONDS = 1800, 300
+LOAD_SECONDS = 1800
+CHECK_SECONDS = 300
 RESTART_TRIES = 3
 
 
@@ -31,20 +32,24 @@ class ReplicaListener(Protocol):
 
 class Replica:
     def __init__(self, placement: ReplicaPlacement, start: Start, listener: ReplicaListener) -> None:
-        self.placement, self._start, self._listener = placement, start, listener
+        self.placement = placement
+        self._start = start
+        self._listener = listener
         self._lock = threading.Lock()
         self._worker = self._spawn()
         self.start_finished = threading.Event()  # its first start has succeeded or failed
         self.failure: EngineError | None = None
-        self.numerics, self.num_blocks = "", 0
+        self.numerics = ""
+        self.num_blocks = 0
         self.is_ready = False
-        self.assigned: set[int] = set()  # request ids; the listener keeps these
+        self.assigned: set[int] = set()  # ids of its requests, maintained by the listener
         self.load = ReplicaLoad()
         self.restarts = 0
         threading.Thread(target=self._supervise, daemon=True).start()
 
     @property
     def disabled(self) -> frozenset[str]:
+        """The fused operators, or graph capture, that failed their check on this device."""
         return self._start.disabled
 
     def send(self, message: Submit | Cancel) -> None:
@@ -56,25 +61,28 @@ class Replica:
             self._worker.stop()
 
     def _supervise(self) -> None:
+        """The replica's thread: relay the worker's messages, and restart it whenever it is gone."""
         try:
             self._load()
             self.start_finished.set()
             while True:
                 self._listener.dispatch()
                 cause = self._listen()
-                self.is_ready, self.load = False, ReplicaLoad()
+                self.is_ready = False
+                self.load = ReplicaLoad()
                 self._listener.replica_died(self)
                 self._restart(cause)
-        except Exception as error:  # this thread is the watchdog, so its end must not leave anyone waiting
+        except Exception as error:  # if this thread ends, every waiting caller must be told
             if self.start_finished.is_set() and not self.failure:
                 logger.error("a replica is out of service: {}", error)
-            self.is_ready, self.failure = False, self.failure or EngineError(str(error))
+            self.is_ready = False
+            self.failure = self.failure or EngineError(str(error))
             self._worker.stop()
             self.start_finished.set()
             self._listener.replica_died(self)
 
     def _restart(self, cause: str) -> None:
-        """What killed the worker may kill its successor as it loads, so there are several tries."""
+        """Several tries, since whatever killed the worker may kill the next one while it loads."""
         for _ in range(RESTART_TRIES):
             self._respawn(f"an engine worker {cause}; starting another")
             self.restarts += 1
@@ -85,11 +93,16 @@ class Replica:
         raise EngineError(f"an engine worker {cause}")
 
     def _load(self) -> None:
-        """A device error can poison a process, so what fails its check is left out of a fresh one."""
+        """Wait for the worker to load the model.
+
+        A device error can corrupt a process, so a feature that fails its check is disabled in a new one.
+        """
         while True:
             feature, reply = self._try_to_load()
             if isinstance(reply, Ready):
-                self.numerics, self.num_blocks, self.is_ready = reply.numerics, reply.num_blocks, True
+                self.numerics = reply.numerics
+                self.num_blocks = reply.num_blocks
+                self.is_ready = True
                 return
             self._worker.stop()
             if not feature:
@@ -100,18 +113,18 @@ class Replica:
             )
 
     def _try_to_load(self) -> tuple[str | None, Ready | EngineError]:
-        """What was being checked last, and how the start ended."""
+        """The feature that was being checked when the start ended, if any, and the outcome."""
         self._worker.send(self._start)
         feature = None
         try:
-            while isinstance(
-                reply := self._worker.receive(CHECK_SECONDS if feature else LOAD_SECONDS), Checking
-            ):
+            while True:
+                reply = self._worker.receive(CHECK_SECONDS if feature else LOAD_SECONDS)
+                if not isinstance(reply, Checking):
+                    return feature, reply
                 feature = reply.feature
         except (WorkerDied, TimeoutError):
             when = "" if feature else " while loading the model; check the free memory"
-            reply = EngineError(f"a worker died or stalled{when}")
-        return feature, reply
+            return feature, EngineError(f"a worker died or stalled{when}")
 
     def _respawn(self, warning: str) -> None:
         with self._lock:
@@ -124,8 +137,9 @@ class Replica:
         return Worker("pagelift.vlm_engine.worker.main", self.placement.environment)
 
     def _listen(self) -> str:
-        """Pass messages on until the worker is gone, and say what became of it."""
-        timeout, last_heartbeat = self._start.settings.watchdog_seconds, time.monotonic()
+        """Relay messages until the worker dies or stalls, and return the cause."""
+        timeout = self._start.settings.watchdog_seconds
+        last_heartbeat = time.monotonic()
         while time.monotonic() - last_heartbeat < timeout:
             try:
                 with contextlib.suppress(TimeoutError):

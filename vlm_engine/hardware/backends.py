@@ -1,4 +1,4 @@
-"""The vendors' software stacks, as far as they can be told apart and advised on without importing torch."""
+"""The accelerator backends: how to detect each, and what to advise when it fails. No torch is imported."""
 
 import os
 import platform
@@ -14,7 +14,7 @@ DEVICE_NODES = Path("/dev")
 ASCEND_NODES = ("davinci[0-9]*", "davinci_manager", "devmm_svm", "hisi_hdc")
 CANN_SCRIPT = "/usr/local/Ascend/ascend-toolkit/set_env.sh"
 
-# For a device with memory of its own.
+# Larger batches, for a device with memory of its own.
 ACCELERATOR_DEFAULTS = {
     "max_num_seqs": 128,
     "max_num_batched_tokens": 8192,
@@ -34,6 +34,7 @@ _REMEDIES = {
 
 
 def installed(package: str) -> str:
+    """The package's version, or an empty string if it is not installed."""
     try:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
@@ -44,6 +45,12 @@ def _has_node(pattern: str) -> bool:
     return any(DEVICE_NODES.glob(pattern))
 
 
+def _has_nvidia_device() -> bool:
+    if _has_node("nvidia[0-9]*"):
+        return True
+    return _has_node("dxg") and bool(find_library("cuda"))  # on WSL
+
+
 def _is_apple_silicon() -> bool:
     return sys.platform == "darwin" and platform.machine() == "arm64"
 
@@ -51,21 +58,24 @@ def _is_apple_silicon() -> bool:
 class AcceleratorBackend(NamedTuple):
     name: str
     kind: str  # torch's name for the device, and the one that `--devices` takes
-    platform: str  # a class in `platforms/`, which only a worker may import
     is_present: Callable[[], bool]
-    variables: tuple[str, ...] = ()  # that limit which devices a process sees
-    nodes: tuple[str, ...] = ()  # that a container must be given
+    variables: tuple[str, ...] = ()  # the environment variables that limit which devices a process sees
+    nodes: tuple[str, ...] = ()  # the files in /dev that a container must be given
     defaults: Mapping[str, object] = ACCELERATOR_DEFAULTS  # for the settings that the user has not set
     ray_resource: str | None = "GPU"
 
     @property
     def variable(self) -> str | None:
-        """The one that the user has set, else the vendor's usual one."""
-        return next((name for name in self.variables if name in os.environ), next(iter(self.variables), None))
+        """The visibility variable that the user has set, else the vendor's usual one."""
+        for name in self.variables:
+            if name in os.environ:
+                return name
+        return self.variables[0] if self.variables else None
 
     @property
     def is_hidden(self) -> bool:
-        return bool(self.variable) and os.environ.get(self.variable or "") in ("", "-1")
+        """Whether the visibility variable is set to show no device."""
+        return self.variable is not None and os.environ.get(self.variable) in ("", "-1")
 
     def pinned_to(self, index: int) -> dict[str, str]:
         """The environment in which a process sees only the device that this one knows by `index`."""
@@ -75,73 +85,72 @@ class AcceleratorBackend(NamedTuple):
         return {self.variable: visible.split(",")[index].strip() if visible else str(index)}
 
     def remedy(self, error: str) -> str:
-        if known := next((remedy for words, remedy in _REMEDIES.items() if words in error), None):
-            return known
-        if (visible := os.environ.get(self.variable or "")) is not None:
+        """What the user should try, given the vendor's error message."""
+        for words, remedy in _REMEDIES.items():
+            if words in error:
+                return remedy
+        if self.variable and self.variable in os.environ:
             order = ", which must ascend and hold no space" if self is ASCEND else ""
-            return f"check {self.variable}={visible}{order}"
-        if missing := [f"/dev/{node}".replace("[0-9]*", "N") for node in self.nodes if not _has_node(node)]:
+            return f"check {self.variable}={os.environ[self.variable]}{order}"
+        missing = [f"/dev/{node}".replace("[0-9]*", "N") for node in self.nodes if not _has_node(node)]
+        if missing:
             return f"there is no {', '.join(missing)}; load the driver, or pass each to Docker with --device"
         return "check the vendor's driver, and that torch is the vendor's build"
 
 
 ASCEND = AcceleratorBackend(
-    "Ascend",
-    "npu",
-    "ascend.Ascend",
-    lambda: _has_node(ASCEND_NODES[0]) or util.find_spec("torch_npu") is not None,
-    ("ASCEND_RT_VISIBLE_DEVICES",),
-    ASCEND_NODES,
-    {**ACCELERATOR_DEFAULTS, "block_size": 128},  # the one size that every fused operator is documented for
-    "NPU",
+    name="Ascend",
+    kind="npu",
+    is_present=lambda: _has_node(ASCEND_NODES[0]) or util.find_spec("torch_npu") is not None,
+    variables=("ASCEND_RT_VISIBLE_DEVICES",),
+    nodes=ASCEND_NODES,
+    # 128 is the one block size that every fused operator is documented for.
+    defaults={**ACCELERATOR_DEFAULTS, "block_size": 128},
+    ray_resource="NPU",
+)
+PPU = AcceleratorBackend(
+    name="T-Head PPU",
+    kind="cuda",
+    is_present=lambda: _has_node("alixpu") or "ppu" in installed("torch"),
+    variables=("CUDA_VISIBLE_DEVICES",),
+    nodes=("alixpu", "alixpu_ctl"),
+)
+MACA = AcceleratorBackend(
+    name="MetaX MACA",
+    kind="cuda",
+    is_present=lambda: _has_node("mxcd") or "+metax" in installed("torch"),
+    variables=("CUDA_VISIBLE_DEVICES", "MACA_VISIBLE_DEVICES"),
+    nodes=("mxcd", "dri"),
+)
+DCU = AcceleratorBackend(
+    name="Hygon DCU",
+    kind="cuda",
+    is_present=lambda: _has_node("mkfd") or "+das" in installed("torch"),
+    variables=("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"),
+    nodes=("kfd", "mkfd", "dri"),
 )
 NVIDIA = AcceleratorBackend(
-    "NVIDIA CUDA",
-    "cuda",
-    "cuda.Cuda",
-    lambda: (
-        _has_node("nvidia[0-9]*") or (_has_node("dxg") and bool(find_library("cuda")))
-    ),  # the latter on WSL
-    ("CUDA_VISIBLE_DEVICES",),
-    ("nvidia[0-9]*", "nvidiactl"),
+    name="NVIDIA CUDA",
+    kind="cuda",
+    is_present=_has_nvidia_device,
+    variables=("CUDA_VISIBLE_DEVICES",),
+    nodes=("nvidia[0-9]*", "nvidiactl"),
 )
-CPU = AcceleratorBackend("CPU", "cpu", "cpu.Cpu", lambda: True, defaults={}, ray_resource=None)
-# The first that is present is used. The look-alikes come before the stack that they pose as.
-BACKENDS = (
-    ASCEND,
-    AcceleratorBackend(
-        "T-Head PPU",
-        "cuda",
-        "cuda.Cuda",
-        lambda: _has_node("alixpu") or "ppu" in installed("torch"),
-        ("CUDA_VISIBLE_DEVICES",),
-        ("alixpu", "alixpu_ctl"),
-    ),
-    AcceleratorBackend(
-        "MetaX MACA",
-        "cuda",
-        "cuda.Cuda",
-        lambda: _has_node("mxcd") or "+metax" in installed("torch"),
-        ("CUDA_VISIBLE_DEVICES", "MACA_VISIBLE_DEVICES"),
-        ("mxcd", "dri"),
-    ),
-    AcceleratorBackend(
-        "Hygon DCU",
-        "cuda",
-        "cuda.Cuda",
-        lambda: _has_node("mkfd") or "+das" in installed("torch"),
-        ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"),
-        ("kfd", "mkfd", "dri"),
-    ),
-    NVIDIA,
-    AcceleratorBackend("Apple MPS", "mps", "mps.Mps", _is_apple_silicon, defaults={}, ray_resource=None),
-    CPU,
+MPS = AcceleratorBackend(
+    name="Apple MPS", kind="mps", is_present=_is_apple_silicon, defaults={}, ray_resource=None
 )
+CPU = AcceleratorBackend(name="CPU", kind="cpu", is_present=lambda: True, defaults={}, ray_resource=None)
+
+# The first that is present is used. Those that torch also calls "cuda" come before NVIDIA's own.
+BACKENDS = (ASCEND, PPU, MACA, DCU, NVIDIA, MPS, CPU)
 KINDS = sorted({backend.kind for backend in BACKENDS})
 
 
 def find_backend(kind: str | None = None) -> AcceleratorBackend:
-    """Of a kind that was asked for, there is always one, so that its absence can be explained."""
+    """The first backend that is present, of that kind if one is given.
+
+    If none of that kind is present, the usual one is returned, so that probing it can explain what is missing.
+    """
     if kind is None:
         return next(backend for backend in BACKENDS if backend.is_present() and not backend.is_hidden)
     of_kind = [backend for backend in BACKENDS if backend.kind == kind]
@@ -149,10 +158,17 @@ def find_backend(kind: str | None = None) -> AcceleratorBackend:
 
 
 def version_fault(backend: AcceleratorBackend) -> str | None:
-    """With such a mismatch, importing torch_npu fails on some undefined symbol."""
-    torch, npu_version = installed("torch"), installed("torch_npu")
-    have, wanted = (re.findall(r"\d+", version)[:3] for version in (torch, npu_version))
-    if backend is not ASCEND or not npu_version or have == wanted:
+    """A message if torch_npu is for another torch. Its import would just fail on an undefined symbol."""
+    torch_version = installed("torch")
+    npu_version = installed("torch_npu")
+    if backend is not ASCEND or not npu_version or _release(torch_version) == _release(npu_version):
         return None
-    needs = f"torch_npu {npu_version} needs torch {'.'.join(wanted)}"
-    return f"{needs}, and this is {torch}; install the pair that suits your CANN"
+    return (
+        f"torch_npu {npu_version} needs torch {_release(npu_version)}, and this is {torch_version}; "
+        "install the pair that suits your CANN"
+    )
+
+
+def _release(version: str) -> str:
+    """`2.8.0` for `2.8.0.post2` or `2.8.0+cpu`."""
+    return ".".join(re.findall(r"\d+", version)[:3])

@@ -14,7 +14,7 @@ def usable_cores() -> list[int]:
 
 
 def core_budget() -> int:
-    """A container may see all its host's cores, and be given the time of a few."""
+    """How many cores to keep busy. A container may see all the host's cores but have a quota of a few."""
     with contextlib.suppress(OSError, ValueError):  # without a quota it says "max"
         allowed, period = map(int, QUOTA.read_text().split())
         return min(len(usable_cores()), math.ceil(allowed / period))

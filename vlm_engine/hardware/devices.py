@@ -1,5 +1,9 @@
-"""Choosing devices, and proving that they work before any weight is fetched. This side touches none."""
+"""Choosing devices and placing replicas on them, before any weight is fetched.
 
+Devices are tested in a separate process, so that this one never initialises any.
+"""
+
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +15,7 @@ from .backends import CPU, AcceleratorBackend, find_backend, version_fault
 from .cores import core_budget, usable_cores
 
 PROBE_SECONDS = 180
-MAX_HOST_THREADS = 8  # of an accelerator's worker, for preparing images
+MAX_HOST_THREADS = 8  # an accelerator's worker uses CPU threads only to prepare images
 # Otherwise `import torch` loads torch_npu, and fails with it even where only the CPU is wanted.
 NO_TORCH_PLUGINS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
 
@@ -31,11 +35,12 @@ class Plan(NamedTuple):
 
 
 def backend_of_kind(settings: EngineSettings) -> AcceleratorBackend:
+    """The backend for the kind of device that the settings name, or else the first that is present."""
     return find_backend(parse_devices(settings.devices)[0])
 
 
 def backend_for(settings: EngineSettings) -> AcceleratorBackend:
-    """The same, but it must be able to have the devices that were named."""
+    """Like `backend_of_kind`, but raises `EngineError` if accelerators are named and there is none."""
     backend = backend_of_kind(settings)
     if backend is CPU and parse_devices(settings.devices)[1]:
         raise EngineError(
@@ -45,14 +50,16 @@ def backend_for(settings: EngineSettings) -> AcceleratorBackend:
 
 
 def suited(settings: EngineSettings, backend: AcceleratorBackend) -> EngineSettings:
-    defaults = {**backend.defaults} | ({} if backend is CPU else {"model": ACCELERATOR_MODEL})
-    return settings.model_copy(
-        update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
-    )
+    """The settings, with the backend's defaults for whatever the user has not set."""
+    defaults = dict(backend.defaults)
+    if backend is not CPU:
+        defaults["model"] = ACCELERATOR_MODEL
+    unset = {name: value for name, value in defaults.items() if name not in settings.model_fields_set}
+    return settings.model_copy(update=unset)
 
 
 def plan(settings: EngineSettings) -> Plan:
-    """Raises `EngineError` if an accelerator is there and does not work. The CPU is no fallback."""
+    """Place the replicas. A broken accelerator raises `EngineError`: there is no fallback to the CPU."""
     backend = backend_for(settings)
     if settings.gpu_memory_utilization and not backend.defaults:  # it shares the host's memory
         raise EngineError(
@@ -61,8 +68,9 @@ def plan(settings: EngineSettings) -> Plan:
     if backend is CPU:
         return Plan(settings, _cpu_placements(settings))
     result = probe(backend, settings)
-    if fault := result.fault or next((device.fault for device in result.devices if device.fault), None):
-        raise EngineError(f"{fault}. --devices cpu runs without it, and `pagelift doctor` tells more")
+    for fault in (result.fault, *(device.fault for device in result.devices)):
+        if fault:
+            raise EngineError(f"{fault}. --devices cpu runs without it, and `pagelift doctor` tells more")
     return Plan(suited(settings, backend), _accelerator_placements(backend, result.devices, settings))
 
 
@@ -70,44 +78,51 @@ def probe(backend: AcceleratorBackend, settings: EngineSettings) -> ProbeResult:
     """Run a tiny kernel on each device, in a process that ends before any worker starts."""
     if fault := version_fault(backend):
         return ProbeResult(fault=fault)
-    indices = parse_devices(settings.devices)[1]
-    worker = Worker(f"{__package__}.platforms.probe", NO_TORCH_PLUGINS)
-    try:
-        worker.send(
-            ProbeRequest(
-                backend.kind, indices, None if backend is CPU else settings.data_parallel_size, settings.dtype
-            )
-        )
-        result: ProbeResult = worker.receive(PROBE_SECONDS)
-    except (WorkerDied, TimeoutError) as error:
-        result = ProbeResult(fault="its driver " + ("crashed" if isinstance(error, WorkerDied) else "hung"))
-    finally:
-        worker.stop()
+    _, indices = parse_devices(settings.devices)
+    max_devices = None if backend is CPU else settings.data_parallel_size
+    result = _run_probe(ProbeRequest(backend.kind, indices, max_devices, settings.dtype))
     devices = [
-        device._replace(
-            fault=device.fault and _with_remedy(f"{backend.kind}:{device.number}", device.fault, backend)
-        )
+        device._replace(fault=_with_remedy(f"{backend.kind}:{device.number}", device.fault, backend))
         for device in result.devices
     ]
-    return ProbeResult(devices, result.fault and _with_remedy(backend.name, result.fault, backend))
+    return ProbeResult(devices, _with_remedy(backend.name, result.fault, backend))
 
 
-def _with_remedy(what: str, fault: str, backend: AcceleratorBackend) -> str:
-    """Our own messages have their remedy, after a semicolon."""
-    return f"{what} cannot be used: {fault}" + ("" if "; " in fault else f"; {backend.remedy(fault)}")
+def _run_probe(request: ProbeRequest) -> ProbeResult:
+    worker = Worker(f"{__package__}.platforms.probe", NO_TORCH_PLUGINS)
+    try:
+        worker.send(request)
+        result: ProbeResult = worker.receive(PROBE_SECONDS)
+    except WorkerDied:
+        result = ProbeResult(fault="its driver crashed")
+    except TimeoutError:
+        result = ProbeResult(fault="its driver hung")
+    finally:
+        worker.stop()
+    return result
+
+
+def _with_remedy(what: str, fault: str | None, backend: AcceleratorBackend) -> str | None:
+    """The whole message for a fault, if there is one."""
+    if not fault:
+        return fault
+    if "; " in fault:  # one of our own messages, which has its remedy after the semicolon
+        return f"{what} cannot be used: {fault}"
+    return f"{what} cannot be used: {fault}; {backend.remedy(fault)}"
 
 
 def _cpu_placements(settings: EngineSettings) -> list[ReplicaPlacement]:
-    cores, replicas = usable_cores(), settings.data_parallel_size or 1
+    cores = usable_cores()
+    replicas = settings.data_parallel_size or 1
     if replicas > len(cores):
         raise EngineError(f"there are {len(cores)} cores for {replicas} replicas; lower --data-parallel-size")
-    shares = [cores[len(cores) * n // replicas : len(cores) * (n + 1) // replicas] for n in range(replicas)]
-    return [
-        ReplicaPlacement(
-            "cpu", "cpu", share, _environment(max(1, min(len(share), -(-core_budget() // replicas))))
-        )
-        for share in shares
-    ]
+    budget = math.ceil(core_budget() / replicas)
+    placements = []
+    for index in range(replicas):
+        share = cores[len(cores) * index // replicas : len(cores) * (index + 1) // replicas]
+        threads = max(1, min(len(share), budget))
+        placements.append(ReplicaPlacement("cpu", "cpu", share, _environment(threads)))
+    return placements
 
 
 def _accelerator_placements(
@@ -117,20 +132,20 @@ def _accelerator_placements(
         raise EngineError(
             f"there are {len(devices)} devices, and each takes one replica; lower --data-parallel-size"
         )
-    common = _environment(max(1, min(MAX_HOST_THREADS, core_budget() // len(devices))))
+    threads = max(1, min(MAX_HOST_THREADS, core_budget() // len(devices)))
     return [
         ReplicaPlacement(
-            backend.kind,
-            f"{backend.kind}:{d.number} ({d.name})",
-            usable_cores(),
-            common | backend.pinned_to(d.number),
+            kind=backend.kind,
+            name=f"{backend.kind}:{device.number} ({device.name})",
+            cores=usable_cores(),
+            environment=_environment(threads) | backend.pinned_to(device.number),
         )
-        for d in devices
+        for device in devices
     ]
 
 
 def _environment(threads: int) -> dict[str, str]:
-    """torch and the fused kernels share one OpenMP pool, which must not spin long on a busy machine."""
+    """A worker's thread settings. torch and Numba share one OpenMP pool, which must not spin for long."""
     return {
         "OMP_NUM_THREADS": str(threads),
         "NUMBA_NUM_THREADS": str(threads),

@@ -1,5 +1,6 @@
 """Finding a model, and checking all that can be checked before any weight is loaded."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,8 +20,8 @@ class Checkpoint:
     folder: Path
     model_type: str
     tensors: dict[str, StoredTensor]
-    updates: dict[str, lora.LoraUpdate]
-    context: int
+    updates: dict[str, lora.LoraUpdate]  # by the name of the weight that each changes
+    context: int  # the most tokens in a prompt and its answer
     num_blocks: int
 
 
@@ -28,12 +29,14 @@ def open_checkpoint(settings: EngineSettings, on_download: hubs.DownloadProgress
     folder = find_model(settings.model, settings.model_source, on_download)
     tensors = index_tensors(sorted(folder.glob("*.safetensors")))
     updates = lora.read_adapter(settings.lora.absolute(), settings.model, tensors) if settings.lora else {}
-    longest = int(decoder_config(read_json(folder / "config.json")).get("max_position_embeddings", 0))
+    config = decoder_config(read_json(folder / "config.json"))
+    longest = int(config.get("max_position_embeddings", 0))
     context = settings.max_model_len or longest
     if not 0 < context <= longest:
         raise EngineError(f"the model's context is {longest} tokens; lower --max-model-len to that")
-    num_blocks = settings.num_blocks or -(-max(context, DEFAULT_CACHE_TOKENS) // settings.block_size)
-    if (held := num_blocks * settings.block_size) < context:
+    num_blocks = settings.num_blocks or math.ceil(max(context, DEFAULT_CACHE_TOKENS) / settings.block_size)
+    held = num_blocks * settings.block_size
+    if held < context:
         raise EngineError(
             f"the cache holds {held} tokens and the context is {context}; "
             "raise --num-blocks or lower --max-model-len"
@@ -44,7 +47,7 @@ def open_checkpoint(settings: EngineSettings, on_download: hubs.DownloadProgress
 def find_model(
     model: str, source: ModelSource = "huggingface", on_download: hubs.DownloadProgress | None = None
 ) -> Path:
-    """The folder of `model`, downloaded if it is a name that is not whole in the cache."""
+    """The folder of `model`. A hub name is downloaded unless the cache has all its files."""
     folder = Path(model).expanduser()
     if not folder.is_dir():
         if _is_path(model):
@@ -59,7 +62,7 @@ def find_model(
 
 
 def cached_model(model: str, source: ModelSource) -> Path | None:
-    """Its folder, if using it needs no network. Raises `EngineError` for a path that holds no model."""
+    """The model's folder, or None if it must be downloaded. Raises `EngineError` for a bad path."""
     if Path(model).expanduser().is_dir() or _is_path(model):
         return find_model(model)
     folder = hubs.cached(model, source)
@@ -71,8 +74,9 @@ def _is_path(model: str) -> bool:
 
 
 def model_type(folder: Path) -> str:
-    """The family that the checkpoint names. Raises `EngineError` for one that the engine cannot run."""
-    if (kind := read_json(folder / "config.json").get("model_type")) not in FAMILIES:
+    """The architecture that the checkpoint names. Raises `EngineError` if the engine cannot run it."""
+    kind = read_json(folder / "config.json").get("model_type")
+    if kind not in FAMILIES:
         raise EngineError(
             f"{folder} holds a model of type {kind!r}; give one of type {' or '.join(FAMILIES)} as --model"
         )

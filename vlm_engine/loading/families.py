@@ -1,4 +1,4 @@
-"""The families of models that the engine runs, by the `model_type` in their configs."""
+"""What the parent process knows of each architecture. The classes are in `models/`, which imports torch."""
 
 from typing import NamedTuple
 
@@ -6,22 +6,26 @@ from ..messages import TileGrid
 
 
 class Family(NamedTuple):
-    architecture: str  # a class in `models/`, which only a worker may import
     protocol: str  # the prompts and the grammar that it was trained on
-    name_hint: str  # vLLM does not say what it serves, so the model's name must
-    self_check_prompt: str  # how to ask it for the text in an image
-    end_token: str  # which vLLM leaves in when it keeps special tokens
-    self_check_grid: TileGrid | None = None  # for one line of text, if it sees in tiles
+    name_hint: str  # identifies it in a served model's name, since vLLM does not report the architecture
+    end_token: str  # vLLM leaves this in the answer when it keeps special tokens
+    self_check_prompt: str  # asks for the text in an image
+    self_check_grid: TileGrid | None = None  # the tiling for one line of text, if the architecture has tiles
 
 
+# By the `model_type` in `config.json`.
 FAMILIES = {
     "idefics3": Family(
-        "idefics3.Idefics3",
-        "granite",
-        "docling",
-        "Convert this page to docling.",
-        "<|end_of_text|>",
-        TileGrid(1, 1),
+        protocol="granite",
+        name_hint="docling",
+        end_token="<|end_of_text|>",
+        self_check_prompt="Convert this page to docling.",
+        self_check_grid=TileGrid(1, 1),
     ),
-    "qwen2_vl": Family("qwen2_vl.Qwen2VL", "mineru", "mineru", "\nText Recognition:", "<|im_end|>"),
+    "qwen2_vl": Family(
+        protocol="mineru",
+        name_hint="mineru",
+        end_token="<|im_end|>",
+        self_check_prompt="\nText Recognition:",
+    ),
 }

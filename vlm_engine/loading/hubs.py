@@ -10,14 +10,15 @@ from ..settings import ModelSource
 # Called with the bytes fetched so far and the bytes to fetch.
 DownloadProgress = Callable[[int, int], None]
 
-TRANSFER_BAR = "Downloading bytes"  # the hub has a second count of bytes, which differs from the files'
+# The hub's second progress bar, which is ignored: it counts bytes transferred, not bytes of the files.
+TRANSFER_BAR = "Downloading bytes"
 
 # Weights come as safetensors only, and code is never fetched.
 MODEL_FILES = ["*.json", "*.jinja", "*.safetensors"]
 
 
 def cached(name: str, source: ModelSource) -> Path | None:
-    """What the cache holds of a model, without asking the network."""
+    """The model's folder in the hub's cache, which may be incomplete. The network is not used."""
     snapshot = _snapshot_download(source)
     try:
         return Path(snapshot(name, allow_patterns=MODEL_FILES, local_files_only=True))

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from ..errors import EngineError
 from .model_files import StoredTensor, index_tensors, read_json
 
-CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
+CONFIG = "adapter_config.json"
+WEIGHTS = "adapter_model.safetensors"
 MERGE_REMEDY = "merge it with peft and give the result as --model"
+DEFAULT_ALPHA = 8  # peft's
 
 _FACTOR = re.compile(r"(.+)\.lora_([AB])\.weight")
 
@@ -23,56 +25,64 @@ class LoraUpdate(NamedTuple):
 
 
 def read_adapter(folder: Path, base_name: str, base: dict[str, StoredTensor]) -> dict[str, LoraUpdate]:
-    """The updates, by the name of the weight that each belongs to."""
+    """The adapter's updates, by the name of the weight that each changes."""
     config = _read_config(folder)
     trained_on = str(config.get("base_model_name_or_path"))
-    is_for_another = EngineError(
+    wrong_base = EngineError(
         f"the adapter {folder} was made for {trained_on} and does not fit {base_name}; give that as --model"
     )
-    # Siblings from one publisher have the same shapes, so only the name tells them apart. Any other name
-    # may be a mirror or a folder on the training machine, and proves nothing.
-    publisher = base_name.partition("/")[0]
-    if (
-        publisher
-        and trained_on.startswith(f"{publisher}/")
-        and trained_on != base_name
-        and not Path(base_name).exists()
-    ):
-        raise is_for_another
-    factors = index_tensors([folder / WEIGHTS], prefix="base_model.model.")
-    if other := next(
-        (name for name, f in factors.items() if not _FACTOR.match(name) or len(f.shape) != 2), None
-    ):
-        raise EngineError(
-            f"the adapter {folder} holds {other}, which is no plain LoRA factor; {MERGE_REMEDY}"
-        )
+    if _is_sibling(trained_on, base_name):
+        raise wrong_base
+    factors = _read_factors(folder)
     updates = {}
     for module in {name.rpartition(".lora_")[0] for name in factors}:
-        down, up = (factors.get(f"{module}.lora_{side}.weight") for side in "AB")
+        down = factors.get(f"{module}.lora_A.weight")
+        up = factors.get(f"{module}.lora_B.weight")
         weight = base.get(f"{module}.weight")
         if module == "lm_head" and not weight:
             raise EngineError(
                 f"the adapter {folder} changes a head that is tied to the embeddings; {MERGE_REMEDY}"
             )
         if not (down and up and weight and weight.shape == (up.shape[0], down.shape[1])):
-            raise is_for_another
+            raise wrong_base
         updates[f"{module}.weight"] = LoraUpdate(down, up, _scale(config, down))
     if not updates:
         raise EngineError(f"the adapter {folder} holds no tensors; save it again")
     return updates
 
 
+def _is_sibling(trained_on: str, base_name: str) -> bool:
+    """Whether these are two different hub models from one publisher.
+
+    Such models often have the same shapes, so only the name tells them apart. Any other difference in name
+    proves nothing: it may be a mirror, or a folder on the training machine.
+    """
+    publisher = base_name.partition("/")[0]
+    if not publisher or Path(base_name).exists():
+        return False
+    return trained_on.startswith(f"{publisher}/") and trained_on != base_name
+
+
+def _read_factors(folder: Path) -> dict[str, StoredTensor]:
+    factors = index_tensors([folder / WEIGHTS], prefix="base_model.model.")
+    for name, factor in factors.items():
+        if not _FACTOR.match(name) or len(factor.shape) != 2:
+            raise EngineError(
+                f"the adapter {folder} holds {name}, which is not a plain LoRA factor; {MERGE_REMEDY}"
+            )
+    return factors
+
+
 def _read_config(folder: Path) -> dict[str, Any]:
     if not (folder / CONFIG).exists() and (folder / "config.json").exists():
         raise EngineError(
-            f"{folder} is a whole checkpoint and no adapter; give it as --model, without --lora"
+            f"{folder} is a whole checkpoint, not an adapter; give it as --model, without --lora"
         )
-    if missing := [name for name in (CONFIG, WEIGHTS) if not (folder / name).exists()]:
-        raise EngineError(
-            f"there is no {missing[0]} in {folder}; give the folder of a PEFT adapter as --lora"
-        )
+    for name in (CONFIG, WEIGHTS):
+        if not (folder / name).exists():
+            raise EngineError(f"there is no {name} in {folder}; give the folder of a PEFT adapter as --lora")
     config = read_json(folder / CONFIG)
-    # These ways to start an adapter change the base weights too, so adding it to the originals is wrong.
+    # These initialisations change the base weights too, so the adapter does not fit the original ones.
     alters_base = str(config.get("init_lora_weights")).startswith(("pissa", "olora", "corda", "loftq"))
     if config.get("peft_type") != "LORA" or config.get("use_dora") or alters_base:
         raise EngineError(f"the adapter {folder} is not plain LoRA; {MERGE_REMEDY}")
@@ -80,9 +90,15 @@ def _read_config(folder: Path) -> dict[str, Any]:
 
 
 def _scale(config: dict[str, Any], down: StoredTensor) -> float:
-    module, rank = down.key.rpartition(".lora_")[0], down.shape[0]
-    patterns = (config.get("alpha_pattern") or {}).items()
-    alphas = (alpha for pattern, alpha in patterns if re.fullmatch(rf"(.*\.)?({pattern})", module))
-    return float(
-        next(alphas, config.get("lora_alpha", 8)) / (math.sqrt(rank) if config.get("use_rslora") else rank)
-    )
+    """alpha / rank, or alpha / sqrt(rank) for rank-stabilised LoRA."""
+    module = down.key.rpartition(".lora_")[0]
+    rank = down.shape[0]
+    divisor = math.sqrt(rank) if config.get("use_rslora") else rank
+    return _alpha(config, module) / divisor
+
+
+def _alpha(config: dict[str, Any], module: str) -> float:
+    for pattern, alpha in (config.get("alpha_pattern") or {}).items():
+        if re.fullmatch(rf"(.*\.)?({pattern})", module):
+            return float(alpha)
+    return float(config.get("lora_alpha", DEFAULT_ALPHA))

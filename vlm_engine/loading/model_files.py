@@ -24,12 +24,12 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def decoder_config(config: dict[str, Any]) -> dict[str, Any]:
-    """Older checkpoints keep the decoder's keys at the top. Where there are both, the nested ones hold."""
+    """The decoder's settings. Older checkpoints have them at the top level, and `text_config` wins."""
     return config | dict(config.get("text_config") or {})
 
 
 def index_tensors(files: list[Path], prefix: str = "") -> dict[str, StoredTensor]:
-    """By canonical name, less `prefix`."""
+    """Where each tensor is stored, by its canonical name without `prefix`."""
     index = {}
     for path in files:
         try:

@@ -1,14 +1,19 @@
 """The architectures, written for inference only."""
 
-import importlib
+from collections.abc import Callable
 
 from ..loading.checkpoint import Checkpoint
-from ..loading.families import FAMILIES
 from ..ops.numerics import Numerics
+from .idefics3 import Idefics3
 from .interface import Model
+from .qwen2_vl import Qwen2VL
+
+# By the `model_type` in `config.json`. Each also has an entry in `loading/families.py`, which needs no torch.
+ARCHITECTURES: dict[str, Callable[[Checkpoint, Numerics], Model]] = {
+    "idefics3": Idefics3,
+    "qwen2_vl": Qwen2VL,
+}
 
 
 def load_model(checkpoint: Checkpoint, numerics: Numerics) -> Model:
-    module, _, name = FAMILIES[checkpoint.model_type].architecture.partition(".")
-    model: Model = getattr(importlib.import_module(f".{module}", __package__), name)(checkpoint, numerics)
-    return model
+    return ARCHITECTURES[checkpoint.model_type](checkpoint, numerics)

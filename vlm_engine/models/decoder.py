@@ -21,7 +21,7 @@ class DecoderConfig(BaseModel):
     rms_norm_eps: float
     rope_theta: float
     head_dim: int | None = None
-    # Named so that a checkpoint which needs something else is refused instead of misread.
+    # Declared so that a checkpoint with any other value is refused instead of run wrongly.
     hidden_act: Literal["silu"] = "silu"
     rope_type: Literal["default", "mrope"] = "default"
     use_sliding_window: Literal[False] | None = None
@@ -29,7 +29,7 @@ class DecoderConfig(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _lift_rope(cls, config: dict[str, Any]) -> dict[str, Any]:
+    def _flatten_rope_settings(cls, config: dict[str, Any]) -> dict[str, Any]:
         """transformers 5 nests what earlier versions wrote at the top."""
         return config | (config.get("rope_parameters") or config.get("rope_scaling") or {})
 
@@ -39,7 +39,8 @@ class DecoderConfig(BaseModel):
 
 
 def _layer_weights(config: DecoderConfig, weights: Weights) -> LayerWeights:
-    attention, mlp = weights.under("self_attn"), weights.under("mlp")
+    attention = weights.under("self_attn")
+    mlp = weights.under("mlp")
     return LayerWeights(
         norms=[weights["input_layernorm.weight"], weights["post_attention_layernorm.weight"]],
         eps=config.rms_norm_eps,
@@ -54,7 +55,8 @@ def _layer_weights(config: DecoderConfig, weights: Weights) -> LayerWeights:
 class Decoder:
     def __init__(self, config: DecoderConfig, weights: Weights, head: Tensor | None, ops: Operators) -> None:
         """Without a `head`, the embeddings are tied."""
-        self.config, self.ops = config, ops
+        self.config = config
+        self.ops = ops
         self._embeddings = weights["embed_tokens.weight"]
         self._layers = [
             ops.decoder_layer(_layer_weights(config, weights.under(f"layers.{index}")))
@@ -64,7 +66,8 @@ class Decoder:
         self._head = ops.linear(self._embeddings if head is None else head)
         self._frequencies = 1 / config.rope_theta ** (torch.arange(0, config.head_size, 2) / config.head_size)
         sections = torch.tensor(config.mrope_section or [len(self._frequencies)])
-        self._axis_of_frequency, self.position_axes = torch.repeat_interleave(sections), len(sections)
+        self._axis_of_frequency = torch.repeat_interleave(sections)
+        self.position_axes = len(sections)
 
     @property
     def vocabulary_size(self) -> int:
@@ -72,24 +75,20 @@ class Decoder:
 
     @property
     def cache_bytes_per_token(self) -> int:
-        return (
-            2
-            * len(self._layers)
-            * self.config.num_key_value_heads
-            * self.config.head_size
-            * self.ops.cache_dtype.itemsize
-        )
+        key_bytes = self.config.num_key_value_heads * self.config.head_size * self.ops.cache_dtype.itemsize
+        return 2 * key_bytes * len(self._layers)  # a key and a value in each layer
 
     def empty_cache(self, blocks: int, block_size: int) -> list[LayerCache]:
-        heads, head_size = self.config.num_key_value_heads, self.config.head_size
+        heads = self.config.num_key_value_heads
+        head_size = self.config.head_size
         return [self.ops.empty_cache(blocks, block_size, heads, head_size) for _ in self._layers]
 
     def embed(self, tokens: list[int]) -> Tensor:
-        """The table stays on the host, which is where the tokens are."""
+        """The embedding table stays on the host, so only the rows needed go to the device."""
         return self.ops.place(self._embeddings[torch.tensor(tokens)])
 
     def rotary(self, positions: Tensor) -> RotaryEmbedding:
-        """For [rows, axes]. Worked out on the host, since a device may take float32 for float16."""
+        """For positions of [rows, axes]. Computed on the host: some devices run float32 as float16."""
         angles = positions[:, self._axis_of_frequency] * self._frequencies
         return RotaryEmbedding(self.ops.place(angles.cos()), self.ops.place(angles.sin()))
 

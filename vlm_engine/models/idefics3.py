@@ -40,15 +40,18 @@ class PixelConfig(BaseModel):
 
 class Idefics3:
     def __init__(self, checkpoint: Checkpoint, numerics: Numerics) -> None:
-        folder, weights = checkpoint.folder, Weights(checkpoint)
-        self._config = config = Idefics3Config.model_validate(read_json(folder / "config.json"))
-        self._pixels = PixelConfig.model_validate(read_json(folder / "preprocessor_config.json"))
+        folder = checkpoint.folder
+        weights = Weights(checkpoint)
+        config = Idefics3Config.model_validate(read_json(folder / "config.json"))
+        self._config = config
+        self._pixel_config = PixelConfig.model_validate(read_json(folder / "preprocessor_config.json"))
         self.tokenizer = ChatTokenizer(folder)
         head = weights.get("lm_head.weight")
         self.decoder = Decoder(config.text_config, weights.under("model.text_model"), head, numerics.decoder)
         self._tower = Siglip(config.vision_config, weights.under("model.vision_model"), numerics.vision)
         self._project = numerics.vision.linear(*weights.linear("model.connector.modality_projection.proj"))
-        self._side = config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor
+        patches_per_side = config.vision_config.image_size // config.vision_config.patch_size
+        self._side = patches_per_side // config.scale_factor  # a tile's tokens form a square of this side
         self._context = checkpoint.context
         heads = config.vision_config.num_attention_heads
         self.vision_heads = HeadShape(heads, heads, config.vision_config.hidden_size // heads)
@@ -58,20 +61,25 @@ class Idefics3:
         text, pictures = self.tokenizer.render(messages, IMAGE)
         pixels: list[Tensor] = []
         for picture, after in pictures:
-            grid, tiles = cut_tiles(picture, self._config.vision_config.image_size, self._pixels.longest_edge)
+            grid, tiles = cut_tiles(
+                picture, self._config.vision_config.image_size, self._pixel_config.longest_edge
+            )
             pixels += (torch.from_numpy(np.array(tile)) for tile in tiles)
             check_prompt_length(self._context, len(pixels) * self._side**2)
             text += self._placeholder(grid) + after
-        tokens, per_tile = self.tokenizer.encode(text), self._side**2
-        places = [place for place, token in enumerate(tokens) if token == self._config.image_token_id]
-        spans = [ImageSpan(start, per_tile) for start in places[::per_tile]]
+        tokens = self.tokenizer.encode(text)
+        per_tile = self._side**2
+        positions = [
+            position for position, token in enumerate(tokens) if token == self._config.image_token_id
+        ]
+        spans = [ImageSpan(start, per_tile) for start in positions[::per_tile]]
         return Prompt(tokens, spans, pixels, torch.arange(len(tokens))[:, None])
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
-        """A tile of one colour, as in a page's empty half, is encoded once and remembered."""
+        """The embedding of a flat tile, which has one colour only, is cached by that colour."""
         is_flat = [bool((tile == tile[0, 0]).all()) for tile in pixels]
-        inked = [tile for tile, flat in zip(pixels, is_flat, strict=True) if not flat]
-        encoded = iter(self._encode(inked) if inked else [])
+        varied = [tile for tile, flat in zip(pixels, is_flat, strict=True) if not flat]
+        encoded = iter(self._encode(varied) if varied else [])
         return [
             self._encode_flat(tuple(tile[0, 0].tolist())) if flat else next(encoded)
             for tile, flat in zip(pixels, is_flat, strict=True)
@@ -83,22 +91,24 @@ class Idefics3:
 
     def _encode(self, pixels: list[Tensor]) -> list[Tensor]:
         profiling.count("tiles", len(pixels))
-        mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
+        mean = torch.tensor(self._pixel_config.image_mean)
+        std = torch.tensor(self._pixel_config.image_std)
         patches = self._tower((torch.stack(pixels) / 255 - mean) / std)
         # The pixel shuffle: each square of neighbouring patches becomes one token.
-        side, factor = self._side, self._config.scale_factor
+        side = self._side
+        factor = self._config.scale_factor
         squares = patches.view(len(pixels), side, factor, side, factor, -1).transpose(2, 3)
         return list(self._project(squares.reshape(len(pixels), side * side, -1)))
 
     def _placeholder(self, grid: TileGrid) -> str:
+        """The text that stands for one image in the prompt: its tiles row by row, then its overview."""
         tile = IMAGE * self._side**2
         overview = f"{IMAGE_BOUNDARY}<global-img>{tile}{IMAGE_BOUNDARY}"
         if grid == (1, 1):
             return overview
-        rows = (
-            "".join(
-                f"{IMAGE_BOUNDARY}<row_{row + 1}_col_{column + 1}>{tile}" for column in range(grid.columns)
-            )
-            for row in range(grid.rows)
-        )
-        return "\n".join(rows) + "\n\n" + overview
+        text = ""
+        for row in range(1, grid.rows + 1):
+            for column in range(1, grid.columns + 1):
+                text += f"{IMAGE_BOUNDARY}<row_{row}_col_{column}>{tile}"
+            text += "\n"
+        return f"{text}\n{overview}"

@@ -15,8 +15,8 @@ from .tokenizer import ChatTokenizer
 
 
 class HeadShape(NamedTuple):
-    query: int
-    key: int
+    query: int  # the number of query heads
+    key: int  # the number of key/value heads
     size: int
 
 
@@ -32,14 +32,16 @@ class Prompt:
         return int(self.positions.max()) + 1
 
     def positions_of(self, start: int, end: int) -> Tensor:
-        """The answer's tokens count on from the prompt's highest position, along every axis."""
-        known = len(self.tokens)
-        later = torch.arange(max(start, known), max(end, known)) + (self._next_position - known)
-        return torch.cat([self.positions[start:end], later[:, None].expand(-1, self.positions.shape[1])])
+        """[end - start, axes]. The answer counts on from the prompt's highest position, on all axes."""
+        prompt_length = len(self.tokens)
+        axes = self.positions.shape[1]
+        answer_indices = torch.arange(max(start, prompt_length), max(end, prompt_length)) - prompt_length
+        answer_positions = answer_indices + self._next_position
+        return torch.cat([self.positions[start:end], answer_positions[:, None].expand(-1, axes)])
 
 
 def check_prompt_length(context: int, tokens: int) -> None:
-    """Called as a prompt grows, so that a flood of images is refused before it fills the memory."""
+    """Raises `RequestError`. Called after each image, so that too many are refused before memory fills."""
     if tokens >= context:
         raise RequestError(
             f"the prompt has {tokens} tokens or more and the context holds {context}; "

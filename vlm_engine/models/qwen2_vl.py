@@ -28,16 +28,19 @@ MAX_ASPECT = 200
 class PixelConfig(BaseModel):
     image_mean: list[float]
     image_std: list[float]
-    # The newer names say "edge", and count pixels all the same.
+    # Newer configs call these `shortest_edge` and `longest_edge`, but they are still counts of pixels.
     min_pixels: int = Field(validation_alias=AliasChoices("min_pixels", AliasPath("size", "shortest_edge")))
     max_pixels: int = Field(validation_alias=AliasChoices("max_pixels", AliasPath("size", "longest_edge")))
 
 
 class Qwen2VL:
     def __init__(self, checkpoint: Checkpoint, numerics: Numerics) -> None:
-        config, weights = read_json(checkpoint.folder / "config.json"), Weights(checkpoint)
+        config = read_json(checkpoint.folder / "config.json")
+        weights = Weights(checkpoint)
         pixels = read_json(checkpoint.folder / "preprocessor_config.json")
-        self._pixels = PixelConfig.model_validate({key: v for key, v in pixels.items() if v is not None})
+        self._pixel_config = PixelConfig.model_validate(
+            {key: value for key, value in pixels.items() if value is not None}
+        )
         text = DecoderConfig.model_validate(decoder_config(config))
         if not text.mrope_section:
             raise ValueError("config.json gives no mrope_section")
@@ -55,53 +58,63 @@ class Qwen2VL:
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
         text, pictures = self.tokenizer.render(messages, IMAGE)
         pixels: list[Tensor] = []
-        for picture, _ in pictures:
-            pixels.append(torch.from_numpy(np.array(self._resized(picture))))
-            check_prompt_length(
-                self._context, sum(image[..., 0].numel() for image in pixels) // self._token_side**2
-            )
-        shapes = [
-            (image.shape[0] // self._token_side, image.shape[1] // self._token_side) for image in pixels
-        ]
-        text += "".join(
-            IMAGE * math.prod(shape) + after for shape, (_, after) in zip(shapes, pictures, strict=True)
-        )
-        tokens, spans = self.tokenizer.encode(text), list[ImageSpan]()
-        for shape in shapes:
-            spans.append(
-                ImageSpan(tokens.index(self._image_token, spans[-1].end if spans else 0), math.prod(shape))
-            )
-        return Prompt(tokens, spans, pixels, _positions(len(tokens), spans, shapes))
+        shapes: list[tuple[int, int]] = []  # each image's rows and columns of tokens
+        image_tokens = 0
+        for picture, after in pictures:
+            image = self._resized(picture)
+            rows = image.height // self._token_side
+            columns = image.width // self._token_side
+            image_tokens += rows * columns
+            check_prompt_length(self._context, image_tokens)
+            pixels.append(torch.from_numpy(np.array(image)))
+            shapes.append((rows, columns))
+            text += IMAGE * (rows * columns) + after
+        tokens = self.tokenizer.encode(text)
+        spans: list[ImageSpan] = []
+        for rows, columns in shapes:
+            previous_end = spans[-1].end if spans else 0
+            spans.append(ImageSpan(tokens.index(self._image_token, previous_end), rows * columns))
+        return Prompt(tokens, spans, pixels, _mrope_positions(len(tokens), spans, shapes))
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
-        mean, std = torch.tensor(self._pixels.image_mean), torch.tensor(self._pixels.image_std)
+        mean = torch.tensor(self._pixel_config.image_mean)
+        std = torch.tensor(self._pixel_config.image_std)
         return self._tower([(image / 255 - mean) / std for image in pixels])
 
     def _resized(self, picture: Picture) -> Image.Image:
-        """To whole tokens, within the checkpoint's limits on pixels."""
-        size, side = picture.image.size, self._token_side
+        """Resize to a whole number of tokens each way, within the checkpoint's limits on pixels."""
+        size = picture.image.size
+        side = self._token_side
         if picture.grid:
             raise RequestError("this model sees no tiles; leave the grid out")
         if max(size) > MAX_ASPECT * min(size):
             raise RequestError(f"an image is over {MAX_ASPECT} times as long as it is wide; pad or split it")
         tokens = [round(length / side) for length in size]
-        if math.prod(tokens) * side**2 > self._pixels.max_pixels:
-            shrink = math.sqrt(math.prod(size) / self._pixels.max_pixels)
+        if math.prod(tokens) * side**2 > self._pixel_config.max_pixels:
+            shrink = math.sqrt(math.prod(size) / self._pixel_config.max_pixels)
             tokens = [max(1, math.floor(length / shrink / side)) for length in size]
-        elif math.prod(tokens) * side**2 < self._pixels.min_pixels:
-            grow = math.sqrt(self._pixels.min_pixels / math.prod(size))
+        elif math.prod(tokens) * side**2 < self._pixel_config.min_pixels:
+            grow = math.sqrt(self._pixel_config.min_pixels / math.prod(size))
             tokens = [math.ceil(length * grow / side) for length in size]
         return on_white(picture.image).resize((tokens[0] * side, tokens[1] * side), Image.Resampling.BICUBIC)
 
 
-def _positions(length: int, spans: list[ImageSpan], shapes: list[tuple[int, int]]) -> Tensor:
-    """[tokens, 3]: text counts along time, height and width alike; an image spreads over the last two."""
-    parts, done, position = [], 0, 0
-    for span, (rows, columns) in zip([*spans, ImageSpan(length, 0)], [*shapes, (0, 0)], strict=True):
-        parts.append(torch.arange(position, position + span.start - done)[:, None].expand(-1, 3))
-        position += span.start - done
-        parts.append(
-            position + torch.cartesian_prod(torch.arange(1), torch.arange(rows), torch.arange(columns))
-        )
-        done, position = span.end, position + max(rows, columns)
+def _mrope_positions(length: int, spans: list[ImageSpan], shapes: list[tuple[int, int]]) -> Tensor:
+    """M-RoPE's [tokens, 3]. Text advances time, height and width alike; an image spans the last two."""
+    parts = []
+    text_start = 0
+    position = 0
+    for span, (rows, columns) in zip(spans, shapes, strict=True):
+        text_length = span.start - text_start
+        parts.append(_text_positions(position, text_length))
+        position += text_length
+        grid = torch.cartesian_prod(torch.arange(1), torch.arange(rows), torch.arange(columns))
+        parts.append(position + grid)
+        position += max(rows, columns)
+        text_start = span.end
+    parts.append(_text_positions(position, length - text_start))
     return torch.cat(parts)
+
+
+def _text_positions(first: int, length: int) -> Tensor:
+    return torch.arange(first, first + length)[:, None].expand(-1, 3)

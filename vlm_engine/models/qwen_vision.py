@@ -27,7 +27,8 @@ class QwenVisionConfig(BaseModel):
 
 class QwenVisionLayer:
     def __init__(self, config: QwenVisionConfig, weights: Weights, ops: Operators) -> None:
-        self._ops, self._heads = ops, config.num_heads
+        self._ops = ops
+        self._heads = config.num_heads
         self._attention_norm = ops.layer_norm(weights["norm1.weight"], weights["norm1.bias"], NORM_EPS)
         self._qkv = ops.linear(*weights.linear("attn.qkv"))
         self._attention_out = ops.linear(*weights.linear("attn.proj"))
@@ -37,7 +38,8 @@ class QwenVisionLayer:
 
     def __call__(self, x: Tensor, rotary: RotaryEmbedding, lengths: list[int]) -> Tensor:
         queries, keys, values = self._qkv(self._attention_norm(x)).view(len(x), 3, self._heads, -1).unbind(1)
-        queries, keys = (self._ops.rotate(part, rotary) for part in (queries, keys))
+        queries = self._ops.rotate(queries, rotary)
+        keys = self._ops.rotate(keys, rotary)
         x = x + self._attention_out(self._ops.attend_images(queries, keys, values, lengths).flatten(1))
         up = self._up(self._mlp_norm(x))
         return x + self._down(up * torch.sigmoid(QUICK_GELU_SLOPE * up))
@@ -45,8 +47,10 @@ class QwenVisionLayer:
 
 class QwenVision:
     def __init__(self, config: QwenVisionConfig, weights: Weights, ops: Operators) -> None:
-        self._patch, self._merge, self._ops = config.patch_size, config.spatial_merge_size, ops
-        # The convolution spans frames of a video. A still image fills them all alike, so they add up.
+        self._patch = config.patch_size
+        self._merge = config.spatial_merge_size
+        self._ops = ops
+        # The convolution spans several video frames. A still image is the same in each, so their weights add.
         self._embed = ops.linear(weights["patch_embed.proj.weight"].float().sum(dim=2).flatten(1))
         self._layers = [
             QwenVisionLayer(config, weights.under(f"blocks.{n}"), ops) for n in range(config.depth)
@@ -61,22 +65,27 @@ class QwenVision:
         """Each [height, width, 3] to [tokens, decoder width]."""
         size = self._patch
         grids = [image.unfold(0, size, size).unfold(1, size, size).flatten(2) for image in images]
-        places = [
-            torch.cartesian_prod(*map(torch.arange, grid.shape[:2])).view(*grid.shape[:2], 2)
-            for grid in grids
-        ]
-        angles = (torch.cat([self._by_square(p) for p in places])[:, :, None] * self._frequencies).flatten(1)
-        # It stays in float32.
-        rotary = RotaryEmbedding(angles.cos().to(self._ops.device), angles.sin().to(self._ops.device))
+        rotary = self._rotary(grids)
         lengths = [grid.shape[0] * grid.shape[1] for grid in grids]
-        x = self._embed(self._ops.place(torch.cat([self._by_square(grid) for grid in grids])))
+        x = self._embed(self._ops.place(torch.cat([self._in_merge_order(grid) for grid in grids])))
         for layer in self._layers:
             x = layer(x, rotary, lengths)
         squares = self._norm(x).view(len(x) // self._merge**2, -1)
         tokens = self._merge_out(functional.gelu(self._merge_in(squares)))
         return list(tokens.split([length // self._merge**2 for length in lengths]))
 
-    def _by_square(self, grid: Tensor) -> Tensor:
-        """[rows, columns, n] to [patches, n], with the patches that merge into one token together."""
-        (rows, columns, n), side = grid.shape, self._merge
+    def _rotary(self, grids: list[Tensor]) -> RotaryEmbedding:
+        """The 2D rotary embedding of each patch's row and column. It stays in float32."""
+        positions = []
+        for grid in grids:
+            rows, columns, _ = grid.shape
+            coordinates = torch.cartesian_prod(torch.arange(rows), torch.arange(columns))
+            positions.append(self._in_merge_order(coordinates.view(rows, columns, 2)))
+        angles = (torch.cat(positions)[:, :, None] * self._frequencies).flatten(1)
+        return RotaryEmbedding(angles.cos().to(self._ops.device), angles.sin().to(self._ops.device))
+
+    def _in_merge_order(self, grid: Tensor) -> Tensor:
+        """[rows, columns, n] to [patches, n], with the patches that merge into one token adjacent."""
+        rows, columns, n = grid.shape
+        side = self._merge
         return grid.reshape(rows // side, side, columns // side, side, n).transpose(1, 2).reshape(-1, n)

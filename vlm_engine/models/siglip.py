@@ -24,7 +24,12 @@ class SiglipConfig(BaseModel):
 
 def _layer_weights(config: SiglipConfig, weights: Weights) -> LayerWeights:
     return LayerWeights(
-        norms=[weights[f"layer_norm{number}.{name}"] for number in (1, 2) for name in ("weight", "bias")],
+        norms=[
+            weights["layer_norm1.weight"],
+            weights["layer_norm1.bias"],
+            weights["layer_norm2.weight"],
+            weights["layer_norm2.bias"],
+        ],
         eps=config.layer_norm_eps,
         head_size=config.hidden_size // config.num_attention_heads,
         qkv=weights.under("self_attn").linear("q_proj", "k_proj", "v_proj"),
@@ -36,7 +41,8 @@ def _layer_weights(config: SiglipConfig, weights: Weights) -> LayerWeights:
 
 class Siglip:
     def __init__(self, config: SiglipConfig, weights: Weights, ops: Operators) -> None:
-        self._patch_size, self._ops = config.patch_size, ops
+        self._patch_size = config.patch_size
+        self._ops = ops
         # Patches do not overlap, so their convolution is a matrix product.
         kernel, bias = weights.linear("embeddings.patch_embedding")
         self._embed = ops.linear(kernel.flatten(1), bias)

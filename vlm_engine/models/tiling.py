@@ -14,9 +14,9 @@ LANCZOS = Image.Resampling.LANCZOS
 def cut_tiles(picture: Picture, tile_size: int, longest_edge: int) -> tuple[TileGrid, list[Image.Image]]:
     """The tiles row by row, then an overview of the whole if there are several."""
     if picture.grid:
-        most = longest_edge // tile_size
-        if min(picture.grid) < 1 or max(picture.grid) > most:
-            raise RequestError(f"a tile grid must have from 1 to {most} rows and columns")
+        max_side = longest_edge // tile_size
+        if min(picture.grid) < 1 or max(picture.grid) > max_side:
+            raise RequestError(f"a tile grid must have from 1 to {max_side} rows and columns")
         longest_edge = max(picture.grid) * tile_size
     image = on_white(picture.image)
     image = image.resize(_fit(image.size, longest_edge), LANCZOS)

@@ -54,7 +54,7 @@ class ChatTokenizer:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def decoder(self, skip_special_tokens: bool) -> Callable[[int], str]:
-        """A function to feed an answer's tokens to in order, which gives the text that each adds."""
+        """An incremental decoder: call it with each token in order, and it returns the text added."""
         stream = DecodeStream(skip_special_tokens=skip_special_tokens)
         return lambda token: stream.step(self._tokenizer, token) or ""
 
@@ -66,13 +66,15 @@ def _chat_template(folder: Path) -> str:
     if (path := folder / "chat_template.jinja").exists():
         return path.read_text(encoding="utf-8")
     for path in (folder / "chat_template.json", folder / "tokenizer_config.json"):
-        if path.exists() and (template := read_json(path).get("chat_template")):
+        template = read_json(path).get("chat_template") if path.exists() else None
+        if template:
             return str(template)
     raise EngineError(f"{folder} has no chat template; copy chat_template.jinja from the base model")
 
 
 def _end_tokens(folder: Path) -> frozenset[int]:
     for path in (folder / "generation_config.json", folder / "config.json"):
-        if path.exists() and (ids := decoder_config(read_json(path)).get("eos_token_id")) is not None:
+        ids = decoder_config(read_json(path)).get("eos_token_id") if path.exists() else None
+        if ids is not None:
             return frozenset(ids if isinstance(ids, list) else [ids])
     raise EngineError(f"{folder} names no eos_token_id; copy generation_config.json from the base model")

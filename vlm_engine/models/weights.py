@@ -17,13 +17,15 @@ class Weights:
     prefix: str = ""
 
     def under(self, name: str) -> "Weights":
+        """The weights of a submodule."""
         return replace(self, prefix=f"{self.prefix}{name}.")
 
     def __contains__(self, name: str) -> bool:
         return self.prefix + name in self.checkpoint.tensors
 
     def __getitem__(self, name: str) -> Tensor:
-        if (tensor := self.get(name)) is None:
+        tensor = self.get(name)
+        if tensor is None:
             raise EngineError(f"the checkpoint lacks the tensor {self.prefix}{name}; fetch the model again")
         return tensor
 
@@ -39,8 +41,9 @@ class Weights:
     def linear(self, *names: str) -> tuple[Tensor, Tensor | None]:
         """The weight and bias of the named layers, stacked so that one product computes them all."""
         weight = torch.cat([self[f"{name}.weight"] for name in names])
-        has_bias = f"{names[0]}.bias" in self
-        return weight, torch.cat([self[f"{name}.bias"] for name in names]) if has_bias else None
+        if f"{names[0]}.bias" not in self:
+            return weight, None
+        return weight, torch.cat([self[f"{name}.bias"] for name in names])
 
 
 def _read(stored: StoredTensor) -> Tensor:

@@ -1,1 +1,1 @@
-"""The operators that models are written in: a plain set, and a fused one for CPUs."""
+"""The operators that models are written in: a plain PyTorch set, and faster sets for each device."""

@@ -1,4 +1,4 @@
-"""The operators on Ascend A2 and A3, through torch_npu's public fused ones. They want contiguous inputs."""
+"""The operators on Ascend A2 and A3, through torch_npu's public fused ones, which need contiguous inputs."""
 
 from functools import cached_property
 from itertools import accumulate
@@ -10,7 +10,9 @@ from torch import Tensor
 from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from .plain import Operators
 
-UNMASKED, CAUSAL_FROM_BOTTOM_RIGHT = 0, 3  # sparse modes
+# Values of `sparse_mode`.
+UNMASKED = 0
+CAUSAL_FROM_BOTTOM_RIGHT = 3
 MASK_SIDE = 2048  # the causal mask is a pattern of this size, whatever the lengths
 
 
@@ -36,13 +38,13 @@ class AscendOperators(Operators):
         )
 
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
-        return _packed((queries, keys, values), lengths, lengths, None)
+        return _varlen_attention((queries, keys, values), lengths, lengths, None)
 
     def attend_prefill(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
-        lengths, contexts = [s.length for s in metadata.segments], [s.context for s in metadata.segments]
-        return _packed(
-            (queries, *self.read(cache, metadata.context_slots)), lengths, contexts, self._causal_mask
-        )
+        lengths = [segment.length for segment in metadata.segments]
+        contexts = [segment.context for segment in metadata.segments]
+        keys, values = self.read(cache, metadata.context_slots)
+        return _varlen_attention((queries, keys, values), lengths, contexts, self._causal_mask)
 
     def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """In the BSH layout, since heads of 64 are not documented for TND here."""
@@ -67,8 +69,10 @@ class AscendOperators(Operators):
         return torch.ones(MASK_SIDE, MASK_SIDE, dtype=torch.bool).triu(1).to(self.device)
 
 
-def _packed(qkv: tuple[Tensor, ...], lengths: list[int], contexts: list[int], mask: Tensor | None) -> Tensor:
-    """This operator takes any head size, so neither the decoder's 64 nor Qwen's 80 needs padding."""
+def _varlen_attention(
+    qkv: tuple[Tensor, ...], lengths: list[int], contexts: list[int], mask: Tensor | None
+) -> Tensor:
+    """Attention over packed sequences. It takes any head size, so neither 64 nor 80 needs padding."""
     _, heads, size = qkv[0].shape
     out: Tensor = torch_npu.npu_fusion_attention(
         *(x.contiguous() for x in qkv),

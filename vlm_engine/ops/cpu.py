@@ -1,5 +1,6 @@
 """The operators on a CPU, in float32: packed matrix products and fused kernels."""
 
+import math
 import platform
 from typing import Any
 
@@ -18,21 +19,23 @@ def has_onednn() -> bool:
 
 
 class Float32Operators(Operators):
-    """Products are by oneDNN, on weights that are laid out for it once."""
+    """Matrix products use oneDNN, with weights that are packed for it once."""
 
     def __init__(self) -> None:
         super().__init__(torch.float32)
 
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
-        return self._packed(weight, bias, "none", "") if has_onednn() else super().linear(weight, bias)
+        if not has_onednn():
+            return super().linear(weight, bias)
+        return self._onednn_linear(weight, bias, "none", "")
 
     def gelu_linear(self, weight: Tensor, bias: Tensor | None) -> Linear:
-        return (
-            self._packed(weight, bias, "gelu", "tanh") if has_onednn() else super().gelu_linear(weight, bias)
-        )
+        if not has_onednn():
+            return super().gelu_linear(weight, bias)
+        return self._onednn_linear(weight, bias, "gelu", "tanh")
 
-    def _packed(self, weight: Tensor, bias: Tensor | None, activation: str, variant: str) -> Linear:
-        """Through the operators that `torch.compile` itself emits."""
+    def _onednn_linear(self, weight: Tensor, bias: Tensor | None, activation: str, variant: str) -> Linear:
+        """A linear layer and its activation, through the operators that `torch.compile` emits."""
         packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(self.dtype), None)
         bias = None if bias is None else bias.to(self.dtype)
         return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, activation, [], variant)
@@ -45,9 +48,11 @@ class Float32Operators(Operators):
 
     def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
         """In the kernels' layout. Memory is taken only as blocks are first used."""
+        token_panels = math.ceil(block_size / COLUMNS)
+        head_panels = math.ceil(head_size / COLUMNS)
         return LayerCache(
-            torch.empty(heads, blocks, -(-block_size // COLUMNS), head_size, COLUMNS, dtype=self.cache_dtype),
-            torch.empty(heads, blocks, -(-head_size // COLUMNS), block_size, COLUMNS, dtype=self.cache_dtype),
+            keys=torch.empty(heads, blocks, token_panels, head_size, COLUMNS, dtype=self.cache_dtype),
+            values=torch.empty(heads, blocks, head_panels, block_size, COLUMNS, dtype=self.cache_dtype),
         )
 
     def rotate_and_store(
@@ -65,5 +70,5 @@ class Float32Operators(Operators):
 
 
 def as_array(tensor: Tensor) -> NDArray[Any]:
-    """The same memory. The kernels take bfloat16 as uint16."""
+    """A NumPy view of the tensor. NumPy has no bfloat16, so the kernels take that as uint16."""
     return (tensor.view(torch.uint16) if tensor.dtype is torch.bfloat16 else tensor).numpy()

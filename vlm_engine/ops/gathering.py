@@ -1,4 +1,4 @@
-"""Decoding a whole batch in one call of plain PyTorch, by gathering each row's blocks."""
+"""Paged attention for a whole decode batch in one call of plain PyTorch, by gathering each row's blocks."""
 
 import torch
 from torch import Tensor
@@ -12,19 +12,19 @@ class GatheringOperators(Operators):
     FUSED: tuple[str, ...] = ("attend_decode",)
 
     def store(self, keys: Tensor, values: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> None:
-        """Rows gather other sequences' slots as padding, and a mask does not stop one's overflow there."""
+        """Store zero for NaN and infinity: other rows read these slots as padding, and masks pass NaN."""
         super().store(keys.nan_to_num(0, 0, 0), values.nan_to_num(0, 0, 0), cache, metadata)
 
     def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
-        """Only tensors on the device steer this, so a graph can capture it."""
-        (rows, heads, size) = queries.shape
+        """It depends only on tensors on the device, so a graph can capture it."""
+        rows, heads, size = queries.shape
         kv_heads = cache.keys.shape[2]
         blocks = metadata.row_tables.flatten()
         keys, values = (
             x.index_select(0, blocks).view(rows, -1, kv_heads, size).transpose(1, 2) for x in cache
         )
-        places = torch.arange(keys.shape[2], dtype=torch.int32, device=self.device)
-        visible = (places <= metadata.positions[:, None])[:, None, None]
+        key_positions = torch.arange(keys.shape[2], dtype=torch.int32, device=self.device)
+        visible = (key_positions <= metadata.positions[:, None])[:, None, None]
         # The query heads that share a key head go as one short sequence, so the keys need no copies.
         grouped = queries.reshape(rows, kv_heads, heads // kv_heads, size)
         return functional.scaled_dot_product_attention(grouped, keys, values, visible).reshape(queries.shape)

@@ -16,18 +16,18 @@ from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from .layers import DecoderLayer, LayerWeights, VisionLayer
 from .plain import Linear
 
-PACKED_ROWS = 4 * COLUMNS  # of a weight at a time, to stay in the CPU's cache
+PACKED_ROWS = 4 * COLUMNS  # rows of a weight that are quantised at a time, to stay in the CPU's cache
 
 
 class Int8Operators(Float32Operators):
-    """Activations keep 12 bits or more, but for a vision layer's on a CPU with VNNI, which keep 8."""
+    """Activations keep 12 bits or more, except in vision layers on a CPU with VNNI, where they keep 8."""
 
     @property
     def cache_dtype(self) -> torch.dtype:
         return torch.bfloat16  # decoding is bound by reading the weights and the cache
 
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
-        packed = _pack(weight, bias, np.int16)
+        packed = _quantise_weight(weight, bias, np.int16)
 
         def apply(x: Tensor) -> Tensor:
             rows = x.reshape(-1, x.shape[-1]).contiguous().numpy()
@@ -40,8 +40,9 @@ class Int8Operators(Float32Operators):
         return torch.cat([torch.from_numpy(attend_tiles(image[None].numpy())[0]) for image in images])
 
     def decoder_layer(self, weights: LayerWeights) -> DecoderLayer:
-        norms, eps = torch.stack(weights.norms).float().numpy(), weights.eps
-        packed = tuple(_pack(*affine, np.int16) for affine in weights.projections)
+        norms = torch.stack(weights.norms).float().numpy()
+        eps = weights.eps
+        packed = tuple(_quantise_weight(*affine, np.int16) for affine in weights.projections)
 
         def apply(
             x: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata
@@ -59,8 +60,10 @@ class Int8Operators(Float32Operators):
         return apply
 
     def vision_layer(self, weights: LayerWeights) -> VisionLayer:
-        norms, eps, head_size = torch.stack(weights.norms).float().numpy(), weights.eps, weights.head_size
-        packed = tuple(_pack(*affine, layers.VISION_KIND) for affine in weights.projections)
+        norms = torch.stack(weights.norms).float().numpy()
+        eps = weights.eps
+        head_size = weights.head_size
+        packed = tuple(_quantise_weight(*affine, layers.VISION_KIND) for affine in weights.projections)
 
         def apply(x: Tensor) -> Tensor:
             tiles, _, width = x.shape
@@ -70,12 +73,13 @@ class Int8Operators(Float32Operators):
         return apply
 
 
-def _pack(weight: Tensor, bias: Tensor | None, kind: Any) -> Int8Weight:
-    parts = (
-        quantised.pack_panels(functional.pad(rows.float(), (0, 0, 0, -len(rows) % COLUMNS)).numpy(), kind)
-        for rows in weight.split(PACKED_ROWS)
-    )
+def _quantise_weight(weight: Tensor, bias: Tensor | None, activation_type: Any) -> Int8Weight:
+    parts = []
+    for rows in weight.split(PACKED_ROWS):
+        padding = -len(rows) % COLUMNS  # up to whole panels
+        padded = functional.pad(rows.float(), (0, 0, 0, padding))
+        parts.append(quantised.pack_panels(padded.numpy(), activation_type))
     panels, scales, offsets = map(np.concatenate, zip(*parts, strict=True))
-    return Int8Weight(
-        panels, scales, offsets, (torch.zeros(len(weight)) if bias is None else bias.float()).numpy()
-    )
+    if bias is None:
+        bias = torch.zeros(len(weight))
+    return Int8Weight(panels, scales, offsets, bias.float().numpy())

@@ -1,4 +1,4 @@
-"""The paged KV cache, and where a step's tokens live in it."""
+"""The KV cache of paged attention, and the metadata that says where a step's tokens are in it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 HOST = torch.device("cpu")
-# A step decodes if no sequence has more rows than a token and its guesses, and gathering their blocks row
-# by row takes no more than so many slots.
-MAX_DECODE_ROWS, MAX_DECODE_SLOTS = 8, 2**19
+# A step uses decode attention, which gathers the blocks of each row separately, only within these limits.
+MAX_DECODE_ROWS = 8  # for one sequence: a token and a short proposal
+MAX_DECODE_SLOTS = 2**19  # gathered for the whole step
 
 Indices = NDArray[np.int32]
 
@@ -25,7 +25,7 @@ class LayerCache(NamedTuple):
 
 
 class RotaryEmbedding(NamedTuple):
-    """Each row's position, as the angles of a rotary embedding."""
+    """The cosines and sines of the rotary position embedding (RoPE) of each row."""
 
     cos: Tensor  # [rows, head size / 2]
     sin: Tensor
@@ -45,7 +45,11 @@ class Segment(NamedTuple):
 
 @dataclass
 class AttentionMetadata:
-    """The tensors are made on the host, once a step, and shared by every layer. NPUs want them in int32."""
+    """Where each row of a step is in its sequence and in the KV cache.
+
+    The `host_` arrays are NumPy's, and the tensors are their copies on the device. Each is made once a
+    step and shared by every layer. All are int32, which NPUs need.
+    """
 
     segments: list[Segment]
     block_size: int
@@ -54,32 +58,37 @@ class AttentionMetadata:
     @cached_property
     def is_decode(self) -> bool:
         is_short = all(segment.length <= MAX_DECODE_ROWS for segment in self.segments)
-        return (
-            is_short
-            and len(self.host_segment_ids) * self.host_tables.shape[1] * self.block_size <= MAX_DECODE_SLOTS
-        )
+        gathered_slots = len(self.host_segment_ids) * self.host_tables.shape[1] * self.block_size
+        return is_short and gathered_slots <= MAX_DECODE_SLOTS
 
     @cached_property
     def host_positions(self) -> Indices:
-        """[rows]: each row's place in its sequence."""
+        """[rows]: each row's position in its sequence."""
         return np.concatenate(
-            [np.arange(s.context - s.length, s.context, dtype=np.int32) for s in self.segments]
+            [
+                np.arange(segment.context - segment.length, segment.context, dtype=np.int32)
+                for segment in self.segments
+            ]
         )
 
     @cached_property
     def host_segment_ids(self) -> Indices:
         """[rows]: the index of each row's segment."""
-        return np.arange(len(self.segments), dtype=np.int32).repeat([s.length for s in self.segments])
+        return np.arange(len(self.segments), dtype=np.int32).repeat(
+            [segment.length for segment in self.segments]
+        )
 
     @cached_property
     def host_tables(self) -> Indices:
-        """[segments, most blocks], padded with zeros."""
+        """[segments, most blocks]: the block tables, padded with zeros."""
         width = max(len(segment.blocks) for segment in self.segments)
-        return np.array([s.blocks + [0] * (width - len(s.blocks)) for s in self.segments], np.int32)
+        return np.array(
+            [segment.blocks + [0] * (width - len(segment.blocks)) for segment in self.segments], np.int32
+        )
 
     @cached_property
     def host_slots(self) -> Indices:
-        """[rows]: where each row is stored, as its block times the block size plus its offset."""
+        """[rows]: the slot mapping. A row's slot is its block times the block size, plus its offset."""
         return self._slots_at(self.host_segment_ids, self.host_positions)
 
     @cached_property
@@ -99,8 +108,8 @@ class AttentionMetadata:
     def context_slots(self) -> Tensor:
         """The slots of all the segments' contexts, one after another."""
         slots = [
-            self._slots_at(index, np.arange(s.context, dtype=np.int32))
-            for index, s in enumerate(self.segments)
+            self._slots_at(index, np.arange(segment.context, dtype=np.int32))
+            for index, segment in enumerate(self.segments)
         ]
         return self._to_device(np.concatenate(slots))
 
@@ -108,8 +117,8 @@ class AttentionMetadata:
     def segment_slots(self) -> tuple[Tensor, ...]:
         return tuple(self.context_slots.split([segment.context for segment in self.segments]))
 
-    def _slots_at(self, owners: Indices | int, positions: Indices) -> Indices:
-        blocks = self.host_tables[owners, positions // self.block_size]
+    def _slots_at(self, segment_ids: Indices | int, positions: Indices) -> Indices:
+        blocks = self.host_tables[segment_ids, positions // self.block_size]
         return np.asarray(blocks * self.block_size + positions % self.block_size, np.int32)
 
     def _to_device(self, indices: Indices) -> Tensor:

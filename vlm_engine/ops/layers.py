@@ -1,4 +1,4 @@
-"""The two kinds of layer that a set of operators may fuse whole, each written from single operators."""
+"""The Llama and SigLIP layers, written in single operators. A set of operators may fuse either whole."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,7 +23,7 @@ class LayerWeights(NamedTuple):
     head_size: int
     qkv: Affine
     attention_out: Affine
-    up: Affine  # after the gate, if there is one
+    up: Affine  # in a gated MLP: the gate and up projections, stacked in that order
     down: Affine
 
     @property
@@ -32,7 +32,9 @@ class LayerWeights(NamedTuple):
 
 
 def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
-    (attention_norm, mlp_norm), eps, head_size = map(ops.place, weights.norms), weights.eps, weights.head_size
+    (attention_norm, mlp_norm) = map(ops.place, weights.norms)
+    eps = weights.eps
+    head_size = weights.head_size
     to_qkv, attention_out, gate_and_up, down = (ops.linear(*affine) for affine in weights.projections)
 
     def apply(x: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
@@ -46,9 +48,12 @@ def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
 
 def siglip_layer(ops: "Operators", weights: LayerWeights) -> VisionLayer:
     attention_norm = ops.layer_norm(weights.norms[0], weights.norms[1], weights.eps)
-    mlp_norm, head_size = ops.layer_norm(weights.norms[2], weights.norms[3], weights.eps), weights.head_size
-    to_qkv, attention_out = ops.linear(*weights.qkv), ops.linear(*weights.attention_out)
-    up, down = ops.gelu_linear(*weights.up), ops.linear(*weights.down)
+    mlp_norm = ops.layer_norm(weights.norms[2], weights.norms[3], weights.eps)
+    head_size = weights.head_size
+    to_qkv = ops.linear(*weights.qkv)
+    attention_out = ops.linear(*weights.attention_out)
+    up = ops.gelu_linear(*weights.up)
+    down = ops.linear(*weights.down)
 
     def apply(x: Tensor) -> Tensor:
         tiles, patches, _ = x.shape

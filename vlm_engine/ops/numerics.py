@@ -1,4 +1,4 @@
-"""The operators that a model's two halves run on."""
+"""The number format of a model: which operators its vision tower and its decoder run on."""
 
 from dataclasses import dataclass
 
@@ -24,4 +24,5 @@ class Numerics:
 
     @classmethod
     def uniform(cls, ops: Operators) -> "Numerics":
+        """The same operators for the vision tower and the decoder."""
         return cls(ops, ops, str(ops.dtype).removeprefix("torch."))

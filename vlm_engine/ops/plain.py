@@ -10,24 +10,25 @@ from torch.nn import functional
 from .kv_cache import HOST, AttentionMetadata, LayerCache, RotaryEmbedding
 from .layers import DecoderLayer, LayerWeights, VisionLayer, llama_layer, siglip_layer
 
-MAX_SCORES = 2**26  # in one call of attention, which some devices hold in memory all at once
+MAX_SCORES = 2**26  # attention scores in one call: some devices hold them all in memory at once
 
 Linear = Callable[[Tensor], Tensor]
 
 
 class Operators:
-    FUSED: tuple[str, ...] = ()  # the methods that a subclass replaces with a vendor's kernels
+    FUSED: tuple[str, ...] = ()  # the methods that a subclass rekey_positions with a vendor's kernels
 
     def __init__(
         self, dtype: torch.dtype, device: torch.device = HOST, disabled: frozenset[str] = frozenset()
     ) -> None:
-        self.dtype, self.device = dtype, device  # of activations
+        self.dtype = dtype  # of activations
+        self.device = device
         self.fused = [name for name in self.FUSED if name not in disabled]
-        for name in disabled.intersection(self.FUSED):
+        for name in disabled.intersection(self.FUSED):  # fall back to the plain method
             setattr(self, name, partial(getattr(Operators, name), self))
 
     def place(self, tensor: Tensor) -> Tensor:
-        """The cast comes first, as some devices cannot hold a checkpoint's bfloat16 even briefly."""
+        """Cast, then move to the device: some devices cannot hold a checkpoint's bfloat16 even briefly."""
         return tensor.to(self.dtype).to(self.device)
 
     @property
@@ -42,7 +43,8 @@ class Operators:
 
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
         """Prepare a weight once, and give the function that applies it."""
-        weight, bias = self.place(weight), None if bias is None else self.place(bias)
+        weight = self.place(weight)
+        bias = None if bias is None else self.place(bias)
         return lambda x: functional.linear(x, weight, bias)
 
     def gelu_linear(self, weight: Tensor, bias: Tensor | None) -> Linear:
@@ -51,7 +53,8 @@ class Operators:
         return lambda x: functional.gelu(linear(x), approximate="tanh")
 
     def layer_norm(self, weight: Tensor, bias: Tensor, eps: float) -> Linear:
-        weight, bias = self.place(weight), self.place(bias)
+        weight = self.place(weight)
+        bias = self.place(bias)
         return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
 
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor:
@@ -65,28 +68,32 @@ class Operators:
     def rotate(self, x: Tensor, rotary: RotaryEmbedding) -> Tensor:
         """Rotary embedding of [rows, heads, head size], which pairs each head's two halves."""
         first, second = x.to(rotary.cos.dtype).chunk(2, dim=-1)
-        cos, sin = rotary.cos[:, None], rotary.sin[:, None]
+        cos = rotary.cos[:, None]
+        sin = rotary.sin[:, None]
         return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1).to(x.dtype)
 
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
-        """Over [patches, heads, head size], in which each patch sees its own image."""
+        """Attention over [patches, heads, head size], in which each patch attends to its own image."""
         images = zip(*(x.split(lengths) for x in (queries, keys, values)), strict=True)
         return torch.cat([_attention(q, k, v) for q, k, v in images])
 
     def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
-        """Zeros, since slots past a context's end may be read with no weight, and must not be NaN."""
+        """Zeros, since masked slots past a context's end are still read, and must not be NaN."""
         shape = blocks, block_size, heads, head_size
-        return LayerCache(*(torch.zeros(shape, dtype=self.dtype, device=self.device) for _ in range(2)))
+        return LayerCache(
+            keys=torch.zeros(shape, dtype=self.dtype, device=self.device),
+            values=torch.zeros(shape, dtype=self.dtype, device=self.device),
+        )
 
     def store(self, keys: Tensor, values: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> None:
         cache.keys.flatten(0, 1).index_put_((metadata.slots,), keys)
         cache.values.flatten(0, 1).index_put_((metadata.slots,), values)
 
     def read(self, cache: LayerCache, slots: Tensor) -> tuple[Tensor, Tensor]:
-        """[slots, kv heads, head size] twice."""
-        return cache.keys.flatten(0, 1).index_select(0, slots), cache.values.flatten(0, 1).index_select(
-            0, slots
-        )
+        """The keys and the values in these slots, each as [slots, kv heads, head size]."""
+        keys = cache.keys.flatten(0, 1).index_select(0, slots)
+        values = cache.values.flatten(0, 1).index_select(0, slots)
+        return keys, values
 
     def rotate_and_store(
         self, qkv: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata
@@ -99,7 +106,9 @@ class Operators:
 
     def attend(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """Causal attention of [rows, heads, head size] over each row's own sequence."""
-        return (self.attend_decode if metadata.is_decode else self.attend_prefill)(queries, cache, metadata)
+        if metadata.is_decode:
+            return self.attend_decode(queries, cache, metadata)
+        return self.attend_prefill(queries, cache, metadata)
 
     def attend_prefill(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         return torch.cat(
@@ -112,25 +121,27 @@ class Operators:
     def attend_segment(
         self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata, index: int
     ) -> Tensor:
-        rows, (keys, values) = metadata.segments[index].rows, self.read(cache, metadata.segment_slots[index])
+        rows = metadata.segments[index].rows
+        (keys, values) = self.read(cache, metadata.segment_slots[index])
         return _attention(queries[rows], keys, values, metadata.positions[rows])
 
 
 def for_each_query_head(x: Tensor, heads: int) -> Tensor:
-    """[rows, kv heads, head size] to [rows, heads, head size]."""
+    """Repeat grouped-query attention's [rows, kv heads, head size] to [rows, heads, head size]."""
     return x[:, :, None].expand(-1, -1, heads // x.shape[1], -1).flatten(1, 2)
 
 
 def _attention(queries: Tensor, keys: Tensor, values: Tensor, positions: Tensor | None = None) -> Tensor:
-    """Within one sequence or image. A query with a position sees the keys up to there."""
-    heads, attended = queries.shape[1], []
+    """Attention within one sequence or image. It is causal if the queries' `positions` are given."""
+    heads = queries.shape[1]
+    attended = []
     keys, values = (for_each_query_head(x, heads).transpose(0, 1)[None] for x in (keys, values))
     step = max(1, MAX_SCORES // (heads * keys.shape[2]))
     for start in range(0, len(queries), step):
         visible = None
         if positions is not None:
-            places = torch.arange(keys.shape[2], dtype=torch.int32, device=positions.device)
-            visible = places <= positions[start : start + step, None]
+            key_positions = torch.arange(keys.shape[2], dtype=torch.int32, device=positions.device)
+            visible = key_positions <= positions[start : start + step, None]
         part = queries[None, start : start + step].transpose(1, 2)
         attended.append(
             functional.scaled_dot_product_attention(part, keys, values, visible)[0].transpose(0, 1)

@@ -11,7 +11,7 @@ from .process import Channel, WorkerDied
 
 
 def _die_with_parent(lifeline: int) -> None:
-    """Nothing is ever written to the lifeline, so the only event on it is the parent's end."""
+    """The lifeline is a pipe that is never written to, so any event on it means the parent has ended."""
     if sys.platform == "linux":
         import fcntl
 
@@ -29,7 +29,8 @@ def _die_with_parent(lifeline: int) -> None:
 
 def _run(module: str, lifeline: int) -> None:
     _die_with_parent(lifeline)
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming = os.fdopen(os.dup(0), "rb")
+    outgoing = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what libraries print must not get into the channel
     # Before the channel's thread starts: unpickling imports too, and two importing threads can deadlock.
     worker = importlib.import_module(module)

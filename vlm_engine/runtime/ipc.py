@@ -1,4 +1,4 @@
-"""What a parent and an engine worker tell each other."""
+"""The IPC messages between the parent and an engine worker, or the process that probes devices."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from ..settings import DType, EngineSettings
 
 
 class Start(NamedTuple):
+    """To a new worker: load this model."""
+
     checkpoint: Checkpoint
     settings: EngineSettings
     kind: str  # of device
@@ -28,7 +30,7 @@ class Cancel(NamedTuple):
 
 
 class Checking(NamedTuple):
-    """If the worker now fails or dies, this is to blame."""
+    """The worker is about to check this feature, which is to blame if it dies. None ends the check."""
 
     feature: str | None
 
@@ -52,7 +54,7 @@ class Finished(NamedTuple):
 
 
 class ReplicaLoad(NamedTuple):
-    """Sent after every step, so it is also the watchdog's sign of life."""
+    """Sent after every step, so it is also the watchdog's heartbeat."""
 
     requests: int = 0
     used_blocks: int = 0
@@ -61,7 +63,7 @@ class ReplicaLoad(NamedTuple):
 class ProbeRequest(NamedTuple):
     kind: str
     indices: list[int]  # of the devices to try; empty for all
-    max_devices: int | None
+    max_devices: int | None  # try no more than this many
     dtype: DType
 
 
@@ -70,7 +72,7 @@ class Memory(NamedTuple):
 
     free: int
     total: int
-    held: int  # by this process's allocator
+    held: int  # reserved by this process's allocator
 
 
 class DeviceReport(NamedTuple):
@@ -83,4 +85,4 @@ class DeviceReport(NamedTuple):
 
 class ProbeResult(NamedTuple):
     devices: Sequence[DeviceReport] = ()
-    fault: str | None = None
+    fault: str | None = None  # of the whole backend

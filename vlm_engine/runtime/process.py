@@ -38,7 +38,7 @@ class Channel:
         threading.Thread(target=self._read, args=(incoming,), daemon=True).start()
 
     def send(self, message: object) -> None:
-        """A failure shows in `receive`."""
+        """Never raises: if the other process has gone, `receive` reports it."""
         self._write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
     def _write(self, data: bytes) -> None:
@@ -113,7 +113,7 @@ class Worker(Channel):
             return 0
 
     def stop(self) -> int:
-        """End the process at once, as it holds nothing worth saving, and give its exit status."""
+        """Kill the process, which holds nothing worth saving, and return its exit status."""
         self._process.kill()
         status = self._process.wait()
         self._lifeline.close()

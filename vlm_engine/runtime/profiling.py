@@ -14,12 +14,16 @@ class Profile:
     counts: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
 
 
-_lock, _profile = threading.Lock(), Profile()
+_lock = threading.Lock()
+_profile = Profile()
 
 
 @contextmanager
 def stage(name: str, clock: Callable[[], float] = time.perf_counter) -> Iterator[None]:
-    """Stages must not nest. One that waits for another process goes by `time.thread_time`."""
+    """Add the time spent in this block to a stage. Stages must not nest.
+
+    A stage that waits for another process should pass `time.thread_time`, so that the wait is not counted.
+    """
     start = clock()
     try:
         yield
@@ -34,6 +38,7 @@ def count(name: str, amount: int) -> None:
 
 
 def add(other: Profile) -> None:
+    """Merge a worker's profile into this process's."""
     for name, amount in other.counts.items():
         count(name, amount)
     with _lock:
@@ -42,8 +47,9 @@ def add(other: Profile) -> None:
 
 
 def take() -> Profile:
-    """All since it was last taken."""
+    """Return what has been recorded since the last call, and start afresh."""
     global _profile
     with _lock:
-        taken, _profile = _profile, Profile()
+        taken = _profile
+        _profile = Profile()
     return taken

@@ -1,33 +1,33 @@
-"""Guessing the next tokens, so that one forward pass can confirm several.
+"""Speculative decoding without a draft model: propose tokens, so that one forward pass can verify several.
 
-A guess is kept only where it equals the model's own choice, so guessing never changes an answer.
+A proposed token is kept only if it equals the model's own choice, so proposals never change an answer.
 """
 
 from collections import Counter, defaultdict
 
-GAP = -1  # in a draft's tokens: nothing is known of what stands here
+GAP = -1  # a token in a draft that stands for unknown text
 
-MIN_MATCH = 2  # tokens of the answer that must stand in the draft before it is followed again
-PROPOSED_PER_MATCHED_TOKEN = 4  # trust grows with the match, which bounds the work lost on a wrong draft
+MIN_MATCH = 2  # after a mismatch, this many tokens must match the draft before it is followed again
+PROPOSED_PER_MATCHED_TOKEN = 4  # a short match gets a short proposal, so a wrong draft wastes little work
 MAX_MATCH = 64
 
-MIN_NGRAM_COUNT = 2
-MIN_NGRAM_SHARE = 0.7  # a wrong guess costs about half a decode step on a CPU
+MIN_NGRAM_COUNT = 2  # times that a context must have been seen
+MIN_NGRAM_SHARE = 0.7  # of those times, for one next token: a wrong proposal costs half a CPU decode step
 MAX_NGRAM_PROPOSAL = 6
-NGRAM_CONTEXT_SIZES = (3, 2, 1)
+NGRAM_CONTEXT_SIZES = (3, 2, 1)  # tried in this order
 
 
 class PromptLookupProposer:
-    """The caller's guess at the answer. After a mismatch it finds its place again."""
+    """Looks up the end of the answer in the caller's draft, and proposes what follows it there."""
 
     def __init__(self, tokens: list[int]) -> None:
         self._tokens = tokens
-        self._confirmed: set[int] = set()
+        self._accepted: set[int] = set()  # positions in the draft
         self._cursor = 0  # where the latest match ended
         self._matched = 0  # its length, or 0 once the answer has left the draft
-        self._places: defaultdict[int, list[int]] = defaultdict(list)
-        for place, token in enumerate(tokens):
-            self._places[token].append(place)
+        self._positions: defaultdict[int, list[int]] = defaultdict(list)  # by token
+        for position, token in enumerate(tokens):
+            self._positions[token].append(position)
 
     def __len__(self) -> int:
         return len(self._tokens) - self._tokens.count(GAP)
@@ -35,60 +35,76 @@ class PromptLookupProposer:
     @property
     def accepted(self) -> int:
         """How many of the draft's tokens the answer has agreed with."""
-        return len(self._confirmed)
+        return len(self._accepted)
 
     def propose(self, answer: list[int]) -> list[int]:
-        if answer == self._tokens[: len(answer)]:  # no disagreement so far, so offer all the rest
-            start, length = len(answer), len(self._tokens)
+        if answer == self._tokens[: len(answer)]:  # no mismatch so far, so propose all the rest
+            proposal = self._tokens[len(answer) :]
         else:
-            start, length = self._cursor, self._matched * PROPOSED_PER_MATCHED_TOKEN
-        proposal = self._tokens[start : start + length]
-        return proposal[: proposal.index(GAP)] if GAP in proposal else proposal
+            end = self._cursor + self._matched * PROPOSED_PER_MATCHED_TOKEN
+            proposal = self._tokens[self._cursor : end]
+        if GAP in proposal:
+            return proposal[: proposal.index(GAP)]
+        return proposal
 
     def observe(self, answer: list[int]) -> None:
-        """Note the answer's newest token."""
-        end, self._matched = self._locate(answer)
+        """Call this after each token that is added to the answer."""
+        end, self._matched = self._longest_match(answer)
         if self._matched:
-            self._confirmed.update(range(end - self._matched, end))
+            self._accepted.update(range(end - self._matched, end))
             self._cursor = end
 
-    def _locate(self, answer: list[int]) -> tuple[int, int]:
+    def _longest_match(self, answer: list[int]) -> tuple[int, int]:
         """Where the longest match of the answer's tail ends in the draft, and its length."""
-        ends = [place + 1 for place in self._places.get(answer[-1], [])]
-        ends.sort(key=lambda end: end <= self._cursor)  # among equals, the next one ahead wins
-        matches = ((end, self._match_length(answer, end)) for end in ends)
-        end, matched = max(matches, key=lambda match: match[1], default=(0, 0))
-        return (end, matched) if matched >= min(MIN_MATCH, len(answer)) else (0, 0)
+        ends = [position + 1 for position in self._positions.get(answer[-1], [])]
+        ends.sort(key=lambda end: end <= self._cursor)  # of equal matches, the first past the cursor wins
+        best_end = 0
+        best_length = 0
+        for end in ends:
+            length = self._match_length(answer, end)
+            if length > best_length:
+                best_end = end
+                best_length = length
+        if best_length < min(MIN_MATCH, len(answer)):
+            return 0, 0
+        return best_end, best_length
 
     def _match_length(self, answer: list[int], end: int) -> int:
         limit = min(len(answer), end, MAX_MATCH)
-        return next((n for n in range(limit) if answer[-1 - n] != self._tokens[end - 1 - n]), limit)
+        for length in range(limit):
+            if answer[-1 - length] != self._tokens[end - 1 - length]:
+                return length
+        return limit
 
 
 class NgramProposer:
-    """What has nearly always followed the last few tokens in this answer: markup, mostly."""
+    """Proposes what has usually followed the last few tokens earlier in this answer: markup, mostly."""
 
     def __init__(self) -> None:
-        self._followers: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+        self._next_tokens: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)  # by context
 
     def observe(self, answer: list[int]) -> None:
+        """Call this after each token that is added to the answer."""
         for size in NGRAM_CONTEXT_SIZES:
             if len(answer) > size:
-                self._followers[tuple(answer[-size - 1 : -1])][answer[-1]] += 1
+                context = tuple(answer[-size - 1 : -1])
+                self._next_tokens[context][answer[-1]] += 1
 
     def propose(self, answer: list[int]) -> list[int]:
-        tail, proposal = answer[-max(NGRAM_CONTEXT_SIZES) :], list[int]()
-        while (
-            len(proposal) < MAX_NGRAM_PROPOSAL
-            and (token := self._usual_follower(tail + proposal)) is not None
-        ):
+        tail = answer[-max(NGRAM_CONTEXT_SIZES) :]
+        proposal: list[int] = []
+        while len(proposal) < MAX_NGRAM_PROPOSAL:
+            token = self._usual_next_token(tail + proposal)
+            if token is None:
+                break
             proposal.append(token)
         return proposal
 
-    def _usual_follower(self, tokens: list[int]) -> int | None:
+    def _usual_next_token(self, tokens: list[int]) -> int | None:
+        """The longest context that has been seen often enough decides."""
         for size in NGRAM_CONTEXT_SIZES:
-            followers = self._followers.get(tuple(tokens[-size:]))
-            if followers and followers.total() >= MIN_NGRAM_COUNT:
-                token, count = followers.most_common(1)[0]
-                return token if count >= MIN_NGRAM_SHARE * followers.total() else None
+            counts = self._next_tokens.get(tuple(tokens[-size:]))
+            if counts and counts.total() >= MIN_NGRAM_COUNT:
+                token, count = counts.most_common(1)[0]
+                return token if count >= MIN_NGRAM_SHARE * counts.total() else None
         return None

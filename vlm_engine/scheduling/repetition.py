@@ -1,6 +1,6 @@
-"""Noticing that an answer has begun to repeat itself for ever."""
+"""Detecting a repetition loop: an answer that repeats the same tokens without end."""
 
-# Pages do repeat themselves (zeros, dot leaders, equal rows), so only a long run counts as a loop.
+# Real text repeats itself too (zeros, dot leaders, equal rows), so only a long run counts as a loop.
 MIN_LOOP_TOKENS = 384
 MIN_REPEATS = 4
 MAX_PERIOD = 256
@@ -8,7 +8,7 @@ CHECK_EVERY = 16
 
 
 def repeated_tail_length(tokens: list[int]) -> int:
-    """How many tokens at the end are a loop's needless repeats: 0 if there is no loop."""
+    """How many tokens to cut from the end, to leave one period of a loop. 0 if there is no loop."""
     if len(tokens) % CHECK_EVERY:
         return 0
     for period in range(1, MAX_PERIOD + 1):

@@ -1,4 +1,7 @@
-"""Continuous batching. Prefill, decode, resumption and drafts are all "run the uncached tokens"."""
+"""Continuous batching with chunked prefill.
+
+Prefill, decode and resuming after preemption are one case: run the tokens that are not in the KV cache.
+"""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -7,7 +10,7 @@ from ..settings import EngineSettings
 from .blocks import BlockPool
 from .sequence import Choice, Sequence
 
-SHRUNK_STEPS = 256  # after running out of memory, until the full budgets are tried again
+SHRUNK_STEPS = 256  # how long the budgets stay halved after running out of memory
 
 
 @dataclass(frozen=True)
@@ -15,9 +18,9 @@ class Chunk:
     """One sequence's share of a step."""
 
     sequence: Sequence
-    start: int
-    uncached: list[int]
-    proposal: list[int]
+    start: int  # the position of its first token in the sequence
+    uncached: list[int]  # tokens of the prompt or the answer
+    proposal: list[int]  # speculative tokens that follow them
     new_images: range  # which of the sequence's images the vision tower encodes in this step
 
     @property
@@ -26,8 +29,10 @@ class Chunk:
 
     @property
     def num_choices(self) -> int:
-        """How many of the last positions need logits: none until the prefill is through."""
-        return 1 + len(self.proposal) if self.start + len(self.uncached) == len(self.sequence) else 0
+        """How many of the last positions need logits."""
+        if self.start + len(self.uncached) != len(self.sequence):  # the prefill is not finished
+            return 0
+        return 1 + len(self.proposal)
 
 
 @dataclass
@@ -43,7 +48,7 @@ class Step:
 
 
 class Scheduler:
-    """Oldest first. The oldest sequence may evict every other, so each one that fits the cache ends."""
+    """First come, first served. The oldest sequence may preempt all others, so it always finishes."""
 
     def __init__(self, settings: EngineSettings, num_blocks: int) -> None:
         self._settings = settings
@@ -71,21 +76,24 @@ class Scheduler:
     def shrink_below(self, step: Step) -> bool:
         """Halve the budgets after `step` ran out of memory. False if no step could be smaller."""
         if step.tokens == 1:
-            self._restore_budgets()  # its one request is to blame, and the others should not pay
+            self._restore_budgets()  # that one request will fail, so the others need no smaller budget
             return False
-        self._token_budget, self._image_budget = step.tokens // 2, max(1, step.image_tokens // 2)
+        self._token_budget = step.tokens // 2
+        self._image_budget = max(1, step.image_tokens // 2)
         self._shrunk_steps_left = SHRUNK_STEPS
         return True
 
     def schedule(self) -> Step:
+        """Plan the next step: running sequences first, then as many waiting ones as the budgets allow."""
         step = Step()
         for sequence in list(self.running):
             if sequence in self.running and self._make_room(sequence):
                 self._plan(sequence, step)
         while self._can_admit(step):
-            self.running.append(self.waiting.popleft())
-            self.pool.resize(self.running[-1].blocks, len(self.running[-1]))
-            self._plan(self.running[-1], step)
+            sequence = self.waiting.popleft()
+            self.running.append(sequence)
+            self.pool.resize(sequence.blocks, len(sequence))
+            self._plan(sequence, step)
         return step
 
     def record(self, step: Step, choices: list[list[Choice]]) -> None:
@@ -95,7 +103,7 @@ class Scheduler:
             sequence.encoded_images = chunk.new_images.stop
             if chunk_choices:
                 sequence.accept(chunk_choices, chunk.proposal)
-                self.pool.resize(sequence.blocks, sequence.cached)  # hand back what a wrong guess took
+                self.pool.resize(sequence.blocks, sequence.cached)  # free the blocks of rejected tokens
             else:
                 sequence.cached = chunk.end
         self._shrunk_steps_left -= 1
@@ -130,24 +138,31 @@ class Scheduler:
         return True
 
     def _plan(self, sequence: Sequence, step: Step) -> None:
-        limit = sequence.cached + self._token_budget - step.tokens
-        end, new_images = self._fit_images(sequence, min(len(sequence), limit), step)
+        """Add as much of the sequence to the step as the budgets allow."""
+        budget_end = sequence.cached + self._token_budget - step.tokens
+        end, new_images = self._fit_images(sequence, min(len(sequence), budget_end), step)
         if end == sequence.cached:
             return
         proposal = []
-        if end == len(sequence):  # a guess takes only what is spare, and never evicts
-            proposal = sequence.propose()[: min(limit, self.pool.capacity_for(sequence.blocks)) - end]
+        if end == len(sequence):  # a proposal uses only spare budget and free blocks, and never preempts
+            room = min(budget_end, self.pool.capacity_for(sequence.blocks)) - end
+            proposal = sequence.propose()[:room]
             self.pool.resize(sequence.blocks, end + len(proposal))
         uncached = sequence.uncached()[: end - sequence.cached]
         step.add(Chunk(sequence, sequence.cached, uncached, proposal, new_images))
 
     def _fit_images(self, sequence: Sequence, end: int, step: Step) -> tuple[int, range]:
-        """Stop a chunk short of the first image that the vision budget has no room for."""
-        spent, index = step.image_tokens, sequence.encoded_images
-        while index < len(sequence.images) and (image := sequence.images[index]).start < end:
+        """The chunk's end, moved back before any image that exceeds the budget, and the images to encode."""
+        spent = step.image_tokens
+        index = sequence.encoded_images
+        while index < len(sequence.images):
+            image = sequence.images[index]
+            if image.start >= end:
+                break
             # An image cannot be split, so one that is larger than the budget gets a step's whole budget.
             if spent and spent + image.length > self._image_budget:
                 end = image.start
                 break
-            spent, index = spent + image.length, index + 1
+            spent += image.length
+            index += 1
         return end, range(sequence.encoded_images, index)

@@ -20,11 +20,11 @@ class ImageSpan(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """The model's pick for one position."""
+    """The token sampled for one position."""
 
     token: int
     logprob: float
-    top_logprobs: tuple[tuple[int, float], ...] = ()
+    top_logprobs: tuple[tuple[int, float], ...] = ()  # (token, logprob), if the request asks for them
 
 
 @dataclass(eq=False)
@@ -39,7 +39,7 @@ class Sequence:
     answer: list[int] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)  # one for each token of the answer
     finish_reason: FinishReason | None = None
-    blocks: list[int] = field(default_factory=list)
+    blocks: list[int] = field(default_factory=list)  # its block table
     cached: int = 0  # tokens whose keys and values are in `blocks`
     encoded_images: int = 0  # unlike `cached`, this survives preemption
     ngram_proposer: NgramProposer = field(default_factory=NgramProposer)
@@ -48,14 +48,17 @@ class Sequence:
         return len(self.prompt) + len(self.answer)
 
     def uncached(self) -> list[int]:
-        return self.prompt[self.cached :] + self.answer[max(0, self.cached - len(self.prompt)) :]
+        """The tokens whose keys and values are not in the KV cache."""
+        cached_of_answer = max(0, self.cached - len(self.prompt))
+        return self.prompt[self.cached :] + self.answer[cached_of_answer:]
 
     def propose(self) -> list[int]:
+        """Speculative tokens to verify in the next step. They leave room for the model's own next token."""
         proposal = self.draft_proposer.propose(self.answer) or self.ngram_proposer.propose(self.answer)
         return proposal[: self.max_tokens - len(self.answer) - 1]
 
     def accept(self, choices: list[Choice], proposal: list[int]) -> None:
-        """Take the model's choices up to and including the first that differs from the guess."""
+        """Take the model's choices up to and including the first that differs from the proposal."""
         for choice, proposed in zip(choices, [*proposal, None], strict=True):
             self._append(choice)
             if self.finish_reason or choice.token != proposed:
@@ -70,8 +73,10 @@ class Sequence:
         self.choices.append(choice)
         self.draft_proposer.observe(self.answer)
         self.ngram_proposer.observe(self.answer)
-        if self.cuts_loops and (repeats := repeated_tail_length(self.answer)):
-            del self.answer[-repeats:], self.choices[-repeats:]
+        repeats = repeated_tail_length(self.answer) if self.cuts_loops else 0
+        if repeats:
+            del self.answer[-repeats:]
+            del self.choices[-repeats:]
             self.finish_reason = "loop"
         elif len(self.answer) >= self.max_tokens:
             self.finish_reason = "length"

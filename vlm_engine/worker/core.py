@@ -1,4 +1,4 @@
-"""The engine proper: requests in, then schedule, run and record until they have ended."""
+"""The engine's core: it admits requests, and each step schedules, runs and records one batch."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ class _ActiveRequest(NamedTuple):
 
 class EngineCore:
     def __init__(self, model: Model, checkpoint: Checkpoint, settings: EngineSettings) -> None:
-        self.model, self._context = model, checkpoint.context
+        self.model = model
+        self._context = checkpoint.context
         self.scheduler = Scheduler(settings, checkpoint.num_blocks)
         self.runner = ModelRunner(model, checkpoint.num_blocks, settings.block_size)
         self._active: dict[int, _ActiveRequest] = {}
@@ -37,7 +38,8 @@ class EngineCore:
 
     def add(self, submit: Submit) -> None:
         """Queue a request, or raise `RequestError` if it could never be answered."""
-        request, tokenizer = submit.request, self.model.tokenizer
+        request = submit.request
+        tokenizer = self.model.tokenizer
         if request.max_tokens is not None and request.max_tokens < 1:
             raise RequestError("max_tokens must be at least 1")
         prompt = self.model.prompt(request.messages)
@@ -45,15 +47,14 @@ class EngineCore:
         room = self._context - len(prompt.tokens)
         if not prompt.tokens or max(prompt.tokens) >= self.model.decoder.vocabulary_size:
             raise RequestError("the prompt is empty, or holds a token that the model does not have")
-        max_tokens, draft = min(request.max_tokens or room, room), self._draft(request.draft)
         sequence = Sequence(
-            submit.id,
-            prompt.tokens,
-            max_tokens,
-            tokenizer.end_tokens,
-            prompt.images,
-            draft,
-            request.cut_loops,
+            id=submit.id,
+            prompt=prompt.tokens,
+            max_tokens=min(request.max_tokens or room, room),
+            end_tokens=tokenizer.end_tokens,
+            images=prompt.images,
+            draft_proposer=PromptLookupProposer(self._tokenize_draft(request.draft)),
+            cuts_loops=request.cut_loops,
         )
         self._active[submit.id] = _ActiveRequest(sequence, Detokenizer(tokenizer, request), submit.stream)
         self.runner.inputs[submit.id] = RequestInputs(request, prompt)
@@ -75,9 +76,11 @@ class EngineCore:
                 raise
             return self._recover_from_out_of_memory(step)
         self.scheduler.record(step, choices)
-        return [output for chunk in step.chunks if (output := self._output(self._active[chunk.sequence.id]))]
+        outputs = [self._output(self._active[chunk.sequence.id]) for chunk in step.chunks]
+        return [output for output in outputs if output]
 
     def _recover_from_out_of_memory(self, step: Step) -> list[Streamed | Finished]:
+        """Retry with smaller steps, or fail the request if its step was a single token."""
         if self.scheduler.shrink_below(step):
             return []
         (chunk,) = step.chunks
@@ -85,31 +88,39 @@ class EngineCore:
         return [Finished(chunk.sequence.id, RequestError("out of memory even alone; send a smaller image"))]
 
     def _output(self, active: _ActiveRequest) -> Streamed | Finished | None:
+        """What to send the parent about a request after a step, if anything."""
         sequence, detokenizer, stream = active
         detokenizer.update(sequence.choices)
-        if reason := "stop" if detokenizer.hit_stop_string else sequence.finish_reason:
-            self.drop(sequence.id)
-            profiling.count("requests", 1)
-            profiling.count("tokens of prompts", len(sequence.prompt))
-            profiling.count("tokens of answers", len(sequence.answer))
-            counts = len(sequence.draft_proposer), sequence.draft_proposer.accepted, len(sequence.prompt)
-            return Finished(sequence.id, Answer(tuple(detokenizer.tokens), reason, *counts))
-        start, tokens = detokenizer.release()
-        return Streamed(sequence.id, start, tokens) if stream and tokens else None
+        reason = "stop" if detokenizer.hit_stop_string else sequence.finish_reason
+        if not reason:
+            start, tokens = detokenizer.release()
+            return Streamed(sequence.id, start, tokens) if stream and tokens else None
+        self.drop(sequence.id)
+        profiling.count("requests", 1)
+        profiling.count("tokens of prompts", len(sequence.prompt))
+        profiling.count("tokens of answers", len(sequence.answer))
+        answer = Answer(
+            tokens=tuple(detokenizer.tokens),
+            finish_reason=reason,
+            draft_tokens=len(sequence.draft_proposer),
+            accepted_draft_tokens=sequence.draft_proposer.accepted,
+            prompt_tokens=len(sequence.prompt),
+        )
+        return Finished(sequence.id, answer)
 
-    def _draft(self, text: str) -> PromptLookupProposer:
+    def _tokenize_draft(self, text: str) -> list[int]:
         tokens: list[int] = []
         for passage in text.split(DRAFT_GAP):
             tokens += [*self.model.tokenizer.encode(passage), GAP]
         # A tokenizer may know more tokens than its model does.
-        return PromptLookupProposer(
-            [token if token < self.model.decoder.vocabulary_size else GAP for token in tokens]
-        )
+        return [token if token < self.model.decoder.vocabulary_size else GAP for token in tokens]
 
 
 def _is_out_of_memory(error: Exception) -> bool:
-    """On a CPU torch raises a plain `RuntimeError`, worded by its allocator or by oneDNN."""
-    if "The Inner error is reported" in str(error):  # an NPU's queued operator failed, and the queue is lost
+    message = str(error)
+    if "The Inner error is reported" in message:  # an NPU's queued operator failed, so a retry cannot work
         return False
-    is_typed = isinstance(error, MemoryError | torch.OutOfMemoryError)
-    return is_typed or any(words in str(error) for words in ("allocate memory", "bad_alloc", "out of memory"))
+    if isinstance(error, MemoryError | torch.OutOfMemoryError):
+        return True
+    # On a CPU torch raises a plain `RuntimeError`, worded by its allocator or by oneDNN.
+    return any(words in message for words in ("allocate memory", "bad_alloc", "out of memory"))

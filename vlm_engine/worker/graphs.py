@@ -1,4 +1,4 @@
-"""Decode steps as captured graphs, which spare the host a thousand kernel launches a step.
+"""Decode steps as CUDA graphs, which spare the host a thousand kernel launches a step.
 
 A graph has fixed shapes and reads fixed buffers, so a step is padded to the smallest graph that holds it.
 """
@@ -15,7 +15,9 @@ from ..models.decoder import Decoder
 from ..ops.kv_cache import MAX_DECODE_SLOTS, AttentionMetadata, LayerCache, RotaryEmbedding, Segment
 from .operator_checks import expect_close
 
-MAX_ROWS, MIN_CONTEXT = 256, 512
+MAX_ROWS = 256
+MIN_CONTEXT = 512
+CHECKED_ROWS = 3
 
 
 class Shape(NamedTuple):
@@ -23,55 +25,68 @@ class Shape(NamedTuple):
     blocks: int
 
 
-def _doublings(start: int, most: int) -> list[int]:
-    return [min(most, start * 2**n) for n in range(max(0, math.ceil(math.log2(most / start))) + 1)]
+def _doublings(start: int, limit: int) -> list[int]:
+    """start, 2 * start, 4 * start and so on while below `limit`, and then `limit`."""
+    sizes = []
+    size = start
+    while size < limit:
+        sizes.append(size)
+        size *= 2
+    return [*sizes, limit]
 
 
 def graph_shapes(max_sequences: int, context: int, block_size: int) -> list[Shape]:
-    """Smallest first. A sequence may bring a guess with its token."""
-    widths = {math.ceil(tokens / block_size) for tokens in _doublings(MIN_CONTEXT, context)}
-    shapes = (
-        Shape(rows, blocks) for rows in _doublings(1, min(MAX_ROWS, 2 * max_sequences)) for blocks in widths
-    )
-    return sorted(shape for shape in shapes if shape.rows * shape.blocks * block_size <= MAX_DECODE_SLOTS)
+    """The shapes to capture, smallest first."""
+    max_rows = min(MAX_ROWS, 2 * max_sequences)  # twice as many, for proposed tokens
+    block_counts = {math.ceil(tokens / block_size) for tokens in _doublings(MIN_CONTEXT, context)}
+    shapes = []
+    for rows in _doublings(1, max_rows):
+        for blocks in block_counts:
+            if rows * blocks * block_size <= MAX_DECODE_SLOTS:
+                shapes.append(Shape(rows, blocks))
+    return sorted(shapes)
 
 
 class _Graph:
+    """One captured decoder pass, with the buffers that it reads."""
+
     def __init__(
         self, shape: Shape, decoder: Decoder, cache: list[LayerCache], block_size: int, capture: Capture
     ) -> None:
-        self._shape, self._scratch = shape, len(cache[0].keys) - 1
-        # An idle row is the first token of a sequence in the scratch block.
-        idle = [Segment(slice(row, row + 1), 1, [self._scratch] * shape.blocks) for row in range(shape.rows)]
-        self._metadata = metadata = AttentionMetadata(idle, block_size, decoder.ops.device)
-        self._indices = metadata.positions, metadata.slots, metadata.row_tables
-        self._floats = x, *rotary = (
-            decoder.embed([0] * shape.rows),
-            *_rotary_at(decoder, [0] * shape.rows),
-        )
-        self.run_eagerly: Forward = lambda: decoder(x, RotaryEmbedding(*rotary), cache, metadata)
+        self._shape = shape
+        self._scratch_block = len(cache[0].keys) - 1
+        # A padding row is the first token of a sequence that lives in the scratch block.
+        scratch_table = [self._scratch_block] * shape.blocks
+        padding = [Segment(slice(row, row + 1), 1, scratch_table) for row in range(shape.rows)]
+        metadata = AttentionMetadata(padding, block_size, decoder.ops.device)
+        x = decoder.embed([0] * shape.rows)
+        rotary = _rotary_at(decoder, [0] * shape.rows)
+        self._index_buffers = (metadata.positions, metadata.slots, metadata.row_tables)
+        self._float_buffers = (x, rotary.cos, rotary.sin)
+        self.run_eagerly: Forward = lambda: decoder(x, rotary, cache, metadata)
         self._replay = capture(self.run_eagerly)
 
     def __call__(self, x: Tensor, rotary: RotaryEmbedding, metadata: AttentionMetadata) -> Tensor:
-        """The result holds until any graph runs again."""
-        rows, spare = len(x), self._shape.rows - len(x)
-        for buffer, given in zip(self._floats, (x, *rotary), strict=True):
+        """Copy a step into the buffers and replay. The result is valid until any graph runs again."""
+        rows = len(x)
+        for buffer, given in zip(self._float_buffers, (x, rotary.cos, rotary.sin), strict=True):
             buffer[:rows] = given
         tables = metadata.host_tables[metadata.host_segment_ids]
+        spare_rows = self._shape.rows - rows
+        spare_blocks = self._shape.blocks - tables.shape[1]
+        scratch_slot = self._scratch_block * metadata.block_size
         padded = (
-            np.pad(metadata.host_positions, (0, spare)),
-            np.pad(metadata.host_slots, (0, spare), constant_values=self._scratch * metadata.block_size),
-            np.pad(
-                tables, ((0, spare), (0, self._shape.blocks - tables.shape[1])), constant_values=self._scratch
-            ),
+            np.pad(metadata.host_positions, (0, spare_rows)),
+            np.pad(metadata.host_slots, (0, spare_rows), constant_values=scratch_slot),
+            np.pad(tables, ((0, spare_rows), (0, spare_blocks)), constant_values=self._scratch_block),
         )
-        for buffer, indices in zip(self._indices, padded, strict=True):
+        for buffer, indices in zip(self._index_buffers, padded, strict=True):
             buffer.copy_(torch.from_numpy(indices))
         return self._replay()[:rows]
 
 
 class DecodeGraphs:
-    """The cache's last block must be one that no sequence is given."""
+    """A graph for each shape. Padding rows write to the cache's last block, so no sequence may have it."""
 
     def __init__(
         self,
@@ -86,13 +101,18 @@ class DecodeGraphs:
         self._graphs = {shape: _Graph(shape, decoder, cache, block_size, capture) for shape in largest_first}
         self._shapes = sorted(shapes)
         for shape, graph in self._graphs.items():
-            _check(graph, min(shape.rows, 3), decoder, cache, block_size)
+            _check(graph, min(shape.rows, CHECKED_ROWS), decoder, cache, block_size)
 
     def for_step(self, metadata: AttentionMetadata) -> _Graph | None:
-        rows, blocks = len(metadata.host_segment_ids), metadata.host_tables.shape[1]
-        fitting = (shape for shape in self._shapes if shape.rows >= rows and shape.blocks >= blocks)
-        shape = next(fitting, None) if metadata.is_decode else None
-        return self._graphs[shape] if shape else None
+        """The smallest graph that holds the step, or None if it must run eagerly."""
+        if not metadata.is_decode:
+            return None
+        rows = len(metadata.host_segment_ids)
+        blocks = metadata.host_tables.shape[1]
+        for shape in self._shapes:
+            if shape.rows >= rows and shape.blocks >= blocks:
+                return self._graphs[shape]
+        return None
 
 
 def _rotary_at(decoder: Decoder, positions: list[int]) -> RotaryEmbedding:
@@ -100,17 +120,18 @@ def _rotary_at(decoder: Decoder, positions: list[int]) -> RotaryEmbedding:
 
 
 def _check(graph: _Graph, rows: int, decoder: Decoder, cache: list[LayerCache], block_size: int) -> None:
-    """On other inputs than it was captured with. The graph goes first, so it must fill the cache itself.
+    """Compare a replay with an eager run, on other inputs than the graph was captured with.
 
-    The eager run has the same padded shape, as another would round differently in every layer.
+    The eager run has the same padded shape, since another would round differently in every layer.
     """
-    metadata = AttentionMetadata(
-        [Segment(slice(0, rows), rows, list(range(math.ceil(rows / block_size))))],
-        block_size,
-        decoder.ops.device,
-    )
-    x, rotary = decoder.embed(list(range(1, rows + 1))), _rotary_at(decoder, list(range(rows)))
+    blocks = math.ceil(rows / block_size)
+    segment = Segment(slice(0, rows), rows, list(range(blocks)))
+    metadata = AttentionMetadata([segment], block_size, decoder.ops.device)
+    x = decoder.embed(list(range(1, rows + 1)))
+    rotary = _rotary_at(decoder, list(range(rows)))
+    # The replay goes first, on a cleared cache, so it passes only if it stores its own keys and values.
     for layer in cache:
-        for tensor in layer:
-            tensor[: len(metadata.segments[0].blocks)] = 0
-    expect_close(graph(x, rotary, metadata).cpu().clone(), graph.run_eagerly()[:rows])
+        layer.keys[:blocks] = 0
+        layer.values[:blocks] = 0
+    replayed = graph(x, rotary, metadata).cpu().clone()
+    expect_close(replayed, graph.run_eagerly()[:rows])

@@ -1,4 +1,4 @@
-"""An engine worker's life: load the model, then take requests between steps."""
+"""An engine worker's entry point: load the model, then take requests between steps."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ MAX_CAUSE_LENGTH = 500
 def serve(channel: Channel) -> None:
     start: Start = channel.receive()
     if sys.platform == "linux":
-        os.sched_setaffinity(0, start.cores)  # the threads that compute do not exist yet, and inherit this
+        os.sched_setaffinity(0, start.cores)  # before the compute threads start, so that they inherit it
     try:
         platform = platform_for(start.kind)()  # the environment lets it see one device
         core, ready = start_core(start, platform, lambda feature: channel.send(Checking(feature)))
@@ -27,7 +27,7 @@ def serve(channel: Channel) -> None:
         cause = " ".join(str(error).split())[:MAX_CAUSE_LENGTH]
         channel.send(EngineError(f"cannot run the model in {start.checkpoint.folder}: {cause}"))
     else:
-        profiling.take()  # the checks' own work
+        profiling.take()  # discard the time that the start-up checks took
         channel.send(ready)
         _run_busy_loop(core, channel)
 

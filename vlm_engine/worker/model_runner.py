@@ -1,4 +1,4 @@
-"""Running one scheduled step through the model. This is where the tensors live."""
+"""Running one scheduled step through the model. The KV cache and the image embeddings are kept here."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,12 +16,12 @@ from ..scheduling.sequence import Choice
 from .graphs import DecodeGraphs, Shape
 from .row_samplers import RowSampler, row_samplers
 
-LOGIT_ROWS = 128  # at a time: a long draft's logits would otherwise take gigabytes
+LOGIT_ROWS = 128  # rows computed at a time: a long draft's logits would otherwise take gigabytes
 
 
 @dataclass
 class RequestInputs:
-    """Image embeddings stay until the request ends, so that a preempted one never sees twice."""
+    """Image embeddings are cached, so that preemption does not rerun the vision encoder."""
 
     request: Request
     prompt: Prompt
@@ -30,8 +30,9 @@ class RequestInputs:
 
 class ModelRunner:
     def __init__(self, model: Model, num_blocks: int, block_size: int) -> None:
-        self._model, self._block_size = model, block_size
-        self._cache = model.decoder.empty_cache(num_blocks + 1, block_size)  # graphs pad with the last
+        self._model = model
+        self._block_size = block_size
+        self._cache = model.decoder.empty_cache(num_blocks + 1, block_size)  # one more, for graphs' padding
         self._graphs: DecodeGraphs | None = None
         self.inputs: dict[int, RequestInputs] = {}  # by sequence id
 
@@ -43,43 +44,47 @@ class ModelRunner:
         """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
         with profiling.stage("engine: vision tower"):
             self._encode_images(step.chunks)
-        reads_prompt = any(len(chunk.uncached) > 1 for chunk in step.chunks)
-        with profiling.stage("engine: prefill" if reads_prompt else "engine: decoding"):
-            hidden = self._decode(step.chunks)
+        is_prefill = any(len(chunk.uncached) > 1 for chunk in step.chunks)
+        with profiling.stage("engine: prefill" if is_prefill else "engine: decoding"):
+            hidden = self._run_decoder(step.chunks)
         with profiling.stage("engine: logits and sampling"):
             samplers = self._row_samplers(hidden)
             return [list(self._sample(chunk, samplers)) for chunk in step.chunks]
 
-    def _decode(self, chunks: list[Chunk]) -> Tensor:
+    def _run_decoder(self, chunks: list[Chunk]) -> Tensor:
         """The last hidden state of each row that needs logits."""
-        decoder, segments = self._model.decoder, list(_segments(chunks))
-        rows, metadata = (
-            self._embed(chunks, segments),
-            AttentionMetadata(segments, self._block_size, decoder.ops.device),
-        )
-        positions = [self.inputs[c.sequence.id].prompt.positions_of(c.start, c.end) for c in chunks]
-        rotary = decoder.rotary(torch.cat(positions))
-        graph = self._graphs and self._graphs.for_step(metadata)
-        hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self._cache, metadata)
-        wanted = [
-            row
-            for chunk, segment in zip(chunks, segments, strict=True)
-            for row in range(segment.rows.stop - chunk.num_choices, segment.rows.stop)
+        decoder = self._model.decoder
+        segments = list(_segments(chunks))
+        rows = self._embed(chunks, segments)
+        metadata = AttentionMetadata(segments, self._block_size, decoder.ops.device)
+        positions = [
+            self.inputs[chunk.sequence.id].prompt.positions_of(chunk.start, chunk.end) for chunk in chunks
         ]
+        rotary = decoder.rotary(torch.cat(positions))
+        graph = self._graphs.for_step(metadata) if self._graphs else None
+        hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self._cache, metadata)
+        logit_rows: list[int] = []
+        for chunk, segment in zip(chunks, segments, strict=True):
+            logit_rows.extend(range(segment.rows.stop - chunk.num_choices, segment.rows.stop))
         profiling.count("steps", 1)
         profiling.count("cached tokens read", sum(segment.context for segment in segments))
         profiling.count("rows through the decoder", len(rows))
-        return hidden.index_select(0, torch.tensor(wanted, dtype=torch.int32).to(metadata.device))
+        return hidden.index_select(0, torch.tensor(logit_rows, dtype=torch.int32).to(metadata.device))
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
-        new = [(self.inputs[chunk.sequence.id], index) for chunk in chunks for index in chunk.new_images]
-        if new := [(inputs, index) for inputs, index in new if index not in inputs.embeddings]:
-            embeddings = self._model.encode_images([inputs.prompt.pixels[index] for inputs, index in new])
-            for (inputs, index), embedding in zip(new, embeddings, strict=True):
-                inputs.embeddings[index] = embedding
+        """Encode the step's new images in one batch. A step that is retried may have some already."""
+        pending: list[tuple[RequestInputs, int]] = []
+        for chunk in chunks:
+            inputs = self.inputs[chunk.sequence.id]
+            pending += [(inputs, index) for index in chunk.new_images if index not in inputs.embeddings]
+        if not pending:
+            return
+        embeddings = self._model.encode_images([inputs.prompt.pixels[index] for inputs, index in pending])
+        for (inputs, index), embedding in zip(pending, embeddings, strict=True):
+            inputs.embeddings[index] = embedding
 
     def _embed(self, chunks: list[Chunk], segments: list[Segment]) -> Tensor:
-        """A chunk may begin or end in the middle of an image."""
+        """Token embeddings, with the images' put in. A chunk may begin or end in the middle of an image."""
         rows = self._model.decoder.embed(
             [token for chunk in chunks for token in chunk.uncached + chunk.proposal]
         )
@@ -87,7 +92,8 @@ class ModelRunner:
             shift = segment.rows.start - chunk.start
             for index, embedding in self.inputs[chunk.sequence.id].embeddings.items():
                 span = chunk.sequence.images[index]
-                first, last = max(span.start, chunk.start), min(span.end, chunk.end)
+                first = max(span.start, chunk.start)
+                last = min(span.end, chunk.end)
                 if first < last:
                     rows[first + shift : last + shift] = embedding[first - span.start : last - span.start]
         return rows
@@ -96,10 +102,13 @@ class ModelRunner:
         for start in range(0, len(hidden), LOGIT_ROWS):
             yield from row_samplers(self._model.decoder.logits(hidden[start : start + LOGIT_ROWS]))
 
-    def _sample(self, chunk: Chunk, rows: Iterator[RowSampler]) -> Iterator[Choice]:
-        sequence, request = chunk.sequence, self.inputs[chunk.sequence.id].request
-        for proposed in range(chunk.num_choices):
-            yield next(rows)(request, sequence.prompt, sequence.answer + chunk.proposal[:proposed])
+    def _sample(self, chunk: Chunk, samplers: Iterator[RowSampler]) -> Iterator[Choice]:
+        """Each position is sampled as if the proposed tokens before it had been accepted."""
+        sequence = chunk.sequence
+        request = self.inputs[sequence.id].request
+        for accepted in range(chunk.num_choices):
+            sampler = next(samplers)
+            yield sampler(request, sequence.prompt, sequence.answer + chunk.proposal[:accepted])
 
 
 def _segments(chunks: list[Chunk]) -> Iterator[Segment]:

@@ -1,4 +1,4 @@
-"""Holding a vendor's fused operators against the plain ones on the host, at the model's own head sizes."""
+"""Checking a vendor's fused operators against the plain ones on the CPU, at the model's own head sizes."""
 
 import math
 from collections.abc import Callable
@@ -12,9 +12,10 @@ from ..models.interface import HeadShape
 from ..ops.kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding, Segment
 from ..ops.plain import Operators
 
-# Of a row's length. bfloat16 alone stays under 0.01, and a wrong mask or layout comes near 1.
+# Relative to a row's norm. Rounding to bfloat16 stays under 0.01, and a wrong mask or layout comes near 1.
 MAX_ERROR = 0.05
-ROWS, SHORT = 21, 5
+ROWS = 21
+SHORT = 5  # the tokens of the second, short sequence
 
 
 class ModelShapes(NamedTuple):
@@ -24,30 +25,42 @@ class ModelShapes(NamedTuple):
 
 
 def check_operator(name: str, ops: Operators, shapes: ModelShapes) -> None:
-    """Raises `EngineError`, or whatever the vendor does."""
-    expect_close(
-        _OperatorTrial(ops, shapes).run(name), _OperatorTrial(Operators(torch.float32), shapes).run(name)
-    )
+    """Raises `EngineError` for a wrong result. The vendor's own errors pass through."""
+    got = _OperatorTrial(ops, shapes).run(name)
+    wanted = _OperatorTrial(Operators(torch.float32), shapes).run(name)
+    expect_close(got, wanted)
 
 
 def expect_close(got: Tensor, wanted: Tensor) -> None:
-    got, wanted = (x.cpu().float().flatten(1) for x in (got, wanted))
+    got = got.cpu().float().flatten(1)
+    wanted = wanted.cpu().float().flatten(1)
     if got.shape != wanted.shape:
         raise EngineError("its result has the wrong shape")
-    error = float(((got - wanted).norm(dim=1) / wanted.norm(dim=1).clamp(min=1e-6)).max())
-    if not error <= MAX_ERROR:  # so written that NaN fails too
+    row_errors = (got - wanted).norm(dim=1) / wanted.norm(dim=1).clamp(min=1e-6)
+    error = float(row_errors.max())
+    if not error <= MAX_ERROR:  # not `>`, so that NaN fails too
         raise EngineError(f"its result is off by {error:.0%}")
 
 
 class _OperatorTrial:
-    """The same seeded inputs for whichever operators it is given."""
+    """Runs one operator on seeded inputs, which are the same for every set of operators."""
 
     def __init__(self, ops: Operators, shapes: ModelShapes) -> None:
-        self._ops, self._shapes, self._generator = ops, shapes, torch.Generator().manual_seed(0)
+        self._ops = ops
+        self._shapes = shapes
+        self._generator = torch.Generator().manual_seed(0)
 
     def run(self, name: str) -> Tensor:
-        trial: Callable[[], Tensor] = getattr(self, f"_{name}")
-        return trial()
+        trials: dict[str, Callable[[], Tensor]] = {
+            "rms_norm": self._rms_norm,
+            "swiglu": self._swiglu,
+            "rotate": self._rotate,
+            "store": self._store,
+            "attend_images": self._attend_images,
+            "attend_prefill": self._attend_prefill,
+            "attend_decode": self._attend_decode,
+        }
+        return trials[name]()
 
     def _rms_norm(self) -> Tensor:
         width = self._shapes.decoder.query * self._shapes.decoder.size
@@ -57,20 +70,18 @@ class _OperatorTrial:
         return self._ops.swiglu(self._random(ROWS, 512))
 
     def _rotate(self) -> Tensor:
-        """As the decoder does it, and as a vision tower does with its float32 angles."""
+        """Both uses: the decoder's, in the activations' type, and a vision tower's, in float32."""
         results = []
         for heads, dtype in ((self._shapes.decoder, self._ops.dtype), (self._shapes.vision, torch.float32)):
             angles = torch.randn(ROWS, heads.size // 2, generator=self._generator)
-            rotary = RotaryEmbedding(
-                *(x.to(dtype).to(self._ops.device) for x in (angles.cos(), angles.sin()))
-            )
-            results.append(
-                self._ops.rotate(self._random(ROWS, heads.query + 1, heads.size)[:, 1:], rotary).flatten(1)
-            )
+            cos = angles.cos().to(dtype).to(self._ops.device)
+            sin = angles.sin().to(dtype).to(self._ops.device)
+            x = self._random(ROWS, heads.query + 1, heads.size)[:, 1:]  # not contiguous, as in the model
+            results.append(self._ops.rotate(x, RotaryEmbedding(cos, sin)).flatten(1))
         return torch.cat(results, dim=1)
 
     def _store(self) -> Tensor:
-        return torch.cat(list(self._filled()))
+        return torch.cat(list(self._filled_cache()))
 
     def _attend_images(self) -> Tensor:
         heads = self._shapes.vision
@@ -80,14 +91,15 @@ class _OperatorTrial:
     def _attend_prefill(self) -> Tensor:
         """The first sequence goes on from what is cached, so its mask must align with the last key."""
         return self._ops.attend_prefill(
-            self._queries(ROWS + SHORT), self._filled(), self._metadata(ROWS, SHORT)
+            self._queries(ROWS + SHORT), self._filled_cache(), self._metadata(ROWS, SHORT)
         )
 
     def _attend_decode(self) -> Tensor:
-        return self._ops.attend_decode(self._queries(4), self._filled(), self._metadata(3, 1))
+        return self._ops.attend_decode(self._queries(4), self._filled_cache(), self._metadata(3, 1))
 
-    def _filled(self) -> LayerCache:
-        heads, metadata = self._shapes.decoder, self._metadata(self._long_context, SHORT)
+    def _filled_cache(self) -> LayerCache:
+        heads = self._shapes.decoder
+        metadata = self._metadata(self._long_context, SHORT)
         cache = self._ops.empty_cache(
             int(metadata.host_tables.max()) + 2, metadata.block_size, heads.key, heads.size
         )
@@ -99,20 +111,22 @@ class _OperatorTrial:
     def _long_context(self) -> int:
         return self._shapes.block_size + ROWS + 3
 
-    def _metadata(self, first: int, second: int) -> AttentionMetadata:
-        """The last rows of two sequences, whose blocks are out of order."""
-        size = self._shapes.block_size
-        few, many = (math.ceil(context / size) for context in (SHORT, self._long_context))
-        long, short = list(range(many, 0, -1)), list(range(many + 1, many + 1 + few))
+    def _metadata(self, long_rows: int, short_rows: int) -> AttentionMetadata:
+        """A step with the last rows of a long and of a short sequence, whose blocks are out of order."""
+        block_size = self._shapes.block_size
+        long_blocks = math.ceil(self._long_context / block_size)
+        short_blocks = math.ceil(SHORT / block_size)
+        long_table = list(range(long_blocks, 0, -1))
+        short_table = list(range(long_blocks + 1, long_blocks + 1 + short_blocks))
         segments = [
-            Segment(slice(0, first), self._long_context, long),
-            Segment(slice(first, first + second), SHORT, short),
+            Segment(slice(0, long_rows), self._long_context, long_table),
+            Segment(slice(long_rows, long_rows + short_rows), SHORT, short_table),
         ]
-        return AttentionMetadata(segments, size, self._ops.device)
+        return AttentionMetadata(segments, block_size, self._ops.device)
 
     def _queries(self, rows: int) -> Tensor:
         return 2 * self._random(rows, self._shapes.decoder.query, self._shapes.decoder.size)
 
     def _random(self, *shape: int) -> Tensor:
-        """Numbers that every float holds exactly."""
+        """Random numbers, rounded to bfloat16 so that every float type gets the same inputs."""
         return self._ops.place(torch.randn(shape, generator=self._generator).bfloat16())

@@ -1,4 +1,7 @@
-"""Bringing logits to the sampler. From a device, a few for each row nearly always do."""
+"""A sampler for each row of logits.
+
+Copying all logits from a device is slow, so a shortlist is copied first, which nearly always decides.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +14,7 @@ from .sampler import Candidate, sample, sample_from_shortlist
 
 SHORTLIST = 16
 
-# One row's choice, given the request, its prompt and its answer so far.
+# Samples one row's token, given the request, its prompt and its answer so far.
 RowSampler = Callable[[Request, list[int], list[int]], Choice]
 
 
@@ -19,12 +22,14 @@ def row_samplers(logits: Tensor) -> list[RowSampler]:
     logprobs = logits.log_softmax(dim=-1)
     if logits.is_cpu:
         return [partial(sample, *row) for row in zip(logits.numpy(), logprobs.numpy(), strict=True)]
-    best, tokens = (x.tolist() for x in logprobs.topk(SHORTLIST))
+    top = logprobs.topk(SHORTLIST)
+    top_logprobs = top.values.tolist()
+    top_tokens = top.indices.tolist()
 
     def sample_row(row: int, request: Request, prompt: list[int], answer: list[int]) -> Choice:
-        choice = sample_from_shortlist(list(map(Candidate, tokens[row], best[row])), request, answer)
-        return choice or sample(
-            logits[row].cpu().numpy(), logprobs[row].cpu().numpy(), request, prompt, answer
-        )
+        shortlist = list(map(Candidate, top_tokens[row], top_logprobs[row]))
+        if choice := sample_from_shortlist(shortlist, request, answer):
+            return choice
+        return sample(logits[row].cpu().numpy(), logprobs[row].cpu().numpy(), request, prompt, answer)
 
     return [partial(sample_row, row) for row in range(len(logits))]

@@ -1,4 +1,4 @@
-"""Choosing one token from one row of logits."""
+"""Sampling one token from one row of logits."""
 
 import math
 from typing import NamedTuple
@@ -22,37 +22,46 @@ class Candidate(NamedTuple):
 def sample(
     logits: Scores, logprobs: Scores, request: Request, prompt: list[int], answer: list[int]
 ) -> Choice:
-    """A function of its arguments alone, so that batches, drafts and second runs cannot change it."""
+    """A pure function, so that batching, speculation and reruns cannot change the token."""
     sampling = request.sampling
     scores = _penalised(logits, sampling, prompt, answer)
     token = int(scores.argmax()) if _is_greedy(sampling) else _draw_token(scores, sampling, len(answer))
-    top_logprobs = _best(logprobs, request.top_logprobs) if request.top_logprobs else ()
-    return Choice(token, float(logprobs[token]), tuple((int(t), float(logprobs[t])) for t in top_logprobs))
+    top_tokens = _best(logprobs, request.top_logprobs) if request.top_logprobs else ()
+    top_logprobs = tuple((int(other), float(logprobs[other])) for other in top_tokens)
+    return Choice(token, float(logprobs[token]), top_logprobs)
 
 
-def sample_from_shortlist(best: list[Candidate], request: Request, answer: list[int]) -> Choice | None:
-    """What `choose` would give, if the likeliest few decide it: penalties can only lower the others."""
-    sampling = request.sampling
-    only_lowers = min(sampling.presence_penalty, sampling.frequency_penalty) >= 0
-    if (
-        not _is_greedy(sampling)
-        or not only_lowers
-        or sampling.repetition_penalty != 1
-        or request.top_logprobs
-    ):
+def sample_from_shortlist(shortlist: list[Candidate], request: Request, answer: list[int]) -> Choice | None:
+    """What `sample` would give, from only the likeliest tokens, best first. None if they do not decide."""
+    if not _can_use_shortlist(request):
         return None
-    size = sampling.no_repeat_ngram_size
-    banned, leader, lead = set(_would_repeat(answer, size) if size else ()), best[0], -math.inf
-    for candidate in best:
-        if lead >= candidate.logprob:
-            return Choice(leader.token, leader.logprob)
+    sampling = request.sampling
+    banned = set(_would_repeat(answer, sampling.no_repeat_ngram_size))
+    best = shortlist[0]
+    best_score = -math.inf
+    for candidate in shortlist:
+        if best_score >= candidate.logprob:  # penalties only lower scores, so no later token can win
+            return Choice(best.token, best.logprob)
+        score = candidate.logprob
         count = answer.count(candidate.token)
-        score = (
-            candidate.logprob - sampling.presence_penalty * bool(count) - sampling.frequency_penalty * count
-        )
-        if score > lead and candidate.token not in banned:
-            leader, lead = candidate, score
+        if count:
+            score -= sampling.presence_penalty
+            score -= sampling.frequency_penalty * count
+        if score > best_score and candidate.token not in banned:
+            best = candidate
+            best_score = score
     return None
+
+
+def _can_use_shortlist(request: Request) -> bool:
+    sampling = request.sampling
+    return (
+        _is_greedy(sampling)
+        and sampling.presence_penalty >= 0
+        and sampling.frequency_penalty >= 0
+        and sampling.repetition_penalty == 1  # it works on logits, and a shortlist has only logprobs
+        and not request.top_logprobs
+    )
 
 
 def _is_greedy(sampling: Sampling) -> bool:
@@ -61,7 +70,8 @@ def _is_greedy(sampling: Sampling) -> bool:
 
 def _penalised(logits: Scores, sampling: Sampling, prompt: list[int], answer: list[int]) -> Scores:
     scores = logits.copy()
-    if (penalty := sampling.repetition_penalty) != 1:
+    penalty = sampling.repetition_penalty
+    if penalty != 1:
         seen = np.unique(prompt + answer)
         scores[seen] = np.where(scores[seen] > 0, scores[seen] / penalty, scores[seen] * penalty)
     if answer and (sampling.presence_penalty or sampling.frequency_penalty):
@@ -73,22 +83,27 @@ def _penalised(logits: Scores, sampling: Sampling, prompt: list[int], answer: li
 
 
 def _would_repeat(answer: list[int], size: int) -> list[int]:
-    """The tokens that would complete a run of `size` tokens that the answer already has."""
-    if size == 1 or len(answer) < size:
-        return answer if size == 1 else []
-    tail, last = answer[1 - size :], answer[-1]
+    """The tokens that would complete an n-gram of `size` tokens that the answer already has."""
+    if size == 0 or len(answer) < size:
+        return []
+    if size == 1:
+        return answer
+    prefix = answer[1 - size :]
+    last = answer[-1]  # compared first, which is much cheaper than slicing
     ends = range(size - 1, len(answer))
-    return [answer[end] for end in ends if answer[end - 1] == last and answer[end + 1 - size : end] == tail]
+    return [answer[end] for end in ends if answer[end - 1] == last and answer[end + 1 - size : end] == prefix]
 
 
 def _draw_token(scores: Scores, sampling: Sampling, position: int) -> int:
+    """Top-k and nucleus (top-p) sampling. The random number depends only on the seed and the position."""
     candidates = _best(scores, sampling.top_k or len(scores))
     kept = scores[candidates].astype(np.float64)
     if not np.isfinite(kept[0]):  # everything is banned
         return int(candidates[0])
     cumulative = np.exp((kept - kept[0]) / sampling.temperature).cumsum()
     nucleus = cumulative[: np.searchsorted(cumulative, sampling.top_p * cumulative[-1]) + 1]
-    uniform = np.random.default_rng([(sampling.seed or 0) % 2**64, position]).random()
+    seed = (sampling.seed or 0) % 2**64
+    uniform = np.random.default_rng([seed, position]).random()
     return int(candidates[np.searchsorted(nucleus, uniform * nucleus[-1])])
 
 

@@ -12,13 +12,13 @@ from ..hardware.backends import installed
 from ..known_text import LINE, line_request
 from ..loading.checkpoint import Checkpoint
 from ..messages import Answer
-from ..runtime.ipc import Submit
+from ..runtime.ipc import Finished, Submit
 from ..runtime.user_cache import user_cache
 from .core import EngineCore
 
 
 def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
-    """Raises `EngineError`. A pass is remembered in the user's cache folder."""
+    """Raises `EngineError` if the model misreads the line. A pass is recorded in the user's cache."""
     record = user_cache() / "self-checks" / _fingerprint(checkpoint, numerics)
     if record.exists():
         return
@@ -36,9 +36,12 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
 
 def _read_line(core: EngineCore, model_type: str) -> str:
     core.add(Submit(-1, line_request(model_type)))
-    while not (outputs := core.step()):
-        pass
-    outcome = outputs[0][-1]
+    outputs = core.step()
+    while not outputs:
+        outputs = core.step()
+    (finished,) = outputs
+    assert isinstance(finished, Finished)  # the request does not stream
+    outcome = finished.outcome
     return outcome.text if isinstance(outcome, Answer) else str(outcome)
 
 
@@ -47,6 +50,7 @@ def _without_whitespace(text: str) -> str:
 
 
 def _fingerprint(checkpoint: Checkpoint, numerics: str) -> str:
+    """Changes whenever the model's files, the software, the machine or the number format do."""
     files = {stored.file for stored in checkpoint.tensors.values()} | set(checkpoint.folder.glob("*.json"))
     files |= {update.up.file for update in checkpoint.updates.values()}
     facts = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(files)]

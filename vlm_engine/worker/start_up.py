@@ -1,6 +1,7 @@
-"""From a checkpoint to a core that has proved itself on its device."""
+"""A worker's start-up: load the model, check its operators, size the KV cache, capture graphs."""
 
 import contextlib
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,16 +20,17 @@ from .self_check import check_once
 
 GRAPHS = "graph capture"
 DEFAULT_MEMORY_SHARE = 0.9
-HEADROOM = 0.08  # of the device's memory: for graphs, logits and images that wait for their answers
+HEADROOM = 0.08  # of the memory that may be used: kept for graphs, logits and cached image embeddings
 TRIAL_PAGES = 4
 
-# Told what is about to be tried, and then None, so that a crash can be blamed on it.
+# Called with a feature before it is checked and with None afterwards, so that a crash can be blamed on it.
 Announce = Callable[[str | None], None]
 
 
 @torch.inference_mode()
 def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[EngineCore, Ready]:
-    checkpoint, settings = start.checkpoint, start.settings
+    checkpoint = start.checkpoint
+    settings = start.settings
     numerics = platform.numerics(settings.dtype, start.disabled)
     model = load_model(checkpoint, numerics)
     for name in numerics.decoder.fused:
@@ -43,9 +45,8 @@ def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[En
     )
     if platform.capture and not is_eager:
         announce(GRAPHS)
-        core.runner.capture(
-            graph_shapes(settings.max_num_seqs, checkpoint.context, settings.block_size), platform.capture
-        )
+        shapes = graph_shapes(settings.max_num_seqs, checkpoint.context, settings.block_size)
+        core.runner.capture(shapes, platform.capture)
         announce(None)
     if settings.self_check:
         check_once(core, checkpoint, f"{numerics.description} on {platform.name}")
@@ -62,10 +63,11 @@ def _shapes(model: Model, block_size: int) -> ModelShapes:
 
 
 def _blocks_that_fit(model: Model, start: Start, platform: Platform) -> int:
-    """Measured after a full step, while the allocator still holds what that took."""
-    checkpoint, settings = start.checkpoint, start.settings
-    least = -(-checkpoint.context // settings.block_size)
-    trial = EngineCore(model, replace(checkpoint, num_blocks=least), settings)
+    """Size the KV cache from the memory left after a full trial step, which the allocator still holds."""
+    checkpoint = start.checkpoint
+    settings = start.settings
+    context_blocks = math.ceil(checkpoint.context / settings.block_size)
+    trial = EngineCore(model, replace(checkpoint, num_blocks=context_blocks), settings)
     for number in range(TRIAL_PAGES):
         with contextlib.suppress(RequestError):  # the context may be too short for a page
             trial.add(Submit(number, replace(page_request(checkpoint.model_type), max_tokens=1)))
@@ -74,15 +76,17 @@ def _blocks_that_fit(model: Model, start: Start, platform: Platform) -> int:
     memory = platform.memory()
     assert memory
     spare = spare_bytes(memory, settings.gpu_memory_utilization or DEFAULT_MEMORY_SHARE)
-    # The trial's own cache is handed back.
-    blocks = least + spare // (model.decoder.cache_bytes_per_token * settings.block_size)
-    if blocks < least:
+    block_bytes = model.decoder.cache_bytes_per_token * settings.block_size
+    blocks = context_blocks + spare // block_bytes  # the trial's own cache is freed
+    if blocks < context_blocks:
         raise EngineError(
             f"{platform.name} lacks {-spare / 2**30:.1f} GiB for this model; raise --gpu-memory-utilization, "
             "or lower --max-num-batched-image-tokens or --max-model-len"
         )
-    return min(blocks, least * settings.max_num_seqs)
+    return min(blocks, context_blocks * settings.max_num_seqs)
 
 
 def spare_bytes(memory: Memory, share: float) -> int:
-    return int(min(memory.free, share * memory.total - memory.held) - HEADROOM * share * memory.total)
+    """How much more this process may allocate, given `share` of the device. Negative if it is over."""
+    available = min(memory.free, share * memory.total - memory.held)
+    return int(available - HEADROOM * share * memory.total)

@@ -74,7 +74,8 @@ def test_replicas_share_the_cores_and_the_work_and_give_the_same_answers(tiny_mo
 
 def test_a_stalled_worker_is_replaced_and_a_stream_goes_on_without_repeats(tiny_model, model):
     with running(tiny_model, watchdog_seconds=6) as engine:
-        (worker,), streamed = engine.workers(), []
+        (worker,) = engine.workers()
+        streamed = []
 
         def stall_once(tokens):
             if not streamed:
@@ -130,7 +131,8 @@ def test_dropping_a_request_frees_its_blocks_before_the_next_step(model):
 
 
 def test_running_out_of_memory_shrinks_the_step_and_fails_only_what_cannot_fit(model, texts, monkeypatch):
-    logits, encode = model.model.decoder.logits, model.model.encode_images
+    logits = model.model.decoder.logits
+    encode = model.model.encode_images
     white = Request.about(Picture(Image.new("RGB", (9, 9), "white")), "Too large.")
 
     def scarce(function, is_too_much):
@@ -154,11 +156,14 @@ def test_running_out_of_memory_shrinks_the_step_and_fails_only_what_cannot_fit(m
 
 @needs_two_cores
 def test_soak_every_request_is_answered_once_and_no_block_leaks(tiny_model, texts):
-    rng, start_finished, work = random.Random(0), Counter(), []
+    rng = random.Random(0)
+    start_finished = Counter()
+    work = []
     bad = [Request.about(Picture(Image.new("RGB", (0, 3))), "Read this."), replace(REQUESTS[0], max_tokens=0)]
     with running(tiny_model, data_parallel_size=2, max_model_len=256, block_size=8, num_blocks=48) as engine:
         for number in range(2000):
-            index, roll = rng.randrange(len(REQUESTS)), rng.random()
+            index = rng.randrange(len(REQUESTS))
+            roll = rng.random()
             request = (
                 rng.choice(bad)
                 if roll < 0.05
@@ -191,7 +196,8 @@ def test_soak_every_request_is_answered_once_and_no_block_leaks(tiny_model, text
 def test_of_the_requests_that_wait_the_lowest_priority_goes_first(tiny_model):
     with running(tiny_model, max_num_seqs=1) as engine:
         engine.workers()[0].suspend()
-        ended, futures = [], [engine.submit(replace(REQUESTS[0], priority=n)) for n in (9, 5, 1, 3)]
+        ended = []
+        futures = [engine.submit(replace(REQUESTS[0], priority=n)) for n in (9, 5, 1, 3)]
         for index, future in enumerate(futures):
             future.add_done_callback(lambda _, index=index: ended.append(index))
         engine.workers()[0].resume()

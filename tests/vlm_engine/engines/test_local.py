@@ -46,7 +46,8 @@ def test_transparency_is_white(engine):
 
 
 def test_a_callback_that_raises_fails_only_its_own_request(engine):
-    failing, other = engine.submit(GOOD, lambda tokens: 1 / 0), engine.submit(GOOD)
+    failing = engine.submit(GOOD, lambda tokens: 1 / 0)
+    other = engine.submit(GOOD)
     assert isinstance(failing.exception(PATIENCE), ZeroDivisionError)
     assert other.result(PATIENCE).tokens
 

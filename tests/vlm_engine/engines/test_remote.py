@@ -19,7 +19,8 @@ def quick_retries(monkeypatch):
 
 
 def vllm(name, statuses=()):
-    app, statuses = fastapi.FastAPI(), list(statuses)
+    app = fastapi.FastAPI()
+    statuses = list(statuses)
     app.state.bodies = []
 
     @app.get("/v1/models")

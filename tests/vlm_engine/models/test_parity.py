@@ -62,7 +62,8 @@ def test_chunked_through_the_middle_of_images(model, expected, budget):
 
 
 def test_preempted_without_encoding_an_image_twice(model, expected, monkeypatch):
-    encoded, encode = [], model.model.encode_images
+    encoded = []
+    encode = model.model.encode_images
     monkeypatch.setattr(model.model, "encode_images", lambda pixels: encoded.extend(pixels) or encode(pixels))
     answers, core = model.run(REQUESTS, num_blocks=model.tight_cache(REQUESTS), max_num_batched_tokens=40)
     assert_same(answers, expected)

@@ -27,7 +27,8 @@ def test_compiled_code_is_cached_in_the_folder_that_was_set(tmp_path, monkeypatc
 
 
 def test_reference_counting_can_be_turned_off():
-    with pytest.raises(Exception, match="NRT required but not enabled"):
+    assert len(numba.njit(allocate)()) == 1
+    with pytest.raises(numba.TypingError, match="empty"):
         numba.njit(**numba_internals.NO_REFERENCE_COUNTING)(allocate)()
 
 

@@ -17,7 +17,9 @@ from pagelift.vlm_engine.ops.kv_cache import AttentionMetadata, RotaryEmbedding,
 from pagelift.vlm_engine.ops.layers import LayerWeights
 from pagelift.vlm_engine.ops.plain import Operators
 
-PLAIN, FUSED, INT8 = Operators(torch.float32), Float32Operators(), Int8Operators()
+PLAIN = Operators(torch.float32)
+FUSED = Float32Operators()
+INT8 = Int8Operators()
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +28,8 @@ def seeded():
 
 
 def test_norm_and_activation_hold_over_a_wide_range():
-    x, weight = torch.randn(5, 74) * torch.tensor([[0], [1e-3], [1], [30], [3000]]), torch.randn(74)
+    x = torch.randn(5, 74) * torch.tensor([[0], [1e-3], [1], [30], [3000]])
+    weight = torch.randn(74)
     torch.testing.assert_close(FUSED.rms_norm(x, weight, 1e-5), PLAIN.rms_norm(x, weight, 1e-5))
     torch.testing.assert_close(FUSED.swiglu(x), PLAIN.swiglu(x), rtol=2e-5, atol=1e-2)
     torch.testing.assert_close(FUSED.swiglu(x[:3]), PLAIN.swiglu(x[:3]), rtol=2e-5, atol=1e-6)
@@ -54,9 +57,12 @@ def test_attention_reads_scattered_blocks_and_ignores_unwritten_slots(block_size
 
 @pytest.mark.parametrize("rows", [1, 7, 100])
 def test_int8_is_close_for_each_token_whatever_its_neighbours(rows):
-    weight, bias, x = torch.randn(50, 96), torch.randn(50), torch.randn(rows, 96)
+    weight = torch.randn(50, 96)
+    bias = torch.randn(50)
+    x = torch.randn(rows, 96)
     x[0] *= 1000
-    got, wanted = INT8.linear(weight, bias)(x), PLAIN.linear(weight, bias)(x)
+    got = INT8.linear(weight, bias)(x)
+    wanted = PLAIN.linear(weight, bias)(x)
     assert ((got - wanted).norm(dim=1) / wanted.norm(dim=1)).max() < 0.015
 
 
@@ -66,7 +72,8 @@ def distance(got, wanted):
 
 @pytest.mark.parametrize("size", [16, 64, 80])
 def test_attention_in_int16_keeps_each_patch_to_its_own_image(size):
-    lengths, qkv = [1101, 7], torch.randn(3, 1108, 3, size)
+    lengths = [1101, 7]
+    qkv = torch.randn(3, 1108, 3, size)
     assert distance(INT8.attend_images(*qkv, lengths), PLAIN.attend_images(*qkv, lengths)) < 0.01
 
 
@@ -85,17 +92,21 @@ def layer_weights(norms, width, head_size, qkv, up, inner):
 
 @pytest.mark.parametrize(("width", "inner"), [(128, 256), (48, 100)])
 def test_a_fused_vision_layer_withstands_a_huge_channel(width, inner):
-    weights, x = layer_weights(4, width, 16, 3 * width, inner, inner), torch.randn(2, 75, width)
+    weights = layer_weights(4, width, 16, 3 * width, inner, inner)
+    x = torch.randn(2, 75, width)
     x[..., 5] *= 40
     got, wanted = ((ops.vision_layer(weights)(x.clone()) - x).flatten(0, 1) for ops in (INT8, PLAIN))
     assert distance(got, wanted) < 0.04
 
 
 def test_a_fused_decoder_layer_gives_a_token_the_same_alone_as_in_a_prompt():
-    weights, x, angles = layer_weights(2, 96, 24, 192, 200, 100), torch.randn(70, 96), torch.randn(70, 12)
+    weights = layer_weights(2, 96, 24, 192, 200, 100)
+    x = torch.randn(70, 96)
+    angles = torch.randn(70, 12)
 
     def run(ops, *ends):
-        layer, cache = ops.decoder_layer(weights), ops.empty_cache(3, 32, 2, 24)
+        layer = ops.decoder_layer(weights)
+        cache = ops.empty_cache(3, 32, 2, 24)
         for start, end in pairwise((0, *ends)):
             rotary = RotaryEmbedding(angles[start:end].cos(), angles[start:end].sin())
             metadata = AttentionMetadata([Segment(slice(0, end - start), end, [2, 0, 1])], 32)
@@ -116,7 +127,8 @@ def test_products_are_right_with_fewer_instructions(features):
 
 
 def test_plain_attention_in_bounded_chunks_is_the_same(monkeypatch):
-    qkv, metadata = torch.randn(3, 30, 4, 16), AttentionMetadata([Segment(slice(0, 30), 30, [1, 0])], 16)
+    qkv = torch.randn(3, 30, 4, 16)
+    metadata = AttentionMetadata([Segment(slice(0, 30), 30, [1, 0])], 16)
     cache = PLAIN.empty_cache(2, 16, 4, 16)
     PLAIN.store(qkv[1], qkv[2], cache, metadata)
     whole = PLAIN.attend(qkv[0], cache, metadata), PLAIN.attend_images(*qkv, [23, 7])

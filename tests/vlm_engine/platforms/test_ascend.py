@@ -76,7 +76,8 @@ def test_two_replicas_each_on_its_own_chip_give_transformers_tokens(
 
 
 def test_an_a3_decodes_from_the_paged_cache_in_16_bits(simulate, tiny_model):
-    events, oracle = simulate("Ascend910_9391"), Oracle(tiny_model)
+    events = simulate("Ascend910_9391")
+    oracle = Oracle(tiny_model)
     with LocalEngine(tiny_settings(tiny_model, dtype="float16")) as engine:
         assert assert_near(answers(engine), [oracle.greedy(request) for request in REQUESTS], 0.1) > 0.7
     assert (engine.left_out, PAGED in events()[-1]) == ([], True)
@@ -91,7 +92,8 @@ def test_a_310p_takes_float16_and_plain_operators_by_itself(simulate, tiny_qwen,
 
 
 def test_an_operator_that_is_wrong_or_crashes_is_left_out_of_a_fresh_worker(simulate, tiny_qwen, expected):
-    events, warnings = simulate(wrong="npu_swiglu", crash=PAGED), []
+    events = simulate(wrong="npu_swiglu", crash=PAGED)
+    warnings = []
     handler = logger.add(warnings.append)
     with LocalEngine(tiny_settings(tiny_qwen, dtype="auto")) as engine:
         assert_near(answers(engine), expected, 1.0)

@@ -67,7 +67,8 @@ def model(each_tiny_model):
 
 
 def test_padded_steps_in_fixed_buffers_give_transformers_tokens(model, each_tiny_model):
-    replays, core = [], model.core(num_blocks=model.tight_cache(REQUESTS) * 2, max_num_batched_tokens=40)
+    replays = []
+    core = model.core(num_blocks=model.tight_cache(REQUESTS) * 2, max_num_batched_tokens=40)
 
     def capture(forward):
         out = forward()
@@ -144,7 +145,8 @@ def test_float16_before_ampere(card):
 
 
 def test_one_sequences_overflow_does_not_reach_another():
-    ops, rows = CudaOperators(torch.float32), torch.ones(2, 1, 8)
+    ops = CudaOperators(torch.float32)
+    rows = torch.ones(2, 1, 8)
     cache = ops.empty_cache(3, 1, 1, 8)
     metadata = AttentionMetadata([Segment(slice(0, 1), 2, [2, 0]), Segment(slice(1, 2), 1, [1])], 1)
     overflowed = rows * torch.tensor([torch.nan, 1])[:, None, None]

@@ -24,7 +24,8 @@ def greedy(prompt, max_tokens):
 
 @st.composite
 def sequences(draw, sequence_id):
-    prompt, images = [1 + sequence_id], []
+    prompt = [1 + sequence_id]
+    images = []
     for length in draw(st.lists(st.integers(1, 12), max_size=4)):
         images.append(ImageSpan(len(prompt), length))
         prompt += [5] * length + draw(st.lists(st.integers(1, 22), max_size=3))
@@ -38,7 +39,8 @@ def sequences(draw, sequence_id):
 @st.composite
 def workloads(draw):
     work = [draw(sequences(sequence_id)) for sequence_id in range(draw(st.integers(1, 8)))]
-    block_size, longest = draw(st.integers(1, 9)), max(len(s) + s.max_tokens for s in work)
+    block_size = draw(st.integers(1, 9))
+    longest = max(len(s) + s.max_tokens for s in work)
     settings = EngineSettings(
         block_size=block_size,
         num_blocks=-(-longest // block_size) + draw(st.integers(0, 10)),
@@ -53,7 +55,9 @@ class PagedModel:
     """Reads its context back from the blocks, so a shared or stale block changes the answer."""
 
     def __init__(self, block_size):
-        self.block_size, self.slots, self.encoded = block_size, {}, set()
+        self.block_size = block_size
+        self.slots = {}
+        self.encoded = set()
 
     def run(self, chunk):
         sequence = chunk.sequence

@@ -14,7 +14,8 @@ def after(tokens, draft=()):
 
 @pytest.mark.parametrize("period", [1, 7, 200])
 def test_a_loop_is_flagged_and_cut_back_to_one_turn(period):
-    opening, turn = [1000, 1001, 1002], list(range(period))
+    opening = [1000, 1001, 1002]
+    turn = list(range(period))
     sequence = after(opening + turn * 1000)
     assert sequence.finish_reason == "loop"
     assert sequence.answer == opening + turn

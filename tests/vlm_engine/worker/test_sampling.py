@@ -75,6 +75,7 @@ def test_a_stop_string_is_cut_off_and_never_streamed(model):
 def test_a_shortlist_decides_as_all_the_logits_do_or_not_at_all(seed, answer, penalty, ngram):
     logits = np.random.default_rng(seed).normal(0, 2, 40).astype(np.float32)
     sampling = Sampling(presence_penalty=penalty, frequency_penalty=penalty / 9, no_repeat_ngram_size=ngram)
-    request, best = Request((), sampling=sampling), [Candidate(t, logits[t]) for t in np.argsort(-logits)[:4]]
+    request = Request((), sampling=sampling)
+    best = [Candidate(t, logits[t]) for t in np.argsort(-logits)[:4]]
     choice = sample_from_shortlist(best, request, answer)
     assert choice == sample(logits, logits, request, [], answer) or (choice is None and answer)

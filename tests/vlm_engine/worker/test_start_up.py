@@ -78,7 +78,8 @@ def test_variables_set_what_arguments_do_not(monkeypatch):
 
 
 def test_a_self_check_is_remembered_for_each_number_format(tiny_model, tmp_path, monkeypatch):
-    checkpoint, readings = open_checkpoint(tiny_settings(tiny_model)), []
+    checkpoint = open_checkpoint(tiny_settings(tiny_model))
+    readings = []
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(self_check, "_read_line", lambda core, _: readings.append(core) or self_check.LINE)
     for numerics in ("int8", "int8", "float32"):

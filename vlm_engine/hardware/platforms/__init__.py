@@ -1,16 +1,47 @@
-"""What differs between devices."""
+"""One `Platform` class for each kind of device.
 
-import importlib
+Each is imported only when asked for, since it needs torch and its vendor's libraries, which may be missing.
+"""
+
+from collections.abc import Callable
 from typing import TYPE_CHECKING
-
-from ..backends import BACKENDS
 
 if TYPE_CHECKING:
     from .interface import Platform
 
 
+def _cpu() -> "type[Platform]":
+    from .cpu import Cpu
+
+    return Cpu
+
+
+def _cuda() -> "type[Platform]":
+    from .cuda import Cuda
+
+    return Cuda
+
+
+def _mps() -> "type[Platform]":
+    from .mps import Mps
+
+    return Mps
+
+
+def _ascend() -> "type[Platform]":
+    from .ascend import Ascend
+
+    return Ascend
+
+
+# By `AcceleratorBackend.kind`.
+PLATFORMS: dict[str, Callable[[], "type[Platform]"]] = {
+    "cpu": _cpu,
+    "cuda": _cuda,
+    "mps": _mps,
+    "npu": _ascend,
+}
+
+
 def platform_for(kind: str) -> "type[Platform]":
-    """Imported on demand: each needs its vendor's libraries, and may fail for want of them."""
-    module, _, name = next(backend.platform for backend in BACKENDS if backend.kind == kind).partition(".")
-    platform: type[Platform] = getattr(importlib.import_module(f".{module}", __package__), name)
-    return platform
+    return PLATFORMS[kind]()

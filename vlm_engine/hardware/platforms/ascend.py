@@ -21,9 +21,10 @@ class Ascend(Platform):
     """It captures no graphs: sequence lengths live on the host, and a graph would freeze them."""
 
     def __init__(self, index: int = 0) -> None:
-        torch_npu.npu.set_device(index)  # first of all, or a 310P claims device 0
+        torch_npu.npu.set_device(index)  # before any other call, or a 310P claims device 0
         torch_npu.npu.set_compile_mode(jit_compile=False)  # it would compile for each new shape
-        self.device, self.name = torch.device("npu", index), str(torch_npu.npu.get_device_name(index))
+        self.device = torch.device("npu", index)
+        self.name = str(torch_npu.npu.get_device_name(index))
         self._is_310p = "310P" in self.name
         if not self._is_310p and not _A2_OR_A3.search(self.name):
             what = (

@@ -15,9 +15,13 @@ from .interface import Platform
 
 class Cpu(Platform):
     def __init__(self, index: int = 0) -> None:
-        self.device, self.name = HOST, f"{platform.machine()}, {torch.backends.cpu.get_cpu_capability()}"
+        self.device = HOST
+        self.name = f"{platform.machine()}, {torch.backends.cpu.get_cpu_capability()}"
 
     def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
-        if chosen := FLOATS.get(dtype):
-            return Numerics.uniform(Float32Operators() if chosen is torch.float32 else Operators(chosen))
-        return Numerics(Int8Operators(), Int8Operators(), "int8")
+        chosen = FLOATS.get(dtype)
+        if chosen is None:
+            return Numerics(Int8Operators(), Int8Operators(), "int8")
+        if chosen is torch.float32:
+            return Numerics.uniform(Float32Operators())
+        return Numerics.uniform(Operators(chosen))

@@ -1,4 +1,4 @@
-"""NVIDIA's GPUs, and the cards that pose as them in PyTorch: PPU, MACA and DCU."""
+"""NVIDIA's GPUs, and the other cards that PyTorch drives as `cuda`: PPU, MACA and DCU."""
 
 import re
 
@@ -18,7 +18,8 @@ WARM_UP_RUNS = 2
 class Cuda(Platform):
     def __init__(self, index: int = 0) -> None:
         torch.cuda.set_device(index)
-        self.device, self.name = torch.device("cuda", index), torch.cuda.get_device_name(index)
+        self.device = torch.device("cuda", index)
+        self.name = torch.cuda.get_device_name(index)
         self._capability = torch.cuda.get_device_capability(index)
         torch.backends.cuda.enable_cudnn_sdp(False)  # it would build a plan for every new shape
         self._pool = torch.cuda.graph_pool_handle()  # graphs never run together, so they share their memory
@@ -28,13 +29,13 @@ class Cuda(Platform):
     def count() -> int:
         if not torch.backends.cuda.is_built():
             raise EngineError(f"torch {torch.__version__} is a CPU build; install the build for your GPU")
-        torch.cuda.init()  # raises the driver's own complaint, where counting would only say zero
+        torch.cuda.init()  # raises the driver's own error, where `device_count` would only return zero
         return torch.cuda.device_count()
 
     def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
-        is_modern = self._capability >= AMPERE
-        chosen = float_for(dtype, self.name, has_bfloat16=is_modern)
-        ops = FlashOperators if is_modern and chosen is not torch.float32 else CudaOperators
+        is_ampere_or_later = self._capability >= AMPERE
+        chosen = float_for(dtype, self.name, has_bfloat16=is_ampere_or_later)
+        ops = FlashOperators if is_ampere_or_later and chosen is not torch.float32 else CudaOperators
         return Numerics.uniform(ops(chosen, self.device, disabled))
 
     def memory(self) -> Memory:
@@ -71,15 +72,19 @@ class Cuda(Platform):
 
 
 def has_kernels_for(capability: tuple[int, int], built: list[str]) -> bool:
-    """A binary runs on later minors of its major, and PTX on anything later. An `a` build is for one chip."""
+    """Whether a torch built for these architectures runs on a card of that compute capability."""
+    return any(_runs_on(arch, capability) for arch in built)
 
-    def runs(arch: str) -> bool:
-        own = _capability_of(arch)
-        is_compatible = arch.startswith("compute") or own[0] == capability[0]
-        return own == capability if arch.endswith("a") else own <= capability and is_compatible
 
-    return any(map(runs, built))
+def _runs_on(arch: str, capability: tuple[int, int]) -> bool:
+    target = _capability_of(arch)
+    if arch.endswith("a"):  # built for exactly one chip
+        return target == capability
+    if arch.startswith("compute"):  # PTX runs on any later card
+        return target <= capability
+    return target[0] == capability[0] and target <= capability  # a binary, only within its major version
 
 
 def _capability_of(arch: str) -> tuple[int, int]:
+    """(8, 6) for `sm_86`."""
     return divmod(int(re.sub(r"\D", "", arch) or 0), 10)

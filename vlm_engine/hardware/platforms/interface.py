@@ -12,12 +12,12 @@ from ...runtime.ipc import Memory
 from ...settings import DType
 
 Forward = Callable[[], Tensor]
-# Records a function's kernels. What it gives runs them again, on the same buffers.
+# Captures a function's kernels as a graph, and returns a function that replays them on the same buffers.
 Capture = Callable[[Forward], Forward]
 
 
 class Platform(ABC):
-    """Making one initialises its device, so only a worker may."""
+    """Constructing one initialises its device, so only worker processes do."""
 
     device: torch.device
     name: str
@@ -28,24 +28,24 @@ class Platform(ABC):
 
     @staticmethod
     def count() -> int:
-        """Raises `EngineError` if there is none and the reason is known."""
+        """The number of visible devices. Raises `EngineError` if there is none, for a known reason."""
         return 1
 
     @abstractmethod
     def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
-        """Raises `EngineError` for a dtype that the device lacks."""
+        """The operators for `dtype`, less the `disabled` fused ones. Raises `EngineError` if it has none."""
 
     def memory(self) -> Memory | None:
-        """None if it is the host's."""
+        """The device's memory, or None if it uses the host's."""
         return None
 
     def explain(self, error: Exception) -> Exception:
-        """Why the first kernel failed, if the platform can tell."""
+        """A clearer error for a first kernel that failed, or the same one if the cause is unknown."""
         return error
 
 
 def float_for(dtype: DType, name: str, has_bfloat16: bool) -> torch.dtype:
-    """On an accelerator."""
+    """The float type that an accelerator uses for `--dtype`."""
     if dtype == "int8":
         raise EngineError("int8 runs on the CPU only; leave --dtype out")
     if dtype == "bfloat16" and not has_bfloat16:

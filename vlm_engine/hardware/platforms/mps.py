@@ -11,7 +11,8 @@ from .interface import Platform, float_for
 
 class Mps(Platform):
     def __init__(self, index: int = 0) -> None:
-        self.device, self.name = torch.device("mps"), "Apple GPU"
+        self.device = torch.device("mps")
+        self.name = "Apple GPU"
 
     @staticmethod
     def count() -> int:

@@ -12,27 +12,29 @@ if TYPE_CHECKING:  # importing torch is one of the things that may fail
     from .interface import Platform
 
 MIN_FREE_BYTES = 2 * 2**30
-SIDE = 16
+MATRIX_SIDE = 16
 
 
 def serve(channel: Channel) -> None:
     request: ProbeRequest = channel.receive()
     try:
         platform = platform_for(request.kind)
-        if not (count := platform.count()):
+        count = platform.count()
+        if not count:
             raise EngineError("no device is visible")
-        if absent := [index for index in request.indices if index >= count]:
-            raise EngineError(f"there is no device {absent[0]}; --devices takes 0 to {count - 1} here")
+        for index in request.indices:
+            if index >= count:
+                raise EngineError(f"there is no device {index}; --devices takes 0 to {count - 1} here")
         indices = (request.indices or range(count))[: request.max_devices]
         channel.send(ProbeResult([_report(platform, index, request.dtype) for index in indices]))
     except Exception as error:  # each vendor's libraries raise their own kinds
         channel.send(ProbeResult(fault=_one_line(error)))
 
 
-def _report(kind: "type[Platform]", index: int, dtype: DType) -> DeviceReport:
+def _report(platform_class: "type[Platform]", index: int, dtype: DType) -> DeviceReport:
     report = DeviceReport(index)
     try:
-        platform = kind(index)
+        platform = platform_class(index)
         report = report._replace(name=platform.name)
         report = report._replace(numerics=_run_kernels(platform, dtype), memory=platform.memory())
         if report.memory and report.memory.free < MIN_FREE_BYTES:
@@ -43,21 +45,22 @@ def _report(kind: "type[Platform]", index: int, dtype: DType) -> DeviceReport:
 
 
 def _run_kernels(platform: "Platform", dtype: DType) -> str:
+    """Check a tiny matrix product on the device, and return the name of the number format used."""
     import torch
 
     numerics = platform.numerics(dtype)
     try:
-        ones = numerics.vision.place(torch.ones(SIDE, SIDE))
+        ones = numerics.vision.place(torch.ones(MATRIX_SIDE, MATRIX_SIDE))
         total = float(((ones + ones) @ ones).cpu().float().sum())
     except Exception as error:
         raise platform.explain(error) from None
-    if total != 2 * SIDE**3:
+    if total != 2 * MATRIX_SIDE**3:
         raise EngineError(f"a tiny product in {numerics.description} came out wrong")
     return numerics.description
 
 
 def _one_line(error: BaseException) -> str:
-    """One line. The cause of a failed import says more than the import does."""
+    """The error's first line, with its cause, which for a failed import says more than the error does."""
     if isinstance(error, EngineError):
         return str(error)
     line = str(error).strip().partition("\n")[0].replace("; ", ", ").rstrip(".")

@@ -65,7 +65,8 @@ class Rules(TorchFunctionMode):
         kwargs = kwargs or {}
         leaves = tree_leaves((args, kwargs))
         tensors = [leaf for leaf in leaves if isinstance(leaf, torch.Tensor)]
-        is_there, goes_there = any(isinstance(t, NpuTensor) for t in tensors), any(map(_is_npu, leaves))
+        is_there = any(isinstance(t, NpuTensor) for t in tensors)
+        goes_there = any(map(_is_npu, leaves))
         if (not is_there and not goes_there) or func is torch.device:
             return func(*args, **kwargs)
         if is_there:

@@ -57,10 +57,12 @@ def npu_rotary_mul(x, r1, r2, rotary_mode="half"):
 @operator
 def npu_scatter_pa_kv_cache(key, value, key_cache, value_cache, slot_mapping, *, cache_mode="PA_NZ"):
     assert cache_mode == "Norm" and key_cache.ndim == 4 and key.shape[1:] == key_cache.shape[2:]
-    slots, block_size = slot_mapping.tolist(), key_cache.shape[1]
+    slots = slot_mapping.tolist()
+    block_size = key_cache.shape[1]
     assert len(set(slots)) == len(slots) == len(key) and min(slots) >= 0
     for row, slot in enumerate(slots):
-        key_cache[divmod(slot, block_size)], value_cache[divmod(slot, block_size)] = key[row], value[row]
+        key_cache[divmod(slot, block_size)] = key[row]
+        value_cache[divmod(slot, block_size)] = value[row]
 
 
 def _attention(query, key, value, scale, excluded=None):
@@ -98,7 +100,8 @@ def npu_fused_infer_attention_score(
     assert input_layout == "BSH" and query.shape[1] == 1 and query.dtype in HALVES
     assert key.ndim == 3 and key.shape[1] == block_size and block_size in (128, 256, 384, 512)
     assert block_table.dtype is torch.int32 and type(actual_seq_lengths_kv) is list
-    size, rows = query.shape[2] // num_heads, []
+    size = query.shape[2] // num_heads
+    rows = []
     for own, table, length in zip(query, block_table, actual_seq_lengths_kv, strict=True):
         assert length <= len(table) * block_size
         keys, values = (x[table].view(-1, num_key_value_heads, size)[:length] for x in (key, value))

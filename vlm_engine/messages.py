@@ -26,6 +26,8 @@ class Picture:
 
 @dataclass(frozen=True)
 class Message:
+    """One turn of a conversation."""
+
     role: str
     parts: tuple[str | Picture, ...]
 

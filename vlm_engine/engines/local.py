@@ -75,7 +75,10 @@ class LocalEngine:
         self.numerics = self._replicas[0].numerics
         self.devices = list(dict.fromkeys(placement.name for placement in placements))
         # Fused operators, or graphs, that failed their check on some device.
-        self.left_out = sorted({feature for replica in self._replicas for feature in replica.disabled})
+        left_out: set[str] = set()
+        for replica in self._replicas:
+            left_out |= replica.disabled
+        self.left_out = sorted(left_out)
 
     def submit(self, request: Request, on_tokens: OnTokens | None = None) -> Future[Answer]:
         """Queue a request. Cancelling the future frees its blocks. `on_tokens` gets no token twice."""
@@ -98,7 +101,7 @@ class LocalEngine:
 
     @property
     def description(self) -> str:
-        return f"{self.name} in {self.numerics} on {', '.join(self.devices)}"
+        return f"{self.model_name} in {self.numerics} on {', '.join(self.devices)}"
 
     @property
     def is_ready(self) -> bool:
@@ -182,6 +185,7 @@ class LocalEngine:
         return min(candidates, key=lambda replica: len(replica.assigned), default=None)
 
     def _forget(self, job: _Job, and_dispatch: bool = True) -> None:
+        """Remove a request, wherever it is, and tell its worker to stop on it."""
         with self._lock:
             if not self._jobs.pop(job.id, None):
                 return

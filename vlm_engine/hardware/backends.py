@@ -149,7 +149,7 @@ KINDS = sorted({backend.kind for backend in BACKENDS})
 def find_backend(kind: str | None = None) -> AcceleratorBackend:
     """The first backend that is present, of that kind if one is given.
 
-    If none of that kind is present, the usual one is returned, so that probing it can explain what is missing.
+    If none of that kind is present, the usual one is returned, so that probing can say what is missing.
     """
     if kind is None:
         return next(backend for backend in BACKENDS if backend.is_present() and not backend.is_hidden)
@@ -158,7 +158,7 @@ def find_backend(kind: str | None = None) -> AcceleratorBackend:
 
 
 def version_fault(backend: AcceleratorBackend) -> str | None:
-    """A message if torch_npu is for another torch. Its import would just fail on an undefined symbol."""
+    """A message if torch_npu is for another torch. Its import would fail on an undefined symbol."""
     torch_version = installed("torch")
     npu_version = installed("torch_npu")
     if backend is not ASCEND or not npu_version or _release(torch_version) == _release(npu_version):

@@ -68,7 +68,8 @@ def plan(settings: EngineSettings) -> Plan:
     if backend is CPU:
         return Plan(settings, _cpu_placements(settings))
     result = probe(backend, settings)
-    for fault in (result.fault, *(device.fault for device in result.devices)):
+    faults = [result.fault] + [device.fault for device in result.devices]
+    for fault in faults:
         if fault:
             raise EngineError(f"{fault}. --devices cpu runs without it, and `pagelift doctor` tells more")
     return Plan(suited(settings, backend), _accelerator_placements(backend, result.devices, settings))

@@ -26,7 +26,9 @@ class ChatTokenizer:
         self, messages: tuple[Message, ...], image_token: str
     ) -> tuple[str, list[tuple[Picture, str]]]:
         """The conversation's text up to its first image, then each image with the text that follows it."""
-        pictures = [part for message in messages for part in message.parts if isinstance(part, Picture)]
+        pictures: list[Picture] = []
+        for message in messages:
+            pictures += [part for part in message.parts if isinstance(part, Picture)]
         if any(0 in picture.image.size for picture in pictures):
             raise RequestError("an image has no pixels")
         text, *after = self._apply_template(messages).split(image_token)
@@ -63,7 +65,8 @@ class ChatTokenizer:
 
 
 def _chat_template(folder: Path) -> str:
-    if (path := folder / "chat_template.jinja").exists():
+    path = folder / "chat_template.jinja"
+    if path.exists():
         return path.read_text(encoding="utf-8")
     for path in (folder / "chat_template.json", folder / "tokenizer_config.json"):
         template = read_json(path).get("chat_template") if path.exists() else None

@@ -20,9 +20,8 @@ class GatheringOperators(Operators):
         rows, heads, size = queries.shape
         kv_heads = cache.keys.shape[2]
         blocks = metadata.row_tables.flatten()
-        keys, values = (
-            x.index_select(0, blocks).view(rows, -1, kv_heads, size).transpose(1, 2) for x in cache
-        )
+        keys = cache.keys.index_select(0, blocks).view(rows, -1, kv_heads, size).transpose(1, 2)
+        values = cache.values.index_select(0, blocks).view(rows, -1, kv_heads, size).transpose(1, 2)
         key_positions = torch.arange(keys.shape[2], dtype=torch.int32, device=self.device)
         visible = (key_positions <= metadata.positions[:, None])[:, None, None]
         # The query heads that share a key head go as one short sequence, so the keys need no copies.

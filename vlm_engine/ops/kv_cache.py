@@ -64,27 +64,24 @@ class AttentionMetadata:
     @cached_property
     def host_positions(self) -> Indices:
         """[rows]: each row's position in its sequence."""
-        return np.concatenate(
-            [
-                np.arange(segment.context - segment.length, segment.context, dtype=np.int32)
-                for segment in self.segments
-            ]
-        )
+        positions = [
+            np.arange(segment.context - segment.length, segment.context, dtype=np.int32)
+            for segment in self.segments
+        ]
+        return np.concatenate(positions)
 
     @cached_property
     def host_segment_ids(self) -> Indices:
         """[rows]: the index of each row's segment."""
-        return np.arange(len(self.segments), dtype=np.int32).repeat(
-            [segment.length for segment in self.segments]
-        )
+        lengths = [segment.length for segment in self.segments]
+        return np.arange(len(self.segments), dtype=np.int32).repeat(lengths)
 
     @cached_property
     def host_tables(self) -> Indices:
         """[segments, most blocks]: the block tables, padded with zeros."""
         width = max(len(segment.blocks) for segment in self.segments)
-        return np.array(
-            [segment.blocks + [0] * (width - len(segment.blocks)) for segment in self.segments], np.int32
-        )
+        tables = [segment.blocks + [0] * (width - len(segment.blocks)) for segment in self.segments]
+        return np.array(tables, np.int32)
 
     @cached_property
     def host_slots(self) -> Indices:

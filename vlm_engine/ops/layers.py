@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from .plain import Operators
 
 Affine = tuple[Tensor, Tensor | None]  # a weight, and its bias
-DecoderLayer = Callable[
-    [Tensor, RotaryEmbedding, LayerCache, AttentionMetadata], Tensor
-]  # over [rows, width]
-VisionLayer = Callable[[Tensor], Tensor]  # over [tiles, patches, width]
+# Over [rows, width].
+DecoderLayer = Callable[[Tensor, RotaryEmbedding, LayerCache, AttentionMetadata], Tensor]
+# Over [tiles, patches, width].
+VisionLayer = Callable[[Tensor], Tensor]
 
 
 class LayerWeights(NamedTuple):
@@ -32,7 +32,7 @@ class LayerWeights(NamedTuple):
 
 
 def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
-    (attention_norm, mlp_norm) = map(ops.place, weights.norms)
+    attention_norm, mlp_norm = map(ops.place, weights.norms)
     eps = weights.eps
     head_size = weights.head_size
     to_qkv, attention_out, gate_and_up, down = (ops.linear(*affine) for affine in weights.projections)

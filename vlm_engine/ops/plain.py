@@ -74,7 +74,7 @@ class Operators:
 
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
         """Attention over [patches, heads, head size], in which each patch attends to its own image."""
-        images = zip(*(x.split(lengths) for x in (queries, keys, values)), strict=True)
+        images = zip(queries.split(lengths), keys.split(lengths), values.split(lengths), strict=True)
         return torch.cat([_attention(q, k, v) for q, k, v in images])
 
     def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
@@ -122,7 +122,7 @@ class Operators:
         self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata, index: int
     ) -> Tensor:
         rows = metadata.segments[index].rows
-        (keys, values) = self.read(cache, metadata.segment_slots[index])
+        keys, values = self.read(cache, metadata.segment_slots[index])
         return _attention(queries[rows], keys, values, metadata.positions[rows])
 
 
@@ -135,7 +135,8 @@ def _attention(queries: Tensor, keys: Tensor, values: Tensor, positions: Tensor 
     """Attention within one sequence or image. It is causal if the queries' `positions` are given."""
     heads = queries.shape[1]
     attended = []
-    keys, values = (for_each_query_head(x, heads).transpose(0, 1)[None] for x in (keys, values))
+    keys = for_each_query_head(keys, heads).transpose(0, 1)[None]
+    values = for_each_query_head(values, heads).transpose(0, 1)[None]
     step = max(1, MAX_SCORES // (heads * keys.shape[2]))
     for start in range(0, len(queries), step):
         visible = None

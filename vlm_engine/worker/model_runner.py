@@ -85,9 +85,10 @@ class ModelRunner:
 
     def _embed(self, chunks: list[Chunk], segments: list[Segment]) -> Tensor:
         """Token embeddings, with the images' put in. A chunk may begin or end in the middle of an image."""
-        rows = self._model.decoder.embed(
-            [token for chunk in chunks for token in chunk.uncached + chunk.proposal]
-        )
+        tokens: list[int] = []
+        for chunk in chunks:
+            tokens += chunk.uncached + chunk.proposal
+        rows = self._model.decoder.embed(tokens)
         for chunk, segment in zip(chunks, segments, strict=True):
             shift = segment.rows.start - chunk.start
             for index, embedding in self.inputs[chunk.sequence.id].embeddings.items():

@@ -1,4 +1,4 @@
-"""Finding the stack and pinning its devices, with no torch."""
+"""Finding the backend and pinning its devices, with no torch."""
 
 import pytest
 
@@ -40,7 +40,7 @@ def machine(monkeypatch, tmp_path):
         (["davinci4"], {}, "Ascend", {"ASCEND_RT_VISIBLE_DEVICES": "1"}),
     ],
 )
-def test_each_stack_is_found_and_pins_by_its_own_variable(machine, nodes, variables, name, second):
+def test_each_backend_is_found_and_pins_by_its_own_variable(machine, nodes, variables, name, second):
     machine(*nodes, **variables)
     assert (backends.find_backend().name, backends.find_backend().pinned_to(1)) == (name, second)
 

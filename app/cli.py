@@ -12,7 +12,7 @@ from ..vlm_engine.settings import ModelSource
 from .commands import converting, servers
 from .commands.common_options import ShowVersion
 from .commands.doctor import examine, show_report
-from .commands.settings_options import checked, with_engine_options
+from .commands.option_groups import checked, with_engine_options
 from .console.display import Display
 from .mineru.command import CONTEXT, mineru
 

@@ -20,7 +20,7 @@ from loguru import logger
 from ...pipeline.parser import ACCELERATOR_WINDOW, WINDOW
 from ...vlm_engine.hardware.backends import BACKENDS
 from ...vlm_engine.hardware.cores import core_budget, usable_cores
-from .converter import Converter, Options, Outcome, RunError
+from .converter import Converter, Outcome, RunError, RunOptions
 from .jobs import Job
 from .places import is_url
 
@@ -29,11 +29,11 @@ QUIET_SECONDS = 600
 # Of a file whose parser is gone. Ray spends one every few seconds until it has noticed that a node is dead.
 RETRIES = 30
 ACCELERATORS = {backend.ray_resource: backend.kind for backend in BACKENDS if backend.ray_resource}
-QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
+NO_USAGE_STATS = {"RAY_USAGE_STATS_ENABLED": "0"}
 LOOPBACK_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # despite its name, it holds on Linux too
 
 
-class Seats(NamedTuple):
+class ActorPlan(NamedTuple):
     """What each parser asks of Ray, and how many the cluster has room for."""
 
     parsers: int
@@ -41,23 +41,23 @@ class Seats(NamedTuple):
     accelerator: str | None = None
 
 
-def plan_seats(nodes: list[dict[str, float]], options: Options) -> Seats:
+def plan_actors(nodes: list[dict[str, float]], options: RunOptions) -> ActorPlan:
     """All are alike, so that any can be restarted on any node."""
     runs_model = options.mode != "text" and not options.settings.engine_url
     for name, kind in ACCELERATORS.items():
         own = [node for node in nodes if node.get(name, 0) >= 1]
         if own and runs_model and options.settings.devices in (None, "auto", kind):
             share = min(int(node.get("CPU", 0) // node[name]) for node in own)
-            return Seats(sum(int(node[name]) for node in own), share, name)
+            return ActorPlan(sum(int(node[name]) for node in own), share, name)
     cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
     if not cores or options.settings.devices not in (None, "auto", "cpu"):
         raise RunError("no node of the cluster offers such a device; give --devices only a kind that one has")
     share = min(MAX_CPU_SHARE, median_high(cores))  # a small head is left out
-    return Seats(sum(own // share for own in cores), share)
+    return ActorPlan(sum(own // share for own in cores), share)
 
 
-class _SeatedConverter:
-    def __init__(self, options: Options, seats: Seats) -> None:
+class _ConverterActor:
+    def __init__(self, options: RunOptions, seats: ActorPlan) -> None:
         if not seats.accelerator:
             self._claim = _claim_cores(seats.cores) if core_budget() == len(usable_cores()) else None
             if not options.settings.engine_url:
@@ -84,15 +84,15 @@ def _claim_cores(share: int) -> IO[str]:
     return claim
 
 
-def convert_on_cluster(jobs: list[Job], options: Options, address: str) -> Generator[Outcome, None, None]:
+def convert_on_cluster(jobs: list[Job], options: RunOptions, address: str) -> Generator[Outcome, None, None]:
     ray = _connect(address)
     try:
-        seats = plan_seats([node["Resources"] for node in ray.nodes() if node["Alive"]], options)
+        seats = plan_actors([node["Resources"] for node in ray.nodes() if node["Alive"]], options)
         logger.info(
             "{} parsers, each with {}", seats.parsers, seats.accelerator or f"{seats.cores} of the cores"
         )
         at_once = min(ACCELERATOR_WINDOW if seats.accelerator else WINDOW, -(-len(jobs) // seats.parsers))
-        actor = ray.remote(_SeatedConverter).options(
+        actor = ray.remote(_ConverterActor).options(
             num_cpus=seats.cores,
             num_gpus=int(seats.accelerator == "GPU"),
             resources={seats.accelerator: 1} if seats.accelerator not in (None, "GPU") else {},
@@ -102,12 +102,12 @@ def convert_on_cluster(jobs: list[Job], options: Options, address: str) -> Gener
         )
         output = options.output if is_url(options.output) else str(Path(options.output).absolute())
         parsers = [actor.remote(replace(options, output=output), seats) for _ in jobs[: seats.parsers]]
-        yield from _Feeder(ray, parsers, jobs, at_once).outcomes()
+        yield from _Dispatcher(ray, parsers, jobs, at_once).outcomes()
     finally:
         ray.shutdown()
 
 
-class _Feeder:
+class _Dispatcher:
     """Keeps each parser's hands full, and no fuller, since what it holds waits for it if its node dies."""
 
     def __init__(self, ray: Any, parsers: list[Any], jobs: list[Job], at_once: int) -> None:
@@ -166,7 +166,7 @@ class _Feeder:
 
 
 def _connect(address: str) -> Any:
-    for name, value in (QUIET | (LOOPBACK_ONLY if address == "local" else {})).items():
+    for name, value in (NO_USAGE_STATS | (LOOPBACK_ONLY if address == "local" else {})).items():
         os.environ.setdefault(name, value)
     try:
         import ray

@@ -27,7 +27,7 @@ class RunError(Exception):
 
 
 @dataclass(frozen=True)
-class Options:
+class RunOptions:
     output: str
     mode: Mode = "auto"
     layout: Layout = "auto"
@@ -62,7 +62,7 @@ class Outcome:
 class Converter:
     """Any thread may call it."""
 
-    def __init__(self, options: Options, progress: Progress | None = None) -> None:
+    def __init__(self, options: RunOptions, progress: Progress | None = None) -> None:
         self._options = options
         self._parser = Parser(
             mode=options.mode,

@@ -10,16 +10,16 @@ from ...pipeline.inspector import Inspector
 from ...pipeline.readers.interface import VlmNeed
 from ...pipeline.runtime.pool import MAX_WORKERS
 from ..console.display import Display
-from .converter import Options, RunError
+from .converter import RunError, RunOptions
 from .jobs import Job
-from .local import side_by_side
+from .local import map_in_threads
 from .manifest import Manifest
 from .places import STANDARD, cause_of, on_disk
 from .run import plan
 from .summary import Summary, counted
 
 
-def dry_run(inputs: list[str], options: Options, display: Display) -> bool:
+def dry_run(inputs: list[str], options: RunOptions, display: Display) -> bool:
     """Whether every file can be opened."""
     summary, needs, opened = Summary(), Counter[VlmNeed](), 0
     try:
@@ -29,7 +29,7 @@ def dry_run(inputs: list[str], options: Options, display: Display) -> bool:
         raise RunError(f"cannot read {options.output} ({cause_of(error)}); check the --output") from None
     display.expect_files(len(jobs))
     with closing(Inspector(options.limits, MAX_WORKERS)) as inspector:
-        for own in side_by_side(lambda job: _forecast(job, options, inspector), jobs, MAX_WORKERS):
+        for own in map_in_threads(lambda job: _forecast(job, options, inspector), jobs, MAX_WORKERS):
             needs, opened = needs + own, opened + bool(own)
             display.file_done(own.total())
     print(f"{counted(opened, 'file')} to convert, with {counted(needs.total(), 'page')}")
@@ -40,7 +40,7 @@ def dry_run(inputs: list[str], options: Options, display: Display) -> bool:
     return not failed
 
 
-def _forecast(job: Job, options: Options, inspector: Inspector) -> Counter[VlmNeed]:
+def _forecast(job: Job, options: RunOptions, inspector: Inspector) -> Counter[VlmNeed]:
     try:
         with on_disk(job.place, job.file_name, options.limits) as path:
             return inspector.forecast(path, options.pages, options.password)
@@ -49,7 +49,7 @@ def _forecast(job: Job, options: Options, inspector: Inspector) -> Counter[VlmNe
         return Counter()
 
 
-def _model_line(needs: Counter[VlmNeed], options: Options) -> str:
+def _model_line(needs: Counter[VlmNeed], options: RunOptions) -> str:
     if options.mode == "vlm":
         return "the model will read them all"
     whole = counted(needs[VlmNeed.WHOLE], "page")

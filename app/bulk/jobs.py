@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...pipeline.output import stem_of
 from ...pipeline.readers.detection import SUFFIXES
-from .listing import Found, listed
+from .listing import Found, list_files
 from .manifest import MANIFEST, Entry
 from .places import STANDARD, is_url
 
@@ -23,13 +23,13 @@ class Job(NamedTuple):
         return _file_name(self.place)
 
 
-class Names:
+class ResultNames:
     """Equal stems are told apart as `name` and `name-2`, whatever their case, which some disks ignore."""
 
     def __init__(self) -> None:
         self._taken, self._tried = {MANIFEST}, Counter[str]()
 
-    def free(self, file_name: str, folder: str = "") -> str:
+    def reserve(self, file_name: str, folder: str = "") -> str:
         wanted = name = str(PurePosixPath(folder, stem_of(file_name)))
         while name.casefold() in self._taken:
             self._tried[wanted] += 1
@@ -40,9 +40,9 @@ class Names:
 
 def find_jobs(inputs: list[str], output: str) -> Iterator[Job | Entry]:
     """A folder's tree is mirrored in the output. What is not to be tried comes as its entry."""
-    names = Names()
+    names = ResultNames()
     for given in dict.fromkeys(inputs):
-        files = listed(given, output)
+        files = list_files(given, output)
         if not any(map(_is_wanted, files)):
             yield Entry(_absolute(given), "failed", error="this folder holds no PDF or image; check the path")
         for file in files:
@@ -50,7 +50,7 @@ def find_jobs(inputs: list[str], output: str) -> Iterator[Job | Entry]:
             if file.fault:
                 yield Entry(place, "failed", error=file.fault)
             elif _is_wanted(file):
-                result = names.free(_file_name(place), file.inside.rpartition("/")[0])
+                result = names.reserve(_file_name(place), file.inside.rpartition("/")[0])
                 yield Job(file.place, place, result, file.version)
             else:
                 yield Entry(place, "ignored", error="its suffix is not that of a PDF or an image")

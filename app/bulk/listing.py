@@ -22,7 +22,7 @@ class Found(NamedTuple):
     fault: str | None = None
 
 
-def listed(place: str, output: str) -> list[Found]:
+def list_files(place: str, output: str) -> list[Found]:
     """Hidden names are left out, and so are the results of earlier runs."""
     if place == STANDARD:
         return [Found(place, "")]

@@ -8,21 +8,23 @@ from typing import TypeVar
 
 from ...pipeline import Progress
 from ...pipeline.parser import window_for
-from .converter import Converter, Options, Outcome
+from .converter import Converter, Outcome, RunOptions
 from .jobs import Job
 from .places import STANDARD
 
 Result = TypeVar("Result")
 
 
-def convert_here(jobs: list[Job], options: Options, progress: Progress) -> Generator[Outcome, None, None]:
+def convert_locally(
+    jobs: list[Job], options: RunOptions, progress: Progress
+) -> Generator[Outcome, None, None]:
     """Files are written as they finish, but printed in the order given."""
     with closing(Converter(options, progress)) as converter:
         at_once = window_for(options.mode, options.settings)
-        yield from side_by_side(converter.convert, jobs, at_once, in_order=options.output == STANDARD)
+        yield from map_in_threads(converter.convert, jobs, at_once, in_order=options.output == STANDARD)
 
 
-def side_by_side(
+def map_in_threads(
     work: Callable[[Job], Result], jobs: Iterable[Job], at_once: int, in_order: bool = False
 ) -> Generator[Result, None, None]:
     unstarted, running, threads = iter(jobs), list[Future[Result]](), ThreadPoolExecutor(at_once)

@@ -9,15 +9,15 @@ from loguru import logger
 from ..console.display import Display
 from ..console.page_warnings import log_warnings
 from ..rendering import print_text
-from .converter import UNFINISHED, Options, Outcome, RunError
+from .converter import UNFINISHED, Outcome, RunError, RunOptions
 from .jobs import Job, find_jobs
-from .local import convert_here
+from .local import convert_locally
 from .manifest import MANIFEST, Entry, Manifest, markdown_of
 from .places import STANDARD, cause_of, is_url, joined
 from .summary import Summary
 
 
-def run(inputs: list[str], options: Options, cluster: str | None, display: Display) -> bool:
+def run(inputs: list[str], options: RunOptions, cluster: str | None, display: Display) -> bool:
     """Whether every document is complete."""
     summary = Summary()
     try:
@@ -48,7 +48,7 @@ def run(inputs: list[str], options: Options, cluster: str | None, display: Displ
 
 
 def plan(
-    inputs: list[str], options: Options, manifest: Manifest | None, summary: Summary
+    inputs: list[str], options: RunOptions, manifest: Manifest | None, summary: Summary
 ) -> tuple[list[Job], list[Entry]]:
     """The jobs that are left to do, and the entries of what will not be tried."""
     found = list(find_jobs(inputs, options.output))
@@ -63,7 +63,7 @@ def plan(
     return [job for job in jobs if job.result not in finished], refused
 
 
-def _finished(jobs: list[Job], manifest: Manifest, options: Options) -> dict[str, Entry]:
+def _finished(jobs: list[Job], manifest: Manifest, options: RunOptions) -> dict[str, Entry]:
     digests = options.digest(is_final=True), options.digest(is_final=False)
     unchanged = {
         job.result: entry
@@ -87,10 +87,10 @@ def _begin(manifest: Manifest, jobs: list[Job], refused: list[Entry]) -> None:
 
 
 def _outcomes(
-    jobs: list[Job], options: Options, cluster: str | None, display: Display
+    jobs: list[Job], options: RunOptions, cluster: str | None, display: Display
 ) -> Generator[Outcome, None, None]:
     if not cluster or not jobs:
-        return convert_here(jobs, options, display)
+        return convert_locally(jobs, options, display)
     from .cluster import convert_on_cluster
 
     return convert_on_cluster(jobs, options, cluster)

@@ -12,16 +12,16 @@ from ...pipeline.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
 from ...pipeline.page_ranges import parse_ranges
 from ...pipeline.render.formats import FORMATS
 from ...vlm_engine.runtime import profiling
-from ..bulk.converter import Options, RunError
+from ..bulk.converter import RunError, RunOptions
 from ..bulk.dry_run import dry_run
-from ..bulk.jobs import Names
+from ..bulk.jobs import ResultNames
 from ..bulk.places import STANDARD, cause_of, is_url, joined, result_folder
 from ..bulk.run import run
 from ..console.display import Display
 from ..console.profile import log_profile
 from ..rendering import Rendering, print_text
 from .common_options import LayoutOption, ModeOption
-from .settings_options import with_engine_options, with_limit_options
+from .option_groups import with_engine_options, with_limit_options
 
 MANY = "Many files"
 
@@ -108,7 +108,7 @@ def parse(
     if ray and (profile or STANDARD in (output, *inputs)):
         raise typer.BadParameter("it cannot go with --profile or with -; leave one out", param_hint="--ray")
     rendering = _rendering(formats, page_markers, tables, chunks, chunk_size)
-    options = Options(output, mode, layout, pages, password, rendering, settings, limits, force)
+    options = RunOptions(output, mode, layout, pages, password, rendering, settings, limits, force)
     if not is_dry:
         _make_folder(output)
     with Display() as display:
@@ -136,9 +136,11 @@ def render(
 ) -> None:
     """Write saved documents again, in another form, without parsing."""
     _make_folder(output)
-    names, rendering = Names(), _rendering(formats, page_markers, tables, chunks, chunk_size)
+    names, rendering = ResultNames(), _rendering(formats, page_markers, tables, chunks, chunk_size)
     with Display():
-        written = [_render(path, output, names.free(path.name), rendering) for path in dict.fromkeys(saved)]
+        written = [
+            _render(path, output, names.reserve(path.name), rendering) for path in dict.fromkeys(saved)
+        ]
     raise typer.Exit(0 if all(written) else 1)
 
 

@@ -18,7 +18,7 @@ from ...web.jobs.queue import JobQueue
 from ...web.jobs.store import JobStore, StoreError
 from ..console.display import Display
 from .common_options import LayoutOption, ModeOption
-from .settings_options import LIMITS, with_engine_options, with_options
+from .option_groups import LIMITS, with_engine_options, with_options
 
 MAX_COUNTED_PAGES = 100_000  # past a job's limit, for a refusal to say how many there are
 with_job_limits = with_options("limits", JobLimits, LIMITS)

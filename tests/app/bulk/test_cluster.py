@@ -14,8 +14,8 @@ import psutil
 import pytest
 from moto.server import ThreadedMotoServer
 
-from pagelift.app.bulk.cluster import LOOPBACK_ONLY, QUIET, Seats, _Feeder, plan_seats
-from pagelift.app.bulk.converter import Options, Outcome, RunError
+from pagelift.app.bulk.cluster import LOOPBACK_ONLY, NO_USAGE_STATS, ActorPlan, _Dispatcher, plan_actors
+from pagelift.app.bulk.converter import Outcome, RunError, RunOptions
 from pagelift.app.bulk.jobs import Job
 from pagelift.app.bulk.manifest import Entry
 from pagelift.pipeline import EngineSettings
@@ -44,21 +44,21 @@ IMPATIENT = {
 @pytest.mark.parametrize(
     ("nodes", "options", "seats"),
     [
-        ([{"CPU": 32}, {"CPU": 16}, {}], {}, Seats(6, 8)),
-        ([{"CPU": 1}, {"CPU": 4}, {"CPU": 4}], {}, Seats(2, 4)),
-        ([{"CPU": 64, "GPU": 8}, {"CPU": 8, "GPU": 2}, {"CPU": 4}], {}, Seats(10, 4, "GPU")),
-        ([{"CPU": 96, "NPU": 8}], {}, Seats(8, 12, "NPU")),
-        ([{"CPU": 16, "GPU": 1}], {"mode": "text"}, Seats(2, 8)),
-        ([{"CPU": 16, "GPU": 1}], {"settings": EngineSettings(devices="cpu")}, Seats(2, 8)),
+        ([{"CPU": 32}, {"CPU": 16}, {}], {}, ActorPlan(6, 8)),
+        ([{"CPU": 1}, {"CPU": 4}, {"CPU": 4}], {}, ActorPlan(2, 4)),
+        ([{"CPU": 64, "GPU": 8}, {"CPU": 8, "GPU": 2}, {"CPU": 4}], {}, ActorPlan(10, 4, "GPU")),
+        ([{"CPU": 96, "NPU": 8}], {}, ActorPlan(8, 12, "NPU")),
+        ([{"CPU": 16, "GPU": 1}], {"mode": "text"}, ActorPlan(2, 8)),
+        ([{"CPU": 16, "GPU": 1}], {"settings": EngineSettings(devices="cpu")}, ActorPlan(2, 8)),
     ],
 )
 def test_a_parser_for_each_accelerator_or_share_of_the_cores(nodes, options, seats):
-    assert plan_seats(nodes, Options("out", **options)) == seats
+    assert plan_actors(nodes, RunOptions("out", **options)) == seats
 
 
 def test_a_device_that_no_node_has_is_refused():
     with pytest.raises(RunError, match="no node"):
-        plan_seats([{"CPU": 4}], Options("out", settings=EngineSettings(devices="cuda")))
+        plan_actors([{"CPU": 4}], RunOptions("out", settings=EngineSettings(devices="cuda")))
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def cluster(s3, tmp_path, monkeypatch):
     (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")  # or the head calls cloud metadata addresses
     monkeypatch.setenv("RAY_AUTH_MODE", "token")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
-    variables = os.environ | QUIET | LOOPBACK_ONLY | {"HOME": str(tmp_path)}
+    variables = os.environ | NO_USAGE_STATS | LOOPBACK_ONLY | {"HOME": str(tmp_path)}
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     head = [RAY, "start", "--head", "--block", f"--port={port}", f"--system-config={json.dumps(IMPATIENT)}"]
@@ -181,5 +181,5 @@ def test_a_parser_whose_engine_is_down_hands_its_files_to_the_others():
     ray = Mock(wait=lambda calls, timeout: (calls[:1], []), get=get)
     jobs = [Job("", "", str(n)) for n in range(9)]
     for downs, status in (((True, False), "complete"), ((True, True), "failed")):
-        outcomes = list(_Feeder(ray, list(map(parser, downs)), jobs, 2).outcomes())
+        outcomes = list(_Dispatcher(ray, list(map(parser, downs)), jobs, 2).outcomes())
         assert sorted((each.job, each.entry.status) for each in outcomes) == [(job, status) for job in jobs]

@@ -1,4 +1,4 @@
-from pagelift.app.bulk.jobs import Job, Names, find_jobs
+from pagelift.app.bulk.jobs import Job, ResultNames, find_jobs
 
 
 def found(folder, names, *more):
@@ -45,7 +45,7 @@ def test_a_folder_with_nothing_to_convert_is_a_failure(tmp_path):
 
 
 def test_a_long_name_is_cut_between_characters_and_equal_ones_are_counted():
-    names = Names()
-    assert [names.free("档" * 83 + f"{n}.pdf") for n in range(3)] == [
+    names = ResultNames()
+    assert [names.reserve("档" * 83 + f"{n}.pdf") for n in range(3)] == [
         "档" * 66 + end for end in ("", "-2", "-3")
     ]

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from pagelift.app.bulk.converter import Options, RunError
+from pagelift.app.bulk.converter import RunError, RunOptions
 from pagelift.app.bulk.manifest import Manifest
 from pagelift.app.bulk.run import run as run_here
 from pagelift.app.console.display import Display
@@ -34,7 +34,7 @@ def again(folder, tmp_path):
     def convert(**options):
         (out := tmp_path / "out").mkdir(exist_ok=True)
         before = {path: path.stat().st_mtime_ns for path in out.rglob("*.md")}
-        run_here([str(folder)], Options(str(out), **{"mode": "text"} | options), None, Display())
+        run_here([str(folder)], RunOptions(str(out), **{"mode": "text"} | options), None, Display())
         return sorted(path.stem for path in out.rglob("*.md") if path.stat().st_mtime_ns != before.get(path))
 
     return convert

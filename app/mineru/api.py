@@ -1,0 +1,118 @@
+"""The functions of MinerU's Python interface."""
+
+import asyncio
+import atexit
+import functools
+import os
+import tempfile
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from loguru import logger
+
+from ...pipeline import EngineSettings, InputError, Parser
+from ...pipeline.inspector import Inspector
+from ...web.jobs.job import plain_name
+from ...web.mineru.options import Options, Wanted
+from .run import engine_settings, write_folder
+
+StrPath = str | os.PathLike[str]
+
+
+class MakeMode(StrEnum):
+    MM_MD = "mm_markdown"
+    NLP_MD = "nlp_markdown"
+
+
+def read_fn(path: StrPath) -> bytes:
+    """An image stays an image, since `do_parse` takes those too."""
+    return Path(path).read_bytes()
+
+
+def prepare_env(output_dir: StrPath, pdf_file_name: str, parse_method: str) -> tuple[str, str]:
+    """Make the folder for a document's images, and give it and the one for its Markdown."""
+    folder = Path(output_dir, _folder_name(pdf_file_name), parse_method)
+    (folder / "images").mkdir(parents=True, exist_ok=True)
+    return str(folder / "images"), str(folder)
+
+
+def do_parse(
+    output_dir: StrPath,
+    pdf_file_names: Sequence[str],
+    pdf_bytes_list: Sequence[bytes],
+    p_lang_list: Sequence[str],
+    backend: str = "pipeline",
+    parse_method: str = "auto",
+    formula_enable: bool = True,
+    table_enable: bool = True,
+    server_url: str | None = None,
+    f_draw_layout_bbox: bool = True,
+    f_draw_span_bbox: bool = True,
+    f_dump_md: bool = True,
+    f_dump_middle_json: bool = True,
+    f_dump_model_output: bool = True,
+    f_dump_orig_pdf: bool = True,
+    f_dump_content_list: bool = True,
+    f_make_md_mode: str = MakeMode.MM_MD,
+    start_page_id: int = 0,
+    end_page_id: int | None = None,
+    image_analysis: bool = True,
+    client_side_output_generation: bool = False,
+    effort: str = "medium",
+    **engine: Any,
+) -> None:
+    """Write MinerU's files for each document. A bad one raises `InputError`, after the others are written."""
+    given = {
+        "backend": backend,
+        "method": parse_method,
+        "effort": effort,
+        "start": start_page_id,
+        "end": end_page_id,
+    }
+    options = Options.model_validate(given | {"formulas": formula_enable, "tables": table_enable})
+    wanted = Wanted(
+        markdown=f_dump_md,
+        content_list=f_dump_content_list,
+        middle=f_dump_middle_json,
+        model=f_dump_model_output,
+        original=f_dump_orig_pdf,
+        layout=f_draw_layout_bbox,
+        text_only=f_make_md_mode == MakeMode.NLP_MD,
+    )
+    parser, inspector = _workers(engine_settings(options, server_url, engine))
+    errors = []
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = [Path(scratch, str(index)) for index in range(len(pdf_bytes_list))]
+        for path, content in zip(paths, pdf_bytes_list, strict=True):
+            path.write_bytes(content)
+        futures = [parser.submit(path, pages=options.pages, mode=options.mode) for path in paths]
+        for name, path, future in zip(pdf_file_names, paths, futures, strict=True):
+            try:
+                document = future.result()
+                write_folder(Path(output_dir), _folder_name(name), document, path, options, wanted, inspector)
+            except InputError as error:
+                errors.append(InputError(Path(name), error.cause))
+            else:
+                if document.status != "complete":
+                    logger.warning("{!r}: some pages could not be read", name)
+    if errors:
+        raise errors[0]
+
+
+async def aio_do_parse(*arguments: Any, **options: Any) -> None:
+    """`do_parse`, off the event loop."""
+    await asyncio.to_thread(do_parse, *arguments, **options)
+
+
+def _folder_name(name: str) -> str:
+    return plain if (plain := plain_name(name)).strip(".") else "document"
+
+
+@functools.cache
+def _workers(settings: EngineSettings) -> tuple[Parser, Inspector]:
+    """Kept between calls, as MinerU keeps its models."""
+    inspector = Inspector()
+    atexit.register(inspector.close)
+    return Parser(engine=settings), inspector

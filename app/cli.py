@@ -1,4 +1,4 @@
-"""The `pagelift` command: its arguments, and nothing of the work."""
+"""The `pagelift` command: it registers the subcommands, and defines the two smallest."""
 
 import os
 from typing import Annotated
@@ -69,13 +69,14 @@ def doctor(
     with Display() as display:
         report = examine(settings, full, display.model_download)
     show_report(report, as_json)
-    raise typer.Exit(int(report.light == "red"))
+    raise typer.Exit(1 if report.light == "red" else 0)
 
 
 def main() -> None:
     try:
         cli(prog_name="pagelift")
     except SystemExit as end:
-        if end.code == INTERRUPTED:  # Python would wait for the threads of a download or a starting engine
+        if end.code == INTERRUPTED:
+            # A normal exit would wait for the threads of a download or of a starting engine.
             os._exit(INTERRUPTED)
         raise

@@ -1,4 +1,4 @@
-"""One file's whole way, from its place to its result. It is the same here and on a cluster's node."""
+"""Converting one file: fetch it, parse it and save it. The same code runs locally and on a cluster's node."""
 
 import errno
 import hashlib
@@ -7,19 +7,21 @@ import time
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
-from ...pipeline import Document, EngineError, EngineSettings, InputError, Limits, Page, Parser, Progress
-from ...pipeline.options import Layout, Mode
+from ...pipeline import Document, EngineError, ErrorCode, InputError, Page, Parser, Progress
+from ...pipeline.document.errors import with_remedy
 from ...pipeline.page_ranges import format_ranges
-from ...pipeline.runtime.fingerprint import fingerprint
 from ...vlm_engine.runtime.user_cache import user_cache
-from ..console.page_warnings import Warnings, gather_warnings
-from ..rendering import Rendering
+from ..console.page_warnings import Warnings, gather_warnings, warnings_of
+from ..console.remedies import REMEDIES
 from .jobs import Job
-from .manifest import Entry
+from .manifest import Entry, RunErrorCode
+from .options import RunOptions
 from .places import STANDARD, cause_of, is_url, joined, on_disk, result_folder
 
-UNFINISHED = ".unfinished"
+UNFINISHED = ".unfinished"  # the folder of journals, inside the output
+DISK_FULL_ERRORS = (errno.ENOSPC, errno.EDQUOT)
 
 
 class RunError(Exception):
@@ -27,40 +29,22 @@ class RunError(Exception):
 
 
 @dataclass(frozen=True)
-class RunOptions:
-    output: str
-    mode: Mode = "auto"
-    layout: Layout = "auto"
-    pages: str | None = None
-    password: str | None = field(default=None, repr=False)
-    rendering: Rendering = field(default_factory=Rendering)
-    settings: EngineSettings = field(default_factory=EngineSettings)
-    limits: Limits = field(default_factory=Limits)
-    force: bool = False
-
-    def digest(self, is_final: bool) -> str:
-        """What is not final may come out better under other limits."""
-        choices = self.mode, self.layout, self.pages, tuple(self.rendering)
-        return fingerprint(self.settings, *choices, None if is_final else self.limits.model_dump_json())
-
-
-@dataclass(frozen=True)
 class Outcome:
     job: Job
     entry: Entry
     warnings: Warnings = field(default_factory=dict)
-    doubtful_pages: list[int] = field(default_factory=list)  # one for each doubtful block
     text: str = ""  # for standard output
-    is_disk_full: bool = False
-    is_engine_down: bool = False
 
     @classmethod
-    def failure(cls, job: Job, cause: str) -> "Outcome":
-        return cls(job, Entry(job.place, "failed", job.result, error=cause, version=job.version))
+    def failure(cls, job: Job, code: ErrorCode | RunErrorCode, cause: str) -> Self:
+        error = with_remedy(cause, code, REMEDIES)
+        return cls(
+            job, Entry(job.place, "failed", job.result, error=error, error_code=code, version=job.version)
+        )
 
 
 class Converter:
-    """Any thread may call it."""
+    """Converts files with one `Parser`. It is thread-safe."""
 
     def __init__(self, options: RunOptions, progress: Progress | None = None) -> None:
         self._options = options
@@ -73,31 +57,22 @@ class Converter:
         )
 
     def convert(self, job: Job) -> Outcome:
-        """It raises nothing, so that one bad file costs no other."""
+        """Any error becomes a failed outcome, so that one bad file does not stop the others."""
         start = time.monotonic()
         try:
             outcome = self._convert(job)
-        except InputError as error:
-            outcome = Outcome.failure(job, error.cause)
-        except EngineError as error:
-            outcome = replace(Outcome.failure(job, str(error)), is_engine_down=True)
-        except OSError as error:
-            cause = f"writing failed ({cause_of(error)}); check the --output, and that the disks have room"
-            outcome = replace(
-                Outcome.failure(job, cause), is_disk_full=error.errno in (errno.ENOSPC, errno.EDQUOT)
-            )
         except Exception as error:
-            outcome = Outcome.failure(
-                job, f"an internal error ({error!r}); please report it, and try another --mode"
-            )
-        seconds, now = round(time.monotonic() - start, 2), datetime.now(UTC).isoformat(timespec="seconds")
+            outcome = _failure(job, error)
+        seconds = round(time.monotonic() - start, 2)
+        now = datetime.now(UTC).isoformat(timespec="seconds")
         return replace(outcome, entry=replace(outcome.entry, seconds=seconds, finished=now))
 
     def close(self) -> None:
         self._parser.close()
 
     def _convert(self, job: Job) -> Outcome:
-        options, journal = self._options, journal_of(job, self._options.output)
+        options = self._options
+        journal = _journal_path(job, options.output)
         if journal and options.force:
             journal.unlink(missing_ok=True)
         with on_disk(job.place, job.file_name, options.limits) as path:
@@ -105,36 +80,56 @@ class Converter:
                 path, pages=options.pages, password=options.password, journal=journal
             )
             document = future.result()
+        outcome = Outcome(job, self._entry(job, document), gather_warnings(document))
         if options.output == STANDARD:
-            return replace(self._outcome(job, document), text=options.rendering.text(document))
+            return replace(outcome, text=options.rendering.text(document))
         with result_folder(joined(options.output, job.result)) as folder:
             options.rendering.save(document, folder)
         if journal:
             journal.unlink(missing_ok=True)
-        return self._outcome(job, document)
+        return outcome
 
-    def _outcome(self, job: Job, document: Document) -> Outcome:
-        unread = [page for page in document.pages if page.status == "unread"]
-        doubtful = [block.page for block in document.blocks if block.is_doubtful]
-        entry = Entry(
+    def _entry(self, job: Job, document: Document) -> Entry:
+        unread = [page.number for page in document.pages if page.status == "unread"]
+        troubled = next((page for page in document.pages if not page.is_final), None)
+        return Entry(
             input=job.place,
             status=document.status,
             result=job.result,
             pages=len(document.pages),
-            unread_pages=format_ranges([page.number for page in unread]) or None,
-            error=next((_fault(page) for page in document.pages if not page.is_final), None),
+            unread_pages=format_ranges(unread) or None,
+            needs_review=document.needs_review,
+            error=_page_error(troubled) if troubled else None,
+            error_code=_page_error_code(troubled) if troubled else None,
             version=job.version,
-            settings=self._options.digest(all(page.is_final for page in document.pages)),
+            settings=self._options.digest(is_final=troubled is None),
         )
-        return Outcome(job, entry, gather_warnings(document), doubtful)
 
 
-def _fault(page: Page) -> str:
-    return f"page {page.number}: {'. '.join(page.warnings)}"
+def _failure(job: Job, error: Exception) -> Outcome:
+    if isinstance(error, InputError):
+        return Outcome.failure(job, error.code, error.cause)
+    if isinstance(error, EngineError):
+        return Outcome.failure(job, RunErrorCode.ENGINE_UNAVAILABLE, str(error))
+    if isinstance(error, OSError):
+        code = RunErrorCode.DISK_FULL if error.errno in DISK_FULL_ERRORS else RunErrorCode.WRITE_FAILED
+        cause = f"writing failed ({cause_of(error)}); check the --output, and that the disks have room"
+        return Outcome.failure(job, code, cause)
+    cause = f"an internal error ({error!r}); please report it, and try another mode"
+    return Outcome.failure(job, ErrorCode.INTERNAL_ERROR, cause)
 
 
-def journal_of(job: Job, output: str) -> Path | None:
-    """A store cannot append, so a result that is bound for one waits on this machine."""
+def _page_error(page: Page) -> str:
+    return f"page {page.number}: {'. '.join(warnings_of(page))}"
+
+
+def _page_error_code(page: Page) -> str | None:
+    """The code of the page's first loss."""
+    return next((finding.code for finding in page.findings if finding.severity == "loss"), None)
+
+
+def _journal_path(job: Job, output: str) -> Path | None:
+    """Where a document's finished pages are kept. An object store cannot append, so it uses the cache."""
     if output == STANDARD:
         return None
     if is_url(output):

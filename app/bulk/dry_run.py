@@ -10,42 +10,51 @@ from ...pipeline.inspector import Inspector
 from ...pipeline.readers.interface import VlmNeed
 from ...pipeline.runtime.pool import MAX_WORKERS
 from ..console.display import Display
-from .converter import RunError, RunOptions
+from ..console.remedies import explain
+from ..console.wording import counted
+from .converter import RunError
 from .jobs import Job
 from .local import map_in_threads
 from .manifest import Manifest
+from .options import RunOptions
 from .places import STANDARD, cause_of, on_disk
-from .run import plan
-from .summary import Summary, counted
+from .plan import plan_run
 
 
 def dry_run(inputs: list[str], options: RunOptions, display: Display) -> bool:
-    """Whether every file can be opened."""
-    summary, needs, opened = Summary(), Counter[VlmNeed](), 0
+    """Print the counts. Returns whether every file can be opened."""
     try:
         manifest = None if options.output == STANDARD else Manifest(options.output)
-        jobs, refused = plan(inputs, options, manifest, summary)
+        plan = plan_run(inputs, options, manifest)
     except OSError as error:
         raise RunError(f"cannot read {options.output} ({cause_of(error)}); check the --output") from None
-    display.expect_files(len(jobs))
+    needs = Counter[VlmNeed]()
+    opened = 0
+    display.expect_files(len(plan.jobs))
     with closing(Inspector(options.limits, MAX_WORKERS)) as inspector:
-        for own in map_in_threads(lambda job: _forecast(job, options, inspector), jobs, MAX_WORKERS):
-            needs, opened = needs + own, opened + bool(own)
-            display.file_done(own.total())
+        for forecast in map_in_threads(
+            lambda job: _forecast(job, options, inspector), plan.jobs, MAX_WORKERS
+        ):
+            if forecast:
+                needs += forecast
+                opened += 1
+            display.file_done(forecast.total())
     print(f"{counted(opened, 'file')} to convert, with {counted(needs.total(), 'page')}")
     print(_model_line(needs, options))
-    failed = len(jobs) - opened + sum(entry.status == "failed" for entry in refused)
-    if summary.skipped or failed:
-        print(f"{summary.skipped:,} finished already, and {failed:,} that cannot be opened")
+    unlisted = [entry for entry in plan.untried if entry.status == "failed"]
+    failed = len(plan.jobs) - opened + len(unlisted)
+    if plan.finished or failed:
+        print(f"{len(plan.finished):,} finished already, and {failed:,} that cannot be opened")
     return not failed
 
 
 def _forecast(job: Job, options: RunOptions, inspector: Inspector) -> Counter[VlmNeed]:
+    """A file's pages, counted by their need for the model. Empty if it cannot be opened."""
     try:
         with on_disk(job.place, job.file_name, options.limits) as path:
             return inspector.forecast(path, options.pages, options.password)
     except InputError as error:
-        logger.error("{}: {}", job.given, error.cause)
+        logger.error("{}: {}", job.given, explain(error))
         return Counter()
 
 

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from ...pipeline import ErrorCode
 from ...pipeline.output import stem_of
 from ...pipeline.readers.detection import SUFFIXES
 from .listing import Found, list_files
-from .manifest import MANIFEST, Entry
+from .manifest import MANIFEST, Entry, RunErrorCode
 from .places import STANDARD, is_url
 
 
 class Job(NamedTuple):
-    given: str  # as the user would name it
-    place: str  # the same from any folder
+    given: str  # the name to show in messages
+    place: str  # an absolute path, a URL, or "-"
     result: str  # its folder, inside the output
-    version: str = ""
+    version: str = ""  # changes when the file does; empty if that cannot be told
 
     @property
     def file_name(self) -> str:
@@ -24,40 +25,46 @@ class Job(NamedTuple):
 
 
 class ResultNames:
-    """Equal stems are told apart as `name` and `name-2`, whatever their case, which some disks ignore."""
+    """Gives equal stems the names `name` and `name-2`. Case is ignored, as some disks ignore it."""
 
     def __init__(self) -> None:
-        self._taken, self._tried = {MANIFEST}, Counter[str]()
+        self._taken = {MANIFEST}
+        self._clashes = Counter[str]()
 
     def reserve(self, file_name: str, folder: str = "") -> str:
-        wanted = name = str(PurePosixPath(folder, stem_of(file_name)))
+        wanted = str(PurePosixPath(folder, stem_of(file_name)))
+        name = wanted
         while name.casefold() in self._taken:
-            self._tried[wanted] += 1
-            name = f"{wanted}-{self._tried[wanted] + 1}"
+            self._clashes[wanted] += 1
+            name = f"{wanted}-{self._clashes[wanted] + 1}"
         self._taken.add(name.casefold())
         return name
 
 
 def find_jobs(inputs: list[str], output: str) -> Iterator[Job | Entry]:
-    """A folder's tree is mirrored in the output. What is not to be tried comes as its entry."""
+    """A job for each file to convert, and an entry for any other. The output mirrors a folder's tree."""
     names = ResultNames()
     for given in dict.fromkeys(inputs):
         files = list_files(given, output)
         if not any(map(_is_wanted, files)):
-            yield Entry(_absolute(given), "failed", error="this folder holds no PDF or image; check the path")
+            error = "this folder holds no PDF or image; check the path"
+            yield Entry(_absolute(given), "failed", error=error, error_code=RunErrorCode.NO_DOCUMENTS)
         for file in files:
             place = _absolute(file.place)
-            if file.fault:
-                yield Entry(place, "failed", error=file.fault)
+            if file.error:
+                yield Entry(place, "failed", error=file.error, error_code=file.error_code)
             elif _is_wanted(file):
-                result = names.reserve(_file_name(place), file.inside.rpartition("/")[0])
+                folder = file.relative_path.rpartition("/")[0]
+                result = names.reserve(_file_name(place), folder)
                 yield Job(file.place, place, result, file.version)
             else:
-                yield Entry(place, "ignored", error="its suffix is not that of a PDF or an image")
+                error = "its suffix is not that of a PDF or an image"
+                yield Entry(place, "ignored", error=error, error_code=ErrorCode.UNSUPPORTED_FORMAT)
 
 
 def _is_wanted(file: Found) -> bool:
-    return not file.inside or PurePosixPath(file.inside).suffix.lower() in SUFFIXES
+    """A file that was named is always tried; one that was found in a folder needs a known suffix."""
+    return not file.relative_path or PurePosixPath(file.relative_path).suffix.lower() in SUFFIXES
 
 
 def _absolute(place: str) -> str:

@@ -7,64 +7,81 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...pipeline import ErrorCode
 from ...pipeline.document.image_paths import IMAGES
 from ...pipeline.render.formats import file_names
-from .places import STANDARD, cause_of, is_url, joined, remote, remote_errors
+from .places import STANDARD, cause_of, code_of, is_url, joined, remote, remote_errors
 
-# What stores call the thing that changes with a file's content.
+# The keys under which stores give a value that changes with a file's content.
 VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified", "last_modified")
+# A folder is a result if it holds files of its own name with these suffixes.
+RESULT_SUFFIXES = (".md", ".json")
 
 
 class Found(NamedTuple):
     place: str
-    inside: str  # its path in the folder that was given; empty if it was given itself
-    version: str = ""  # changes when it does; empty if that cannot be told
-    fault: str | None = None
+    relative_path: str = ""  # in the folder that was given; empty if the file itself was given
+    version: str = ""  # changes when the file does; empty if that cannot be told
+    error: str | None = None
+    error_code: ErrorCode | None = None
 
 
 def list_files(place: str, output: str) -> list[Found]:
     """Hidden names are left out, and so are the results of earlier runs."""
     if place == STANDARD:
-        return [Found(place, "")]
+        return [Found(place)]
     if is_url(place):
         try:
-            return list(_in_store(place, output))
+            return list(_list_store(place, output))
         except OSError as error:
-            fault = f"it cannot be listed ({cause_of(error)}); check its address and rights"
-            return [Found(place, "", fault=fault)]
-    is_folder = os.path.isdir(place)  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
-    return list(_on_disk(Path(place), output)) if is_folder else [Found(place, "", _version(Path(place)))]
+            cause = f"it cannot be listed ({cause_of(error)}); check its address and rights"
+            return [Found(place, error=cause, error_code=code_of(error))]
+    if _is_folder(place):
+        return list(_list_disk(Path(place), output))
+    return [Found(place, version=_version(Path(place)))]
 
 
-def _on_disk(top: Path, output: str) -> Iterator[Found]:
-    """Links are followed last, and only to folders that have not been seen, so a loop ends."""
-    seen, waiting = {os.path.realpath(output)} - {os.path.realpath(top)}, deque([top])
+def _list_disk(top: Path, output: str) -> Iterator[Found]:
+    """Walk depth first. Links are followed last, and only to folders not yet seen, so that a loop ends."""
+    seen = {os.path.realpath(output)} - {os.path.realpath(top)}
+    waiting = deque([top])
     while waiting:
         folder = waiting.popleft()
-        if (real := os.path.realpath(folder)) in seen:
+        real_path = os.path.realpath(folder)
+        if real_path in seen:
             continue
-        seen.add(real)
+        seen.add(real_path)
         try:
-            entries = sorted(Path(entry) for entry in os.scandir(folder) if not entry.name.startswith("."))
+            paths = sorted(Path(entry) for entry in os.scandir(folder) if not entry.name.startswith("."))
         except OSError as error:
-            yield Found(
-                str(folder), "", fault=f"the folder cannot be read ({error.strerror}); check its rights"
-            )
+            cause = f"the folder cannot be read ({error.strerror}); check its rights"
+            yield Found(str(folder), error=cause, error_code=code_of(error))
             continue
-        folders = dict.fromkeys(path for path in entries if os.path.isdir(path))  # noqa: PTH112
-        ours = _our_names(folder.name, {path.name for path in entries})
-        for path in entries:
-            if path not in folders and path.name not in ours:
+        results = _result_names(folder.name) if _holds_result(folder.name, paths) else set()
+        subfolders = []
+        for path in paths:
+            if path.name in results:
+                continue
+            if not _is_folder(path):
                 yield Found(str(path), path.relative_to(top).as_posix(), _version(path))
-        waiting.extendleft(
-            reversed([path for path in folders if not path.is_symlink() and path.name not in ours])
-        )
-        waiting.extend(path for path in folders if path.is_symlink())
+            elif path.is_symlink():
+                waiting.append(path)
+            else:
+                subfolders.append(path)
+        waiting.extendleft(reversed(subfolders))
 
 
-def _our_names(folder: str, names: set[str]) -> set[str]:
-    result = {f"{folder}.md", f"{folder}.json"}
-    return {IMAGES, *file_names(folder)} if result <= names else set()
+def _is_folder(path: str | Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
+
+
+def _holds_result(stem: str, paths: list[Path]) -> bool:
+    return {stem + suffix for suffix in RESULT_SUFFIXES} <= {path.name for path in paths}
+
+
+def _result_names(stem: str) -> set[str]:
+    """All that a run may write into the result folder of this name."""
+    return {IMAGES, *file_names(stem)}
 
 
 def _version(path: Path) -> str:
@@ -75,30 +92,36 @@ def _version(path: Path) -> str:
     return f"{status.st_size}-{status.st_mtime_ns}"
 
 
-def _in_store(url: str, output: str) -> Iterator[Found]:
+def _list_store(url: str, output: str) -> Iterator[Found]:
     with remote_errors():
         system, root = remote(url)
-        root, info = root.rstrip("/"), system.info(root)
+        info = system.info(root)
+        root = root.rstrip("/")
         files = system.find(root, detail=True) if info["type"] == "directory" else None
     if files is None:
-        yield Found(url, "", _stored_version(info))
+        yield Found(url, version=_stored_version(info))
         return
-    results = None if output.rstrip("/") == url.rstrip("/") else joined(output, "")
+    writes_in_place = output.rstrip("/") == url.rstrip("/")
     for path, info in sorted(files.items()):
-        inside = path.removeprefix(f"{root}/")
-        is_hidden = any(part.startswith(".") or not part for part in inside.split("/"))
-        is_result = _is_ours(path, files) or (results and joined(url, inside).startswith(results))
-        if not is_hidden and not is_result:
-            yield Found(joined(url, inside), inside, _stored_version(info))
+        relative_path = path.removeprefix(f"{root}/")
+        place = joined(url, relative_path)
+        is_hidden = any(part.startswith(".") or not part for part in relative_path.split("/"))
+        is_in_output = not writes_in_place and place.startswith(joined(output, ""))
+        if not (is_hidden or is_in_output or _is_part_of_result(path, files)):
+            yield Found(place, relative_path, _stored_version(info))
 
 
-def _is_ours(path: str, paths: Container[str]) -> bool:
-    folder, _, name = re.sub(f"/{IMAGES}/[^/]+$", f"/{IMAGES}", path).rpartition("/")
+def _is_part_of_result(path: str, paths: Container[str]) -> bool:
+    path = re.sub(f"/{IMAGES}/[^/]+$", f"/{IMAGES}", path)  # an image counts as its folder
+    folder, _, name = path.rpartition("/")
     stem = folder.rpartition("/")[2]
-    return name in _our_names(stem, {n for n in (f"{stem}.md", f"{stem}.json") if f"{folder}/{n}" in paths})
+    is_result_folder = all(f"{folder}/{stem}{suffix}" in paths for suffix in RESULT_SUFFIXES)
+    return is_result_folder and name in _result_names(stem)
 
 
 def _stored_version(info: dict[str, Any]) -> str:
-    return next(
-        (f"{info.get('size')}-{str(info[key]).strip(chr(34))}" for key in VERSION_KEYS if info.get(key)), ""
-    )
+    for key in VERSION_KEYS:
+        if info.get(key):
+            stamp = str(info[key]).strip('"')  # an ETag comes in quotes
+            return f"{info.get('size')}-{stamp}"
+    return ""

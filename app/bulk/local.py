@@ -1,4 +1,4 @@
-"""Running jobs on this machine, so many at a time that small files share the engine's batches."""
+"""Running jobs on this machine, many at a time, so that small files share the engine's batches."""
 
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from ...pipeline import Progress
 from ...pipeline.parser import window_for
-from .converter import Converter, Outcome, RunOptions
+from .converter import Converter, Outcome
 from .jobs import Job
+from .options import RunOptions
 from .places import STANDARD
 
 Result = TypeVar("Result")
@@ -27,7 +28,10 @@ def convert_locally(
 def map_in_threads(
     work: Callable[[Job], Result], jobs: Iterable[Job], at_once: int, in_order: bool = False
 ) -> Generator[Result, None, None]:
-    unstarted, running, threads = iter(jobs), list[Future[Result]](), ThreadPoolExecutor(at_once)
+    """Yield each job's result. Unlike `Executor.map`, it submits only `at_once` jobs at a time."""
+    unstarted = iter(jobs)
+    running: list[Future[Result]] = []
+    threads = ThreadPoolExecutor(at_once)
     try:
         while True:
             running += [threads.submit(work, job) for job in islice(unstarted, at_once - len(running))]

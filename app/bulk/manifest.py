@@ -1,4 +1,4 @@
-"""What became of each file, in JSON Lines. The last line about a result is the one that holds."""
+"""What became of each file, in JSON Lines. The last line about a result replaces earlier ones."""
 
 import contextlib
 import json
@@ -6,17 +6,28 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, fields
+from enum import StrEnum
 from itertools import compress
 from pathlib import Path
 from typing import Literal
 
-from .places import is_url, joined, make_parent, remote, remote_errors
+from .places import REQUESTS_AT_ONCE, is_url, joined, make_parent, read_bytes, remote, remote_errors
 
 MANIFEST = "manifest.jsonl"
-UPLOAD_SECONDS, REQUESTS_AT_ONCE = 30, 32
+UPLOAD_SECONDS = 30
 
 # `pending`: an earlier result is about to be replaced, and can no longer be trusted.
 Status = Literal["complete", "partial", "failed", "ignored", "pending"]
+
+
+class RunErrorCode(StrEnum):
+    """Why a file failed, where the cause lies with the run and the pipeline has no code for it."""
+
+    NO_DOCUMENTS = "no_documents"
+    ENGINE_UNAVAILABLE = "engine_unavailable"
+    WRITE_FAILED = "write_failed"
+    DISK_FULL = "disk_full"
+    ACTOR_FAILED = "actor_failed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +37,10 @@ class Entry:
     result: str | None = None  # its folder, inside the output
     pages: int = 0
     unread_pages: str | None = None
+    needs_review: list[int] | None = None  # None without a result, and in the lines of release 0.1.0
     seconds: float = 0
     error: str | None = None
+    error_code: str | None = None
     finished: str | None = None
     version: str = ""  # of the input
     settings: str = ""  # a digest; empty if no result was written
@@ -36,31 +49,37 @@ class Entry:
     def key(self) -> str:
         return self.result or self.input
 
+    @property
+    def has_result(self) -> bool:
+        return bool(self.settings)
+
 
 class Manifest:
-    """Its methods raise `OSError`. A store cannot append, so there it is uploaded whole now and then."""
+    """Its methods raise `OSError`. An object store cannot append, so it gets whole uploads."""
 
     def __init__(self, output: str) -> None:
-        self._output, self._place = output, joined(output, MANIFEST)
+        self._output = output
+        self._place = joined(output, MANIFEST)
         self._entries: dict[str, Entry] = {}
         self._unsaved: list[Entry] = []
         self._saved_at = time.monotonic()
         content = self._read()
-        self._is_torn = not content.endswith(b"\n") and bool(content)
+        self._ends_mid_line = bool(content) and not content.endswith(b"\n")
         for line in content.splitlines():
             if entry := _parsed(line):
                 self._entries[entry.key] = entry
 
-    def about(self, key: str) -> Entry | None:
+    def get(self, key: str) -> Entry | None:
         return self._entries.get(key)
 
     def with_markdown(self, results: list[str]) -> set[str]:
-        """Those whose Markdown is there."""
-        places = [joined(self._output, markdown_of(result)) for result in results]
+        """Those of the results whose Markdown file exists."""
+        places = [joined(self._output, result_file(result, ".md")) for result in results]
         if not is_url(self._output):
             return set(compress(results, map(os.path.exists, places)))
         with remote_errors(), ThreadPoolExecutor(REQUESTS_AT_ONCE) as threads:
-            return set(compress(results, threads.map(remote(self._output)[0].exists, places)))
+            system, _ = remote(self._output)
+            return set(compress(results, threads.map(system.exists, places)))
 
     def add(self, entry: Entry) -> None:
         if self._entries.get(entry.key) != entry:
@@ -82,30 +101,35 @@ class Manifest:
                 make_parent(system, path)
                 system.pipe_file(path, b"".join(map(_line, self._entries.values())))
         else:
-            with Path(self._place).open("ab") as file:  # in one write, as another run may share the file
-                file.write(b"\n" * self._is_torn + b"".join(map(_line, self._unsaved)))
-        self._unsaved, self._is_torn, self._saved_at = [], False, time.monotonic()
+            lines = b"".join(map(_line, self._unsaved))
+            if self._ends_mid_line:
+                lines = b"\n" + lines
+            with Path(self._place).open("ab") as file:
+                file.write(lines)  # in one write, as another run may share the file
+        self._unsaved = []
+        self._ends_mid_line = False
+        self._saved_at = time.monotonic()
 
     def _read(self) -> bytes:
-        with contextlib.suppress(FileNotFoundError), remote_errors():
-            if not is_url(self._place):
-                return Path(self._place).read_bytes()
-            system, path = remote(self._place)
-            return bytes(system.cat_file(path))
-        return b""
+        try:
+            return read_bytes(self._place)
+        except FileNotFoundError:
+            return b""
 
 
-def markdown_of(result: str) -> str:
-    return f"{result}/{result.rpartition('/')[2]}.md"
+def result_file(result: str, suffix: str) -> str:
+    """The path of one of a result's files, inside the output."""
+    stem = result.rpartition("/")[2]
+    return f"{result}/{stem}{suffix}"
 
 
 def _line(entry: Entry) -> bytes:
-    """A name that is not UTF-8 keeps its odd bytes as JSON's escapes."""
+    """The bytes of a file name that are not UTF-8 are written as JSON escapes."""
     return f"{json.dumps(asdict(entry), ensure_ascii=False)}\n".encode(errors="backslashreplace")
 
 
 def _parsed(line: bytes) -> Entry | None:
-    """None for a line that a full disk cut short. A later release's further fields are passed over."""
+    """None for a line that a full disk cut short. Fields of a later release are ignored."""
     try:
         given = json.loads(line)
         return Entry(**{field.name: given[field.name] for field in fields(Entry) if field.name in given})

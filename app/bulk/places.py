@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ...pipeline import InputError, Limits
+from ...pipeline import ErrorCode, InputError, Limits
 from ...pipeline.document.image_paths import IMAGE_PATH
 from ...pipeline.readers.detection import check_size
 from ...pipeline.render.formats import file_names
 
-STANDARD = "-"  # input or output
-COPIED_BYTES = 2**22
+STANDARD = "-"  # standard input or output
+COPY_CHUNK_BYTES = 2**22
+REQUESTS_AT_ONCE = 32  # to an object store
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+(://|::)")
 
@@ -29,7 +30,7 @@ def joined(place: str, name: str) -> str:
 
 
 def remote(url: str) -> tuple[Any, str]:
-    """Its file system, and its path there."""
+    """The URL's fsspec file system, and its path in that system."""
     from fsspec import url_to_fs  # slow to import
 
     system, path = url_to_fs(url, use_listings_cache=False)
@@ -38,7 +39,7 @@ def remote(url: str) -> tuple[Any, str]:
 
 @contextmanager
 def remote_errors() -> Iterator[None]:
-    """Each store's client has errors of its own kinds. They all become `OSError`."""
+    """Turn the errors of any store's client into `OSError`."""
     try:
         yield
     except (OSError, InputError):
@@ -48,12 +49,26 @@ def remote_errors() -> Iterator[None]:
 
 
 def cause_of(error: OSError) -> str:
-    return error.strerror or ("it is not there" if isinstance(error, FileNotFoundError) else str(error))
+    if error.strerror:
+        return error.strerror
+    return "it is not there" if isinstance(error, FileNotFoundError) else str(error)
+
+
+def code_of(error: OSError) -> ErrorCode:
+    return ErrorCode.FILE_NOT_FOUND if isinstance(error, FileNotFoundError) else ErrorCode.FILE_UNREADABLE
+
+
+@remote_errors()
+def read_bytes(place: str) -> bytes:
+    if not is_url(place):
+        return Path(place).read_bytes()
+    system, path = remote(place)
+    return bytes(system.cat_file(path))
 
 
 @contextmanager
 def on_disk(place: str, name: str, limits: Limits) -> Iterator[Path]:
-    """The file itself, or a copy that lasts as long as this. Raises `InputError`."""
+    """The file itself if it is local, or else a temporary copy. Raises `InputError`."""
     if place != STANDARD and not is_url(place):
         yield Path(place)
         return
@@ -65,9 +80,8 @@ def on_disk(place: str, name: str, limits: Limits) -> Iterator[Path]:
             else:
                 _download(place, copy, limits)
         except OSError as error:
-            raise InputError(
-                copy, f"it cannot be fetched ({cause_of(error)}); check its address and rights"
-            ) from None
+            cause = f"it cannot be fetched ({cause_of(error)}); check its address and rights"
+            raise InputError(copy, cause, code_of(error)) from None
         yield copy
 
 
@@ -80,31 +94,34 @@ def _download(url: str, copy: Path, limits: Limits) -> None:
 
 def _copy_standard_input(copy: Path, limits: Limits) -> None:
     with copy.open("wb") as file:
-        while part := sys.stdin.buffer.read(COPIED_BYTES):
+        while part := sys.stdin.buffer.read(COPY_CHUNK_BYTES):
             file.write(part)
             check_size(copy, file.tell(), limits)
 
 
 def make_parent(system: Any, path: str) -> None:
-    """An object store has no folders, and would take this as a wish for a new bucket."""
+    """Make a path's folder, except in an object store, where `makedirs` would create a bucket."""
     if not system.async_impl:
         system.makedirs(path.rpartition("/")[0], exist_ok=True)
 
 
 @contextmanager
 def result_folder(place: str) -> Iterator[Path]:
-    """A folder to save into. For a URL it is then uploaded, as carefully as a disk is written."""
+    """A folder to save into. For a URL it is a temporary one, which is then uploaded."""
     if not is_url(place):
         yield Path(place)
         return
     with tempfile.TemporaryDirectory(prefix="pagelift-") as scratch:
-        yield (folder := Path(scratch, place.rpartition("/")[2]))
+        folder = Path(scratch, place.rpartition("/")[2])
+        yield folder
         _upload(folder, place)
 
 
 @remote_errors()
 def _upload(folder: Path, url: str) -> None:
-    (system, root), markdown = remote(url), f"{folder.name}.md"
+    """Delete the .md first and write it last: its presence marks a complete result."""
+    system, root = remote(url)
+    markdown = f"{folder.name}.md"
     ours = file_names(folder.name)
     earlier = [path.removeprefix(f"{root}/") for path in system.find(root, maxdepth=2)]
     replaced = [name for name in earlier if name in ours or re.match(IMAGE_PATH, name)]

@@ -8,45 +8,24 @@ import typer
 from loguru import logger
 
 from ...pipeline import Document, EngineSettings, InputError, Limits
-from ...pipeline.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, TableFormat
 from ...pipeline.page_ranges import parse_ranges
-from ...pipeline.render.formats import FORMATS
 from ...vlm_engine.runtime import profiling
-from ..bulk.converter import RunError, RunOptions
+from ..bulk.converter import RunError
 from ..bulk.dry_run import dry_run
 from ..bulk.jobs import ResultNames
-from ..bulk.places import STANDARD, cause_of, is_url, joined, result_folder
+from ..bulk.options import RunOptions
+from ..bulk.places import STANDARD, cause_of, joined, result_folder
 from ..bulk.run import run
 from ..console.display import Display
+from ..console.page_warnings import log_review
 from ..console.profile import log_profile
-from ..rendering import Rendering, print_text
+from ..console.remedies import explain
+from ..rendering import print_text
 from .common_options import LayoutOption, ModeOption
 from .option_groups import with_engine_options, with_limit_options
+from .output_options import Output, with_output_options
 
-MANY = "Many files"
-
-Output = Annotated[
-    str, typer.Option("--output", "-o", metavar="FOLDER", help="For the results, or - to print the Markdown.")
-]
-Formats = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--format", metavar="NAME", help=f"Also write this; with -o -, print it. One of {', '.join(FORMATS)}."
-    ),
-]
-PageMarkers = Annotated[bool, typer.Option("--page-markers", help="Put <!-- page N --> before each page.")]
-Tables = Annotated[TableFormat, typer.Option(help="auto: a pipe table, or HTML if a cell spans.")]
-Chunks = Annotated[
-    bool, typer.Option("--chunks", help="Short for --format chunks: JSON Lines for a search index.")
-]
-ChunkSize = Annotated[
-    int | None,
-    typer.Option(
-        min=MIN_CHUNK_SIZE,
-        show_default=str(DEFAULT_CHUNK_SIZE),
-        help="The most characters in a chunk. Implies --chunks.",
-    ),
-]
+BULK_PANEL = "Many files"
 
 
 def _checked_pages(pages: str | None) -> str | None:
@@ -59,6 +38,7 @@ def _checked_pages(pages: str | None) -> str | None:
 
 @with_engine_options
 @with_limit_options
+@with_output_options
 def parse(
     inputs: Annotated[
         list[str],
@@ -66,7 +46,6 @@ def parse(
             metavar="INPUT", help="PDFs, images or folders, as paths or URLs; - for standard input."
         ),
     ],
-    output: Output = "out",
     mode: ModeOption = "auto",
     pages: Annotated[
         str | None, typer.Option(callback=_checked_pages, help="Pages to read, such as 1-5,8,10-.")
@@ -75,29 +54,29 @@ def parse(
         str | None, typer.Option(envvar="PAGELIFT_PASSWORD", help="For encrypted PDFs.")
     ] = None,
     layout: LayoutOption = "auto",
-    formats: Formats = None,
-    page_markers: PageMarkers = False,
-    tables: Tables = "auto",
-    chunks: Chunks = False,
-    chunk_size: ChunkSize = None,
     profile: Annotated[bool, typer.Option("--profile", help="Show where the time went, by stage.")] = False,
     force: Annotated[
         bool,
-        typer.Option("--force", help="Convert again what an earlier run finished.", rich_help_panel=MANY),
+        typer.Option(
+            "--force", help="Convert again what an earlier run finished.", rich_help_panel=BULK_PANEL
+        ),
     ] = False,
     is_dry: Annotated[
         bool,
         typer.Option(
-            "--dry-run", help="Only count the pages, and those for the model.", rich_help_panel=MANY
+            "--dry-run", help="Only count the pages, and those for the model.", rich_help_panel=BULK_PANEL
         ),
     ] = False,
     ray: Annotated[
         str | None,
         typer.Option(
-            metavar="ADDRESS", help="Run on this Ray cluster, or on a new one: local.", rich_help_panel=MANY
+            metavar="ADDRESS",
+            help="Run on this Ray cluster, or on a new one: local.",
+            rich_help_panel=BULK_PANEL,
         ),
     ] = None,
     *,
+    output: Output,
     limits: Limits,
     settings: EngineSettings,
 ) -> None:
@@ -105,82 +84,68 @@ def parse(
 
     Exits with 0 if every document is complete, and with 1 if any is partial or failed.
     """
-    if ray and (profile or STANDARD in (output, *inputs)):
+    if ray and (profile or STANDARD in (output.place, *inputs)):
         raise typer.BadParameter("it cannot go with --profile or with -; leave one out", param_hint="--ray")
-    rendering = _rendering(formats, page_markers, tables, chunks, chunk_size)
-    options = RunOptions(output, mode, layout, pages, password, rendering, settings, limits, force)
+    options = RunOptions(
+        output=output.place,
+        mode=mode,
+        layout=layout,
+        pages=pages,
+        password=password,
+        rendering=output.rendering,
+        settings=settings,
+        limits=limits,
+        force=force,
+        strict=output.strict,
+    )
     if not is_dry:
-        _make_folder(output)
+        output.make_folder()
     with Display() as display:
         start = time.perf_counter()
         try:
-            is_good = dry_run(inputs, options, display) if is_dry else run(inputs, options, ray, display)
+            succeeded = dry_run(inputs, options, display) if is_dry else run(inputs, options, ray, display)
         except RunError as error:
             logger.error("{}", error)
-            is_good = False
+            succeeded = False
         if profile:
             log_profile(profiling.take(), time.perf_counter() - start)
-    raise typer.Exit(0 if is_good else 1)
+    raise typer.Exit(0 if succeeded else 1)
 
 
+@with_output_options
 def render(
     saved: Annotated[
         list[Path], typer.Argument(metavar="JSON", readable=False, help="Documents that `parse` saved.")
     ],
-    output: Output = "out",
-    formats: Formats = None,
-    page_markers: PageMarkers = False,
-    tables: Tables = "auto",
-    chunks: Chunks = False,
-    chunk_size: ChunkSize = None,
+    *,
+    output: Output,
 ) -> None:
     """Write saved documents again, in another form, without parsing."""
-    _make_folder(output)
-    names, rendering = ResultNames(), _rendering(formats, page_markers, tables, chunks, chunk_size)
+    output.make_folder()
+    names = ResultNames()
     with Display():
-        written = [
-            _render(path, output, names.reserve(path.name), rendering) for path in dict.fromkeys(saved)
-        ]
-    raise typer.Exit(0 if all(written) else 1)
+        succeeded = [_render(path, names.reserve(path.name), output) for path in dict.fromkeys(saved)]
+    raise typer.Exit(0 if all(succeeded) else 1)
 
 
-def _render(path: Path, output: str, name: str, rendering: Rendering) -> bool:
+def _render(path: Path, name: str, output: Output) -> bool:
+    """Print or save one document. Returns whether that counts as a success."""
     try:
         document = Document.load(path)
     except InputError as error:
-        logger.error("{}", error)
+        logger.error("{}: {}", path, explain(error))
         return False
-    if output == STANDARD:
-        print_text(rendering.text(document))
-        return True
-    try:
-        with result_folder(place := joined(output, name)) as folder:
-            markdown = rendering.save(document, folder)
-    except OSError as error:
-        logger.error("{}: cannot write {} ({}); choose another --output", path, place, cause_of(error))
-        return False
-    logger.info("{}: {}, written to {}", path, document.status, joined(place, markdown.name))
-    return True
-
-
-def _rendering(
-    formats: list[str] | None, page_markers: bool, tables: TableFormat, chunks: bool, chunk_size: int | None
-) -> Rendering:
-    names = [*(formats or []), *["chunks"] * bool(chunks or chunk_size)]
-    if unknown := [name for name in names if name not in FORMATS]:
-        raise typer.BadParameter(f"{unknown[0]!r} is none of {', '.join(FORMATS)}", param_hint="--format")
-    return Rendering(tuple(dict.fromkeys(names)), page_markers, tables, chunk_size or DEFAULT_CHUNK_SIZE)
-
-
-def _make_folder(output: str) -> None:
-    """Now, so that a bad one is refused before any work."""
-    if not output:
-        raise typer.BadParameter("it is empty; name a folder", param_hint="--output")
-    if output == STANDARD or is_url(output):
-        return
-    try:
-        Path(output).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise typer.BadParameter(
-            f"cannot make the folder {output}: {error.strerror}", param_hint="--output"
-        ) from None
+    if output.place == STANDARD:
+        print_text(output.rendering.text(document))
+    else:
+        place = joined(output.place, name)
+        try:
+            with result_folder(place) as folder:
+                markdown = output.rendering.save(document, folder)
+        except OSError as error:
+            logger.error("{}: cannot write {} ({}); choose another --output", path, place, cause_of(error))
+            return False
+        logger.info("{}: {}, written to {}", path, document.status, joined(place, markdown.name))
+    if document.needs_review:
+        log_review(path, document.needs_review)
+    return not (output.strict and document.needs_review)

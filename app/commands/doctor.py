@@ -24,8 +24,8 @@ from ...vlm_engine.runtime.ipc import DeviceReport
 PACKAGES = ("pagelift", "torch", "torch_npu", "pymupdf", "onnxruntime", "numba", "numpy", "huggingface_hub")
 # A coordinate that is off by one in 16 bits changes a character or two of a short answer.
 MIN_SIMILARITY = 0.95
-MIN_DISK_BYTES = 3 * 2**30
 GIB = 2**30
+MIN_DISK_BYTES = 3 * GIB
 
 Light = Literal["green", "yellow", "red"]
 
@@ -61,10 +61,12 @@ def show_report(report: Report, as_json: bool) -> None:
     if as_json:
         sys.stdout.write(report.model_dump_json(indent=1) + "\n")
         return
-    console, table = Console(highlight=False, markup=False), Table.grid(padding=(0, 2))
+    console = Console(highlight=False, markup=False)
     console.print(", ".join(f"{name} {version}" for name, version in report.versions.items()), end="\n\n")
-    for column in range(3):
-        table.add_column(no_wrap=column < 2, overflow="fold")
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True, overflow="fold")
+    table.add_column(no_wrap=True, overflow="fold")
+    table.add_column(overflow="fold")
     for check in report.checks:
         table.add_row(Text(check.light, f"bold {check.light}"), Text(check.name), Text(check.finding))
     console.print(table)
@@ -79,20 +81,21 @@ def _remote(settings: EngineSettings) -> Iterator[Check]:
 def _local(settings: EngineSettings, is_full: bool, on_download: DownloadProgress) -> Iterator[Check]:
     backend = backend_for(settings)
     yield _path(backend, settings)
-    findings, settings = probe(backend, settings), suited(settings, backend)
-    if findings.fault:
-        yield Check(name=backend.name, light="red", finding=findings.fault)
-    names = {
-        device: "cpu" if backend is CPU else f"{backend.kind}:{device.number}" for device in findings.devices
-    }
-    yield from (_device(name, device) for device, name in names.items())
+    probed = probe(backend, settings)
+    settings = suited(settings, backend)
+    if probed.fault:
+        yield Check(name=backend.name, light="red", finding=probed.fault)
+    working = []
+    for device in probed.devices:
+        name = "cpu" if backend is CPU else f"{backend.kind}:{device.number}"
+        yield _device(name, device)
+        if not device.fault:
+            working.append("mps" if name == "mps:0" else name)  # as --devices names it
     yield _model(settings)
-    if is_full and (sound := [name for device, name in names.items() if not device.fault]):
+    if is_full and working:
         reference = reference_reading(settings, on_download)
-        for name in sound:
-            yield from _certified(
-                settings, name.removesuffix(":0") if backend.kind == "mps" else name, reference
-            )
+        for name in working:
+            yield from _parity_and_speed(settings, name, reference)
 
 
 def _path(backend: AcceleratorBackend, settings: EngineSettings) -> Check:
@@ -112,11 +115,9 @@ def _path(backend: AcceleratorBackend, settings: EngineSettings) -> Check:
 def _device(name: str, device: DeviceReport) -> Check:
     if device.fault:
         return Check(name=name, light="red", finding=device.fault)
-    memory = (
-        f", {device.memory.free / GIB:.1f} of {device.memory.total / GIB:.1f} GiB free"
-        if device.memory
-        else ""
-    )
+    memory = ""
+    if device.memory:
+        memory = f", {device.memory.free / GIB:.1f} of {device.memory.total / GIB:.1f} GiB free"
     return Check(name=name, light="green", finding=f"{device.name}{memory}; runs in {device.numerics}")
 
 
@@ -124,14 +125,14 @@ def _model(settings: EngineSettings) -> Check:
     if folder := cached_model(settings.model, settings.model_source):
         return Check(name="model", light="green", finding=f"{settings.model} is in {folder}")
     free = shutil.disk_usage(Path.home() if Path.home().exists() else ".").free
-    room = (
-        f", and only {free / GIB:.1f} GiB of the home folder's disk are free" if free < MIN_DISK_BYTES else ""
-    )
+    room = ""
+    if free < MIN_DISK_BYTES:
+        room = f", and only {free / GIB:.1f} GiB of the home folder's disk are free"
     finding = f"{settings.model} is not in the cache{room}; the first scan fetches it, or `pagelift download`"
     return Check(name="model", light="yellow", finding=finding)
 
 
-def _certified(settings: EngineSettings, device: str, reference: str) -> Iterator[Check]:
+def _parity_and_speed(settings: EngineSettings, device: str, reference: str) -> Iterator[Check]:
     try:
         similarity, pages, tokens, left_out = certify(settings, device, reference)
     except (EngineError, RequestError) as error:

@@ -1,4 +1,4 @@
-"""Flags that are made from a settings class, so that every command has the same ones."""
+"""Groups of flags that are declared once, and reach each command as one argument."""
 
 import functools
 import inspect
@@ -12,59 +12,82 @@ from pydantic.fields import FieldInfo
 from ...pipeline import Limits
 from ...vlm_engine.settings import EngineSettings, flag
 
-LIMITS = "Limits (also as PAGELIFT_* variables)"
+LIMITS_PANEL = "Limits (also as PAGELIFT_* variables)"
+ENGINE_PANEL = "Engine (also as PAGELIFT_* variables)"
 
-Command = Callable[..., None]
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
 Settings = TypeVar("Settings", bound=BaseModel)
 
 
-def _with_options(parameter: str, kind: type[BaseModel], panel: str, command: Command) -> Command:
-    """Give `command` a flag for each field of `kind`, in place of that parameter."""
+def option_group(parameter: str, build: Function) -> Decorator:
+    """Replace a command's `parameter` by the parameters of `build`, and pass it what `build` returns."""
+    flags = inspect.signature(build).parameters
 
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in kind.model_fields}
-        command(**arguments, **{parameter: checked(kind, given)})
+    def decorate(command: Function) -> Function:
+        @functools.wraps(command, updated=())
+        def run(**arguments: Any) -> Any:
+            given = {name: arguments.pop(name) for name in flags}
+            arguments[parameter] = build(**given)
+            return command(**arguments)
 
-    own = [each for name, each in inspect.signature(command).parameters.items() if name != parameter]
-    parameters = [*own, *(_option(name, field, panel) for name, field in kind.model_fields.items())]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+        own = [each for each in inspect.signature(command).parameters.values() if each.name != parameter]
+        _set_signature(run, [*own, *flags.values()])
+        return run
 
-
-def with_options(parameter: str, kind: type[BaseModel], panel: str) -> Callable[[Command], Command]:
-    return functools.partial(_with_options, parameter, kind, panel)
+    return decorate
 
 
-with_engine_options = with_options("settings", EngineSettings, "Engine (also as PAGELIFT_* variables)")
-with_limit_options = with_options("limits", Limits, LIMITS)
+def settings_group(parameter: str, kind: type[BaseModel], panel: str) -> Decorator:
+    """An option group with a flag for each field of a settings class."""
+
+    def build(**given: Any) -> BaseModel:
+        return checked(kind, given)
+
+    _set_signature(build, [_flag_for(name, field, panel) for name, field in kind.model_fields.items()])
+    return option_group(parameter, build)
 
 
 def checked(kind: type[Settings], given: dict[str, Any]) -> Settings:
-    """What is None is left to its variable, or else to its default."""
+    """Build the settings, or raise a usage error. A value of None falls back to its variable or default."""
     try:
         return kind(**{name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
-        fault = error.errors()[0]
-        name = flag(str(fault["loc"][0])) if fault["loc"] else None
-        raise typer.BadParameter(fault["msg"].removeprefix("Value error, "), param_hint=name) from None
+        first = error.errors()[0]
+        name = flag(str(first["loc"][0])) if first["loc"] else None
+        raise typer.BadParameter(first["msg"].removeprefix("Value error, "), param_hint=name) from None
 
 
-def _option(name: str, field: FieldInfo, panel: str) -> inspect.Parameter:
-    kind, text = _plain(field.annotation), field.description
-    if choices := get_args(kind):  # in the text, as typer would give them a column that squeezes it
+def _set_signature(function: Function, parameters: list[inspect.Parameter]) -> None:
+    """Typer makes a command's flags from its signature and annotations."""
+    by_name = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in parameters]
+    function.__signature__ = inspect.Signature(by_name)  # type: ignore[attr-defined]
+    function.__annotations__ = {each.name: each.annotation for each in parameters}
+
+
+def _flag_for(name: str, field: FieldInfo, panel: str) -> inspect.Parameter:
+    kind = _bare_type(field.annotation)
+    text = field.description
+    choices = get_args(kind)
+    if choices:  # typer would list them in a column of their own, which squeezes the text
         text = f"{text} One of {', '.join(choices)}."
-    default = field.default is not None and kind not in (bool, str) and str(field.default)
+    shows_default = field.default is not None and kind not in (bool, str)
     option = typer.Option(
-        help=text, metavar="NAME" if choices else None, show_default=default, rich_help_panel=panel
+        help=text,
+        metavar="NAME" if choices else None,
+        show_default=str(field.default) if shows_default else False,
+        rich_help_panel=panel,
     )
     annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def _plain(annotation: Any) -> Any:
+def _bare_type(annotation: Any) -> Any:
     """The type without its `None` and its constraints, which typer does not know."""
     if type(None) in get_args(annotation) or get_origin(annotation) is Annotated:
-        return _plain(get_args(annotation)[0])
+        return _bare_type(get_args(annotation)[0])
     return annotation
+
+
+with_engine_options = settings_group("settings", EngineSettings, ENGINE_PANEL)
+with_limit_options = settings_group("limits", Limits, LIMITS_PANEL)

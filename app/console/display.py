@@ -24,18 +24,21 @@ STYLES = {"WARNING": "yellow", "ERROR": "red"}
 class Display(Progress):
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
-        columns = bars.BarColumn(bar_width=20), bars.TextColumn("{task.description}", markup=False)
         self._bars = bars.Progress(
-            *columns,
+            bars.BarColumn(bar_width=20),
+            bars.TextColumn("{task.description}", markup=False),
             console=self._console,
             transient=True,
             redirect_stdout=False,
             disable=not self._console.is_terminal,
         )
         self._tasks: dict[str, bars.TaskID] = {}
-        self._files = self._files_done = self._pages_done = 0
-        self._open: dict[Path, tuple[int, int]] = {}  # pages done, and in all
-        self._start = self._last_line = time.monotonic()
+        self._files = 0
+        self._files_done = 0
+        self._pages_done = 0
+        self._open: dict[Path, tuple[int, int]] = {}  # for each file in progress: pages done, and in all
+        self._start = time.monotonic()
+        self._last_line = self._start
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -53,30 +56,34 @@ class Display(Progress):
         self._show("download", done_bytes / max(1, total_bytes), words)
 
     def expect_files(self, count: int) -> None:
-        self._files, self._start = count, time.monotonic()
+        self._files = count
+        self._start = time.monotonic()
 
-    def file_done(self, unheard_pages: int = 0) -> None:
+    def file_done(self, unreported_pages: int = 0) -> None:
+        """`unreported_pages` are those for which `pages_done` was not called, as on a cluster."""
         with self._lock:
             self._files_done += 1
-            self._pages_done += unheard_pages
+            self._pages_done += unreported_pages
             self._show_run()
 
     def pages_done(self, path: Path, done: int, total: int) -> None:
         with self._lock:
-            self._pages_done += bool(done)
+            if done:  # 0 only announces the total
+                self._pages_done += 1
             self._open[path] = done, total
             if done == total:
                 del self._open[path]
-            if len(self._open) > MAX_OPEN_FILES:  # one that failed is never heard of again
+            if len(self._open) > MAX_OPEN_FILES:  # a file that fails never reports its last page
                 del self._open[next(iter(self._open))]
             self._show_run()
 
     def _show_run(self) -> None:
-        """Files that are not open yet are taken to be like those that are, or have been."""
-        known = self._pages_done + sum(total - done for done, total in self._open.values())
-        seen = self._files_done + len(self._open)
-        files, seconds = self._files or max(seen, 1), time.monotonic() - self._start
-        share = self._pages_done / max(known, 1) * min(max(seen, 1) / files, 1)
+        """The time left assumes that files not yet opened are as long as those seen so far."""
+        pages_seen = self._pages_done + sum(total - done for done, total in self._open.values())
+        files_seen = max(self._files_done + len(self._open), 1)
+        files = self._files or files_seen
+        seconds = time.monotonic() - self._start
+        share = self._pages_done / max(pages_seen, 1) * min(files_seen / files, 1)
         words = f"{self._files_done:,}/{files:,} files, {self._pages_done:,} pages"
         if share:
             left = timedelta(seconds=round(seconds * (1 - share) / share))
@@ -93,7 +100,11 @@ class Display(Progress):
                 logger.info("{}", words)
 
     def _log(self, message: "Message") -> None:
-        """A file's name can neither start a new line nor steer the terminal."""
-        level, text = message.record["level"].name, message.record["message"]
-        text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+        """Escape control characters, so that a file's name cannot start a line or steer the terminal."""
+        level = message.record["level"].name
+        text = "".join(map(_escaped, message.record["message"]))
         self._console.print(f"{level.lower()}: {text}" if level in STYLES else text, style=STYLES.get(level))
+
+
+def _escaped(character: str) -> str:
+    return character if character.isprintable() else ascii(character)[1:-1]

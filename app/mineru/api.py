@@ -1,6 +1,5 @@
 """The functions of MinerU's Python interface."""
 
-import asyncio
 import atexit
 import functools
 import os
@@ -15,8 +14,8 @@ from loguru import logger
 from ...pipeline import EngineSettings, InputError, Parser
 from ...pipeline.inspector import Inspector
 from ...web.jobs.job import plain_name
-from ...web.mineru.options import Options, Wanted
-from .run import engine_settings, write_folder
+from ...web.mineru.options import Wanted
+from .run import engine_settings, parse_options, write_folder
 
 StrPath = str | os.PathLike[str]
 
@@ -27,12 +26,12 @@ class MakeMode(StrEnum):
 
 
 def read_fn(path: StrPath) -> bytes:
-    """An image stays an image, since `do_parse` takes those too."""
+    """A file's bytes. An image is not turned into a PDF, since `do_parse` takes images too."""
     return Path(path).read_bytes()
 
 
 def prepare_env(output_dir: StrPath, pdf_file_name: str, parse_method: str) -> tuple[str, str]:
-    """Make the folder for a document's images, and give it and the one for its Markdown."""
+    """Make a document's folders. Returns the one for its images, and the one for its Markdown."""
     folder = Path(output_dir, _folder_name(pdf_file_name), parse_method)
     (folder / "images").mkdir(parents=True, exist_ok=True)
     return str(folder / "images"), str(folder)
@@ -64,14 +63,15 @@ def do_parse(
     **engine: Any,
 ) -> None:
     """Write MinerU's files for each document. A bad one raises `InputError`, after the others are written."""
-    given = {
-        "backend": backend,
-        "method": parse_method,
-        "effort": effort,
-        "start": start_page_id,
-        "end": end_page_id,
-    }
-    options = Options.model_validate(given | {"formulas": formula_enable, "tables": table_enable})
+    options = parse_options(
+        backend=backend,
+        method=parse_method,
+        effort=effort,
+        start=start_page_id,
+        end=end_page_id,
+        formulas=formula_enable,
+        tables=table_enable,
+    )
     wanted = Wanted(
         markdown=f_dump_md,
         content_list=f_dump_content_list,
@@ -93,7 +93,7 @@ def do_parse(
                 document = future.result()
                 write_folder(Path(output_dir), _folder_name(name), document, path, options, wanted, inspector)
             except InputError as error:
-                errors.append(InputError(Path(name), error.cause))
+                errors.append(InputError(Path(name), error.cause, error.code))
             else:
                 if document.status != "complete":
                     logger.warning("{!r}: some pages could not be read", name)
@@ -103,11 +103,14 @@ def do_parse(
 
 async def aio_do_parse(*arguments: Any, **options: Any) -> None:
     """`do_parse`, off the event loop."""
+    import asyncio  # slow to import, and this module is loaded with the command line
+
     await asyncio.to_thread(do_parse, *arguments, **options)
 
 
 def _folder_name(name: str) -> str:
-    return plain if (plain := plain_name(name)).strip(".") else "document"
+    plain = plain_name(name)
+    return plain if plain.strip(".") else "document"
 
 
 @functools.cache

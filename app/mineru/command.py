@@ -12,7 +12,8 @@ import typer
 from loguru import logger
 from pydantic import TypeAdapter, ValidationError
 
-from ...pipeline import EngineError, EngineSettings, InputError, Parser
+from ...pipeline import EngineError, EngineSettings, ErrorCode, InputError, Parser
+from ...pipeline.document.errors import Remedies
 from ...pipeline.inspector import Inspector
 from ...pipeline.output import stem_of, write_files
 from ...pipeline.readers.detection import identify
@@ -21,11 +22,23 @@ from ...web.mineru.options import Options, Wanted, distinct_stems
 from ..commands.common_options import ShowVersion
 from ..console.display import Display
 from ..console.page_warnings import gather_warnings, log_warnings
-from .run import engine_settings, write_folder
+from ..console.remedies import REMEDIES, explain
+from .run import engine_settings, parse_options, write_folder
 
 CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
 API_SECONDS = 3600
 NO_EFFECT = "Accepted, and has no effect."
+# This command has no flags for a password or for limits.
+MINERU_REMEDIES: Remedies = {
+    **REMEDIES,
+    ErrorCode.PASSWORD_REQUIRED: "convert it with `pagelift parse --password`",
+    ErrorCode.FILE_TOO_LARGE: "split it, or raise PAGELIFT_MAX_FILE_MB",
+    ErrorCode.TOO_MANY_PAGES: "select fewer with --start and --end, or raise PAGELIFT_MAX_PAGES",
+    ErrorCode.IMAGE_TOO_LARGE: "scale it down, or raise PAGELIFT_MAX_MEGAPIXELS",
+    ErrorCode.READER_TIMEOUT: "raise PAGELIFT_PAGE_SECONDS",
+    ErrorCode.READER_OUT_OF_MEMORY: "raise PAGELIFT_PAGE_MEMORY_MB",
+    ErrorCode.INTERNAL_ERROR: "set the mode with --backend",
+}
 
 
 def mineru(
@@ -58,34 +71,40 @@ def mineru(
     _: ShowVersion = False,
 ) -> None:
     """Take MinerU's flags and write MinerU's files. Other --flags go to the engine."""
-    given = {"backend": backend, "method": method, "effort": effort, "start": start, "end": end}
     with Display() as display:
         try:
-            switches = {"formulas": _switch("FORMULA", formula), "tables": _switch("TABLE", table)}
-            options = Options.model_validate(given | switches)
+            options = parse_options(
+                backend=backend,
+                method=method,
+                effort=effort,
+                start=start,
+                end=end,
+                formulas=_switch("FORMULA", formula),
+                tables=_switch("TABLE", table),
+            )
             flags = _engine_flags(context.args) | {"devices": device, "model_source": source}
             settings = None if api_url else engine_settings(options, url, flags)
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise typer.BadParameter(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}".strip()) from None
+            first = error.errors()[0]
+            field = ".".join(map(str, first["loc"]))
+            raise typer.BadParameter(f"{field} {first['msg']}".strip()) from None
         except ValueError as error:
             raise typer.BadParameter(str(error)) from None
-        if not (files := _files_in(path)):
+        files = _files_by_stem(path)
+        if not files:
             logger.error("{}: this folder holds no PDF or image; check the path", path)
             raise typer.Exit(1)
-        named = dict(
-            zip(distinct_stems([stem_of(plain_name(file.name)) for file in files]), files, strict=True)
-        )
         if settings:
-            outcomes = _parse_here(named, output, options, settings, display)
+            succeeded = _parse_locally(files, output, options, settings, display)
         else:
-            outcomes = [
-                _parse_there(str(api_url), stem, file, output, options) for stem, file in named.items()
+            succeeded = [
+                _parse_remotely(str(api_url), stem, file, output, options) for stem, file in files.items()
             ]
-    raise typer.Exit(0 if all(outcomes) else 1)
+    raise typer.Exit(0 if all(succeeded) else 1)
 
 
 def _switch(name: str, text: str) -> bool:
+    """A true-or-false flag. MinerU's variable wins over it."""
     variable = os.environ.get(f"MINERU_{name}_ENABLE")
     return TypeAdapter(bool).validate_python(text) if variable is None else variable.lower() == "true"
 
@@ -94,93 +113,117 @@ def _engine_flags(words: list[str]) -> dict[str, str | None]:
     """`--foo-bar X`, `--foo-bar=X`, or bare for true. Stray words are dropped, as MinerU drops them."""
     flags: dict[str, str | None] = {}
     for word, following in zip(words, [*words[1:], "--"], strict=False):
-        if word.startswith("--"):
-            name, has_value, value = word[2:].partition("=")
-            if name.startswith("no-") and not has_value:
-                name, has_value, value = name.removeprefix("no-"), "=", "false"
-            flags[name.replace("-", "_")] = (
-                value if has_value else "true" if following.startswith("--") else following
-            )
+        if not word.startswith("--"):
+            continue
+        name = word.removeprefix("--")
+        if "=" in name:
+            name, value = name.split("=", 1)
+        elif name.startswith("no-"):
+            name = name.removeprefix("no-")
+            value = "false"
+        elif following.startswith("--"):
+            value = "true"
+        else:
+            value = following
+        flags[name.replace("-", "_")] = value
     return flags
 
 
-def _files_in(path: Path) -> list[Path]:
-    """Of a folder, those at its top that are PDFs or images by their content."""
-
-    def is_document(file: Path) -> bool:
-        try:
-            return bool(identify(file))
-        except InputError:
-            return False
-
-    return list(filter(is_document, sorted(path.iterdir()))) if path.is_dir() else [path]
+def _files_by_stem(path: Path) -> dict[str, Path]:
+    """The file itself, or the documents directly inside a folder, by the names of their results."""
+    files = list(filter(_is_document, sorted(path.iterdir()))) if path.is_dir() else [path]
+    stems = distinct_stems([stem_of(plain_name(file.name)) for file in files])
+    return dict(zip(stems, files, strict=True))
 
 
-def _parse_here(
-    named: dict[str, Path], output: Path, options: Options, settings: EngineSettings, display: Display
+def _is_document(file: Path) -> bool:
+    try:
+        return bool(identify(file))
+    except InputError:
+        return False
+
+
+def _parse_locally(
+    files: dict[str, Path], output: Path, options: Options, settings: EngineSettings, display: Display
 ) -> list[bool]:
-    outcomes = []
-    display.expect_files(len(named))
+    """Returns, for each file, whether it is complete."""
+    succeeded = []
+    display.expect_files(len(files))
     with (
         Parser(mode=options.mode, engine=settings, progress=display) as parser,
         closing(Inspector()) as inspector,
     ):
         try:
-            futures = deque((stem, parser.submit(file, pages=options.pages)) for stem, file in named.items())
+            futures = deque(parser.submit(file, pages=options.pages) for file in files.values())
         except ValueError as error:
             raise typer.BadParameter(str(error), param_hint="--start") from None
-        while futures:
-            stem, future = futures.popleft()
+        for stem, file in files.items():
             try:
-                log_warnings(named[stem], gather_warnings(document := future.result()))
-                folder = write_folder(output, stem, document, named[stem], options, Wanted(), inspector)
-            except (InputError, EngineError, OSError) as error:
+                document = futures.popleft().result()  # popped, so that it is freed once written
+                log_warnings(file, gather_warnings(document, MINERU_REMEDIES))
+                folder = write_folder(output, stem, document, file, options, Wanted(), inspector)
+            except InputError as error:
+                logger.error("{}: {}", file, explain(error, MINERU_REMEDIES))
+                succeeded.append(False)
+            except (EngineError, OSError) as error:
                 logger.error("{}", error)
-                outcomes.append(False)
+                succeeded.append(False)
             else:
-                logger.info("{}: {}, written to {}", named[stem], document.status, folder)
-                outcomes.append(document.status == "complete")
+                logger.info("{}: {}, written to {}", file, document.status, folder)
+                succeeded.append(document.status == "complete")
             display.file_done()
-    return outcomes
+    return succeeded
 
 
-def _parse_there(address: str, stem: str, file: Path, output: Path, options: Options) -> bool:
+def _parse_remotely(address: str, stem: str, file: Path, output: Path, options: Options) -> bool:
+    """Send one file to a server, and unpack its answer. Returns whether the document is complete."""
     import httpx  # slow to import
 
-    fields = {"backend": options.backend, "parse_method": options.method, "start_page_id": options.start}
-    fields |= {
-        "formula_enable": options.formulas,
-        "table_enable": options.tables,
-        "response_format_zip": True,
-    }
-    fields |= {
-        f"return_{part}": True
-        for part in ("middle_json", "model_output", "content_list", "images", "original_file")
-    }
-    fields |= {} if options.end is None else {"end_page_id": options.end}
-    headers = {"Authorization": f"Bearer {key}"} if (key := os.environ.get("PAGELIFT_API_KEY")) else {}
+    api_key = os.environ.get("PAGELIFT_API_KEY")
     try:
         with file.open("rb") as upload:
-            files = {"files": (stem + file.suffix, upload)}
             reply = httpx.post(
                 f"{address.rstrip('/')}/file_parse",
-                data=fields,
-                files=files,
-                headers=headers,
+                data=_form_fields(options),
+                files={"files": (stem + file.suffix, upload)},
+                headers={"Authorization": f"Bearer {api_key}"} if api_key else {},
                 timeout=API_SECONDS,
             )
         if reply.is_error:
-            raise ValueError(f"the server answered {reply.status_code}: {reply.text[:400]}")
-        with zipfile.ZipFile(io.BytesIO(reply.content)) as archive:
-            # Only an entry's last name is used, so that none can lead out of the folder.
-            paths = {name: PurePosixPath(name) for name in archive.namelist()}
-            inside = {
-                name: "images/" * (path.parent.name == "images") + path.name for name, path in paths.items()
-            }
-            write_files(
-                output / stem / options.folder, ((inside[name], archive.read(name)) for name in paths)
-            )
+            logger.error("{}: the server answered {}: {}", file, reply.status_code, reply.text[:400])
+            return False
+        _unpack(reply.content, output / stem / options.folder)
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zipfile.BadZipFile) as error:
-        logger.error("{}: {}{}", file, error, "" if type(error) is ValueError else "; check --api-url")
+        logger.error("{}: {}; check --api-url", file, error)
         return False
     return str(reply.headers.get("X-Pagelift-Status")) != "partial"
+
+
+def _form_fields(options: Options) -> dict[str, str | int]:
+    fields: dict[str, str | int] = {
+        "backend": options.backend,
+        "parse_method": options.method,
+        "start_page_id": options.start,
+        "formula_enable": options.formulas,
+        "table_enable": options.tables,
+        "response_format_zip": True,
+        "return_middle_json": True,
+        "return_model_output": True,
+        "return_content_list": True,
+        "return_images": True,
+        "return_original_file": True,
+    }
+    if options.end is not None:
+        fields["end_page_id"] = options.end
+    return fields
+
+
+def _unpack(content: bytes, folder: Path) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        write_files(folder, ((_safe_path(name), archive.read(name)) for name in archive.namelist()))
+
+
+def _safe_path(entry_name: str) -> str:
+    """Keep only the last name of an archive's entry, so that it cannot lead out of the folder."""
+    path = PurePosixPath(entry_name)
+    return f"images/{path.name}" if path.parent.name == "images" else path.name

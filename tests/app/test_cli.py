@@ -6,9 +6,10 @@ import subprocess
 import time
 
 import psutil
+import pymupdf
 import pytest
 
-from tests.fixtures import COMMAND, PROSE, SAMPLE, prose_pdf, saved
+from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, new_pdf, prose_pdf, saved
 
 
 def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path):
@@ -48,8 +49,36 @@ def test_chunks_and_page_markers_come_from_parsing_and_from_a_saved_document(run
 def test_a_partial_document_is_written_and_exits_with_1(run, tmp_path):
     done = run("parse", SAMPLE, "--mode", "text", "--pages", "2-3")
     assert done.returncode == 1
-    assert "page 3: this page has no usable text layer" in done.stderr
+    assert "page 3: this page has no usable text layer; read it with --mode auto" in done.stderr
     assert json.loads((tmp_path / "out/sample/sample.json").read_text())["status"] == "partial"
+    entry = json.loads((tmp_path / "out/manifest.jsonl").read_text())
+    assert (entry["error_code"], entry["needs_review"][-1]) == ("no_text_layer", 3)
+    assert entry["error"] == "page 3: this page has no usable text layer; read it with --mode auto"
+
+
+def test_strict_fails_a_complete_document_with_a_page_to_review(run, tmp_path):
+    pdf = new_pdf()
+    add_scan(pdf, prose_pdf()[0])
+    pdf[0].insert_textbox((72, 120, 520, 400), f"This is sheet 1. {PROSE}", render_mode=3)  # an OCR layer
+    saved(pdf, tmp_path / "a.pdf")
+    done = run("parse", "a.pdf", "--mode", "text", "--layout", "rules", "--strict")
+    assert done.returncode == 1
+    assert "unchecked; --mode auto reads the scan" in done.stderr
+    assert done.stderr.splitlines()[-2:] == [
+        "a.pdf: complete, written to out/a/a.md",
+        "warning: needs review: a.pdf, page 1",
+    ]
+    assert run("render", "out/a/a.json", "-o", "-").returncode == 0
+    assert run("render", "out/a/a.json", "-o", "-", "--strict").returncode == 1
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_remedies_name_flags_and_not_python_arguments(run, tmp_path, flags):
+    prose_pdf().save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="secret")
+    saved(prose_pdf(2), tmp_path / "long.pdf")
+    errors = run("parse", "locked.pdf", "long.pdf", "--max-pages", "1", *flags).stderr.splitlines()
+    assert "error: locked.pdf: the PDF needs a password; give it with --password" in errors
+    assert "error: long.pdf: it has over 1 pages; select fewer, or raise --max-pages" in errors
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,12 @@ def test_usage_errors_exit_with_2(tmp_path, flags):
     assert mineru("-p", SAMPLE, "-o", tmp_path, *flags).exit_code == 2
 
 
+def test_a_remedy_names_what_this_command_takes(tmp_path, monkeypatch):
+    monkeypatch.setenv("PAGELIFT_MAX_PAGES", "1")
+    done = mineru("-p", SAMPLE, "-o", tmp_path)
+    assert (done.exit_code, "or raise PAGELIFT_MAX_PAGES" in done.stderr) == (1, True)
+
+
 def test_every_backend_has_a_mode_and_a_folder():
     meanings = {(options.mode, options.folder) for options in (Options(backend=name) for name in BACKENDS)}
     assert meanings == {("auto", "auto"), ("auto", "hybrid_auto"), ("vlm", "vlm")}
@@ -83,7 +89,7 @@ def test_engine_keywords_are_obeyed_or_named(monkeypatch):
 
 
 def test_do_parse_writes_what_is_asked_and_a_bad_file_costs_no_other(tmp_path):
-    with pytest.raises(InputError, match=r"bad: .*not a PDF"):
+    with pytest.raises(InputError, match=r"bad: .*not a PDF") as raised:
         do_parse(
             tmp_path,
             ["bad", "../good"],
@@ -93,6 +99,7 @@ def test_do_parse_writes_what_is_asked_and_a_bad_file_costs_no_other(tmp_path):
             end_page_id=1,
             f_dump_orig_pdf=False,
         )
+    assert raised.value.code == "unsupported_format"
     assert "```" in (tmp_path / "good/auto/good.md").read_text()
     assert not (tmp_path / "good/auto/good_origin.pdf").exists()
     (blank := new_pdf()).new_page()

@@ -1,5 +1,6 @@
 """A real Ray cluster and a real S3 client, all on loopback."""
 
+import inspect
 import json
 import os
 import secrets
@@ -14,10 +15,19 @@ import psutil
 import pytest
 from moto.server import ThreadedMotoServer
 
-from pagelift.app.bulk.cluster import LOOPBACK_ONLY, NO_USAGE_STATS, ActorPlan, _Dispatcher, plan_actors
-from pagelift.app.bulk.converter import Outcome, RunError, RunOptions
+from pagelift.app.bulk.cluster import (
+    LOOPBACK_ONLY,
+    NO_USAGE_STATS,
+    ActorPlan,
+    _Dispatcher,
+    lock_free_slot,
+    plan_actors,
+)
+from pagelift.app.bulk.converter import Outcome, RunError
 from pagelift.app.bulk.jobs import Job
-from pagelift.app.bulk.manifest import Entry
+from pagelift.app.bulk.manifest import Entry, RunErrorCode
+from pagelift.app.bulk.options import RunOptions
+from pagelift.app.bulk.ray_patch import without_dashboard
 from pagelift.pipeline import EngineSettings
 from tests.fixtures import COMMAND, SAMPLE, prose_pdf, saved, wait_until
 
@@ -42,7 +52,7 @@ IMPATIENT = {
 
 
 @pytest.mark.parametrize(
-    ("nodes", "options", "seats"),
+    ("nodes", "options", "plan"),
     [
         ([{"CPU": 32}, {"CPU": 16}, {}], {}, ActorPlan(6, 8)),
         ([{"CPU": 1}, {"CPU": 4}, {"CPU": 4}], {}, ActorPlan(2, 4)),
@@ -52,13 +62,35 @@ IMPATIENT = {
         ([{"CPU": 16, "GPU": 1}], {"settings": EngineSettings(devices="cpu")}, ActorPlan(2, 8)),
     ],
 )
-def test_a_parser_for_each_accelerator_or_share_of_the_cores(nodes, options, seats):
-    assert plan_actors(nodes, RunOptions("out", **options)) == seats
+def test_a_parser_for_each_accelerator_or_share_of_the_cores(nodes, options, plan):
+    assert plan_actors(nodes, RunOptions("out", **options)) == plan
 
 
 def test_a_device_that_no_node_has_is_refused():
     with pytest.raises(RunError, match="no node"):
         plan_actors([{"CPU": 4}], RunOptions("out", settings=EngineSettings(devices="cuda")))
+
+
+def test_each_actor_on_a_machine_gets_the_lowest_free_slot(tmp_path):
+    first, first_lock = lock_free_slot(tmp_path)
+    second, _second_lock = lock_free_slot(tmp_path)
+    first_lock.release()
+    third, _ = lock_free_slot(tmp_path)
+    assert (first, second, third) == (0, 1, 0)
+
+
+def test_canary_ray_still_starts_its_dashboard_through_the_patched_method(monkeypatch):
+    from ray._private import node, services
+
+    assert "self.start_api_server(" in inspect.getsource(node.Node.start_head_processes)
+    original = node.Node.start_api_server
+    launch = "services.start_api_server("
+    assert inspect.getsource(node).count(launch) == inspect.getsource(original).count(launch) == 1
+    monkeypatch.setattr(services, "start_api_server", Mock())
+    with without_dashboard():
+        node.Node.start_api_server(Mock(), include_dashboard=False, raise_on_failure=False)
+    services.start_api_server.assert_not_called()
+    assert node.Node.start_api_server is original
 
 
 @pytest.fixture
@@ -176,7 +208,10 @@ def test_a_parser_whose_engine_is_down_hands_its_files_to_the_others():
         return Mock(convert=Mock(remote=lambda job: (job, is_down)))
 
     def get(call):
-        return Outcome(call[0], Entry("", "failed" if call[1] else "complete"), is_engine_down=call[1])
+        job, is_down = call
+        if is_down:
+            return Outcome.failure(job, RunErrorCode.ENGINE_UNAVAILABLE, "the engine did not start")
+        return Outcome(job, Entry("", "complete"))
 
     ray = Mock(wait=lambda calls, timeout: (calls[:1], []), get=get)
     jobs = [Job("", "", str(n)) for n in range(9)]

@@ -6,12 +6,14 @@ import subprocess
 
 import pytest
 
-from pagelift.app.bulk.converter import RunError, RunOptions
+from pagelift.app.bulk.converter import RunError
 from pagelift.app.bulk.manifest import Manifest
+from pagelift.app.bulk.options import RunOptions
 from pagelift.app.bulk.run import run as run_here
 from pagelift.app.console.display import Display
 from pagelift.app.rendering import Rendering
-from pagelift.pipeline import Limits
+from pagelift.pipeline import EngineSettings, Limits
+from pagelift.pipeline.options import RenderOptions
 from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, prose_pdf, saved, wait_until
 
 
@@ -56,6 +58,11 @@ def test_each_file_is_converted_or_listed_with_a_reason_and_a_second_run_skips(r
         "notes.txt": ("ignored", 0, None),
     }
     assert "an HTML page" in entries["page.pdf"]["error"]
+    assert {name: line["error_code"] for name, line in entries.items() if line["error_code"]} == {
+        "page.pdf": "unsupported_format",
+        "notes.txt": "unsupported_format",
+    }
+    assert entries["a.pdf"]["needs_review"] == []
     assert entries["a.pdf"]["seconds"] > 0
     second = run("parse", "in")
     assert second.returncode == 1
@@ -70,8 +77,71 @@ def test_what_changed_or_is_gone_or_is_wanted_otherwise_is_done_again(again, fol
     assert again() == ["a"]
     (tmp_path / "out/a/a.md").unlink()
     assert again() == ["a"]
-    assert again(rendering=Rendering(page_markers=True)) == ["a", "b"]
-    assert again(rendering=Rendering(page_markers=True), force=True) == ["a", "b"]
+    assert again(rendering=Rendering(options=RenderOptions(page_markers=True))) == ["a", "b"]
+    assert again(rendering=Rendering(options=RenderOptions(page_markers=True)), force=True) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("choices", "final", "not_final"),
+    [
+        ({}, "27e166a80ace38c6", "7247cf728bf70e01"),
+        (
+            {
+                "mode": "text",
+                "layout": "rules",
+                "pages": "1-3",
+                "rendering": Rendering(("chunks",), RenderOptions(True, "html", 400)),
+                "strict": True,
+            },
+            "f193a611c44f3a83",
+            "b15af3308baba255",
+        ),
+    ],
+)
+def test_the_settings_digest_is_the_one_that_release_0_1_0_wrote(monkeypatch, choices, final, not_final):
+    monkeypatch.setattr("pagelift.pipeline.runtime.fingerprint._release", lambda: "0.1.0")
+    options = RunOptions("out", settings=EngineSettings(devices="cpu"), **choices)
+    assert (options.digest(is_final=True), options.digest(is_final=False)) == (final, not_final)
+
+
+def as_released(out, warning):
+    """Strip a run of the fields that release 0.1.0 lacked, and put a warning on page 2 of `a`."""
+    lines = lines_of(out / "manifest.jsonl")
+    for line in lines:
+        del line["needs_review"], line["error_code"]
+    (out / "manifest.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    document = json.loads((out / "a/a.json").read_text())
+    del document["needs_review"]
+    for page in document["pages"]:
+        del page["findings"]
+    document["pages"][1]["warnings"] = [warning]
+    (out / "a/a.json").write_text(json.dumps(document))
+
+
+def test_strict_holds_for_files_that_release_0_1_0_finished(again, run, tmp_path):
+    again()
+    as_released(tmp_path / "out", "the text comes from a scan's OCR layer, unchecked")
+    assert again() == []
+    done = run("parse", "in", "--mode", "text", "--strict")
+    assert done.returncode == 1
+    assert done.stderr.splitlines() == [
+        "2 documents: 2 complete",
+        "2 had not changed since an earlier run; --force converts them again",
+        "warning: needs review: in/a.pdf, page 2",
+    ]
+    manifest = Manifest(str(tmp_path / "out"))
+    assert (manifest.get("a").needs_review, manifest.get("年度 报告/b").needs_review) == ([2], [])
+    for strict in (False, True):
+        options = RunOptions(str(tmp_path / "out"), mode="text", strict=strict)
+        assert run_here([str(tmp_path / "in")], options, None, Display()) is not strict
+
+
+def test_strict_converts_again_a_released_result_that_has_lost_its_json(again, tmp_path):
+    again()
+    as_released(tmp_path / "out", "some text is invisible or covered")
+    (tmp_path / "out/a/a.json").unlink()
+    assert again() == []
+    assert again(strict=True) == ["a"]
 
 
 def test_a_result_whose_entry_was_never_written_is_not_taken_for_the_earlier_one(again, monkeypatch):

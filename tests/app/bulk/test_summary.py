@@ -3,21 +3,39 @@ from loguru import logger
 from pagelift.app.bulk.converter import Outcome
 from pagelift.app.bulk.jobs import Job
 from pagelift.app.bulk.manifest import Entry
-from pagelift.app.bulk.summary import Summary
+from pagelift.app.bulk.plan import Plan
+from pagelift.app.bulk.summary import MAX_NAMED_FILES, Summary
+from pagelift.pipeline import ErrorCode
+
+JOB = Job("a.pdf", "/a.pdf", "a")
 
 
-def test_the_closing_lines_count_the_documents_and_name_the_doubtful_blocks():
-    summary, lines, job = Summary(), [], Job("a.pdf", "/a.pdf", "a")
-    summary.add(Outcome(job, Entry("/a.pdf", "complete"), doubtful_pages=[2, 3, 3]))
-    summary.add_untried(Entry("/notes.txt", "ignored"))
-    assert summary.all_complete
-    summary.add(Outcome.failure(job, "it is empty"))
+def lines_of(summary):
+    lines = []
     handler = logger.add(lines.append, format="{message}")
     summary.log()
     logger.remove(handler)
-    assert lines == [
+    return lines
+
+
+def test_the_closing_lines_count_the_documents_and_name_the_pages_to_review():
+    summary = Summary(Plan([], {}, [Entry("/notes.txt", "ignored")]))
+    assert not summary.needs_review
+    summary.add(JOB, Entry("/a.pdf", "complete", needs_review=[2, 3]))
+    assert summary.all_complete and summary.needs_review
+    summary.add(JOB, Outcome.failure(JOB, ErrorCode.FILE_EMPTY, "it is empty").entry)
+    assert lines_of(summary) == [
         "2 documents: 1 complete, 1 failed\n",
         "ignored: 1 file without the suffix of a PDF or an image\n",
-        "to check: a.pdf has 3 doubtful blocks, on pages 2-3\n",
+        "needs review: a.pdf, pages 2-3\n",
     ]
     assert not summary.all_complete
+
+
+def test_only_the_first_files_to_review_are_named():
+    summary = Summary(Plan([], {}, []))
+    for _ in range(MAX_NAMED_FILES + 2):
+        summary.add(JOB, Entry("/a.pdf", "complete", needs_review=[1]))
+    lines = lines_of(summary)
+    assert lines.count("needs review: a.pdf, page 1\n") == MAX_NAMED_FILES
+    assert lines[-1].startswith("needs review: 2 more")

@@ -1,0 +1,31 @@
+"""What `pagelift parse` was asked to do with each of its files."""
+
+from dataclasses import dataclass, field
+
+from ...pipeline import EngineSettings, Layout, Limits, Mode
+from ...pipeline.runtime.fingerprint import fingerprint
+from ..rendering import Rendering
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    output: str
+    mode: Mode = "auto"
+    layout: Layout = "auto"
+    pages: str | None = None
+    password: str | None = field(default=None, repr=False)
+    rendering: Rendering = field(default_factory=Rendering)
+    settings: EngineSettings = field(default_factory=EngineSettings)
+    limits: Limits = field(default_factory=Limits)
+    force: bool = False
+    strict: bool = False
+
+    def digest(self, is_final: bool) -> str:
+        """A hash of what decides a result. Limits count only for a result that higher ones could improve.
+
+        Manifests store it, so a change to these values or their order converts finished files again.
+        """
+        render = self.rendering.options
+        form = (self.rendering.formats, render.page_markers, render.tables, render.chunk_size)
+        limits = None if is_final else self.limits.model_dump_json()
+        return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits)

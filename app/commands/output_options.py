@@ -1,0 +1,75 @@
+"""The flags that `parse` and `render` share: where results go, in what form, and what counts as success."""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from ...pipeline.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, RenderOptions, TableFormat
+from ...pipeline.render.formats import FORMATS
+from ..bulk.places import STANDARD, is_url
+from ..rendering import Rendering
+from .option_groups import option_group
+
+FORMAT_NAMES = ", ".join(FORMATS)
+
+
+class Output(NamedTuple):
+    place: str  # a folder, a URL, or "-"
+    rendering: Rendering
+    strict: bool
+
+    def make_folder(self) -> None:
+        """Call this first, so that a bad folder is a usage error before any work is done."""
+        if self.place == STANDARD or is_url(self.place):
+            return
+        try:
+            Path(self.place).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            message = f"cannot make the folder {self.place}: {error.strerror}"
+            raise typer.BadParameter(message, param_hint="--output") from None
+
+
+def _output(
+    place: Annotated[
+        str,
+        typer.Option("--output", "-o", metavar="FOLDER", help="For the results, or - to print the Markdown."),
+    ] = "out",
+    formats: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--format", metavar="NAME", help=f"Also write this; with -o -, print it. One of {FORMAT_NAMES}."
+        ),
+    ] = None,
+    page_markers: Annotated[
+        bool, typer.Option("--page-markers", help="Put <!-- page N --> before each page.")
+    ] = False,
+    tables: Annotated[
+        TableFormat, typer.Option(help="auto: a pipe table, or HTML if a cell spans.")
+    ] = "auto",
+    chunks: Annotated[
+        bool, typer.Option("--chunks", help="Short for --format chunks: JSON Lines for a search index.")
+    ] = False,
+    chunk_size: Annotated[
+        int | None,
+        typer.Option(
+            min=MIN_CHUNK_SIZE,
+            show_default=str(DEFAULT_CHUNK_SIZE),
+            help="The most characters in a chunk. Implies --chunks.",
+        ),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any page needs review.")] = False,
+) -> Output:
+    if not place:
+        raise typer.BadParameter("it is empty; name a folder", param_hint="--output")
+    names = list(formats or [])
+    if chunks or chunk_size:
+        names.append("chunks")
+    for name in names:
+        if name not in FORMATS:
+            raise typer.BadParameter(f"{name!r} is none of {FORMAT_NAMES}", param_hint="--format")
+    options = RenderOptions(page_markers, tables, chunk_size or DEFAULT_CHUNK_SIZE)
+    return Output(place, Rendering(tuple(dict.fromkeys(names)), options), strict)
+
+
+with_output_options = option_group("output", _output)

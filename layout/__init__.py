@@ -1,1 +1,1 @@
-"""Geometry: regions, the detectors that find them, and their reading order."""
+"""The layout stage: from positioned text and pixels to ordered regions and table grids."""

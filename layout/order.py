@@ -1,4 +1,4 @@
-"""Reading order, by cutting a page along its gutters and gaps."""
+"""Reading order by recursive XY-cut: a page is cut at its horizontal gaps, then at its gutters."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -76,13 +76,15 @@ def _split(placed: list[Placed], extent: Callable[[Box], tuple[float, float]]) -
 
 
 def _untangled(placed: list[Placed]) -> list[Placed]:
-    """No cut is clean. Take the leftmost box that has nothing unread above it, again and again."""
+    """Order boxes that no cut separates: repeatedly take the leftmost with nothing unread above it."""
 
     def is_above(upper: Box, lower: Box) -> bool:
         return upper.centre[1] < lower.centre[1] and upper.clipped(lower).width > OVERLAP_TOLERANCE
 
-    unread, ordered = sorted(placed), []
+    unread = sorted(placed)
+    ordered = []
     while unread:
-        ordered.append(next(item for item in unread if not any(is_above(box, item[0]) for box, _ in unread)))
-        unread.remove(ordered[-1])
+        first = next(item for item in unread if not any(is_above(box, item[0]) for box, _ in unread))
+        ordered.append(first)
+        unread.remove(first)
     return ordered

@@ -26,9 +26,8 @@ def with_figures(regions: list[Region], text: PageText, artwork: list[Box]) -> l
     texts = [region for region in regions if region.kind is not Kind.FIGURE]
     figures = []
     for box in (region.box for region in regions if region.kind is Kind.FIGURE):
-        own_bitmaps = [
-            bitmap for bitmap in text.bitmaps if box.overlap_ratio(bitmap) < 1
-        ]  # others lie behind it
+        # A bitmap that covers the whole box is its background.
+        own_bitmaps = [bitmap for bitmap in text.bitmaps if box.overlap_ratio(bitmap) < 1]
         if _is_mathematics(box, text) and not _shows_artwork(box, own_bitmaps, text):
             texts.append(Region(Kind.FORMULA, box))
         elif _shows_artwork(box, text.bitmaps, text):  # other text is left without a region, as paragraphs

@@ -1,13 +1,14 @@
 """The detector that needs no model: regions from the size, weight and places of a page's text."""
 
-import re
 from collections.abc import Iterator
 from statistics import median
 
 from ..geometry import Box
 from ..margins import SURE_MARGIN, WIDE_MARGIN
 from ..regions import Kind, Region
-from ..text.runs import Run, Type, box_of_runs, rows_of, usual_type
+from ..text.lines import lines_of_runs
+from ..text.patterns import FOOTNOTE_START, FULL_STOPS, NUMBERED_TITLE, SECTION_NUMBER
+from ..text.runs import Run, Type, box_of_runs, usual_type
 from .text_tables import find_tables
 
 # In type sizes.
@@ -15,32 +16,33 @@ MAX_LABEL_GAP = 4.0
 LEADING_SLACK = 0.3  # over the page's usual gap between lines, within a paragraph
 MAX_LEADING = 1.4
 MIN_CLEARANCE = 1.0
+DEFAULT_LEADING = 0.25  # on a page without two lines of prose
+FORMULA_REACH = 2  # to each side
+MAX_FORMULA_PIECE_WIDTH = 4
 
 MAX_SIZE_STEP = 1.08  # between the lines of one paragraph
-MIN_HEADING_SIZE, MAX_NOTE_SIZE = 1.12, 0.92  # of the text's size
-MAX_HEADING_LINES, MAX_HEADING_CHARACTERS = 3, 200
+MIN_HEADING_SIZE = 1.12  # of the body's size
+MAX_NOTE_SIZE = 0.92  # likewise
+MAX_HEADING_LINES = 3
+MAX_HEADING_CHARACTERS = 200
 MAX_FURNITURE_LINES = 2
 NOTES_SHARE = 0.3  # of the page's height
 MAX_FIGURE_LABEL_LINES = 2
 MAX_ARTWORK_SHARE = 0.5  # of the page; more is its background
-
-_SECTION_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d{1,2})*\.?")
-_NUMBERED_TITLE = re.compile(r"\d{1,2}(\.\d{1,2})*\.? [^\W\d_a-z]")
-_NOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]")
 
 
 def find_regions(runs: list[Run], page: Box, artwork: list[Box]) -> list[Region]:
     """In no order. Tables have no grid yet, and the labels in `artwork` get no region."""
     artwork = [box for box in artwork if page.overlap_ratio(box) <= MAX_ARTWORK_SHARE]
     tables = find_tables(runs, artwork) if runs else []
-    lines = list(
-        _with_labels([run for run in runs if not any(table.box.contains_centre(run.box) for table in tables)])
-    )
-    body, groups = usual_type(lines), [g for g in _paragraphs(lines) if not _labels_artwork(g, artwork)]
-    texts = [
-        Region(_furniture(own, runs, body, page) or _kind(own, body, page), box_of_runs(own))
-        for own in groups
-    ]
+    outside = [run for run in runs if not any(table.box.contains_centre(run.box) for table in tables)]
+    lines = list(_with_labels(outside))
+    body = usual_type(lines)
+    texts = []
+    for group in _paragraphs(lines):
+        if not _labels_artwork(group, artwork):
+            kind = _furniture(group, runs, body, page) or _kind(group, body, page)
+            texts.append(Region(kind, box_of_runs(group)))
     return tables + _with_whole_formulas(texts, body.size)
 
 
@@ -64,9 +66,9 @@ def _is_prose(lines: list[Run], body: Type) -> bool:
 
 def _with_labels(runs: list[Run]) -> Iterator[Run]:
     """A bullet or a section's number joins the text beside it."""
-    for line, *rest in rows_of(runs):
+    for line, *rest in lines_of_runs(runs):
         for run in rest:
-            is_label = line.is_label or _SECTION_NUMBER.fullmatch(line.text)
+            is_label = line.is_label or SECTION_NUMBER.fullmatch(line.text)
             if is_label and run.box.x0 - line.box.x1 <= MAX_LABEL_GAP * run.size:
                 line = line.joined(run)
             else:
@@ -80,11 +82,13 @@ def _paragraphs(lines: list[Run]) -> list[list[Run]]:
     gaps = [
         _gap(up, line) for up, line in zip(uppers, lines, strict=True) if up and up.is_prose and line.is_prose
     ]
-    limit = min(median(gaps or [0.25]), MAX_LEADING) + LEADING_SLACK
+    limit = min(median(gaps or [DEFAULT_LEADING]), MAX_LEADING) + LEADING_SLACK
     open_at: dict[Run, list[Run]] = {}  # by each paragraph's last line
     for upper, line in zip(uppers, lines, strict=True):
-        runs_on = upper in open_at and upper and _gap(upper, line) <= limit and _is_set_alike(upper, line)
-        open_at[line] = [*open_at.pop(upper), line] if runs_on and upper else [line]
+        if upper and upper in open_at and _gap(upper, line) <= limit and _is_set_alike(upper, line):
+            open_at[line] = [*open_at.pop(upper), line]
+        else:
+            open_at[line] = [line]
     return list(open_at.values())
 
 
@@ -111,8 +115,9 @@ def _labels_artwork(group: list[Run], artwork: list[Box]) -> bool:
 
 
 def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind | None:
-    """In the margins; or near them, if it is small and stands well clear of the text."""
-    box, size = box_of_runs(group), group[0].size
+    """Header or footer, for text in the margins, or for small text near them that stands clear of the body."""
+    box = box_of_runs(group)
+    size = group[0].size
     if len(group) > MAX_FURNITURE_LINES or size >= MIN_HEADING_SIZE * body.size:
         return None
     is_high = box.centre[1] < page.centre[1]
@@ -123,12 +128,15 @@ def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind
 
 
 def _stands_clear(group: list[Run], runs: list[Run], body: Type, is_high: bool) -> bool:
-    box, first = box_of_runs(group), group[0]
+    box = box_of_runs(group)
+    first = group[0]
     others = [run.box for run in runs if not run.box.clipped(box).height]
     gaps = (other.y0 - box.y1 if is_high else box.y0 - other.y1 for other in others)
-    is_slight = first.size <= MAX_NOTE_SIZE * body.size and not group[-1].text.endswith((".", "。"))
+    is_slight = first.size <= MAX_NOTE_SIZE * body.size and not group[-1].text.endswith(FULL_STOPS)
     return (
-        is_slight and not _NOTE_START.match(first.text) and min(gaps, default=0) >= MIN_CLEARANCE * body.size
+        is_slight
+        and not FOOTNOTE_START.match(first.text)
+        and min(gaps, default=0) >= MIN_CLEARANCE * body.size
     )
 
 
@@ -139,29 +147,31 @@ def _kind(group: list[Run], body: Type, page: Box) -> Kind:
     if _is_heading(group, body):
         return Kind.HEADING
     is_low = first.box.y0 >= (1 - NOTES_SHARE) * page.height
-    is_note = is_low and first.size <= MAX_NOTE_SIZE * body.size and _NOTE_START.match(first.text)
+    is_note = is_low and first.size <= MAX_NOTE_SIZE * body.size and FOOTNOTE_START.match(first.text)
     return Kind.FOOTNOTE if is_note else Kind.PARAGRAPH
 
 
 def _is_heading(group: list[Run], body: Type) -> bool:
-    """Some fonts' names do not tell their weight, so a number and any other font will do."""
-    first, length = group[0], sum(len(line.text) for line in group)
+    """Whether it is large, bold, or numbered and in another font, whose name may not tell its weight."""
+    first = group[0]
+    length = sum(len(line.text) for line in group)
     if len(group) > MAX_HEADING_LINES or length > MAX_HEADING_CHARACTERS:
         return False
     is_apart = first.font != body.font and first.size > MAX_NOTE_SIZE * body.size
-    is_numbered = bool(_NUMBERED_TITLE.match(first.text)) and not group[-1].text.endswith(".")
+    is_numbered = bool(NUMBERED_TITLE.match(first.text)) and not group[-1].text.endswith(".")
     is_large = first.size >= MIN_HEADING_SIZE * body.size
     return is_large or all(line.is_bold for line in group) or (is_apart and is_numbered)
 
 
 def _with_whole_formulas(regions: list[Region], size: float) -> list[Region]:
-    """A formula comes in pieces, and takes in the small ones beside it: limits, numerators and the like."""
+    """Merge the pieces of each formula, and the small regions beside it, such as limits and numerators."""
     whole = [region for region in regions if region.kind is not Kind.FORMULA]
     for box in (region.box for region in regions if region.kind is Kind.FORMULA):
-        reach = Box(box.x0 - 2 * size, box.y0 - size / 3, box.x1 + 2 * size, box.y1 + size / 3)
-        parts = [
-            r for r in whole if reach.touches(r.box) and (r.kind is Kind.FORMULA or r.box.width < 4 * size)
-        ]
+        sideways = FORMULA_REACH * size
+        reach = Box(box.x0 - sideways, box.y0 - size / 3, box.x1 + sideways, box.y1 + size / 3)
+        near = [region for region in whole if reach.touches(region.box)]
+        max_width = MAX_FORMULA_PIECE_WIDTH * size
+        parts = [region for region in near if region.kind is Kind.FORMULA or region.box.width < max_width]
         whole = [region for region in whole if region not in parts]
         whole.append(Region(Kind.FORMULA, Box.around([box, *(part.box for part in parts)])))
     return whole

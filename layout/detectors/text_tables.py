@@ -5,16 +5,22 @@ from itertools import chain, pairwise
 
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
-from ..text.runs import Run, box_of_runs, rows_of
+from ..text.lines import lines_of_runs
+from ..text.runs import Run, box_of_runs
 
 # In type sizes.
 MAX_ROW_GAP = 2.6
 GUTTER_REACH = 3.0  # up or down, from a gap to prose that shows it to lie between the page's columns
 MAX_GUTTER_WIDTH = 5.0
+MAX_LABEL_DISTANCE = 10  # from a table's left edge to a row that ends before it
 
+GUTTER_INSET = 3  # points, from the edge of prose to where a gutter is looked for
 MIN_GUTTER_ROWS = 4
+MIN_ONE_SIDED_GUTTER_ROWS = 12
 MAX_LONE_ROWS = 3  # in a row, inside a table: the rest of a cell, or a section's name
-MIN_ROWS, MIN_WIDE_ROWS, WIDE = 3, 2, 4  # of several cells; fewer will do if they have so many
+MIN_ROWS = 3  # that have several cells
+MIN_WIDE_ROWS = 2
+MIN_WIDE_ROW_CELLS = 4
 MIN_ALIGNED_SHARE = 0.5
 MAX_MATHEMATICAL_SHARE = 0.3
 
@@ -39,7 +45,7 @@ def find_tables(runs: list[Run], artwork: list[Box]) -> list[Region]:
 
 
 def _is_full(table: list[Row]) -> bool:
-    return len(set(map(len, table[1:]))) == 1 and len(table[-1]) >= WIDE
+    return len(set(map(len, table[1:]))) == 1 and len(table[-1]) >= MIN_WIDE_ROW_CELLS
 
 
 def _hints(table: list[Row]) -> Grid:
@@ -55,8 +61,9 @@ def _hints(table: list[Row]) -> Grid:
 
 def _column_rows(runs: list[Run]) -> Iterator[Row]:
     """The page's rows, cut where they cross from one column of prose into the next."""
-    rows = rows_of(runs)
-    gutters, prose = _gutters(rows), [run for run in runs if run.is_prose]
+    rows = lines_of_runs(runs)
+    gutters = _gutters(rows)
+    prose = [run for run in runs if run.is_prose]
     for row in rows:
         start = 0
         for index, (left, right) in enumerate(pairwise(row), 1):
@@ -73,17 +80,20 @@ def _gutters(rows: list[Row]) -> list[int]:
         for left, right in pairwise(row)
         if left.is_prose and right.is_prose
     ]
-    xs = {round(end - 3) for _, end in gaps}
+    xs = {round(end - GUTTER_INSET) for _, end in gaps}
     found = [x for x in xs if sum(start < x < end for start, end in gaps) >= MIN_GUTTER_ROWS]
     return found or _beside_one_column([run for row in rows for run in row])
 
 
 def _beside_one_column(runs: list[Run]) -> list[int]:
-    """Where a table fills one column, the other's prose has a straight edge that nothing crosses."""
-    prose, page = [run for run in runs if run.is_prose], box_of_runs(runs)
-    xs = {round(run.box.x0 - 3) for run in prose} | {round(run.box.x1 + 3) for run in prose}
+    """The gutters beside a table that fills one column, from the straight edge of the other's prose."""
+    prose = [run for run in runs if run.is_prose]
+    page = box_of_runs(runs)
+    lefts = {round(run.box.x0 - GUTTER_INSET) for run in prose}
+    rights = {round(run.box.x1 + GUTTER_INSET) for run in prose}
+    xs = lefts | rights
     middle = [x for x in xs if abs(x - page.centre[0]) < MAX_GUTTER_WIDTH * prose[0].size]
-    return [x for x in middle if sum(_ends_at(run, x) for run in prose) >= 3 * MIN_GUTTER_ROWS]
+    return [x for x in middle if sum(_ends_at(run, x) for run in prose) >= MIN_ONE_SIDED_GUTTER_ROWS]
 
 
 def _ends_at(run: Run, x: float) -> bool:
@@ -103,13 +113,18 @@ def _has_cells(row: Row) -> bool:
 
 def _continues(table: list[Row], row: Row) -> bool:
     last = next(earlier for earlier in reversed(table) if _has_cells(earlier))
-    box, above, size = box_of_runs(row), box_of_runs(table[-1]), row[0].size
+    box = box_of_runs(row)
+    above = box_of_runs(table[-1])
+    size = row[0].size
     whole = Box.around([box_of_runs(last), box_of_runs(table[0])])
-    if box.y0 - above.y1 > MAX_ROW_GAP * size or box.x0 > whole.x1 or box.x1 < whole.x0 - 10 * size:
+    if (
+        box.y0 - above.y1 > MAX_ROW_GAP * size
+        or box.x0 > whole.x1
+        or box.x1 < whole.x0 - MAX_LABEL_DISTANCE * size
+    ):
         return False
-    is_cut_off = any(
-        earlier[0].is_prose and _spans(earlier[0], last) for earlier in table[-1:] if earlier is not last
-    )
+    previous = table[-1]
+    is_cut_off = previous is not last and previous[0].is_prose and _spans(previous[0], last)
     lone_rows = next(count for count, earlier in enumerate(reversed(table)) if earlier is last)
     return not is_cut_off and (_has_cells(row) or lone_rows < MAX_LONE_ROWS)
 
@@ -124,7 +139,7 @@ def _trimmed(table: list[Row]) -> list[Row]:
 
 def _is_table(table: list[Row]) -> bool:
     rows = list(filter(_has_cells, table))
-    if len(rows) < (MIN_WIDE_ROWS if min(map(len, rows)) >= WIDE else MIN_ROWS):
+    if len(rows) < (MIN_WIDE_ROWS if min(map(len, rows)) >= MIN_WIDE_ROW_CELLS else MIN_ROWS):
         return False
     runs = [run for row in rows for run in row]
     if sum(run.is_mathematical for run in runs) > MAX_MATHEMATICAL_SHARE * len(runs):

@@ -14,8 +14,8 @@ from ..order import in_reading_order
 
 # Grey levels between ink and its paper. Show-through and stains stay under this.
 MIN_CONTRAST = 36
-# The paper's shade is the median of a window this many samples wide, of this many along the page.
-PAPER_WINDOW, PAPER_SAMPLES = 11, 240
+PAPER_SAMPLES = 240  # of the paper's shade, along the page's long side
+PAPER_WINDOW = 11  # samples; the shade is the median of a window this wide
 MAX_BLANK_SHARE = 1e-4  # of the page, under marks: specks, and less than the shortest word
 EDGE_SHARE = 0.07  # of the page's short side: where a scanner leaves its shadow, and a punch its holes
 MIN_GLYPH_PIXELS = 4
@@ -23,13 +23,18 @@ MAX_GLYPH_ASPECT = 12  # wider marks are rules; letters that have run together s
 MAX_GLYPH_SHARE = 0.15  # of the page's long side
 # Across and down, in glyph heights: how far a glyph reaches for its line, and a line for its block.
 # Without its top and bottom third, a glyph does not touch those of the next line.
-GLYPH_REACH, LINE_REACH = (0.7, -0.33), (0.7, 0.9)
+GLYPH_REACH = (0.7, -0.33)
+LINE_REACH = (0.7, 0.9)
 # What tells a line of text from specks in a photograph.
-MIN_LINE_CHARACTERS, MIN_LINE_ASPECT, MAX_LINE_HEIGHT = 4, 2.5, 3.0
+MIN_LINE_CHARACTERS = 4
+MIN_LINE_ASPECT = 2.5
+MAX_LINE_HEIGHT = 3.0  # in glyph heights
 MIN_LONG_LINE_CHARACTERS = 10
 # And from a texture: within so much of its height, each side has a row with far less ink than its own.
-LEADING_REACH, MAX_LEADING_INK = 0.5, 0.4
-MAX_DOT_PIXELS, DOT_TOLERANCE = 8, 2
+LEADING_REACH = 0.5
+MAX_LEADING_INK = 0.4
+MAX_DOT_PIXELS = 8  # the height of a halftone's row
+DOT_TOLERANCE = 2  # pixels, between the sizes of its dots
 # A figure with less than this share of its area under lines of text is a chart with labels.
 MIN_TEXT_SHARE = 0.12
 
@@ -59,10 +64,11 @@ class Ink:
         return self.only([box])
 
     def only(self, boxes: list[Box]) -> "Ink":
-        glyphs, lines = (
-            [text for text in texts if any(box.contains_centre(text.box) for box in boxes)]
-            for texts in (self.glyphs, self.lines)
-        )
+        def is_inside(text: InkText) -> bool:
+            return any(box.contains_centre(text.box) for box in boxes)
+
+        glyphs = list(filter(is_inside, self.glyphs))
+        lines = list(filter(is_inside, self.lines))
         return Ink(Box.around(glyph.box for glyph in glyphs) if glyphs else None, glyphs, lines)
 
     @property
@@ -139,7 +145,8 @@ def _components(mask: NDArray[np.bool_]) -> list[Box]:
 
 def _is_frame(mark: Box, mask: NDArray[np.bool_]) -> bool:
     """The dark border of a scan, with nothing inside it."""
-    (height, width), edge = mask.shape, int(EDGE_SHARE * min(mask.shape))
+    height, width = mask.shape
+    edge = int(EDGE_SHARE * min(mask.shape))
     is_around = mark.width > width - 2 * edge and mark.height > height - 2 * edge
     return is_around and bool(mask[edge : height - edge, edge : width - edge].mean() <= MAX_BLANK_SHARE)
 
@@ -180,9 +187,11 @@ def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[list[InkTe
     extent = Box.around(text.box for text in texts)
     smeared = np.zeros((int(extent.y1) + 1, int(extent.x1) + 1), dtype=bool)
     for text in texts:
-        (x0, y0, x1, y1), (dx, dy) = text.box, (share * text.glyph_height for share in reach)
+        x0, y0, x1, y1 = text.box
+        dx, dy = (share * text.glyph_height for share in reach)
         smeared[max(0, int(y0 - dy)) : ceil(y1 + dy), max(0, int(x0 - dx)) : ceil(x1 + dx)] = True
-    labels, groups = _label(smeared), dict[int, list[InkText]]()
+    labels = _label(smeared)
+    groups: dict[int, list[InkText]] = {}
     for text in texts:
         x, y = text.box.centre
         groups.setdefault(labels[int(y), int(x)], []).append(text)

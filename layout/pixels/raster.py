@@ -8,7 +8,8 @@ from PIL import Image, ImageStat
 from ..geometry import Box
 from .ink import Ink, find_ink
 
-MAX_PIXELS, MAX_SIDE_PIXELS = 20_000_000, 30_000  # a broadsheet at 200 dpi; a very long receipt
+MAX_PIXELS = 20_000_000  # a broadsheet at 200 dpi
+MAX_SIDE_PIXELS = 30_000  # a very long receipt
 PAPER_SAMPLE_STRIDE = 8
 
 
@@ -49,5 +50,8 @@ class Raster:
         """At least one pixel of the page, whatever the box."""
         x0, y0, x1, y1 = (round(edge) for edge in box.scaled(self.pixels_per_point))
         width, height = self.image.size
-        x0, y0 = min(max(x0, 0), width - 1), min(max(y0, 0), height - 1)
-        return x0, y0, min(max(x1, x0 + 1), width), min(max(y1, y0 + 1), height)
+        x0 = min(max(x0, 0), width - 1)
+        y0 = min(max(y0, 0), height - 1)
+        x1 = min(max(x1, x0 + 1), width)
+        y1 = min(max(y1, y0 + 1), height)
+        return x0, y0, x1, y1

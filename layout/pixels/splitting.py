@@ -1,4 +1,4 @@
-"""Cutting a page along its gutters and gaps, into pieces that are each small enough to read."""
+"""An XY-cut of a scan along its gutters and gaps, into pieces that are each small enough to read."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..geometry import Box
 from .ink import Ink
 
-# The next are in type sizes.
-MIN_GUTTER, MIN_COLUMN_WIDTH = 0.2, 7.0
+MIN_GUTTER = 0.2  # in type sizes
+MIN_COLUMN_WIDTH = 7.0  # likewise
 WORD_REACH = 0.25  # of a glyph's own height, at each side: the spaces of a headline are no gutter
 CORE = 0.1  # of a glyph at each side may reach into a gap, as ascenders do between close lines
 # Cutting across columns would interleave them, so a gutter goes before a wider gap between rows.
@@ -40,7 +40,7 @@ def cut_page(page: Box, ink: Ink, is_readable: Callable[[Box, Ink], bool]) -> li
 
 
 def _joined(first: Box, second: Box) -> Box | None:
-    """If the two make a rectangle."""
+    """The rectangle that the two make together, if they make one."""
     in_line = (first.x0, first.x1) == (second.x0, second.x1) or (first.y0, first.y1) == (second.y0, second.y1)
     return Box.around([first, second]) if in_line and first.grown(1).touches(second) else None
 
@@ -55,7 +55,8 @@ def _cuts(box: Box, ink: Ink) -> Iterator[_Cut]:
     reaches = [glyph.box.grown(WORD_REACH * glyph.box.height) for glyph in ink.glyphs]
     for start, end in _gaps([(reach.x0, reach.x1) for reach in reaches]):
         x = (start + end) / 2
-        left, right = box._replace(x1=x), box._replace(x0=x)
+        left = box._replace(x1=x)
+        right = box._replace(x0=x)
         if end - start >= MIN_GUTTER * size and all(_is_prose(ink, side, size) for side in (left, right)):
             yield _Cut(GUTTER_WEIGHT * (end - start) * _evenness(x, box.x0, box.x1), left, right)
 
@@ -69,7 +70,7 @@ def _gaps(extents: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
 
 
 def _evenness(at: float, start: float, end: float) -> float:
-    """Among gaps that are alike, the one nearest the middle wins."""
+    """A weight from 1 at the edges to 2 in the middle, so that among like gaps the middle one is cut."""
     return 1 + 2 * min(at - start, end - at) / (end - start)
 
 

@@ -1,6 +1,5 @@
 """A table's columns: from its upright rules, and from the gutters that run down through its text."""
 
-import re
 from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from math import inf
 from statistics import median
 from typing import NamedTuple
 
+from ..text import patterns
 from .phrases import Line, Phrase
 from .rulings import Ruling
 
@@ -19,8 +19,6 @@ MIN_PAIRED_LINES = 3
 MIN_GUTTER = 1.0  # where nothing else speaks for a column
 CENTRING_SLACK = 1.0
 OVERHANG = 0.3  # text may reach this far over the edge of its column
-
-_PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,7 @@ class Columns:
         return sum(self.texts[column]) / 2
 
     def of(self, phrase: Phrase) -> range:
+        """The columns that a phrase covers."""
         return _columns_of(phrase, self.xs)
 
     def is_centred(self, phrase: Phrase, span: range) -> bool:
@@ -42,6 +41,7 @@ class Columns:
         return abs(middle - phrase.box.centre[0]) <= CENTRING_SLACK * phrase.size
 
     def filled(self, line: Line) -> dict[int, Phrase]:
+        """The line's leftmost phrase in each column where one starts."""
         return {self.of(phrase)[0]: phrase for phrase in reversed(line.phrases)}
 
 
@@ -54,9 +54,10 @@ def find_columns(lines: list[Line], walls: list[Ruling], hints: list[float]) -> 
     """`hints` are the layout model's lines, which settle the doubtful gutters."""
     placed = [_Placed(number, phrase) for number, line in enumerate(lines) for phrase in line.phrases]
     ruled = _ruled(placed, walls)
-    xs = sorted([*ruled, *(x for group in _grouped(placed, ruled) for x in _gutters(group))])
-    while (false := _false_gutter(placed, xs, ruled, hints)) is not None:
-        xs.remove(false)
+    gutters = [x for group in _grouped(placed, ruled) for x in _gutters(group)]
+    xs = sorted(ruled + gutters)
+    while (false_gutter := _false_gutter(placed, xs, ruled, hints)) is not None:
+        xs.remove(false_gutter)
     edges = [min(line.box.x0 for line in lines), *xs, max(line.box.x1 for line in lines)]
     groups = zip(_grouped(placed, xs), pairwise(edges), strict=True)
     return Columns(xs, [_reach(group) if group else between for group, between in groups])
@@ -92,13 +93,14 @@ def _ruled(placed: list[_Placed], walls: list[Ruling]) -> list[float]:
     for wall in walls:
         lengths[wall.at] += bisect(heights, wall.end) - bisect(heights, wall.start)
     cores = [_core(phrase) for _, phrase in placed]
+
+    def has_text(left: float, right: float) -> bool:
+        return any(left <= start and end < right for start, end in cores)
+
     edges = [-inf, inf]
     for x, length in lengths.most_common():
         index = bisect(edges, x)
-        sides = (edges[index - 1], x), (x, edges[index])
-        if length and all(
-            any(left <= start and end < right for start, end in cores) for left, right in sides
-        ):
+        if length and has_text(edges[index - 1], x) and has_text(x, edges[index]):
             edges.insert(index, x)
     return edges[1:-1]
 
@@ -107,12 +109,13 @@ def _gutters(placed: list[_Placed]) -> list[float]:
     """Cut where fewest phrases cross, and again on each side, without the phrases that crossed."""
     steps = sorted(step for _, phrase in placed for step in ((phrase.box.x0, 1), (phrase.box.x1, -1)))
     depths = list(accumulate(change for _, change in steps))
-    before, after = list(accumulate(depths, max)), list(accumulate(reversed(depths), max))[::-1]
-    valleys = [
-        (depths[i] / peak, start - end, (start + end) / 2)
-        for i, ((start, _), (end, _)) in enumerate(pairwise(steps))
-        if end > start and (peak := min(before[i], after[i])) and depths[i] <= MAX_CROSSING_SHARE * peak
-    ]
+    peaks_before = list(accumulate(depths, max))
+    peaks_after = list(accumulate(reversed(depths), max))[::-1]
+    valleys = []  # they sort by the share of phrases that cross, and then the widest first
+    for index, ((start, _), (end, _)) in enumerate(pairwise(steps)):
+        peak = min(peaks_before[index], peaks_after[index])
+        if end > start and peak and depths[index] <= MAX_CROSSING_SHARE * peak:
+            valleys.append((depths[index] / peak, start - end, (start + end) / 2))
     if not valleys:
         return []
     *_, x = min(valleys)
@@ -126,26 +129,32 @@ def _false_gutter(
 ) -> float | None:
     """The narrowest of the gutters that lie inside a column."""
     is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
-    false = [
-        (_reach(right)[0] - _reach(left)[1] if left and right else 0, x)
-        for x, (left, right) in zip(xs, pairwise(_grouped(placed, xs)), strict=True)
-        if x not in ruled and not (left and right and _are_apart(left, right, is_ruled, hints))
-    ]
-    return min(false)[1] if false else None
+    false_gutters = []
+    for x, (left, right) in zip(xs, pairwise(_grouped(placed, xs)), strict=True):
+        if x in ruled:
+            continue
+        if not (left and right):
+            false_gutters.append((0.0, x))
+        elif not _are_apart(left, right, is_ruled, hints):
+            false_gutters.append((_reach(right)[0] - _reach(left)[1], x))
+    return min(false_gutters)[1] if false_gutters else None
 
 
 def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints: list[float]) -> bool:
-    lefts, rights = dict(left), dict(reversed(right))
+    """Whether the phrases on the two sides of a gutter form separate columns."""
+    lefts = dict(left)
+    rights = dict(reversed(right))
     pairs = [(lefts[line], rights[line]) for line in lefts if line in rights]
-    if pairs and all(_PREFIX.fullmatch(first.text) for first, _ in pairs):
+    if pairs and all(patterns.CELL_PREFIX.fullmatch(first.text) for first, _ in pairs):
         return False
-    start, end = median(p.box.centre[0] for p in lefts.values()), median(p.box.x0 for p in rights.values())
+    start = median(phrase.box.centre[0] for phrase in lefts.values())
+    end = median(phrase.box.x0 for phrase in rights.values())
     is_hinted = any(start < x < end + left[0].phrase.size for x in hints)
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
     is_paired = len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
-    figures = sum(a.is_figure and b.is_figure and b.text[0] not in "([" for a, b in pairs)
-    if not is_paired or figures >= MIN_PAIRED_SHARE * len(pairs):
+    numeric_pairs = sum(a.is_figure and b.is_figure and b.text[0] not in "([" for a, b in pairs)
+    if not is_paired or numeric_pairs >= MIN_PAIRED_SHARE * len(pairs):
         return is_paired
     is_wide = median((b.box.x0 - a.box.x1) / max(a.size, 1) for a, b in pairs) >= MIN_GUTTER
     has_values = all(b.is_figure for _, b in pairs[1:])

@@ -12,7 +12,7 @@ GUTTER_SLACK = 0.5  # in type sizes
 
 
 def parted_at_gutters(lines: list[Line], columns: Columns) -> list[Line]:
-    """A heading over several columns is evenly spaced. Two cells have a wider gap, over their gutter."""
+    """Split phrases at a wide gap over a gutter. A heading over several columns is evenly spaced."""
     gaps = [_gap(*pair) for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)]
     space = median(gaps) if gaps else 0
     return [
@@ -26,7 +26,8 @@ def _gap(before: Word, word: Word) -> float:
 
 def _parts(phrase: Phrase, columns: Columns, space: float) -> list[Phrase]:
     gutters = [(columns.texts[c - 1][1], columns.texts[c][0]) for c in columns.of(phrase)[1:]]
-    slack, runs = GUTTER_SLACK * phrase.size, [[phrase.words[0]]]
+    slack = GUTTER_SLACK * phrase.size
+    runs = [[phrase.words[0]]]
     for before, word in pairwise(phrase.words):
         is_over_gutter = any(
             start - slack <= word.box.x0 and before.box.x1 <= end + slack for start, end in gutters

@@ -1,4 +1,4 @@
-"""What a table's text draws rather than says: dot leaders, typed rules and underlines."""
+"""Text in a table that is only decoration: dot leaders, typed rulings and underlines."""
 
 import re
 from dataclasses import replace
@@ -21,6 +21,7 @@ def typed_rules(words: list[Word]) -> list[Ruling]:
 
 
 def undecorated(words: list[Word]) -> list[Word]:
+    """The words without dot leaders and typed rulings."""
     rules = {id(word) for word in _rule_words(words)}
     kept: list[Word] = []
     for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
@@ -34,13 +35,14 @@ def is_underline(rule: Ruling, words: list[Word]) -> bool:
     over = [w for w in words if w.box.centre[1] < rule.at <= w.box.y1 and rule.covers(w.box.centre[0])]
     if not over:
         return False
-    left, right = min(word.box.x0 for word in over), max(word.box.x1 for word in over)
+    left = min(word.box.x0 for word in over)
+    right = max(word.box.x1 for word in over)
     is_filled = sum(word.box.width + word.size for word in over) >= right - left
     return is_filled and max(left - rule.start, rule.end - right) <= UNDERLINE_SLACK * over[0].size
 
 
 def _at_its_foot(word: Word) -> Word:
-    """A slanted heading rises from its own column and leans over the next ones."""
+    """Shrink a slanted heading to its lower left corner, as the rest of it leans over other columns."""
     if word.is_horizontal or word.box.width < MIN_SLANTED_WIDTH * word.size:
         return word
     foot = word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size)
@@ -48,7 +50,7 @@ def _at_its_foot(word: Word) -> Word:
 
 
 def _rule_words(words: list[Word]) -> list[Word]:
-    """A short run of dashes beside other text is a value."""
+    """The words that draw a ruling. A short run of dashes beside other text is a value instead."""
     dashes = [word for word in words if _TYPED_RULE.fullmatch(word.text)]
     texts = [word.box for word in words if not _TYPED_RULE.fullmatch(word.text)] if dashes else []
     return [
@@ -63,5 +65,11 @@ def _between_leaders(word: Word) -> list[Word]:
     if not cuts:
         return [word]
     letter_at = [letter for letter in word.glyphs for _ in letter.text]  # a ligature has several places
-    parts = (letter_at[start:stop] for start, stop in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True))
-    return [replace(word, glyphs=list({id(c): c for c in part}.values())) for part in parts if part]
+    starts = [0, *cuts[1::2]]
+    stops = [*cuts[::2], None]
+    parts = []
+    for start, stop in zip(starts, stops, strict=True):
+        distinct = {id(glyph): glyph for glyph in letter_at[start:stop]}
+        if distinct:
+            parts.append(replace(word, glyphs=list(distinct.values())))
+    return parts

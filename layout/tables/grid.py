@@ -18,13 +18,15 @@ from .spanning import Row, spanning_cells
 
 def find_grid(words: list[Word], rules: Rulings, hints: Grid) -> Grid | None:
     """Nothing if the words are not set in rows and columns."""
-    across = joined([*(rule for rule in rules.across if not is_underline(rule, words)), *typed_rules(words)])
+    drawn = [rule for rule in rules.across if not is_underline(rule, words)]
+    across = joined(drawn + typed_rules(words))
     lines = lines_from(undecorated(words), rules.down)
     if not lines:
         return None
     columns = find_columns(lines, rules.down, hints.xs)
     if (parted := parted_at_gutters(lines, columns)) != lines:
-        lines, columns = parted, find_columns(parted, rules.down, hints.xs)
+        lines = parted
+        columns = find_columns(lines, rules.down, hints.xs)
     if len(columns) < 2:
         return None
     setting = Setting(lines, columns, Rulings(across, rules.down), hints.ys)
@@ -40,8 +42,9 @@ def _row(lines: list[Line]) -> Row:
 
 
 def _with_empty_rows(setting: Setting, header: Row, body: list[list[Line]]) -> list[Row]:
-    """A form leaves ruled rows to be filled in."""
-    rows, height = list(map(_row, body)), header.lines[0].box.height
+    """The body's rows, with the ruled but empty ones that a form leaves to be filled in."""
+    rows = list(map(_row, body))
+    height = header.lines[0].box.height
     for upper, lower in pairwise([header.bottom, *(row.top for row in rows), inf]):
         ys = sorted({rule.at for rule in setting.rules_between(upper, lower)})
         middles = [(top + bottom) / 2 for top, bottom in pairwise(ys) if bottom - top > height]

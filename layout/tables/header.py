@@ -1,19 +1,17 @@
 """Which of a table's lines are its header, and the rows that they form."""
 
-import re
 from itertools import pairwise
 
+from ..text import patterns
 from .phrases import Line
 from .setting import Setting
 
 MAX_HEADER_LINES = 10
 MAX_FALSE_STARTS = 2  # lines of a header that look like the first of the body
 
-_YEAR = re.compile(r"(?<![\d.,])(19|20)\d\d(?!\d|[.,]\d)")
-
 
 def header_rows(setting: Setting) -> list[list[Line]]:
-    """Its lines are one row of wrapped headings, except under a rule or a heading over several columns."""
+    """The header's lines, by row. A new row starts under a ruling or a heading over several columns."""
     first, *rest = setting.lines[: _header_length(setting)]
     rows = [[first]]
     for line in rest:
@@ -47,21 +45,23 @@ def _ruled_length(setting: Setting, lines: list[Line], data: int) -> int | None:
     ]
     # Units and numbered headings look like data, so the first rule may come one line late.
     ends = [n for n in ends if n <= data or (n == data + 1 == ends[0] and n < len(setting.lines) - 1)]
-    if (
-        not ends
-        or sum(_opens_body(setting, lines[:n], lines[n]) for n in range(1, ends[0])) > MAX_FALSE_STARTS
-    ):
+    if not ends:
+        return None
+    false_starts = sum(_opens_body(setting, lines[:n], lines[n]) for n in range(1, ends[0]))
+    if false_starts > MAX_FALSE_STARTS:
         return None
     return next((n for n in ends if not _has_groups(setting, lines[n - 1], lines[n])), ends[-1])
 
 
 def _is_data(setting: Setting, line: Line) -> bool:
+    """Whether the line has a label, and a number that is not a year."""
     filled = setting.columns.filled(line)
-    return 0 in filled and any(c and p.is_figure and not _YEAR.search(p.text) for c, p in filled.items())
+    values = (phrase for column, phrase in filled.items() if column > 0)
+    return 0 in filled and any(value.is_figure and not patterns.YEAR.search(value.text) for value in values)
 
 
 def _opens_body(setting: Setting, above: list[Line], line: Line) -> bool:
-    """A label alone heads a section, bold type ends with the header, and the labels have one heading."""
+    """Whether the line looks like the body's first: a lone label, the end of bold type, or a second label."""
     filled = setting.columns.filled(line)
     if 0 not in filled or filled[0].runs_on:
         return False
@@ -80,6 +80,7 @@ def _has_groups(setting: Setting, upper: Line, lower: Line) -> bool:
 
 
 def _divides(setting: Setting, row: list[Line], line: Line) -> bool:
+    """Whether `line` has several subheadings under one of the headings in `row`."""
     spans = [setting.columns.of(phrase) for upper in row for phrase in upper.phrases]
     below = [setting.columns.of(phrase) for phrase in line.phrases]
     is_over_several = any(sum(part[0] in span for part in below) > 1 for span in spans if len(span) > 1)
@@ -87,12 +88,13 @@ def _divides(setting: Setting, row: list[Line], line: Line) -> bool:
 
 
 def _is_centred_over_groups(setting: Setting, upper: Line, lower: Line) -> bool:
-    """Short headings that share all the columns out among them, each in the middle of its own."""
+    """Whether the headings in `upper` are each centred over a group of columns, and cover them all."""
     stop = len(setting.columns)
     for heading in reversed(upper.phrases):
         own = setting.columns.of(heading)[0]
         spans = (range(start, stop) for start in range(1, min(own + 1, stop - 1)))
-        if not (span := next((s for s in spans if setting.columns.is_centred(heading, s)), None)):
+        span = next((span for span in spans if setting.columns.is_centred(heading, span)), None)
+        if not span:
             break
         stop = span[0]
     return stop == 1 and setting.is_hinted(upper, lower) and not any(p.runs_on for p in lower.phrases)

@@ -1,7 +1,7 @@
-"""Rules that meet one another to enclose rows and columns."""
+"""Lattices: rulings that meet one another to enclose rows and columns."""
 
 from bisect import bisect
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -34,21 +34,22 @@ def find_lattices(rules: Rulings) -> list[Lattice]:
 
 
 def _connected(rules: Rulings) -> list[Rulings]:
+    """The groups of rulings that are joined by crossings."""
     y, x0, x1 = np.array(rules.across).T[:, :, None]
     x, y0, y1 = np.array(rules.down).T[:, None, :]
     meets = (x0 - SNAP <= x) & (x <= x1 + SNAP) & (y0 - SNAP <= y) & (y <= y1 + SNAP)
-    groups, unseen = [], meets.any(axis=1)
+    groups = []
+    unseen = meets.any(axis=1)
     while unseen.any():
-        across, count = np.arange(len(unseen)) == unseen.argmax(), 0
+        # Start from one horizontal ruling, and add all that it reaches until the group stops growing.
+        across = np.arange(len(unseen)) == unseen.argmax()
+        count = 0
         while across.sum() > count:
-            count, down = across.sum(), meets[across].any(axis=0)
+            count = across.sum()
+            down = meets[across].any(axis=0)
             across = meets[:, down].any(axis=1)
         unseen &= ~across
-        groups.append(
-            Rulings(
-                [rules.across[i] for i in across.nonzero()[0]], [rules.down[i] for i in down.nonzero()[0]]
-            )
-        )
+        groups.append(Rulings(list(compress(rules.across, across)), list(compress(rules.down, down))))
     return groups
 
 

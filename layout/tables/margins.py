@@ -1,10 +1,10 @@
 """A table's top and bottom: the rows that its outline missed, the caption and notes that it swallowed."""
 
-import re
 from itertools import pairwise
 
 from ..geometry import Box
 from ..regions import Kind, Region
+from ..text.patterns import TABLE_CAPTION, TABLE_NOTE
 from ..text.words import Word
 from .outlines import words_in
 from .phrases import Line, lines_from
@@ -13,14 +13,12 @@ from .rulings import SNAP, Rulings
 MAX_CAPTION_LINES = 4
 MIN_TABLE_LINES = 2
 MAX_MISSED_LINES = 4
+MAX_MISSED_SPACING = 2  # the height that those take up, over that of their text
 EDGE_REACH = 6.0  # points, from a table's outermost text to the rule beside it
-
-_CAPTION = re.compile(r"(Table|TABLE|Exhibit|EXHIBIT|续?表) ?([A-Z]{1,2}[.\-–]?)?[\dIVX]+\b")
-_NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数据)?来源) ?[:：]")
 
 
 def grown_to_rules(box: Box, words: list[Word], rules: Rulings) -> Box:
-    """A table's rules are all of one length, so another such rule, past a few more rows, is its own."""
+    """Extend a table over a few missed rows, up to a ruling with the same ends as its own longest."""
     own = rules.within(box.grown(EDGE_REACH)).across
     longest = max(own, key=lambda rule: rule.end - rule.start, default=None)
     if not longest or longest.end - longest.start < box.width / 2:
@@ -35,28 +33,30 @@ def _holds_rows(strip: Box, words: list[Word]) -> bool:
     lines = lines_from(words_in(strip, words), [])
     is_tight = (
         len(lines) <= MAX_MISSED_LINES
-        and strip.height <= 2 * sum(line.box.height for line in lines) + EDGE_REACH
+        and strip.height <= MAX_MISSED_SPACING * sum(line.box.height for line in lines) + EDGE_REACH
     )
-    is_prose = any(_CAPTION.match(line.text) or _NOTE.match(line.text) for line in lines)
+    is_prose = any(TABLE_CAPTION.match(line.text) or TABLE_NOTE.match(line.text) for line in lines)
     return is_tight and not is_prose and any(len(line.phrases) > 2 for line in lines)
 
 
 def cut_at_captions(box: Box, words: list[Word], rules: Rulings) -> list[Box]:
-    """A caption in mid-table opens another table."""
+    """Split a box into several tables at the captions inside it."""
     lines = lines_from(words, rules.down)
-    ys = [
-        (upper.box.y1 + line.box.y0) / 2
-        for upper, line, *below in (lines[index:] for index in range(MIN_TABLE_LINES - 1, len(lines) - 1))
-        if len(line.phrases) == 1 and _CAPTION.match(line.text) and len(below) >= MIN_TABLE_LINES
-    ]
-    edges = [box.y0, *([] if _lists_tables(lines) else ys), box.y1]
+    edges = [box.y0]
+    if not _lists_tables(lines):
+        for index in range(MIN_TABLE_LINES, len(lines) - MIN_TABLE_LINES):
+            line = lines[index]
+            if len(line.phrases) == 1 and TABLE_CAPTION.match(line.text):
+                edges.append((lines[index - 1].box.y1 + line.box.y0) / 2)
+    edges.append(box.y1)
     return [box._replace(y0=top, y1=bottom) for top, bottom in pairwise(edges)]
 
 
 def without_margins(box: Box, words: list[Word], rules: Rulings) -> tuple[Box, list[Region]]:
     """The table's own box, and regions for what stood above and below it."""
     lines = lines_from(words, rules.down)
-    start, stop = _caption_length(lines, rules), _notes_start(lines, rules)
+    start = _caption_length(lines, rules)
+    stop = _notes_start(lines, rules)
     if start >= stop:
         return box, []
     margins = []
@@ -70,12 +70,18 @@ def without_margins(box: Box, words: list[Word], rules: Rulings) -> tuple[Box, l
 
 
 def _lists_tables(lines: list[Line]) -> bool:
-    return any(len(line.phrases) > 1 and _CAPTION.match(line.text) for line in lines[1:])
+    """Whether this is a list of tables, whose rows begin as captions do."""
+    return any(len(line.phrases) > 1 and TABLE_CAPTION.match(line.text) for line in lines[1:])
 
 
 def _caption_length(lines: list[Line], rules: Rulings) -> int:
-    """A caption runs down to the table's first rule."""
-    if not lines or not _CAPTION.match(lines[0].text) or len(lines[0].phrases) > 2 or _lists_tables(lines):
+    """How many of the first lines are a caption. It runs down to the table's first ruling."""
+    if (
+        not lines
+        or not TABLE_CAPTION.match(lines[0].text)
+        or len(lines[0].phrases) > 2
+        or _lists_tables(lines)
+    ):
         return 0
     top = next((rule.at for rule in rules.across if rule.at > lines[0].y), lines[0].y)
     rest = [line for line in lines[1:] if line.y < top]
@@ -84,11 +90,11 @@ def _caption_length(lines: list[Line], rules: Rulings) -> int:
 
 
 def _notes_start(lines: list[Line], rules: Rulings) -> int:
-    """Notes are lines without columns that say what they are, or that follow the table's closing rule."""
+    """The first line of the notes: lines without columns that are labelled, or follow the last ruling."""
     start = len(lines)
     for index in reversed(range(1, len(lines))):
         line = lines[index]
-        is_labelled = _NOTE.match(line.text) and len(line.phrases) <= 2
+        is_labelled = TABLE_NOTE.match(line.text) and len(line.phrases) <= 2
         if len(line.phrases) > 1 and not is_labelled:
             break
         is_under_last_rule = rules.across and lines[index - 1].y < rules.across[-1].at < line.y

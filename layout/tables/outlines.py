@@ -11,7 +11,8 @@ MIN_SHARED = 0.5  # of the smaller of two boxes, for them to mean the same table
 MIN_HELD_WORDS = 0.85  # of a table's, in the lattices that it is divided into
 MIN_SEEN_WORDS = 0.4  # of a lattice's, in the model's tables, for those to vouch for it
 # What a lattice needs to pass for a table by itself.
-MIN_FILLED_CELLS, MIN_FILLED_SHARE = 6, 0.5
+MIN_FILLED_CELLS = 6
+MIN_FILLED_SHARE = 0.5
 MAX_CUT_WORDS = 0.02  # of its words, with a rule through them
 MAX_SLANT = 1.0  # points
 MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
@@ -23,9 +24,8 @@ def find_outlines(
     seen = [region.box for region in regions if region.kind is Kind.TABLE]
     drawn = [lattice for lattice in find_lattices(rules) if _is_table(lattice, seen, words, drawings)]
     outlines: list[Box] = []
-    for box in [lattice.box for lattice in drawn] + [
-        box for box in seen if not _is_several(box, drawn, words)
-    ]:
+    undivided = [box for box in seen if not _is_several(box, drawn, words)]
+    for box in [lattice.box for lattice in drawn] + undivided:
         same = [other for other in outlines if _overlap(box, other)]
         outlines = [*(other for other in outlines if other not in same), Box.around([box, *same])]
     return outlines
@@ -63,7 +63,8 @@ def _is_several(box: Box, drawn: list[Lattice], words: list[Word]) -> bool:
 
     Frames with the same columns and labels between them are the sections of one table.
     """
-    parts, own = [part for part in drawn if _overlap(box, part.box)], words_in(box, words)
+    parts = [part for part in drawn if _overlap(box, part.box)]
+    own = words_in(box, words)
     held = sum(len(words_in(part.box, own)) for part in parts)
     is_one_design = len({tuple(part.xs) for part in parts}) == 1
     return len(parts) > 1 and held >= (1 if is_one_design else MIN_HELD_WORDS) * len(own)

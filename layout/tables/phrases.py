@@ -1,23 +1,18 @@
 """A table's words, as lines of phrases: runs of words that belong to one cell."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..geometry import Box
+from ..text import patterns
 from ..text.glyphs import Style
+from ..text.lines import lines_of_table_words
 from ..text.words import Word, box_of
 from .rulings import Ruling
 
 # In type sizes.
 MAX_WORD_GAP = 0.65  # just over a typewriter's space
 MAX_THOUSANDS_GAP = 0.4
-MAX_LINE_SHIFT = 0.4
-
-_NUMBER = re.compile(r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[\d.,' ]*[%)\]*†‡ ]*")
-# Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.
-_FIGURE = re.compile(r"\W*\d[\W\d]*(?<![-–])[^\W\d]?")
-_THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}([.,]\d+)?\D*")
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,7 @@ class Phrase:
 
     @property
     def is_figure(self) -> bool:
-        return bool(_FIGURE.fullmatch(self.text))
+        return bool(patterns.NUMERIC_CELL.fullmatch(self.text))
 
     @property
     def is_bold(self) -> bool:
@@ -46,8 +41,8 @@ class Phrase:
 
     @property
     def runs_on(self) -> bool:
-        """Whether it begins as the rest of some text would."""
-        return self.text[0].islower() or self.text[0] in "(（["
+        """Whether it begins like the continuation of some text: in lower case, or with a bracket."""
+        return self.text[0].islower() or self.text[0] in patterns.OPENING_BRACKETS
 
 
 @dataclass(frozen=True)
@@ -68,18 +63,8 @@ class Line:
 
 
 def lines_from(words: list[Word], walls: list[Ruling]) -> list[Line]:
-    """Top to bottom. No phrase passes through one of the upright rules in `walls`."""
-    levels: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.box.centre[1]):
-        if levels and _is_level_with(max(levels[-1], key=lambda other: other.size), word):
-            levels[-1].append(word)
-        else:
-            levels.append([word])
-    return [_line(level, walls) for level in levels]
-
-
-def _is_level_with(first: Word, word: Word) -> bool:
-    return word.box.centre[1] - first.box.centre[1] <= MAX_LINE_SHIFT * max(first.size, word.size)
+    """Top to bottom. No phrase crosses a vertical ruling."""
+    return [_line(line, walls) for line in lines_of_table_words(words)]
 
 
 def _line(words: list[Word], walls: list[Ruling]) -> Line:
@@ -95,10 +80,11 @@ def _line(words: list[Word], walls: list[Ruling]) -> Line:
 
 
 def _runs_on(before: Word, word: Word) -> bool:
-    """Columns of figures may stand as close as words do."""
+    """Whether two words are of one phrase. Columns of numbers may stand as close as words do."""
     if not (before.is_horizontal and word.is_horizontal):
         return False
-    gap, text = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1), f"{before.text} {word.text}"
-    if _NUMBER.fullmatch(before.text) and _NUMBER.fullmatch(word.text):
-        return gap <= MAX_THOUSANDS_GAP and bool(_THOUSANDS.fullmatch(text))
+    gap = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
+    if patterns.NUMBER.fullmatch(before.text) and patterns.NUMBER.fullmatch(word.text):
+        is_one_number = bool(patterns.SPACED_THOUSANDS.fullmatch(f"{before.text} {word.text}"))
+        return gap <= MAX_THOUSANDS_GAP and is_one_number
     return gap <= MAX_WORD_GAP

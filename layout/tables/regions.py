@@ -1,4 +1,4 @@
-"""A page's regions, with its tables set right."""
+"""Correcting the tables among a page's regions, and giving each its grid."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,8 +23,8 @@ def with_tables(regions: list[Region], words: list[Word], drawings: list[Drawing
     tables = []
     for outline in _outlines(regions, words, rules, drawings):
         box, margins = without_margins(outline, words_in(outline, words), rules.within(outline.grown(SNAP)))
-        own, hints = words_in(box, words), _hints(regions, box)
-        if table := _table(box, own, rules.within(box.grown(SNAP)), hints, drawings):
+        hints = _hints(regions, box)
+        if table := _table(box, words_in(box, words), rules.within(box.grown(SNAP)), hints, drawings):
             others = [rest for region in others if (rest := _outside(region, outline))] + margins
             tables.append(table)
     return others + tables
@@ -45,7 +45,9 @@ def _table(
 ) -> Region | None:
     if (angle := prevailing_angle(words)) in (90, 270):
         grid = find_grid(upright_words(words, angle), upright_rules(rules, angle), Grid([], []))
-        return Region(Kind.TABLE, box, grid and replace(grid, angle=angle))  # without a grid, it needs eyes
+        return Region(
+            Kind.TABLE, box, grid and replace(grid, angle=angle)
+        )  # without a grid, the VLM reads it
     if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, drawings):
         return Region(Kind.FIGURE, box)
     grid = find_grid(words, rules, hints)
@@ -59,9 +61,9 @@ def _filled_share(grid: Grid, words: list[Word]) -> float:
 def _hints(regions: list[Region], box: Box) -> Grid:
     """The model's lines, with one above each of the parts into which it cut the table."""
     parts = [(region.box, region.grid) for region in regions if region.grid and region.box.touches(box)]
-    return Grid(
-        [y for part, grid in parts for y in (part.y0, *grid.ys)], [x for _, grid in parts for x in grid.xs]
-    )
+    ys = [y for part, grid in parts for y in (part.y0, *grid.ys)]
+    xs = [x for _, grid in parts for x in grid.xs]
+    return Grid(ys, xs)
 
 
 def _outside(region: Region, table: Box) -> Region | None:

@@ -1,8 +1,8 @@
 """The rows of a table's body: what rules enclose, or else what the text and the layout model suggest."""
 
-import re
 from itertools import pairwise
 
+from ..text.patterns import COLONS, OPEN_END
 from ..text.writing_systems import UNSPACED
 from .phrases import Line, Phrase
 from .setting import Setting
@@ -15,7 +15,7 @@ MAX_WRAP_GAP = 0.9  # between the lines of one cell
 MIN_BLANK_LINE = 0.9
 MIN_INDENT = 0.3
 
-_OPEN_END = re.compile(r"([,/&，、]|[a-z]-| (and|or|of|for|in|to|the|with|by))$")
+MIN_ROW_STEP = 0.25  # of a line's height, from its centre down to the top of the next row
 
 
 def body_rows(setting: Setting, lines: list[Line]) -> list[list[Line]]:
@@ -29,14 +29,17 @@ def body_rows(setting: Setting, lines: list[Line]) -> list[list[Line]]:
         is_small = len(bands) >= MIN_RULED_ROWS and len(band) <= MAX_BAND_SHARE * len(lines)
         is_boxed = len(bands) > 1 and bool(setting.walls_at(band[0].y))
         is_group = _holds_records(setting, band) or _holds_entries(setting, band, is_small and is_boxed)
-        rows += [band] if (is_small or is_boxed) and not is_group else _unruled_rows(setting, band)
+        if (is_small or is_boxed) and not is_group:
+            rows.append(band)
+        else:
+            rows += _unruled_rows(setting, band)
     return rows
 
 
 def _holds_entries(setting: Setting, band: list[Line], is_lattice: bool) -> bool:
-    """Whether labels begin anew, with cells of their own.
+    """Whether a band between rulings has several labels, each with cells of its own.
 
-    A lattice rarely leaves out its rules, so there it takes a blank line, or line after line of such labels.
+    A lattice rarely omits a ruling, so there it takes a blank line, or line after line of such labels.
     """
     first = next((n for n, line in enumerate(band) if 0 in setting.columns.filled(line)), len(band))
     entries = [(upper, lower) for upper, lower in pairwise(band[first:]) if _is_entry(setting, upper, lower)]
@@ -57,7 +60,7 @@ def _is_entry(setting: Setting, upper: Line, line: Line) -> bool:
 
 
 def _holds_records(setting: Setting, band: list[Line]) -> bool:
-    """Figures do not wrap, so lines that each have a label and a figure, or two figures, are rows."""
+    """Whether a band has several lines with numbers in one column. Numbers do not wrap, so these are rows."""
     filled = [setting.columns.filled(line) for line in band]
     records = [cells for cells in filled if len(cells) > 1 and _figures(cells) - {min(cells)}]
     return any(
@@ -84,7 +87,7 @@ def _opens_row(setting: Setting, row: list[Line], line: Line) -> bool:
     cells = setting.columns.filled(line)
     if _figures(above) & _figures(cells) and (0 in cells or len(_figures(cells)) > 1):
         return True
-    if line.box.y0 < row[-1].y + row[-1].box.height / 4:  # cells of unequal height, centred
+    if line.box.y0 < row[-1].y + MIN_ROW_STEP * row[-1].box.height:  # cells of unequal height, centred
         return False
     shared = above.keys() & cells.keys()
     is_partial = len(shared) < max(len(above), len(cells), 2)
@@ -100,13 +103,13 @@ def _opens_row(setting: Setting, row: list[Line], line: Line) -> bool:
 
 def _is_new_label(setting: Setting, upper: Phrase, lower: Phrase, is_under_label: bool) -> bool:
     """`is_under_label`: `upper` too stands alone on its line."""
-    if lower.runs_on or _OPEN_END.search(upper.text):
+    if lower.runs_on or OPEN_END.search(upper.text):
         return False
     return upper.is_bold != lower.is_bold or (is_under_label and _has_room(setting, 0, upper, lower))
 
 
 def _hangs(setting: Setting, upper: Phrase, lower: Phrase) -> bool:
-    """The rest of a long label is indented under it."""
+    """Whether `lower` is the rest of a long label, with a hanging indent."""
     is_indented = lower.box.x0 - upper.box.x0 > MIN_INDENT * lower.size
     is_alike = upper.is_bold == lower.is_bold
     return (
@@ -116,7 +119,7 @@ def _hangs(setting: Setting, upper: Phrase, lower: Phrase) -> bool:
 
 def _wraps(setting: Setting, column: int, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` goes on with `upper`, having found no room beside it."""
-    goes_on = lower.runs_on or bool(_OPEN_END.search(upper.text))
+    goes_on = lower.runs_on or bool(OPEN_END.search(upper.text))
     return goes_on and _is_next_line(upper, lower) and not _has_room(setting, column, upper, lower)
 
 
@@ -125,6 +128,6 @@ def _is_next_line(upper: Phrase, lower: Phrase) -> bool:
 
 
 def _has_room(setting: Setting, column: int, upper: Phrase, lower: Phrase) -> bool:
-    """Whether the line of `upper` was ended on purpose."""
+    """Whether `upper` was ended on purpose: by a colon, or with room left for the first word of `lower`."""
     end = upper.box.x1 + upper.size + lower.words[0].box.width
-    return end < setting.columns.texts[column][1] or upper.text.endswith((":", "："))
+    return end < setting.columns.texts[column][1] or upper.text.endswith(COLONS)

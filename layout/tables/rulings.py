@@ -1,4 +1,4 @@
-"""The level and upright lines that a page shows: drawn rules, and the edges of shaded areas."""
+"""The horizontal and vertical lines that a page shows: drawn lines, and the edges of shaded areas."""
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,8 @@ MAX_PADDING = 10.0  # between a cell's rules and its text
 PROBE = 0.3  # how far to each side of an edge its colours are compared
 
 MAX_PATHS = 20_000  # more make a map or a plot
-WHITE = 3.0
+TONE_WEIGHTS = (0.9, 1.7, 0.4)  # of red, green and blue
+WHITE = 3.0  # their sum
 
 
 class Ruling(NamedTuple):
@@ -50,14 +51,16 @@ class _Shade(NamedTuple):
 def find_rulings(drawings: list[Drawing]) -> Rulings:
     lines: list[Box] = []
     shades: list[_Shade] = []
-    for path in drawings if len(drawings) <= MAX_PATHS else []:
+    if len(drawings) > MAX_PATHS:
+        return Rulings([], [])
+    for path in drawings:
         if path.is_stroked:
             lines += _strokes(path)
         for box in _filled_boxes(path):
             if min(box.width, box.height) <= MAX_THICKNESS:
                 lines.append(box)
             else:
-                shades.append(_Shade(box, float(np.dot(path.fill or (), (0.9, 1.7, 0.4)))))
+                shades.append(_Shade(box, float(np.dot(path.fill or (), TONE_WEIGHTS))))
     walls = _upright(lines)
     lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)])
     return Rulings(_level(lines), _upright(lines))
@@ -72,7 +75,7 @@ def _upright(lines: list[Box]) -> list[Ruling]:
 
 
 def joined(pieces: Iterable[Ruling]) -> list[Ruling]:
-    """Pieces of one line become one rule, and rules that are nearly in line come exactly in line."""
+    """Merge the pieces of each line into one ruling, and snap rulings that are nearly in line."""
     snapped: list[Ruling] = []
     for piece in sorted(pieces):
         is_in_line = snapped and piece.at - snapped[-1].at <= SNAP
@@ -94,7 +97,7 @@ def _edges(box: Box) -> list[Box]:
 
 
 def _is_inset(box: Box, walls: list[Ruling]) -> bool:
-    """Shading that stops short of its cell's rules on both sides belongs to the text, not to the cell."""
+    """Whether shading stops short of its cell's rulings on both sides, and so only highlights text."""
 
     def has_wall(start: float, end: float) -> bool:
         near = walls[bisect(walls, (start,)) : bisect(walls, (end,))]
@@ -104,7 +107,7 @@ def _is_inset(box: Box, walls: list[Ruling]) -> bool:
 
 
 def _visible_edges(shades: list[_Shade]) -> list[Box]:
-    """Word processors shade a cell line by line, so an edge counts only where the colour changes."""
+    """The edges at which the colour changes. Word processors shade a cell line by line."""
     edges = [edge for shade in shades for edge in _edges(shade.box)]
     centres = np.array([edge.centre for edge in edges]).reshape(-1, 2)
     probes = np.concatenate([centres - PROBE, centres + PROBE])

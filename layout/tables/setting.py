@@ -9,7 +9,7 @@ from .rulings import Ruling, Rulings
 
 @dataclass(frozen=True)
 class Setting:
-    """How a table is set: its lines of text, its columns and its rules."""
+    """A table's lines of text, columns and rulings, before its rows are known."""
 
     lines: list[Line]
     columns: Columns
@@ -36,4 +36,5 @@ class Setting:
         }
 
     def is_hinted(self, upper: Line, lower: Line) -> bool:
+        """Whether the layout model puts a row boundary between the two lines."""
         return any(upper.y < y < lower.y for y in self.hints)

@@ -1,4 +1,4 @@
-"""A table that lies on its side among upright text is read in a turned frame."""
+"""Rotating the words and rulings of a table that lies on its side among upright text."""
 
 from dataclasses import replace
 
@@ -13,7 +13,9 @@ def upright_words(words: list[Word], angle: int) -> list[Word]:
     if not angle:
         return words
     return [
-        replace(word, glyphs=[_letter(c, angle) for c in word.glyphs], angle=(word.angle - angle) % 360)
+        replace(
+            word, glyphs=[_letter(glyph, angle) for glyph in word.glyphs], angle=(word.angle - angle) % 360
+        )
         for word in words
     ]
 

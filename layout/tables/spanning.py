@@ -39,7 +39,7 @@ def spanning_cells(setting: Setting, rows: list[Row], header_rows: int) -> tuple
 
 
 def _runs(joints: set[int], count: int) -> list[range]:
-    """A joint is a column that shares its cell with the one on its left."""
+    """The columns of each cell in a row. A joint is a column that shares its cell with the one on its left."""
     return [range(*ends) for ends in pairwise(c for c in range(count + 1) if c not in joints)]
 
 
@@ -53,17 +53,19 @@ def _joints(setting: Setting, row: Row, open_sides: set[int]) -> set[int]:
 
 
 def _group_joints(setting: Setting, row: Row, below: Row, joints: set[int], walls: set[int]) -> set[int]:
-    """A heading covers the rule that it alone stands over, or else the columns that it is centred on."""
+    """The joints of group headings. Each spans its own underline, or else the columns it is centred on."""
     runs = _runs(joints, len(setting.columns))
     headings = [run for run in runs if _inside(setting, row, run)]
-    taken, added = {column for run in headings for column in run}, set[int]()
-    rules = [setting.under(rule) for rule in setting.rules_between(row.bottom, below.top)]
+    taken = {column for run in headings for column in run}
+    added: set[int] = set()
+    underlines = [setting.under(rule) for rule in setting.rules_between(row.bottom, below.top)]
     for run in headings:
-        rule = next((columns for columns in rules if run[0] in columns or run[-1] in columns), [])
-        is_own = rule and len(rule) < len(setting.columns) and not taken.intersection(rule).difference(run)
-        if is_own and not walls.intersection(rule[1:]):
-            span = range(rule[0], rule[-1] + 1)
-        elif rule or not rules or len(run) > 1:
+        underlined = next((columns for columns in underlines if run[0] in columns or run[-1] in columns), [])
+        is_partial = 0 < len(underlined) < len(setting.columns)
+        is_own = is_partial and not taken.intersection(underlined).difference(run)
+        if is_own and not walls.intersection(underlined[1:]):
+            span = range(underlined[0], underlined[-1] + 1)
+        elif underlined or not underlines or len(run) > 1:
             span = _centred(setting, _inside(setting, row, run)[0], run, taken.difference(run), walls)
         else:
             continue
@@ -122,6 +124,6 @@ def _is_one_cell(setting: Setting, rows: list[Row], run: range, is_fenced: bool)
 
 
 def _begins_anew(phrase: Phrase, row: Row) -> bool:
-    """The later lines of a tall cell take no notice of the rows beside them."""
+    """Whether a phrase starts a cell. The later lines of a tall cell do not line up with other rows."""
     is_level = any(phrase in line.phrases and len(line.phrases) > 1 for line in row.lines)
     return phrase.is_figure or (is_level and phrase.text[0].isupper())

@@ -10,7 +10,7 @@ MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes
 
 
 def without_doubles(words: list[Word]) -> list[Word]:
-    """A word printed twice is there once: as bold if both have one colour, and else as the upper one."""
+    """Keep the first copy of each word that is printed twice. It becomes bold if both have one colour."""
     kept: list[Word] = []
     places: defaultdict[str, list[int]] = defaultdict(list)
     for word in words:

@@ -1,47 +1,88 @@
-"""Grouping words into lines."""
+"""The four ways of grouping text into lines. Each was tuned for its own callers, and their results differ.
 
-from itertools import groupby
+- `reader_lines` takes the reader's own lines, and uses no geometry.
+- `lines_of` joins the reader's lines whose boxes overlap in height, and never splits one. For running text.
+- `lines_of_runs` compares each run's centre with that of its line's highest run. For finding regions.
+- `lines_of_table_words` compares each word's centre with that of its line's largest word, more strictly, and
+  ignores the reader's lines. For a table's grid.
+"""
+
+from collections.abc import Iterable
+from itertools import chain, groupby
 
 from ..geometry import Box
+from .runs import Run
 from .words import Word
 from .writing_systems import runs_right_to_left
 
-MIN_ROW_OVERLAP = 0.5  # of the lower of two pieces of text, for them to share a line
+MIN_LINE_OVERLAP = 0.5  # of the less tall of two pieces of text, for them to share a line
+# In type sizes, between the centres of two that share a line.
+MAX_RUN_SHIFT = 0.45
+MAX_TABLE_WORD_SHIFT = 0.4
+
+
+def reader_lines(words: list[Word]) -> list[list[Word]]:
+    """Consecutive words that the reader put in one line."""
+    return [list(line) for _, line in groupby(words, key=lambda word: word.line)]
+
+
+def lines_of(words: list[Word]) -> list[list[Word]]:
+    """Top to bottom, each in its reading direction. With any rotated word, the reader's lines are kept."""
+    pieces = reader_lines(words)
+    if not all(word.is_horizontal for word in words):
+        return pieces
+    lines: list[list[list[Word]]] = []
+    # By their tops, so that a drop capital comes with its first line.
+    for piece in sorted(pieces, key=lambda piece: _typical_box(piece).y0):
+        if lines and _overlap_in_height(max(lines[-1], key=_glyph_count), piece):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    right_to_left = is_right_to_left(words)
+    return [sorted(chain(*line), key=lambda word: word.box.x0, reverse=right_to_left) for line in lines]
+
+
+def lines_of_runs(runs: Iterable[Run]) -> list[list[Run]]:
+    """Top to bottom, each from left to right."""
+    lines: list[list[Run]] = []
+    for run in sorted(runs, key=lambda run: run.box.centre[1]):
+        if lines and _is_level_with(lines[-1][0], run, MAX_RUN_SHIFT):
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+    return [sorted(line) for line in lines]
+
+
+def lines_of_table_words(words: list[Word]) -> list[list[Word]]:
+    """Top to bottom. The words within a line are sorted by height too."""
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.box.centre[1]):
+        if lines and _is_level_with(max(lines[-1], key=lambda other: other.size), word, MAX_TABLE_WORD_SHIFT):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return lines
 
 
 def is_right_to_left(words: list[Word]) -> bool:
     return runs_right_to_left("".join(word.text for word in words))
 
 
-def lines_of(words: list[Word]) -> list[list[Word]]:
-    """Top to bottom, each from its start. MuPDF's lines that stand at one height are joined."""
-    pieces = [list(piece) for _, piece in groupby(words, key=lambda word: word.line)]
-    if not all(word.is_horizontal for word in words):
-        return pieces
-    rows: list[list[list[Word]]] = []
-    # By their tops, so that a drop capital comes with its first line.
-    for piece in sorted(pieces, key=lambda piece: _usual(piece).y0):
-        if rows and _share_a_row(max(rows[-1], key=_length), piece):
-            rows[-1].append(piece)
-        else:
-            rows.append([piece])
-    backwards = is_right_to_left(words)
-    return [
-        sorted((word for piece in row for word in piece), key=lambda word: word.box.x0, reverse=backwards)
-        for row in rows
-    ]
+def _is_level_with(upper: Word | Run, lower: Word | Run, max_shift: float) -> bool:
+    return lower.box.centre[1] - upper.box.centre[1] <= max_shift * max(upper.size, lower.size)
 
 
-def _usual(piece: list[Word]) -> Box:
-    """The box of its middling letter, which neither scripts nor a tall initial disturb."""
-    letters = [letter for word in piece for letter in word.glyphs]
-    return sorted(letters, key=lambda letter: letter.size)[len(letters) * 2 // 3].box
+def _typical_box(piece: list[Word]) -> Box:
+    """The box of the glyph two thirds of the way up in size: neither a script nor a drop capital."""
+    glyphs = [glyph for word in piece for glyph in word.glyphs]
+    return sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) * 2 // 3].box
 
 
-def _length(piece: list[Word]) -> int:
+def _glyph_count(piece: list[Word]) -> int:
     return sum(len(word.glyphs) for word in piece)
 
 
-def _share_a_row(first: list[Word], second: list[Word]) -> bool:
-    a, b = _usual(first), _usual(second)
-    return a.clipped(b).height >= MIN_ROW_OVERLAP * min(a.height, b.height)
+def _overlap_in_height(first: list[Word], second: list[Word]) -> bool:
+    first_box = _typical_box(first)
+    second_box = _typical_box(second)
+    return first_box.clipped(second_box).height >= MIN_LINE_OVERLAP * min(first_box.height, second_box.height)

@@ -1,26 +1,21 @@
 """A text layer as runs: stretches of one line that no wide gap interrupts."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..geometry import Box
+from . import patterns
 from .glyphs import Alphabet, Glyph, Style
 from .words import Word, box_of
 
 MIN_PROSE_LENGTH = 14.0  # in type sizes
 MIN_PROSE_LETTER_SHARE = 0.6
-MAX_ROW_SHIFT = 0.45  # in type sizes, between the middles of runs that stand in one row
-
-_LABEL = re.compile(r"[^\w%$€£]|o|[(\[（]?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")
-
-
-MAX_RUN_GAP = 0.9  # in type sizes; more parts two cells
+MAX_RUN_GAP = 0.9  # in type sizes; a wider gap separates two cells
 MAX_JUSTIFIED_GAP = 1.6  # likewise, between words in lower case
-MIN_BOLD_SHARE, MIN_MATHEMATICAL_SHARE, MAX_FORMULA_WORDS = 0.8, 0.2, 1
-
-_PLAIN_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")
+MIN_BOLD_SHARE = 0.8  # of a run's glyphs
+MIN_MATHEMATICAL_SHARE = 0.2  # likewise
+MAX_FORMULA_WORDS = 1
 
 
 class Run(NamedTuple):
@@ -39,7 +34,7 @@ class Run(NamedTuple):
     @property
     def is_label(self) -> bool:
         """A bullet, or a list item's number."""
-        return bool(_LABEL.fullmatch(self.text))
+        return bool(patterns.LIST_LABEL.fullmatch(self.text))
 
     def joined(self, right: "Run") -> "Run":
         main = max(self, right, key=lambda run: len(run.text))
@@ -50,24 +45,13 @@ def box_of_runs(runs: Iterable[Run]) -> Box:
     return Box.around(run.box for run in runs)
 
 
-def rows_of(runs: Iterable[Run]) -> list[list[Run]]:
-    """Top to bottom, each from left to right."""
-    rows: list[list[Run]] = []
-    for run in sorted(runs, key=lambda run: run.box.centre[1]):
-        first = rows[-1][0] if rows else None
-        if first and run.box.centre[1] - first.box.centre[1] <= MAX_ROW_SHIFT * max(run.size, first.size):
-            rows[-1].append(run)
-        else:
-            rows.append([run])
-    return [sorted(row) for row in rows]
-
-
 class Type(NamedTuple):
     size: float
     font: str
 
 
 def usual_type(runs: Iterable[Run]) -> Type:
+    """The font and size in which the most characters are set."""
     characters = Counter[Type]()
     for run in runs:
         characters[Type(round(run.size, 1), run.font)] += len(run.text)
@@ -86,14 +70,16 @@ def runs_of(words: list[Word]) -> Iterator[Run]:
 
 
 def _runs_on(before: Word, word: Word) -> bool:
-    size, gap = max(before.size, word.size), word.box.x0 - before.box.x1
+    size = max(before.size, word.size)
+    gap = word.box.x0 - before.box.x1
     is_justified = before.line == word.line and before.text.islower() and word.text.islower()
     is_near = -size < gap <= (MAX_JUSTIFIED_GAP if is_justified else MAX_RUN_GAP) * size
     return is_near and abs(word.box.y1 - before.box.y1) < size / 2
 
 
 def _as_run(words: list[Word]) -> Run:
-    text, letters = " ".join(word.text for word in words), [c for word in words for c in word.glyphs]
+    text = " ".join(word.text for word in words)
+    letters = [glyph for word in words for glyph in word.glyphs]
     size = sorted(word.size for word in words)[len(words) // 2]
     font = Counter(letter.font for letter in letters).most_common(1)[0][0]
     is_bold = sum(Style.BOLD in letter.styles for letter in letters) >= MIN_BOLD_SHARE * len(letters)
@@ -101,7 +87,7 @@ def _as_run(words: list[Word]) -> Run:
 
 
 def _is_mathematical(text: str, letters: list[Glyph]) -> bool:
-    if len(letters) < 2 or len(_PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
+    if len(letters) < 2 or len(patterns.PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
         return False
     is_equation = "=" in text[1:-1] and not text.isascii()
     special = sum(letter.alphabet is not Alphabet.TEXT for letter in letters)

@@ -16,7 +16,7 @@ MIN_TURNED_SHARE = 0.6  # of the characters, for their angle to prevail
 @dataclass(frozen=True, eq=False)
 class Word:
     glyphs: list[Glyph]
-    paragraph: int  # MuPDF's own grouping
+    paragraph: int  # the reader's own grouping
     line: int
     angle: int = 0  # degrees counter-clockwise
     space: Glyph | None = None  # that comes before it in its line
@@ -49,7 +49,8 @@ def prevailing_angle(words: list[Word]) -> int:
     for word in words:
         is_in_columns = word.angle == 270 and UNSPACED.match(word.text)
         characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.glyphs)
-    return next((a for a, count in characters.items() if count >= MIN_TURNED_SHARE * characters.total()), 0)
+    needed = MIN_TURNED_SHARE * characters.total()
+    return next((angle for angle, count in characters.items() if count >= needed), 0)
 
 
 def words_of(lines: list[Line]) -> list[Word]:
@@ -62,17 +63,18 @@ def _words(line: Line, number: int) -> list[Word]:
         if letter.is_space:
             continue
         if not last or last.is_space or _stand_apart(last, letter):
-            words.append(
-                Word([], line.paragraph, number, line.angle, last if last and last.is_space else None)
-            )
+            space = last if last and last.is_space else None
+            words.append(Word([], line.paragraph, number, line.angle, space))
         words[-1].glyphs.append(letter)
     return words
 
 
 def _stand_apart(last: Glyph, letter: Glyph) -> bool:
-    """MuPDF puts no space after a mathematical sign. And a word is either shown or hidden as a whole."""
+    """Whether a word ends without a space: at a change of colour, or at a gap after a mathematical sign.
+
+    MuPDF puts no space after such a sign, and a word must be either shown or hidden as a whole.
+    """
     if (last.colour, last.opacity) != (letter.colour, letter.opacity):
         return True
-    return (
-        letter.box.x0 - last.box.x1 > SPACE_WIDTH * last.size and unicodedata.category(last.text[0]) == "Sm"
-    )
+    is_spaced = letter.box.x0 - last.box.x1 > SPACE_WIDTH * last.size
+    return is_spaced and unicodedata.category(last.text[0]) == "Sm"

@@ -1,0 +1,29 @@
+"""Every pattern of the layout stage that depends on a language or on its conventions."""
+
+import re
+
+# Captions and notes.
+TABLE_CAPTION = re.compile(r"(Table|TABLE|Exhibit|EXHIBIT|续?表) ?([A-Z]{1,2}[.\-–]?)?[\dIVX]+\b")
+TABLE_NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数据)?来源) ?[:：]")
+FOOTNOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]")
+
+# Labels.
+LIST_LABEL = re.compile(r"[^\w%$€£]|o|[(\[（]?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")
+SECTION_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d{1,2})*\.?")
+NUMBERED_TITLE = re.compile(r"\d{1,2}(\.\d{1,2})*\.? [^\W\d_a-z]")
+CELL_PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")  # a currency sign or a bullet, set apart from its text
+
+# How text ends or goes on.
+OPEN_END = re.compile(r"([,/&，、]|[a-z]-| (and|or|of|for|in|to|the|with|by))$")
+FULL_STOPS = (".", "。")
+COLONS = (":", "：")
+CLAUSE_ENDS = "。；;"
+OPENING_BRACKETS = "(（["
+
+# Words and numbers.
+PLAIN_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")  # too long for a product of variables
+NUMBER = re.compile(r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[\d.,' ]*[%)\]*†‡ ]*")
+# Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.
+NUMERIC_CELL = re.compile(r"\W*\d[\W\d]*(?<![-–])[^\W\d]?")
+SPACED_THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}([.,]\d+)?\D*")
+YEAR = re.compile(r"(?<![\d.,])(19|20)\d\d(?!\d|[.,]\d)")

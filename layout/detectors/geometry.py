@@ -115,7 +115,7 @@ def _labels_artwork(group: list[Run], artwork: list[Box]) -> bool:
 
 
 def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind | None:
-    """Header or footer, for text in the margins, or for small text near them that stands clear of the body."""
+    """Header or footer: text in the margins, or small text near them that stands clear of the body."""
     box = box_of_runs(group)
     size = group[0].size
     if len(group) > MAX_FURNITURE_LINES or size >= MIN_HEADING_SIZE * body.size:

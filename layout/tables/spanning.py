@@ -39,7 +39,7 @@ def spanning_cells(setting: Setting, rows: list[Row], header_rows: int) -> tuple
 
 
 def _runs(joints: set[int], count: int) -> list[range]:
-    """The columns of each cell in a row. A joint is a column that shares its cell with the one on its left."""
+    """The columns of each cell in a row. A joint is a column in one cell with the column on its left."""
     return [range(*ends) for ends in pairwise(c for c in range(count + 1) if c not in joints)]
 
 

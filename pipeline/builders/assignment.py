@@ -1,28 +1,27 @@
 """Giving each word to exactly one region."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 from statistics import median
 
 from ...layout.regions import Kind, Region
 from ...layout.text.glyphs import Style
-from ...layout.text.lines import lines_of
+from ...layout.text.lines import lines_of, reader_lines
 from ...layout.text.words import Word, box_of
 from ...layout.text.writing_systems import UNSPACED
+from ..text.lexicon import NOTE_START
 from .running_text import line_glyphs
 from .scripts import Baseline
 
 REGION_MARGIN = 2.0  # points
 # In a figure, words with this many letters are prose and no label. A Chinese character counts twice.
 MIN_PROSE_LETTERS = 40
-MIN_DISPLAY_SIZE = 14.0  # points; likewise
+MIN_PROSE_LINE_LETTERS = MIN_PROSE_LETTERS / 3  # on average
+MIN_DISPLAY_SIZE = 14.0  # points; words this large are no label either
 MIN_PANEL_SHARE = 0.35  # of a figure's area, under prose, for it to be a mere panel
+NOTE_START_GLYPHS = 8  # at the start of a line, that are searched for a note's marker
 
 Filled = tuple[Region, list[Word]]
-
-_NOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3}[.)]?\s+[^\sa-z\d]")
 
 
 def assign(words: list[Word], regions: list[Region]) -> list[Filled]:
@@ -32,13 +31,15 @@ def assign(words: list[Word], regions: list[Region]) -> list[Filled]:
     for word in words:
         holder = _holder(word, regions)
         is_in_table = holder is not None and regions[holder].kind is Kind.TABLE
-        owned[_holder(word.label, regions) if word.label and not is_in_table else holder].append(word)
+        if word.label and not is_in_table:  # a form field's value goes with its label
+            holder = _holder(word.label, regions)
+        owned[holder].append(word)
     filled = [part for index, region in enumerate(regions) for part in _parts(region, owned[index])]
     return filled + [_as_paragraph(group) for group in paragraphs_of(owned[None])]
 
 
 def paragraphs_of(words: list[Word]) -> list[list[Word]]:
-    """MuPDF's own grouping, with each field's value in its label's."""
+    """The reader's own paragraphs. A form field's value goes into that of its label."""
     groups: defaultdict[int, list[Word]] = defaultdict(list)
     for word in words:
         groups[(word.label or word).paragraph].append(word)
@@ -68,7 +69,7 @@ def _parts(region: Region, words: list[Word]) -> Iterator[Filled]:
 
 
 def _figure_and_prose(figure: Region, words: list[Word]) -> Iterator[Filled]:
-    """The layout takes a slide or a call-out for a picture. Its labels stay with it; its prose does not."""
+    """Take prose out of a figure, which may be a slide or a call-out. Its labels stay with it."""
     prose = [group for group in paragraphs_of(words) if _is_prose(group)]
     yield from map(_as_paragraph, prose)
     taken = {word for group in prose for word in group}
@@ -80,20 +81,21 @@ def _figure_and_prose(figure: Region, words: list[Word]) -> Iterator[Filled]:
 def _is_prose(words: list[Word]) -> bool:
     if not all(word.is_horizontal for word in words):
         return False
-    letters = sum(1 + bool(UNSPACED.match(c)) for word in words for c in word.text if c.isalpha())
-    pieces = [list(piece) for _, piece in groupby(words, key=lambda word: word.line)]
-    # The names along a chart's axis are one group too, but each is a piece by itself.
-    runs_on = letters >= MIN_PROSE_LETTERS and letters / len(pieces) >= MIN_PROSE_LETTERS / 3
-    return runs_on or (letters > len(words) and median(word.size for word in words) >= MIN_DISPLAY_SIZE)
+    alphabetic = [character for word in words for character in word.text if character.isalpha()]
+    count = sum(2 if UNSPACED.match(character) else 1 for character in alphabetic)
+    # The names along a chart's axis are one paragraph too, but each is a line by itself.
+    runs_on = count >= MIN_PROSE_LETTERS and count / len(reader_lines(words)) >= MIN_PROSE_LINE_LETTERS
+    return runs_on or (count > len(words) and median(word.size for word in words) >= MIN_DISPLAY_SIZE)
 
 
 def _notes(words: list[Word]) -> list[list[Word]]:
-    """One region often holds all the notes of a page. Each begins a line with its marker."""
+    """Split a region into its footnotes, each of which begins a line with its marker."""
     notes: list[list[Word]] = []
     for line in lines_of(words):
         letters = line_glyphs(line)
         is_raised = Baseline.of(letters).script(letters[0]) is Style.SUPERSCRIPT
-        if not notes or is_raised or _NOTE_START.match("".join(letter.text for letter in letters[:8])):
+        start = "".join(letter.text for letter in letters[:NOTE_START_GLYPHS])
+        if not notes or is_raised or NOTE_START.match(start):
             notes.append([])
         notes[-1] += line
     return [sorted(note, key=lambda word: word.line) for note in notes]

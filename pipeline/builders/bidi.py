@@ -8,18 +8,21 @@ from ...layout.text.glyphs import Glyph
 from ...layout.text.writing_systems import direction_class
 
 _MIRRORED = dict(zip("()[]{}«»", ")(][}{»«", strict=True))
-# Over the classes of the letters as printed: what runs against a line's own direction.
+# Over the classes of the glyphs as printed: what runs against a line's own direction.
 _LEFT_TO_RIGHT = re.compile(r"L([^R]*[Ld])?|%*d+(\.d+)*%*")
 _RIGHT_TO_LEFT = re.compile(r"R([^L]*R)?")
 
+Cluster = list[Glyph]  # a glyph, and those without width that go with it: marks, or the rest of a ligature
 
-def as_printed(letters: list[Glyph]) -> list[list[Glyph]]:
-    """Glyphs from left to right. Marks and a ligature's later letters have no width, and go with theirs."""
-    glyphs = [[letter] for letter in letters if letter.box.width] or [letters[:1]]
-    for letter in letters:
-        if not letter.box.width and letter is not glyphs[0][0]:
-            min(glyphs, key=lambda glyph: _distance(letter, glyph[0])).append(letter)
-    return sorted(glyphs, key=lambda glyph: glyph[0].box.centre[0])
+
+def as_printed(glyphs: list[Glyph]) -> list[Cluster]:
+    """The clusters of a line, from left to right."""
+    clusters = [[glyph] for glyph in glyphs if glyph.box.width] or [glyphs[:1]]
+    for glyph in glyphs:
+        if not glyph.box.width and glyph is not clusters[0][0]:
+            nearest = min(clusters, key=lambda cluster: _distance(glyph, cluster[0]))
+            nearest.append(glyph)
+    return sorted(clusters, key=lambda cluster: cluster[0].box.centre[0])
 
 
 def _distance(mark: Glyph, host: Glyph) -> float:
@@ -27,17 +30,21 @@ def _distance(mark: Glyph, host: Glyph) -> float:
     return abs(mark.box.x0 - edge)
 
 
-def as_read(glyphs: list[list[Glyph]], right_to_left: bool) -> list[Glyph]:
-    classes = "".join(direction_class(glyph[0].text[0]) for glyph in glyphs)
-    glyphs = list(glyphs)
+def as_read(clusters: list[Cluster], right_to_left: bool) -> list[Glyph]:
+    """From printed to logical order, in a line whose base direction is given."""
+    classes = "".join(direction_class(cluster[0].text[0]) for cluster in clusters)
+    clusters = list(clusters)
     for run in (_LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT).finditer(classes):
-        inner = glyphs[run.start() : run.end()]
-        glyphs[run.start() : run.end()] = _reversed(inner) if right_to_left else [as_read(inner, True)]
-    return [letter for glyph in (_reversed(glyphs) if right_to_left else glyphs) for letter in glyph]
+        inner = clusters[run.start() : run.end()]
+        clusters[run.start() : run.end()] = _reversed(inner) if right_to_left else [as_read(inner, True)]
+    if right_to_left:
+        clusters = _reversed(clusters)
+    return [glyph for cluster in clusters for glyph in cluster]
 
 
-def _reversed(glyphs: list[list[Glyph]]) -> list[list[Glyph]]:
+def _reversed(clusters: list[Cluster]) -> list[Cluster]:
+    """In the opposite order, with brackets mirrored."""
     return [
-        [replace(letter, text=_MIRRORED.get(letter.text, letter.text)) for letter in glyph]
-        for glyph in reversed(glyphs)
+        [replace(glyph, text=_MIRRORED.get(glyph.text, glyph.text)) for glyph in cluster]
+        for cluster in reversed(clusters)
     ]

@@ -22,7 +22,8 @@ from .math.formulas import formula_number, one_line_latex
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
-MAX_CODE_PAGE_SHARE, MIN_CODE_PUNCTUATION = 0.95, 0.04
+MAX_CODE_PAGE_SHARE = 0.95
+MIN_CODE_PUNCTUATION = 0.04
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
 
 
@@ -50,7 +51,7 @@ def marginalia_blocks(marginalia: list[Marginalia], page: int) -> list[Block]:
 
 
 def passages_from(words: list[Word]) -> list[Passage]:
-    """MuPDF's own paragraphs: quick, and good enough for a draft."""
+    """The reader's own paragraphs as plain text: quick, and good enough for a draft."""
     return [
         Passage(box_of(group), plain_text(running_text(group)).replace("-" + SOFT_HYPHEN, ""))
         for group in paragraphs_of(words)
@@ -58,7 +59,11 @@ def passages_from(words: list[Word]) -> list[Passage]:
 
 
 def _core(block: Block) -> Box:
-    box, overhang = block.bbox, OVERHANG * block.bbox.width * (block.kind is Kind.FIGURE)
+    """The box by which a block is ordered: for a figure, without its overhang."""
+    box = block.bbox
+    if block.kind is not Kind.FIGURE:
+        return box
+    overhang = OVERHANG * box.width
     return box._replace(x0=box.x0 + overhang, x1=box.x1 - overhang)
 
 
@@ -76,18 +81,20 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     if region.grid and (cells := cells_from(words, region.grid)):
         block.cells = cells
     elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
-        block.kind, block.spans = Kind.CODE, [Span(text=preformatted_text(words))]
+        block.kind = Kind.CODE
+        block.spans = [Span(text=preformatted_text(words))]
     elif region.kind is Kind.FORMULA:
         _fill_formula(block, words)
+    elif region.kind is Kind.TABLE:
+        block.spans = _bare_words(list(chain(*lines_of(words))))
     else:
-        is_table = region.kind is Kind.TABLE
-        block.spans = _bare_words(list(chain(*lines_of(words)))) if is_table else running_text(words)
+        block.spans = running_text(words)
     block.state = _state(block)
     return block
 
 
 def _state(block: Block) -> BlockState:
-    """The confidence of a text layer is the share of its letters that can be believed."""
+    """The confidence of a text layer is the share of its glyphs that can be believed."""
     if block.kind is Kind.FIGURE:
         return BlockState.READ if block.confidence > 0 else BlockState.UNREAD
     if block.confidence < 1 and block.kind is not Kind.FORMULA:
@@ -97,15 +104,19 @@ def _state(block: Block) -> BlockState:
 
 def _fill_formula(block: Block, words: list[Word]) -> None:
     if number := formula_number(words):
-        words, box, gap = [word for word in words if word is not number], block.bbox, number.size / 2
-        is_right = number.box.x0 > words[0].box.x0
-        box = box._replace(x1=number.box.x0 - gap) if is_right else box._replace(x0=number.box.x1 + gap)
-        block.label, block.locations = number.text, [Location(page=block.page, bbox=box)]
+        words = [word for word in words if word is not number]
+        gap = number.size / 2
+        if number.box.x0 > words[0].box.x0:
+            box = block.bbox._replace(x1=number.box.x0 - gap)
+        else:
+            box = block.bbox._replace(x0=number.box.x1 + gap)
+        block.label = number.text
+        block.locations = [Location(page=block.page, bbox=box)]
     block.spans = one_line_latex(words) or _bare_words(words)
 
 
 def _bare_words(words: list[Word]) -> list[Span]:
-    """For a block whose structure the model has yet to give, and whose reading is held against these."""
+    """The words without structure, for a block that the VLM is to read. Its reading is checked by them."""
     return [Span(text=" ".join(word.text for word in words))]
 
 
@@ -115,9 +126,13 @@ def _may_be_code(kind: Kind) -> bool:
 
 def _has_code_punctuation(words: list[Word]) -> bool:
     text = "".join(word.text for word in words)
-    return sum(letter in "{}[]()=;<>" for letter in text) >= MIN_CODE_PUNCTUATION * len(text)
+    return sum(character in "{}[]()=;<>" for character in text) >= MIN_CODE_PUNCTUATION * len(text)
 
 
 def _as_prose(word: Word) -> Word:
-    letters = [replace(c, styles=tuple(s for s in c.styles if s is not Style.CODE)) for c in word.glyphs]
-    return replace(word, glyphs=letters)
+    """The word without the style of code."""
+    glyphs = []
+    for glyph in word.glyphs:
+        styles = tuple(style for style in glyph.styles if style is not Style.CODE)
+        glyphs.append(replace(glyph, styles=styles))
+    return replace(word, glyphs=glyphs)

@@ -1,4 +1,4 @@
-"""How far the letters that a text layer gives can be believed."""
+"""How far the glyphs of a text layer can be believed."""
 
 from collections.abc import Collection
 
@@ -6,18 +6,25 @@ from ...layout.text.glyphs import Alphabet, Glyph
 from ...layout.text.words import Word
 from ..text.symbols import is_meaningless
 
-SUSPECT_WEIGHT = 0.5  # of a letter from a suspect font, against one that has no meaning
+SUSPECT_WEIGHT = 0.5  # of a glyph from a suspect font, against one that has no meaning
+MAX_DOUBTFUL_CONFIDENCE = 0.999  # so that rounding never hides a doubt
 
 
 def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> float:
-    """The share of letters that can be believed."""
-    doubt = sum(
-        1 if is_meaningless(letter.text[0]) else SUSPECT_WEIGHT * (letter.font in suspect_fonts)
-        for word in words
-        for letter in word.glyphs
-        if letter.alphabet is Alphabet.TEXT and not _is_ornament(letter, word)
-    )
-    return min(0.999, round(1 - doubt / sum(len(word.glyphs) for word in words), 3)) if doubt else 1
+    """The share of glyphs that can be believed."""
+    doubt = sum(_doubt(glyph, word, suspect_fonts) for word in words for glyph in word.glyphs)
+    if not doubt:
+        return 1
+    count = sum(len(word.glyphs) for word in words)
+    return min(MAX_DOUBTFUL_CONFIDENCE, round(1 - doubt / count, 3))
+
+
+def _doubt(glyph: Glyph, word: Word, suspect_fonts: Collection[str]) -> float:
+    if glyph.alphabet is not Alphabet.TEXT or _is_ornament(glyph, word):
+        return 0
+    if is_meaningless(glyph.text[0]):
+        return 1
+    return SUSPECT_WEIGHT if glyph.font in suspect_fonts else 0
 
 
 def _is_ornament(letter: Glyph, word: Word) -> bool:

@@ -1,4 +1,4 @@
-"""Setting the layout model's headings and list items right."""
+"""Correcting the layout model's headings and list items."""
 
 from dataclasses import replace
 from itertools import combinations, groupby
@@ -16,6 +16,7 @@ _DIVISIBLE = (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM)
 
 
 def with_headings(regions: list[Region], words: list[Word], tagged: list[Region]) -> list[Region]:
+    """Split the regions that hold several things, and put in the headings that the file has `tagged`."""
     regions = [part for region, own in _with_words(regions, words) for part in _parts(region, own)]
     for heading in tagged:
         own = [word for word in words if heading.box.contains_centre(word.box)]
@@ -28,9 +29,14 @@ def with_headings(regions: list[Region], words: list[Word], tagged: list[Region]
 
 
 def _with_words(regions: list[Region], words: list[Word]) -> list[tuple[Region, list[Word]]]:
-    owners: list[tuple[Region, list[Word]]] = [(r, []) for r in sorted(regions, key=lambda r: r.box.area)]
+    """Each region with its words. A word goes to the smallest region that contains it, if any does."""
+    smallest_first = sorted(regions, key=lambda region: region.box.area)
+    owners: list[tuple[Region, list[Word]]] = [(region, []) for region in smallest_first]
     for word in words:
-        next((own for region, own in owners if region.box.contains_centre(word.box)), []).append(word)
+        for region, own in owners:
+            if region.box.contains_centre(word.box):
+                own.append(word)
+                break
     return owners
 
 
@@ -44,7 +50,7 @@ def _parts(region: Region, words: list[Word]) -> list[Region]:
 
 
 def _stand_side_by_side(paragraphs: list[list[Word]]) -> bool:
-    """Now and then the model takes a whole page for one paragraph, with its headings and margin notes."""
+    """Whether two paragraphs are in columns, as when the model takes a whole page for one paragraph."""
     boxes = [box_of(own) for own in paragraphs if len(lines_of(own)) >= MIN_COLUMN_LINES]
     return any(a.clipped(b).height and not a.clipped(b).width for a, b in combinations(boxes, 2))
 
@@ -63,6 +69,7 @@ def _with_tagged(regions: list[Region], heading: Region, words: list[Word]) -> l
 
 
 def _remains(region: Region, heading: Region, words: list[Word]) -> list[Region]:
+    """The parts of a region above and below a heading."""
     rest = [
         word
         for word in words

@@ -10,7 +10,7 @@ from ...layout.text.words import Word, box_of
 from ...layout.text.writing_systems import UNSPACED
 from ..document.schema import Span
 from ..document.text_style import TextStyle, style_of
-from ..text.numbering import CONTENTS_ENTRY
+from ..text.lexicon import COLONS, CONTENTS_ENTRY, SENTENCE_OR_ITEM_END
 from .running_text import monospaced_share
 
 MAX_SHORT_LINE = 0.85  # of the region's width, for a line to have been ended on purpose
@@ -20,11 +20,12 @@ MIN_SPARE_ROOM = 3.0  # at a line's end, had the next word been set there
 MIN_EXTRA_GAP = 0.6  # between paragraphs, over the least between lines
 MAX_INDENT = 3.0
 
-CLOSED = re.compile(r"([.:;?!。：；？！]|; (and|or))[\"”’)）\]]*$")
 _TICK_BOX = re.compile("[☐☑☒]")
 
 
 class TextLine(NamedTuple):
+    """A line of a region, with what tells whether it was ended on purpose."""
+
     text: str
     box: Box
     look: TextStyle
@@ -34,10 +35,10 @@ class TextLine(NamedTuple):
 
     @classmethod
     def of(cls, words: list[Word], whole: Box) -> "TextLine":
-        box, first = box_of(words), words[0]
-        look = style_of(
-            [span for word in words for span in _font_spans(word)], median(word.size for word in words)
-        )
+        box = box_of(words)
+        first = words[0]
+        spans = [span for word in words for span in _font_spans(word)]
+        look = style_of(spans, median(word.size for word in words))
         is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
         lead = first.size if UNSPACED.match(first.text) else first.box.width
         text = " ".join(word.text for word in words)
@@ -45,19 +46,21 @@ class TextLine(NamedTuple):
 
 
 def paragraph_starts(lines: list[TextLine]) -> set[int]:
-    gaps, left = _set_off(lines), min(line.box.x0 for line in lines)
+    """The indices of the lines that begin a paragraph, but for the first."""
+    gaps = _set_off(lines)
+    left = min(line.box.x0 for line in lines)
     starts = set()
     for index, (upper, lower) in enumerate(pairwise(lines), 1):
         # Chinese breaks anywhere, so a short line is ended even without a stop, unless it is centred.
         is_unspaced = UNSPACED.match(upper.text[-1]) and upper.box.x0 - left < MAX_INDENT * upper.look.size
-        is_closed = CLOSED.search(upper.text) and not lower.text[0].islower()
+        is_closed = SENTENCE_OR_ITEM_END.search(upper.text) and not lower.text[0].islower()
         if (is_closed and index in gaps) or ((is_closed or is_unspaced) and _had_room(lines, index)):
             starts.add(index)
     return starts
 
 
 def entry_starts(lines: list[TextLine]) -> set[int]:
-    """Of a table of contents, and of a column of tick boxes."""
+    """The indices of the lines that begin an entry in a table of contents or a column of tick boxes."""
     return {
         index
         for index, (upper, lower) in enumerate(pairwise(lines), 1)
@@ -73,7 +76,7 @@ def listings(lines: list[TextLine]) -> list[range]:
         return index in (0, len(lines)) or index in gaps or _had_room(lines, index)
 
     def is_displayed(run: range) -> bool:
-        is_announced = run.start > 0 and lines[run.start - 1].text.endswith((":", "："))
+        is_announced = run.start > 0 and lines[run.start - 1].text.endswith(COLONS)
         return (is_announced and len(run) > 1) or (is_edge(run.start) and is_edge(run.stop))
 
     runs = [list(run) for is_code, run in groupby(range(len(lines)), lambda i: lines[i].is_code) if is_code]
@@ -91,12 +94,13 @@ def _set_off(lines: list[TextLine]) -> set[int]:
 
 def _had_room(lines: list[TextLine], index: int) -> bool:
     """Whether the line's first word would easily have fitted on the line above."""
-    upper, lower = lines[index - 1], lines[index]
+    upper = lines[index - 1]
+    lower = lines[index]
     margin = max(line.box.x1 for line in lines[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS])
     return margin - upper.box.x1 - lower.lead > MIN_SPARE_ROOM * upper.look.size
 
 
 def _font_spans(word: Word) -> list[Span]:
-    """With the styles of its fonts. What is a script or mathematics shows only in a whole line."""
+    """A word's spans by font style alone. Scripts and mathematics show only in a whole line."""
     runs = groupby(word.glyphs, key=lambda glyph: glyph.styles)
     return [Span(text="".join(glyph.text for glyph in run), styles=styles) for styles, run in runs]

@@ -1,24 +1,22 @@
 """Where a region holds several things: stacked headings, a heading and its text, items or listings."""
 
-import re
 from itertools import groupby, pairwise
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind, Region
 from ...layout.text.lines import lines_of
 from ...layout.text.words import Word, box_of
+from ..text.lexicon import COLONS, LEAD_IN_END, SENTENCE_OR_ITEM_END
 from ..text.numbering import BULLET, Number, heading_readings, in_company, in_sequence, is_outline, readings
-from .line_breaks import CLOSED, TextLine, entry_starts, listings, paragraph_starts
+from .line_breaks import TextLine, entry_starts, listings, paragraph_starts
 from .running_text import MIN_CODE_SHARE, monospaced_share
 
 MAX_HEADING_LINES = 2  # inside a paragraph
 MIN_SIZE_STEP = 1.15  # between two stacked headings
 
-_INTRODUCES = re.compile(r"([:;。：；]|; (and|or))$")
-
 
 def cut_up(region: Region, words: list[Word]) -> list[Region]:
-    """The parts of a region of text. Whether a part of a paragraph is a heading, the whole document tells."""
+    """Split a region of text into its parts. A later pass decides which parts are headings."""
     rows = lines_of(words) if words and all(word.is_horizontal for word in words) else []
     if len(rows) < 2 or monospaced_share(words) >= MIN_CODE_SHARE:
         return [region]
@@ -30,13 +28,11 @@ def cut_up(region: Region, words: list[Word]) -> list[Region]:
     cuts = {cut for cut in cuts if not any(cut in listing for listing in code)}
     ends = {listing.stop for listing in code}
     edges = sorted({0, *cuts, *(listing.start for listing in code), *ends, len(lines)})
-    parts = [
+    parts = []
+    for start, stop in pairwise(edges):
         # What follows a listing in an item is no new item, unless its label says so.
-        Region(
-            Kind.PARAGRAPH if start in ends else region.kind, Box.around(ln.box for ln in lines[start:stop])
-        )
-        for start, stop in pairwise(edges)
-    ]
+        kind = Kind.PARAGRAPH if start in ends else region.kind
+        parts.append(Region(kind, Box.around(line.box for line in lines[start:stop])))
     return parts if len(parts) > 1 else [region]
 
 
@@ -56,8 +52,8 @@ def _stacked_headings(lines: list[TextLine]) -> set[int]:
 
 
 def _steps_down(upper: TextLine, lower: TextLine) -> bool:
-    """The size of small capitals tells nothing, and a subtitle belongs to the title that announces it."""
-    if upper.text.endswith((":", "：")) or lower.text[0].islower():
+    """Whether `lower` is a lesser heading. Small capitals, and a subtitle after a colon, do not count."""
+    if upper.text.endswith(COLONS) or lower.text[0].islower():
         return False
     is_smaller = upper.look.size >= MIN_SIZE_STEP * lower.look.size
     is_lighter = upper.look.is_bold and not lower.look.is_bold
@@ -65,44 +61,46 @@ def _steps_down(upper: TextLine, lower: TextLine) -> bool:
 
 
 def _items(lines: list[TextLine]) -> set[int]:
-    """A number may fall at the start of a line by chance, but not in sequence or after a finished line."""
+    """The lines that begin a list item. A number must be in sequence, or follow a finished line."""
     numbers = in_sequence(readings(line.text) for line in lines)
     accompanied = in_company(numbers)
     dashes = sum(bool(BULLET.match(line.text)) for line in lines)
     cuts = set()
     for index, (upper, line) in enumerate(pairwise(lines), 1):
-        bullet, number = BULLET.match(line.text), numbers[index]
-        is_fresh = upper.is_short or bool(CLOSED.search(upper.text))
-        if (
-            (bullet and (bullet[1] or dashes > 1) and (is_fresh or BULLET.match(lines[0].text)))
-            or (index in accompanied and (is_fresh or numbers[0]))
-            or (number and (_opens_clause(number, upper) or (upper.is_short and numbers[index - 1])))
-        ):
+        bullet = BULLET.match(line.text)
+        number = numbers[index]
+        is_fresh = upper.is_short or bool(SENTENCE_OR_ITEM_END.search(upper.text))
+        is_bulleted = bullet and (bullet[1] or dashes > 1) and (is_fresh or BULLET.match(lines[0].text))
+        is_in_sequence = index in accompanied and (is_fresh or numbers[0])
+        is_clause = number and (_opens_clause(number, upper) or (upper.is_short and numbers[index - 1]))
+        if is_bulleted or is_in_sequence or is_clause:
             cuts.add(index)
     return cuts
 
 
 def _opens_clause(number: Number, upper: TextLine) -> bool:
     """A bracketed number after a sentence is a citation."""
-    is_ended = _INTRODUCES.search(upper.text) or (upper.is_short and CLOSED.search(upper.text))
+    is_ended = LEAD_IN_END.search(upper.text) or (upper.is_short and SENTENCE_OR_ITEM_END.search(upper.text))
     return bool(is_ended) and not number.label.startswith("[")
 
 
 def _inner_headings(lines: list[TextLine]) -> set[int]:
-    """Around each line or two that stand out between finished sentences."""
+    """The cuts around each line or two that stand out between finished sentences."""
     cuts: set[int] = set()
     start = 0
     for look, run in groupby(line.look._replace(is_capitals=False) for line in lines):
         stop = start + len(list(run))
         if stop < len(lines) and stop - start <= MAX_HEADING_LINES:
-            first, last, after = lines[start], lines[stop - 1], lines[stop]
+            first = lines[start]
+            last = lines[stop - 1]
+            after = lines[stop]
             is_marked = look.is_bold or look.is_larger_than(after.look) or readings(first.text)
-            is_apart = (not start or CLOSED.search(lines[start - 1].text)) and last.is_short
+            is_apart = (not start or SENTENCE_OR_ITEM_END.search(lines[start - 1].text)) and last.is_short
             if is_marked and is_apart and look.stands_out_from(after.look) and not after.text[0].islower():
                 cuts |= {start, stop}
         elif start and stop - start <= MAX_HEADING_LINES:  # it heads the next region
             before = lines[start - 1]
-            if look.size >= MIN_SIZE_STEP * before.look.size and CLOSED.search(before.text):
+            if look.size >= MIN_SIZE_STEP * before.look.size and SENTENCE_OR_ITEM_END.search(before.text):
                 cuts.add(start)
         start = stop
     return cuts | {edge for index in _numbered_titles(lines) for edge in (index, index + 1)}
@@ -114,8 +112,8 @@ def _numbered_titles(lines: list[TextLine]) -> list[int]:
         index
         for index, line in enumerate(lines[:-1])
         if line.is_short
-        and not CLOSED.search(line.text)
+        and not SENTENCE_OR_ITEM_END.search(line.text)
         and not lines[index + 1].text[0].islower()
-        and (not index or lines[index - 1].is_short or CLOSED.search(lines[index - 1].text))
+        and (not index or lines[index - 1].is_short or SENTENCE_OR_ITEM_END.search(lines[index - 1].text))
         and any(is_outline(number, line.text) for number in readings(line.text))
     ]

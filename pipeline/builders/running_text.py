@@ -35,12 +35,12 @@ def running_text(words: list[Word]) -> list[Span]:
 
 
 def line_glyphs(line: list[Word]) -> list[Glyph]:
-    """With spaces between its words."""
+    """A line's glyphs, with spaces between its words."""
     letters = list(line[0].glyphs)
     for before, word in pairwise(line):
-        letters += (
-            word.glyphs if _touch(before, word) else [_space(letters[-1], word.glyphs[0]), *word.glyphs]
-        )
+        if not _touch(before, word):
+            letters.append(_space(letters[-1], word.glyphs[0]))
+        letters += word.glyphs
     return letters
 
 
@@ -48,10 +48,12 @@ def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
     if not line[0].is_horizontal:
         return merged(_styled(line_glyphs(line), None))
     if backwards or any(has_right_to_left(word.text) for word in line):
-        letters = without_false_scripts(bidi.as_read(_spaced_glyphs(line), backwards))
+        letters = without_false_scripts(bidi.as_read(_spaced_clusters(line), backwards))
         return merged(_styled(letters, Baseline.of(letters)))
     letters = without_false_scripts(line_glyphs(line))
-    level, spans, done = Baseline.of(letters), list[Span](), 0
+    level = Baseline.of(letters)
+    spans: list[Span] = []
+    done = 0
     for run in math_runs(letters, level):
         spans += _styled(letters[done : run.start], level)
         spans.append(Span(text=latex_of(letters[run.start : run.stop], level), styles=(Style.MATH,)))
@@ -63,31 +65,34 @@ def _styled(letters: list[Glyph], level: Baseline | None) -> Iterator[Span]:
     def look(letter: Glyph) -> tuple[tuple[Style, ...], str | None]:
         if level and not letter.is_space and (script := level.script(letter)):
             return (script,), letter.link  # a script's weight and slant would be only noise
-        return letter.styles or ((Style.ITALIC,) if is_styled(letter.text) else ()), letter.link
+        if not letter.styles and is_styled(letter.text):
+            return (Style.ITALIC,), letter.link
+        return letter.styles, letter.link
 
     # Only at a line's end does a soft hyphen show.
     shown = [letter for letter in letters[:-1] if letter.text != SOFT_HYPHEN] + letters[-1:]
     for (styles, link), run in groupby(shown, key=look):
-        text = "".join(unicodedata.normalize("NFKC", c.text) if is_styled(c.text) else c.text for c in run)
-        yield Span(text=text, styles=styles, link=link)
+        yield Span(text="".join(map(_plain_text, run)), styles=styles, link=link)
 
 
-def _spaced_glyphs(line: list[Word]) -> list[list[Glyph]]:
-    """Left to right. Producers draw such lines in any order, so only places can be relied on."""
+def _plain_text(glyph: Glyph) -> str:
+    """Outside a formula, a mathematical letter becomes the ordinary one."""
+    return unicodedata.normalize("NFKC", glyph.text) if is_styled(glyph.text) else glyph.text
+
+
+def _spaced_clusters(line: list[Word]) -> list[bidi.Cluster]:
+    """Left to right, with one space at each gap. Producers draw right-to-left lines in any order."""
     spaces = [word.space for word in line if word.space and word.space.box.width]
-    glyphs = bidi.as_printed([letter for word in line for letter in word.glyphs] + spaces)
-    spaced: list[list[Glyph]] = []
-    for glyph in glyphs:
-        left, right = spaced[-1][0] if spaced else None, glyph[0]
-        if (
-            left
-            and not left.is_space
-            and not right.is_space
-            and right.box.x0 - left.box.x1 > SPACE_WIDTH * left.size
-        ):
+    spaced: list[bidi.Cluster] = []
+    for cluster in bidi.as_printed([glyph for word in line for glyph in word.glyphs] + spaces):
+        left = spaced[-1][0] if spaced else None
+        right = cluster[0]
+        if left is None or left.is_space:
+            if right.is_space:
+                continue
+        elif not right.is_space and right.box.x0 - left.box.x1 > SPACE_WIDTH * left.size:
             spaced.append([_space(left, right)])
-        if not right.is_space or (left and not left.is_space):
-            spaced.append(glyph)
+        spaced.append(cluster)
     return spaced[:-1] if spaced[-1][0].is_space else spaced
 
 
@@ -96,6 +101,7 @@ def _space(before: Glyph, after: Glyph) -> Glyph:
 
 
 def _touch(before: Word, word: Word) -> bool:
+    """Whether two neighbouring words are written without a space between them."""
     if before.label or word.label or not word.is_horizontal:
         return False
     gap = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
@@ -108,13 +114,14 @@ def _touch(before: Word, word: Word) -> bool:
 def _is_spaced_on_purpose(before: Word, word: Word) -> bool:
     """As in "第一章 总则". Justification would part all the characters, or only those at a stop."""
     around = before.text[-2:] + word.text[:2]
-    is_han = all(letter.isalpha() and UNSPACED.match(letter) for letter in around)
+    is_han = all(character.isalpha() and UNSPACED.match(character) for character in around)
     return bool(word.space) and is_han and min(len(before.text), len(word.text)) > 1
 
 
 def preformatted_text(words: list[Word]) -> str:
     """Monospaced text, with the spaces and blank lines that its positions imply."""
-    left, pitch = box_of(words).x0, max(1.0, median(word.box.width / len(word.text) for word in words))
+    left = box_of(words).x0
+    pitch = max(1.0, median(word.box.width / len(word.text) for word in words))
     lines = lines_of(words)
     steps = [box_of(lower).y1 - box_of(upper).y1 for upper, lower in pairwise(lines)]
     leading = max(1.0, words[0].size, min(steps, default=0))
@@ -124,5 +131,6 @@ def preformatted_text(words: list[Word]) -> str:
         for before, word in pairwise(line):
             column = max(round((word.box.x0 - left) / pitch), len(row) + 1)
             row = (row if _touch(before, word) else row.ljust(column)) + word.text
-        text += "\n" * max(bool(text), round(step / leading)) + row
+        breaks = max(1 if text else 0, round(step / leading))
+        text += "\n" * breaks + row
     return text

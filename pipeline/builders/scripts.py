@@ -1,4 +1,4 @@
-"""Which letters of a line stand above or below it."""
+"""Superscripts and subscripts: the glyphs that stand above or below their line's baseline."""
 
 import re
 from collections import Counter
@@ -19,11 +19,11 @@ class Baseline(NamedTuple):
     """The type size and the baseline that scripts are measured from."""
 
     size: float
-    baseline: float
+    y: float
 
     @classmethod
     def of(cls, letters: list[Glyph]) -> "Baseline":
-        """The level that holds the most ink."""
+        """The size and baseline that hold the most ink."""
         first = letters[0]
         if all(letter.size == first.size and letter.baseline == first.baseline for letter in letters):
             return cls(round(first.size, 1), round(first.baseline, 1))  # most lines, and much the quicker way
@@ -38,20 +38,27 @@ class Baseline(NamedTuple):
         return letter.size <= SCRIPT_SIZE * self.size
 
     def script(self, letter: Glyph) -> Style | None:
-        rise = self.baseline - letter.baseline
+        rise = self.y - letter.baseline
         if not self.is_small(letter) or abs(rise) < SCRIPT_SHIFT * self.size:
             return None
         return Style.SUPERSCRIPT if rise > 0 else Style.SUBSCRIPT
 
 
-def without_false_scripts(letters: list[Glyph]) -> list[Glyph]:
-    """Small words that hang on no letter are other text in the same row, and go on its baseline."""
-    level, levelled = Baseline.of(letters), list(letters)
-    if not any(map(level.is_small, letters)):
-        return levelled
-    spelt = "".join(" " if letter.is_space else "s" if level.script(letter) else "x" for letter in letters)
+def without_false_scripts(glyphs: list[Glyph]) -> list[Glyph]:
+    """Put small words that follow a space back on the baseline: they are other text in the same row."""
+    baseline = Baseline.of(glyphs)
+    corrected = list(glyphs)
+    if not any(map(baseline.is_small, glyphs)):
+        return corrected
+    spelt = "".join(_spelling(glyph, baseline) for glyph in glyphs)
     for run in _SCRIPTED_WORDS.finditer(spelt):
-        own = letters[run.start() : run.end()]
-        if _WORD.search("".join(letter.text for letter in own)):
-            levelled[run.start() : run.end()] = [replace(letter, baseline=level.baseline) for letter in own]
-    return levelled
+        own = glyphs[run.start() : run.end()]
+        if _WORD.search("".join(glyph.text for glyph in own)):
+            corrected[run.start() : run.end()] = [replace(glyph, baseline=baseline.y) for glyph in own]
+    return corrected
+
+
+def _spelling(glyph: Glyph, baseline: Baseline) -> str:
+    if glyph.is_space:
+        return " "
+    return "s" if baseline.script(glyph) else "x"

@@ -26,7 +26,7 @@ def formula_number(words: list[Word]) -> Word | None:
 
 
 def one_line_latex(words: list[Word]) -> list[Span] | None:
-    """For a formula that has nothing stacked but scripts. The layer's symbols are then exact."""
+    """The exact LaTeX of a formula that has nothing stacked but scripts, and None for any other."""
     line, *others = lines_of(words)
     letters = line_glyphs(line)
     level = Baseline.of(letters)
@@ -42,5 +42,5 @@ def one_line_latex(words: list[Word]) -> list[Span] | None:
 def _is_in_line(letter: Glyph, level: Baseline) -> bool:
     if letter.text == UNKNOWN or letter.alphabet is Alphabet.EXTENSION or letter.bar:
         return False
-    shift = abs(letter.baseline - level.baseline) / level.size
+    shift = abs(letter.baseline - level.y) / level.size
     return shift < (MAX_SCRIPT_SHIFT if level.script(letter) else SCRIPT_SHIFT)

@@ -1,4 +1,4 @@
-"""LaTeX for a run of letters on one line, from their fonts, sizes and places."""
+"""LaTeX for a run of glyphs on one line, from their fonts, sizes and places."""
 
 import re
 import unicodedata
@@ -46,18 +46,22 @@ def is_upright(letter: Glyph) -> bool:
 
 
 def _row(letters: list[Glyph], level: Baseline) -> str:
-    latex, at = "", 0
+    latex = ""
+    at = 0
     while at < len(letters):
         piece, taken = _next_piece(letters[at:], level)
         if piece.startswith(r"\overline") and latex.rstrip().endswith(r"\surd"):
-            latex, piece = latex.rstrip().removesuffix(r"\surd"), piece.replace("overline", "sqrt", 1)
-        needs_space = re.search(r"\\[a-zA-Z]+$", latex) and piece[:1].isalnum()
-        latex, at = latex + " " * bool(needs_space) + piece, at + taken
+            latex = latex.rstrip().removesuffix(r"\surd")
+            piece = piece.replace("overline", "sqrt", 1)
+        if re.search(r"\\[a-zA-Z]+$", latex) and piece[:1].isalnum():
+            latex += " "  # ends the command's name
+        latex += piece
+        at += taken
     return latex
 
 
 def _next_piece(rest: list[Glyph], level: Baseline) -> tuple[str, int]:
-    """The LaTeX of what `rest` begins with, and how many letters that is."""
+    """The LaTeX of what `rest` begins with, and how many glyphs that is."""
     first = rest[0]
     if first.is_space:
         return " ", 1
@@ -67,22 +71,27 @@ def _next_piece(rest: list[Glyph], level: Baseline) -> tuple[str, int]:
             return _barred(barred, first.bar.centre[1], level), len(barred)
     if level.script(first):
         scripts = list(takewhile(lambda letter: letter.is_space or level.is_small(letter), rest))
-        return _scripts(scripts, level) + " " * scripts[-1].is_space, len(scripts)
-    name = "".join(c.text for c in takewhile(lambda c: is_upright(c) and not level.script(c), rest))
+        space = " " if scripts[-1].is_space else ""
+        return _scripts(scripts, level) + space, len(scripts)
+    upright = takewhile(lambda glyph: is_upright(glyph) and not level.script(glyph), rest)
+    name = "".join(glyph.text for glyph in upright)
     if name in FUNCTIONS:
         return "\\" + name, len(name)
     if len(name) > 1:
-        return rf"\math{'bf' if Style.BOLD in first.styles else 'rm'}{{{name}}}", len(name)
+        font = r"\mathbf" if Style.BOLD in first.styles else r"\mathrm"
+        return f"{font}{{{name}}}", len(name)
     return _symbol(first), 1
 
 
 def is_fraction(barred: list[Glyph]) -> bool:
+    """Whether there are glyphs both above and below their bar."""
     return len({letter.baseline < letter.bar.y0 for letter in barred if letter.bar}) == 2
 
 
 def _barred(letters: list[Glyph], y: float, level: Baseline) -> str:
     bare = [letter.without_bar() for letter in letters if not letter.is_space]
-    above, below = [c for c in bare if c.baseline < y], [c for c in bare if c.baseline >= y]
+    above = [glyph for glyph in bare if glyph.baseline < y]
+    below = [glyph for glyph in bare if glyph.baseline >= y]
     if above and below:
         return rf"\frac{{{_inner(above)}}}{{{_inner(below)}}}"
     return rf"\overline{{{_row(below, level)}}}" if below else _row(above, level)
@@ -95,7 +104,8 @@ def _scripts(letters: list[Glyph], level: Baseline) -> str:
     sides: dict[Style | None, list[Glyph]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}
     side = level.script(letters[0])
     for letter in letters:
-        side = (level.script(letter) or side) if letter.size > SCRIPT_SIZE * largest else side
+        if letter.size > SCRIPT_SIZE * largest:
+            side = level.script(letter) or side
         sides[side].append(letter)
     return "".join(f"{mark}{{{_inner(own)}}}" for mark, own in zip("_^", sides.values(), strict=True) if own)
 
@@ -121,11 +131,8 @@ def _alphabetic(base: str, letter: Glyph) -> str:
     if is_styled(base):
         name = unicodedata.name(base, "")
         font = next((command for word, command in _BY_NAME.items() if word in name), font)
-        base = (
-            chr(int(unicodedata.decomposition(base).split()[-1], 16))
-            if unicodedata.decomposition(base)
-            else base
-        )
+        if decomposition := unicodedata.decomposition(base):
+            base = chr(int(decomposition.split()[-1], 16))
     elif base.isascii() and base.isalpha():
         font = _BY_ALPHABET.get(letter.alphabet, font)
     if base in COMMANDS:

@@ -14,26 +14,32 @@ from ..scripts import Baseline
 from .latex import is_fraction, is_styled, is_upright
 
 MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
-
+MAX_SPACE_WIDTH = 1.5  # in type sizes, inside a formula
 _SHORT_WORDS = frozenset(
     ["and", "are", "as", "be", "for", "if", "in", "is", "let", "of", "on", "or", "the", "to"]
 )
 _PUNCTUATION = ".,;:!"
-_OPENING, _CLOSING = "([", ")]"
+_OPENING = "(["
+_CLOSING = ")]"
 _NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
 _SPECIAL_ALPHABETS = (Alphabet.CALLIGRAPHIC, Alphabet.BLACKBOARD, Alphabet.FRAKTUR)
 
 
 def math_runs(letters: list[Glyph], level: Baseline) -> Iterator[range]:
+    """The index ranges of a line's inline formulas."""
     if not any(_is_seed(letter) or _is_operator(letter) or level.script(letter) for letter in letters):
         return
     for fits, group in groupby(enumerate(_fitting(letters, level)), key=lambda pair: pair[1]):
         places = [index for index, _ in group]
-        if fits and (run := _trimmed(range(places[0], places[-1] + 1), letters, level)):
-            yield from [run] if _is_formula(letters[run.start : run.stop], level) else []
+        if not fits:
+            continue
+        run = _trimmed(range(places[0], places[-1] + 1), letters, level)
+        if run and _is_formula(letters[run.start : run.stop], level):
+            yield run
 
 
 def _is_seed(letter: Glyph) -> bool:
+    """Whether a glyph is mathematical by its font or by its code point."""
     if letter.is_space or letter.text in _NOTE_MARKS:
         return False
     return letter.alphabet is not Alphabet.TEXT or is_styled(letter.text)
@@ -44,7 +50,7 @@ def _is_operator(letter: Glyph) -> bool:
 
 
 def _fitting(letters: list[Glyph], level: Baseline) -> list[bool]:
-    """Whether each letter could be part of a formula."""
+    """Whether each glyph could be part of a formula."""
 
     def spelling(index: int) -> tuple[Style, ...] | None:
         letter = letters[index]
@@ -65,7 +71,7 @@ def _fitting(letters: list[Glyph], level: Baseline) -> list[bool]:
 def _is_sign(letters: list[Glyph], index: int, level: Baseline) -> bool:
     letter = letters[index]
     if letter.is_space:
-        return letter.box.width < 1.5 * letter.size and not _ends_clause(letters[:index])
+        return letter.box.width < MAX_SPACE_WIDTH * letter.size and not _ends_clause(letters[:index])
     if Style.CODE in letter.styles or (letter.text == "•" and not index):
         return False
     if letter.text == "-":  # a hyphen; a minus sign has a code of its own
@@ -84,7 +90,8 @@ def _ends_clause(before: list[Glyph]) -> bool:
 
 def _is_name(letters: list[Glyph], word: range, level: Baseline, in_italics: bool) -> bool:
     """Whether a word in a text font is a variable, a product of some, or a function's name."""
-    first, text = letters[word.start], "".join(letters[index].text for index in word)
+    first = letters[word.start]
+    text = "".join(letters[index].text for index in word)
     before = letters[word.start - 1] if word.start else None
     after = letters[word.stop] if word.stop < len(letters) else None
     if not unicodedata.normalize("NFD", text)[0].isascii() or Style.CODE in first.styles:
@@ -111,15 +118,15 @@ def _is_variable(letter: Glyph, text_italics_too: bool = True) -> bool:
 def _trimmed(run: range, letters: list[Glyph], level: Baseline) -> range:
     """Without the sentence's own spaces, punctuation and brackets, and another word's scripts."""
     while run:
-        first, last = letters[run.start], letters[run.stop - 1]
+        first = letters[run.start]
+        last = letters[run.stop - 1]
         text = [letters[index].text for index in run]
         unclosed = sum(mark in _OPENING for mark in text) - sum(mark in _CLOSING for mark in text)
         is_stray = first.text in _PUNCTUATION + _CLOSING or (level.script(first) and not first.bar)
+        is_stray_end = last.text in _PUNCTUATION + _OPENING or (last.text in _CLOSING and unclosed < 0)
         if first.is_space or is_stray or (first.text in _OPENING and unclosed > 0):
             run = run[1:]
-        elif (
-            last.is_space or last.text in _PUNCTUATION + _OPENING or (last.text in _CLOSING and unclosed < 0)
-        ):
+        elif last.is_space or is_stray_end:
             run = run[:-1]
         else:
             break

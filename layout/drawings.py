@@ -29,7 +29,7 @@ class Segment(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """One path."""
+    """One vector path, with how it is painted."""
 
     box: Box
     segments: list[Segment]

@@ -8,7 +8,7 @@ from ..margins import SURE_MARGIN, WIDE_MARGIN
 from ..regions import Kind, Region
 from ..text.lines import lines_of_runs
 from ..text.patterns import FOOTNOTE_START, FULL_STOPS, NUMBERED_TITLE, SECTION_NUMBER
-from ..text.runs import Run, Type, box_of_runs, usual_type
+from ..text.runs import Run, SizedFont, box_of_runs, usual_font
 from .text_tables import find_tables
 
 # In type sizes.
@@ -37,7 +37,7 @@ def find_regions(runs: list[Run], page: Box, artwork: list[Box]) -> list[Region]
     tables = find_tables(runs, artwork) if runs else []
     outside = [run for run in runs if not any(table.box.contains_centre(run.box) for table in tables)]
     lines = list(_with_labels(outside))
-    body = usual_type(lines)
+    body = usual_font(lines)
     texts = []
     for group in _paragraphs(lines):
         if not _labels_artwork(group, artwork):
@@ -48,7 +48,7 @@ def find_regions(runs: list[Run], page: Box, artwork: list[Box]) -> list[Region]
 
 def is_plain(runs: list[Run], regions: list[Region]) -> bool:
     """Whether the page is only paragraphs of prose in one type, in which no model could find more."""
-    body = usual_type(runs)
+    body = usual_font(runs)
     return bool(regions) and all(
         _is_prose([run for run in runs if region.box.contains_centre(run.box)], body)
         if region.kind is Kind.PARAGRAPH
@@ -57,9 +57,9 @@ def is_plain(runs: list[Run], regions: list[Region]) -> bool:
     )
 
 
-def _is_prose(lines: list[Run], body: Type) -> bool:
+def _is_prose(lines: list[Run], body: SizedFont) -> bool:
     is_usual = all(
-        Type(round(line.size, 1), line.font) == body and not line.is_mathematical for line in lines
+        SizedFont(round(line.size, 1), line.font) == body and not line.is_mathematical for line in lines
     )
     return is_usual and len(lines) > 1 and all(line.is_prose for line in lines[:-1])
 
@@ -114,7 +114,7 @@ def _labels_artwork(group: list[Run], artwork: list[Box]) -> bool:
     return not is_prose and any(art.contains_centre(box_of_runs(group)) for art in artwork)
 
 
-def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind | None:
+def _furniture(group: list[Run], runs: list[Run], body: SizedFont, page: Box) -> Kind | None:
     """Header or footer: text in the margins, or small text near them that stands clear of the body."""
     box = box_of_runs(group)
     size = group[0].size
@@ -127,7 +127,7 @@ def _furniture(group: list[Run], runs: list[Run], body: Type, page: Box) -> Kind
     return Kind.PAGE_HEADER if is_high else Kind.PAGE_FOOTER
 
 
-def _stands_clear(group: list[Run], runs: list[Run], body: Type, is_high: bool) -> bool:
+def _stands_clear(group: list[Run], runs: list[Run], body: SizedFont, is_high: bool) -> bool:
     box = box_of_runs(group)
     first = group[0]
     others = [run.box for run in runs if not run.box.clipped(box).height]
@@ -140,7 +140,7 @@ def _stands_clear(group: list[Run], runs: list[Run], body: Type, is_high: bool) 
     )
 
 
-def _kind(group: list[Run], body: Type, page: Box) -> Kind:
+def _kind(group: list[Run], body: SizedFont, page: Box) -> Kind:
     first = group[0]
     if all(line.is_mathematical for line in group):
         return Kind.FORMULA
@@ -151,7 +151,7 @@ def _kind(group: list[Run], body: Type, page: Box) -> Kind:
     return Kind.FOOTNOTE if is_note else Kind.PARAGRAPH
 
 
-def _is_heading(group: list[Run], body: Type) -> bool:
+def _is_heading(group: list[Run], body: SizedFont) -> bool:
     """Whether it is large, bold, or numbered and in another font, whose name may not tell its weight."""
     first = group[0]
     length = sum(len(line.text) for line in group)

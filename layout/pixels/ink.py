@@ -19,7 +19,7 @@ PAPER_WINDOW = 11  # samples; the shade is the median of a window this wide
 MAX_BLANK_SHARE = 1e-4  # of the page, under marks: specks, and less than the shortest word
 EDGE_SHARE = 0.07  # of the page's short side: where a scanner leaves its shadow, and a punch its holes
 MIN_GLYPH_PIXELS = 4
-MAX_GLYPH_ASPECT = 12  # wider marks are rules; letters that have run together stay under it
+MAX_GLYPH_ASPECT = 12  # wider marks are rulings; letters that have run together stay under it
 MAX_GLYPH_SHARE = 0.15  # of the page's long side
 # Across and down, in glyph heights: how far a glyph reaches for its line, and a line for its block.
 # Without its top and bottom third, a glyph does not touch those of the next line.

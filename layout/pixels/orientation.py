@@ -32,9 +32,9 @@ def find_rotations(ink: Ink) -> list[float]:
         return [0]
     is_sideways = _sideways_share(boxes) > MIN_SIDEWAYS_SHARE
     quarter_turn = 90 if is_sideways else 0
-    angle = quarter_turn + _skew(_turned(boxes, quarter_turn))
+    angle = quarter_turn + _skew(_rotated(boxes, quarter_turn))
     flipped = angle + 180
-    lines = _lines(_turned(boxes, angle))
+    lines = _lines(_rotated(boxes, angle))
     certainty = _ragged_tops(lines) + _ragged_right([Box.around(line) for line in lines])
     likely, other = (angle, flipped) if certainty >= 0 else (flipped, angle)
     if abs(certainty) >= MIN_CERTAINTY:
@@ -66,7 +66,7 @@ def _sideways_share(boxes: list[Box]) -> float:
     return float((nearest[:, 1] > nearest[:, 0]).sum() / max(1, len(nearest)))
 
 
-def _turned(boxes: list[Box], clockwise: float) -> list[Box]:
+def _rotated(boxes: list[Box], clockwise: float) -> list[Box]:
     """Each box moves with its centre. It stays square to the page, since a glyph's own slant is slight."""
     centres, halves = _centres_and_half_sizes(boxes)
     cos = np.cos(np.radians(clockwise))

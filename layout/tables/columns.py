@@ -1,4 +1,4 @@
-"""A table's columns: from its upright rules, and from the gutters that run down through its text."""
+"""A table's columns: from its vertical rulings, and from the gutters that run down through its text."""
 
 from bisect import bisect
 from collections import Counter
@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..text import patterns
-from .phrases import Line, Phrase
+from .phrases import Phrase, TableLine
 from .rulings import Ruling
 
 MAX_CROSSING_SHARE = 0.5  # of the lines in the emptier of two columns, that may run over their gutter
@@ -40,7 +40,7 @@ class Columns:
         middle = (self.texts[span[0]][0] + self.texts[span[-1]][1]) / 2
         return abs(middle - phrase.box.centre[0]) <= CENTRING_SLACK * phrase.size
 
-    def filled(self, line: Line) -> dict[int, Phrase]:
+    def filled(self, line: TableLine) -> dict[int, Phrase]:
         """The line's leftmost phrase in each column where one starts."""
         return {self.of(phrase)[0]: phrase for phrase in reversed(line.phrases)}
 
@@ -50,10 +50,10 @@ class _Placed(NamedTuple):
     phrase: Phrase
 
 
-def find_columns(lines: list[Line], walls: list[Ruling], hints: list[float]) -> Columns:
+def find_columns(lines: list[TableLine], verticals: list[Ruling], hints: list[float]) -> Columns:
     """`hints` are the layout model's lines, which settle the doubtful gutters."""
     placed = [_Placed(number, phrase) for number, line in enumerate(lines) for phrase in line.phrases]
-    ruled = _ruled(placed, walls)
+    ruled = _ruled(placed, verticals)
     gutters = [x for group in _grouped(placed, ruled) for x in _gutters(group)]
     xs = sorted(ruled + gutters)
     while (false_gutter := _false_gutter(placed, xs, ruled, hints)) is not None:
@@ -86,12 +86,12 @@ def _reach(group: list[_Placed]) -> tuple[float, float]:
     return min(phrase.box.x0 for _, phrase in group), max(phrase.box.x1 for _, phrase in group)
 
 
-def _ruled(placed: list[_Placed], walls: list[Ruling]) -> list[float]:
-    """The rules that have text on both sides. Of those with no text between them, the longest."""
+def _ruled(placed: list[_Placed], verticals: list[Ruling]) -> list[float]:
+    """The rulings that have text on both sides. Of those with no text between them, the longest."""
     heights = sorted(phrase.box.centre[1] for _, phrase in placed)
     lengths = Counter[float]()
-    for wall in walls:
-        lengths[wall.at] += bisect(heights, wall.end) - bisect(heights, wall.start)
+    for ruling in verticals:
+        lengths[ruling.at] += bisect(heights, ruling.end) - bisect(heights, ruling.start)
     cores = [_core(phrase) for _, phrase in placed]
 
     def has_text(left: float, right: float) -> bool:
@@ -153,9 +153,9 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
     is_paired = len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
-    numeric_pairs = sum(a.is_figure and b.is_figure and b.text[0] not in "([" for a, b in pairs)
+    numeric_pairs = sum(a.is_numeric and b.is_numeric and b.text[0] not in "([" for a, b in pairs)
     if not is_paired or numeric_pairs >= MIN_PAIRED_SHARE * len(pairs):
         return is_paired
     is_wide = median((b.box.x0 - a.box.x1) / max(a.size, 1) for a, b in pairs) >= MIN_GUTTER
-    has_values = all(b.is_figure for _, b in pairs[1:])
+    has_values = all(b.is_numeric for _, b in pairs[1:])
     return is_hinted or (is_wide and (has_values or not is_ruled))

@@ -5,18 +5,19 @@ from statistics import median
 
 from ..text.words import Word
 from .columns import Columns
-from .phrases import Line, Phrase
+from .phrases import Phrase, TableLine
 
 MIN_WIDENING = 1.2  # times the table's usual space, for a gap to be more than a space
 GUTTER_SLACK = 0.5  # in type sizes
 
 
-def parted_at_gutters(lines: list[Line], columns: Columns) -> list[Line]:
+def parted_at_gutters(lines: list[TableLine], columns: Columns) -> list[TableLine]:
     """Split phrases at a wide gap over a gutter. A heading over several columns is evenly spaced."""
     gaps = [_gap(*pair) for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)]
     space = median(gaps) if gaps else 0
     return [
-        Line([part for phrase in line.phrases for part in _parts(phrase, columns, space)]) for line in lines
+        TableLine([part for phrase in line.phrases for part in _parts(phrase, columns, space)])
+        for line in lines
     ]
 
 

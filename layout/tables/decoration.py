@@ -12,51 +12,51 @@ MIN_SLANTED_WIDTH = 2.0  # in type sizes
 UNDERLINE_SLACK = 0.3  # in type sizes, between an underline's ends and those of its words
 
 _LEADER = re.compile(rf"[.·]{{{MIN_LEADER_DOTS},}}|…{{3,}}[.…]*")
-_TYPED_RULE = re.compile(r"[-_=+|─━═—]{4,}")
-_LONG_TYPED_RULE = re.compile(r"[-_=+|─━═—]{10,}")
+_TYPED_RULING = re.compile(r"[-_=+|─━═—]{4,}")
+_LONG_TYPED_RULING = re.compile(r"[-_=+|─━═—]{10,}")
 
 
-def typed_rules(words: list[Word]) -> list[Ruling]:
-    return [Ruling(word.box.centre[1], word.box.x0, word.box.x1) for word in _rule_words(words)]
+def typed_rulings(words: list[Word]) -> list[Ruling]:
+    return [Ruling(word.box.centre[1], word.box.x0, word.box.x1) for word in _ruling_words(words)]
 
 
 def undecorated(words: list[Word]) -> list[Word]:
     """The words without dot leaders and typed rulings."""
-    rules = {id(word) for word in _rule_words(words)}
+    rulings = {id(word) for word in _ruling_words(words)}
     kept: list[Word] = []
     for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
-        run = [word for word in group if id(word) not in rules and not (rules and word.text == "|")]
+        run = [word for word in group if id(word) not in rulings and not (rulings and word.text == "|")]
         if not is_dot or len(run) < MIN_LEADER_DOTS:
-            kept += (_at_its_foot(part) for word in run for part in _between_leaders(word))
+            kept += (_shrunk_if_slanted(part) for word in run for part in _between_leaders(word))
     return kept
 
 
-def is_underline(rule: Ruling, words: list[Word]) -> bool:
-    over = [w for w in words if w.box.centre[1] < rule.at <= w.box.y1 and rule.covers(w.box.centre[0])]
+def is_underline(ruling: Ruling, words: list[Word]) -> bool:
+    over = [w for w in words if w.box.centre[1] < ruling.at <= w.box.y1 and ruling.covers(w.box.centre[0])]
     if not over:
         return False
     left = min(word.box.x0 for word in over)
     right = max(word.box.x1 for word in over)
     is_filled = sum(word.box.width + word.size for word in over) >= right - left
-    return is_filled and max(left - rule.start, rule.end - right) <= UNDERLINE_SLACK * over[0].size
+    return is_filled and max(left - ruling.start, ruling.end - right) <= UNDERLINE_SLACK * over[0].size
 
 
-def _at_its_foot(word: Word) -> Word:
+def _shrunk_if_slanted(word: Word) -> Word:
     """Shrink a slanted heading to its lower left corner, as the rest of it leans over other columns."""
     if word.is_horizontal or word.box.width < MIN_SLANTED_WIDTH * word.size:
         return word
     foot = word.box._replace(x1=word.box.x0 + word.size, y0=word.box.y1 - word.size)
-    return replace(word, glyphs=[replace(letter, box=foot) for letter in word.glyphs])
+    return replace(word, glyphs=[replace(glyph, box=foot) for glyph in word.glyphs])
 
 
-def _rule_words(words: list[Word]) -> list[Word]:
+def _ruling_words(words: list[Word]) -> list[Word]:
     """The words that draw a ruling. A short run of dashes beside other text is a value instead."""
-    dashes = [word for word in words if _TYPED_RULE.fullmatch(word.text)]
-    texts = [word.box for word in words if not _TYPED_RULE.fullmatch(word.text)] if dashes else []
+    dashes = [word for word in words if _TYPED_RULING.fullmatch(word.text)]
+    texts = [word.box for word in words if not _TYPED_RULING.fullmatch(word.text)] if dashes else []
     return [
         word
         for word in dashes
-        if _LONG_TYPED_RULE.fullmatch(word.text) or not any(b.y0 < word.box.centre[1] < b.y1 for b in texts)
+        if _LONG_TYPED_RULING.fullmatch(word.text) or not any(b.y0 < word.box.centre[1] < b.y1 for b in texts)
     ]
 
 
@@ -64,12 +64,12 @@ def _between_leaders(word: Word) -> list[Word]:
     cuts = [edge for leader in _LEADER.finditer(word.text) for edge in leader.span()]
     if not cuts:
         return [word]
-    letter_at = [letter for letter in word.glyphs for _ in letter.text]  # a ligature has several places
+    glyph_at = [glyph for glyph in word.glyphs for _ in glyph.text]  # a ligature has several places
     starts = [0, *cuts[1::2]]
     stops = [*cuts[::2], None]
     parts = []
     for start, stop in zip(starts, stops, strict=True):
-        distinct = {id(glyph): glyph for glyph in letter_at[start:stop]}
+        distinct = {id(glyph): glyph for glyph in glyph_at[start:stop]}
         if distinct:
             parts.append(replace(word, glyphs=list(distinct.values())))
     return parts

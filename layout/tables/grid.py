@@ -1,4 +1,4 @@
-"""A table's grid, from its words and rules, with the layout model's grid as a second opinion."""
+"""A table's grid, from its words and rulings, with the layout model's grid as a second opinion."""
 
 from itertools import pairwise
 from math import inf
@@ -7,51 +7,51 @@ from ..regions import Grid
 from ..text.words import Word
 from .columns import find_columns
 from .crowding import parted_at_gutters
-from .decoration import is_underline, typed_rules, undecorated
+from .decoration import is_underline, typed_rulings, undecorated
 from .header import header_rows
-from .phrases import Line, lines_from
+from .phrases import TableLine, table_lines
 from .rows import body_rows
 from .rulings import Rulings, joined
-from .setting import Setting
 from .spanning import Row, spanning_cells
+from .table_text import TableText
 
 
-def find_grid(words: list[Word], rules: Rulings, hints: Grid) -> Grid | None:
+def find_grid(words: list[Word], rulings: Rulings, hints: Grid) -> Grid | None:
     """Nothing if the words are not set in rows and columns."""
-    drawn = [rule for rule in rules.across if not is_underline(rule, words)]
-    across = joined(drawn + typed_rules(words))
-    lines = lines_from(undecorated(words), rules.down)
+    drawn = [ruling for ruling in rulings.horizontal if not is_underline(ruling, words)]
+    horizontal = joined(drawn + typed_rulings(words))
+    lines = table_lines(undecorated(words), rulings.vertical)
     if not lines:
         return None
-    columns = find_columns(lines, rules.down, hints.xs)
+    columns = find_columns(lines, rulings.vertical, hints.xs)
     if (parted := parted_at_gutters(lines, columns)) != lines:
         lines = parted
-        columns = find_columns(lines, rules.down, hints.xs)
+        columns = find_columns(lines, rulings.vertical, hints.xs)
     if len(columns) < 2:
         return None
-    setting = Setting(lines, columns, Rulings(across, rules.down), hints.ys)
-    header = header_rows(setting)
-    body = body_rows(setting, lines[sum(map(len, header)) :])
-    rows = [_row(row) for row in header] + _with_empty_rows(setting, _row(header[-1]), body)
-    ys = [_line_between(setting, upper, lower) for upper, lower in pairwise(rows)]
-    return Grid(ys, columns.xs, spanning_cells(setting, rows, len(header)), len(header))
+    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), hints.ys)
+    header = header_rows(table)
+    body = body_rows(table, lines[sum(map(len, header)) :])
+    rows = [_row(row) for row in header] + _with_empty_rows(table, _row(header[-1]), body)
+    ys = [_line_between(table, upper, lower) for upper, lower in pairwise(rows)]
+    return Grid(ys, columns.xs, spanning_cells(table, rows, len(header)), len(header))
 
 
-def _row(lines: list[Line]) -> Row:
+def _row(lines: list[TableLine]) -> Row:
     return Row(lines, lines[0].y, lines[-1].y)
 
 
-def _with_empty_rows(setting: Setting, header: Row, body: list[list[Line]]) -> list[Row]:
+def _with_empty_rows(table: TableText, header: Row, body: list[list[TableLine]]) -> list[Row]:
     """The body's rows, with the ruled but empty ones that a form leaves to be filled in."""
     rows = list(map(_row, body))
     height = header.lines[0].box.height
     for upper, lower in pairwise([header.bottom, *(row.top for row in rows), inf]):
-        ys = sorted({rule.at for rule in setting.rules_between(upper, lower)})
+        ys = sorted({ruling.at for ruling in table.rulings_between(upper, lower)})
         middles = [(top + bottom) / 2 for top, bottom in pairwise(ys) if bottom - top > height]
-        rows += (Row([], y, y) for y in middles if setting.walls_at(y))
+        rows += (Row([], y, y) for y in middles if table.ruled_sides_at(y))
     return sorted(rows, key=lambda row: row.top)
 
 
-def _line_between(setting: Setting, upper: Row, lower: Row) -> float:
-    rules = setting.rules_between(upper.bottom, lower.top)
-    return rules[0].at if rules else (upper.bottom + lower.top) / 2
+def _line_between(table: TableText, upper: Row, lower: Row) -> float:
+    rulings = table.rulings_between(upper.bottom, lower.top)
+    return rulings[0].at if rulings else (upper.bottom + lower.top) / 2

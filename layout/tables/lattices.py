@@ -10,12 +10,12 @@ from ..geometry import Box
 from .rulings import SNAP, Ruling, Rulings
 
 MAX_CROSSINGS = 1_000_000
-MIN_CELL_SIDE = 6.0  # points; rules nearer to a frame than this belong to it
+MIN_CELL_SIDE = 6.0  # points; rulings nearer to a frame than this belong to it
 
 
 class Lattice(NamedTuple):
-    box: Box  # as tall as the rules between its columns: a title or notes in the same frame stay out
-    rules: Rulings
+    box: Box  # as tall as the rulings between its columns: a title or notes in the same frame stay out
+    rulings: Rulings
     ys: list[float]  # the lines that run at least half of the way through it
     xs: list[float]
 
@@ -27,47 +27,53 @@ class Lattice(NamedTuple):
         return (len(self.ys) + 1) * (len(self.xs) + 1)
 
 
-def find_lattices(rules: Rulings) -> list[Lattice]:
-    if not 0 < len(rules.across) * len(rules.down) <= MAX_CROSSINGS:
+def find_lattices(rulings: Rulings) -> list[Lattice]:
+    if not 0 < len(rulings.horizontal) * len(rulings.vertical) <= MAX_CROSSINGS:
         return []
-    return [lattice for group in _connected(rules) if (lattice := _lattice(group))]
+    return [lattice for group in _connected(rulings) if (lattice := _lattice(group))]
 
 
-def _connected(rules: Rulings) -> list[Rulings]:
+def _connected(rulings: Rulings) -> list[Rulings]:
     """The groups of rulings that are joined by crossings."""
-    y, x0, x1 = np.array(rules.across).T[:, :, None]
-    x, y0, y1 = np.array(rules.down).T[:, None, :]
+    y, x0, x1 = np.array(rulings.horizontal).T[:, :, None]
+    x, y0, y1 = np.array(rulings.vertical).T[:, None, :]
     meets = (x0 - SNAP <= x) & (x <= x1 + SNAP) & (y0 - SNAP <= y) & (y <= y1 + SNAP)
     groups = []
     unseen = meets.any(axis=1)
     while unseen.any():
         # Start from one horizontal ruling, and add all that it reaches until the group stops growing.
-        across = np.arange(len(unseen)) == unseen.argmax()
+        horizontal = np.arange(len(unseen)) == unseen.argmax()
         count = 0
-        while across.sum() > count:
-            count = across.sum()
-            down = meets[across].any(axis=0)
-            across = meets[:, down].any(axis=1)
-        unseen &= ~across
-        groups.append(Rulings(list(compress(rules.across, across)), list(compress(rules.down, down))))
+        while horizontal.sum() > count:
+            count = horizontal.sum()
+            vertical = meets[horizontal].any(axis=0)
+            horizontal = meets[:, vertical].any(axis=1)
+        unseen &= ~horizontal
+        groups.append(
+            Rulings(
+                list(compress(rulings.horizontal, horizontal)), list(compress(rulings.vertical, vertical))
+            )
+        )
     return groups
 
 
-def _lattice(rules: Rulings) -> Lattice | None:
-    left, right = _reach(rules.across)
-    inner = [rule for rule in rules.down if left + MIN_CELL_SIDE < rule.at < right - MIN_CELL_SIDE]
+def _lattice(rulings: Rulings) -> Lattice | None:
+    left, right = _reach(rulings.horizontal)
+    inner = [
+        ruling for ruling in rulings.vertical if left + MIN_CELL_SIDE < ruling.at < right - MIN_CELL_SIDE
+    ]
     if not inner:
         return None
     top, bottom = _reach(inner)
     box = Box(left, top, right, bottom)
-    across, down = rules.within(box.grown(-MIN_CELL_SIDE))
-    return Lattice(box, rules, _long_lines(across, box.width), _long_lines(down, box.height))
+    horizontal, vertical = rulings.within(box.grown(-MIN_CELL_SIDE))
+    return Lattice(box, rulings, _long_lines(horizontal, box.width), _long_lines(vertical, box.height))
 
 
-def _long_lines(rules: list[Ruling], side: float) -> list[float]:
-    lines = groupby(rules, key=lambda rule: rule.at)
+def _long_lines(rulings: list[Ruling], side: float) -> list[float]:
+    lines = groupby(rulings, key=lambda ruling: ruling.at)
     return [at for at, pieces in lines if sum(piece.end - piece.start for piece in pieces) >= side / 2]
 
 
-def _reach(rules: list[Ruling]) -> tuple[float, float]:
-    return min(rule.start for rule in rules), max(rule.end for rule in rules)
+def _reach(rulings: list[Ruling]) -> tuple[float, float]:
+    return min(ruling.start for ruling in rulings), max(ruling.end for ruling in rulings)

@@ -13,16 +13,16 @@ MIN_SEEN_WORDS = 0.4  # of a lattice's, in the model's tables, for those to vouc
 # What a lattice needs to pass for a table by itself.
 MIN_FILLED_CELLS = 6
 MIN_FILLED_SHARE = 0.5
-MAX_CUT_WORDS = 0.02  # of its words, with a rule through them
+MAX_CUT_WORDS = 0.02  # of its words, with a ruling through them
 MAX_SLANT = 1.0  # points
 MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
 
 
 def find_outlines(
-    regions: list[Region], words: list[Word], rules: Rulings, drawings: list[Drawing]
+    regions: list[Region], words: list[Word], rulings: Rulings, drawings: list[Drawing]
 ) -> list[Box]:
     seen = [region.box for region in regions if region.kind is Kind.TABLE]
-    drawn = [lattice for lattice in find_lattices(rules) if _is_table(lattice, seen, words, drawings)]
+    drawn = [lattice for lattice in find_lattices(rulings) if _is_table(lattice, seen, words, drawings)]
     outlines: list[Box] = []
     undivided = [box for box in seen if not _is_several(box, drawn, words)]
     for box in [lattice.box for lattice in drawn] + undivided:
@@ -36,7 +36,7 @@ def words_in(box: Box, words: list[Word]) -> list[Word]:
 
 
 def holds_artwork(box: Box, drawings: list[Drawing]) -> bool:
-    return any(_is_artwork(path) for path in drawings if box.contains_centre(path.box))
+    return any(_is_artwork(drawing) for drawing in drawings if box.contains_centre(drawing.box))
 
 
 def _overlap(first: Box, second: Box) -> bool:
@@ -54,7 +54,7 @@ def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], drawings: li
     is_filled = len(filled) >= max(MIN_FILLED_CELLS, MIN_FILLED_SHARE * lattice.cell_count)
     if not is_filled or holds_artwork(lattice.box, drawings):
         return False
-    cut = sum(any(lattice.rules.within(box.grown(-box.height / 3))) for box in own)
+    cut = sum(any(lattice.rulings.within(box.grown(-box.height / 3))) for box in own)
     return cut <= MAX_CUT_WORDS * len(own)
 
 

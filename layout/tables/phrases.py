@@ -32,7 +32,7 @@ class Phrase:
         return self.words[0].size
 
     @property
-    def is_figure(self) -> bool:
+    def is_numeric(self) -> bool:
         return bool(patterns.NUMERIC_CELL.fullmatch(self.text))
 
     @property
@@ -46,7 +46,7 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Line:
+class TableLine:
     phrases: list[Phrase]  # left to right
 
     @cached_property
@@ -62,13 +62,13 @@ class Line:
         return " ".join(phrase.text for phrase in self.phrases)
 
 
-def lines_from(words: list[Word], walls: list[Ruling]) -> list[Line]:
+def table_lines(words: list[Word], verticals: list[Ruling]) -> list[TableLine]:
     """Top to bottom. No phrase crosses a vertical ruling."""
-    return [_line(line, walls) for line in lines_of_table_words(words)]
+    return [_line(line, verticals) for line in lines_of_table_words(words)]
 
 
-def _line(words: list[Word], walls: list[Ruling]) -> Line:
-    xs = [wall.at for wall in walls if wall.covers(words[0].box.centre[1])]
+def _line(words: list[Word], verticals: list[Ruling]) -> TableLine:
+    xs = [ruling.at for ruling in verticals if ruling.covers(words[0].box.centre[1])]
     runs: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.x0):
         last = runs[-1][-1] if runs else None
@@ -76,7 +76,7 @@ def _line(words: list[Word], walls: list[Ruling]) -> Line:
             runs[-1].append(word)
         else:
             runs.append([word])
-    return Line([Phrase(run) for run in runs])
+    return TableLine([Phrase(run) for run in runs])
 
 
 def _runs_on(before: Word, word: Word) -> bool:

@@ -8,49 +8,49 @@ from ..geometry import Box
 from ..regions import Grid, Kind, Region
 from ..text.words import Word, prevailing_angle
 from .grid import find_grid
-from .margins import cut_at_captions, grown_to_rules, without_margins
+from .margins import cut_at_captions, grown_to_rulings, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
 from .rulings import SNAP, Rulings, find_rulings
-from .sideways import upright_rules, upright_words
+from .sideways import upright_rulings, upright_words
 
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
 
 
 def with_tables(regions: list[Region], words: list[Word], drawings: list[Drawing]) -> list[Region]:
     """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
-    rules = find_rulings(drawings)
+    rulings = find_rulings(drawings)
     others = [region for region in regions if region.kind is not Kind.TABLE]
     tables = []
-    for outline in _outlines(regions, words, rules, drawings):
-        box, margins = without_margins(outline, words_in(outline, words), rules.within(outline.grown(SNAP)))
+    for outline in _outlines(regions, words, rulings, drawings):
+        box, margins = without_margins(outline, words_in(outline, words), rulings.within(outline.grown(SNAP)))
         hints = _hints(regions, box)
-        if table := _table(box, words_in(box, words), rules.within(box.grown(SNAP)), hints, drawings):
+        if table := _table(box, words_in(box, words), rulings.within(box.grown(SNAP)), hints, drawings):
             others = [rest for region in others if (rest := _outside(region, outline))] + margins
             tables.append(table)
     return others + tables
 
 
 def _outlines(
-    regions: list[Region], words: list[Word], rules: Rulings, drawings: list[Drawing]
+    regions: list[Region], words: list[Word], rulings: Rulings, drawings: list[Drawing]
 ) -> Iterator[Box]:
-    found = find_outlines(regions, words, rules, drawings)
+    found = find_outlines(regions, words, rulings, drawings)
     for box in found:
-        grown = grown_to_rules(box, words, rules)
+        grown = grown_to_rulings(box, words, rulings)
         outline = box if any(grown.touches(other) for other in found if other != box) else grown
-        yield from cut_at_captions(outline, words_in(outline, words), rules.within(outline))
+        yield from cut_at_captions(outline, words_in(outline, words), rulings.within(outline))
 
 
 def _table(
-    box: Box, words: list[Word], rules: Rulings, hints: Grid, drawings: list[Drawing]
+    box: Box, words: list[Word], rulings: Rulings, hints: Grid, drawings: list[Drawing]
 ) -> Region | None:
     if (angle := prevailing_angle(words)) in (90, 270):
-        grid = find_grid(upright_words(words, angle), upright_rules(rules, angle), Grid([], []))
+        grid = find_grid(upright_words(words, angle), upright_rulings(rulings, angle), Grid([], []))
         return Region(
             Kind.TABLE, box, grid and replace(grid, angle=angle)
         )  # without a grid, the VLM reads it
     if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, drawings):
         return Region(Kind.FIGURE, box)
-    grid = find_grid(words, rules, hints)
+    grid = find_grid(words, rulings, hints)
     return Region(Kind.TABLE, box, grid) if grid else None
 
 

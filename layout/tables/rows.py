@@ -1,13 +1,13 @@
-"""The rows of a table's body: what rules enclose, or else what the text and the layout model suggest."""
+"""The rows of a table's body: what rulings enclose, or else what the text and the layout model suggest."""
 
 from itertools import pairwise
 
 from ..text.patterns import COLONS, OPEN_END
 from ..text.writing_systems import UNSPACED
-from .phrases import Line, Phrase
-from .setting import Setting
+from .phrases import Phrase, TableLine
+from .table_text import TableText
 
-MAX_BAND_SHARE = 0.5  # of the body's lines, between two rules of a table that rules every row
+MAX_BAND_SHARE = 0.5  # of the body's lines, between two rulings of a table with a line under every row
 MIN_RULED_ROWS = 3
 MIN_LISTED_LINES = 3
 # In type sizes.
@@ -18,116 +18,112 @@ MIN_INDENT = 0.3
 MIN_ROW_STEP = 0.25  # of a line's height, from its centre down to the top of the next row
 
 
-def body_rows(setting: Setting, lines: list[Line]) -> list[list[Line]]:
+def body_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]:
     bands = [[line] for line in lines[:1]]
     for upper, lower in pairwise(lines):
-        if setting.rules_between(upper.y, lower.y):
+        if table.rulings_between(upper.y, lower.y):
             bands.append([])
         bands[-1].append(lower)
-    rows: list[list[Line]] = []
+    rows: list[list[TableLine]] = []
     for band in bands:
         is_small = len(bands) >= MIN_RULED_ROWS and len(band) <= MAX_BAND_SHARE * len(lines)
-        is_boxed = len(bands) > 1 and bool(setting.walls_at(band[0].y))
-        is_group = _holds_records(setting, band) or _holds_entries(setting, band, is_small and is_boxed)
+        is_boxed = len(bands) > 1 and bool(table.ruled_sides_at(band[0].y))
+        is_group = _holds_records(table, band) or _holds_entries(table, band, is_small and is_boxed)
         if (is_small or is_boxed) and not is_group:
             rows.append(band)
         else:
-            rows += _unruled_rows(setting, band)
+            rows += _unruled_rows(table, band)
     return rows
 
 
-def _holds_entries(setting: Setting, band: list[Line], is_lattice: bool) -> bool:
+def _holds_entries(table: TableText, band: list[TableLine], is_lattice: bool) -> bool:
     """Whether a band between rulings has several labels, each with cells of its own.
 
     A lattice rarely omits a ruling, so there it takes a blank line, or line after line of such labels.
     """
-    first = next((n for n, line in enumerate(band) if 0 in setting.columns.filled(line)), len(band))
-    entries = [(upper, lower) for upper, lower in pairwise(band[first:]) if _is_entry(setting, upper, lower)]
+    first = next((n for n, line in enumerate(band) if 0 in table.columns.filled(line)), len(band))
+    entries = [(upper, lower) for upper, lower in pairwise(band[first:]) if _is_entry(table, upper, lower)]
     if not is_lattice or len(entries) + 1 >= max(MIN_LISTED_LINES, len(band) - 1):
         return bool(entries)
     return any(lower.box.y0 - upper.box.y1 > MIN_BLANK_LINE * lower.box.height for upper, lower in entries)
 
 
-def _is_entry(setting: Setting, upper: Line, line: Line) -> bool:
-    label = setting.columns.filled(line).get(0)
+def _is_entry(table: TableText, upper: TableLine, line: TableLine) -> bool:
+    label = table.columns.filled(line).get(0)
     if not label or len(line.phrases) < 2 or any(phrase.runs_on for phrase in line.phrases):
         return False
     # Without capitals, only room left on the line above shows that the text did not wrap.
-    may_wrap = (
-        UNSPACED.match(label.text) and upper.phrases[0].box.x1 + label.size > setting.columns.texts[0][1]
-    )
-    return setting.is_hinted(upper, line) and not may_wrap
+    may_wrap = UNSPACED.match(label.text) and upper.phrases[0].box.x1 + label.size > table.columns.texts[0][1]
+    return table.is_hinted(upper, line) and not may_wrap
 
 
-def _holds_records(setting: Setting, band: list[Line]) -> bool:
+def _holds_records(table: TableText, band: list[TableLine]) -> bool:
     """Whether a band has several lines with numbers in one column. Numbers do not wrap, so these are rows."""
-    filled = [setting.columns.filled(line) for line in band]
-    records = [cells for cells in filled if len(cells) > 1 and _figures(cells) - {min(cells)}]
+    filled = [table.columns.filled(line) for line in band]
+    records = [cells for cells in filled if len(cells) > 1 and _numeric_columns(cells) - {min(cells)}]
     return any(
-        _figures(upper) & _figures(lower) and not lower[min(lower)].runs_on
+        _numeric_columns(upper) & _numeric_columns(lower) and not lower[min(lower)].runs_on
         for upper, lower in pairwise(records)
     )
 
 
-def _figures(cells: dict[int, Phrase]) -> set[int]:
-    return {column for column, phrase in cells.items() if phrase.is_figure}
+def _numeric_columns(cells: dict[int, Phrase]) -> set[int]:
+    return {column for column, phrase in cells.items() if phrase.is_numeric}
 
 
-def _unruled_rows(setting: Setting, lines: list[Line]) -> list[list[Line]]:
+def _unruled_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]:
     rows = [[lines[0]]]
     for line in lines[1:]:
-        if _opens_row(setting, rows[-1], line):
+        if _opens_row(table, rows[-1], line):
             rows.append([])
         rows[-1].append(line)
     return rows
 
 
-def _opens_row(setting: Setting, row: list[Line], line: Line) -> bool:
-    above = {column: phrase for upper in row for column, phrase in setting.columns.filled(upper).items()}
-    cells = setting.columns.filled(line)
-    if _figures(above) & _figures(cells) and (0 in cells or len(_figures(cells)) > 1):
+def _opens_row(table: TableText, row: list[TableLine], line: TableLine) -> bool:
+    above = {column: phrase for upper in row for column, phrase in table.columns.filled(upper).items()}
+    cells = table.columns.filled(line)
+    if _numeric_columns(above) & _numeric_columns(cells) and (0 in cells or len(_numeric_columns(cells)) > 1):
         return True
     if line.box.y0 < row[-1].y + MIN_ROW_STEP * row[-1].box.height:  # cells of unequal height, centred
         return False
     shared = above.keys() & cells.keys()
     is_partial = len(shared) < max(len(above), len(cells), 2)
-    if shared and is_partial and all(_wraps(setting, c, above[c], cells[c]) for c in shared):
+    if shared and is_partial and all(_wraps(table, c, above[c], cells[c]) for c in shared):
         return False
     if list(cells) == [0] and 0 in above:
-        if len(above) > 1 and _hangs(setting, above[0], cells[0]):
+        if len(above) > 1 and _hangs(table, above[0], cells[0]):
             return False
-        if _is_new_label(setting, above[0], cells[0], is_under_label=len(above) == 1):
+        if _is_new_label(table, above[0], cells[0], is_under_label=len(above) == 1):
             return True
-    return setting.is_hinted(row[-1], line) if setting.hints else 0 in cells
+    return table.is_hinted(row[-1], line) if table.hints else 0 in cells
 
 
-def _is_new_label(setting: Setting, upper: Phrase, lower: Phrase, is_under_label: bool) -> bool:
+def _is_new_label(table: TableText, upper: Phrase, lower: Phrase, is_under_label: bool) -> bool:
     """`is_under_label`: `upper` too stands alone on its line."""
     if lower.runs_on or OPEN_END.search(upper.text):
         return False
-    return upper.is_bold != lower.is_bold or (is_under_label and _has_room(setting, 0, upper, lower))
+    return upper.is_bold != lower.is_bold or (is_under_label and _has_room(table, 0, upper, lower))
 
 
-def _hangs(setting: Setting, upper: Phrase, lower: Phrase) -> bool:
+def _hangs(table: TableText, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` is the rest of a long label, with a hanging indent."""
     is_indented = lower.box.x0 - upper.box.x0 > MIN_INDENT * lower.size
     is_alike = upper.is_bold == lower.is_bold
-    return (
-        is_indented and is_alike and _is_next_line(upper, lower) and not _has_room(setting, 0, upper, lower)
-    )
+    return is_indented and is_alike and _is_next_line(upper, lower) and not _has_room(table, 0, upper, lower)
 
 
-def _wraps(setting: Setting, column: int, upper: Phrase, lower: Phrase) -> bool:
+def _wraps(table: TableText, column: int, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` goes on with `upper`, having found no room beside it."""
     goes_on = lower.runs_on or bool(OPEN_END.search(upper.text))
-    return goes_on and _is_next_line(upper, lower) and not _has_room(setting, column, upper, lower)
+    return goes_on and _is_next_line(upper, lower) and not _has_room(table, column, upper, lower)
 
 
 def _is_next_line(upper: Phrase, lower: Phrase) -> bool:
     return lower.box.y0 - upper.box.y1 <= MAX_WRAP_GAP * lower.size
 
 
-def _has_room(setting: Setting, column: int, upper: Phrase, lower: Phrase) -> bool:
+def _has_room(table: TableText, column: int, upper: Phrase, lower: Phrase) -> bool:
     """Whether `upper` was ended on purpose: by a colon, or with room left for the first word of `lower`."""
     end = upper.box.x1 + upper.size + lower.words[0].box.width
-    return end < setting.columns.texts[column][1] or upper.text.endswith(COLONS)
+    return end < table.columns.texts[column][1] or upper.text.endswith(COLONS)

@@ -14,11 +14,11 @@ from ..geometry import Box
 MAX_THICKNESS = 3.0
 MIN_LENGTH = 4.0
 MAX_SLANT = 1.0
-SNAP = 2.5  # lines this close are one, as are the two of a double rule
-MAX_PADDING = 10.0  # between a cell's rules and its text
+SNAP = 2.5  # lines this close are one, as are the two of a double ruling
+MAX_PADDING = 10.0  # between a cell's rulings and its text
 PROBE = 0.3  # how far to each side of an edge its colours are compared
 
-MAX_PATHS = 20_000  # more make a map or a plot
+MAX_DRAWINGS = 20_000  # more make a map or a plot
 TONE_WEIGHTS = (0.9, 1.7, 0.4)  # of red, green and blue
 WHITE = 3.0  # their sum
 
@@ -33,13 +33,13 @@ class Ruling(NamedTuple):
 
 
 class Rulings(NamedTuple):
-    across: list[Ruling]  # top to bottom
-    down: list[Ruling]  # left to right
+    horizontal: list[Ruling]  # top to bottom
+    vertical: list[Ruling]  # left to right
 
     def within(self, box: Box) -> "Rulings":
         return Rulings(
-            [r for r in self.across if box.y0 <= r.at <= box.y1 and r.start < box.x1 and r.end > box.x0],
-            [r for r in self.down if box.x0 <= r.at <= box.x1 and r.start < box.y1 and r.end > box.y0],
+            [r for r in self.horizontal if box.y0 <= r.at <= box.y1 and r.start < box.x1 and r.end > box.x0],
+            [r for r in self.vertical if box.x0 <= r.at <= box.x1 and r.start < box.y1 and r.end > box.y0],
         )
 
 
@@ -51,26 +51,26 @@ class _Shade(NamedTuple):
 def find_rulings(drawings: list[Drawing]) -> Rulings:
     lines: list[Box] = []
     shades: list[_Shade] = []
-    if len(drawings) > MAX_PATHS:
+    if len(drawings) > MAX_DRAWINGS:
         return Rulings([], [])
-    for path in drawings:
-        if path.is_stroked:
-            lines += _strokes(path)
-        for box in _filled_boxes(path):
+    for drawing in drawings:
+        if drawing.is_stroked:
+            lines += _strokes(drawing)
+        for box in _filled_boxes(drawing):
             if min(box.width, box.height) <= MAX_THICKNESS:
                 lines.append(box)
             else:
-                shades.append(_Shade(box, float(np.dot(path.fill or (), TONE_WEIGHTS))))
-    walls = _upright(lines)
-    lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, walls)])
-    return Rulings(_level(lines), _upright(lines))
+                shades.append(_Shade(box, float(np.dot(drawing.fill or (), TONE_WEIGHTS))))
+    verticals = _vertical(lines)
+    lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, verticals)])
+    return Rulings(_horizontal(lines), _vertical(lines))
 
 
-def _level(lines: list[Box]) -> list[Ruling]:
+def _horizontal(lines: list[Box]) -> list[Ruling]:
     return joined(Ruling((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
 
 
-def _upright(lines: list[Box]) -> list[Ruling]:
+def _vertical(lines: list[Box]) -> list[Ruling]:
     return joined(Ruling((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
 
 
@@ -80,15 +80,15 @@ def joined(pieces: Iterable[Ruling]) -> list[Ruling]:
     for piece in sorted(pieces):
         is_in_line = snapped and piece.at - snapped[-1].at <= SNAP
         snapped.append(Ruling(snapped[-1].at, piece.start, piece.end) if is_in_line else piece)
-    rules: list[Ruling] = []
+    rulings: list[Ruling] = []
     for _, (first, *rest) in groupby(sorted(snapped), key=lambda piece: piece.at):
-        rules.append(first)
+        rulings.append(first)
         for piece in rest:
-            if piece.start <= rules[-1].end + SNAP:
-                rules[-1] = Ruling(piece.at, rules[-1].start, max(rules[-1].end, piece.end))
+            if piece.start <= rulings[-1].end + SNAP:
+                rulings[-1] = Ruling(piece.at, rulings[-1].start, max(rulings[-1].end, piece.end))
             else:
-                rules.append(piece)
-    return [rule for rule in rules if rule.end - rule.start >= MIN_LENGTH]
+                rulings.append(piece)
+    return [ruling for ruling in rulings if ruling.end - ruling.start >= MIN_LENGTH]
 
 
 def _edges(box: Box) -> list[Box]:
@@ -96,14 +96,14 @@ def _edges(box: Box) -> list[Box]:
     return [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
 
 
-def _is_inset(box: Box, walls: list[Ruling]) -> bool:
+def _is_inset(box: Box, verticals: list[Ruling]) -> bool:
     """Whether shading stops short of its cell's rulings on both sides, and so only highlights text."""
 
-    def has_wall(start: float, end: float) -> bool:
-        near = walls[bisect(walls, (start,)) : bisect(walls, (end,))]
-        return any(wall.covers(box.centre[1]) for wall in near)
+    def has_ruling(start: float, end: float) -> bool:
+        near = verticals[bisect(verticals, (start,)) : bisect(verticals, (end,))]
+        return any(ruling.covers(box.centre[1]) for ruling in near)
 
-    return has_wall(box.x0 - MAX_PADDING, box.x0 - SNAP) and has_wall(box.x1 + SNAP, box.x1 + MAX_PADDING)
+    return has_ruling(box.x0 - MAX_PADDING, box.x0 - SNAP) and has_ruling(box.x1 + SNAP, box.x1 + MAX_PADDING)
 
 
 def _visible_edges(shades: list[_Shade]) -> list[Box]:

@@ -14,24 +14,32 @@ def upright_words(words: list[Word], angle: int) -> list[Word]:
         return words
     return [
         replace(
-            word, glyphs=[_letter(glyph, angle) for glyph in word.glyphs], angle=(word.angle - angle) % 360
+            word,
+            glyphs=[_upright_glyph(glyph, angle) for glyph in word.glyphs],
+            angle=(word.angle - angle) % 360,
         )
         for word in words
     ]
 
 
-def upright_rules(rules: Rulings, angle: int) -> Rulings:
+def upright_rulings(rulings: Rulings, angle: int) -> Rulings:
     if not angle:
-        return rules
+        return rulings
     sign = 1 if angle == 90 else -1
-    across = (Ruling(sign * rule.at, *sorted((-sign * rule.start, -sign * rule.end))) for rule in rules.down)
-    down = (Ruling(-sign * rule.at, *sorted((sign * rule.start, sign * rule.end))) for rule in rules.across)
-    return Rulings(sorted(across), sorted(down))
+    horizontal = (
+        Ruling(sign * ruling.at, *sorted((-sign * ruling.start, -sign * ruling.end)))
+        for ruling in rulings.vertical
+    )
+    vertical = (
+        Ruling(-sign * ruling.at, *sorted((sign * ruling.start, sign * ruling.end)))
+        for ruling in rulings.horizontal
+    )
+    return Rulings(sorted(horizontal), sorted(vertical))
 
 
-def _letter(letter: Glyph, angle: int) -> Glyph:
-    x0, y0, x1, y1 = letter.box
-    turned = Box(-y1, x0, -y0, x1) if angle == 90 else Box(y0, -x1, y1, -x0)
-    baseline = letter.baseline if angle == 90 else -letter.baseline
-    box = turned._replace(y0=baseline - ASCENT * letter.size, y1=baseline + DESCENT * letter.size)
-    return replace(letter, box=box, baseline=baseline)
+def _upright_glyph(glyph: Glyph, angle: int) -> Glyph:
+    x0, y0, x1, y1 = glyph.box
+    rotated = Box(-y1, x0, -y0, x1) if angle == 90 else Box(y0, -x1, y1, -x0)
+    baseline = glyph.baseline if angle == 90 else -glyph.baseline
+    box = rotated._replace(y0=baseline - ASCENT * glyph.size, y1=baseline + DESCENT * glyph.size)
+    return replace(glyph, box=box, baseline=baseline)

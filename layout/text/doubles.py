@@ -19,7 +19,7 @@ def without_doubles(words: list[Word]) -> list[Word]:
             places[word.text].append(len(kept))
             kept.append(word)
         elif kept[twin].glyphs[0].colour == word.glyphs[0].colour and kept[twin].box != word.box:
-            bold = [replace(letter, styles=_bold(letter.styles)) for letter in kept[twin].glyphs]
+            bold = [replace(glyph, styles=_bold(glyph.styles)) for glyph in kept[twin].glyphs]
             kept[twin] = replace(kept[twin], glyphs=bold)
     return kept
 

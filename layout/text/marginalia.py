@@ -65,8 +65,8 @@ def _text(line: list[Word]) -> str:
 
 
 def _darkness(word: Word) -> float:
-    letter = word.glyphs[0]
-    return letter.opacity * (1 - min((letter.colour or 0).to_bytes(3)) / 255)
+    glyph = word.glyphs[0]
+    return glyph.opacity * (1 - min((glyph.colour or 0).to_bytes(3)) / 255)
 
 
 def _is_stamp(line: list[Word], body: list[Word], page: Box) -> bool:

@@ -45,17 +45,17 @@ def box_of_runs(runs: Iterable[Run]) -> Box:
     return Box.around(run.box for run in runs)
 
 
-class Type(NamedTuple):
+class SizedFont(NamedTuple):
     size: float
     font: str
 
 
-def usual_type(runs: Iterable[Run]) -> Type:
+def usual_font(runs: Iterable[Run]) -> SizedFont:
     """The font and size in which the most characters are set."""
-    characters = Counter[Type]()
+    characters = Counter[SizedFont]()
     for run in runs:
-        characters[Type(round(run.size, 1), run.font)] += len(run.text)
-    return max(characters, key=characters.__getitem__, default=Type(0, ""))
+        characters[SizedFont(round(run.size, 1), run.font)] += len(run.text)
+    return max(characters, key=characters.__getitem__, default=SizedFont(0, ""))
 
 
 def runs_of(words: list[Word]) -> Iterator[Run]:
@@ -79,16 +79,16 @@ def _runs_on(before: Word, word: Word) -> bool:
 
 def _as_run(words: list[Word]) -> Run:
     text = " ".join(word.text for word in words)
-    letters = [glyph for word in words for glyph in word.glyphs]
+    glyphs = [glyph for word in words for glyph in word.glyphs]
     size = sorted(word.size for word in words)[len(words) // 2]
-    font = Counter(letter.font for letter in letters).most_common(1)[0][0]
-    is_bold = sum(Style.BOLD in letter.styles for letter in letters) >= MIN_BOLD_SHARE * len(letters)
-    return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, letters))
+    font = Counter(glyph.font for glyph in glyphs).most_common(1)[0][0]
+    is_bold = sum(Style.BOLD in glyph.styles for glyph in glyphs) >= MIN_BOLD_SHARE * len(glyphs)
+    return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, glyphs))
 
 
-def _is_mathematical(text: str, letters: list[Glyph]) -> bool:
-    if len(letters) < 2 or len(patterns.PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
+def _is_mathematical(text: str, glyphs: list[Glyph]) -> bool:
+    if len(glyphs) < 2 or len(patterns.PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
         return False
     is_equation = "=" in text[1:-1] and not text.isascii()
-    special = sum(letter.alphabet is not Alphabet.TEXT for letter in letters)
-    return is_equation or special >= MIN_MATHEMATICAL_SHARE * len(letters)
+    special = sum(glyph.alphabet is not Alphabet.TEXT for glyph in glyphs)
+    return is_equation or special >= MIN_MATHEMATICAL_SHARE * len(glyphs)

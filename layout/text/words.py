@@ -10,7 +10,7 @@ from .glyphs import Glyph, Line
 from .writing_systems import UNSPACED
 
 SPACE_WIDTH = 0.15  # of the type size, at least
-MIN_TURNED_SHARE = 0.6  # of the characters, for their angle to prevail
+MIN_ROTATED_SHARE = 0.6  # of the characters, for their angle to prevail
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +24,15 @@ class Word:
 
     @cached_property
     def text(self) -> str:
-        return "".join(letter.text for letter in self.glyphs)
+        return "".join(glyph.text for glyph in self.glyphs)
 
     @cached_property
     def box(self) -> Box:
-        return Box.around(letter.box for letter in self.glyphs)
+        return Box.around(glyph.box for glyph in self.glyphs)
 
     @cached_property
     def size(self) -> float:
-        return max(letter.size for letter in self.glyphs)
+        return max(glyph.size for glyph in self.glyphs)
 
     @property
     def is_horizontal(self) -> bool:
@@ -49,7 +49,7 @@ def prevailing_angle(words: list[Word]) -> int:
     for word in words:
         is_in_columns = word.angle == 270 and UNSPACED.match(word.text)
         characters[0 if is_in_columns or word.angle % 90 else word.angle] += len(word.glyphs)
-    needed = MIN_TURNED_SHARE * characters.total()
+    needed = MIN_ROTATED_SHARE * characters.total()
     return next((angle for angle, count in characters.items() if count >= needed), 0)
 
 
@@ -59,22 +59,22 @@ def words_of(lines: list[Line]) -> list[Word]:
 
 def _words(line: Line, number: int) -> list[Word]:
     words: list[Word] = []
-    for last, letter in zip([None, *line.glyphs], line.glyphs, strict=False):
-        if letter.is_space:
+    for last, glyph in zip([None, *line.glyphs], line.glyphs, strict=False):
+        if glyph.is_space:
             continue
-        if not last or last.is_space or _stand_apart(last, letter):
+        if not last or last.is_space or _stand_apart(last, glyph):
             space = last if last and last.is_space else None
             words.append(Word([], line.paragraph, number, line.angle, space))
-        words[-1].glyphs.append(letter)
+        words[-1].glyphs.append(glyph)
     return words
 
 
-def _stand_apart(last: Glyph, letter: Glyph) -> bool:
+def _stand_apart(last: Glyph, glyph: Glyph) -> bool:
     """Whether a word ends without a space: at a change of colour, or at a gap after a mathematical sign.
 
     MuPDF puts no space after such a sign, and a word must be either shown or hidden as a whole.
     """
-    if (last.colour, last.opacity) != (letter.colour, letter.opacity):
+    if (last.colour, last.opacity) != (glyph.colour, glyph.opacity):
         return True
-    is_spaced = letter.box.x0 - last.box.x1 > SPACE_WIDTH * last.size
+    is_spaced = glyph.box.x0 - last.box.x1 > SPACE_WIDTH * last.size
     return is_spaced and unicodedata.category(last.text[0]) == "Sm"

@@ -92,9 +92,9 @@ def _notes(words: list[Word]) -> list[list[Word]]:
     """Split a region into its footnotes, each of which begins a line with its marker."""
     notes: list[list[Word]] = []
     for line in lines_of(words):
-        letters = line_glyphs(line)
-        is_raised = Baseline.of(letters).script(letters[0]) is Style.SUPERSCRIPT
-        start = "".join(letter.text for letter in letters[:NOTE_START_GLYPHS])
+        glyphs = line_glyphs(line)
+        is_raised = Baseline.of(glyphs).script(glyphs[0]) is Style.SUPERSCRIPT
+        start = "".join(glyph.text for glyph in glyphs[:NOTE_START_GLYPHS])
         if not notes or is_raised or NOTE_START.match(start):
             notes.append([])
         notes[-1] += line

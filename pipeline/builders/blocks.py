@@ -42,8 +42,10 @@ def blocks_from(
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
     footers = [block for block in blocks if block.kind is Kind.PAGE_FOOTER]
     body = [block for block in blocks if not block.kind.is_furniture]
-    backwards = is_right_to_left(words)
-    return [block for part in (headers, body, footers) for block in in_reading_order(part, _core, backwards)]
+    right_to_left = is_right_to_left(words)
+    return [
+        block for part in (headers, body, footers) for block in in_reading_order(part, _core, right_to_left)
+    ]
 
 
 def marginalia_blocks(marginalia: list[Marginalia], page: int) -> list[Block]:

@@ -27,11 +27,11 @@ def _doubt(glyph: Glyph, word: Word, suspect_fonts: Collection[str]) -> float:
     return SUSPECT_WEIGHT if glyph.font in suspect_fonts else 0
 
 
-def _is_ornament(letter: Glyph, word: Word) -> bool:
+def _is_ornament(glyph: Glyph, word: Word) -> bool:
     """A sign without a meaning that is alone in its font at a word's end: a bullet or an icon."""
-    is_outer = letter is word.glyphs[0] or letter is word.glyphs[-1]
+    is_outer = glyph is word.glyphs[0] or glyph is word.glyphs[-1]
     return (
         is_outer
-        and is_meaningless(letter.text[0])
-        and sum(other.font == letter.font for other in word.glyphs) == 1
+        and is_meaningless(glyph.text[0])
+        and sum(other.font == glyph.font for other in word.glyphs) == 1
     )

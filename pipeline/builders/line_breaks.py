@@ -23,43 +23,43 @@ MAX_INDENT = 3.0
 _TICK_BOX = re.compile("[☐☑☒]")
 
 
-class TextLine(NamedTuple):
+class RegionLine(NamedTuple):
     """A line of a region, with what tells whether it was ended on purpose."""
 
     text: str
     box: Box
-    look: TextStyle
+    style: TextStyle
     is_short: bool
     is_code: bool
     lead: float  # the width of what could not be broken at its start
 
     @classmethod
-    def of(cls, words: list[Word], whole: Box) -> "TextLine":
+    def of(cls, words: list[Word], whole: Box) -> "RegionLine":
         box = box_of(words)
         first = words[0]
         spans = [span for word in words for span in _font_spans(word)]
-        look = style_of(spans, median(word.size for word in words))
+        style = style_of(spans, median(word.size for word in words))
         is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
         lead = first.size if UNSPACED.match(first.text) else first.box.width
         text = " ".join(word.text for word in words)
-        return cls(text, box, look, is_short, monospaced_share(words) == 1, lead)
+        return cls(text, box, style, is_short, monospaced_share(words) == 1, lead)
 
 
-def paragraph_starts(lines: list[TextLine]) -> set[int]:
+def paragraph_starts(lines: list[RegionLine]) -> set[int]:
     """The indices of the lines that begin a paragraph, but for the first."""
     gaps = _set_off(lines)
     left = min(line.box.x0 for line in lines)
     starts = set()
     for index, (upper, lower) in enumerate(pairwise(lines), 1):
         # Chinese breaks anywhere, so a short line is ended even without a stop, unless it is centred.
-        is_unspaced = UNSPACED.match(upper.text[-1]) and upper.box.x0 - left < MAX_INDENT * upper.look.size
+        is_unspaced = UNSPACED.match(upper.text[-1]) and upper.box.x0 - left < MAX_INDENT * upper.style.size
         is_closed = SENTENCE_OR_ITEM_END.search(upper.text) and not lower.text[0].islower()
         if (is_closed and index in gaps) or ((is_closed or is_unspaced) and _had_room(lines, index)):
             starts.add(index)
     return starts
 
 
-def entry_starts(lines: list[TextLine]) -> set[int]:
+def entry_starts(lines: list[RegionLine]) -> set[int]:
     """The indices of the lines that begin an entry in a table of contents or a column of tick boxes."""
     return {
         index
@@ -68,7 +68,7 @@ def entry_starts(lines: list[TextLine]) -> set[int]:
     }
 
 
-def listings(lines: list[TextLine]) -> list[range]:
+def listings(lines: list[RegionLine]) -> list[range]:
     """Monospaced lines that are displayed, unlike a long name or address that fills a line of a sentence."""
     gaps = _set_off(lines)
 
@@ -83,21 +83,21 @@ def listings(lines: list[TextLine]) -> list[range]:
     return list(filter(is_displayed, (range(run[0], run[-1] + 1) for run in runs)))
 
 
-def _set_off(lines: list[TextLine]) -> set[int]:
+def _set_off(lines: list[RegionLine]) -> set[int]:
     """The lines with more space above them than the others have."""
     gaps = [max(0, lower.box.y0 - upper.box.y1) for upper, lower in pairwise(lines)]
     least = min(gaps, default=0)
     return {
-        index for index, gap in enumerate(gaps, 1) if gap - least > MIN_EXTRA_GAP * lines[index].look.size
+        index for index, gap in enumerate(gaps, 1) if gap - least > MIN_EXTRA_GAP * lines[index].style.size
     }
 
 
-def _had_room(lines: list[TextLine], index: int) -> bool:
+def _had_room(lines: list[RegionLine], index: int) -> bool:
     """Whether the line's first word would easily have fitted on the line above."""
     upper = lines[index - 1]
     lower = lines[index]
     margin = max(line.box.x1 for line in lines[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS])
-    return margin - upper.box.x1 - lower.lead > MIN_SPARE_ROOM * upper.look.size
+    return margin - upper.box.x1 - lower.lead > MIN_SPARE_ROOM * upper.style.size
 
 
 def _font_spans(word: Word) -> list[Span]:

@@ -8,7 +8,7 @@ from ...layout.text.lines import lines_of
 from ...layout.text.words import Word, box_of
 from ..text.lexicon import COLONS, LEAD_IN_END, SENTENCE_OR_ITEM_END
 from ..text.numbering import BULLET, Number, heading_readings, in_company, in_sequence, is_outline, readings
-from .line_breaks import TextLine, entry_starts, listings, paragraph_starts
+from .line_breaks import RegionLine, entry_starts, listings, paragraph_starts
 from .running_text import MIN_CODE_SHARE, monospaced_share
 
 MAX_HEADING_LINES = 2  # inside a paragraph
@@ -21,7 +21,7 @@ def cut_up(region: Region, words: list[Word]) -> list[Region]:
     if len(rows) < 2 or monospaced_share(words) >= MIN_CODE_SHARE:
         return [region]
     whole = box_of(words)
-    lines = [TextLine.of(row, whole) for row in rows]
+    lines = [RegionLine.of(row, whole) for row in rows]
     is_heading = region.kind.is_heading
     code = [] if is_heading else listings(lines)
     cuts = _stacked_headings(lines) if is_heading else _text_cuts(lines, region.kind)
@@ -36,13 +36,13 @@ def cut_up(region: Region, words: list[Word]) -> list[Region]:
     return parts if len(parts) > 1 else [region]
 
 
-def _text_cuts(lines: list[TextLine], kind: Kind) -> set[int]:
+def _text_cuts(lines: list[RegionLine], kind: Kind) -> set[int]:
     """An item's paragraphs stay together, as each would pass for an item whose bullet is a drawing."""
     paragraphs = paragraph_starts(lines) if kind is Kind.PARAGRAPH else set()
     return _items(lines) | _inner_headings(lines) | entry_starts(lines) | paragraphs
 
 
-def _stacked_headings(lines: list[TextLine]) -> set[int]:
+def _stacked_headings(lines: list[RegionLine]) -> set[int]:
     is_numbered = bool(heading_readings(lines[0].text))
     return {
         index
@@ -51,16 +51,16 @@ def _stacked_headings(lines: list[TextLine]) -> set[int]:
     }
 
 
-def _steps_down(upper: TextLine, lower: TextLine) -> bool:
+def _steps_down(upper: RegionLine, lower: RegionLine) -> bool:
     """Whether `lower` is a lesser heading. Small capitals, and a subtitle after a colon, do not count."""
     if upper.text.endswith(COLONS) or lower.text[0].islower():
         return False
-    is_smaller = upper.look.size >= MIN_SIZE_STEP * lower.look.size
-    is_lighter = upper.look.is_bold and not lower.look.is_bold
-    return is_lighter or (is_smaller and not (upper.look.is_capitals and lower.look.is_capitals))
+    is_smaller = upper.style.size >= MIN_SIZE_STEP * lower.style.size
+    is_lighter = upper.style.is_bold and not lower.style.is_bold
+    return is_lighter or (is_smaller and not (upper.style.is_capitals and lower.style.is_capitals))
 
 
-def _items(lines: list[TextLine]) -> set[int]:
+def _items(lines: list[RegionLine]) -> set[int]:
     """The lines that begin a list item. A number must be in sequence, or follow a finished line."""
     numbers = in_sequence(readings(line.text) for line in lines)
     accompanied = in_company(numbers)
@@ -78,35 +78,35 @@ def _items(lines: list[TextLine]) -> set[int]:
     return cuts
 
 
-def _opens_clause(number: Number, upper: TextLine) -> bool:
+def _opens_clause(number: Number, upper: RegionLine) -> bool:
     """A bracketed number after a sentence is a citation."""
     is_ended = LEAD_IN_END.search(upper.text) or (upper.is_short and SENTENCE_OR_ITEM_END.search(upper.text))
     return bool(is_ended) and not number.label.startswith("[")
 
 
-def _inner_headings(lines: list[TextLine]) -> set[int]:
+def _inner_headings(lines: list[RegionLine]) -> set[int]:
     """The cuts around each line or two that stand out between finished sentences."""
     cuts: set[int] = set()
     start = 0
-    for look, run in groupby(line.look._replace(is_capitals=False) for line in lines):
+    for style, run in groupby(line.style._replace(is_capitals=False) for line in lines):
         stop = start + len(list(run))
         if stop < len(lines) and stop - start <= MAX_HEADING_LINES:
             first = lines[start]
             last = lines[stop - 1]
             after = lines[stop]
-            is_marked = look.is_bold or look.is_larger_than(after.look) or readings(first.text)
+            is_marked = style.is_bold or style.is_larger_than(after.style) or readings(first.text)
             is_apart = (not start or SENTENCE_OR_ITEM_END.search(lines[start - 1].text)) and last.is_short
-            if is_marked and is_apart and look.stands_out_from(after.look) and not after.text[0].islower():
+            if is_marked and is_apart and style.stands_out_from(after.style) and not after.text[0].islower():
                 cuts |= {start, stop}
         elif start and stop - start <= MAX_HEADING_LINES:  # it heads the next region
             before = lines[start - 1]
-            if look.size >= MIN_SIZE_STEP * before.look.size and SENTENCE_OR_ITEM_END.search(before.text):
+            if style.size >= MIN_SIZE_STEP * before.style.size and SENTENCE_OR_ITEM_END.search(before.text):
                 cuts.add(start)
         start = stop
     return cuts | {edge for index in _numbered_titles(lines) for edge in (index, index + 1)}
 
 
-def _numbered_titles(lines: list[TextLine]) -> list[int]:
+def _numbered_titles(lines: list[RegionLine]) -> list[int]:
     """Short lines such as "第二章 租金" or "2.1 Scope", which may be set like the text around them."""
     return [
         index

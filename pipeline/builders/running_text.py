@@ -22,56 +22,56 @@ MIN_CODE_SHARE = 0.9  # of a listing's characters, monospaced
 
 
 def monospaced_share(words: list[Word]) -> float:
-    letters = [letter for word in words for letter in word.glyphs]
-    return sum(Style.CODE in letter.styles for letter in letters) / max(1, len(letters))
+    glyphs = [glyph for word in words for glyph in word.glyphs]
+    return sum(Style.CODE in glyph.styles for glyph in glyphs) / max(1, len(glyphs))
 
 
 def running_text(words: list[Word]) -> list[Span]:
     spans: list[Span] = []
-    backwards = is_right_to_left(words)
+    right_to_left = is_right_to_left(words)
     for line in lines_of(words):
-        spans = continued(spans, _line_spans(line, backwards))
+        spans = continued(spans, _line_spans(line, right_to_left))
     return spans
 
 
 def line_glyphs(line: list[Word]) -> list[Glyph]:
     """A line's glyphs, with spaces between its words."""
-    letters = list(line[0].glyphs)
+    glyphs = list(line[0].glyphs)
     for before, word in pairwise(line):
         if not _touch(before, word):
-            letters.append(_space(letters[-1], word.glyphs[0]))
-        letters += word.glyphs
-    return letters
+            glyphs.append(_space(glyphs[-1], word.glyphs[0]))
+        glyphs += word.glyphs
+    return glyphs
 
 
-def _line_spans(line: list[Word], backwards: bool) -> list[Span]:
+def _line_spans(line: list[Word], right_to_left: bool) -> list[Span]:
     if not line[0].is_horizontal:
         return merged(_styled(line_glyphs(line), None))
-    if backwards or any(has_right_to_left(word.text) for word in line):
-        letters = without_false_scripts(bidi.as_read(_spaced_clusters(line), backwards))
-        return merged(_styled(letters, Baseline.of(letters)))
-    letters = without_false_scripts(line_glyphs(line))
-    level = Baseline.of(letters)
+    if right_to_left or any(has_right_to_left(word.text) for word in line):
+        glyphs = without_false_scripts(bidi.as_read(_spaced_clusters(line), right_to_left))
+        return merged(_styled(glyphs, Baseline.of(glyphs)))
+    glyphs = without_false_scripts(line_glyphs(line))
+    baseline = Baseline.of(glyphs)
     spans: list[Span] = []
     done = 0
-    for run in math_runs(letters, level):
-        spans += _styled(letters[done : run.start], level)
-        spans.append(Span(text=latex_of(letters[run.start : run.stop], level), styles=(Style.MATH,)))
+    for run in math_runs(glyphs, baseline):
+        spans += _styled(glyphs[done : run.start], baseline)
+        spans.append(Span(text=latex_of(glyphs[run.start : run.stop], baseline), styles=(Style.MATH,)))
         done = run.stop
-    return merged([*spans, *_styled(letters[done:], level)])
+    return merged([*spans, *_styled(glyphs[done:], baseline)])
 
 
-def _styled(letters: list[Glyph], level: Baseline | None) -> Iterator[Span]:
-    def look(letter: Glyph) -> tuple[tuple[Style, ...], str | None]:
-        if level and not letter.is_space and (script := level.script(letter)):
-            return (script,), letter.link  # a script's weight and slant would be only noise
-        if not letter.styles and is_styled(letter.text):
-            return (Style.ITALIC,), letter.link
-        return letter.styles, letter.link
+def _styled(glyphs: list[Glyph], baseline: Baseline | None) -> Iterator[Span]:
+    def style(glyph: Glyph) -> tuple[tuple[Style, ...], str | None]:
+        if baseline and not glyph.is_space and (script := baseline.script(glyph)):
+            return (script,), glyph.link  # a script's weight and slant would be only noise
+        if not glyph.styles and is_styled(glyph.text):
+            return (Style.ITALIC,), glyph.link
+        return glyph.styles, glyph.link
 
     # Only at a line's end does a soft hyphen show.
-    shown = [letter for letter in letters[:-1] if letter.text != SOFT_HYPHEN] + letters[-1:]
-    for (styles, link), run in groupby(shown, key=look):
+    shown = [glyph for glyph in glyphs[:-1] if glyph.text != SOFT_HYPHEN] + glyphs[-1:]
+    for (styles, link), run in groupby(shown, key=style):
         yield Span(text="".join(map(_plain_text, run)), styles=styles, link=link)
 
 

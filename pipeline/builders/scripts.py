@@ -22,24 +22,24 @@ class Baseline(NamedTuple):
     y: float
 
     @classmethod
-    def of(cls, letters: list[Glyph]) -> "Baseline":
+    def of(cls, glyphs: list[Glyph]) -> "Baseline":
         """The size and baseline that hold the most ink."""
-        first = letters[0]
-        if all(letter.size == first.size and letter.baseline == first.baseline for letter in letters):
+        first = glyphs[0]
+        if all(glyph.size == first.size and glyph.baseline == first.baseline for glyph in glyphs):
             return cls(round(first.size, 1), round(first.baseline, 1))  # most lines, and much the quicker way
         ink: Counter[tuple[float, float]] = Counter()
-        usual = sorted(letter.size for letter in letters)[len(letters) // 2]
-        for letter in letters:
-            if not letter.is_space and letter.size <= MAX_SCRIPTED_RATIO * usual:
-                ink[round(letter.size, 1), round(letter.baseline, 1)] += round(letter.size**3)
-        return cls(*max(ink, key=ink.__getitem__, default=(usual, letters[0].baseline)))
+        usual = sorted(glyph.size for glyph in glyphs)[len(glyphs) // 2]
+        for glyph in glyphs:
+            if not glyph.is_space and glyph.size <= MAX_SCRIPTED_RATIO * usual:
+                ink[round(glyph.size, 1), round(glyph.baseline, 1)] += round(glyph.size**3)
+        return cls(*max(ink, key=ink.__getitem__, default=(usual, glyphs[0].baseline)))
 
-    def is_small(self, letter: Glyph) -> bool:
-        return letter.size <= SCRIPT_SIZE * self.size
+    def is_small(self, glyph: Glyph) -> bool:
+        return glyph.size <= SCRIPT_SIZE * self.size
 
-    def script(self, letter: Glyph) -> Style | None:
-        rise = self.y - letter.baseline
-        if not self.is_small(letter) or abs(rise) < SCRIPT_SHIFT * self.size:
+    def script(self, glyph: Glyph) -> Style | None:
+        rise = self.y - glyph.baseline
+        if not self.is_small(glyph) or abs(rise) < SCRIPT_SHIFT * self.size:
             return None
         return Style.SUPERSCRIPT if rise > 0 else Style.SUBSCRIPT
 

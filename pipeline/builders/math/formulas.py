@@ -28,19 +28,19 @@ def formula_number(words: list[Word]) -> Word | None:
 def one_line_latex(words: list[Word]) -> list[Span] | None:
     """The exact LaTeX of a formula that has nothing stacked but scripts, and None for any other."""
     line, *others = lines_of(words)
-    letters = line_glyphs(line)
-    level = Baseline.of(letters)
-    if others or not all(_is_in_line(letter, level) for letter in letters if not letter.is_space):
+    glyphs = line_glyphs(line)
+    baseline = Baseline.of(glyphs)
+    if others or not all(_is_in_line(glyph, baseline) for glyph in glyphs if not glyph.is_space):
         return None
-    runs = list(math_runs(letters, level))
-    rest = [letter.text for index, letter in enumerate(letters) if not any(index in run for run in runs)]
+    runs = list(math_runs(glyphs, baseline))
+    rest = [glyph.text for index, glyph in enumerate(glyphs) if not any(index in run for run in runs)]
     if not runs or set(rest) - set(" .,;"):
         return None
-    return [Span(text=latex_of(letters, level), styles=(Style.MATH,))]
+    return [Span(text=latex_of(glyphs, baseline), styles=(Style.MATH,))]
 
 
-def _is_in_line(letter: Glyph, level: Baseline) -> bool:
-    if letter.text == UNKNOWN or letter.alphabet is Alphabet.EXTENSION or letter.bar:
+def _is_in_line(glyph: Glyph, baseline: Baseline) -> bool:
+    if glyph.text == UNKNOWN or glyph.alphabet is Alphabet.EXTENSION or glyph.bar:
         return False
-    shift = abs(letter.baseline - level.y) / level.size
-    return shift < (MAX_SCRIPT_SHIFT if level.script(letter) else SCRIPT_SHIFT)
+    shift = abs(glyph.baseline - baseline.y) / baseline.size
+    return shift < (MAX_SCRIPT_SHIFT if baseline.script(glyph) else SCRIPT_SHIFT)

@@ -28,8 +28,8 @@ _BUILT = {
 }
 
 
-def latex_of(letters: list[Glyph], level: Baseline) -> str:
-    latex = _row(letters, level)
+def latex_of(glyphs: list[Glyph], baseline: Baseline) -> str:
+    latex = _row(glyphs, baseline)
     for parts, whole in _BUILT.items():
         latex = re.sub(parts, whole, latex)
     return tidy_latex(latex)
@@ -40,16 +40,16 @@ def is_styled(text: str) -> bool:
     return bool(_STYLED.match(text)) and unicodedata.category(text[0]) in ("Lu", "Ll", "Nd")
 
 
-def is_upright(letter: Glyph) -> bool:
-    is_plain = letter.alphabet in (Alphabet.TEXT, Alphabet.MATH) and Style.ITALIC not in letter.styles
-    return is_plain and letter.text.isascii() and letter.text.isalpha()
+def is_upright(glyph: Glyph) -> bool:
+    is_plain = glyph.alphabet in (Alphabet.TEXT, Alphabet.MATH) and Style.ITALIC not in glyph.styles
+    return is_plain and glyph.text.isascii() and glyph.text.isalpha()
 
 
-def _row(letters: list[Glyph], level: Baseline) -> str:
+def _row(glyphs: list[Glyph], baseline: Baseline) -> str:
     latex = ""
     at = 0
-    while at < len(letters):
-        piece, taken = _next_piece(letters[at:], level)
+    while at < len(glyphs):
+        piece, taken = _next_piece(glyphs[at:], baseline)
         if piece.startswith(r"\overline") and latex.rstrip().endswith(r"\surd"):
             latex = latex.rstrip().removesuffix(r"\surd")
             piece = piece.replace("overline", "sqrt", 1)
@@ -60,20 +60,20 @@ def _row(letters: list[Glyph], level: Baseline) -> str:
     return latex
 
 
-def _next_piece(rest: list[Glyph], level: Baseline) -> tuple[str, int]:
+def _next_piece(rest: list[Glyph], baseline: Baseline) -> tuple[str, int]:
     """The LaTeX of what `rest` begins with, and how many glyphs that is."""
     first = rest[0]
     if first.is_space:
         return " ", 1
     if first.bar:
-        barred = list(takewhile(lambda letter: letter.is_space or letter.bar == first.bar, rest))
-        if not level.script(first) or is_fraction(barred):
-            return _barred(barred, first.bar.centre[1], level), len(barred)
-    if level.script(first):
-        scripts = list(takewhile(lambda letter: letter.is_space or level.is_small(letter), rest))
+        barred = list(takewhile(lambda glyph: glyph.is_space or glyph.bar == first.bar, rest))
+        if not baseline.script(first) or is_fraction(barred):
+            return _barred(barred, first.bar.centre[1], baseline), len(barred)
+    if baseline.script(first):
+        scripts = list(takewhile(lambda glyph: glyph.is_space or baseline.is_small(glyph), rest))
         space = " " if scripts[-1].is_space else ""
-        return _scripts(scripts, level) + space, len(scripts)
-    upright = takewhile(lambda glyph: is_upright(glyph) and not level.script(glyph), rest)
+        return _scripts(scripts, baseline) + space, len(scripts)
+    upright = takewhile(lambda glyph: is_upright(glyph) and not baseline.script(glyph), rest)
     name = "".join(glyph.text for glyph in upright)
     if name in FUNCTIONS:
         return "\\" + name, len(name)
@@ -85,56 +85,56 @@ def _next_piece(rest: list[Glyph], level: Baseline) -> tuple[str, int]:
 
 def is_fraction(barred: list[Glyph]) -> bool:
     """Whether there are glyphs both above and below their bar."""
-    return len({letter.baseline < letter.bar.y0 for letter in barred if letter.bar}) == 2
+    return len({glyph.baseline < glyph.bar.y0 for glyph in barred if glyph.bar}) == 2
 
 
-def _barred(letters: list[Glyph], y: float, level: Baseline) -> str:
-    bare = [letter.without_bar() for letter in letters if not letter.is_space]
+def _barred(glyphs: list[Glyph], y: float, baseline: Baseline) -> str:
+    bare = [glyph.without_bar() for glyph in glyphs if not glyph.is_space]
     above = [glyph for glyph in bare if glyph.baseline < y]
     below = [glyph for glyph in bare if glyph.baseline >= y]
     if above and below:
         return rf"\frac{{{_inner(above)}}}{{{_inner(below)}}}"
-    return rf"\overline{{{_row(below, level)}}}" if below else _row(above, level)
+    return rf"\overline{{{_row(below, baseline)}}}" if below else _row(above, baseline)
 
 
-def _scripts(letters: list[Glyph], level: Baseline) -> str:
+def _scripts(glyphs: list[Glyph], baseline: Baseline) -> str:
     """A script's own scripts, which are smaller still, go with the letter before them."""
-    letters = [letter for letter in letters if not letter.is_space]
-    largest = max(letter.size for letter in letters)
+    glyphs = [glyph for glyph in glyphs if not glyph.is_space]
+    largest = max(glyph.size for glyph in glyphs)
     sides: dict[Style | None, list[Glyph]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}
-    side = level.script(letters[0])
-    for letter in letters:
-        if letter.size > SCRIPT_SIZE * largest:
-            side = level.script(letter) or side
-        sides[side].append(letter)
+    side = baseline.script(glyphs[0])
+    for glyph in glyphs:
+        if glyph.size > SCRIPT_SIZE * largest:
+            side = baseline.script(glyph) or side
+        sides[side].append(glyph)
     return "".join(f"{mark}{{{_inner(own)}}}" for mark, own in zip("_^", sides.values(), strict=True) if own)
 
 
-def _inner(letters: list[Glyph]) -> str:
-    largest = max(letters, key=lambda letter: round(letter.size, 1))
-    return _row(letters, Baseline(largest.size, largest.baseline))
+def _inner(glyphs: list[Glyph]) -> str:
+    largest = max(glyphs, key=lambda glyph: round(glyph.size, 1))
+    return _row(glyphs, Baseline(largest.size, largest.baseline))
 
 
-def _symbol(letter: Glyph) -> str:
-    text = ALIASES.get(letter.text, letter.text)
+def _symbol(glyph: Glyph) -> str:
+    text = ALIASES.get(glyph.text, glyph.text)
     if known := COMMANDS.get(text) or ESCAPES.get(text):
         return known
     base, *marks = list(unicodedata.normalize("NFD", text))
-    latex = _alphabetic(base, letter) if base.isalnum() or is_styled(base) else COMMANDS.get(base, base)
+    latex = _alphabetic(base, glyph) if base.isalnum() or is_styled(base) else COMMANDS.get(base, base)
     for mark in marks:
         latex = f"{ACCENTS[mark]}{{{latex}}}" if mark in ACCENTS else latex + mark
     return latex
 
 
-def _alphabetic(base: str, letter: Glyph) -> str:
-    font = r"\mathbf" if Style.BOLD in letter.styles else None
+def _alphabetic(base: str, glyph: Glyph) -> str:
+    font = r"\mathbf" if Style.BOLD in glyph.styles else None
     if is_styled(base):
         name = unicodedata.name(base, "")
         font = next((command for word, command in _BY_NAME.items() if word in name), font)
         if decomposition := unicodedata.decomposition(base):
             base = chr(int(decomposition.split()[-1], 16))
     elif base.isascii() and base.isalpha():
-        font = _BY_ALPHABET.get(letter.alphabet, font)
+        font = _BY_ALPHABET.get(glyph.alphabet, font)
     if base in COMMANDS:
         return rf"\boldsymbol{{{COMMANDS[base]}}}" if font == r"\mathbf" else COMMANDS[base]
     return f"{font}{{{base}}}" if font else base

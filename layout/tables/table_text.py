@@ -1,0 +1,46 @@
+"""What a table's rows and spans are worked out from."""
+
+from dataclasses import dataclass
+
+from .columns import Columns
+from .phrases import TableLine
+from .rulings import Ruling, Rulings
+
+
+@dataclass(frozen=True)
+class TableText:
+    """A table's lines of text, columns and rulings, before its rows are known."""
+
+    lines: list[TableLine]
+    columns: Columns
+    rulings: Rulings
+    hints: list[float]  # the layout model's lines between rows
+
+    def rulings_between(self, upper: float, lower: float) -> list[Ruling]:
+        return [
+            ruling
+            for ruling in self.rulings.horizontal
+            if upper < ruling.at < lower and self.columns_along(ruling)
+        ]
+
+    def columns_along(self, ruling: Ruling) -> list[int]:
+        """The columns along which a ruling runs."""
+        return [column for column in range(len(self.columns)) if ruling.covers(self.columns.middle(column))]
+
+    def ruled_columns(self, upper: float, lower: float) -> set[int]:
+        return {
+            column for ruling in self.rulings_between(upper, lower) for column in self.columns_along(ruling)
+        }
+
+    def ruled_sides_at(self, y: float) -> set[int]:
+        """The columns that have a ruling on their left at this height."""
+        xs = [ruling.at for ruling in self.rulings.vertical if ruling.covers(y)]
+        return {
+            column
+            for column in range(1, len(self.columns))
+            if any(self.columns.middle(column - 1) < x < self.columns.middle(column) for x in xs)
+        }
+
+    def is_hinted(self, upper: TableLine, lower: TableLine) -> bool:
+        """Whether the layout model puts a row boundary between the two lines."""
+        return any(upper.y < y < lower.y for y in self.hints)

@@ -39,7 +39,7 @@ class Glyph:
     baseline: float  # its y; its x if it is not horizontal
     styles: tuple[Style, ...] = ()
     alphabet: Alphabet = Alphabet.TEXT
-    colour: int | None = 0  # 0xRRGGBB; none if the letter is a window on a gradient or a picture
+    colour: int | None = 0  # 0xRRGGBB; none if the glyph is a window on a gradient or a picture
     opacity: float = 1.0
     font: str = ""
     link: str | None = None

@@ -98,7 +98,7 @@ def _barred(glyphs: list[Glyph], y: float, baseline: Baseline) -> str:
 
 
 def _scripts(glyphs: list[Glyph], baseline: Baseline) -> str:
-    """A script's own scripts, which are smaller still, go with the letter before them."""
+    """A script's own scripts, which are smaller still, go with the glyph before them."""
     glyphs = [glyph for glyph in glyphs if not glyph.is_space]
     largest = max(glyph.size for glyph in glyphs)
     sides: dict[Style | None, list[Glyph]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}

@@ -6,7 +6,6 @@ from ..messages import TileGrid
 
 
 class Family(NamedTuple):
-    protocol: str  # the prompts and the grammar that it was trained on
     name_hint: str  # identifies it in a served model's name, since vLLM does not report the architecture
     end_token: str  # vLLM leaves this in the answer when it keeps special tokens
     self_check_prompt: str  # asks for the text in an image
@@ -16,14 +15,12 @@ class Family(NamedTuple):
 # By the `model_type` in `config.json`.
 FAMILIES = {
     "idefics3": Family(
-        protocol="granite",
         name_hint="docling",
         end_token="<|end_of_text|>",
         self_check_prompt="Convert this page to docling.",
         self_check_grid=TileGrid(1, 1),
     ),
     "qwen2_vl": Family(
-        protocol="mineru",
         name_hint="mineru",
         end_token="<|im_end|>",
         self_check_prompt="\nText Recognition:",

@@ -10,12 +10,12 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from .api.guard import Guard, refusal_response
+from .api.guard import Guard, error_response
+from .api.metrics import JobMetrics
 from .api.routes import parse_routes
 from .errors import ApiError
-from .jobs.metrics import JobMetrics
+from .jobs.errors import disk_error
 from .jobs.queue import JobQueue
-from .jobs.refusals import disk_refusal
 from .mineru.routes import health_fields, mineru_routes
 
 HUNG_UP = 499  # nobody hears it
@@ -53,7 +53,7 @@ async def _error_response(http: fastapi.Request, error: Exception) -> Response:
     """FastAPI calls whatever goes wrong while it reads an upload a malformed body, so the cause is sought."""
     cause = error.__cause__ if isinstance(error, HTTPException) else error
     if isinstance(cause, ApiError | OSError):
-        return refusal_response(cause if isinstance(cause, ApiError) else disk_refusal(cause))
+        return error_response(cause if isinstance(cause, ApiError) else disk_error(cause))
     if isinstance(error, RequestValidationError):  # without the input, which may hold a password
         faults = [{key: fault[key] for key in ("type", "loc", "msg")} for fault in error.errors()]
         return JSONResponse({"detail": faults}, 422)

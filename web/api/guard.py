@@ -16,10 +16,10 @@ KEYED_ROUTES = (*UPLOAD_ROUTES, "/metrics")
 RETRY_SECONDS = 5
 
 
-def refusal_response(refusal: ApiError) -> JSONResponse:
-    headers = {"Retry-After": str(RETRY_SECONDS)} if refusal.status in (429, 503) else {}
-    headers |= {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
-    return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
+def error_response(error: ApiError) -> JSONResponse:
+    headers = {"Retry-After": str(RETRY_SECONDS)} if error.status in (429, 503) else {}
+    headers |= {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
+    return JSONResponse({"detail": str(error)}, error.status, headers)
 
 
 class Guard:
@@ -36,8 +36,8 @@ class Guard:
             if scope["method"] == "POST":
                 self._check_size(int(headers.get("content-length", 0)))
                 self._queue.check_room()
-        except ApiError as refusal:
-            return await refusal_response(refusal)(scope, receive, send)
+        except ApiError as error:
+            return await error_response(error)(scope, receive, send)
         return await self._app(scope, self._counted(receive), send)
 
     def _check_key(self, headers: Headers) -> None:

@@ -19,7 +19,7 @@ from ..jobs.job import Job, Status, plain_name
 from ..jobs.queue import JobQueue, JobView
 from ..listening import is_stopping
 from ..results import MEDIA_TYPES, Format, download
-from ..waiting import until_ended
+from .waiting import until_ended
 
 EVENT_POLL_SECONDS, POLLS_BETWEEN_SIGNS = 0.2, 75  # proxies drop a stream that stays silent
 
@@ -172,8 +172,8 @@ async def _events(queue: JobQueue, job_id: str, app: fastapi.FastAPI) -> AsyncIt
             if view.job.has_ended or is_stopping(app):
                 return
             await asyncio.sleep(EVENT_POLL_SECONDS)
-    except ApiError as refusal:  # it was deleted, or it failed just now
-        yield _event("error", Problem(detail=str(refusal)))
+    except ApiError as error:  # it was deleted, or it failed just now
+        yield _event("error", Problem(detail=str(error)))
 
 
 def _event(name: str, data: BaseModel) -> str:

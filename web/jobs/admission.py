@@ -5,8 +5,8 @@ from pathlib import Path
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
 from ..errors import ApiError
+from .errors import as_api_error
 from .job import Job, JobLimits
-from .refusals import refusal_for
 
 
 def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:
@@ -14,7 +14,7 @@ def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, li
     try:
         job.page_numbers = inspector.page_numbers(upload, job.pages, password)
     except InputError as error:
-        raise refusal_for(error, job.file_name) from None
+        raise as_api_error(error, job.file_name) from None
     except ValueError as error:
         raise ApiError(422, f"pages: {error}") from None
     if (count := len(job.page_numbers)) > limits.max_pages:

@@ -17,8 +17,8 @@ from ...pipeline.options import Mode
 from ...pipeline.parser import WINDOW
 from ..errors import ApiError
 from .admission import admit
+from .errors import DISK_ERRORS, as_api_error, disk_error
 from .job import Job, JobLimits, now
-from .refusals import DISK_ERRORS, disk_refusal, refusal_for
 from .store import JobStore
 
 MAX_RUNNING, MAX_RUNNING_OF_GROUP = WINDOW, WINDOW // 2  # so that one caller's batch leaves room for others
@@ -155,7 +155,7 @@ class JobQueue:
             admit(job, self.store.input_path(job.id), password, self.inspector, self.limits)
             self.store.put(job)
         except DISK_ERRORS as error:
-            raise disk_refusal(error) from None
+            raise disk_error(error) from None
 
     def _recover(self, job: Job) -> None:
         live = self._live[job.id] = _Live(job)
@@ -210,7 +210,7 @@ class JobQueue:
                     on_page=lambda page: self._page_ended(live, page),
                 )
         except DISK_ERRORS as error:
-            self._fail(live, disk_refusal(error))
+            self._fail(live, disk_error(error))
         else:
             future.add_done_callback(lambda _: self._ended(live, future))
 
@@ -232,15 +232,15 @@ class JobQueue:
                 self.store.save_document(live.job.id, document)
             self._record(live, {"status": "done", "document_status": document.status})
         except Exception as error:
-            self._fail(live, refusal_for(error, live.job.file_name))
+            self._fail(live, as_api_error(error, live.job.file_name))
         self._dispatch()
 
-    def _fail(self, live: _Live, refusal: ApiError) -> None:
+    def _fail(self, live: _Live, error: ApiError) -> None:
         with live.files:
             if live.is_removed:
                 return
             self.store.remove_files(live.job.id)
-        self._record(live, {"status": "failed", "error": str(refusal), "error_status": refusal.status})
+        self._record(live, {"status": "failed", "error": str(error), "error_status": error.status})
 
     def _record(self, live: _Live, outcome: dict[str, object]) -> None:
         """If even that cannot be written, the outcome is still told from memory."""

@@ -7,7 +7,7 @@ from ..errors import ApiError
 from .options import Options, Wanted
 
 
-class Ticket(BaseModel):
+class FileRequest(BaseModel):
     """What a task's job must remember."""
 
     stem: str
@@ -36,7 +36,7 @@ class ParseForm(BaseModel):
     start_page_id: int = 0
     end_page_id: int = 99999
 
-    def ticket(self, stem: str) -> Ticket:
+    def file_request(self, stem: str) -> FileRequest:
         is_raw = self.client_side_output_generation
         wanted = Wanted(
             markdown=self.return_md and not is_raw,
@@ -47,7 +47,7 @@ class ParseForm(BaseModel):
             original=self.return_original_file and self.response_format_zip,
             layout=False,
         )
-        return Ticket(stem=stem, options=self._options(), wanted=wanted, as_zip=self.response_format_zip)
+        return FileRequest(stem=stem, options=self._options(), wanted=wanted, as_zip=self.response_format_zip)
 
     def _options(self) -> Options:
         given = {"backend": self.backend, "method": self.parse_method, "effort": self.effort}

@@ -10,10 +10,10 @@ from fastapi.responses import Response
 from ...pipeline.output import stem_of
 from ...pipeline.parser import WINDOW
 from ...pipeline.render.mineru.content import Json
+from ..api.waiting import until_ended
 from ..errors import ApiError
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import MAX_RUNNING, SWEEP_SECONDS, JobQueue
-from ..waiting import until_ended
 from .form import ParseForm
 from .options import distinct_stems
 from .task import Task
@@ -77,21 +77,21 @@ def _submit(queue: JobQueue, form: ParseForm) -> list[Job]:
         for file, name, stem in zip(
             form.files, names, distinct_stems(list(map(stem_of, names))), strict=True
         ):
-            ticket = form.ticket(stem)
-            mode = "text" if queue.mode == "text" else ticket.options.mode
+            request = form.file_request(stem)
+            mode = "text" if queue.mode == "text" else request.options.mode
             job = Job(
                 file_name=name,
                 mode=mode,
-                pages=ticket.options.pages,
+                pages=request.options.pages,
                 group=group,
                 expires_with_group=True,
-                notes=ticket.model_dump_json(),
+                notes=request.model_dump_json(),
             )
             queue.submit(job, file.file)
             jobs.append(job)
-    except ApiError as refusal:
+    except ApiError as error:
         _remove(queue, jobs)
-        raise ApiError(400 if refusal.status == 422 else refusal.status, str(refusal)) from None
+        raise ApiError(400 if error.status == 422 else error.status, str(error)) from None
     return jobs
 
 

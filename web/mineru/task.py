@@ -14,7 +14,7 @@ from ..jobs.job import Job
 from ..jobs.queue import JobQueue
 from ..results import attachment, zipped
 from .files import mineru_files
-from .form import Ticket
+from .form import FileRequest
 
 RESULT_KEYS = {
     "md_content": ".md",
@@ -31,7 +31,7 @@ class Task:
             raise ApiError(404, "Task not found")
         self.ahead = min(view.ahead for view in views)
         self._queue, self._jobs = queue, [view.job for view in views]
-        self._tickets = [Ticket.model_validate_json(job.notes) for job in self._jobs]
+        self._requests = [FileRequest.model_validate_json(job.notes) for job in self._jobs]
         self.fields = self._fields(task_id, str(http.url_for("task_status", task_id=task_id)))
 
     def _fields(self, task_id: str, status_url: str) -> Json:
@@ -40,8 +40,8 @@ class Task:
         return {
             "task_id": task_id,
             "status": _status_of(self._jobs),
-            "backend": self._tickets[0].options.backend,
-            "file_names": [ticket.stem for ticket in self._tickets],
+            "backend": self._requests[0].options.backend,
+            "file_names": [request.stem for request in self._requests],
             "created_at": _iso(self._jobs[0].created),
             "started_at": _iso(min(starts, default=None)),
             "completed_at": _iso(max(ends) if len(ends) == len(self._jobs) else None),
@@ -55,23 +55,23 @@ class Task:
             return JSONResponse(self.fields | {"message": "Task execution failed"}, 409)
         if self.fields["status"] != "completed":
             return JSONResponse(self.fields | {"message": "Task result is not ready yet"}, 202)
-        folders = [self._files(job, ticket) for job, ticket in zip(self._jobs, self._tickets, strict=True)]
-        pairs = list(zip(self._tickets, folders, strict=True))
-        if self._tickets[0].as_zip:
+        folders = [self._files(job, request) for job, request in zip(self._jobs, self._requests, strict=True)]
+        pairs = list(zip(self._requests, folders, strict=True))
+        if self._requests[0].as_zip:
             files = {
                 f"{t.stem}/{t.options.folder}/{name}": data for t, own in pairs for name, data in own.items()
             }
             headers = attachment(f"{self.fields['task_id']}.zip") | self._headers()
             return Response(zipped(files), media_type="application/zip", headers=headers)
-        results = {ticket.stem: _as_json(ticket, own) for ticket, own in pairs}
+        results = {request.stem: _as_json(request, own) for request, own in pairs}
         body = {"backend": self.fields["backend"], "version": version("pagelift"), "results": results}
         return JSONResponse((self.fields if with_fields else {}) | body, headers=self._headers())
 
-    def _files(self, job: Job, ticket: Ticket) -> dict[str, bytes]:
+    def _files(self, job: Job, request: FileRequest) -> dict[str, bytes]:
         document, source = self._queue.document(job.id), self._queue.store.input_path(job.id)
         try:
             return mineru_files(
-                document, source, ticket.stem, ticket.options, ticket.wanted, self._queue.inspector
+                document, source, request.stem, request.options, request.wanted, self._queue.inspector
             )
         except InputError as error:
             raise ApiError(409, f"{job.file_name}: {error.cause}") from None
@@ -99,11 +99,11 @@ def _iso(moment: datetime | None) -> str | None:
     return moment.isoformat() if moment else None
 
 
-def _as_json(ticket: Ticket, files: dict[str, bytes]) -> Json:
+def _as_json(request: FileRequest, files: dict[str, bytes]) -> Json:
     """The JSON files go as strings."""
-    names = {key: ticket.stem + suffix for key, suffix in RESULT_KEYS.items()}
+    names = {key: request.stem + suffix for key, suffix in RESULT_KEYS.items()}
     result: Json = {key: files[name].decode() for key, name in names.items() if name in files}
-    if ticket.wanted.images:
+    if request.wanted.images:
         pictures = ((name, data) for name, data in files.items() if name.startswith("images/"))
         result["images"] = {
             name.removeprefix("images/"): "data:image/jpeg;base64," + base64.b64encode(data).decode()

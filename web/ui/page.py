@@ -12,8 +12,8 @@ import gradio as gr
 from ...pipeline.options import Mode
 from ..errors import ApiError
 from ..jobs.queue import JobQueue
-from .desk import Desk
 from .routes import viewer_routes
+from .user_jobs import UserJobs
 from .visitors import Visitors, visitor_of
 
 STATIC = Path(__file__).with_name("static")
@@ -51,16 +51,16 @@ THEME = gr.themes.Base(
 
 def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key: str | None = None) -> None:
     """At the root, behind whatever routes `app` has already. With a key, that is the password to sign in."""
-    desk = Desk(queue)
+    user_jobs = UserJobs(queue)
     app.add_middleware(Visitors)
-    app.include_router(viewer_routes(desk))
+    app.include_router(viewer_routes(user_jobs))
 
     def is_key(_: str, password: str) -> bool:
         return secrets.compare_digest(password.encode(), (api_key or "").encode())
 
     gr.mount_gradio_app(
         app,
-        _page(desk, engine),
+        _page(user_jobs, engine),
         "/",
         show_error=False,
         auth=is_key if api_key else None,
@@ -86,12 +86,12 @@ class _Form(NamedTuple):
     faults: gr.HTML
 
 
-def _page(desk: Desk, engine: str | None) -> gr.Blocks:
+def _page(user_jobs: UserJobs, engine: str | None) -> gr.Blocks:
     forget = FORGET_UPLOADS_EVERY, FORGET_UPLOADS_AFTER
     page = gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget)
     with page, gr.Row(elem_id="frame"):
         with gr.Column(scale=0, min_width=270, elem_id="form"):
-            _connect(_form(desk.queue.mode, engine), desk)
+            _connect(_form(user_jobs.queue.mode, engine), user_jobs)
         with gr.Column(scale=1, min_width=600):
             script = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
             template = (STATIC / "viewer.html").read_text("utf-8")
@@ -126,19 +126,21 @@ def _refuse_addresses(files: gr.File) -> None:
     files.async_move_resource_to_block_cache = take_upload  # type: ignore[method-assign,assignment]
 
 
-def _connect(form: _Form, desk: Desk) -> None:
+def _connect(form: _Form, user_jobs: UserJobs) -> None:
     def convert(
         files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request
     ) -> tuple[list[str] | None, str]:
         """A file that was refused stays in the form, for another try."""
         paths = [Path(file) for file in files or ()]
-        faults = dict(_submit(desk, http, paths, mode, pages or "", password or ""))
+        faults = dict(_submit(user_jobs, http, paths, mode, pages or "", password or ""))
         return list(map(str, faults)) or None, _sentences(
             list(faults.values()) if paths else ["Choose a file first"]
         )
 
     def example(mode: Mode, http: gr.Request) -> str:
-        return _sentences([fault for _, fault in _submit(desk, http, [STATIC / "sample.pdf"], mode, "", "")])
+        return _sentences(
+            [fault for _, fault in _submit(user_jobs, http, [STATIC / "sample.pdf"], mode, "", "")]
+        )
 
     triggers, fields = [form.convert.click, form.pages.submit, form.password.submit], list(form[:4])
     for event in (
@@ -156,14 +158,14 @@ def _connect(form: _Form, desk: Desk) -> None:
 
 
 def _submit(
-    desk: Desk, http: gr.Request, files: list[Path], mode: Mode, pages: str, password: str
+    user_jobs: UserJobs, http: gr.Request, files: list[Path], mode: Mode, pages: str, password: str
 ) -> Iterator[tuple[Path, str]]:
     """Gives the files that were refused, and why."""
     for file in files:
         try:
-            desk.submit(visitor_of(dict(http.cookies)), file, mode, pages, password)
-        except ApiError as refusal:
-            yield file, str(refusal)
+            user_jobs.submit(visitor_of(dict(http.cookies)), file, mode, pages, password)
+        except ApiError as error:
+            yield file, str(error)
         except OSError:
             yield file, f"{file.name}: the upload has expired; remove it from the form, and drop it again"
 

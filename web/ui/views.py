@@ -78,14 +78,14 @@ class PageView(BaseModel):
         return cls(page=page, blocks=views, markdown=render_markdown(blocks), json_text=text)
 
 
-class Concern(BaseModel):
+class ReviewItem(BaseModel):
     page: int
     text: str
     box: Box | None
     is_unread: bool
 
 
-def concerns(document: Document) -> list[Concern]:
+def review_items(document: Document) -> list[ReviewItem]:
     """The pages' warnings. The viewer shows a warning's place, so its coordinates are left out."""
     found = []
     for page in document.pages:
@@ -94,6 +94,8 @@ def concerns(document: Document) -> list[Concern]:
             text = _BOX.sub("", warning).replace("--mode ", "the mode ")
             is_unread = page.status == "unread"
             found.append(
-                Concern(page=page.number, text=f"{text[0].upper()}{text[1:]}.", box=box, is_unread=is_unread)
+                ReviewItem(
+                    page=page.number, text=f"{text[0].upper()}{text[1:]}.", box=box, is_unread=is_unread
+                )
             )
     return found

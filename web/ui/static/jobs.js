@@ -10,7 +10,7 @@ let timer;
 const chosenJob = () => jobs.find((job) => job.id === chosenId);
 const hasEnded = (job) => job.status === "done" || job.status === "failed";
 
-async function ask(path, options) {
+async function request(path, options) {
   const reply = await fetch(`ui/jobs${path}`, options).catch(() => {
     throw new Error(say("offline"));
   });
@@ -24,14 +24,14 @@ function notify(text) {
 }
 
 // An event handler whose failure is shown as a sentence.
-const guarded = (action) => (event) => action(event).catch((error) => notify(error.message));
+const showingErrors = (action) => (event) => action(event).catch((error) => notify(error.message));
 
 async function refresh() {
   clearTimeout(timer);
   try {
     const known = new Set(jobs.map((job) => job.id));
     const wasLoaded = timer !== undefined;
-    jobs = await (await ask("")).json();
+    jobs = await (await request("")).json();
     const newest = wasLoaded && jobs.findLast((job) => !known.has(job.id));
     await choose((newest || chosenJob() || jobs[0])?.id);
   } catch (error) {
@@ -62,12 +62,12 @@ function jobCard(id) {
   const remove = async () => {
     jobs = jobs.filter((job) => job.id !== id);
     chosenId = chosenId === id ? undefined : chosenId;
-    await ask(`/${id}`, { method: "DELETE" });
+    await request(`/${id}`, { method: "DELETE" });
     await refresh();
   };
-  const opener = make("button", { className: "open", onclick: guarded(() => choose(id)) });
+  const opener = make("button", { className: "open", onclick: showingErrors(() => choose(id)) });
   opener.append(make("b"), make("small"), make("progress"));
-  const card = make("li", {}, opener, make("button", { className: "remove", onclick: guarded(remove) }));
+  const card = make("li", {}, opener, make("button", { className: "remove", onclick: showingErrors(remove) }));
   card.dataset.id = id;
   return card;
 }

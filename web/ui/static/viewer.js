@@ -1,15 +1,15 @@
 // One page of the chosen job beside its result. Only that page is in the document, however long the job.
 
-// `key` says what the panes hold, and `reviewed` of how many pages the concerns are known.
+// `key` says what the panes hold, and `reviewed` of how many pages the review items are known.
 let shown = {};
 let tab = "result";
 
 const panel = (name) => find(`[data-panel=${name}]`);
 
 // If the fetch fails, `forget` makes the next poll try it again.
-async function askOr(forget, path) {
+async function fetchJson(forget, path) {
   try {
-    return await (await ask(path)).json();
+    return await (await request(path)).json();
   } catch (error) {
     forget();
     throw error;
@@ -19,11 +19,11 @@ async function askOr(forget, path) {
 async function followJob() {
   const job = chosenJob();
   find("#welcome").hidden = jobs.length > 0;
-  find("#desk").hidden = !job || job.status === "failed";
-  if (find("#desk").hidden) return;
-  if (shown.id !== job.id) shown = { id: job.id, number: job.pages[0], concerns: [], reviewed: 0 };
+  find("#workspace").hidden = !job || job.status === "failed";
+  if (find("#workspace").hidden) return;
+  if (shown.id !== job.id) shown = { id: job.id, number: job.pages[0], reviewItems: [], reviewed: 0 };
   find("#copy").disabled = find("#zip").disabled = job.status !== "done";
-  await Promise.all([showPage(shown.number), loadConcerns(job)]);
+  await Promise.all([showPage(shown.number), loadReviewItems(job)]);
 }
 
 async function showPage(number) {
@@ -34,7 +34,7 @@ async function showPage(number) {
   Object.assign(shown, { number, key, view: undefined });
   drawPager(job, number, isReady);
   const forget = () => (shown.key = undefined);
-  const view = isReady ? await askOr(forget, `/${job.id}/pages/${number}`) : undefined;
+  const view = isReady ? await fetchJson(forget, `/${job.id}/pages/${number}`) : undefined;
   if (shown.key !== key) return; // the visitor has moved on
   shown.view = view;
   drawPage(`ui/jobs/${job.id}/pages/${number}/picture`, view);
@@ -57,7 +57,7 @@ function drawPage(picture, view) {
   const state = view ? { read: null, blank: "blank", unread: "unread" }[view.page.status] : "reading";
   const note = state ? [make("p", { className: "state" }, say(state))] : [];
   find("#regions").replaceChildren(...blocks.flatMap((block, n) => block.boxes.map((box) => region(block, n, box))));
-  panel("result").replaceChildren(...note, ...blocks.map(passage));
+  panel("result").replaceChildren(...note, ...blocks.map(blockSection));
   panel("markdown").textContent = view?.markdown ?? "";
   panel("json").textContent = view?.json_text ?? "";
 }
@@ -70,7 +70,7 @@ function placed(node, [x0, y0, x1, y1]) {
   return node;
 }
 
-function tied(node, block, index) {
+function linkToBlock(node, block, index) {
   Object.assign(node.dataset, { block: index, kind: block.kind });
   node.classList.toggle("doubtful", block.is_doubtful);
   node.classList.toggle("furniture", !block.order);
@@ -81,17 +81,17 @@ function region(block, index, box) {
   const button = make("button", { className: "region", title: say(block.kind), tabIndex: -1 });
   if (block.order) button.append(make("span", {}, block.order));
   button.onclick = () => select(index, { tab: "result" });
-  return placed(tied(button, block, index), box);
+  return placed(linkToBlock(button, block, index), box);
 }
 
-function passage(block, index) {
-  const sureness = block.source === "model" || block.is_doubtful ? ` ${Math.floor(100 * block.confidence)}%` : "";
-  const source = make("span", { className: block.source }, say(block.source) + sureness);
+function blockSection(block, index) {
+  const confidence = block.source === "model" || block.is_doubtful ? ` ${Math.floor(100 * block.confidence)}%` : "";
+  const source = make("span", { className: block.source }, say(block.source) + confidence);
   const tag = make("header", {}, make("b", {}, block.order ?? ""), make("span", {}, say(block.kind)), source);
   // The server built this HTML from typed spans, and escaped the document's own text.
   const section = make("section", { tabIndex: 0 }, tag, make("div", { innerHTML: block.html }));
   section.onfocus = section.onclick = () => select(index);
-  return tied(section, block, index);
+  return linkToBlock(section, block, index);
 }
 
 function select(index, { tab: wanted } = {}) {
@@ -101,25 +101,25 @@ function select(index, { tab: wanted } = {}) {
   for (const node of all(".chosen").toReversed()) node.scrollIntoView({ block: "nearest" });
 }
 
-async function loadConcerns(job) {
-  const mine = shown;
+async function loadReviewItems(job) {
+  const state = shown;
   const wanted = hasEnded(job) ? Infinity : job.finished.length;
-  if (mine.reviewed < wanted) {
-    const skip = mine.reviewed;
-    mine.reviewed = wanted;
-    const fresh = await askOr(() => (mine.reviewed = skip), `/${job.id}/concerns?skip=${skip}`);
-    const pages = new Set(fresh.map((concern) => concern.page));
-    const kept = hasEnded(job) ? [] : mine.concerns.filter((concern) => !pages.has(concern.page));
-    mine.concerns = [...kept, ...fresh].sort((a, b) => a.page - b.page);
+  if (state.reviewed < wanted) {
+    const skip = state.reviewed;
+    state.reviewed = wanted;
+    const fresh = await fetchJson(() => (state.reviewed = skip), `/${job.id}/review_items?skip=${skip}`);
+    const pages = new Set(fresh.map((item) => item.page));
+    const kept = hasEnded(job) ? [] : state.reviewItems.filter((item) => !pages.has(item.page));
+    state.reviewItems = [...kept, ...fresh].sort((a, b) => a.page - b.page);
   }
-  const key = [mine.id, mine.concerns.length, document.documentElement.lang].join();
-  if (mine === shown && panel("review").dataset.key !== key) drawConcerns(key);
+  const key = [state.id, state.reviewItems.length, document.documentElement.lang].join();
+  if (state === shown && panel("review").dataset.key !== key) drawReviewItems(key);
 }
 
-function drawConcerns(key) {
-  const entries = shown.concerns.map((concern) => {
-    const where = make("b", {}, `${say("page")} ${concern.page} · ${say(concern.is_unread ? "unread" : "check")}`);
-    return make("li", {}, make("button", { onclick: guarded(() => jumpTo(concern)) }, where, concern.text));
+function drawReviewItems(key) {
+  const entries = shown.reviewItems.map((item) => {
+    const where = make("b", {}, `${say("page")} ${item.page} · ${say(item.is_unread ? "unread" : "check")}`);
+    return make("li", {}, make("button", { onclick: showingErrors(() => jumpTo(item)) }, where, item.text));
   });
   panel("review").dataset.key = key;
   panel("review").replaceChildren(...(entries.length ? entries : [make("li", { className: "state" }, say("clean"))]));
@@ -143,7 +143,7 @@ function showTab(name) {
   for (const node of all("[data-panel]")) node.hidden = node.dataset.panel !== name;
 }
 
-async function turn(by) {
+async function turnPage(by) {
   const { pages } = chosenJob();
   await showPage(pages[pages.indexOf(shown.number) + by] ?? shown.number);
 }
@@ -155,7 +155,7 @@ async function goTo(number) {
 }
 
 async function copyAll() {
-  const text = await (await ask(`/${chosenId}/result?format=${tab === "json" ? "json" : "markdown"}`)).text();
+  const text = await (await request(`/${chosenId}/result?format=${tab === "json" ? "json" : "markdown"}`)).text();
   if (navigator.clipboard) {
     await navigator.clipboard.writeText(text);
   } else {
@@ -170,15 +170,15 @@ async function copyAll() {
 }
 
 for (const button of all("[data-tab]")) button.onclick = () => showTab(button.dataset.tab);
-find("#previous").onclick = guarded(() => turn(-1));
-find("#next").onclick = guarded(() => turn(1));
-find("#number").onchange = guarded((event) => goTo(Number(event.target.value)));
-find("#copy").onclick = guarded(copyAll);
+find("#previous").onclick = showingErrors(() => turnPage(-1));
+find("#next").onclick = showingErrors(() => turnPage(1));
+find("#number").onchange = showingErrors((event) => goTo(Number(event.target.value)));
+find("#copy").onclick = showingErrors(copyAll);
 find("#zip").onclick = () => make("a", { href: `ui/jobs/${chosenId}/result?format=zip`, download: "" }).click();
-document.addEventListener("keydown", guarded(async (event) => {
+document.addEventListener("keydown", showingErrors(async (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const isFree = !event.target.matches("input, textarea") && !event.altKey && !event.metaKey;
-  if (by && isFree && !find("#desk").hidden) await turn(by);
+  if (by && isFree && !find("#workspace").hidden) await turnPage(by);
 }));
 window.addEventListener("pagelift-submitted", refresh);
 new MutationObserver(() => {

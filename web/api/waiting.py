@@ -5,9 +5,9 @@ import asyncio
 import fastapi
 from starlette.requests import ClientDisconnect
 
-from .errors import ApiError
-from .jobs.queue import JobQueue
-from .listening import is_stopping
+from ..errors import ApiError
+from ..jobs.queue import JobQueue
+from ..listening import is_stopping
 
 POLL_SECONDS = 0.05
 

@@ -2,9 +2,9 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
+from ..jobs.job import Job
+from ..jobs.queue import JobQueue
 from ..openai.metrics import LATENCY_BUCKETS
-from .job import Job
-from .queue import JobQueue
 
 
 class JobMetrics:

@@ -10,13 +10,13 @@ from ...pipeline.options import Mode
 from ..errors import ApiError
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
-from .views import Concern, JobCard, PageView, concerns
+from .views import JobCard, PageView, ReviewItem, review_items
 
 REMEMBERED_DOCUMENTS = 4
 PICTURE_PIXELS, JPEG_QUALITY = 1700, 85
 
 
-class Desk:
+class UserJobs:
     """Each method raises `ApiError`."""
 
     def __init__(self, queue: JobQueue) -> None:
@@ -57,13 +57,15 @@ class Desk:
             self._whole(job_id) if view.job.has_ended else self.queue.document(job_id, number), number
         )
 
-    def concerns(self, visitor: str, job_id: str, skip: int) -> list[Concern]:
+    def review_items(self, visitor: str, job_id: str, skip: int) -> list[ReviewItem]:
         """While the job runs, of the pages that ended after the first `skip`."""
         view = self.view(visitor, job_id)
         if view.job.has_ended:
-            return concerns(self._whole(job_id))
+            return review_items(self._whole(job_id))
         return [
-            found for n in view.finished_pages[skip:] for found in concerns(self.queue.document(job_id, n))
+            found
+            for n in view.finished_pages[skip:]
+            for found in review_items(self.queue.document(job_id, n))
         ]
 
     def picture(self, visitor: str, job_id: str, number: int) -> bytes:

@@ -10,17 +10,17 @@ from ..errors import ApiError
 DISK_ERRORS = OSError, sqlite3.Error
 
 
-def disk_refusal(error: BaseException) -> ApiError:
+def disk_error(error: BaseException) -> ApiError:
     cause = getattr(error, "strerror", None) or error
     return ApiError(507, f"the server cannot write to its disk ({cause}); try again once it has room")
 
 
-def refusal_for(error: Exception, file_name: str) -> ApiError:
+def as_api_error(error: Exception, file_name: str) -> ApiError:
     """It names no path on the server."""
     if isinstance(error, InputError):
         return ApiError(422, f"{file_name}: {error.cause}")
     if isinstance(error, DISK_ERRORS):
-        return disk_refusal(error)
+        return disk_error(error)
     logger.error("the job for {} failed: {!r}", file_name, error)
     if isinstance(error, EngineError):
         return ApiError(503, "the model has stopped; the server's log says why")

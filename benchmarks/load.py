@@ -23,7 +23,8 @@ import psutil
 
 PAGELIFT = [sys.executable, "-m", "pagelift.app"]
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
-BAD_SHARE = CANCELLED_SHARE = 0.1
+BAD_SHARE = 0.1
+CANCELLED_SHARE = 0.1
 MAX_GROWTH = 1.15  # from the run's second quarter to its last
 POLL_SECONDS = 0.25
 
@@ -46,9 +47,13 @@ def cases(pdfs: list[Path], mode: str, folder: Path) -> list[Case]:
 
 
 def run_job(client: httpx.Client, case: Case, roll: float) -> str:
-    """How it went. Anything in capitals is a fault."""
-    is_bad, is_cancelled = roll < BAD_SHARE, roll > 1 - CANCELLED_SHARE
-    content = case.content[: int(roll * 5 * len(case.content))] if is_bad else case.content
+    """Run a job, which the random `roll` makes good, bad or cancelled. An outcome in capitals is a fault."""
+    is_bad = roll < BAD_SHARE
+    is_cancelled = roll > 1 - CANCELLED_SHARE
+    content = case.content
+    if is_bad:
+        kept_share = roll / BAD_SHARE / 2  # cut off somewhere in the first half
+        content = content[: int(kept_share * len(content))]
     reply = client.post("/jobs", files={"file": ("a.pdf", content)}, data={"pages": "1"})
     if reply.status_code != 202 or is_bad:
         return "refused" if is_bad and reply.status_code == 422 else f"UPLOAD {reply.status_code}"
@@ -72,13 +77,14 @@ def usage(server: psutil.Process) -> Usage:
 
 def report(outcomes: list[str], samples: list[Usage], seconds: float) -> bool:
     print(f"{len(outcomes)} jobs in {seconds:.0f} s: {dict(Counter(outcomes))}")
-    quarter, is_level = len(samples) // 4, True
+    quarter = len(samples) // 4
+    is_level = True
     for index, name in enumerate(("resident MB", "open files")):
-        early, late = (
-            median(s[index] for s in part) for part in (samples[quarter : 2 * quarter], samples[-quarter:])
-        )
+        early = median(sample[index] for sample in samples[quarter : 2 * quarter])
+        late = median(sample[index] for sample in samples[-quarter:])
         print(f"{name}, all processes: {early:.0f} in the second quarter, {late:.0f} in the last")
-        is_level &= late <= MAX_GROWTH * early
+        if late > MAX_GROWTH * early:
+            is_level = False
     return is_level and not any(outcome.split()[0].isupper() for outcome in outcomes)
 
 
@@ -90,7 +96,8 @@ def main() -> None:
     arguments.add_argument("--jobs", type=int, default=500)
     arguments.add_argument("--clients", type=int, default=16)
     arguments.add_argument("--mode", default="text")
-    options, chance = arguments.parse_args(), random.Random(0)
+    options = arguments.parse_args()
+    chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         known = cases(options.pdfs, options.mode, Path(folder, "cli"))
         work = [(chance.choice(known), chance.random()) for _ in range(options.jobs)]
@@ -98,7 +105,9 @@ def main() -> None:
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
             try:
                 url = next(line for line in server.stderr or () if "listening" in line).split()[-1]
-                outcomes, samples, start = [], [], time.perf_counter()
+                outcomes = []
+                samples = []
+                start = time.perf_counter()
                 with (
                     httpx.Client(base_url=url, timeout=600) as client,
                     ThreadPoolExecutor(options.clients) as threads,

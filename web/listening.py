@@ -1,4 +1,4 @@
-"""Running an app on a port that is claimed early, and opened only once all behind it is ready."""
+"""Running an app on a port that is bound at the start, and listens once the engine is ready."""
 
 import ipaddress
 import signal
@@ -26,7 +26,7 @@ def claim_port(host: str, port: int) -> socket.socket:
 
 
 def serve(app: fastapi.FastAPI, listener: socket.socket, remedy_if_exposed: str | None) -> None:
-    """Until the process is told to end."""
+    """Serve until the process gets SIGINT or SIGTERM."""
     host, port = listener.getsockname()[:2]
     if remedy_if_exposed and not ipaddress.ip_address(host).is_loopback:
         logger.warning("anyone who can reach {} can use this server; {}", host, remedy_if_exposed)

@@ -10,21 +10,49 @@ from urllib.parse import quote
 from fastapi.responses import Response
 
 from ..pipeline import Document
+from ..pipeline.page_ranges import format_ranges
 from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS
 
 ZIP = "zip"
 MEDIA_TYPES = {name: each.media_type for name, each in FORMATS.items()} | {ZIP: "application/zip"}
+# Proxies commonly allow 4 KB for all of a response's headers.
+MAX_REVIEW_HEADER_LENGTH = 1000
+
 if TYPE_CHECKING:
     Format = str
 else:
     Format = Literal[tuple(MEDIA_TYPES)]
 
 
-def download(document: Document, stem: str, form: Format) -> Response:
-    content = zipped(_files(document, stem)) if form == ZIP else document.render(form)
-    suffix = ".zip" if form == ZIP else FORMATS[form].suffix
-    headers = {"X-Pagelift-Status": document.status, "X-Content-Type-Options": "nosniff"}
-    return Response(content, media_type=MEDIA_TYPES[form], headers=headers | attachment(stem + suffix))
+def download(document: Document, stem: str, format_name: Format) -> Response:
+    if format_name == ZIP:
+        content = zipped(_files(document, stem))
+        suffix = ".zip"
+    else:
+        content = document.render(format_name).encode()
+        suffix = FORMATS[format_name].suffix
+    headers = {
+        **result_headers(document.status, document.needs_review),
+        **attachment(stem + suffix),
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(content, media_type=MEDIA_TYPES[format_name], headers=headers)
+
+
+def result_headers(status: str, needs_review: list[int]) -> dict[str, str]:
+    return {"X-Pagelift-Status": status, "X-Pagelift-Needs-Review": _bounded_ranges(needs_review)}
+
+
+def _bounded_ranges(pages: list[int]) -> str:
+    """Ranges that do not fit are merged into one last range, so that no page is left out."""
+    ranges = format_ranges(pages)
+    if len(ranges) <= MAX_REVIEW_HEADER_LENGTH:
+        return ranges
+    ending = f"-{pages[-1]}"
+    fitting = ranges[: MAX_REVIEW_HEADER_LENGTH - len(ending)].split(",")
+    *exact, last = fitting[:-1]  # the cut may have gone through a number
+    first_merged = last.partition("-")[0]
+    return ",".join([*exact, first_merged + ending])
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -42,7 +70,7 @@ def _files(document: Document, stem: str) -> dict[str, bytes]:
 
 
 def attachment(name: str) -> dict[str, str]:
-    """The name in full by RFC 6266, and a plain one for clients that do not know that."""
+    """The header has the full name (RFC 6266), and an ASCII one for older clients."""
     plain = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
     return {
         "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

@@ -44,6 +44,7 @@ def test_parse_answers_in_each_format_and_keeps_nothing(client, parser, tmp_path
     }
     assert (replies["markdown"].text, replies["json"].text) == (wanted.markdown, wanted.to_json())
     assert {reply.headers["x-pagelift-status"] for reply in replies.values()} == {"partial"}
+    assert {reply.headers["x-pagelift-needs-review"] for reply in replies.values()} == {"1,3"}
     archive = zipfile.ZipFile(io.BytesIO(replies["zip"].content))
     assert set(archive.namelist()) == {
         f"sample/{name}" for name in ("sample.md", "sample.json", *wanted.images)
@@ -100,23 +101,71 @@ def test_a_caller_who_hangs_up_stops_the_work(start, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "fields", "cause"),
+    ("content", "fields", "code", "cause"),
     [
-        (b"", {}, "a.pdf: the file is empty"),
-        (b"<html>", {}, "an HTML page"),
-        (SAMPLE.read_bytes()[:60_000], {}, "cut short"),
-        (LOCKED, {}, "needs a password"),
-        (ONE, {"pages": "9"}, "the last page is 1"),
-        (ONE, {"pages": "x"}, "no page or range"),
-        (ONE, {"mode": "vlm"}, "runs no model"),
-        (LONG, {}, "439 pages, and this server takes 100"),
+        (b"", {}, "file_empty", "a.pdf: the file is empty"),
+        (b"<html>", {}, "unsupported_format", "an HTML page"),
+        (SAMPLE.read_bytes()[:60_000], {}, "file_damaged", "cut short"),
+        (LOCKED, {}, "password_required", "needs a password; send it in the field `password`"),
+        (LOCKED, {"password": "no"}, "wrong_password", "the field `password`"),
+        (ONE, {"pages": "9"}, "no_pages_selected", "the last page is 1"),
+        (ONE, {"pages": "x"}, "invalid_field", "no page or range"),
+        (ONE, {"mode": "vlm"}, "mode_unavailable", "runs no model"),
+        (
+            LONG,
+            {},
+            "too_many_pages",
+            "439 pages, and this server takes 100 in one job; select fewer with the field",
+        ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
-def test_a_bad_file_or_field_is_a_422_that_names_the_cause(start, tmp_path, content, fields, cause):
+def test_a_bad_file_or_field_is_a_422_that_names_the_cause(start, tmp_path, content, fields, code, cause):
     reply = post(start(max_pages=100), "/jobs", content, **fields)
-    assert (reply.status_code, files_kept(tmp_path)) == (422, [])
-    assert cause in reply.json()["detail"] and str(tmp_path) not in reply.text
+    assert (reply.status_code, reply.json()["code"], files_kept(tmp_path)) == (422, code, [])
+    assert cause in reply.json()["detail"]
+    assert str(tmp_path) not in reply.text and "--" not in reply.text
+
+
+def test_errors_that_the_framework_raises_have_codes_too(client, monkeypatch):
+    monkeypatch.setattr(client.queue.store, "of_group", lambda _: 1 / 0)
+    replies = [
+        client.get("/nowhere"),
+        client.get("/parse"),
+        client.post("/jobs"),
+        client.post("/jobs", content=b"x", headers={"Content-Type": "multipart/form-data"}),
+        client.get("/jobs/x/events"),
+        client.get("/tasks/x"),
+    ]
+    assert [(reply.status_code, reply.json()["code"]) for reply in replies] == [
+        (404, "route_not_found"),
+        (405, "method_not_allowed"),
+        (422, "invalid_field"),
+        (400, "bad_request"),
+        (404, "job_not_found"),
+        (500, "internal_error"),
+    ]
+    assert all(reply.json()["detail"] for reply in replies)
+
+
+def test_a_job_tells_its_findings_and_the_pages_to_review(client):
+    job = post(client, "/jobs", SAMPLE.read_bytes(), pages="3").headers["location"]
+    events = client.get(f"{job}/events").text
+    page = json.loads(events.partition("event: page\ndata: ")[2].splitlines()[0])
+    assert [(each["code"], each["severity"]) for each in page["findings"]] == [("no_text_layer", "loss")]
+    assert client.get(job).json()["needs_review"] == [3]
+    assert post(client, "/parse").headers["x-pagelift-needs-review"] == ""
+
+
+def test_deleting_a_job_ends_its_stream_with_a_coded_error(start):
+    client = start(parser=Idle())
+    job = post(client, "/jobs").headers["location"]
+    with client.stream("GET", f"{job}/events") as stream:
+        lines = stream.iter_lines()
+        assert next(lines) == "event: status"
+        client.delete(job)
+        *_, event, data, _ = lines
+    assert (event, json.loads(data.removeprefix("data: "))["code"]) == ("event: error", "job_not_found")
 
 
 def test_a_password_is_used_and_never_stored(client, tmp_path):
@@ -131,7 +180,9 @@ def test_a_password_is_used_and_never_stored(client, tmp_path):
 
 def test_an_upload_that_is_too_large_is_refused_whether_or_not_it_states_its_size(start):
     client = start(max_upload_mb=1)
-    assert post(client, "/parse", bytes(2**21)).status_code == 413
+    reply = post(client, "/parse", bytes(2**21))
+    assert (reply.status_code, reply.json()["code"]) == (413, "upload_too_large")
+    assert "limit of 1 MB" in reply.text and "--" not in reply.text
     head = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
     headers = {"Content-Type": "multipart/form-data; boundary=b"}
     assert client.post("/jobs", content=iter([head, *[bytes(2**18)] * 8]), headers=headers).status_code == 413

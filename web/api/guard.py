@@ -1,30 +1,25 @@
-"""What is decided from a request's headers alone, before its upload is read: the key, the size, the queue."""
+"""Middleware that checks the key, the size and the queue before an upload is read."""
 
 import secrets
 
-from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...pipeline.limits import MEGA
-from ..errors import ApiError
+from ..errors import ApiError, ServiceCode
 from ..jobs.queue import JobQueue
+from .error_responses import error_response
 
 UPLOAD_ROUTES = ("/parse", "/jobs", "/file_parse", "/tasks")
 # Others stay open. Dify probes one that does not exist, and gives up on a 401.
 KEYED_ROUTES = (*UPLOAD_ROUTES, "/metrics")
-RETRY_SECONDS = 5
-
-
-def error_response(error: ApiError) -> JSONResponse:
-    headers = {"Retry-After": str(RETRY_SECONDS)} if error.status in (429, 503) else {}
-    headers |= {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
-    return JSONResponse({"detail": str(error)}, error.status, headers)
 
 
 class Guard:
     def __init__(self, app: ASGIApp, queue: JobQueue, api_key: str | None) -> None:
-        self._app, self._queue, self._api_key = app, queue, api_key
+        self._app = app
+        self._queue = queue
+        self._api_key = api_key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         route = scope["path"].removeprefix(scope["root_path"]) if scope["type"] == "http" else ""
@@ -38,22 +33,23 @@ class Guard:
                 self._queue.check_room()
         except ApiError as error:
             return await error_response(error)(scope, receive, send)
-        return await self._app(scope, self._counted(receive), send)
+        return await self._app(scope, self._size_checked(receive), send)
 
     def _check_key(self, headers: Headers) -> None:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         given = token.strip() if scheme.lower() == "bearer" else headers.get("x-api-key", "")
         if self._api_key and not secrets.compare_digest(given.encode("latin-1"), self._api_key.encode()):
-            raise ApiError(401, "this server needs its key; send it as `Authorization: Bearer KEY`")
+            cause = "this server needs its key; send it as `Authorization: Bearer KEY`"
+            raise ApiError(401, ServiceCode.UNAUTHORIZED, cause)
 
     def _check_size(self, size: int) -> None:
-        if size > (limit := self._queue.limits.max_upload_mb) * MEGA:
-            raise ApiError(
-                413, f"the upload is over this server's {limit} MB; split the file, or raise --max-upload-mb"
-            )
+        limit = self._queue.limits.max_upload_mb
+        if size > limit * MEGA:
+            cause = f"the upload is over this server's limit of {limit} MB; split the file"
+            raise ApiError(413, ServiceCode.UPLOAD_TOO_LARGE, cause)
 
-    def _counted(self, receive: Receive) -> Receive:
-        """A chunked upload does not state its size."""
+    def _size_checked(self, receive: Receive) -> Receive:
+        """Count the bytes as they arrive, since a chunked upload does not state its size."""
         size = 0
 
         async def counting() -> Message:

@@ -9,19 +9,18 @@ from ..openai.metrics import LATENCY_BUCKETS
 
 class JobMetrics:
     def __init__(self, queue: JobQueue) -> None:
-        self._registry = registry = CollectorRegistry()
+        registry = CollectorRegistry()
+        self._registry = registry
         ProcessCollector(registry=registry)
         self._jobs = Counter("pagelift_jobs", "Jobs that have ended", ["outcome"], registry=registry)
         self._pages = Counter("pagelift_pages", "Pages of jobs that are done", registry=registry)
         self._seconds = Histogram(
             "pagelift_job_seconds", "From upload to end", buckets=LATENCY_BUCKETS, registry=registry
         )
-        Gauge("pagelift_queued_jobs", "Jobs that wait", registry=registry).set_function(
-            lambda: queue.count("queued")
-        )
-        Gauge("pagelift_running_jobs", "Jobs at work", registry=registry).set_function(
-            lambda: queue.count("running")
-        )
+        queued = Gauge("pagelift_queued_jobs", "Jobs that wait", registry=registry)
+        queued.set_function(lambda: queue.count("queued"))
+        running = Gauge("pagelift_running_jobs", "Jobs at work", registry=registry)
+        running.set_function(lambda: queue.count("running"))
         queue.on_end = self._record
 
     def exposition(self) -> bytes:
@@ -29,5 +28,7 @@ class JobMetrics:
 
     def _record(self, job: Job) -> None:
         self._jobs.labels(job.document_status or "error").inc()
-        self._pages.inc(len(job.page_numbers) if job.status == "done" else 0)
-        self._seconds.observe(((job.finished or job.created) - job.created).total_seconds())
+        if job.status == "done":
+            self._pages.inc(len(job.page_numbers))
+        if job.finished:
+            self._seconds.observe((job.finished - job.created).total_seconds())

@@ -5,7 +5,7 @@ import asyncio
 import fastapi
 from starlette.requests import ClientDisconnect
 
-from ..errors import ApiError
+from ..errors import ApiError, ServiceCode
 from ..jobs.queue import JobQueue
 from ..listening import is_stopping
 
@@ -13,14 +13,17 @@ POLL_SECONDS = 0.05
 
 
 async def until_ended(queue: JobQueue, job_ids: list[str], http: fastapi.Request) -> None:
-    """Raises `ApiError` or `ClientDisconnect`. Once the body is read, a client can only hang up."""
-    hang_up = asyncio.ensure_future(http.receive())
+    """Raises `ApiError` or `ClientDisconnect`."""
+    # Once the body is read, the only message left to receive is the client's disconnect.
+    disconnect = asyncio.ensure_future(http.receive())
     try:
         for job_id in job_ids:
             while not queue.view(job_id).job.has_ended:
                 if is_stopping(http.app):
-                    raise ApiError(503, "the server is stopping; send the file again shortly")
-                if (await asyncio.wait([hang_up], timeout=POLL_SECONDS))[0]:
+                    cause = "the server is stopping; send the file again shortly"
+                    raise ApiError(503, ServiceCode.SERVER_STOPPING, cause)
+                await asyncio.wait([disconnect], timeout=POLL_SECONDS)
+                if disconnect.done():
                     raise ClientDisconnect
     finally:
-        hang_up.cancel()
+        disconnect.cancel()

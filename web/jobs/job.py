@@ -7,13 +7,25 @@ from pathlib import Path
 from typing import Literal
 from uuid import uuid4
 
+import platformdirs
 from pydantic import BaseModel, Field, PositiveInt
 
 from ...pipeline import Limits
+from ...pipeline.document.errors import ErrorCode
 from ...pipeline.options import Mode
 from ...pipeline.output import stem_of
+from ..errors import ApiError, Code, ServiceCode
 
 Status = Literal["queued", "running", "done", "failed"]
+DocumentStatus = Literal["complete", "partial", "failed"]
+
+# Release 0.1.0 stored a failed job's HTTP status, but no code.
+_CODE_BY_STATUS: dict[int, Code] = {
+    410: ServiceCode.JOB_INTERRUPTED,
+    422: ErrorCode.FILE_UNREADABLE,
+    503: ServiceCode.ENGINE_UNAVAILABLE,
+    507: ServiceCode.DISK_FULL,
+}
 
 
 class JobLimits(Limits):
@@ -34,16 +46,18 @@ class Job(BaseModel):
     mode: Mode
     pages: str | None = None
     has_password: bool = False  # the password itself is never stored
-    is_transient: bool = False  # its caller is waiting on the line, so it need not outlive the server
+    is_transient: bool = False  # its caller holds the request open, so a restart drops it
     group: str | None = None  # jobs that one caller submitted together
-    expires_with_group: bool = False  # they make one result, which must not lose a part
-    notes: str = ""  # whatever the front end that submitted it needs to remember
+    expires_with_group: bool = False  # the group makes one result, so it expires as a whole
+    notes: str = ""  # private data of the front end that submitted it
     status: Status = "queued"
     attempts: int = 0
     page_numbers: list[int] = []
-    error: str | None = None
+    error: str | None = None  # the cause; each front end adds its remedy
+    error_code: Code | None = None
     error_status: int | None = None
-    document_status: Literal["complete", "partial", "failed"] | None = None
+    document_status: DocumentStatus | None = None
+    needs_review: list[int] | None = None
     created: datetime = Field(default_factory=now)
     started: datetime | None = None
     finished: datetime | None = None
@@ -53,16 +67,28 @@ class Job(BaseModel):
         return self.status in ("done", "failed")
 
     @property
+    def failure(self) -> ApiError | None:
+        if self.status != "failed":
+            return None
+        status = self.error_status or 500
+        code = self.error_code or _CODE_BY_STATUS.get(status, ServiceCode.INTERNAL_ERROR)
+        return ApiError(status, code, self.error or "")
+
+    @property
     def stem(self) -> str:
         return stem_of(self.file_name)
 
 
 def plain_name(given: str | None) -> str:
-    """A client's name without its folders, or anything that could steer a header, a log or a terminal."""
+    """A client's file name without folders, control characters or line breaks."""
     name = (given or "").replace("\\", "/").rpartition("/")[2]
     name = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs", "Zl", "Zp"))
     return name.strip() or "document"
 
 
 def default_data_dir() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pagelift"
+    # Release 0.1.0 used this folder on macOS too, where the system's own is under ~/Library.
+    released = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pagelift"
+    if os.path.isdir(released):  # noqa: PTH112 (unlike Path.is_dir, it never raises PermissionError)
+        return released
+    return platformdirs.user_data_path("pagelift")

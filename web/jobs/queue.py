@@ -1,4 +1,4 @@
-"""Accepting jobs, running them on one parser, and seeing them through restarts."""
+"""Accepting jobs, running them on one parser, and resuming them after a restart."""
 
 import contextlib
 import threading
@@ -15,13 +15,14 @@ from ...pipeline import Document, InputError, Parser
 from ...pipeline.inspector import Inspector
 from ...pipeline.options import Mode
 from ...pipeline.parser import WINDOW
-from ..errors import ApiError
+from ..errors import ApiError, ServiceCode
 from .admission import admit
 from .errors import DISK_ERRORS, as_api_error, disk_error
 from .job import Job, JobLimits, now
 from .store import JobStore
 
-MAX_RUNNING, MAX_RUNNING_OF_GROUP = WINDOW, WINDOW // 2  # so that one caller's batch leaves room for others
+MAX_RUNNING = WINDOW
+MAX_RUNNING_OF_GROUP = WINDOW // 2  # so that one caller's batch leaves room for others
 MAX_ATTEMPTS = 3
 SWEEP_SECONDS = 60
 
@@ -33,28 +34,33 @@ class JobView(NamedTuple):
 
 
 @dataclass
-class _Live:
-    """A job that has not ended, or whose end could not be written down."""
+class _LiveJob:
+    """A job that has not ended, or whose end could not be stored."""
 
     job: Job
     password: str | None = field(default=None, repr=False)
     future: Future[Document] | None = None
     finished_pages: list[int] = field(default_factory=list)
     is_removed: bool = False
-    files: threading.Lock = field(default_factory=threading.Lock)  # nothing is written once it is removed
+    # Held while the job's files or row are written, so that nothing is written after its removal.
+    write_lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class JobQueue:
-    """Any thread may call it. It owns its store, and not the workers."""
+    """Any thread may call it. Closing it closes the store, but not the parser or the inspector."""
 
     def __init__(
         self, parser: Parser, inspector: Inspector, mode: Mode, store: JobStore, limits: JobLimits
     ) -> None:
-        self.parser, self.mode, self.store, self.limits = parser, mode, store, limits
+        self.parser = parser
+        self.mode = mode
+        self.store = store
+        self.limits = limits
         self.inspector = inspector
         self.on_end: Callable[[Job], None] = lambda job: None
-        self._lock, self._closing = threading.RLock(), threading.Event()
-        self._live: dict[str, _Live] = {}  # oldest first
+        self._lock = threading.RLock()
+        self._closing = threading.Event()
+        self._live: dict[str, _LiveJob] = {}  # oldest first
         for job in store.unfinished():
             self._recover(job)
         self._dispatch()
@@ -62,22 +68,23 @@ class JobQueue:
 
     def check_room(self, jobs: int = 1) -> None:
         if self.count("queued") + jobs > self.limits.max_queue:
-            raise ApiError(
-                429, f"the queue holds {self.limits.max_queue} jobs and is full; try again shortly"
-            )
+            cause = f"the queue holds {self.limits.max_queue} jobs and is full; try again shortly"
+            raise ApiError(429, ServiceCode.QUEUE_FULL, cause)
 
     def submit(self, job: Job, upload: BinaryIO, password: str | None = None) -> None:
         """Once this returns, the job is on disk. Raises `ApiError`."""
         self.check_room()
         if self.mode == "text" and job.mode != "text":
-            raise ApiError(422, "this server runs no model; ask for the mode text")
+            raise ApiError(
+                422, ServiceCode.MODE_UNAVAILABLE, "this server runs no model; ask for the mode text"
+            )
         try:
             self._accept(job, upload, password)
         except BaseException:
             self.store.remove_files(job.id)
             raise
         with self._lock:
-            self._live[job.id] = _Live(job, password)
+            self._live[job.id] = _LiveJob(job, password)
         self._dispatch()
 
     def view(self, job_id: str) -> JobView:
@@ -86,23 +93,31 @@ class JobQueue:
                 waiting = [other.job.id for other in self._with_status("queued")]
                 ahead = waiting.index(job_id) if live.job.status == "queued" else 0
                 return JobView(live.job.model_copy(), ahead, list(live.finished_pages))
-        if not (job := self.store.get(job_id)):
-            raise ApiError(
-                404, f"there is no such job; one is kept for {self.limits.keep_hours:g} hours after it ends"
-            )
-        return JobView(job, 0, job.page_numbers if job.status == "done" else [])
+        job = self.store.get(job_id)
+        if not job:
+            cause = f"there is no such job; one is kept for {self.limits.keep_hours:g} hours after it ends"
+            raise ApiError(404, ServiceCode.JOB_NOT_FOUND, cause)
+        if job.status != "done":
+            return JobView(job, ahead=0, finished_pages=[])
+        if job.needs_review is None:
+            self._backfill_needs_review(job)
+        return JobView(job, ahead=0, finished_pages=job.page_numbers)
 
     def document(self, job_id: str, page: int | None = None) -> Document:
-        """The result, or one page as it first ended. Raises `ApiError`."""
+        """The result, or the provisional result of one page. Raises `ApiError`."""
         job = self.view(job_id).job
-        if job.status == "failed":
-            raise ApiError(job.error_status or 500, job.error or "")
+        if failure := job.failure:
+            raise failure
         if page is None and not job.has_ended:
-            raise ApiError(409, f"the job is {job.status}; ask again when it is done")
+            raise ApiError(
+                409, ServiceCode.JOB_NOT_ENDED, f"the job is {job.status}; ask again when it is done"
+            )
         try:
             return self.store.load_document(job_id, page)
         except InputError:
-            raise ApiError(404, "the job's files are gone; submit it again") from None
+            raise ApiError(
+                404, ServiceCode.JOB_NOT_FOUND, "the job's files are gone; submit it again"
+            ) from None
 
     def count(self, status: str) -> int:
         if status in ("done", "failed"):
@@ -115,7 +130,7 @@ class JobQueue:
         with self._lock:
             live = self._live.pop(job_id, None)
         if live:
-            with live.files:
+            with live.write_lock:
                 live.is_removed = True
             if live.future:
                 live.future.cancel()
@@ -133,12 +148,12 @@ class JobQueue:
                 self.remove(job.id)
 
     def close(self) -> None:
-        """An orderly end is no crash, so it does not count against the jobs that it interrupts."""
+        """Interrupted jobs get their attempt back, since only crashes count toward `MAX_ATTEMPTS`."""
         with self._lock:
             self._closing.set()
             running = self._with_status("running")
         for live in running:
-            with live.files, contextlib.suppress(*DISK_ERRORS):
+            with live.write_lock, contextlib.suppress(*DISK_ERRORS):
                 live.is_removed = True
                 if not live.job.has_ended:
                     self.store.put(live.job.model_copy(update={"attempts": live.job.attempts - 1}))
@@ -146,8 +161,14 @@ class JobQueue:
                 live.future.cancel()
         self.store.close()
 
-    def _with_status(self, status: str) -> list[_Live]:
+    def _with_status(self, status: str) -> list[_LiveJob]:
         return [live for live in self._live.values() if live.job.status == status]
+
+    def _backfill_needs_review(self, job: Job) -> None:
+        """Release 0.1.0 did not store it with the job, so take it from the job's document, once."""
+        with contextlib.suppress(InputError, *DISK_ERRORS):
+            job.needs_review = self.store.load_document(job.id).needs_review
+            self.store.update_details(job)
 
     def _accept(self, job: Job, upload: BinaryIO, password: str | None) -> None:
         try:
@@ -158,93 +179,106 @@ class JobQueue:
             raise disk_error(error) from None
 
     def _recover(self, job: Job) -> None:
-        live = self._live[job.id] = _Live(job)
+        live = _LiveJob(job)
+        self._live[job.id] = live
         job.status = "queued"
         if job.is_transient:
             del self._live[job.id]
             self.store.remove(job.id)
         elif job.has_password:
-            self._fail(
-                live,
-                ApiError(410, "the server restarted, and it does not store passwords; submit the job again"),
-            )
+            cause = "the server restarted, and it does not store passwords; submit the job again"
+            self._fail(live, ApiError(410, ServiceCode.JOB_INTERRUPTED, cause))
         elif job.attempts >= MAX_ATTEMPTS:
-            self._fail(
-                live, ApiError(500, f"the server died {MAX_ATTEMPTS} times while on this job, and gave it up")
-            )
+            cause = f"the server died {MAX_ATTEMPTS} times while on this job, and gave it up"
+            self._fail(live, ApiError(500, ServiceCode.TOO_MANY_CRASHES, cause))
         elif self.mode == "text" and job.mode != "text":
-            self._fail(live, ApiError(410, "the server restarted without its model; submit the job again"))
+            cause = "the server restarted without its model; submit the job again"
+            self._fail(live, ApiError(410, ServiceCode.JOB_INTERRUPTED, cause))
 
     def _dispatch(self) -> None:
         while live := self._claim_next():
             self._start(live)
 
-    def _claim_next(self) -> _Live | None:
-        """Jobs on their last attempt run one at a time, so that one that kills the server takes no other."""
+    def _claim_next(self) -> _LiveJob | None:
+        """Jobs on their last attempt run one at a time, so that a crash fails only the one that caused it."""
         with self._lock:
             running = self._with_status("running")
             if self._closing.is_set() or len(running) >= MAX_RUNNING:
                 return None
-            is_trying_one = any(live.job.attempts >= MAX_ATTEMPTS for live in running)
+            last_attempt_running = any(live.job.attempts >= MAX_ATTEMPTS for live in running)
             groups = Counter(live.job.group for live in running if live.job.group)
             for live in self._with_status("queued"):
                 has_room = groups[live.job.group or ""] < MAX_RUNNING_OF_GROUP
-                if has_room and (live.job.attempts < MAX_ATTEMPTS - 1 or not is_trying_one):
-                    live.job.status, live.job.started = "running", now()
+                is_last_attempt = live.job.attempts + 1 >= MAX_ATTEMPTS
+                if has_room and not (is_last_attempt and last_attempt_running):
+                    live.job.status = "running"
+                    live.job.started = now()
                     live.job.attempts += 1
                     return live
         return None
 
-    def _start(self, live: _Live) -> None:
+    def _start(self, live: _LiveJob) -> None:
         job = live.job
         try:
-            with live.files:
+            with live.write_lock:
                 if live.is_removed:
                     return
                 self.store.put(job)
-                live.future = future = self.parser.submit(
+                future = self.parser.submit(
                     self.store.input_path(job.id),
                     pages=job.pages,
                     password=live.password,
                     mode=job.mode,
                     on_page=lambda page: self._page_ended(live, page),
                 )
+                live.future = future
         except DISK_ERRORS as error:
             self._fail(live, disk_error(error))
         else:
             future.add_done_callback(lambda _: self._ended(live, future))
 
-    def _page_ended(self, live: _Live, page: Document) -> None:
-        with live.files:
+    def _page_ended(self, live: _LiveJob, page: Document) -> None:
+        with live.write_lock:
             if not live.is_removed:
                 self.store.save_document(live.job.id, page, page.pages[0].number)
                 live.finished_pages.append(page.pages[0].number)
 
-    def _ended(self, live: _Live, future: Future[Document]) -> None:
+    def _ended(self, live: _LiveJob, future: Future[Document]) -> None:
         if future.cancelled():
             return
         try:
             document = future.result()
             document.file_name = live.job.file_name
-            with live.files:
+            with live.write_lock:
                 if live.is_removed:
                     return
                 self.store.save_document(live.job.id, document)
-            self._record(live, {"status": "done", "document_status": document.status})
+            self._record(
+                live,
+                {"status": "done", "document_status": document.status, "needs_review": document.needs_review},
+            )
         except Exception as error:
             self._fail(live, as_api_error(error, live.job.file_name))
         self._dispatch()
 
-    def _fail(self, live: _Live, error: ApiError) -> None:
-        with live.files:
+    def _fail(self, live: _LiveJob, error: ApiError) -> None:
+        with live.write_lock:
             if live.is_removed:
                 return
             self.store.remove_files(live.job.id)
-        self._record(live, {"status": "failed", "error": str(error), "error_status": error.status})
+        self._record(
+            live,
+            {
+                "status": "failed",
+                "error": error.cause,
+                "error_code": error.code,
+                "error_status": error.status,
+            },
+        )
 
-    def _record(self, live: _Live, outcome: dict[str, object]) -> None:
-        """If even that cannot be written, the outcome is still told from memory."""
-        with live.files:
+    def _record(self, live: _LiveJob, outcome: dict[str, object]) -> None:
+        """Store how the job ended. If that fails, the job stays in memory, where callers still find it."""
+        with live.write_lock:
             if live.is_removed:
                 return
             job = live.job.model_copy(update=outcome | {"finished": now()})
@@ -255,7 +289,8 @@ class JobQueue:
             else:
                 with self._lock:
                     self._live.pop(job.id, None)
-            live.job, live.password = job, None
+            live.job = job
+            live.password = None
         self.on_end(job)
 
     def _sweep(self) -> None:

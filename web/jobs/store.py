@@ -6,7 +6,7 @@ jobs/<id>/pages/<number>/        each page as it ended, provisionally
 jobs/<id>/result/                the document, as `pagelift parse` saves it
 """
 
-import fcntl
+import contextlib
 import os
 import re
 import shutil
@@ -15,6 +15,8 @@ import threading
 from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import filelock
 
 from ...pipeline import Document
 from .job import Job
@@ -41,15 +43,18 @@ class JobStore:
     """One server at a time may hold a folder. Any thread may call it."""
 
     def __init__(self, folder: Path) -> None:
-        self._jobs, self._lock = folder.absolute() / "jobs", threading.Lock()
+        self._jobs = folder.absolute() / "jobs"
+        self._lock = threading.Lock()
+        # This is flock on the file that release 0.1.0 locks, so the two exclude each other.
+        self._folder_lock = filelock.FileLock(folder / "lock", timeout=0, thread_local=False)
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._jobs.mkdir(mode=0o700, exist_ok=True)
-            self._claim = (folder / "lock").open("w")
-            fcntl.flock(self._claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            self._db = _opened(folder / "jobs.sqlite3")
-        except BlockingIOError:
-            self._claim.close()
+            with contextlib.ExitStack() as on_failure:
+                on_failure.enter_context(self._folder_lock)
+                self._db = _open_database(folder / "jobs.sqlite3")
+                on_failure.pop_all()
+        except filelock.Timeout:
             raise StoreError(
                 f"another Pagelift server is using {folder}; give this one another --data-dir"
             ) from None
@@ -61,13 +66,21 @@ class JobStore:
                 shutil.rmtree(path, ignore_errors=True)  # an upload or a removal that was cut short
 
     def put(self, job: Job) -> None:
-        row = job.id, job.group, job.status, job.finished and job.finished.timestamp(), job.model_dump_json()
+        finished = job.finished.timestamp() if job.finished else None
         self._run(
             "INSERT INTO jobs VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET "
             "status = excluded.status, finished = excluded.finished, job = excluded.job",
-            *row,
+            job.id,
+            job.group,
+            job.status,
+            finished,
+            job.model_dump_json(),
         )
+
+    def update_details(self, job: Job) -> None:
+        """Rewrite a job whose status is unchanged. Unlike `put`, it does not bring a removed job back."""
+        self._run("UPDATE jobs SET job = ? WHERE id = ?", job.model_dump_json(), job.id)
 
     def get(self, job_id: str) -> Job | None:
         return next(iter(self._select("id = ?", job_id)), None)
@@ -85,7 +98,7 @@ class JobStore:
         return int(self._run("SELECT count(*) FROM jobs WHERE status = ?", status)[0][0])
 
     def remove(self, job_id: str) -> None:
-        """The files go first, which makes room on a full disk for the rest."""
+        """Delete the files first: on a full disk, that makes room for the database's write."""
         self.remove_files(job_id)
         self._run("DELETE FROM jobs WHERE id = ?", job_id)
 
@@ -113,7 +126,7 @@ class JobStore:
     def close(self) -> None:
         with self._lock:
             self._db.close()
-        self._claim.close()
+        self._folder_lock.release()
 
     def _document_folder(self, job_id: str, page: int | None) -> Path:
         return self._jobs / job_id / ("result" if page is None else f"pages/{page}")
@@ -127,7 +140,7 @@ class JobStore:
             return self._db.execute(statement, values).fetchall()
 
 
-def _opened(path: Path) -> sqlite3.Connection:
+def _open_database(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > FORMAT_VERSION:

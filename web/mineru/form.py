@@ -3,12 +3,12 @@
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, ValidationError
 
-from ..errors import ApiError
+from ..errors import ApiError, ServiceCode
 from .options import Options, Wanted
 
 
 class FileRequest(BaseModel):
-    """What a task's job must remember."""
+    """What was asked for one file of a task. It is stored as JSON in its job's `notes`."""
 
     stem: str
     options: Options
@@ -50,15 +50,18 @@ class ParseForm(BaseModel):
         return FileRequest(stem=stem, options=self._options(), wanted=wanted, as_zip=self.response_format_zip)
 
     def _options(self) -> Options:
-        given = {"backend": self.backend, "method": self.parse_method, "effort": self.effort}
+        given = {
+            "backend": self.backend,
+            "method": self.parse_method,
+            "effort": self.effort,
+            "formulas": self.formula_enable,
+            "tables": self.table_enable,
+            "start": self.start_page_id,
+            "end": self.end_page_id,
+        }
         try:
-            return Options.model_validate(
-                given
-                | {"formulas": self.formula_enable, "tables": self.table_enable}
-                | {"start": self.start_page_id, "end": self.end_page_id}
-            )
+            return Options.model_validate(given)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise ApiError(
-                400, f"Invalid {fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}"
-            ) from None
+            reason = fault["msg"].removeprefix("Value error, ")
+            raise ApiError(400, ServiceCode.INVALID_FIELD, f"Invalid {fault['loc'][0]}: {reason}") from None

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from ...pipeline.options import Mode
 
+PAGE_ID_LIMIT = 10**8  # an end at or past it means the last page
 BACKENDS = (
     "pipeline",
     *(f"hybrid-{name}" for name in ("engine", "auto-engine", "http-client")),
@@ -34,7 +35,7 @@ class Options(BaseModel):
     effort: Literal["medium", "high"] = "medium"
     formulas: bool = True
     tables: bool = True
-    start: int = Field(default=0, ge=0, lt=10**8)  # from 0
+    start: int = Field(default=0, ge=0, lt=PAGE_ID_LIMIT)  # from 0
     end: int | None = None  # included; None or less than 0 is the last page
 
     @field_validator("backend")
@@ -58,12 +59,14 @@ class Options(BaseModel):
 
     @property
     def pages(self) -> str:
-        is_open = self.end is None or not 0 <= self.end < 10**8
-        return f"{self.start + 1}-{'' if is_open else (self.end or 0) + 1}"
+        first = self.start + 1
+        if self.end is None or not 0 <= self.end < PAGE_ID_LIMIT:
+            return f"{first}-"
+        return f"{first}-{self.end + 1}"
 
 
 def distinct_stems(stems: list[str]) -> list[str]:
-    """Equal ones, whatever their case, become `name` and `name_2`."""
+    """Make the stems unique, ignoring case: a second `name` becomes `name_2`."""
     taken: dict[str, str] = {}
     for stem in stems:
         names = (stem if n == 1 else f"{stem}_{n}" for n in count(1))

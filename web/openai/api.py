@@ -8,13 +8,13 @@ from concurrent.futures import Future
 
 import fastapi
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse, Response, StreamingResponse
+from fastapi.responses import JSONResponse, Response
+from fastapi.sse import EventSourceResponse, format_sse_event
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from ...vlm_engine import Answer, EngineError, LocalEngine, Request, RequestError, Token
-from ..errors import ApiError
 from .chat_reply import ChatReply, Json, error_body
 from .chat_request import ChatRequest
 from .metrics import EngineMetrics
@@ -22,10 +22,19 @@ from .metrics import EngineMetrics
 MAX_BODY_BYTES = 128 * 2**20
 
 
+class _HttpError(Exception):
+    """A refused request. It needs no code of the service's: OpenAI's `code` field holds the status."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 def create_engine_app(engine: LocalEngine) -> fastapi.FastAPI:
     app = fastapi.FastAPI(title="Pagelift engine", openapi_url=None)
-    metrics, started = EngineMetrics(engine), int(time.time())
-    for kind in (ApiError, RequestError, EngineError, ClientDisconnect):
+    metrics = EngineMetrics(engine)
+    started = int(time.time())
+    for kind in (_HttpError, RequestError, EngineError, ClientDisconnect):
         app.add_exception_handler(kind, _error_response)
 
     @app.get("/health")
@@ -48,19 +57,20 @@ def create_engine_app(engine: LocalEngine) -> fastapi.FastAPI:
     @app.post("/v1/chat/completions")
     async def complete(http: fastapi.Request) -> Response:
         chat = await _read_chat(http, engine.name)
-        exchange = _Exchange(engine, await run_in_threadpool(chat.for_engine), chat.stream)
-        metrics.watch(exchange.future)
+        generation = _Generation(engine, await run_in_threadpool(chat.for_engine), chat.stream)
+        metrics.watch(generation.future)
         # The first event is awaited here, so that a refused request gets an error status even if it streams.
-        first, reply = await exchange.first_event(http), ChatReply(engine.name, chat.logprobs)
+        first = await generation.first_event(http)
+        reply = ChatReply(engine.name, chat.logprobs)
         if isinstance(first, Answer) and not chat.stream:
             return JSONResponse(reply.whole(first))
-        events = _stream(exchange, first, reply, chat.stream_options.include_usage)
-        return StreamingResponse(events, media_type="text/event-stream")
+        events = _stream(generation, first, reply, chat.stream_options.include_usage)
+        return EventSourceResponse(events)
 
     return app
 
 
-class _Exchange:
+class _Generation:
     """One request's events, carried from the engine's threads into the event loop."""
 
     def __init__(self, engine: LocalEngine, request: Request, stream: bool) -> None:
@@ -79,10 +89,12 @@ class _Exchange:
         return event.result() if isinstance(event, Future) else event
 
     async def first_event(self, http: fastapi.Request) -> tuple[Token, ...] | Answer:
-        """Once the body is read, all that can arrive from the client is its hanging up."""
-        event, hang_up = asyncio.ensure_future(self.next_event()), asyncio.ensure_future(http.receive())
-        await asyncio.wait([event, hang_up], return_when=asyncio.FIRST_COMPLETED)
-        if hang_up.cancel():
+        """Wait for the first event. If the client disconnects first, cancel the request."""
+        event = asyncio.ensure_future(self.next_event())
+        disconnect = asyncio.ensure_future(http.receive())  # the body is read, so no other message can come
+        await asyncio.wait([event, disconnect], return_when=asyncio.FIRST_COMPLETED)
+        if not disconnect.done():
+            disconnect.cancel()
             return event.result()
         event.cancel()
         self.future.cancel()
@@ -90,26 +102,26 @@ class _Exchange:
 
 
 async def _stream(
-    exchange: _Exchange, event: tuple[Token, ...] | Answer, reply: ChatReply, with_usage: bool
-) -> AsyncIterator[str]:
+    generation: _Generation, event: tuple[Token, ...] | Answer, reply: ChatReply, with_usage: bool
+) -> AsyncIterator[bytes]:
     sent = 0
     try:
         while not isinstance(event, Answer):
             yield _server_sent(reply.chunk(event))
             sent += len(event)
-            event = await exchange.next_event()
+            event = await generation.next_event()
         yield _server_sent(reply.chunk(event.tokens[sent:], event))
         if with_usage:
             yield _server_sent(reply.usage_chunk(event))
     except (RequestError, EngineError) as error:
         yield _server_sent(error_body(str(error), _status_of(error)))
     finally:
-        exchange.future.cancel()  # it is still running only if the client hung up
-    yield "data: [DONE]\n\n"
+        generation.future.cancel()  # it is still running only if the client hung up
+    yield format_sse_event(data_str="[DONE]")
 
 
-def _server_sent(data: Json) -> str:
-    return f"data: {json.dumps(data)}\n\n"
+def _server_sent(data: Json) -> bytes:
+    return format_sse_event(data_str=json.dumps(data))
 
 
 async def _read_chat(http: fastapi.Request, served: str) -> ChatRequest:
@@ -117,22 +129,24 @@ async def _read_chat(http: fastapi.Request, served: str) -> ChatRequest:
     async for piece in http.stream():
         body += piece
         if len(body) > MAX_BODY_BYTES:
-            raise ApiError(413, f"the request is over {MAX_BODY_BYTES >> 20} MiB; send smaller images")
+            raise _HttpError(413, f"the request is over {MAX_BODY_BYTES >> 20} MiB; send smaller images")
     try:
         # Clients write null for "the default".
         chat = ChatRequest.model_validate({k: v for k, v in json.loads(body).items() if v is not None})
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
-        raise ApiError(400, "; ".join(faults)) from None
+        raise _HttpError(400, "; ".join(faults)) from None
     except (ValueError, AttributeError, RecursionError):
-        raise ApiError(400, "the body is not a JSON object") from None
+        raise _HttpError(400, "the body is not a JSON object") from None
     if chat.model not in (None, served):
-        raise ApiError(404, f"this server has only the model {served}")
+        raise _HttpError(404, f"this server has only the model {served}")
     return chat
 
 
 def _status_of(error: Exception) -> int:
-    return error.status if isinstance(error, ApiError) else 400 if isinstance(error, RequestError) else 503
+    if isinstance(error, _HttpError):
+        return error.status
+    return 400 if isinstance(error, RequestError) else 503
 
 
 def _error_response(_: fastapi.Request, error: Exception) -> Response:

@@ -42,7 +42,8 @@ class ChatReply:
             | {"top_logprobs": [_logprob(*other) for other in token.alternatives]}
             for token in tokens
         ]
-        role, self._role = self._role, {}  # said once, as clients join the strings of all chunks
+        role = self._role
+        self._role = {}  # sent only once, since clients join the strings of all chunks
         return {
             "index": 0,
             key: role | {"content": "".join(token.text for token in tokens)},

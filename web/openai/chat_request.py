@@ -28,7 +28,7 @@ class TextPart(_Strict):
 class ImageUrl(_Strict):
     url: str
     detail: Literal["auto", "high"] = "auto"
-    grid: tuple[int, int] | None = None  # ours: rows and columns of tiles
+    grid: tuple[int, int] | None = None  # Pagelift's extension: rows and columns of tiles
 
 
 class ImagePart(_Strict):
@@ -83,7 +83,7 @@ class ChatRequest(_Strict):
     stream_options: StreamOptions = StreamOptions()
     n: Literal[1] = 1
     priority: int = 0
-    cut_loops: bool = True  # ours
+    cut_loops: bool = True  # Pagelift's extension
     user: str | None = None
 
     def for_engine(self) -> Request:

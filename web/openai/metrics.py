@@ -20,7 +20,8 @@ STATUS_HELP = {
 
 class EngineMetrics:
     def __init__(self, engine: LocalEngine) -> None:
-        self._engine, self._registry = engine, CollectorRegistry()
+        self._engine = engine
+        self._registry = CollectorRegistry()
         registry = self._registry
         self._requests = Counter(
             "pagelift_engine_requests", "Requests that have ended", ["outcome"], registry=registry

@@ -11,24 +11,14 @@ from ...pipeline import Block, Kind
 from ...pipeline.render.inline import html_text
 from ...pipeline.render.tables import html_table
 
-MATHML_TAGS = {
-    "math",
-    "mi",
-    "mn",
-    "mo",
-    "mtext",
-    "mspace",
-    "mrow",
-    "mstyle",
-    "mpadded",
-    "mphantom",
-    "menclose",
-}
+MATHML_TAGS = {"math", "mi", "mn", "mo", "mtext", "mspace"}
+MATHML_TAGS |= {"mrow", "mstyle", "mpadded", "mphantom", "menclose"}
 MATHML_TAGS |= {"mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"}
 MATHML_TAGS |= {"mtable", "mtr", "mtd"}
 MATHML_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "width"}
 MATHML_ATTRIBUTES |= {"columnalign", "linethickness", "minsize", "maxsize", "movablelimits"}
 DEEPEST_HEADING = 6
+CSS_PIXELS_PER_POINT = 4 / 3
 
 
 def block_html(block: Block, images: Mapping[str, bytes]) -> str:
@@ -55,12 +45,12 @@ def _picture(block: Block, images: Mapping[str, bytes]) -> str:
         return ""
     kind = "png" if block.image.endswith(".png") else "jpeg"
     data = base64.b64encode(images[block.image]).decode()
-    size = f"width: {block.bbox.width * 4 / 3:.0f}px"
+    size = f"width: {block.bbox.width * CSS_PIXELS_PER_POINT:.0f}px"
     return f'<img alt="{html.escape(block.text)}" style="{size}" src="data:image/{kind};base64,{data}">'
 
 
 def _typeset(latex: str, display: str = "inline") -> str:
-    """As MathML, which browsers draw themselves. The converter passes on what `\\text` and `\\href` hold."""
+    """LaTeX as MathML. It is sanitised, since the converter copies `\\text` and `\\href` unescaped."""
     try:
         mathml = convert(latex.replace("{aligned}", "{align*}"), display=display)
     except Exception:  # it has a kind of error for each way that LaTeX can be wrong

@@ -2,7 +2,7 @@
 
 import html
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -12,14 +12,17 @@ import gradio as gr
 from ...pipeline.options import Mode
 from ..errors import ApiError
 from ..jobs.queue import JobQueue
+from ..remedies import UI_REMEDIES
+from . import gradio_patch
 from .routes import viewer_routes
 from .user_jobs import UserJobs
-from .visitors import Visitors, visitor_of
+from .visitors import VisitorCookie, visitor_of
 
 STATIC = Path(__file__).with_name("static")
 SCRIPTS = ("words.js", "jobs.js", "viewer.js")  # in the order in which they build on one another
 # Gradio keeps one copy of equal uploads for all visitors, so none can be removed as soon as it is used.
-FORGET_UPLOADS_EVERY, FORGET_UPLOADS_AFTER = 600, 3600  # seconds
+UPLOAD_SWEEP_SECONDS = 600
+UPLOAD_KEEP_SECONDS = 3600
 WORDS = gr.I18n(
     en={
         "files": "PDFs or images",
@@ -50,9 +53,10 @@ THEME = gr.themes.Base(
 
 
 def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key: str | None = None) -> None:
-    """At the root, behind whatever routes `app` has already. With a key, that is the password to sign in."""
+    """Mount the UI at the root, after `app`'s own routes. The API key is the password for signing in."""
     user_jobs = UserJobs(queue)
-    app.add_middleware(Visitors)
+    app.add_middleware(VisitorCookie)
+    app.add_middleware(gradio_patch.ClosedRoutes)
     app.include_router(viewer_routes(user_jobs))
 
     def is_key(_: str, password: str) -> bool:
@@ -74,6 +78,7 @@ def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key:
         enable_monitoring=False,
         run_history=False,
     )
+    gradio_patch.add_error_codes(app)
 
 
 class _Form(NamedTuple):
@@ -83,12 +88,12 @@ class _Form(NamedTuple):
     password: gr.Textbox
     convert: gr.Button
     example: gr.Button
-    faults: gr.HTML
+    errors: gr.HTML
 
 
 def _page(user_jobs: UserJobs, engine: str | None) -> gr.Blocks:
-    forget = FORGET_UPLOADS_EVERY, FORGET_UPLOADS_AFTER
-    page = gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=forget)
+    sweep = (UPLOAD_SWEEP_SECONDS, UPLOAD_KEEP_SECONDS)
+    page = gr.Blocks(title="Pagelift", analytics_enabled=False, fill_width=True, delete_cache=sweep)
     with page, gr.Row(elem_id="frame"):
         with gr.Column(scale=0, min_width=270, elem_id="form"):
             _connect(_form(user_jobs.queue.mode, engine), user_jobs)
@@ -103,27 +108,16 @@ def _form(default: Mode, engine: str | None) -> _Form:
     running = html.escape(engine or "text layer only, no model")
     gr.HTML(f"<h1>Pagelift</h1><p id='engine'>{running}</p>", js_on_load=None)
     files = gr.File(label=WORDS("files"), file_count="multiple", height=130, elem_id="files")
-    _refuse_addresses(files)
+    gradio_patch.refuse_urls(files)
     modes = ["text"] if default == "text" else list(get_args(Mode))
     mode = gr.Radio(modes, value=default, label=WORDS("reading"), info=WORDS("modes"))
     with gr.Row():
         pages = gr.Textbox(label=WORDS("which_pages"), placeholder="1-5,8", max_lines=1, min_width=90)
         password = gr.Textbox(label=WORDS("secret"), type="password", min_width=90)
-    buttons = gr.Button(WORDS("convert"), variant="primary"), gr.Button(WORDS("try_example"), size="md")
-    return _Form(files, mode, pages, password, *buttons, gr.HTML(elem_id="faults", js_on_load=None))
-
-
-def _refuse_addresses(files: gr.File) -> None:
-    """Gradio downloads a "file" whose path is a web address, before any code of ours sees it."""
-    take = files.async_move_resource_to_block_cache
-
-    async def take_upload(path: str | Path | None) -> str | None:
-        if "://" in str(path):
-            raise gr.Error("This server fetches no address; drop the file itself.", print_exception=False)
-        taken: str | None = await take(path)
-        return taken
-
-    files.async_move_resource_to_block_cache = take_upload  # type: ignore[method-assign,assignment]
+    convert = gr.Button(WORDS("convert"), variant="primary")
+    example = gr.Button(WORDS("try_example"), size="md")
+    errors = gr.HTML(elem_id="faults", js_on_load=None)
+    return _Form(files, mode, pages, password, convert, example, errors)
 
 
 def _connect(form: _Form, user_jobs: UserJobs) -> None:
@@ -131,44 +125,46 @@ def _connect(form: _Form, user_jobs: UserJobs) -> None:
         files: list[str] | None, mode: Mode, pages: str, password: str, http: gr.Request
     ) -> tuple[list[str] | None, str]:
         """A file that was refused stays in the form, for another try."""
-        paths = [Path(file) for file in files or ()]
-        faults = dict(_submit(user_jobs, http, paths, mode, pages or "", password or ""))
-        return list(map(str, faults)) or None, _sentences(
-            list(faults.values()) if paths else ["Choose a file first"]
-        )
+        if not files:
+            return None, _alerts(["Choose a file first"])
+        paths = [Path(file) for file in files]
+        errors = _submit(user_jobs, http, paths, mode, pages or "", password or "")
+        refused = [str(path) for path in errors]
+        return refused or None, _alerts(errors.values())
 
     def example(mode: Mode, http: gr.Request) -> str:
-        return _sentences(
-            [fault for _, fault in _submit(user_jobs, http, [STATIC / "sample.pdf"], mode, "", "")]
-        )
+        errors = _submit(user_jobs, http, [STATIC / "sample.pdf"], mode, pages="", password="")
+        return _alerts(errors.values())
 
-    triggers, fields = [form.convert.click, form.pages.submit, form.password.submit], list(form[:4])
-    for event in (
-        gr.on(
-            triggers,
-            convert,
-            fields,
-            [form.files, form.faults],
-            api_visibility="private",
-            concurrency_limit=None,
-        ),
-        form.example.click(example, form.mode, form.faults, api_visibility="private", show_progress="hidden"),
-    ):
+    on_convert = gr.on(
+        triggers=[form.convert.click, form.pages.submit, form.password.submit],
+        fn=convert,
+        inputs=[form.files, form.mode, form.pages, form.password],
+        outputs=[form.files, form.errors],
+        api_visibility="private",
+        concurrency_limit=None,
+    )
+    on_example = form.example.click(
+        example, form.mode, form.errors, api_visibility="private", show_progress="hidden"
+    )
+    for event in (on_convert, on_example):
         event.then(None, js="() => window.dispatchEvent(new Event('pagelift-submitted'))")
 
 
 def _submit(
     user_jobs: UserJobs, http: gr.Request, files: list[Path], mode: Mode, pages: str, password: str
-) -> Iterator[tuple[Path, str]]:
-    """Gives the files that were refused, and why."""
+) -> dict[Path, str]:
+    """Returns the error message of each file that was refused."""
+    errors = {}
     for file in files:
         try:
             user_jobs.submit(visitor_of(dict(http.cookies)), file, mode, pages, password)
         except ApiError as error:
-            yield file, str(error)
+            errors[file] = error.message(UI_REMEDIES)
         except OSError:
-            yield file, f"{file.name}: the upload has expired; remove it from the form, and drop it again"
+            errors[file] = f"{file.name}: the upload has expired; remove it from the form, and drop it again"
+    return errors
 
 
-def _sentences(faults: list[str]) -> str:
-    return "".join(f"<p role='alert'>{html.escape(fault)}.</p>" for fault in faults)
+def _alerts(messages: Iterable[str]) -> str:
+    return "".join(f"<p role='alert'>{html.escape(message)}.</p>" for message in messages)

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from ...pipeline import Document, InputError
 from ...pipeline.options import Mode
-from ..errors import ApiError
+from ..errors import ApiError, ServiceCode
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
+from ..remedies import UI_REMEDIES
 from .views import JobCard, PageView, ReviewItem, review_items
 
-REMEMBERED_DOCUMENTS = 4
-PICTURE_PIXELS, JPEG_QUALITY = 1700, 85
+CACHED_DOCUMENTS = 4
+PICTURE_PIXELS = 1700
+JPEG_QUALITY = 85
 
 
 class UserJobs:
@@ -22,12 +24,13 @@ class UserJobs:
     def __init__(self, queue: JobQueue) -> None:
         self.queue = queue
         self._passwords: dict[str, str] = {}  # in memory only, for drawing the pages
-        self._whole = functools.lru_cache(REMEMBERED_DOCUMENTS)(queue.document)
+        self._cached_document = functools.lru_cache(CACHED_DOCUMENTS)(queue.document)
 
     def submit(self, visitor: str, file: Path, mode: Mode, pages: str, password: str) -> None:
         job = Job(file_name=plain_name(file.name), mode=mode, pages=pages.strip() or None, group=visitor)
         with file.open("rb") as upload:
             self.queue.submit(job, upload, password or None)
+        # Forget the passwords of jobs that have expired.
         self._passwords = {key: kept for key, kept in self._passwords.items() if self.queue.store.get(key)}
         if job.has_password:
             self._passwords[job.id] = password
@@ -43,43 +46,44 @@ class UserJobs:
     def view(self, visitor: str, job_id: str) -> JobView:
         view = self.queue.view(job_id)
         if view.job.group != visitor:
-            raise ApiError(404, "there is no such job")
+            raise ApiError(404, ServiceCode.JOB_NOT_FOUND, "there is no such job")
         return view
 
     def document(self, visitor: str, job_id: str) -> Document:
-        return self._whole(self.view(visitor, job_id).job.id)
+        return self._cached_document(self.view(visitor, job_id).job.id)
 
     def page(self, visitor: str, job_id: str, number: int) -> PageView:
         view = self.view(visitor, job_id)
         if number not in view.finished_pages:
-            raise ApiError(404, "that page is not ready")
-        return PageView.of(
-            self._whole(job_id) if view.job.has_ended else self.queue.document(job_id, number), number
-        )
+            raise ApiError(404, ServiceCode.PAGE_NOT_FOUND, "that page is not ready")
+        if view.job.has_ended:
+            return PageView.of(self._cached_document(job_id), number)
+        return PageView.of(self.queue.document(job_id, number), number)
 
     def review_items(self, visitor: str, job_id: str, skip: int) -> list[ReviewItem]:
-        """While the job runs, of the pages that ended after the first `skip`."""
+        """While the job runs, the first `skip` pages to finish are left out: the viewer has those."""
         view = self.view(visitor, job_id)
         if view.job.has_ended:
-            return review_items(self._whole(job_id))
-        return [
-            found
-            for n in view.finished_pages[skip:]
-            for found in review_items(self.queue.document(job_id, n))
-        ]
+            return review_items(self._cached_document(job_id))
+        items = []
+        for number in view.finished_pages[skip:]:
+            items += review_items(self.queue.document(job_id, number))
+        return items
 
     def picture(self, visitor: str, job_id: str, number: int) -> bytes:
         if number not in self.view(visitor, job_id).job.page_numbers:
-            raise ApiError(404, "there is no such page")
-        source, password = self.queue.store.input_path(job_id), self._passwords.get(job_id)
+            raise ApiError(404, ServiceCode.PAGE_NOT_FOUND, "there is no such page")
+        source = self.queue.store.input_path(job_id)
+        password = self._passwords.get(job_id)
         try:
             picture = self.queue.inspector.picture(source, number, PICTURE_PIXELS, password)
         except InputError as error:
-            raise ApiError(409, error.cause) from None
-        picture.save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
+            raise ApiError(409, error.code, error.cause, UI_REMEDIES) from None
+        file = io.BytesIO()
+        picture.save(file, "JPEG", quality=JPEG_QUALITY)
         return file.getvalue()
 
     def remove(self, visitor: str, job_id: str) -> None:
         self.queue.remove(self.view(visitor, job_id).job.id)
         self._passwords.pop(job_id, None)
-        self._whole.cache_clear()
+        self._cached_document.cache_clear()

@@ -1,18 +1,18 @@
-"""What the viewer is told of a job, of a page, and of what deserves a second look."""
+"""The JSON that the viewer gets for a job, a page and the review list."""
 
 import json
-import re
 from itertools import count
 
 from pydantic import BaseModel
 
 from ...pipeline import Box, Document, Kind, Page
+from ...pipeline.document.errors import with_remedy
+from ...pipeline.document.findings import Severity
 from ...pipeline.render.markdown import render_markdown
 from ..jobs.job import Status, now
 from ..jobs.queue import JobView
+from ..remedies import UI_REMEDIES
 from .block_html import block_html
-
-_BOX = re.compile(r" at \[(-?\d+), (-?\d+), (-?\d+), (-?\d+)\]")
 
 
 class JobCard(BaseModel):
@@ -27,8 +27,8 @@ class JobCard(BaseModel):
 
     @classmethod
     def of(cls, view: JobView) -> "JobCard":
-        job, done = view.job, len(view.finished_pages)
-        spent = (now() - job.started).total_seconds() if job.started and done and not job.has_ended else None
+        job = view.job
+        failure = job.failure
         return cls(
             id=job.id,
             name=job.file_name,
@@ -36,9 +36,18 @@ class JobCard(BaseModel):
             ahead=view.ahead,
             pages=job.page_numbers,
             finished=view.finished_pages,
-            seconds_left=spent and spent / done * (len(job.page_numbers) - done),
-            error=job.error,
+            seconds_left=_seconds_left(view),
+            error=failure.message(UI_REMEDIES) if failure else None,
         )
+
+
+def _seconds_left(view: JobView) -> float | None:
+    job = view.job
+    done = len(view.finished_pages)
+    if job.has_ended or not job.started or not done:
+        return None
+    seconds_per_page = (now() - job.started).total_seconds() / done
+    return seconds_per_page * (len(job.page_numbers) - done)
 
 
 class BlockView(BaseModel):
@@ -82,20 +91,17 @@ class ReviewItem(BaseModel):
     page: int
     text: str
     box: Box | None
-    is_unread: bool
+    severity: Severity
 
 
 def review_items(document: Document) -> list[ReviewItem]:
-    """The pages' warnings. The viewer shows a warning's place, so its coordinates are left out."""
-    found = []
+    """The pages' findings, as sentences. The viewer draws each one's box, so the text has no coordinates."""
+    items = []
     for page in document.pages:
-        for warning in page.warnings:
-            box = Box(*map(float, place.groups())) if (place := _BOX.search(warning)) else None
-            text = _BOX.sub("", warning).replace("--mode ", "the mode ")
-            is_unread = page.status == "unread"
-            found.append(
-                ReviewItem(
-                    page=page.number, text=f"{text[0].upper()}{text[1:]}.", box=box, is_unread=is_unread
-                )
+        for finding in page.findings:
+            text = with_remedy(finding.summary, finding.code, UI_REMEDIES)
+            sentence = f"{text[:1].upper()}{text[1:]}."
+            items.append(
+                ReviewItem(page=page.number, text=sentence, box=finding.bbox, severity=finding.severity)
             )
-    return found
+    return items

@@ -4,34 +4,32 @@ import hashlib
 import secrets
 from collections.abc import Mapping
 
-from fastapi.responses import Response
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..errors import ApiError
+from ..errors import ApiError, ServiceCode
 
 COOKIE = "pagelift_visitor"
 COOKIE_SECONDS = 365 * 24 * 3600
-# Gradio would hand any upload to whoever names it, fetch any address, and run ffmpeg on their files.
-CLOSED_ROUTES = ("/gradio_api/file", "/gradio_api/proxy", "/gradio_api/process_recording")
 
 
 def visitor_of(cookies: Mapping[str, str]) -> str:
-    """The group of their jobs. The cookie itself is not stored."""
+    """The visitor's job group: a hash of their cookie, so that the cookie itself is not stored."""
     if not (secret := cookies.get(COOKIE)):
-        raise ApiError(401, "this page needs its cookie to keep your files apart; allow it, and reload")
+        cause = "this page needs its cookie to keep your files apart; allow it, and reload"
+        raise ApiError(401, ServiceCode.COOKIE_REQUIRED, cause)
     return "visitor-" + hashlib.sha256(secret.encode()).hexdigest()
 
 
-class Visitors:
+class VisitorCookie:
+    """Middleware that gives a new visitor their cookie with the page."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
-        if path.startswith(CLOSED_ROUTES):
-            return await Response(status_code=404)(scope, receive, send)
         is_new = scope["type"] == "http" and path == "/" and COOKIE not in HTTPConnection(scope).cookies
 
         async def with_cookie(message: Message) -> None:

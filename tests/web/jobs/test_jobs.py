@@ -1,5 +1,6 @@
 """Jobs through restarts."""
 
+import fcntl
 import io
 import signal
 import sqlite3
@@ -14,7 +15,7 @@ import pytest
 from pagelift.web.errors import ApiError
 from pagelift.web.jobs.job import Job, now
 from pagelift.web.jobs.store import JobStore, StoreError
-from tests.fixtures import PROSE, prose_pdf, wait_until
+from tests.fixtures import PROSE, SAMPLE, prose_pdf, wait_until
 from tests.web.test_parse_api import LOCKED, LONG, ONE, Idle, post
 
 
@@ -51,6 +52,7 @@ def test_after_kill_9_every_accepted_job_finishes_but_one_that_needs_its_passwor
             client.get(f"{job}/events")
             assert client.get(f"{job}/result").text.count(PROSE) == 4
         assert "does not store passwords" in client.get(locked).json()["error"]
+        assert client.get(locked).json()["error_code"] == "job_interrupted"
         assert client.get(f"{locked}/result").status_code == 410
         with ThreadPoolExecutor() as thread:
             interrupted = thread.submit(post, client, "/parse", LONG)
@@ -104,6 +106,33 @@ def test_a_store_is_refused_to_a_second_server_and_to_an_older_pagelift(tmp_path
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(StoreError, match="later Pagelift"):
         JobStore(tmp_path)
+
+
+def test_the_lock_and_the_released_servers_flock_exclude_each_other(tmp_path):
+    def flock(file):
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+    with closing(JobStore(tmp_path)), (tmp_path / "lock").open("w") as file, pytest.raises(BlockingIOError):
+        flock(file)
+    with (tmp_path / "lock").open("w") as file:
+        flock(file)
+        for _ in range(2):  # a refused attempt must leave the lock file in place
+            with pytest.raises(StoreError, match="another Pagelift server"):
+                JobStore(tmp_path)
+
+
+def test_jobs_stored_without_the_newer_fields_get_them(start):
+    client = start()
+    done = post(client, "/jobs", SAMPLE.read_bytes(), pages="3").headers["location"]
+    client.get(f"{done}/events")
+    failed = Job(
+        file_name="a.pdf", mode="text", status="failed", error="full", error_status=507, finished=now()
+    )
+    client.queue.store.put(failed)
+    client.queue.store._run("UPDATE jobs SET job = json_remove(job, '$.needs_review', '$.error_code')")
+    assert client.get(done).json()["needs_review"] == [3]
+    assert client.get(f"/jobs/{failed.id}").json()["error_code"] == "disk_full"
+    assert client.get(f"/jobs/{failed.id}/result").json() == {"detail": "full", "code": "disk_full"}
 
 
 def test_one_callers_batch_leaves_room_for_others(open_queue):

@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 from pagelift.app.cli import cli
 from tests.fixtures import PROSE, SAMPLE, prose_pdf, wait_until
+from tests.web.test_parse_api import LOCKED
 
 PDF, ONE = SAMPLE.read_bytes(), prose_pdf().tobytes()
 RETURNS = ("md", "middle_json", "model_output", "content_list", "images")
@@ -136,9 +137,19 @@ def test_errors(client):
         status(return_md="maybe"),
     ] == [400, 400, 400, 422]
     assert client.get("/health").json()["completed_tasks"] == 0
-    assert client.get("/tasks/x").json() == {"detail": "Task not found"}
+    assert client.get("/tasks/x").json() == {"detail": "Task not found", "code": "job_not_found"}
     scan = client.post("/file_parse", files={"files": ("a.pdf", PDF)}, data={"start_page_id": 2})
     assert (scan.status_code, scan.json()["message"]) == (409, "Task execution failed")
+    assert scan.json()["code"] == "no_page_read"
+    locked = client.post("/file_parse", files={"files": ("a.pdf", LOCKED)})
+    assert (locked.status_code, locked.json()["code"]) == (400, "password_required")
+    assert "decrypted copy" in locked.json()["detail"]
+
+
+def test_the_pages_to_review_are_in_the_header_and_by_file_in_the_body(client):
+    reply = client.post("/file_parse", files=[("files", ("a.pdf", ONE)), ("files", ("b.pdf", PDF))])
+    assert reply.headers["x-pagelift-needs-review"] == "1,3"
+    assert reply.json()["needs_review"] == {"a": [], "b": [1, 3]}
 
 
 @pytest.mark.skipif("MINERU_COMMAND" not in os.environ, reason="scripts/test-mineru-client installs MinerU")

@@ -167,7 +167,9 @@ def test_errors_are_sentences_and_the_page_goes_on(visit):
     expect(page.locator("#faults")).to_contain_text("hoose a file first.")
     drop(page, locked=LOCKED, good=ONE)
     convert(page)
-    expect(page.locator("#faults")).to_have_text("locked.pdf: the PDF needs a password; give the right one.")
+    expect(page.locator("#faults")).to_have_text(
+        "locked.pdf: the PDF needs a password; type it under Password."
+    )
     expect(page.locator("#jobs .done")).to_contain_text("good.pdf")
     shoot(page, "error")
     page.get_by_label("Password").fill("sesame")
@@ -194,6 +196,24 @@ def test_a_documents_markup_stays_text_and_its_files_stay_its_owners(visit, site
     assert (page.request.get(address).status, statuses) == (200, [401, 404])
     assert httpx.get(f"{site[0]}/ui/jobs", cookies={"pagelift_visitor": "other"}).json() == []
     assert httpx.get(f"{site[0]}/gradio_api/file=secret.pdf").status_code == 404
+
+
+def test_a_finding_that_needs_no_review_is_a_note_and_is_not_counted(visit):
+    pdf, page = new_pdf(), visit()
+    sheet = pdf.new_page()
+    write(sheet, PROSE, 72, 120)
+    sheet.insert_text((72, 500), "These words are invisible", render_mode=3)
+    drop(page, hidden=pdf.tobytes())
+    convert(page)
+    page.get_by_role("tab", name="Review").click()
+    expect(page.locator("[data-panel=review] .info")).to_contain_text("Page 1 · Note")
+    expect(page.locator("#count")).to_be_empty()
+
+
+def test_unknown_and_closed_routes_have_a_code_with_the_ui_mounted(site):
+    for path in ("/v1/health", "/nowhere", "/gradio_api/file=a.pdf"):
+        reply = httpx.get(site[0] + path)
+        assert (reply.status_code, reply.json()["code"]) == (404, "route_not_found")
 
 
 def test_chinese_in_the_dark(visit):

@@ -1,8 +1,10 @@
 // One page of the chosen job beside its result. Only that page is in the document, however long the job.
 
-// `key` says what the panes hold, and `reviewed` of how many pages the review items are known.
+// `key` identifies what the panes show. `reviewed` counts the pages whose review items have been fetched.
 let shown = {};
 let tab = "result";
+
+const SEVERITY_WORDS = { info: "note", review: "check", loss: "unread" };
 
 const panel = (name) => find(`[data-panel=${name}]`);
 
@@ -118,12 +120,12 @@ async function loadReviewItems(job) {
 
 function drawReviewItems(key) {
   const entries = shown.reviewItems.map((item) => {
-    const where = make("b", {}, `${say("page")} ${item.page} · ${say(item.is_unread ? "unread" : "check")}`);
-    return make("li", {}, make("button", { onclick: showingErrors(() => jumpTo(item)) }, where, item.text));
+    const where = make("b", {}, `${say("page")} ${item.page} · ${say(SEVERITY_WORDS[item.severity])}`);
+    return make("li", { className: item.severity }, make("button", { onclick: showingErrors(() => jumpTo(item)) }, where, item.text));
   });
   panel("review").dataset.key = key;
   panel("review").replaceChildren(...(entries.length ? entries : [make("li", { className: "state" }, say("clean"))]));
-  find("#count").textContent = entries.length || "";
+  find("#count").textContent = shown.reviewItems.filter((item) => item.severity !== "info").length || "";
 }
 
 async function jumpTo({ page, box }) {

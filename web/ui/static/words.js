@@ -24,6 +24,7 @@ const WORDS = {
   reading: ["This page is still being read.", "这一页还在识别中。"],
   blank: ["This page is blank.", "这是空白页。"],
   unread: ["Not read", "未能读取"],
+  note: ["Note", "提示"],
   check: ["Check", "请核对"],
   clean: ["Nothing was flagged.", "没有需要核对的内容。"],
   offline: ["The server does not answer. Trying again…", "服务器没有响应，正在重试……"],

@@ -34,7 +34,5 @@ UI_REMEDIES: Remedies = {
     ErrorCode.TOO_MANY_PAGES: "select fewer under Pages",
     FindingCode.NO_TEXT_LAYER: "the mode auto reads it",
     FindingCode.PICTURED_TEXT: "the mode auto reads it",
-    FindingCode.STRUCTURE_UNREAD: "the mode auto reads it",
-    FindingCode.GARBLED_FONT: "the mode auto reads it",
     FindingCode.OCR_LAYER_UNCHECKED: "the mode auto checks it",
 }

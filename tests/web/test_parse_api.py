@@ -89,7 +89,7 @@ def test_one_page_goes_ahead_of_a_long_upload_and_deleting_that_stops_it(client,
     assert client.get(job).json()["pages_done"] - before < 14
     assert client.get(f"{job}/result").status_code == 409
     assert (client.delete(job).status_code, client.get(job).status_code) == (204, 404)
-    wait_until(lambda: not parser._readers, 10)
+    wait_until(lambda: not parser._in_flight, 10)
     assert files_kept(tmp_path) == []
 
 

@@ -4,10 +4,10 @@ from ...document.schema import Block
 from ..context import Context
 from ..wording import body_style
 from .bookmarks import match_bookmarks
-from .false_headings import demote_false_headings
-from .heading_parts import joined_headings, split_run_ins
-from .missed_headings import promote_missed_headings
-from .outline import set_levels
+from .demotion import demote_false_headings
+from .levels import set_levels
+from .multiline import joined_headings, split_run_ins
+from .promotion import promote_missed_headings
 from .title import settle_title
 
 

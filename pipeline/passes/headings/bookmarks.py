@@ -12,7 +12,7 @@ from ...document.file_info import Bookmark
 from ...document.schema import Block
 from ..captions import reads_as_caption
 from ..wording import is_contents_entry, length_of, letters_of, without_number
-from .heading_parts import detach_heading
+from .multiline import detach_heading
 
 MIN_SIMILARITY = 90  # percent
 MAX_BOOKMARK_LENGTH = 200

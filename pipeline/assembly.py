@@ -1,23 +1,19 @@
 """From the results of a file's pages to its document."""
 
 import os
-import re
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..layout.regions import Kind
 from ..vlm_engine.runtime import profiling
+from .document.captions import link_captions
 from .document.file_info import FileInfo
 from .document.page_result import PageResult
 from .document.schema import Block, Location
 from .passes import refine
 from .result import Document
-
-# What programs write as the title when the author gave none.
-_NO_TITLE = re.compile(
-    r"untitled.*|microsoft \w+ - .*|powerpoint.*|.*\.[a-z]{2,4}x?|[\W\d_]*|\S*[_/\\]\S*", re.IGNORECASE
-)
+from .text import lexicon
 
 
 @profiling.stage("passes", time.thread_time)
@@ -31,6 +27,7 @@ def assemble(
     pages = [result.page for result in results]
     blocks = refine([block for result in results for block in result.blocks], pages, info.bookmarks)
     _place_as_displayed(blocks, results)
+    link_captions(blocks)  # last, since a link is an index
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
         sha256=sha256,
@@ -42,13 +39,15 @@ def assemble(
 
 
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:
+    """Rotate the blocks' boxes and the pages' sizes back from upright to as displayed."""
     rotations = {result.page.number: result.rotation for result in results}
     for block in blocks:
         block.locations = [
             Location(page=at.page, bbox=rotations[at.page].invert(at.bbox)) for at in block.locations
         ]
     for result in results:
-        result.page.width, result.page.height = result.rotation.width, result.rotation.height
+        result.page.width = result.rotation.width
+        result.page.height = result.rotation.height
 
 
 def _title(blocks: list[Block], declared: str | None) -> str | None:
@@ -56,4 +55,4 @@ def _title(blocks: list[Block], declared: str | None) -> str | None:
     titles = (block for block in blocks if block.kind is Kind.TITLE and block.page == 1)
     if title := next(titles, None):
         return "".join(span.text for span in title.spans if not span.note)
-    return None if _NO_TITLE.fullmatch(declared or "") else declared
+    return None if lexicon.PLACEHOLDER_TITLE.fullmatch(declared or "") else declared

@@ -1,4 +1,4 @@
-"""Writing a result so that each part is there whole or not at all."""
+"""Writing a result atomically: each file is there whole or not at all."""
 
 import os
 import re
@@ -15,27 +15,34 @@ MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
 
 
 def stem_of(file_name: str) -> str:
-    """What a file's result is called."""
+    """The name of a file's result, without a suffix."""
     stem = os.fsencode(PurePosixPath(file_name).stem)[:MAX_NAME_BYTES].decode(errors="ignore")
     return stem if stem.strip(". ") else "document"
 
 
 def write_result(folder: Path, by_suffix: Mapping[str, str | None], images: Mapping[str, bytes]) -> Path:
-    """The last text goes first and comes back last, so that it vouches for the rest.
+    """Write a result's texts and images, and return the path of the last text, the Markdown.
 
-    An earlier run's text that now has None would no longer match, and is removed.
+    That text is deleted first and written last: its presence marks a complete result. A suffix with None
+    is not written, and an earlier run's file of that name is deleted.
     """
     texts = {folder.resolve().name + suffix: text for suffix, text in by_suffix.items()}
-    files = chain(images.items(), ((path, text.encode()) for path, text in texts.items() if text is not None))
-    write_files(folder, files, removed_first=reversed(texts))
-    for image in (folder / IMAGES).iterdir():  # an earlier run's figures go; anyone else's files stay
-        if re.match(IMAGE_PATH, path := f"{IMAGES}/{image.name}") and path not in images:
-            image.unlink()
+    encoded = ((path, text.encode()) for path, text in texts.items() if text is not None)
+    write_files(folder, chain(images.items(), encoded), removed_first=reversed(texts))
+    _delete_stale_images(folder, images)
     return folder / list(texts)[-1]
 
 
+def _delete_stale_images(folder: Path, current: Mapping[str, bytes]) -> None:
+    """Delete an earlier run's images. Files that Pagelift did not name stay."""
+    for image in (folder / IMAGES).iterdir():
+        path = f"{IMAGES}/{image.name}"
+        if re.match(IMAGE_PATH, path) and path not in current:
+            image.unlink()
+
+
 def write_files(folder: Path, files: Iterable[tuple[str, bytes]], removed_first: Iterable[str] = ()) -> None:
-    """All are staged before any is put in place, in the order given."""
+    """Write all files to a staging folder, then move them into place in the order given."""
     (folder / IMAGES).mkdir(parents=True, exist_ok=True)
     for leftover in folder.glob(f"{STAGING}*"):  # of a run that was killed
         shutil.rmtree(leftover, ignore_errors=True)

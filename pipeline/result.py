@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field, model_validator
 
+from .document.captions import link_captions
 from .document.errors import ErrorCode, InputError
 from .document.schema import Block, Page
 from .document.upgrade import upgrade
@@ -29,6 +30,8 @@ class Document(BaseModel):
     @model_validator(mode="after")
     def _upgraded(self) -> Self:
         upgrade(self.pages, self.blocks)
+        if all(block.caption_of is None for block in self.blocks):  # stored before captions were linked
+            link_captions(self.blocks)
         return self
 
     @classmethod
@@ -47,8 +50,7 @@ class Document(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def status(self) -> Literal["complete", "partial", "failed"]:
-        unread = sum(page.status == "unread" for page in self.pages)
-        if not unread:
+        if all(page.status != "unread" for page in self.pages):
             return "complete"
         return "partial" if any(page.status == "read" for page in self.pages) else "failed"
 
@@ -95,9 +97,9 @@ class Document(BaseModel):
         """Write `<name>.md`, `<name>.json`, `images/` and any more `formats`. Gives the Markdown's path."""
         wanted = list(map(format_named, (*ALWAYS_SAVED, *formats)))
         options = RenderOptions(page_markers, tables, chunk_size)
-        texts = {
-            each.suffix: each.render(self, options) if each in wanted else None for each in FORMATS.values()
-        }
+        texts: dict[str, str | None] = {}
+        for each in FORMATS.values():
+            texts[each.suffix] = each.render(self, options) if each in wanted else None
         return write_result(Path(folder), texts, self.images)
 
 

@@ -1,4 +1,4 @@
-"""How a piece of text is set, and which of two settings stands out more."""
+"""The style of a piece of text, and which of two styles is more prominent."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class TextStyle(NamedTuple):
         return not self.is_larger_than(other) and not other.is_larger_than(self)
 
     def is_above(self, other: "TextStyle") -> bool:
-        """By size, then by capitals, weight and uprightness."""
+        """Whether it is more prominent: by size, then by capitals, weight and uprightness."""
         return self._emphasis > other._emphasis if self.has_size_of(other) else self.is_larger_than(other)
 
     def stands_out_from(self, body: "TextStyle") -> bool:
@@ -44,4 +44,5 @@ def style_of(spans: list[Span], size: float | None) -> TextStyle:
 
     capitals = sum(map(str.isupper, plain_text(spans)))
     is_capitals = capitals >= max(MIN_CAPITALS, MIN_STYLE_SHARE * sum(counts))
-    return TextStyle(round(2 * (size or 0)) / 2, is_mostly(Style.BOLD), is_mostly(Style.ITALIC), is_capitals)
+    to_half_point = round(2 * (size or 0)) / 2
+    return TextStyle(to_half_point, is_mostly(Style.BOLD), is_mostly(Style.ITALIC), is_capitals)

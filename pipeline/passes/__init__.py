@@ -1,4 +1,9 @@
-"""The passes that refine a whole document, in the order in which they run."""
+"""The passes that refine a whole document, in the order in which they run.
+
+Every pass mutates, and returns nothing: it changes the blocks in the list that it is given, and adds or
+removes blocks in that same list. So do the steps of a pass. A function that mutates is named by a verb
+(`join_tables`, `absorb`); one named by a noun or as a question (`body_style`, `is_quantity`) changes nothing.
+"""
 
 from collections.abc import Callable
 
@@ -9,18 +14,18 @@ from .context import Context
 from .continued_tables import join_tables
 from .footnotes import tie_footnotes
 from .furniture import find_furniture
-from .headings import level_headings
+from .headings import find_headings
 from .hyphens import resolve_hyphens
 from .joins import join_continued
 from .lists import shape_lists
 
-Pass = Callable[[list[Block], Context], list[Block]]
+Pass = Callable[[list[Block], Context], None]
 
 PASSES: list[Pass] = [
     resolve_hyphens,
     find_furniture,
     find_captions,
-    level_headings,
+    find_headings,
     tie_footnotes,
     shape_lists,
     join_tables,
@@ -30,7 +35,9 @@ PASSES: list[Pass] = [
 
 
 def refine(blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ...] = ()) -> list[Block]:
+    """Run every pass, and return the blocks that remain. The given blocks are mutated; their list is not."""
     context = Context({page.number: page for page in pages}, bookmarks)
+    refined = list(blocks)
     for run_pass in PASSES:
-        blocks = run_pass(blocks, context)
-    return blocks
+        run_pass(refined, context)
+    return refined

@@ -10,41 +10,46 @@ from ...layout.regions import Kind
 from ..document.margins import margin_of
 from ..document.schema import Block, Page
 from ..document.text_style import TextStyle
+from ..text import lexicon
 from ..text.numbering import heading_readings, is_outline
 from .context import Context
-from .wording import body_style, ends_sentence, is_standard_section, look, reads_as_title
+from .wording import block_style, body_style, ends_sentence, is_standard_section, reads_as_title
 
-MIN_PROSE_CHARACTERS, MIN_PROSE_WIDTH = 100, 72.0  # narrower is a stamp that runs up the margin
+MIN_PROSE_CHARACTERS = 100
+MIN_PROSE_WIDTH = 72.0  # points; narrower is a stamp that runs up the margin
 MIN_REPEATS = 3  # pages; fewer are enough where the layout has called the same text furniture elsewhere
 PLACE_TOLERANCE = 6.0  # points up or down between the repeats of one header
 MAX_ROW_HEIGHT = 2.5  # in heights of a header, for text beside it to be part of it
 
 _TEXT = (Kind.PARAGRAPH, Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM)
-_PAGE_NUMBER = re.compile(
-    r"[-–— ]*(page |第 ?)?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d+)?( ?页)?([ ,，]*共 ?\d+ ?页)?[-–— ]*",
-    re.IGNORECASE,
-)
 
 
-def find_furniture(blocks: list[Block], context: Context) -> list[Block]:
+def find_furniture(blocks: list[Block], context: Context) -> None:
+    """Correct the kind of the blocks near the top and the bottom of each page."""
     by_page: defaultdict[int, list[Block]] = defaultdict(list)
     for block in blocks:
         by_page[block.page].append(block)
         if _is_misjudged_prose(block, context.pages[block.page]):
             block.kind = Kind.PARAGRAPH
     body = body_style(blocks)
-    outer = [block for page, own in by_page.items() for block in _outer(own, context.pages[page], body)]
+    outer: list[Block] = []
+    for page, own in by_page.items():
+        outer += _outer(own, context.pages[page], body)
     running = _repeated(outer)
-    running += [b for b in outer if _PAGE_NUMBER.fullmatch(b.text) and margin_of(b, context.pages[b.page])]
+    running += [block for block in outer if _is_page_number(block, context.pages[block.page])]
     for block in running:
         is_high = block.bbox.y0 < context.pages[block.page].height / 2
         if not block.kind.is_furniture:
-            block.kind, block.level = Kind.PAGE_HEADER if is_high else Kind.PAGE_FOOTER, None
+            block.kind = Kind.PAGE_HEADER if is_high else Kind.PAGE_FOOTER
+            block.level = None
     if len(by_page) > 1:
         _restore_headings(outer, running, body)
     for page, own in by_page.items():
         _complete_rows(own, context.pages[page], body)
-    return blocks
+
+
+def _is_page_number(block: Block, page: Page) -> bool:
+    return bool(lexicon.PAGE_NUMBER.fullmatch(block.text) and margin_of(block, page))
 
 
 def _is_misjudged_prose(block: Block, page: Page) -> bool:
@@ -55,19 +60,20 @@ def _is_misjudged_prose(block: Block, page: Page) -> bool:
 
 def _outer(blocks: list[Block], page: Page, body: TextStyle) -> Iterator[Block]:
     """The text of a page that stands where furniture may."""
-    top, bottom = min(block.bbox.y1 for block in blocks), max(block.bbox.y0 for block in blocks)
+    top = min(block.bbox.y1 for block in blocks)
+    bottom = max(block.bbox.y0 for block in blocks)
     for block in blocks:
         is_outermost = block.bbox.y0 < top or block.bbox.y1 > bottom
         is_nearly_out = (
-            is_outermost and margin_of(block, page, WIDE_FURNITURE_MARGIN) and _is_slight(block, body)
+            is_outermost and margin_of(block, page, WIDE_FURNITURE_MARGIN) and _is_minor_text(block, body)
         )
         if block.kind.is_furniture or (block.kind in _TEXT and margin_of(block, page)) or is_nearly_out:
             yield block
 
 
-def _is_slight(block: Block, body: TextStyle) -> bool:
-    is_small = body.is_larger_than(look(block)) and not ends_sentence(block.text)
-    return block.kind is Kind.PARAGRAPH and (is_small or bool(_PAGE_NUMBER.fullmatch(block.text)))
+def _is_minor_text(block: Block, body: TextStyle) -> bool:
+    is_small = body.is_larger_than(block_style(block)) and not ends_sentence(block.text)
+    return block.kind is Kind.PARAGRAPH and (is_small or bool(lexicon.PAGE_NUMBER.fullmatch(block.text)))
 
 
 def _repeated(blocks: list[Block]) -> list[Block]:
@@ -75,20 +81,29 @@ def _repeated(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         for pattern in _patterns(block):
             alike[pattern].append(block)
-    return [block for group in alike.values() for row in _rows(group) if _runs(row) for block in row]
+    repeated: list[Block] = []
+    for group in alike.values():
+        for row in _rows(group):
+            if _is_running(row):
+                repeated += row
+    return repeated
 
 
 def _patterns(block: Block) -> set[str]:
-    """The text as it is, and with each number in turn counted from the page's own, as a page number runs.
+    """The text itself, and for each number in it, the text with that number relative to the page's.
 
-    Numbered headings are not folded so: "Article 1" and "Article 2" may well open two pages.
+    So "Report 7" on page 5 matches "Report 8" on page 6. Numbered headings, notes and items get only their
+    own text: "Article 1" and "Article 2" may well open two pages.
     """
     text = block.text
-    is_counted = block.kind in (Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM) or any(
-        number.is_named and number.label == text for number in heading_readings(text)
-    )
-    numbers = () if is_counted else re.finditer(r"\d{1,4}", text)
-    return {text, *(f"{text[: n.start()]}#{int(n[0]) - block.page}{text[n.end() :]}" for n in numbers)}
+    patterns = {text}
+    is_label = any(number.is_named and number.label == text for number in heading_readings(text))
+    if is_label or block.kind in (Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM):
+        return patterns
+    for number in re.finditer(r"\d{1,4}", text):
+        offset = int(number[0]) - block.page
+        patterns.add(f"{text[: number.start()]}#{offset}{text[number.end() :]}")
+    return patterns
 
 
 def _rows(blocks: list[Block]) -> list[list[Block]]:
@@ -101,28 +116,32 @@ def _rows(blocks: list[Block]) -> list[list[Block]]:
     return rows
 
 
-def _runs(row: list[Block]) -> bool:
+def _is_running(row: list[Block]) -> bool:
     pages = len({block.page for block in row})
     return pages >= MIN_REPEATS or (pages > 1 and any(block.kind.is_furniture for block in row))
 
 
 def _restore_headings(outer: list[Block], running: list[Block], body: TextStyle) -> None:
-    """A header that is set like a heading is one, unless running headers stand at its height."""
+    """Turn a header that looks like a heading into one, unless running headers stand at its height."""
     heights = sorted(block.bbox.y0 for block in running)
     for block in outer:
-        y, own = block.bbox.y0, look(block)
-        is_alone = bisect_left(heights, y - PLACE_TOLERANCE) == bisect_right(heights, y + PLACE_TOLERANCE)
-        if block.kind is Kind.PAGE_HEADER and is_alone and block.bbox.width > block.bbox.height:
-            is_marked = own.stands_out_from(body) or is_standard_section(block.text)
-            is_marked = is_marked or any(
-                is_outline(number, block.text) for number in heading_readings(block.text)
-            )
-            if is_marked and not body.is_larger_than(own) and reads_as_title(block.text):
-                block.kind = Kind.HEADING
+        first = bisect_left(heights, block.bbox.y0 - PLACE_TOLERANCE)
+        stop = bisect_right(heights, block.bbox.y0 + PLACE_TOLERANCE)
+        is_alone = first == stop
+        is_horizontal = block.bbox.width > block.bbox.height
+        if block.kind is Kind.PAGE_HEADER and is_alone and is_horizontal and _looks_like_heading(block, body):
+            block.kind = Kind.HEADING
+
+
+def _looks_like_heading(block: Block, body: TextStyle) -> bool:
+    style = block_style(block)
+    is_numbered = any(is_outline(number, block.text) for number in heading_readings(block.text))
+    is_marked = style.stands_out_from(body) or is_standard_section(block.text) or is_numbered
+    return is_marked and not body.is_larger_than(style) and reads_as_title(block.text)
 
 
 def _complete_rows(blocks: list[Block], page: Page, body: TextStyle) -> None:
-    """Modest text on the row of a header or footer is part of it, though it may never repeat."""
+    """Mark other text on the row of a header or footer as part of it, even if it never repeats."""
     outer = [block for block in blocks if margin_of(block, page, WIDE_FURNITURE_MARGIN)]
     furniture = [block for block in outer if block.kind.is_furniture]
     for block in outer:
@@ -135,10 +154,11 @@ def _complete_rows(blocks: list[Block], page: Page, body: TextStyle) -> None:
 def _is_content(block: Block, body: TextStyle) -> bool:
     """A page number may stand beside a heading, or beside the last line of a column."""
     if block.kind is Kind.HEADING:
-        return look(block).is_larger_than(body) or bool(heading_readings(block.text))
-    return not body.is_larger_than(look(block)) and ends_sentence(block.text)
+        return block_style(block).is_larger_than(body) or bool(heading_readings(block.text))
+    return not body.is_larger_than(block_style(block)) and ends_sentence(block.text)
 
 
 def _shares_row(block: Block, furniture: Block) -> bool:
-    a, b = block.bbox, furniture.bbox
-    return a.clipped(b).height > min(a.height, b.height) / 2 and a.height <= MAX_ROW_HEIGHT * b.height
+    overlap = block.bbox.clipped(furniture.bbox).height
+    is_level = overlap > min(block.bbox.height, furniture.bbox.height) / 2
+    return is_level and block.bbox.height <= MAX_ROW_HEIGHT * furniture.bbox.height

@@ -11,19 +11,31 @@ MIN_PART_LETTERS = 4  # shorter words, such as "in" and "for", are also syllable
 _BREAK = re.compile(rf"(\w*){OPEN_HYPHEN}(?=(\w*))")
 
 
-def resolve_hyphens(blocks: list[Block], _: Context) -> list[Block]:
-    text = " ".join(block.text for block in blocks).lower()
-    whole = re.sub(rf"\w*{OPEN_HYPHEN}\w*", " ", text)
-    known = {*re.findall(r"\w+", whole), *re.findall(r"\b(?=(\w+-\w+))", whole)}
+def resolve_hyphens(blocks: list[Block], _: Context) -> None:
+    """Keep each line-end hyphen that belongs to a compound, and remove the others."""
+    known = _vocabulary(blocks)
 
     def resolved(line_end: re.Match[str]) -> str:
-        return line_end[1] + "-" * _is_compound(line_end[1], line_end[2], known)
+        start, rest = line_end.groups()
+        return f"{start}-" if _is_compound(start, rest, known) else start
 
-    for part in (part for block in blocks if SOFT_HYPHEN in block.text for part in block.parts):
-        part.spans = [
-            span.with_text(_BREAK.sub(resolved, span.text).replace(SOFT_HYPHEN, "")) for span in part.spans
-        ]
-    return blocks
+    for block in blocks:
+        if SOFT_HYPHEN not in block.text:
+            continue
+        for part in block.parts:
+            part.spans = [
+                span.with_text(_BREAK.sub(resolved, span.text).replace(SOFT_HYPHEN, ""))
+                for span in part.spans
+            ]
+
+
+def _vocabulary(blocks: list[Block]) -> set[str]:
+    """The words and compounds that occur unbroken, in lower case."""
+    text = " ".join(block.text for block in blocks).lower()
+    unbroken = re.sub(rf"\w*{OPEN_HYPHEN}\w*", " ", text)
+    words = re.findall(r"\w+", unbroken)
+    compounds = re.findall(r"\b(?=(\w+-\w+))", unbroken)
+    return {*words, *compounds}
 
 
 def _is_compound(start: str, rest: str, known: set[str]) -> bool:

@@ -8,7 +8,9 @@ from ...layout.regions import Kind
 from ...layout.text.writing_systems import UNSPACED
 from ..document.schema import Block, Span
 from ..document.spans import continued
+from ..text import lexicon
 from .context import Context
+from .merging import absorb, have_same_reader
 
 # What may stand between the two parts of a paragraph.
 FLOATING = (Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
@@ -17,24 +19,26 @@ SAME_SIZE_RATIO = 1.08
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
 MIN_PROSE_CHARACTERS = 200  # a longer text of several sentences does not end without a stop
 # In characters, for the rest of a listing on the next page. Facing pages may have other margins.
-MAX_CODE_INDENT, MAX_CODE_MISFIT = 16, 0.15
+MAX_CODE_INDENT = 16
+MAX_CODE_MISFIT = 0.15
+ENDING_LENGTH = 12  # characters that are searched for how a text ends
 
 _LETTERED_ITEM = re.compile(r"([a-z]|[ivx]+)[.)] ")
-_UNFINISHED = re.compile(r"(,| (the|an?|of|in|on|to|by|for|from|with|and|or|that|as|at|is|are|was|were))$")
-_SENTENCE_END = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
 
 
-def join_continued(blocks: list[Block], _: Context) -> list[Block]:
+def join_continued(blocks: list[Block], _: Context) -> None:
+    """Merge each paragraph or listing into the one that it continues."""
     joined: list[Block] = []
     for block in blocks:
         last = next((other for other in reversed(joined) if not other.kind.is_furniture), None)
         if last and _continues_code(last, block):
-            absorb(last, block, [Span(text=last.text + _line_ends(last, block) + _indented(block, last))])
+            code = last.text + _line_ends(last, block) + _indented(block, last)
+            absorb(last, block, [Span(text=code)])
         elif (first := _previous(joined, block)) and _continues_prose(first, block):
             absorb(first, block, continued(first.spans, block.spans))
         else:
             joined.append(block)
-    return joined
+    blocks[:] = joined
 
 
 def _previous(blocks: list[Block], block: Block) -> Block | None:
@@ -49,23 +53,17 @@ def _previous(blocks: list[Block], block: Block) -> Block | None:
     return None
 
 
-def absorb(first: Block, second: Block, spans: list[Span]) -> None:
-    first.spans = spans
-    first.locations += second.locations
-    first.confidence = min(first.confidence, second.confidence)
-
-
 def _continues_prose(first: Block, second: Block) -> bool:
-    """Blocks of two sources stay apart, so that `source` holds for all of a block."""
     if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM) or second.kind is not Kind.PARAGRAPH:
         return False
-    is_open = len(first.text) >= MIN_BROKEN_CHARACTERS and not _SENTENCE_END.search(first.text[-12:])
-    if first.source != second.source or not is_open or _LETTERED_ITEM.match(second.text):
+    is_open = len(first.text) >= MIN_BROKEN_CHARACTERS and not _has_final_stop(first)
+    if not have_same_reader(first, second) or not is_open or _LETTERED_ITEM.match(second.text):
         return False
-    end, start = first.locations[-1], second.locations[0]
+    end = first.locations[-1]
+    start = second.locations[0]
     on_same_page = start.page == end.page
     is_after_break = start.page == end.page + 1 or (on_same_page and start.bbox.y0 < end.bbox.centre[1])
-    if is_after_break and (_awaits_more(first) or _is_cut_prose(first, second)):
+    if is_after_break and (_is_unfinished(first) or _is_cut_prose(first, second)):
         return True
     size = first.font_size or 0
     is_next_line = on_same_page and start.bbox.y0 - end.bbox.y1 < size
@@ -75,24 +73,30 @@ def _continues_prose(first: Block, second: Block) -> bool:
     return second.text[:1].islower() and (is_after_break or is_next_line)
 
 
-def _awaits_more(block: Block) -> bool:
+def _has_final_stop(block: Block) -> bool:
+    return bool(lexicon.SENTENCE_END_WITH_NOTE_MARK.search(block.text[-ENDING_LENGTH:]))
+
+
+def _is_unfinished(block: Block) -> bool:
     """A paragraph that ends on a comma or on a word like "the" goes on, even with a name or a number."""
-    return bool(_UNFINISHED.search(block.text[-12:]))
+    return bool(lexicon.UNFINISHED_PROSE_END.search(block.text[-ENDING_LENGTH:]))
 
 
 def _is_cut_prose(first: Block, second: Block) -> bool:
-    """Sentences that break off at a plain word go on in the next sentence-like text of their type."""
+    """Whether long prose breaks off at a lower-case word, and `second` ends a sentence in the same type."""
     is_prose = len(first.text) >= MIN_PROSE_CHARACTERS and ". " in first.text
     is_alike = bool(first.font_size) and first.font_size == second.font_size
     is_plain = not any(span.styles for span in (*first.spans[-1:], *second.spans[:1]))
     word = first.text.rpartition(" ")[2]
     is_cut = word.isalpha() and word.islower() and second.text[:1].isalpha()
-    return is_prose and is_alike and is_plain and is_cut and bool(_SENTENCE_END.search(second.text[-12:]))
+    return is_prose and is_alike and is_plain and is_cut and _has_final_stop(second)
 
 
 def _continues_code(first: Block, second: Block) -> bool:
     """The layout cuts a listing at its blank lines, and a page's end cuts it anywhere."""
-    if not (first.kind is second.kind is Kind.CODE and first.source == second.source == "text_layer"):
+    if first.kind is not Kind.CODE or second.kind is not Kind.CODE:
+        return False
+    if first.source != "text_layer" or not have_same_reader(first, second):
         return False
     end = first.locations[-1]
     if second.page == end.page:
@@ -115,5 +119,6 @@ def _offset(block: Block, under: Block) -> float:
 
 
 def _indented(block: Block, under: Block) -> str:
-    lines, indent = block.text.split("\n"), " " * round(_offset(block, under))
+    lines = block.text.split("\n")
+    indent = " " * round(_offset(block, under))
     return "\n".join(indent + line if line else line for line in lines)

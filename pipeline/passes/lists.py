@@ -9,31 +9,34 @@ from ...layout.text.glyphs import Style
 from ..document.schema import Block
 from ..document.spans import sliced
 from ..text.numbering import BULLET, Number, in_company, in_sequence, readings
-from .captions import reads_as_caption
 from .context import Context
+from .wording import reads_as_caption
 
-# As shares of the page's width. Further than the greater is another column.
-MIN_INDENT, MAX_INDENT = 0.013, 0.1
+# As shares of the page's width.
+MIN_INDENT = 0.013
+MAX_INDENT = 0.1  # further is another column
 
 _OPTION = re.compile(r"-\w")
 _FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE)
 
 
-class _Level(NamedTuple):
+class _OpenItem(NamedTuple):
+    """The last item at one level of the list that is being read."""
+
     indent: float
-    number: Number | None  # of its last item
+    number: Number | None
 
 
-def shape_lists(blocks: list[Block], context: Context) -> list[Block]:
+def shape_lists(blocks: list[Block], context: Context) -> None:
+    """Decide which blocks are list items, and set the label and the level of each."""
     flow = [block for block in blocks if block.kind not in _FLOATING]
     runs = [list(run) for _, run in groupby(flow, key=_may_be_item)]
-    levels: list[_Level] = []
+    levels: list[_OpenItem] = []
     for run in runs:
         if _may_be_item(run[0]):
             levels = _shape(run, levels, context)
         elif len(run) > 1 or run[0].kind is not Kind.PARAGRAPH or not run[0].text[:1].islower():
             levels = []  # anything but the rest of an item, after a break, ends the list
-    return blocks
 
 
 def _may_be_item(block: Block) -> bool:
@@ -43,7 +46,7 @@ def _may_be_item(block: Block) -> bool:
 
 
 def _bullet(block: Block) -> re.Match[str] | None:
-    """The dash of an option, as in `-v`, is none."""
+    """The bullet that opens the block. The dash of a command-line option, as in `-v`, is not one."""
     is_option = any(Style.CODE in span.styles and _OPTION.match(span.text) for span in block.spans[:1])
     return None if is_option else BULLET.match(block.text)
 
@@ -54,9 +57,11 @@ def _labels(block: Block) -> list[Number]:
     return [number for number in readings(text) if not number.is_named and number.label != text.strip()]
 
 
-def _shape(run: list[Block], levels: list[_Level], context: Context) -> list[_Level]:
+def _shape(run: list[Block], levels: list[_OpenItem], context: Context) -> list[_OpenItem]:
+    """Shape a run of possible items. Return the levels that are open after it."""
     earlier = [level.number for level in levels if level.number]
-    numbers = in_sequence([*([number] for number in earlier), *map(_labels, run)])
+    choices = [[number] for number in earlier] + [_labels(block) for block in run]
+    numbers = in_sequence(choices)
     accompanied = in_company(numbers)
     for index, block in enumerate(run, len(earlier)):
         number = numbers[index]
@@ -64,11 +69,13 @@ def _shape(run: list[Block], levels: list[_Level], context: Context) -> list[_Le
             number = None
         is_clause = bool(number and (index in accompanied or (number.is_first and len(run) > 1)))
         if not _is_item(block, number, is_clause, is_alone=len(run) == 1):
-            block.kind, levels = Kind.PARAGRAPH, []
+            block.kind = Kind.PARAGRAPH
+            levels = []
             continue
         indent = block.bbox.x0 / context.pages[block.page].width
-        levels = [*_parents(_in_column(levels, indent), indent, number), _Level(indent, number)]
-        block.kind, block.level = Kind.LIST_ITEM, len(levels)
+        levels = [*_parents(_in_column(levels, indent), indent, number), _OpenItem(indent, number)]
+        block.kind = Kind.LIST_ITEM
+        block.level = len(levels)
         _detach_label(block, number)
     return levels
 
@@ -79,7 +86,7 @@ def _may_be_prose(number: Number) -> bool:
 
 
 def _is_item(block: Block, number: Number | None, is_clause: bool, is_alone: bool) -> bool:
-    """An item with no marker and no fellow is a paragraph. In company, its bullet may be a drawing."""
+    """A lone item without a marker is a paragraph. Among other items, its bullet may be a drawing."""
     bullet = _bullet(block)
     if block.kind is Kind.LIST_ITEM:
         return bool(bullet or number or not is_alone)
@@ -88,21 +95,26 @@ def _is_item(block: Block, number: Number | None, is_clause: bool, is_alone: boo
 
 def _detach_label(block: Block, number: Number | None) -> None:
     bullet = _bullet(block)
-    marker = bullet[0] if bullet else number.label if number else ""
-    if marker and (rest := block.text[len(marker) :].lstrip()):
+    if bullet:
+        marker = bullet[0]
+    elif number:
+        marker = number.label
+    else:
+        return
+    if rest := block.text[len(marker) :].lstrip():
         block.label = None if bullet else marker
         block.spans = sliced(block.spans, len(block.text) - len(rest))
 
 
-def _in_column(levels: list[_Level], indent: float) -> list[_Level]:
+def _in_column(levels: list[_OpenItem], indent: float) -> list[_OpenItem]:
     """The open levels, moved across if the list goes on in another column."""
     if not levels or levels[0].indent - MAX_INDENT <= indent <= levels[-1].indent + MAX_INDENT:
         return levels
     return [level._replace(indent=level.indent + indent - levels[-1].indent) for level in levels]
 
 
-def _parents(levels: list[_Level], indent: float, number: Number | None) -> list[_Level]:
-    """A label that goes on with a series stands with it, and one that starts a series goes under the last."""
+def _parents(levels: list[_OpenItem], indent: float, number: Number | None) -> list[_OpenItem]:
+    """The levels above an item. It is a sibling within its series; a new series nests under the last item."""
     if number:
         peers = [(i, own) for i, (_, own) in enumerate(levels) if own and own.series == number.series]
         if peers and not number.is_first:

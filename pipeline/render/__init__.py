@@ -1,1 +1,1 @@
-"""From the typed document to text. Whatever a page says stays text in what is rendered."""
+"""From the typed document to text. A document's text is escaped, so it never becomes markup."""

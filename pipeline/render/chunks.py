@@ -16,7 +16,7 @@ from .markdown import render_markdown
 
 ID_DIGITS = 24
 MAX_LEAD_SHARE = 0.25  # of a chunk
-CAPTIONED = Kind.FIGURE, Kind.TABLE
+KEPT_WITH_CAPTION = (Kind.FIGURE, Kind.TABLE)
 
 
 class Chunk(BaseModel):
@@ -35,28 +35,35 @@ class _Section(NamedTuple):
 def chunks_of(blocks: list[Block], file_hash: str, size: int, tables: TableFormat) -> list[Chunk]:
     if size < MIN_CHUNK_SIZE:
         raise ValueError(f"a chunk's size must be at least {MIN_CHUNK_SIZE} characters, not {size}")
-    chunks, seen = [], Counter[str]()
-    for section in _sections(_with_notes_in_place([b for b in blocks if not b.kind.is_furniture])):
+    body = [block for block in _without_forward_links(blocks) if not block.kind.is_furniture]
+    chunks = []
+    seen: Counter[str] = Counter()
+    for section in _sections(_with_notes_in_place(body)):
         for group in _groups(section.blocks, size, tables):
-            if text := _text(group, tables):
-                seen[text] += 1
-                digest = hashlib.sha256(f"{file_hash} {seen[text]} {text}".encode()).hexdigest()
-                locations = list(dict.fromkeys(place for block in group for place in block.locations))
-                pages = sorted({place.page for place in locations})
-                chunks.append(
-                    Chunk(
-                        id=digest[:ID_DIGITS],
-                        text=text,
-                        headings=section.headings,
-                        pages=pages,
-                        locations=locations,
-                    )
-                )
+            text = _text(group, tables)
+            if not text:
+                continue
+            seen[text] += 1
+            digest = hashlib.sha256(f"{file_hash} {seen[text]} {text}".encode()).hexdigest()
+            chunks.append(_chunk(digest[:ID_DIGITS], text, section.headings, group))
     return chunks
 
 
+def _chunk(chunk_id: str, text: str, headings: list[str], blocks: list[Block]) -> Chunk:
+    locations = list(dict.fromkeys(place for block in blocks for place in block.locations))
+    pages = sorted({place.page for place in locations})
+    return Chunk(id=chunk_id, text=text, headings=headings, pages=pages, locations=locations)
+
+
+def _without_forward_links(blocks: list[Block]) -> Iterator[Block]:
+    """Indices mean nothing once blocks are moved and cut. After this, a link means "of the block before"."""
+    for index, block in enumerate(blocks):
+        is_above_owner = block.caption_of is not None and block.caption_of > index
+        yield block.model_copy(update={"caption_of": None}) if is_above_owner else block
+
+
 def _with_notes_in_place(blocks: list[Block]) -> Iterator[Block]:
-    """A footnote follows the block that refers to it, and not the section that ends its page."""
+    """Move each footnote from the end of its page to just after the block that refers to it."""
     referred = {span.note for block in blocks for span in block.spans if span.note}
     notes = {block.note: block for block in blocks if block.note in referred}
     for block in blocks:
@@ -68,15 +75,15 @@ def _with_notes_in_place(blocks: list[Block]) -> Iterator[Block]:
 
 def _sections(blocks: Iterator[Block]) -> list[_Section]:
     """A heading with nothing under it opens its first subsection."""
-    sections, path = [_Section([], [])], list[Block]()
+    sections = [_Section([], [])]
+    path: list[Block] = []  # the open headings
     for block in blocks:
         if block.kind.is_heading:
             outer = [heading for heading in path if (heading.level or 1) < (block.level or 1)]
             is_bare = outer == path and all(other.kind.is_heading for other in sections[-1].blocks)
             path = [*outer, block]
-            sections.append(
-                _Section([heading.text for heading in path], sections.pop().blocks if is_bare else [])
-            )
+            opening = sections.pop().blocks if is_bare else []
+            sections.append(_Section([heading.text for heading in path], opening))
         sections[-1].blocks.append(block)
     return sections
 
@@ -93,7 +100,9 @@ def _groups(blocks: list[Block], size: int, tables: TableFormat) -> Iterator[lis
             lead = []
         for piece in cut_to_fit(block, partial(fits, *lead)):
             if not fits(*group, piece):
-                lead = _lead(group, piece) if fits(*_lead(group, piece), piece) else []
+                lead = _lead(group, piece)
+                if not fits(*lead, piece):
+                    lead = []
                 yield group[: len(group) - len(lead)]
                 group = lead
             group.append(piece)
@@ -101,24 +110,21 @@ def _groups(blocks: list[Block], size: int, tables: TableFormat) -> Iterator[lis
 
 
 def _lead(group: list[Block], following: Block) -> list[Block]:
-    """The headings, or the caption of what follows, that a group ends with."""
-    start, row = len(group), [*group, following]
+    """The headings and captions at the end of `group` that belong with `following`."""
+    blocks = [*group, following]
+    start = len(group)
     while start and group[start - 1].kind in (Kind.TITLE, Kind.HEADING, Kind.CAPTION):
-        if start > 1 and _is_caption_of_the_first(*row[start - 2 : start + 1]):
+        if start > 1 and _is_caption_of_the_first(*blocks[start - 2 : start + 1]):
             break
         start -= 1
     return group[start:]
 
 
 def _is_caption_of_the_first(before: Block, caption: Block, after: Block) -> bool:
-    """Between two figures or tables, it is the nearer one's."""
-    if caption.kind is not Kind.CAPTION or before.kind not in CAPTIONED:
+    """Chunks keep a caption only with a figure or a table. Between two of those, its link decides."""
+    if caption.kind is not Kind.CAPTION or before.kind not in KEPT_WITH_CAPTION:
         return False
-    if after.kind not in CAPTIONED or after.page != caption.page:
-        return True
-    above = before.locations[-1]
-    gap_above, gap_below = abs(caption.bbox.y0 - above.bbox.y1), abs(after.bbox.y0 - caption.bbox.y1)
-    return above.page == caption.page and gap_above <= gap_below
+    return after.kind not in KEPT_WITH_CAPTION or caption.caption_of is not None
 
 
 def _text(blocks: list[Block], tables: TableFormat) -> str:

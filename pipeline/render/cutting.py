@@ -1,6 +1,5 @@
-"""Cutting a block that is too long for a chunk into blocks of its kind that are not."""
+"""Cutting a block that is too long for a chunk into shorter blocks of its kind."""
 
-import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,11 +9,10 @@ from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
 from ..document.schema import Block, Cell, Span
 from ..document.spans import sliced
+from ..text import lexicon
 
 Fits = Callable[[Block], bool]
 
-# Where text is cut by preference: after a line, a sentence, a clause, a word.
-_BREAKS = [re.compile(mark) for mark in (r"\n", r"[.!?]\s|[。！？]", r"[,;:]\s|[，；：、]", r"\s")]
 MIN_FILL = 0.4  # of the room, before a preferred break
 
 
@@ -51,11 +49,11 @@ def _longest(most: int, part: Callable[[int], Block], fits: Fits) -> int:
 
 
 def _best_cut(block: Block, room: int) -> int:
+    """The last break of the best kind within `room` characters, outside inline mathematics."""
     ends = list(accumulate(len(span.text) for span in block.spans))
-    for mark in _BREAKS:
-        for stop in reversed(
-            [match.end() for match in mark.finditer(block.text, int(room * MIN_FILL), room)]
-        ):
+    for mark in lexicon.TEXT_BREAKS:
+        stops = [match.end() for match in mark.finditer(block.text, int(room * MIN_FILL), room)]
+        for stop in reversed(stops):
             if Style.MATH not in block.spans[bisect(ends, stop - 1)].styles or len(block.spans) == 1:
                 return stop
     return room
@@ -68,8 +66,12 @@ def _table_parts(table: Block, fits: Fits) -> Iterator[Block]:
     start = header
     while start < height:
         rows = partial(_rows, table, header, start)
-        part = rows(count := _longest(height - start, rows, fits))
-        yield from [part] if fits(part) else _text_parts(_as_text(part, header), fits)
+        count = _longest(height - start, rows, fits)
+        part = rows(count)
+        if fits(part):
+            yield part
+        else:
+            yield from _text_parts(_as_text(part, header), fits)
         start += count
 
 
@@ -79,15 +81,15 @@ def _header_rows(cells: list[Cell], height: int) -> int:
 
 
 def _rows(table: Block, header: int, start: int, count: int) -> Block:
-    """A cell that spans the cut is in both parts."""
+    """The header and `count` rows from `start`. A cell that spans the cut is in both parts."""
     kept = []
     for rows, first in ((range(header), 0), (range(start, start + count), header)):
         for cell in table.cells:
-            top, bottom = max(cell.row, rows.start), min(cell.row + cell.row_span, rows.stop)
+            top = max(cell.row, rows.start)
+            bottom = min(cell.row + cell.row_span, rows.stop)
             if top < bottom:
-                kept.append(
-                    cell.model_copy(update={"row": first + top - rows.start, "row_span": bottom - top})
-                )
+                row = first + top - rows.start
+                kept.append(cell.model_copy(update={"row": row, "row_span": bottom - top}))
     return table.model_copy(update={"cells": sorted(kept, key=lambda cell: (cell.row, cell.column))})
 
 

@@ -42,7 +42,9 @@ def markdown_text(spans: list[Span]) -> str:
     text = ""
     for link, group in groupby(_trimmed(spans), key=lambda span: span.link):
         run = list(group)
-        part = "".join(map(_markdown_span, run, [None, *run], [*run[1:], None]))
+        previous = [None, *run]
+        following = [*run[1:], None]
+        part = "".join(map(_markdown_span, run, previous, following))
         if link:
             part = f"{bracketed(part)}({_address(link)})"
         text = _joined(text, part)
@@ -60,14 +62,14 @@ def markdown_paragraph(spans: list[Span]) -> str:
 
 def html_text(spans: list[Span], typeset: Typeset | None = None) -> str:
     """Mathematics stays between dollars, unless `typeset` makes HTML of it."""
-    may_pair = plain_text(spans).count("$") + any(Style.MATH in span.styles for span in spans) > 1
-    return "".join(
-        _html_span(span, "<span>$</span>" if may_pair else "$", typeset) for span in _trimmed(spans)
-    )
+    has_math = any(Style.MATH in span.styles for span in spans)
+    may_pair = has_math or plain_text(spans).count("$") > 1
+    dollar = "<span>$</span>" if may_pair else "$"  # two bare dollars would enclose mathematics
+    return "".join(_html_span(span, dollar, typeset) for span in _trimmed(spans))
 
 
 def bracketed(markdown: str) -> str:
-    """As the text of a link or an image, which a bracket of its own would end."""
+    """In brackets, as the text of a link or an image, with its own brackets escaped."""
     return "[" + _BARE_BRACKET.sub(r"\1\\\2", markdown) + "]"
 
 
@@ -77,20 +79,21 @@ def safe_latex(latex: str) -> str:
 
 
 def _trimmed(spans: list[Span]) -> list[Span]:
-    """Without control characters and unfit links, and with the space around styled text moved out of it."""
+    """Without control characters and unsafe links, and with the space around styled text moved out of it."""
     pieces = []
-    for span in merged(map(_with_fit_link, spans)):
+    for span in merged(map(_with_safe_link, spans)):
         text = _CONTROL.sub(" ", span.text)
-        lead, body = text[: len(text) - len(text.lstrip())], text.strip()
+        lead = text[: len(text) - len(text.lstrip())]
+        body = text.strip()
         pieces += [Span(text=lead), span.with_text(body), Span(text=text[len(lead) + len(body) :])]
     pieces = [piece for piece in pieces if piece.text]
     written = [index for index, piece in enumerate(pieces) if piece.text.strip()]
     return merged(pieces[written[0] : written[-1] + 1]) if written else []
 
 
-def _with_fit_link(span: Span) -> Span:
-    is_unfit = span.link and (not is_safe_link(span.link) or span.note or Style.MATH in span.styles)
-    return span.model_copy(update={"link": None}) if is_unfit else span
+def _with_safe_link(span: Span) -> Span:
+    is_dropped = span.link and (not is_safe_link(span.link) or span.note or Style.MATH in span.styles)
+    return span.model_copy(update={"link": None}) if is_dropped else span
 
 
 def _address(link: str) -> str:
@@ -116,7 +119,7 @@ def _markdown_span(span: Span, before: Span | None, after: Span | None) -> str:
     has_words = any(map(str.isalnum, span.text))  # a comma in italics is not worth its markup
     styles = (_DELIMITED if has_words else {Style.STRIKE}).intersection(span.styles)
     marks = _DELIMITERS.get(frozenset(styles))
-    if marks and _bears_delimiters(text[0], before, -1) and _bears_delimiters(text[-1], after, 0):
+    if marks and _allows_delimiters(text[0], before, -1) and _allows_delimiters(text[-1], after, 0):
         return marks + text + marks
     return _tagged(text, styles)
 
@@ -126,10 +129,12 @@ def _without_bars(latex: str) -> str:
     return latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
 
 
-def _bears_delimiters(edge: str, neighbour: Span | None, facing: int) -> bool:
-    """CommonMark ignores them between punctuation and a letter, and pairs adjacent runs its own way."""
-    if neighbour is None or neighbour.styles:  # a styled neighbour faces this span with its markup
-        return neighbour is None or not _DELIMITED.intersection(neighbour.styles)
+def _allows_delimiters(edge: str, neighbour: Span | None, facing: int) -> bool:
+    """CommonMark ignores `*` between punctuation and a letter, and may mispair two runs that touch."""
+    if neighbour is None:
+        return True
+    if neighbour.styles:  # its markup, not its text, touches this span
+        return not _DELIMITED.intersection(neighbour.styles)
     return edge.isalnum() or neighbour.text[facing] in " " + string.punctuation
 
 
@@ -137,7 +142,8 @@ def _html_span(span: Span, dollar: str, typeset: Typeset | None) -> str:
     if typeset and Style.MATH in span.styles:
         return typeset(span.text)
     text = html.escape(span.text, quote=False)
-    text = _tagged(f"${text}$" if Style.MATH in span.styles else text.replace("$", dollar), set(span.styles))
+    text = f"${text}$" if Style.MATH in span.styles else text.replace("$", dollar)
+    text = _tagged(text, set(span.styles))
     return f'<a href="{_address(span.link)}">{text}</a>' if span.link else text
 
 

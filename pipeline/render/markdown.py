@@ -11,6 +11,8 @@ from ..options import TableFormat
 from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
 
+_LIST_NUMBER = re.compile(r"[1-9]\d{0,3}\.", re.ASCII)
+
 
 def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: Sequence[Page] = ()) -> str:
     """Each page of `marked` gets a comment before the first block that begins on it or after it."""
@@ -21,13 +23,16 @@ def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: S
         stop = next((at for at in range(done, len(body)) if body[at].page >= page.number), len(body))
         parts += [*_parts(body[done:stop], tables), f"<!-- page {page.number} -->"]
         done = stop
-    return "\n".join(f"{part}\n" for part in [*parts, *_parts(body[done:], tables)] if part)
+    parts += _parts(body[done:], tables)
+    return "\n".join(f"{part}\n" for part in parts if part)
 
 
 def _parts(blocks: list[Block], tables: TableFormat) -> Iterator[str]:
     for is_list, run in groupby(blocks, key=lambda block: block.kind is Kind.LIST_ITEM):
-        members = list(run)
-        yield from ["\n".join(_list_lines(members))] if is_list else (_block(b, tables) for b in members)
+        if is_list:
+            yield "\n".join(_list_lines(list(run)))
+        else:
+            yield from (_block(block, tables) for block in run)
 
 
 def _block(block: Block, tables: TableFormat) -> str:
@@ -53,7 +58,7 @@ def numbered_latex(block: Block) -> str:
 
 
 def _heading(block: Block) -> str:
-    """A heading is emphasis enough by itself."""
+    """Without bold or italics, which a heading does not need."""
     plain = [span.without(Style.BOLD, Style.ITALIC) for span in block.spans]
     return "#" * (block.level or 1) + " " + re.sub(r"#$", r"\\#", markdown_text(plain))
 
@@ -71,13 +76,16 @@ def _list_lines(items: list[Block]) -> Iterator[str]:
     for item in items:
         depth = min((item.level or 1) - 1, len(widths))
         count = counts[depth] + 1 if depth < len(counts) else 1
-        if not widths and re.fullmatch(
-            r"[1-9]\d{0,3}\.", item.label or "", re.ASCII
-        ):  # it may start anywhere
-            count = int((item.label or "")[:-1])
-        if item.label == f"{count}.":
-            marker, spans = f"{item.label} ", item.spans
+        label = item.label or ""
+        if not widths and _LIST_NUMBER.fullmatch(label):  # a list may start at any number
+            count = int(label[:-1])
+        if label == f"{count}.":
+            marker = f"{label} "
+            spans = item.spans
         else:
-            marker, spans, count = "- ", [Span(text=f"{item.label or ''} "), *item.spans], 0
-        widths[depth:], counts[depth:] = [len(marker)], [count]
+            marker = "- "
+            spans = [Span(text=f"{label} "), *item.spans]
+            count = 0
+        widths[depth:] = [len(marker)]
+        counts[depth:] = [count]
         yield " " * sum(widths[:depth]) + marker + markdown_paragraph(spans)

@@ -26,7 +26,7 @@ def _pipe_table(cells: list[Cell]) -> str:
 
 
 def html_table(cells: list[Cell], typeset: Typeset | None = None) -> str:
-    rows = [""] * _height(cells)  # a row that spans from above fill entirely has no cells, and must be there
+    rows = [""] * _height(cells)  # a row covered by spanning cells has none of its own, but needs its <tr>
     for cell in cells:
         tag = "th" if cell.header else "td"
         spans = {"rowspan": cell.row_span, "colspan": cell.column_span}

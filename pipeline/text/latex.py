@@ -15,7 +15,8 @@ _BRACED_DELIMITER = re.compile(r"(\\[bB]igg?[lrm]?)\s*\{\s*(\\[a-zA-Z]+|\\?[^\s{
 
 
 def tidy_latex(latex: str) -> str:
-    latex, rewritten = _BRACED_DELIMITER.sub(r"\1 \2 ", latex), _ESCAPED | _SPELLED_OUT
+    latex = _BRACED_DELIMITER.sub(r"\1 \2 ", latex)
+    rewritten = _ESCAPED | _SPELLED_OUT
     tokens = [rewritten.get(token, re.sub(r"\s+", " ", token)) for token in _TOKEN.findall(latex)]
     tokens = _without_double_scripts(_balance_braces(tokens))
     if tokens.count(r"\left") != tokens.count(r"\right"):
@@ -30,11 +31,16 @@ def tidy_latex(latex: str) -> str:
 
 
 def _balance_braces(tokens: list[str]) -> list[str]:
-    depth, kept = 0, []
+    depth = 0
+    kept = []
     for token in tokens:
-        if token != "}" or depth:
-            depth += (token == "{") - (token == "}")
-            kept.append(token)
+        if token == "{":
+            depth += 1
+        elif token == "}":
+            if not depth:
+                continue
+            depth -= 1
+        kept.append(token)
     return kept + ["}"] * depth
 
 
@@ -57,7 +63,10 @@ def _has_bare_rows(tokens: list[str]) -> bool:
     """Whether `&` or a line break stands outside every group and environment."""
     depth = 0
     for token in tokens:
-        depth += (token == "{" or token.startswith(r"\begin")) - (token == "}" or token.startswith(r"\end"))
+        if token == "{" or token.startswith(r"\begin"):
+            depth += 1
+        elif token == "}" or token.startswith(r"\end"):
+            depth -= 1
         if not depth and token in ("&", r"\\"):
             return True
     return False

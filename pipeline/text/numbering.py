@@ -7,10 +7,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...layout.text.writing_systems import UNSPACED
+from . import lexicon
 
 
 class Rank(IntEnum):
-    """How high custom sets a kind of number. Within a rank, whichever a document uses first is the higher."""
+    """The conventional rank of a kind of number. Within a rank, whichever a document uses first is the higher."""
 
     PART = 0
     CHAPTER = 1
@@ -51,50 +52,47 @@ APPENDIX = "appendix"
 # Symbol fonts give their bullets private-use codes. A dash before a digit is a sign; two open an option.
 BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff])\s*|(?:[-–—](?![\d-])|[*o](?=\s))\s*")
 EQUATION_NUMBER = re.compile(r"[(（][A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[)）]")
-CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*\w{1,5}$|[…·]{2}\s*\w{1,5}$")  # leaders and a page number
+CONTENTS_ENTRY = lexicon.CONTENTS_ENTRY
 
 _UNITS = {
-    **dict.fromkeys(("part", "book", "编", "篇", "部分"), Rank.PART),
-    **dict.fromkeys(("chapter", APPENDIX, "章"), Rank.CHAPTER),
-    "节": Rank.DIVISION,
-    **dict.fromkeys(("article", "section", "clause", "§", "条"), Rank.ARTICLE),
+    **dict.fromkeys(lexicon.PART_WORDS, Rank.PART),
+    **dict.fromkeys((*lexicon.CHAPTER_WORDS, APPENDIX), Rank.CHAPTER),
+    **dict.fromkeys(lexicon.DIVISION_WORDS, Rank.DIVISION),
+    **dict.fromkeys(lexicon.ARTICLE_WORDS, Rank.ARTICLE),
 }
-_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10}
-_CHINESE_DIGITS, _CHINESE_POWERS = "零一二三四五六七八九", {"十": 10, "百": 100, "千": 1000}
 
-_CHINESE = "[零一二三四五六七八九十百千]{1,7}"
+_SPELLED_OUT = f"(?i:{'|'.join(lexicon.NUMBER_WORDS)})"
+_CHINESE = f"[{lexicon.CHINESE_DIGITS}{''.join(lexicon.CHINESE_POWERS)}]{{1,7}}"
 _ROMAN = "(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})"
 _COUNT = rf"(?P<count>\d{{1,3}}|{_ROMAN}|{_ROMAN.lower()}|[a-zA-Z]|{_CHINESE})"
 _PATH = r"(?P<path>(?:\.\d{1,2})*)"
-_END = r"(?=\s|$|[\u4e00-\u9fff](?<![年月日万亿倍米元个]))"  # "1.5万" is a quantity
-_NAMED = (
-    re.compile(rf"第\s*(?P<count>{_CHINESE}|\d+)\s*(?P<unit>[编篇章节条]|部分){_PATH}"),
-    re.compile(
-        r"(?P<unit>(?i:part|book|chapter|article|section|clause|appendix|annex|schedule)(?=\s)|§|附录|附件)\s*"
-        rf"(?P<count>\d{{1,3}}|{_ROMAN}|[A-Z]|{_CHINESE}|(?i:{'|'.join(_WORDS)})){_PATH}[.:：]?(?![A-Za-z\d])"
-    ),
+_END = rf"(?=\s|$|[\u4e00-\u9fff](?<![{lexicon.MEASURE_WORDS}]))"
+_COUNT_AND_UNIT = re.compile(
+    rf"{lexicon.ORDINAL_PREFIX}\s*(?P<count>{_CHINESE}|\d+)\s*(?P<unit>{lexicon.UNIT_AFTER_NUMBER}){_PATH}"
+)
+_UNIT_AND_COUNT = re.compile(
+    rf"(?P<unit>{lexicon.UNIT_BEFORE_NUMBER})\s*"
+    rf"(?P<count>\d{{1,3}}|{_ROMAN}|[A-Z]|{_CHINESE}|{_SPELLED_OUT}){_PATH}[.:：]?(?![A-Za-z\d])"
 )
 _DOTTED = re.compile(rf"(?P<count>\d{{1,3}}|[A-Z]|{_ROMAN})(?P<path>(?:\.\d{{1,2}})+)\.?{_END}")
 _ROMAN_AND_LETTER = re.compile(rf"({_ROMAN})-([A-Z])(\d?)\.?{_END}")
-_MARKED = (
-    re.compile(rf"(?P<open>[(（\[]){_COUNT}(?P<close>[)）\]])"),
-    re.compile(rf"(?P<open>){_COUNT}(?P<close>[)）、]|[.．](?=\s|$|[\u4e00-\u9fff]))"),
-)
+_BRACKETED = re.compile(rf"(?P<open>[(（\[]){_COUNT}(?P<close>[)）\]])")
+_PUNCTUATED = re.compile(rf"(?P<open>){_COUNT}(?P<close>[)）、]|[.．](?=\s|$|[\u4e00-\u9fff]))")
 _BARE = re.compile(r"(?P<count>\d{1,2}|[A-Z])(?=\s+[^\sa-z\d]|$)")
 _CIRCLED = re.compile("[①-⑳]")
 
 
 def readings(text: str) -> list[Number]:
     """The number that opens `text`. "(i)" and "V." have two readings, of which the Roman comes first."""
-    if match := _NAMED[0].match(text) or _NAMED[1].match(text):
+    if match := _COUNT_AND_UNIT.match(text) or _UNIT_AND_COUNT.match(text):
         unit = match["unit"].lower() if match["unit"].lower() in _UNITS else APPENDIX
         return [Number(match[0], unit, (value, *_path(match)), _UNITS[unit]) for _, value in _counts(match)]
     if match := _DOTTED.match(text):
         return [_plain(match[0], f"{first}.", (value, *_path(match))) for first, value in _counts(match)]
     if match := _ROMAN_AND_LETTER.match(text):
         return [_plain(match[0], "I.", (_roman(match[1]), _letter(match[2]), *map(int, match[3])))]
-    if match := _MARKED[0].match(text) or _MARKED[1].match(text):
+    if match := _BRACKETED.match(text) or _PUNCTUATED.match(text):
         form = unicodedata.normalize("NFKC", f"{match['open']}#{match['close']}")
         return [_plain(match[0], form.replace("#", first), (value,)) for first, value in _counts(match)]
     if match := _CIRCLED.match(text):
@@ -120,19 +118,23 @@ def in_sequence(choices: Iterable[list[Number]]) -> list[Number | None]:
     latest: dict[str, tuple[int, int]] = {}  # by scheme: where its last number stood, and its first value
     chosen: list[Number | None] = []
     for index, numbers in enumerate(choices):
-        fitting = [
-            (latest[n.scheme][0], n)
-            for n in numbers
-            if n.scheme in latest and n.values[0] - latest[n.scheme][1] == (n.depth == 1)
-        ]
-        chosen.append(max(fitting)[1] if fitting else next(iter(numbers), None))
-        if number := chosen[-1]:
-            latest[number.scheme] = index, number.values[0]
+        fitting = []
+        for number in numbers:
+            if number.scheme not in latest:
+                continue
+            position, value = latest[number.scheme]
+            expected = value + 1 if number.depth == 1 else value  # "2.1" stays within "2"
+            if number.values[0] == expected:
+                fitting.append((position, number))
+        best = max(fitting)[1] if fitting else next(iter(numbers), None)
+        chosen.append(best)
+        if best:
+            latest[best.scheme] = index, best.values[0]
     return chosen
 
 
 def in_company(numbers: list[Number | None]) -> set[int]:
-    """The indices of the numbers that follow the last of their series, and of those that they follow."""
+    """The indices of the numbers that have a predecessor or a successor in their series."""
     latest: dict[tuple[str, int], tuple[int, Number]] = {}
     found: set[int] = set()
     for index, number in enumerate(numbers):
@@ -157,8 +159,8 @@ def _counts(match: re.Match[str]) -> Iterator[tuple[str, int]]:
     count = match["count"]
     if count.isdecimal():
         yield "1", int(count)
-    elif count.lower() in _WORDS:
-        yield "1", _WORDS.index(count.lower()) + 1
+    elif count.lower() in lexicon.NUMBER_WORDS:
+        yield "1", lexicon.NUMBER_WORDS.index(count.lower()) + 1
     elif not count.isascii():
         yield "一", _chinese(count)
     else:
@@ -180,8 +182,9 @@ def _roman(count: str) -> int:
 def _chinese(count: str) -> int:
     total = digit = 0
     for sign in count:
-        if sign in _CHINESE_POWERS:
-            total, digit = total + (digit or 1) * _CHINESE_POWERS[sign], 0
+        if sign in lexicon.CHINESE_POWERS:
+            total += (digit or 1) * lexicon.CHINESE_POWERS[sign]
+            digit = 0
         else:
-            digit = _CHINESE_DIGITS.index(sign)
+            digit = lexicon.CHINESE_DIGITS.index(sign)
     return total + digit

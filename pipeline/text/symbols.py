@@ -60,5 +60,5 @@ def letters_and_digits(text: str) -> str:
 
 
 def is_meaningless(letter: str) -> bool:
-    """No font map gave it a meaning: it is an unknown, private-use or control code."""
+    """Whether it is an unknown, private-use or control code, as a font without a ToUnicode map gives."""
     return letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import count, groupby
 from pathlib import Path
 
-from ...pipeline import Block, Document, Kind
+from ...pipeline import Block, Document, Kind, Page
 from ...pipeline.document.highlight import Highlight
 from ...pipeline.inspector import Inspector
 from ...pipeline.render.markdown import render_markdown
@@ -15,7 +15,8 @@ from ...pipeline.render.mineru.items import DISCARDED, PICTURED, Item, items_by_
 from ...pipeline.render.mineru.middle import middle, model, parts_of
 from .options import Options, Wanted
 
-MAX_PAGE_PIXELS, JPEG_QUALITY = 3500, 90
+MAX_PAGE_PIXELS = 3500
+JPEG_QUALITY = 90
 GREY = 158, 158, 158
 COLOURS = {
     "text": (153, 0, 76),
@@ -36,69 +37,65 @@ def mineru_files(
     document: Document, source: Path, stem: str, options: Options, wanted: Wanted, inspector: Inspector
 ) -> dict[str, bytes]:
     """By their paths in `<stem>/<mode>/`. Raises `InputError` if `source` cannot be drawn."""
-    document = document.model_copy(
-        update={"blocks": [_as_enabled(block, options) for block in document.blocks]}
-    )
+    blocks = [_as_enabled(block, options) for block in document.blocks]
     pages = document.pages
-    items = items_by_page(document.blocks, pages)
+    items = items_by_page(blocks, pages)
     numbers = [page.number for page in pages]
     makers: dict[str, tuple[bool, Callable[[], bytes]]] = {
-        ".md": (wanted.markdown, lambda: _markdown(document, wanted.text_only)),
+        ".md": (wanted.markdown, lambda: _markdown(blocks, wanted.text_only)),
         "_content_list.json": (wanted.content_list, lambda: _json(content_list(pages, items))),
         "_content_list_v2.json": (wanted.content_list, lambda: _json(content_list_v2(pages, items))),
         "_middle.json": (wanted.middle, lambda: _json(middle(pages, items, options.family))),
         "_model.json": (wanted.model, lambda: _json(model(pages, items))),
         "_origin.pdf": (wanted.original, lambda: inspector.excerpt(source, numbers)),
-        "_layout.pdf": (wanted.layout, lambda: inspector.excerpt(source, numbers, list(_marks(items)))),
+        "_layout.pdf": (wanted.layout, lambda: inspector.excerpt(source, numbers, list(_highlights(items)))),
     }
     files = {stem + suffix: make() for suffix, (is_wanted, make) in makers.items() if is_wanted}
-    return (dict(_pictures(document, source, inspector)) if wanted.images else {}) | files
+    pictures = dict(_pictures(blocks, pages, source, inspector)) if wanted.images else {}
+    return pictures | files
 
 
 def _as_enabled(block: Block, options: Options) -> Block:
-    """What is switched off is given as its picture."""
-    is_off = (block.kind is Kind.FORMULA and not options.formulas) or (
-        block.kind is Kind.TABLE and not options.tables
-    )
-    return block.model_copy(update={"spans": [], "cells": [], "label": None}) if is_off else block
+    """Empty a formula or a table that the options switch off, so that only its picture is given."""
+    is_enabled = {Kind.FORMULA: options.formulas, Kind.TABLE: options.tables}.get(block.kind, True)
+    return block if is_enabled else block.model_copy(update={"spans": [], "cells": [], "label": None})
 
 
-def _markdown(document: Document, text_only: bool) -> bytes:
-    blocks = [
-        block.model_copy(
-            update={"image": f"images/{picture_name(block)}" if block.kind in PICTURED else None}
-        )
-        for block in document.blocks
-        if not (text_only and block.kind in (Kind.FIGURE, Kind.TABLE))
-    ]
-    return render_markdown(blocks, "html").encode()
+def _markdown(blocks: list[Block], text_only: bool) -> bytes:
+    shown = []
+    for block in blocks:
+        if text_only and block.kind in (Kind.FIGURE, Kind.TABLE):
+            continue
+        image = f"images/{picture_name(block)}" if block.kind in PICTURED else None
+        shown.append(block.model_copy(update={"image": image}))
+    return render_markdown(shown, "html").encode()
 
 
 def _json(content: object) -> bytes:
     return json.dumps(content, ensure_ascii=False, indent=4).encode()
 
 
-def _pictures(document: Document, source: Path, inspector: Inspector) -> Iterator[tuple[str, bytes]]:
-    pages = {page.number: page for page in document.pages}
-    pictured = sorted(
-        (block for block in document.blocks if block.kind in PICTURED), key=lambda block: block.page
-    )
+def _pictures(
+    blocks: list[Block], pages: list[Page], source: Path, inspector: Inspector
+) -> Iterator[tuple[str, bytes]]:
+    by_number = {page.number: page for page in pages}
+    pictured = sorted((block for block in blocks if block.kind in PICTURED), key=lambda block: block.page)
     for number, group in groupby(pictured, key=lambda block: block.page):
-        blocks = list(group)
-        crops = inspector.crops(source, pages[number], [block.bbox for block in blocks], MAX_PAGE_PIXELS)
-        for block, crop in zip(blocks, crops, strict=True):
+        on_page = list(group)
+        crops = inspector.crops(source, by_number[number], [block.bbox for block in on_page], MAX_PAGE_PIXELS)
+        for block, crop in zip(on_page, crops, strict=True):
             file = io.BytesIO()
             crop.save(file, "JPEG", quality=JPEG_QUALITY)
             yield f"images/{picture_name(block)}", file.getvalue()
 
 
-def _marks(items: dict[int, list[Item]]) -> Iterator[Highlight]:
+def _highlights(items: dict[int, list[Item]]) -> Iterator[Highlight]:
     for own in items.values():
         order = count(1)
         for item in own:
             for kind, block in parts_of(item):
                 colour = COLOURS.get("list" if item.type == "list" else kind, GREY)
                 label = "" if kind in DISCARDED else str(next(order))
-                yield from (
-                    Highlight(place, colour, label * (n == 0)) for n, place in enumerate(block.locations)
-                )
+                first, *rest = block.locations
+                yield Highlight(first, colour, label)
+                yield from (Highlight(place, colour, "") for place in rest)

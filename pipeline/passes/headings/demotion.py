@@ -1,11 +1,19 @@
-"""Headings that are none: sentences, entries of a table of contents, captions and terms in the margin."""
+"""False headings: sentences, entries of a table of contents, captions and terms in the margin."""
 
 from ....layout.regions import Kind
 from ...document.schema import Block
 from ...document.text_style import TextStyle
+from ...text import lexicon
 from ...text.numbering import heading_readings
-from ..captions import reads_as_caption
-from ..wording import ends_sentence, is_contents_entry, is_quantity, is_standard_section, length_of, look
+from ..wording import (
+    block_style,
+    ends_sentence,
+    is_contents_entry,
+    is_quantity,
+    is_standard_section,
+    length_of,
+    reads_as_caption,
+)
 
 MAX_HEADING_LENGTH = 250
 MAX_FULL_STOP_LENGTH = 60  # of an unnumbered heading that ends as a sentence does
@@ -28,27 +36,35 @@ def demote_false_headings(blocks: list[Block], body: TextStyle) -> None:
 def _continues_caption(before: Block, block: Block) -> bool:
     is_next_line = 0 <= block.bbox.y0 - before.bbox.y1 < (block.font_size or 0) and before.page == block.page
     is_caption = before.kind in (Kind.CAPTION, Kind.PARAGRAPH) and reads_as_caption(before.text)
-    return is_next_line and is_caption and look(before) == look(block) and not heading_readings(block.text)
+    return (
+        is_next_line
+        and is_caption
+        and block_style(before) == block_style(block)
+        and not heading_readings(block.text)
+    )
 
 
 def _ends_in_page_number(block: Block) -> bool:
-    """An entry without a row of dots: its last number stands far off, so it is wider than its letters."""
+    """Whether it is a contents entry without leaders: it ends in a number, and is too wide for its text."""
     is_spread = block.bbox.width > MAX_LETTER_WIDTH * length_of(block.text) * (block.font_size or 0) > 0
     return is_spread and block.text.rpartition(" ")[2].isdigit() and len(block.text.split()) > 2
 
 
 def _is_false(block: Block, body: TextStyle) -> bool:
-    text, own = block.text, look(block)
+    text = block.text
+    style = block_style(block)
     if is_standard_section(text):
         return False
     if is_contents_entry(text) or reads_as_caption(text) or length_of(text) > MAX_HEADING_LENGTH:
         return True
     if not any(map(str.isalpha, text)) or _ends_in_page_number(block):
         return True
-    is_plain = bool(own.size) and not own.stands_out_from(body)
+    is_plain = bool(style.size) and not style.stands_out_from(body)
     if heading_readings(text):
-        return text.endswith(("。", "；", ";")) and length_of(text) > MAX_FULL_STOP_LENGTH
+        return text.endswith(lexicon.CLAUSE_STOPS) and length_of(text) > MAX_FULL_STOP_LENGTH
     if ends_sentence(text):
         return is_plain or text[0].islower() or length_of(text) > MAX_FULL_STOP_LENGTH
-    is_small = 0 < own.size < MIN_BODY_SIZE_SHARE * body.size
-    return (is_plain or is_small) if text[0].islower() else (is_plain and is_small)
+    is_small = 0 < style.size < MIN_BODY_SIZE_SHARE * body.size
+    if text[0].islower():
+        return is_plain or is_small
+    return is_plain and is_small

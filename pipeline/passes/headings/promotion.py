@@ -1,29 +1,35 @@
-"""Headings that the layout missed, known by their numbers or by the type of their fellows."""
+"""Headings that the layout missed, known by their numbers or by other headings in the same style."""
 
 from collections import Counter
-from itertools import groupby
 from typing import NamedTuple
 
 from ....layout.regions import Kind
 from ...document.schema import Block
 from ...document.text_style import TextStyle
+from ...text import lexicon
 from ...text.numbering import BULLET, Number, is_outline
-from ..captions import reads_as_caption
-from ..wording import is_standard_section, letters_of, look, numbers_of, reads_as_title, without_number
+from ..wording import (
+    PROSE_KINDS,
+    block_style,
+    is_standard_section,
+    letters_of,
+    numbers_of,
+    reads_as_caption,
+    reads_as_title,
+    without_number,
+)
 
-MIN_FELLOWS = 2  # headings that are set alike, for their type to mark another
+MIN_SAME_STYLE = 2  # headings in one style, for that style to mark another
 MIN_DISPLAY_SIZE = 1.15  # of the text's size, for bold type to mark a heading by itself
 MAX_ROW_SHIFT = 1.0  # points
-
-_PROSE = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 
 
 class _Known(NamedTuple):
     """What the headings that the layout did find have in common."""
 
     body: TextStyle
-    looks: Counter[TextStyle]
-    unnumbered_looks: Counter[TextStyle]
+    styles: Counter[TextStyle]
+    unnumbered_styles: Counter[TextStyle]
     numbers: dict[tuple[str, tuple[int, ...]], TextStyle]  # by scheme and values
     texts: set[str]
     by_page: dict[int, list[Block]]
@@ -31,18 +37,10 @@ class _Known(NamedTuple):
 
 def promote_missed_headings(blocks: list[Block], body: TextStyle) -> None:
     flow = [block for block in blocks if not block.kind.is_furniture]
-    numbers = numbers_of([block.text if block.kind in (*_PROSE, Kind.HEADING) else "" for block in flow])
-    headings = [(b, number) for b, number in zip(flow, numbers, strict=True) if b.kind is Kind.HEADING]
-    known = _Known(
-        body,
-        Counter(look(block) for block, _ in headings),
-        Counter(look(block) for block, number in headings if not number),
-        {(number.scheme, number.values): look(block) for block, number in headings if number},
-        {letters_of(block.text) for block, number in headings if number},
-        {page: list(own) for page, own in groupby((b for b, _ in headings), key=lambda b: b.page)},
-    )
+    numbers = numbers_of([block.text if block.kind in (*PROSE_KINDS, Kind.HEADING) else "" for block in flow])
+    known = _known_headings(flow, numbers, body)
     for index, block in enumerate(flow[:-1]):
-        if block.kind not in _PROSE or not _may_be_heading(block.text):
+        if block.kind not in PROSE_KINDS or not _may_be_heading(block.text):
             continue
         if not (number := numbers[index]):
             is_heading = _is_set_as_heading(block, flow[index + 1], known)
@@ -51,7 +49,23 @@ def promote_missed_headings(blocks: list[Block], body: TextStyle) -> None:
         if is_heading:
             block.kind = Kind.HEADING
             if number:
-                known.numbers[number.scheme, number.values] = look(block)
+                known.numbers[number.scheme, number.values] = block_style(block)
+
+
+def _known_headings(flow: list[Block], numbers: list[Number | None], body: TextStyle) -> _Known:
+    known = _Known(body, styles=Counter(), unnumbered_styles=Counter(), numbers={}, texts=set(), by_page={})
+    for block, number in zip(flow, numbers, strict=True):
+        if block.kind is not Kind.HEADING:
+            continue
+        style = block_style(block)
+        known.styles[style] += 1
+        known.by_page.setdefault(block.page, []).append(block)
+        if number:
+            known.numbers[number.scheme, number.values] = style
+            known.texts.add(letters_of(block.text))
+        else:
+            known.unnumbered_styles[style] += 1
+    return known
 
 
 def _may_be_heading(text: str) -> bool:
@@ -60,54 +74,71 @@ def _may_be_heading(text: str) -> bool:
 
 def _is_listed(numbers: list[Number | None], index: int) -> bool:
     """Numbers in a row, with no text between them, are a list or a table of contents."""
-    before, own, after = numbers[index - 1] if index else None, numbers[index], numbers[index + 1]
-    heads_nothing = own and after and not after.is_first and not after.is_named and after.depth <= own.depth
-    return bool(heads_nothing) or any(a and b and b.follows(a) for a, b in ((before, own), (own, after)))
+    number = numbers[index]
+    before = numbers[index - 1] if index else None
+    after = numbers[index + 1]
+    if not number:
+        return False
+    if before and number.follows(before):
+        return True
+    if not after:
+        return False
+    heads_nothing = not after.is_first and not after.is_named and after.depth <= number.depth
+    return heads_nothing or after.follows(number)
 
 
 def _is_numbered_as_heading(block: Block, number: Number, known: _Known) -> bool:
-    own, title = look(block), without_number(block.text)
+    style = block_style(block)
+    title = without_number(block.text)
     is_entry = title.rpartition(" ")[2].isdigit() or letters_of(block.text) in known.texts
-    is_small = known.body.is_larger_than(own) and own not in known.looks and not own.is_capitals
+    is_small = known.body.is_larger_than(style) and style not in known.styles and not style.is_capitals
     if is_entry or is_small:
         return False
-    stands_out = own.stands_out_from(known.body)
+    stands_out = style.stands_out_from(known.body)
     *parent, count = number.values
     neighbours = [known.numbers.get((number.scheme, (*parent, count + step))) for step in (-1, 1)]
     if not is_outline(number, block.text):
-        has_section = (number.scheme, (count, 1)) in known.numbers
+        has_subsection = (number.scheme, (count, 1)) in known.numbers
         is_missing = (number.scheme, number.values) not in known.numbers
-        is_like_fellows = own in neighbours or known.looks[own] >= MIN_FELLOWS
-        return (is_missing and has_section and not block.text.endswith(":")) or (
-            stands_out and (is_like_fellows or _is_display(own, known.body))
-        )
+        has_heading_style = style in neighbours or known.styles[style] >= MIN_SAME_STYLE
+        if is_missing and has_subsection and not block.text.endswith(":"):
+            return True
+        return stands_out and (has_heading_style or _is_display(style, known.body))
     has_parent = (number.scheme, tuple(parent)) in known.numbers
-    is_open = block.text.endswith((":", "："))  # a clause that leads to its items
-    return stands_out or (not is_open and (number.depth == 1 or has_parent or own in neighbours))
+    is_open = block.text.endswith(lexicon.COLONS)  # a clause that leads to its items
+    return stands_out or (not is_open and (number.depth == 1 or has_parent or style in neighbours))
 
 
 def _is_set_as_heading(block: Block, after: Block, known: _Known) -> bool:
-    own = look(block)
+    style = block_style(block)
     if is_standard_section(block.text):
-        return own.stands_out_from(known.body) or not own.size
+        return style.stands_out_from(known.body) or not style.size
     if after.kind is Kind.HEADING:  # its first subsection
-        return own in known.looks and own.is_larger_than(look(after)) and _is_display(own, known.body)
-    if after.kind not in _PROSE or not own.stands_out_from(known.body) or block.text.endswith((":", "：")):
+        return (
+            style in known.styles
+            and style.is_larger_than(block_style(after))
+            and _is_display(style, known.body)
+        )
+    if (
+        after.kind not in PROSE_KINDS
+        or not style.stands_out_from(known.body)
+        or block.text.endswith(lexicon.COLONS)
+    ):
         return False
-    if own.is_above(look(after)) and _is_beside_fellow(block, known):
+    if style.is_above(block_style(after)) and _is_beside_same_style(block, known):
         return True
-    heads_text = look(after) == known.body and not after.text[:1].islower()
-    fellows = known.looks if own.is_larger_than(known.body) else known.unnumbered_looks
-    return heads_text and (fellows[own] >= MIN_FELLOWS or _is_display(own, known.body))
+    heads_text = block_style(after) == known.body and not after.text[:1].islower()
+    counts = known.styles if style.is_larger_than(known.body) else known.unnumbered_styles
+    return heads_text and (counts[style] >= MIN_SAME_STYLE or _is_display(style, known.body))
 
 
-def _is_beside_fellow(block: Block, known: _Known) -> bool:
-    """Cards in a row are headed alike."""
+def _is_beside_same_style(block: Block, known: _Known) -> bool:
+    """Whether a heading in its style stands at its height, as over cards in a row."""
     return any(
-        look(other) == look(block) and abs(other.bbox.y0 - block.bbox.y0) < MAX_ROW_SHIFT
+        block_style(other) == block_style(block) and abs(other.bbox.y0 - block.bbox.y0) < MAX_ROW_SHIFT
         for other in known.by_page.get(block.page, [])
     )
 
 
-def _is_display(own: TextStyle, body: TextStyle) -> bool:
-    return own.is_bold and own.size >= MIN_DISPLAY_SIZE * body.size > 0
+def _is_display(style: TextStyle, body: TextStyle) -> bool:
+    return style.is_bold and style.size >= MIN_DISPLAY_SIZE * body.size > 0

@@ -13,14 +13,14 @@ Json = dict[str, Any]
 
 
 def runs(block: Block) -> list[tuple[bool, str]]:
-    """Whether each is mathematics, and its text. Scripts are mathematics there, or 10³ would read 103."""
+    """The runs of text, as (is mathematics, text). Scripts become mathematics, or 10³ would read 103."""
     marks = {Style.SUPERSCRIPT: "^", Style.SUBSCRIPT: "_"}
     spans = [Span(text=f"{block.label} ")] if block.label else []
     for span in block.spans:
         mark = next((marks[style] for style in span.styles if style in marks), "")
         is_math = bool(mark) or Style.MATH in span.styles
         text = f"{mark}{{{tidy_latex(span.text)}}}" if mark else span.text
-        spans.append(Span(text=text, styles=(Style.MATH,) * is_math))
+        spans.append(Span(text=text, styles=(Style.MATH,) if is_math else ()))
     return [(bool(span.styles), span.text) for span in merged(spans)]
 
 

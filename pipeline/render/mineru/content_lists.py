@@ -37,7 +37,8 @@ def _picture(block: Block) -> str:
 
 
 def _entry(item: Item) -> Json:
-    block, kind = item.block, item.type
+    block = item.block
+    kind = item.type
     captions = {f"{kind}_caption": list(map(text_of, item.captions))}
     pictured = {
         "img_path": _picture(block),
@@ -47,13 +48,11 @@ def _entry(item: Item) -> Json:
     match kind:
         case "title":
             return {"type": "text", "text": text_of(block), "text_level": item.level}
+        case "interline_equation" if block.is_latex:
+            latex = f"$$\n{latex_of(block)}\n$$"
+            return {"type": "equation", "img_path": _picture(block), "text": latex, "text_format": "latex"}
         case "interline_equation":
-            latex = (
-                {"text": f"$$\n{latex_of(block)}\n$$", "text_format": "latex"}
-                if block.is_latex
-                else {"text": block.text}
-            )
-            return {"type": "equation", "img_path": _picture(block), **latex}
+            return {"type": "equation", "img_path": _picture(block), "text": block.text}
         case "image":
             return {"type": kind, **pictured, "content": block.text}
         case "table":
@@ -71,8 +70,10 @@ def _rich(*blocks: Block) -> list[Json]:
 
 
 def _v2_content(item: Item) -> tuple[str, Json]:
-    block, kind = item.block, item.type
-    source, captions = {"image_source": {"path": _picture(block)}}, {f"{kind}_caption": _rich(*item.captions)}
+    block = item.block
+    kind = item.type
+    source = {"image_source": {"path": _picture(block)}}
+    captions = {f"{kind}_caption": _rich(*item.captions)}
     pictured = {**source, **captions, f"{kind}_footnote": _rich(*item.footnotes)}
     match kind:
         case "title":

@@ -1,12 +1,12 @@
 """A document's blocks, grouped and named as MinerU does: bodies with their captions, and lists as one."""
 
 import hashlib
-import re
 from dataclasses import dataclass, field
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind
 from ...document.schema import Block, Location, Page
+from ...text import lexicon
 
 TYPES = {
     Kind.TITLE: "title",
@@ -29,8 +29,6 @@ PICTURED = (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)
 BODIES = ("image", "table", "code")
 MAX_CAPTION_GAP = 40.0  # points
 MAX_LEVEL = 4
-
-_PAGE_NUMBER = re.compile(r"[-–— ]*(\d{1,4}|[ivxIVX]{1,5})[-–— ]*")
 
 
 @dataclass
@@ -58,17 +56,15 @@ def items_by_page(blocks: list[Block], pages: list[Page]) -> dict[int, list[Item
     by_page: dict[int, list[Item]] = {page.number: [] for page in pages}
     for block in blocks:
         _add(block, by_page[block.page])
-    return {
-        n: sorted(_with_captions(items), key=lambda item: item.type in DISCARDED)
-        for n, items in by_page.items()
-    }
+    for number, items in by_page.items():
+        by_page[number] = sorted(_attach_captions(items), key=lambda item: item.type in DISCARDED)
+    return by_page
 
 
 def picture_name(block: Block) -> str:
     """64 hex digits, as MinerU's are, though not the same ones."""
-    return (
-        hashlib.sha256(f"{block.kind} {block.page} {block.bbox} {block.text}".encode()).hexdigest() + ".jpg"
-    )
+    digest = hashlib.sha256(f"{block.kind} {block.page} {block.bbox} {block.text}".encode())
+    return f"{digest.hexdigest()}.jpg"
 
 
 def _add(block: Block, items: list[Item]) -> None:
@@ -77,23 +73,35 @@ def _add(block: Block, items: list[Item]) -> None:
         last.blocks.append(block)
     elif last and last.type == "table" and block.kind is Kind.FOOTNOTE and not block.note:
         last.footnotes.append(block)
-    elif block.kind in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) and _PAGE_NUMBER.fullmatch(block.text):
+    elif block.kind in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) and lexicon.BARE_PAGE_NUMBER.fullmatch(
+        block.text
+    ):
         items.append(Item("page_number", [block]))
     else:
         items.append(Item(TYPES[block.kind], [block]))
 
 
-def _with_captions(items: list[Item]) -> list[Item]:
-    """A caption goes to the nearer of the bodies just before it and just after it."""
+def _attach_captions(items: list[Item]) -> list[Item]:
+    """Move linked captions into their bodies' items, and return the items that remain."""
     kept = []
     for index, item in enumerate(items):
-        beside = [other for other in items[max(0, index - 1) : index + 2] if other.type in BODIES]
-        nearest = min(beside, key=lambda other: _gap(item.block, other.block), default=None)
-        if item.block.kind is Kind.CAPTION and nearest and _gap(item.block, nearest.block) <= MAX_CAPTION_GAP:
-            nearest.captions.append(item.block)
+        is_linked = item.block.caption_of is not None
+        neighbours = items[max(0, index - 1) : index + 2]
+        if is_linked and (body := _body_near(item.block, neighbours)):
+            body.captions.append(item.block)
         else:
             kept.append(item)
     return kept
+
+
+def _body_near(caption: Block, neighbours: list[Item]) -> Item | None:
+    """These files nest a caption only in a body close by on its page.
+
+    Of two, they take the nearer by height alone, which for figures side by side may not be the linked one.
+    """
+    bodies = [item for item in neighbours if item.type in BODIES]
+    near = [item for item in bodies if _gap(caption, item.block) <= MAX_CAPTION_GAP]
+    return min(near, key=lambda item: _gap(caption, item.block), default=None)
 
 
 def _gap(a: Block, b: Block) -> float:

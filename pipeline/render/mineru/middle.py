@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from importlib.metadata import version
-from itertools import count
+from itertools import chain, count
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind
@@ -51,9 +51,8 @@ def parts_of(item: Item) -> list[tuple[str, Block]]:
 def _page(index: int, page: Page, items: list[Item], continued: list[Json]) -> Json:
     order = count(len(continued))
     nodes = [_node(item, order) for item in items]
-    body = [node | {"index": n} for n, node in enumerate(continued)] + [
-        n for n in nodes if n["type"] not in DISCARDED
-    ]
+    body = [node | {"index": position} for position, node in enumerate(continued)]
+    body += [node for node in nodes if node["type"] not in DISCARDED]
     return {
         "page_idx": index,
         "page_size": [int(page.width), int(page.height)],
@@ -64,21 +63,21 @@ def _page(index: int, page: Page, items: list[Item], continued: list[Json]) -> J
 
 
 def _continuations(items: dict[int, list[Item]]) -> dict[int, list[Json]]:
-    """Where a joined block goes on, MinerU keeps an emptied one."""
+    """By page, the empty nodes that MinerU leaves where the later parts of joined blocks stood."""
     nodes: dict[int, list[Json]] = {number: [] for number in items}
-    for block in (block for own in items.values() for item in own for block in item.blocks):
-        for place in block.locations[1:]:
-            is_table = block.kind is Kind.TABLE
-            node: Json = {
-                "type": "table_body" if is_table else "text",
-                "bbox": _points(place.bbox),
-                "angle": 0,
-            }
-            node |= {"index": 0, "lines": [], "lines_deleted": True}
-            nodes[place.page].append(
-                {"type": "table", "bbox": node["bbox"], "blocks": [node]} if is_table else node
-            )
+    for item in chain.from_iterable(items.values()):
+        for block in item.blocks:
+            for place in block.locations[1:]:
+                nodes[place.page].append(_empty_node(block.kind, place.bbox))
     return nodes
+
+
+def _empty_node(kind: Kind, box: Box) -> Json:
+    bbox = _points(box)
+    fields = {"bbox": bbox, "angle": 0, "index": 0, "lines": [], "lines_deleted": True}
+    if kind is Kind.TABLE:
+        return {"type": "table", "bbox": bbox, "blocks": [{"type": "table_body", **fields}]}
+    return {"type": "text", **fields}
 
 
 def _node(item: Item, order: Iterator[int]) -> Json:

@@ -21,7 +21,9 @@ def table(rows, page, box, **fields):
 
 
 def joined(*blocks):
-    return join_tables(list(blocks), Context({page.number: page for page in pages(4)}, ()))
+    blocks = list(blocks)
+    join_tables(blocks, Context({page.number: page for page in pages(4)}, ()))
+    return blocks
 
 
 def rows_of(table):

@@ -11,7 +11,7 @@ from . import lexicon
 
 
 class Rank(IntEnum):
-    """The conventional rank of a kind of number. Within a rank, whichever a document uses first is the higher."""
+    """The conventional rank of a kind of number. Within a rank, the one used first is the higher."""
 
     PART = 0
     CHAPTER = 1
@@ -52,7 +52,6 @@ APPENDIX = "appendix"
 # Symbol fonts give their bullets private-use codes. A dash before a digit is a sign; two open an option.
 BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff])\s*|(?:[-–—](?![\d-])|[*o](?=\s))\s*")
 EQUATION_NUMBER = re.compile(r"[(（][A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[)）]")
-CONTENTS_ENTRY = lexicon.CONTENTS_ENTRY
 
 _UNITS = {
     **dict.fromkeys(lexicon.PART_WORDS, Rank.PART),

@@ -68,7 +68,7 @@ def _report_doubts(analysis: PageAnalysis, blocks: list[Block]) -> None:
             message = f"the {name} at {{}} was not read; its picture and its bare text stand in"
             analysis.report(FindingCode.STRUCTURE_UNREAD, message, block.bbox)
         elif block.is_garbled:
-            message = f"the font of the {name} at {{}} gives some letters no meaning, or a wrong one"
+            message = f"the font of the {name} at {{}} does not name all its letters rightly"
             analysis.report(FindingCode.GARBLED_FONT, message, block.bbox)
         elif block.is_doubtful and not analysis.has_finding_at(block.bbox):
             message = f"the {name} at {{}} is doubtful; compare it with the page"

@@ -58,7 +58,7 @@ class Bench:
         self._inputs = inputs
         self._out = out
         self._llama_cpp = llama_cpp
-        self._seats = plan(EngineSettings()).seats
+        self._seats = plan(EngineSettings()).placements
         self._warm_up()
 
     def text(self) -> Iterator[Row]:

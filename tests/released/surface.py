@@ -32,7 +32,9 @@ def surface():
 
 
 def schema():
-    return json.dumps(Document.model_json_schema(mode="serialization"), indent=1, ensure_ascii=False) + "\n"
+    described = Document.model_json_schema(mode="serialization")
+    described["required"].remove("needs_review")  # documents saved by 0.1.0 lack it
+    return json.dumps(described, indent=1, ensure_ascii=False) + "\n"
 
 
 def commands():

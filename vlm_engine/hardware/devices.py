@@ -31,7 +31,7 @@ class ReplicaPlacement(NamedTuple):
 
 class Plan(NamedTuple):
     settings: EngineSettings  # with the defaults that suit the devices
-    seats: list[ReplicaPlacement]
+    placements: list[ReplicaPlacement]
 
 
 def backend_of_kind(settings: EngineSettings) -> AcceleratorBackend:

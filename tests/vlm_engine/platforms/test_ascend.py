@@ -131,7 +131,7 @@ def test_a_torch_npu_for_another_torch_is_named_and_the_cpu_can_still_be_asked_f
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(EngineError, match=f"needs torch 2.1.0, and this is {installed('torch')[:4]}"):
         plan(EngineSettings())
-    assert plan(EngineSettings(devices="cpu")).seats[0].kind == "cpu"
+    assert plan(EngineSettings(devices="cpu")).placements[0].kind == "cpu"
 
 
 def test_the_simulation_itself_is_strict(simulate):

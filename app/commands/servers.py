@@ -1,5 +1,6 @@
 """The commands that listen on a port. Each binds it first, so that a busy port fails before a slow start."""
 
+import os
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -21,6 +22,7 @@ from .common_options import LayoutOption, ModeOption
 from .option_groups import LIMITS_PANEL, option_group, settings_group, with_engine_options
 
 DEFAULT_HOST = "127.0.0.1"
+API_KEY_VARIABLE = "PAGELIFT_API_KEY"
 # The parser may count this many pages past a job's limit, so that the error can say how many there are.
 MAX_COUNTED_PAGES = 100_000
 
@@ -35,7 +37,7 @@ class ServiceOptions:
     mode: ModeOption = "auto"
     layout: LayoutOption = "auto"
     api_key: Annotated[
-        str | None, typer.Option(envvar="PAGELIFT_API_KEY", help="Require this key of every caller.")
+        str | None, typer.Option(envvar=API_KEY_VARIABLE, help="Require this key of every caller.")
     ] = None
     data_dir: Annotated[
         Path | None,
@@ -108,6 +110,11 @@ def _serve_jobs(host: str, port: int, options: ServiceOptions, *, with_api: bool
     from ...web.service import create_service
 
     api_key = options.api_key
+    # Typer reads an empty variable as one that is not set.
+    if not api_key and "" in (api_key, os.environ.get(API_KEY_VARIABLE)):
+        logger.warning(
+            "the key is empty, so this server asks for none; set --api-key or {}", API_KEY_VARIABLE
+        )
     with _bind(host, port) as listener, _job_queue(options) as (queue, engine_description):
         app = create_service(queue, api_key, with_api)
         if with_ui:

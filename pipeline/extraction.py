@@ -5,7 +5,7 @@ import time
 from ..vlm_engine.runtime import profiling
 from .document.findings import FindingCode
 from .document.page_result import PageResult
-from .document.schema import Block
+from .document.schema import Block, Page
 from .figures import cut_figures
 from .routing.analysis import PageAnalysis, PendingRegion
 from .routing.route import Route
@@ -18,11 +18,14 @@ from .vlm.session import VlmSession
 from .vlm.verify.coverage import layer_coverage
 from .vlm.verify.ink_checks import ink_coverage
 
+UNMEASURED_COVERAGE = 0.5  # at most, for a page that lost an unknown share of its content
+
 
 @profiling.stage("crops, checks and figures", time.thread_time)
 def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | None = None) -> PageResult:
     task = task or PageTask()
     if analysis.route is Route.NATIVE:
+        _count_unmeasured_loss(analysis.page, analysis.blocks)
         return PageResult(analysis.page, analysis.rotation, analysis.blocks, analysis.images)
     if analysis.route is Route.VLM:
         session, blocks = read_scan(VlmSession(analysis, engine, task))
@@ -31,6 +34,7 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
     else:
         blocks = _complete_layer(analysis, engine, task)
     _report_doubts(analysis, blocks)
+    _count_unmeasured_loss(analysis.page, blocks)
     images = cut_figures(blocks, analysis.raster) if analysis.raster else {}
     return PageResult(analysis.page, analysis.rotation, blocks, images)
 
@@ -51,6 +55,12 @@ def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) 
         unread_characters = sum(region.characters for region in unread)
         analysis.page.coverage = layer_coverage(blocks, analysis.layer_text, replaced, unread_characters)
     return blocks
+
+
+def _count_unmeasured_loss(page: Page, blocks: list[Block]) -> None:
+    if any(finding.code.is_unmeasured_loss for finding in page.findings):
+        page.status = "unread"
+        page.coverage = min(page.coverage, UNMEASURED_COVERAGE) if blocks else 0
 
 
 def _report_pictured(analysis: PageAnalysis, region: PendingRegion) -> None:

@@ -42,7 +42,7 @@ def selected_in(path: Path, ranges: list[range], page_count: int, most: int) -> 
             path, f"the last page is {page_count}; select pages up to there", ErrorCode.NO_PAGES_SELECTED
         )
     if len(numbers) > most:
-        raise InputError(path, f"it has over {most} pages", ErrorCode.TOO_MANY_PAGES)
+        raise InputError(path, f"it has more pages than the limit of {most}", ErrorCode.TOO_MANY_PAGES)
     return numbers
 
 

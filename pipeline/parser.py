@@ -35,6 +35,7 @@ from .readers.detection import Input
 from .result import Document
 from .routing.analysis import PageAnalysis
 from .runtime.checkpoint import Checkpoint
+from .runtime.faults import Fault
 from .runtime.fingerprint import file_digest, fingerprint
 from .runtime.pool import MAX_WORKERS, PageWorkers
 from .runtime.scheduling import PageTask
@@ -227,8 +228,9 @@ class Parser:
         except (EngineError, CancelledError):
             raise
         except Exception as error:  # a fault of ours on one page must not cost the others
-            cause = f"an internal error ({error!r}); please report it, and try another mode"
-            finding = Finding.of(FindingCode.INTERNAL_ERROR, cause)
+            fault = Fault.bug(error)
+            fault.log(source.path)
+            finding = Finding.of(FindingCode.INTERNAL_ERROR, fault.cause)
             result = extract_page(PageAnalysis.unread(number, finding), self._engine)
         self._virtual_time = min(self._virtual_time + 1, max(self._virtual_time, task.priority))
         return result

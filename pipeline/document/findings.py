@@ -19,6 +19,7 @@ class FindingCode(StrEnum):
 
     HIDDEN_TEXT = "hidden_text"
     TEXT_OFF_PAGE = "text_off_page"
+    ATTACHMENTS = "attachments"
 
     OCR_LAYER_UNCHECKED = "ocr_layer_unchecked"
     GARBLED_FONT = "garbled_font"
@@ -29,6 +30,7 @@ class FindingCode(StrEnum):
     TABLE_MISMATCH = "table_mismatch"
     EQUATION_NUMBER_UNREAD = "equation_number_unread"
     MODEL_REFUSED = "model_refused"
+    POSSIBLE_DAMAGE = "possible_damage"
     UNCLASSIFIED = "unclassified"
 
     NO_TEXT_LAYER = "no_text_layer"
@@ -36,6 +38,8 @@ class FindingCode(StrEnum):
     TEXT_UNREAD = "text_unread"
     PAGE_ILLEGIBLE = "page_illegible"
     PAGE_DAMAGED = "page_damaged"
+    PORTFOLIO_UNREAD = "portfolio_unread"
+    XFA_UNREAD = "xfa_unread"
     IMAGE_TOO_LARGE = "image_too_large"
     READER_CRASHED = "reader_crashed"
     READER_TIMEOUT = "reader_timeout"
@@ -54,8 +58,13 @@ class FindingCode(StrEnum):
         """Whether another try, perhaps under higher limits, could read more."""
         return self in _RETRYABLE
 
+    @property
+    def is_unmeasured_loss(self) -> bool:
+        """Whether any share of the page may be missing. It then counts as unread, whatever it gave."""
+        return self in _UNMEASURED_LOSS
 
-_INFO = {FindingCode.HIDDEN_TEXT, FindingCode.TEXT_OFF_PAGE}
+
+_INFO = {FindingCode.HIDDEN_TEXT, FindingCode.TEXT_OFF_PAGE, FindingCode.ATTACHMENTS}
 _REVIEW = {
     FindingCode.OCR_LAYER_UNCHECKED,
     FindingCode.GARBLED_FONT,
@@ -66,7 +75,14 @@ _REVIEW = {
     FindingCode.TABLE_MISMATCH,
     FindingCode.EQUATION_NUMBER_UNREAD,
     FindingCode.MODEL_REFUSED,
+    FindingCode.POSSIBLE_DAMAGE,
     FindingCode.UNCLASSIFIED,
+}
+_UNMEASURED_LOSS = {
+    FindingCode.PAGE_DAMAGED,
+    FindingCode.PORTFOLIO_UNREAD,
+    FindingCode.XFA_UNREAD,
+    FindingCode.INTERNAL_ERROR,
 }
 _RETRYABLE = {
     FindingCode.READER_CRASHED,

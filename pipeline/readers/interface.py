@@ -34,6 +34,7 @@ class SourcePage:
     detector: Detector | None = None  # a layout model for this page
     label: str | None = None  # its printed number
     is_bare: bool = False  # `text` has the words alone: no drawings, and hidden words were not sought
+    findings: Callable[[], list[Finding]] = list  # called last, since damage shows only as the page is drawn
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...layout.detectors.choice import Detector, find_regions
 from ...layout.pixels.orientation import find_rotations
-from ...layout.regions import Kind
+from ...layout.regions import Kind, Region
 from ...layout.rotation import Rotation
 from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks, passages_from
@@ -29,6 +29,13 @@ def analyse_flowing_page(source: FlowingPage, number: int) -> PageAnalysis:
 
 
 def analyse_page(source: SourcePage, number: int, mode: Mode, layout: Layout) -> PageAnalysis:
+    analysis = _follow_route(source, number, mode, layout)
+    for finding in source.findings():
+        analysis.page.add_finding(finding)
+    return analysis
+
+
+def _follow_route(source: SourcePage, number: int, mode: Mode, layout: Layout) -> PageAnalysis:
     evidence = Evidence(source)
     size = source.rotation.upright
     page = Page(number=number, width=size.width, height=size.height, label=source.label)
@@ -93,7 +100,10 @@ def _from_layer(
         *pictured,
     )
     if not blocks and not pictured:
-        analysis.page.status = "blank"
+        if extent := evidence.ink.extent:  # no detector took it for anything, but it is printed
+            blocks += blocks_from([], [Region(Kind.FIGURE, extent)], analysis.page.number)
+        else:
+            analysis.page.status = "blank"
     needs_pixels = pending or any(block.kind is Kind.FIGURE or not block.text for block in blocks)
     return replace(
         analysis,

@@ -16,6 +16,7 @@ from ..options import Layout, Mode
 from ..readers.detection import Input, identify
 from ..routing.analysis import PageAnalysis
 from ..routing.route import Route
+from .faults import Fault
 from .scheduling import POLL_SECONDS, PageTask, PrioritySemaphore
 
 MAX_WORKERS = 16
@@ -73,7 +74,9 @@ class PageWorkers:
                 analysis = self._run(task, "analyse_bare", source, number, mode)
             except ReadError:
                 return PageAnalysis.unread(number, Finding.of(code, error.cause))
-            if analysis.route is not Route.VLM:
+            if code is FindingCode.INTERNAL_ERROR:  # reported even if the VLM reads the page
+                analysis.report(code, f"the page was read in a simpler way, as {error.cause}")
+            elif analysis.route is not Route.VLM:
                 outcome = "its bare text stands in, without figures and with any hidden text"
                 analysis.report(code, f"{outcome}, as {error.cause}")
         return analysis
@@ -84,14 +87,14 @@ class PageWorkers:
             for worker in self._workers:
                 worker.stop()
 
-    def _run(self, task: PageTask, operation: str, *arguments: object) -> Any:
+    def _run(self, task: PageTask, operation: str, source: Input, *arguments: object) -> Any:
         """Run one of `worker.OPERATIONS`. Raises `ReadError`, or `CancelledError`."""
         with self._slots.admitting(task):
             task.raise_if_cancelled()
             worker = self._take()
             try:
                 self._await_start(worker)
-                worker.send((operation, arguments))
+                worker.send((operation, (source, *arguments)))
                 reply, spent = _reply(worker, task, self._limits)
             except (ReadError, CancelledError):
                 self._discard(worker)
@@ -102,8 +105,9 @@ class PageWorkers:
             else:
                 self._idle.append(worker)
         profiling.add(spent)
-        if isinstance(reply, ReadError):
-            raise reply
+        if isinstance(reply, Fault):
+            reply.log(source.path)
+            raise ReadError(reply.code, reply.cause)
         return reply
 
     def _is_worn(self, worker: Worker) -> bool:

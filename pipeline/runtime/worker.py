@@ -20,6 +20,7 @@ from ..readers.registry import READERS
 from ..render.pdf import highlighted
 from ..routing.analyse import analyse_flowing_page, analyse_page
 from ..routing.analysis import PageAnalysis
+from .faults import diagnose
 
 IDLE_SECONDS = 10
 OPEN_FILES = 32  # as many as may be in flight on a CPU
@@ -107,9 +108,5 @@ def serve(channel: Channel) -> None:
 def _reply(operation: str, arguments: tuple[object, ...]) -> object:
     try:
         return OPERATIONS[operation](*arguments)
-    except ReadError as error:
-        return error
-    except Exception as error:  # damaged files make MuPDF and Pillow raise nearly anything
-        detail = " ".join(f"{type(error).__name__}: {error}".split())
-        cause = f"reading failed ({detail}); if the file is damaged, get a new copy"
-        return ReadError(ErrorCode.FILE_DAMAGED, cause)
+    except Exception as error:
+        return diagnose(error)

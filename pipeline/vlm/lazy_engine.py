@@ -1,12 +1,15 @@
 """The engine, started when the first page needs it, with the protocol that its model speaks."""
 
 import threading
+import time
 
 from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine
 from ...vlm_engine.loading.hubs import DownloadProgress
 from ...vlm_engine.runtime import profiling
 from .protocols.interface import VlmProtocol
 from .protocols.registry import protocol_for
+
+RETRY_SECONDS = 30  # after a start that failed, pages fail at once for this long
 
 
 class LazyEngine:
@@ -16,32 +19,40 @@ class LazyEngine:
         self._starting = threading.Lock()
         self._engine: Engine | None = None
         self._protocol: VlmProtocol | None = None
-        self._failure: EngineError | None = None
+        self._failure: str | None = None  # not the exception, whose traceback would hold on to pages
+        self._retry_at = 0.0
+        self._is_closed = False
 
     def get(self) -> tuple[Engine, VlmProtocol]:
-        """Raises `EngineError`. A start that failed is not tried again for every page."""
+        """Raises `EngineError`. A start that failed is tried again after `RETRY_SECONDS`."""
         with self._starting:
-            if not self._engine and not self._failure:
+            if not self._engine and not self._is_closed and time.monotonic() >= self._retry_at:
                 self._start()
-        if self._failure:
-            self.close()  # it may have been closed while it was starting
-            raise self._failure
-        assert self._engine and self._protocol
-        return self._engine, self._protocol
+            if self._is_closed:
+                self.close()  # it may have been closed while it was starting
+                raise EngineError("the parser was closed")
+            if not self._engine or not self._protocol:
+                raise EngineError(self._failure)
+            return self._engine, self._protocol
 
     @property
     def is_out_of_service(self) -> bool:
-        return bool(self._failure or (self._engine and not self._engine.is_ready))
+        return bool(self._is_closed or self._failure or (self._engine and not self._engine.is_ready))
 
     def close(self) -> None:
-        self._failure = self._failure or EngineError("the parser was closed")
-        if self._engine:
-            self._engine.close()
+        self._is_closed = True
+        if engine := self._engine:
+            engine.close()
 
     @profiling.stage("engine: start")
     def _start(self) -> None:
         try:
             self._engine = open_engine(self._settings, self._on_download)
             self._protocol = protocol_for(self._engine.model_type, self._engine.model_name)
+            self._failure = None
         except EngineError as error:
-            self._failure = error
+            if self._engine:
+                self._engine.close()
+            self._engine = None
+            self._failure = str(error)
+            self._retry_at = time.monotonic() + RETRY_SECONDS

@@ -99,7 +99,7 @@ def test_limits_can_be_set_and_hold_for_selected_pages_and_for_every_frame(tmp_p
     small, large = Image.new("1", (100, 100), 1), Image.new("1", (2000, 1000), 1)
     small.save(tmp_path / "a.tif", save_all=True, append_images=[large])
     with Parser(mode="text", limits=Limits(max_pages=2, max_megapixels=1)) as parser:
-        with pytest.raises(InputError, match="over 2 pages"):
+        with pytest.raises(InputError, match="more pages than the limit of 2"):
             parser.parse(SAMPLE)
         assert len(parser.parse(saved(prose_pdf(3), tmp_path / "a.pdf"), pages="2-").pages) == 2
         assert "--max-megapixels" in parser.parse(tmp_path / "a.tif").pages[1].warnings[0]

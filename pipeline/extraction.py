@@ -2,10 +2,11 @@
 
 import time
 
+from ..layout.regions import Kind
 from ..vlm_engine.runtime import profiling
 from .document.findings import FindingCode
 from .document.page_result import PageResult
-from .document.schema import Block, Page
+from .document.schema import Block, Location, Page, Span
 from .figures import cut_figures
 from .routing.analysis import PageAnalysis, PendingRegion
 from .routing.route import Route
@@ -35,6 +36,9 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
         blocks = _complete_layer(analysis, engine, task)
     _report_doubts(analysis, blocks)
     _count_unmeasured_loss(analysis.page, blocks)
+    blocks = blocks + _comment_blocks(analysis)
+    if blocks and analysis.page.status == "blank":
+        analysis.page.status = "read"
     images = cut_figures(blocks, analysis.raster) if analysis.raster else {}
     return PageResult(analysis.page, analysis.rotation, blocks, images)
 
@@ -55,6 +59,20 @@ def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) 
         unread_characters = sum(region.characters for region in unread)
         analysis.page.coverage = layer_coverage(blocks, analysis.layer_text, replaced, unread_characters)
     return blocks
+
+
+def _comment_blocks(analysis: PageAnalysis) -> list[Block]:
+    return [
+        Block(
+            kind=Kind.FOOTNOTE,
+            source="text_layer",
+            reader="pdf",
+            confidence=1,
+            locations=[Location(page=analysis.page.number, bbox=analysis.rotation.apply(box))],
+            spans=[Span(text=text)],
+        )
+        for box, text in analysis.comments
+    ]
 
 
 def _count_unmeasured_loss(page: Page, blocks: list[Block]) -> None:

@@ -14,6 +14,9 @@ from ..order import in_reading_order
 
 # Grey levels between ink and its paper. Show-through and stains stay under this.
 MIN_CONTRAST = 36
+# On a page without such ink, fainter marks count if they form lines and stand well above the paper's grain.
+MIN_FAINT_CONTRAST = 10
+MIN_GRAIN_RATIO = 12  # to the median contrast, which is the grain's
 PAPER_SAMPLES = 240  # of the paper's shade, along the page's long side
 PAPER_WINDOW = 11  # samples; the shade is the median of a window this wide
 MAX_BLANK_SHARE = 1e-4  # of the page, under marks: specks, and less than the shortest word
@@ -88,18 +91,27 @@ class Ink:
 
 
 def find_ink(image: Image.Image, pixels_per_point: float) -> Ink:
-    mask = _ink_mask(image)
+    ink = _ink_in(_ink_mask(image), pixels_per_point)
+    if ink.extent is None and (mask := _faint_ink_mask(image)).any():
+        faint = _ink_in(mask, pixels_per_point)
+        return faint if faint.long_lines else ink
+    return ink
+
+
+def _ink_in(mask: NDArray[np.bool_], pixels_per_point: float) -> Ink:
+    height, width = mask.shape
+    page = Box(0, 0, width, height)
     marks = [box for box in _components(mask) if max(box.width, box.height) >= MIN_GLYPH_PIXELS]
-    glyphs = [_as_text(box) for box in marks if _is_glyph(box, max(image.size))]
+    glyphs = [_as_text(box) for box in marks if _is_glyph(box, max(mask.shape))]
     lines = [merged(line) for line in lines_among(glyphs) if not _is_texture(line, mask)]
 
     def in_points(texts: list[InkText]) -> list[InkText]:
         scale = 1 / pixels_per_point
         return [InkText(text.box.scaled(scale), text.characters, text.glyph_height * scale) for text in texts]
 
-    inner = Box(0, 0, *image.size).grown(-EDGE_SHARE * min(image.size))
+    inner = page.grown(-EDGE_SHARE * min(mask.shape))
     stray = sum(mark.area for mark in marks if inner.contains_centre(mark) and not _is_frame(mark, mask))
-    is_blank = not lines and stray <= MAX_BLANK_SHARE * image.width * image.height
+    is_blank = not lines and stray <= MAX_BLANK_SHARE * page.area
     return Ink(
         extent=None if is_blank else Box.around(marks).scaled(1 / pixels_per_point),
         glyphs=in_points(glyphs),
@@ -117,17 +129,30 @@ def gather_blocks(lines: list[InkText]) -> list[InkText]:
 
 
 def _ink_mask(image: Image.Image) -> NDArray[np.bool_]:
-    """What stands out from the paper around it, darker or lighter."""
+    return _above(_contrast(image.convert("L")), MIN_CONTRAST)
+
+
+def _faint_ink_mask(image: Image.Image) -> NDArray[np.bool_]:
+    """In any colour channel, since yellow on white, or red on green, is nearly one grey."""
+    contrast = np.maximum.reduce([_contrast(channel) for channel in image.split()])
+    return _above(contrast, max(MIN_FAINT_CONTRAST, MIN_GRAIN_RATIO * float(np.median(contrast))))
+
+
+def _contrast(channel: Image.Image) -> NDArray[np.int16]:
+    """How far each pixel stands out from the paper around it, darker or lighter."""
     from scipy import ndimage  # slow to import, and only scans need it
 
-    grey = np.asarray(image.convert("L"))
+    grey = np.asarray(channel)
     stride = max(1, max(grey.shape) // PAPER_SAMPLES)
     samples = ndimage.median_filter(grey[::stride, ::stride], PAPER_WINDOW)
-    paper = np.asarray(Image.fromarray(samples).resize(image.size, Image.Resampling.BILINEAR))
-    contrast = np.abs(grey.astype(np.int16) - paper)
-    marked = contrast[contrast > MIN_CONTRAST]
+    paper = np.asarray(Image.fromarray(samples).resize(channel.size, Image.Resampling.BILINEAR))
+    return np.asarray(np.abs(grey.astype(np.int16) - paper))
+
+
+def _above(contrast: NDArray[np.int16], least: float) -> NDArray[np.bool_]:
+    marked = contrast[contrast > least]
     # Half of the usual contrast keeps blurred letters apart.
-    threshold = max(MIN_CONTRAST, np.median(marked) / 2) if marked.size else MIN_CONTRAST
+    threshold = max(least, np.median(marked) / 2) if marked.size else least
     return np.asarray(contrast > threshold)
 
 

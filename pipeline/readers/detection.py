@@ -11,12 +11,18 @@ from pathlib import Path
 from ..document.errors import ErrorCode, InputError
 from ..limits import MEGA, Limits
 
-SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".jp2"})
+SUFFIXES = frozenset(
+    {".pdf", ".png", ".apng", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".dib"}
+    | {".jpg", ".jpeg", ".jpe", ".jfif", ".jif", ".pjpeg", ".pjp"}
+    | {".jp2", ".jpx", ".jpf", ".j2k", ".j2c"}
+    | {".pbm", ".pgm", ".ppm", ".pnm"}
+)
 HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
 
 _IMAGE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|RIFF....WEBP|II[*+]\x00|MM\x00[*+]"
-    rb"|GIF8[79]a|BM....\x00\x00\x00\x00|\x00\x00\x00\x0cjP  ",
+    rb"|GIF8[79]a|BM....\x00\x00\x00\x00|\x00\x00\x00\x0cjP  |\xff\x4f\xff\x51"
+    rb"|P[1-6]\s+(#[^\n]*\n\s*)*\d+\s+\d",
     re.DOTALL,
 )
 _OTHER_FORMATS = {

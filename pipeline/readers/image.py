@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, TiffImagePlugin
 
 from ...layout.pixels.raster import Raster, largest_scale
 from ...layout.rotation import Rotation
-from ...vlm_engine.images import on_white
+from ...vlm_engine.images import is_deep, on_colour
 from ...vlm_engine.runtime import profiling
 from ..document.errors import ErrorCode, ReadError
 from ..document.file_info import FileInfo
@@ -16,9 +16,16 @@ from ..render.pdf import pdf_of_pictures
 from .detection import Input
 from .interface import SourcePage, VlmNeed
 
-FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000")
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000", "PPM")
 POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
+MIN_IS_WHITE = 0  # a TIFF's photometric interpretation
+# Light writing on nothing: under this share of the image is opaque, and over this share of that is light.
+MAX_WRITING_SHARE = 0.5
+MIN_LIGHT_SHARE = 0.25
+MIN_LIGHT_LEVEL = 200
+MIN_OPAQUE_ALPHA = 64
+DARK_BACKGROUND = "#505050"  # black writing shows on it too
 
 
 class ImageReader:
@@ -88,8 +95,32 @@ def _as_rgb(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     if image.mode == "1":
         image = image.convert("L")
     if image.mode not in ("L", "RGB") or image.has_transparency_data:
-        image = on_white(image)
+        image = _flattened(image)
     return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=3).convert("RGB")
+
+
+def _flattened(image: Image.Image) -> Image.Image:
+    if is_deep(image):
+        # Pillow inverts such a TIFF only up to 8 bits.
+        tags = getattr(image, "tag_v2", {})
+        is_negative = tags.get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == MIN_IS_WHITE
+        flat = on_colour(image, "white")
+        return ImageOps.invert(flat) if is_negative else flat
+    if image.mode == "LAB":
+        return image.getchannel("L")
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    image = image.convert("RGBA")
+    if not image.getchannel("A").getbbox():  # its writer left the alpha channel unset
+        return image.convert("RGB")
+    return on_colour(image, DARK_BACKGROUND if _is_light_writing(image) else "white")
+
+
+def _is_light_writing(image: Image.Image) -> bool:
+    opaque = image.getchannel("A").point(lambda alpha: 255 if alpha >= MIN_OPAQUE_ALPHA else 0)
+    levels = image.convert("L").histogram(mask=opaque)
+    is_sparse = sum(levels) < MAX_WRITING_SHARE * image.width * image.height
+    return is_sparse and sum(levels[MIN_LIGHT_LEVEL:]) > MIN_LIGHT_SHARE * sum(levels)
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from PIL.Image import Image
 
 from ...layout.detectors.choice import Detector
+from ...layout.geometry import Box
 from ...layout.pixels.raster import Raster
 from ...layout.rotation import Rotation
 from ...layout.text.page_text import PageText
@@ -24,6 +25,13 @@ class VlmNeed(Enum):
     WHOLE = auto()
 
 
+class Comment(NamedTuple):
+    """Text that is attached to a place on the page, and not printed there."""
+
+    box: Box
+    text: str
+
+
 @dataclass(frozen=True)
 class SourcePage:
     """A page with geometry, rotated so that its own text is upright."""
@@ -34,6 +42,7 @@ class SourcePage:
     detector: Detector | None = None  # a layout model for this page
     label: str | None = None  # its printed number
     is_bare: bool = False  # `text` has the words alone: no drawings, and hidden words were not sought
+    comments: list[Comment] = field(default_factory=list)
     findings: Callable[[], list[Finding]] = list  # called last, since damage shows only as the page is drawn
 
 

@@ -12,7 +12,7 @@ from ..builders.heading_regions import with_headings
 from ..document.findings import FindingCode
 from ..document.schema import Block, Page
 from ..options import Layout, Mode
-from ..readers.interface import FlowingPage, SourcePage
+from ..readers.interface import Comment, FlowingPage, SourcePage
 from ..readers.layer_quality import LayerQuality
 from .analysis import Draft, PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence, find_ink
@@ -32,7 +32,8 @@ def analyse_page(source: SourcePage, number: int, mode: Mode, layout: Layout) ->
     analysis = _follow_route(source, number, mode, layout)
     for finding in source.findings():
         analysis.page.add_finding(finding)
-    return analysis
+    comments = (Comment(source.rotation.invert(box), text) for box, text in source.comments)
+    return replace(analysis, comments=tuple(comments))
 
 
 def _follow_route(source: SourcePage, number: int, mode: Mode, layout: Layout) -> PageAnalysis:

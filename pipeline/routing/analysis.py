@@ -12,6 +12,7 @@ from ..builders.blocks import Passage
 from ..document.boxes import rounded
 from ..document.findings import Finding, FindingCode
 from ..document.schema import Block, Page
+from ..readers.interface import Comment
 from .evidence import find_ink
 from .route import Route
 
@@ -59,6 +60,7 @@ class PageAnalysis:
     raster: Raster | None = None  # if there is anything to read or to cut out
     images: dict[str, bytes] = field(default_factory=dict)  # those that the file itself holds
     vlm_work: VlmWork | None = None
+    comments: tuple[Comment, ...] = ()  # their boxes are on the page as displayed
 
     @classmethod
     def unread(cls, number: int, finding: Finding) -> "PageAnalysis":

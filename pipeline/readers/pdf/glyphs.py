@@ -30,7 +30,7 @@ _DOUBLED_QUOTES = {"‘": "“", "’": "”"}
 _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # and radicals that pose as Han
 
 
-def read_lines(page: pymupdf.Page) -> list[Line]:
+def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
     lines = []
     for paragraph, block in enumerate(page.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]):
         for line in block.get("lines", []):

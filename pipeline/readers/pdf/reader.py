@@ -1,6 +1,7 @@
 """The PDF reader."""
 
-import os
+import mmap
+import re
 from functools import partial
 from pathlib import Path
 
@@ -15,23 +16,33 @@ from ....layout.text.words import prevailing_angle
 from ....vlm_engine.runtime import profiling
 from ...document.errors import ErrorCode, ReadError
 from ...document.file_info import Bookmark, FileInfo
+from ...document.findings import Finding
 from ..detection import Input
 from ..interface import SourcePage, VlmNeed
+from .annotations import read_comments
+from .damage import find_damage, take_warnings
+from .embedded import embedded_findings
 from .forecast import forecast
 from .glyphs import encodable
+from .page_tree import mend_boxes, mend_page_tree
 from .rotation import bake_rotation
 from .text_layer import read_bare_layer, read_layer
 
 RENDER_SCALE = 200 / 72  # pixels a point
 MIN_SIDE_PIXELS = 2048  # the VLM takes in that many, however small the page
-TAIL_BYTES = 2**20  # the end marker of a whole PDF stands in these, whatever padding follows it
 TRUNCATED = "the PDF is damaged or cut short; copy or download it again"
+
+_OBJECT = re.compile(rb"\d\s+\d{1,5}\s+obj\b")
 
 
 class PdfReader:
     def __init__(self, source: Input) -> None:
         self._source = source
         self._pdf = _open_pdf(source)
+        self._tree_findings = mend_page_tree(self._pdf)
+        if not self._pdf.page_count:
+            raise ReadError(ErrorCode.FILE_DAMAGED, TRUNCATED)
+        self._has_damage = False
         self._rotations: dict[int, Rotation] = {}  # of the pages that were made upright in memory
 
     def describe(self) -> FileInfo:
@@ -43,7 +54,7 @@ class PdfReader:
         return FileInfo(self._pdf.page_count, title or None, bookmarks)
 
     def open_page(self, number: int) -> SourcePage:
-        page = self._pdf[number - 1]
+        page = self._fresh_page(number)
         text = self._upright_text(page, number)
         return SourcePage(
             rotation=self._rotations[number],
@@ -51,28 +62,50 @@ class PdfReader:
             text=text,
             detector=partial(model.find_regions, page),
             label=_label(page),
+            comments=read_comments(page),
+            findings=partial(self._findings, page, number),
         )
 
     def open_bare_page(self, number: int) -> SourcePage:
         if self._pdf[number - 1].rotation:
             self._pdf.bake()  # rotating a page fails on an odd annotation or field
-        page = self._pdf[number - 1]
+        page = self._fresh_page(number)
         bake_rotation(page)
         rotation = Rotation.none(page.rect.width, page.rect.height)
-        return SourcePage(rotation, partial(_render, page), read_bare_layer(page), is_bare=True)
+        findings = partial(self._findings, page, number)
+        return SourcePage(rotation, partial(_render, page), read_bare_layer(page), is_bare=True, findings=findings)
 
     def forecast(self, number: int) -> VlmNeed:
-        return forecast(self._pdf[number - 1])
+        return forecast(self._page(number))
 
     def picture(self, number: int, longest_side: int) -> Image:
-        as_stored = _open_pdf(self._source) if self._rotations else self._pdf
-        page = as_stored[number - 1]
+        as_stored = PdfReader(self._source) if self._rotations else self
+        page = as_stored._page(number)
         return _pixels(page, min(RENDER_SCALE, longest_side / max(page.rect.width, page.rect.height)))
 
     def excerpt(self, numbers: list[int]) -> bytes:
-        pdf = _open_pdf(self._source)
+        pdf = PdfReader(self._source)._pdf
         pdf.select([number - 1 for number in numbers])
         return bytes(pdf.tobytes(garbage=1))
+
+    def _page(self, number: int) -> pymupdf.Page:
+        page = self._pdf[number - 1]
+        mend_boxes(page)
+        return page
+
+    def _fresh_page(self, number: int) -> pymupdf.Page:
+        """From here on, MuPDF's warnings are about this page."""
+        if self._has_damage:
+            pymupdf.TOOLS.store_shrink(100)  # a broken font or image warns only until it is cached
+        take_warnings()
+        return self._page(number)
+
+    def _findings(self, page: pymupdf.Page, number: int) -> list[Finding]:
+        damage = find_damage(page, take_warnings())
+        self._has_damage |= bool(damage)
+        if number in self._tree_findings:
+            damage.append(self._tree_findings[number])
+        return [*damage, *embedded_findings(page)]
 
     def _upright_text(self, page: pymupdf.Page, number: int) -> PageText:
         """Rotating changes the page in memory, so it is done once, and remembered."""
@@ -99,7 +132,7 @@ def _open_pdf(source: Input) -> pymupdf.Document:
             raise ReadError(ErrorCode.WRONG_PASSWORD, "the password is wrong")
         raise ReadError(ErrorCode.PASSWORD_REQUIRED, "the PDF needs a password")
     # MuPDF repairs what is left of a truncated file without a word, and its lost pages look blank.
-    if not pdf.page_count or (pdf.is_repaired and not _has_end_marker(source.path)):
+    if pdf.is_repaired and not _has_end_marker(source.path):
         raise ReadError(ErrorCode.FILE_DAMAGED, TRUNCATED)
     return pdf
 
@@ -112,10 +145,10 @@ def _open_by_any_name(path: Path) -> pymupdf.Document:
 
 
 def _has_end_marker(path: Path) -> bool:
-    with path.open("rb") as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-        _, marker, after = file.read().rpartition(b"%%EOF")
-    return bool(marker) and b" obj" not in after  # an update, or all but a first page, was cut off
+    """Anything may follow it but objects, which mean that an update, or all but a first page, was cut off."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        marker = content.rfind(b"%%EOF")
+        return marker >= 0 and not _OBJECT.search(content, marker)
 
 
 def _label(page: pymupdf.Page) -> str | None:

@@ -9,6 +9,7 @@ from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
 from ....layout.text.words import Word, words_of
 from ....vlm_engine.runtime import profiling
+from .annotations import set_notes_aside
 from .drawings import read_drawings
 from .fields import with_fields
 from .glyphs import read_lines
@@ -29,10 +30,11 @@ def read_layer(page: pymupdf.Page) -> PageText:
     hidden = hidden_words(words, page, operations)
     shown = without_doubles([word for word in words if word not in hidden])
     body, marginalia = set_aside(with_fields(shown, page), box)
+    body, notes = set_notes_aside(body, page, drawings)
     return PageText(
         box=box,
         words=body,
-        marginalia=marginalia,
+        marginalia=notes + marginalia,
         hidden=[word for word in words if word in hidden],
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),

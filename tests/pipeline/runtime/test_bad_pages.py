@@ -130,10 +130,12 @@ def test_a_damaged_file_gives_a_result_or_a_clear_error(tmp_path, text_parser, k
     for future in [text_parser.submit(path) for path in paths]:
         if error := future.exception():
             assert isinstance(error, InputError) and "; " in error.cause, repr(error)
+            assert error.code != "internal_error", error.cause
             outcomes.add("refused")
         else:
             document = future.result()
-            assert "internal error" not in document.to_json() + document.markdown
+            findings = [finding for page in document.pages for finding in page.findings]
+            assert not [finding.message for finding in findings if finding.code == "internal_error"]
             assert all(page.warnings for page in document.pages if page.status == "unread")
     assert outcomes, "no mutation was harmful"
 

@@ -1,0 +1,104 @@
+"""The text of annotations, which belongs to no sentence of the page."""
+
+from collections.abc import Collection, Iterator
+
+import pymupdf
+
+from ....layout.drawings import Drawing
+from ....layout.geometry import Box
+from ....layout.regions import Kind
+from ....layout.text.glyphs import Glyph
+from ....layout.text.marginalia import Marginalia
+from ....layout.text.words import Word, box_of
+from ..interface import Comment
+from .glyphs import encodable, read_lines
+
+MAX_RULING_THICKNESS = 2.0  # points
+MAX_LABEL_DISTANCE = 100.0  # points, from a colon to what was typed after it
+
+_WRITTEN = (pymupdf.PDF_ANNOT_FREE_TEXT, pymupdf.PDF_ANNOT_STAMP)
+_COMMENTED = (
+    pymupdf.PDF_ANNOT_TEXT,
+    pymupdf.PDF_ANNOT_HIGHLIGHT,
+    pymupdf.PDF_ANNOT_UNDERLINE,
+    pymupdf.PDF_ANNOT_SQUIGGLY,
+    pymupdf.PDF_ANNOT_STRIKE_OUT,
+    pymupdf.PDF_ANNOT_CARET,
+    pymupdf.PDF_ANNOT_LINE,
+    pymupdf.PDF_ANNOT_SQUARE,
+    pymupdf.PDF_ANNOT_CIRCLE,
+    pymupdf.PDF_ANNOT_POLYGON,
+    pymupdf.PDF_ANNOT_POLY_LINE,
+    pymupdf.PDF_ANNOT_INK,
+)
+_NOT_SHOWN = pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW
+_BLANKS = ("__", "...", "…")
+
+
+def annotations_of(page: pymupdf.Page, types: Collection[int]) -> Iterator[pymupdf.Annot]:
+    """Those that a viewer shows. `Page.annots` would search the whole list for each."""
+    annotation = page.first_annot
+    while annotation:
+        if annotation.type[0] in types and not annotation.flags & _NOT_SHOWN:
+            yield annotation
+        annotation = annotation.next
+
+
+def read_comments(page: pymupdf.Page) -> list[Comment]:
+    """What a viewer shows in a pop-up."""
+    comments = (
+        Comment(Box(*annotation.rect), " ".join(encodable(annotation.info["content"]).split()))
+        for annotation in annotations_of(page, _COMMENTED)
+    )
+    return [comment for comment in comments if comment.text]
+
+
+def set_notes_aside(
+    words: list[Word], page: pymupdf.Page, drawings: list[Drawing]
+) -> tuple[list[Word], list[Marginalia]]:
+    """MuPDF gives a text box or a stamp as if it were the page's text. Only a form's entry stays there."""
+    frames: dict[tuple[str, int, int], Box] = {}  # of the annotation that draws each glyph
+    for annotation in annotations_of(page, _WRITTEN):
+        for line in read_lines(annotation):
+            frames |= dict.fromkeys(map(_place, line.glyphs), Box(*annotation.rect))
+    if not frames:
+        return words, []
+    printed = []
+    written: dict[Box, list[Word]] = {}
+    for word in words:
+        if frame := frames.get(_place(word.glyphs[0])):
+            written.setdefault(frame, []).append(word)
+        else:
+            printed.append(word)
+    if not printed:
+        return words, []
+    notes = [own for frame, own in written.items() if not _fills_blank(own, frame, printed, drawings)]
+    taken = {word for note in notes for word in note}
+    return [word for word in words if word not in taken], [(Kind.FOOTNOTE, note) for note in notes]
+
+
+def _place(glyph: Glyph) -> tuple[str, int, int]:
+    return glyph.text, round(glyph.box.x0), round(glyph.baseline)
+
+
+def _fills_blank(entry: list[Word], frame: Box, printed: list[Word], drawings: list[Drawing]) -> bool:
+    """Whether it covers no letter, and stands on a line, in a box or after a colon."""
+    box = box_of(entry)
+    reach = box.grown(entry[0].size / 2)
+    near = [word for word in printed if word.box.touches(reach)]
+    if any(glyph.text.isalnum() and box.contains_centre(glyph.box) for word in near for glyph in word.glyphs):
+        return False
+    if any(blank in word.text for word in near for blank in _BLANKS):
+        return True
+    if any(drawing.box.touches(reach) and _is_ruling(drawing, frame) for drawing in drawings):
+        return True
+    left = box._replace(x0=box.x0 - MAX_LABEL_DISTANCE, x1=box.x0)
+    before = [word for word in printed if left.contains_centre(word.box)]
+    return bool(before) and max(before, key=lambda word: word.box.x1).text.endswith((":", "："))
+
+
+def _is_ruling(drawing: Drawing, frame: Box) -> bool:
+    """Of the page itself, and not the annotation's own border."""
+    is_own = drawing.box.clipped(frame.grown(MAX_RULING_THICKNESS)) == drawing.box
+    is_thin = min(drawing.box.width, drawing.box.height) <= MAX_RULING_THICKNESS
+    return not is_own and (drawing.is_stroked or is_thin)

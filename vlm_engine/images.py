@@ -23,7 +23,7 @@ def is_deep(image: Image.Image) -> bool:
 
 
 def _in_8_bits(image: Image.Image) -> Image.Image:
-    """The highest value is white, since the mode does not tell: 16 bits may hold 12, and a float any range."""
+    """The highest value is white, as the mode does not tell: 16 bits may hold 12, and a float any range."""
     levels = np.array(image, np.float32)
     is_void = ~np.isfinite(levels) | (levels == image.info.get("transparency", np.nan))
     black = levels.min(initial=0, where=~is_void)

@@ -78,7 +78,9 @@ def test_remedies_name_flags_and_not_python_arguments(run, tmp_path, flags):
     saved(prose_pdf(2), tmp_path / "long.pdf")
     errors = run("parse", "locked.pdf", "long.pdf", "--max-pages", "1", *flags).stderr.splitlines()
     assert "error: locked.pdf: the PDF needs a password; give it with --password" in errors
-    assert "error: long.pdf: it has more pages than the limit of 1; select fewer, or raise --max-pages" in errors
+    assert (
+        "error: long.pdf: it has more pages than the limit of 1; select fewer, or raise --max-pages" in errors
+    )
 
 
 @pytest.mark.parametrize(

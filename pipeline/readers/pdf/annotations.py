@@ -98,7 +98,6 @@ def _fills_blank(entry: list[Word], frame: Box, printed: list[Word], drawings: l
 
 
 def _is_ruling(drawing: Drawing, frame: Box) -> bool:
-    """Of the page itself, and not the annotation's own border."""
+    """A line to write on, or a box that is not the annotation's own border."""
     is_own = drawing.box.clipped(frame.grown(MAX_RULING_THICKNESS)) == drawing.box
-    is_thin = min(drawing.box.width, drawing.box.height) <= MAX_RULING_THICKNESS
-    return not is_own and (drawing.is_stroked or is_thin)
+    return drawing.box.height <= MAX_RULING_THICKNESS or (drawing.is_stroked and not is_own)

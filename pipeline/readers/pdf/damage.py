@@ -46,7 +46,9 @@ _WARNINGS = {
     r"incorrect data check": WRONG_CHECKSUM,
 }
 # These do not say which stream is meant, nor whether more than its end marker is missing.
-_STREAM_WARNING = re.compile(r"read error|premature end|zlib error(?!: incorrect data)|lzw decode|filter name")
+_STREAM_WARNING = re.compile(
+    r"read error|premature end|zlib error(?!: incorrect data)|lzw decode|filter name"
+)
 _UNKNOWN_OPERATOR = re.compile(r"unknown keyword: '(.+)'")
 _ZEROED = b"\0" * 16  # white space to a PDF parser, so it passes without a warning
 _INLINE_IMAGE = re.compile(rb"\sID\s.*?\sEI\b", re.DOTALL)

@@ -32,7 +32,8 @@ _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # 
 
 def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
     lines = []
-    for paragraph, block in enumerate(page.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]):
+    blocks = page.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]  # type: ignore[no-untyped-call]
+    for paragraph, block in enumerate(blocks):
         for line in block.get("lines", []):
             angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
             angle = 0 if abs(angle) <= MAX_SLANT else angle % 360

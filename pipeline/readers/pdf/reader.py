@@ -73,7 +73,9 @@ class PdfReader:
         bake_rotation(page)
         rotation = Rotation.none(page.rect.width, page.rect.height)
         findings = partial(self._findings, page, number)
-        return SourcePage(rotation, partial(_render, page), read_bare_layer(page), is_bare=True, findings=findings)
+        return SourcePage(
+            rotation, partial(_render, page), read_bare_layer(page), is_bare=True, findings=findings
+        )
 
     def forecast(self, number: int) -> VlmNeed:
         return forecast(self._page(number))

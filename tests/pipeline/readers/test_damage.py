@@ -208,7 +208,9 @@ def test_a_page_that_fell_out_of_the_tree_comes_last(read):
     assert ("sheet 1" in document.blocks[-1].text, codes(document)) == (True, [[], ["possible_damage"]])
 
 
-@pytest.mark.parametrize("tail", [b"<p>a</p>" * 500 + b"<script>var obj = {}</script>", bytes(2**21)], ids=len)
+@pytest.mark.parametrize(
+    "tail", [b"<p>a</p>" * 500 + b"<script>var obj = {}</script>", bytes(2**21)], ids=len
+)
 def test_a_whole_file_may_have_any_tail(read, tail):
     document = read(WHOLE + tail)
     assert (document.markdown, codes(document)) == (BOTH_PAGES, [[], []])

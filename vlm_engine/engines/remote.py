@@ -6,6 +6,7 @@ import contextlib
 import io
 import os
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import asdict
 from pathlib import Path
@@ -24,7 +25,7 @@ RETRIED_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 REFUSED_REQUEST_STATUSES = frozenset({400, 413, 422})
 TIMEOUT = httpx.Timeout(3600, connect=5)  # an answer may wait behind many others on a CPU
 MAX_IN_FLIGHT = 64
-END_TOKENS = [family.end_token for family in FAMILIES.values()]
+END_TOKENS = tuple(token for family in FAMILIES.values() for token in family.end_tokens)
 UNKNOWN_ID = -1  # the API gives no token ids
 KEY_VARIABLE = "PAGELIFT_ENGINE_API_KEY"
 
@@ -199,7 +200,7 @@ def _parse_answer(reply: dict[str, Any]) -> Answer:
 
 def _parse_tokens(choice: dict[str, Any]) -> tuple[Token, ...]:
     text = choice["message"]["content"] or ""
-    for end in END_TOKENS:
+    while end := next(filter(text.endswith, END_TOKENS), None):
         text = text.removesuffix(end)
     logprobs = choice.get("logprobs") or {}
     tokens = []
@@ -207,11 +208,38 @@ def _parse_tokens(choice: dict[str, Any]) -> tuple[Token, ...]:
         if entry["token"] not in END_TOKENS:
             alternatives = tuple((other["token"], other["logprob"]) for other in entry["top_logprobs"])
             tokens.append(Token(UNKNOWN_ID, entry["token"], entry["logprob"], alternatives))
-    if "".join(token.text for token in tokens) == text:
-        return tuple(tokens)
-    # A character that is split over tokens is garbled in each, so the whole text becomes one token.
-    mean_logprob = sum(token.logprob for token in tokens) / max(1, len(tokens))
-    return (Token(UNKNOWN_ID, text, mean_logprob),)
+    return tuple(_spelling(text, tokens))
+
+
+def _spelling(text: str, tokens: list[Token]) -> Iterator[Token]:
+    """Tokens whose texts add up to `text`.
+
+    A character that is split over tokens is garbled in each. Such a run becomes one token, with the text that
+    lies between its neighbours, and the others keep their own probabilities.
+    """
+    position = 0
+    garbled: list[Token] = []
+    reach = 0  # the most characters that those can stand for
+    for token in tokens:
+        earliest = position + 1 if garbled else position
+        start = text.find(token.text, earliest, position + reach + len(token.text))
+        if start < 0 or (garbled and not token.text):
+            garbled.append(token)
+            reach += len(token.text) + 1
+            continue
+        if garbled:
+            yield _as_one(garbled, text[position:start])
+        yield token
+        position = start + len(token.text)
+        garbled = []
+        reach = 0
+    if garbled or position < len(text):
+        yield _as_one(garbled, text[position:])
+
+
+def _as_one(tokens: list[Token], text: str) -> Token:
+    """Its probability is the product of theirs."""
+    return Token(UNKNOWN_ID, text, sum(token.logprob for token in tokens))
 
 
 def _parse_finish_reason(choice: dict[str, Any]) -> FinishReason:

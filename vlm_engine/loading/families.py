@@ -7,7 +7,7 @@ from ..messages import TileGrid
 
 class Family(NamedTuple):
     name_hint: str  # identifies it in a served model's name, since vLLM does not report the architecture
-    end_token: str  # vLLM leaves this in the answer when it keeps special tokens
+    end_tokens: tuple[str, ...]  # vLLM leaves these in the answer when it keeps special tokens
     self_check_prompt: str  # asks for the text in an image
     self_check_grid: TileGrid | None = None  # the tiling for one line of text, if the architecture has tiles
 
@@ -16,13 +16,13 @@ class Family(NamedTuple):
 FAMILIES = {
     "idefics3": Family(
         name_hint="docling",
-        end_token="<|end_of_text|>",
+        end_tokens=("<|end_of_text|>",),
         self_check_prompt="Convert this page to docling.",
         self_check_grid=TileGrid(1, 1),
     ),
     "qwen2_vl": Family(
         name_hint="mineru",
-        end_token="<|im_end|>",
+        end_tokens=("<|im_end|>", "<|endoftext|>"),
         self_check_prompt="\nText Recognition:",
     ),
 }

@@ -4,6 +4,7 @@ import fastapi
 import pytest
 from fastapi.responses import JSONResponse
 
+from pagelift.pipeline.vlm.verify.confidence import Confidence
 from pagelift.vlm_engine import EngineError, EngineSettings, Picture, Request, TileGrid, open_engine
 from pagelift.vlm_engine.engines import remote
 from pagelift.web.listening import claim_port
@@ -18,7 +19,7 @@ def quick_retries(monkeypatch):
     monkeypatch.setattr(remote, "RETRY_DELAYS", (0.01, 0.01))
 
 
-def vllm(name, statuses=()):
+def vllm(name, statuses=(), text="池<|im_end|>", tokens=(("\ufffd", -0.1), ("\ufffd", -0.3))):
     app = fastapi.FastAPI()
     statuses = list(statuses)
     app.state.bodies = []
@@ -30,9 +31,9 @@ def vllm(name, statuses=()):
     @app.post("/v1/chat/completions")
     def complete(body: dict):
         app.state.bodies.append(body)
-        entries = [{"token": "\ufffd", "logprob": logprob, "top_logprobs": []} for logprob in (-0.1, -0.3)]
+        entries = [{"token": token, "logprob": logprob, "top_logprobs": []} for token, logprob in tokens]
         choice = {
-            "message": {"content": "池<|im_end|>"},
+            "message": {"content": text},
             "finish_reason": "stop",
             "logprobs": {"content": entries},
         }
@@ -50,11 +51,36 @@ def test_a_busy_server_is_retried_and_is_sent_nothing_that_only_ours_knows():
     assert (engine.model_type, answer.text, answer.tokens[0].logprob) == (
         "qwen2_vl",
         "池",
-        pytest.approx(-0.2),
+        pytest.approx(-0.4),
     )
     body = app.state.bodies[2]
     assert not {"prediction", "max_tokens"} & set(body)
     assert set(body["messages"][0]["content"][0]["image_url"]) == {"url"}
+
+
+def answer_of(text, tokens):
+    with serving(vllm("mineru", text=text, tokens=tokens)) as url:
+        engine = open_engine(EngineSettings(engine_url=url))
+        answer = engine.submit(REQUEST).result()
+        engine.close()
+    return answer
+
+
+@pytest.mark.parametrize("pieces", [["\ufffd", "\ufffd"], ["", "池"], ["bytes:\\xe6", "\ufffd"]])
+def test_a_split_character_leaves_each_stretch_its_own_confidence(pieces):
+    doubtful = [(character, -1.0) for character in "山" * 20]
+    sure = [(character, 0.0) for character in "水" * 20]
+    text = "山" * 20 + "池" + "山" * 20 + "水" * 20
+    answer = answer_of(text, [*doubtful, *((piece, -0.5) for piece in pieces), *doubtful, *sure])
+    assert answer.text == text
+    assert Confidence(answer).of(0, 40) == 0.368
+    assert Confidence(answer).of(41, 60) == 1
+
+
+@pytest.mark.parametrize("ends", [["<|endoftext|>"], ["<|im_end|>", "<|endoftext|>"], ["<|end_of_text|>"]])
+def test_end_tokens_are_no_part_of_the_answer(ends):
+    answer = answer_of("".join(["Tide", *ends]), [("Tide", -0.1), *((end, -2.0) for end in ends)])
+    assert [(token.text, token.logprob) for token in answer.tokens] == [("Tide", -0.1)]
 
 
 @pytest.mark.parametrize(("status", "attempts"), [(500, 3), (401, 1)])

@@ -13,6 +13,7 @@ from ..document.text_style import TextStyle
 from ..text import lexicon
 from ..text.numbering import heading_readings, is_outline
 from .context import Context
+from .slide_titles import shared_slide_titles
 from .wording import block_style, body_style, ends_sentence, is_standard_section, reads_as_title
 
 MIN_PROSE_CHARACTERS = 100
@@ -35,7 +36,12 @@ def find_furniture(blocks: list[Block], context: Context) -> None:
     outer: list[Block] = []
     for page, own in by_page.items():
         outer += _outer(own, context.pages[page], body)
-    running = _repeated(outer)
+    repeated = _repeated(outer)
+    titles = shared_slide_titles(repeated, by_page, context.pages, body)
+    for block in titles:
+        block.kind = Kind.HEADING
+    title_ids = {id(block) for block in titles}
+    running = [block for block in repeated if id(block) not in title_ids]
     running += [block for block in outer if _is_page_number(block, context.pages[block.page])]
     for block in running:
         is_high = block.bbox.y0 < context.pages[block.page].height / 2

@@ -1,4 +1,7 @@
+import pytest
+
 from pagelift.pipeline import Kind
+from pagelift.pipeline.document.schema import Page
 from pagelift.pipeline.passes import refine
 from tests.fixtures import PROSE, block, pages
 
@@ -51,3 +54,35 @@ def test_prose_well_inside_the_page_is_no_footer_whatever_the_layout_says():
     inside, small_print = (block(PROSE, Kind.PAGE_FOOTER, (72, y, 500, y + 40)) for y in (500, 740))
     stamp = block(PROSE, Kind.PAGE_HEADER, (20, 200, 32, 600))
     assert kinds(inside, small_print, stamp) == [Kind.PARAGRAPH, Kind.PAGE_FOOTER, Kind.PAGE_HEADER]
+
+
+def slide_kinds(*blocks):
+    """The same on landscape pages."""
+    numbers = sorted({b.page for b in blocks})
+    text = [block(PROSE, page=page, font_size=11) for page in numbers]
+    slides = [Page(number=number, width=720, height=540) for number in numbers]
+    refine(sorted([*blocks, *text], key=lambda b: (b.page, b.bbox.y0)), slides)
+    return [b.kind for b in blocks]
+
+
+def slide_title(text, page, size, kind=Kind.HEADING):
+    return block(text, kind, (60, 24, 300, 24 + size), page, font_size=size)
+
+
+@pytest.mark.parametrize("kind", [Kind.HEADING, Kind.PAGE_HEADER, Kind.PARAGRAPH])
+def test_a_title_that_slides_share_is_a_heading_and_their_running_header_is_not(kind):
+    titles = [slide_title("Results", page, 28, kind) for page in (2, 3, 4)]
+    headers = [block("Harbour Board", box=(60, 4, 300, 18), page=page, font_size=14) for page in (2, 3, 4)]
+    assert slide_kinds(*titles, *headers) == [Kind.HEADING] * 3 + [Kind.PAGE_HEADER] * 3
+
+
+def test_smaller_type_is_a_slide_title_only_if_another_slide_has_its_own_in_that_style():
+    def shared():
+        return [slide_title("Results", page, 15) for page in (2, 3, 4)]
+
+    assert set(slide_kinds(*shared())) == {Kind.PAGE_HEADER}
+    assert set(slide_kinds(*shared(), slide_title("Next steps", 5, 15))) == {Kind.HEADING}
+
+
+def test_a_large_letterhead_on_upright_pages_is_a_running_header():
+    assert set(kinds(*(slide_title("Harbour Board", page, 28) for page in (1, 2, 3)))) == {Kind.PAGE_HEADER}

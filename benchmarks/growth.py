@@ -3,6 +3,7 @@
     python -m benchmarks.growth [--pages 100 1000] [--files 200 2000]
 
 The documents repeat the sample's two digital pages, with their table, formulas and figure, in `text` mode.
+First come the crowded pages and long tables of `benchmarks.growth_shapes`, which also runs by itself.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from pathlib import Path
 import pymupdf
 from PIL import Image
 
+from . import growth_shapes
 from .speed.timing import Timed, timed
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.pdf"
@@ -74,6 +76,7 @@ def main() -> None:
     arguments.add_argument("--files", type=int, nargs=2, default=[200, 2000])
     arguments.add_argument("--layout", default="auto", help="for the long documents")
     options = arguments.parse_args()
+    growth_shapes.report(list(growth_shapes.SHAPES))
     with tempfile.TemporaryDirectory() as scratch:
         refusals(folder := Path(scratch))
         for pages in options.pages:

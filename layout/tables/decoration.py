@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from ..text.words import Word
+from ..box_index import BoxIndex
+from ..geometry import Box
+from ..text.words import Word, index_of
 from .rulings import Ruling
 
 MIN_LEADER_DOTS = 4  # fewer stand for a missing value
@@ -31,8 +33,9 @@ def undecorated(words: list[Word]) -> list[Word]:
     return kept
 
 
-def is_underline(ruling: Ruling, words: list[Word]) -> bool:
-    over = [w for w in words if w.box.centre[1] < ruling.at <= w.box.y1 and ruling.covers(w.box.centre[0])]
+def is_underline(ruling: Ruling, words: BoxIndex[Word]) -> bool:
+    near = words.meeting(Box(ruling.start, ruling.at, ruling.end, ruling.at))
+    over = [w for w in near if w.box.centre[1] < ruling.at <= w.box.y1 and ruling.covers(w.box.centre[0])]
     if not over:
         return False
     left = min(word.box.x0 for word in over)
@@ -52,12 +55,15 @@ def _shrunk_if_slanted(word: Word) -> Word:
 def _ruling_words(words: list[Word]) -> list[Word]:
     """The words that draw a ruling. A short run of dashes beside other text is a value instead."""
     dashes = [word for word in words if _TYPED_RULING.fullmatch(word.text)]
-    texts = [word.box for word in words if not _TYPED_RULING.fullmatch(word.text)] if dashes else []
-    return [
-        word
-        for word in dashes
-        if _LONG_TYPED_RULING.fullmatch(word.text) or not any(b.y0 < word.box.centre[1] < b.y1 for b in texts)
-    ]
+    if not dashes:
+        return []
+    texts = index_of(word for word in words if not _TYPED_RULING.fullmatch(word.text))
+
+    def is_beside_text(word: Word) -> bool:
+        y = word.box.centre[1]
+        return any(other.box.y0 < y < other.box.y1 for other in texts.between_heights(y, y))
+
+    return [word for word in dashes if _LONG_TYPED_RULING.fullmatch(word.text) or not is_beside_text(word)]
 
 
 def _between_leaders(word: Word) -> list[Word]:

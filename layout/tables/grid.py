@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import inf
 
 from ..regions import Grid
-from ..text.words import Word
+from ..text.words import Word, index_of
 from .columns import find_columns
 from .crowding import parted_at_gutters
 from .decoration import is_underline, typed_rulings, undecorated
@@ -18,7 +18,8 @@ from .table_text import TableText
 
 def find_grid(words: list[Word], rulings: Rulings, hints: Grid) -> Grid | None:
     """Nothing if the words are not set in rows and columns."""
-    drawn = [ruling for ruling in rulings.horizontal if not is_underline(ruling, words)]
+    index = index_of(words)
+    drawn = [ruling for ruling in rulings.horizontal if not is_underline(ruling, index)]
     horizontal = joined(drawn + typed_rulings(words))
     lines = table_lines(undecorated(words), rulings.vertical)
     if not lines:
@@ -29,7 +30,7 @@ def find_grid(words: list[Word], rulings: Rulings, hints: Grid) -> Grid | None:
         columns = find_columns(lines, rulings.vertical, hints.xs)
     if len(columns) < 2:
         return None
-    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), hints.ys)
+    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), sorted(hints.ys))
     header = header_rows(table)
     body = body_rows(table, lines[sum(map(len, header)) :])
     rows = [_row(row) for row in header] + _with_empty_rows(table, _row(header[-1]), body)

@@ -1,7 +1,11 @@
 """What a table's rows and spans are worked out from."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 
+from ..box_index import BoxIndex
+from ..geometry import Box
 from .columns import Columns
 from .phrases import TableLine
 from .rulings import Ruling, Rulings
@@ -14,14 +18,13 @@ class TableText:
     lines: list[TableLine]
     columns: Columns
     rulings: Rulings
-    hints: list[float]  # the layout model's lines between rows
+    hints: list[float]  # the layout model's lines between rows, top to bottom
 
     def rulings_between(self, upper: float, lower: float) -> list[Ruling]:
-        return [
-            ruling
-            for ruling in self.rulings.horizontal
-            if upper < ruling.at < lower and self.columns_along(ruling)
-        ]
+        rulings = self.rulings.horizontal
+        first = bisect_right(rulings, upper, key=lambda ruling: ruling.at)
+        stop = bisect_left(rulings, lower, key=lambda ruling: ruling.at)
+        return [ruling for ruling in rulings[first:stop] if self.columns_along(ruling)]
 
     def columns_along(self, ruling: Ruling) -> list[int]:
         """The columns along which a ruling runs."""
@@ -34,7 +37,7 @@ class TableText:
 
     def ruled_sides_at(self, y: float) -> set[int]:
         """The columns that have a ruling on their left at this height."""
-        xs = [ruling.at for ruling in self.rulings.vertical if ruling.covers(y)]
+        xs = [ruling.at for ruling in self._vertical.between_heights(y, y)]
         return {
             column
             for column in range(1, len(self.columns))
@@ -43,4 +46,8 @@ class TableText:
 
     def is_hinted(self, upper: TableLine, lower: TableLine) -> bool:
         """Whether the layout model puts a row boundary between the two lines."""
-        return any(upper.y < y < lower.y for y in self.hints)
+        return bisect_right(self.hints, upper.y) < bisect_left(self.hints, lower.y)
+
+    @cached_property
+    def _vertical(self) -> BoxIndex[Ruling]:
+        return BoxIndex(self.rulings.vertical, lambda each: Box(each.at, each.start, each.at, each.end))

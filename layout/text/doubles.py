@@ -4,23 +4,29 @@ from collections import defaultdict
 from dataclasses import replace
 
 from .glyphs import Style
-from .words import Word
+from .words import Word, index_of
 
 MAX_DOUBLE_SHIFT = 0.15  # in type sizes, between a word and the copy that makes it bold or gives it a shadow
 
 
 def without_doubles(words: list[Word]) -> list[Word]:
     """Keep the first copy of each word that is printed twice. It becomes bold if both have one colour."""
-    kept: list[Word] = []
-    places: defaultdict[str, list[int]] = defaultdict(list)
+    alike: defaultdict[str, list[Word]] = defaultdict(list)
     for word in words:
-        twin = next((index for index in places[word.text] if _coincide(kept[index], word)), None)
-        if twin is None:
-            places[word.text].append(len(kept))
-            kept.append(word)
-        elif kept[twin].glyphs[0].colour == word.glyphs[0].colour and kept[twin].box != word.box:
-            bold = [replace(glyph, styles=_bold(glyph.styles)) for glyph in kept[twin].glyphs]
-            kept[twin] = replace(kept[twin], glyphs=bold)
+        alike[word.text].append(word)
+    indexes = {text: index_of(same) for text, same in alike.items() if len(same) > 1}
+    kept = []
+    seen: set[Word] = set()
+    for word in words:
+        if word in seen:
+            continue
+        seen.add(word)
+        near = indexes[word.text].meeting(word.box.grown(_reach(word))) if word.text in indexes else []
+        copies = [other for other in near if other not in seen and _coincide(word, other)]
+        seen.update(copies)
+        if any(copy.glyphs[0].colour == word.glyphs[0].colour and copy.box != word.box for copy in copies):
+            word = replace(word, glyphs=[replace(glyph, styles=_bold(glyph.styles)) for glyph in word.glyphs])
+        kept.append(word)
     return kept
 
 
@@ -28,6 +34,10 @@ def _bold(styles: tuple[Style, ...]) -> tuple[Style, ...]:
     return styles if Style.BOLD in styles else (Style.BOLD, *styles)
 
 
+def _reach(word: Word) -> float:
+    return min(MAX_DOUBLE_SHIFT * word.size, word.box.width / 2)
+
+
 def _coincide(a: Word, b: Word) -> bool:
-    reach = min(MAX_DOUBLE_SHIFT * a.size, a.box.width / 2)
+    reach = _reach(a)
     return abs(a.box.y0 - b.box.y0) <= reach and abs(a.box.x0 - b.box.x0) <= reach

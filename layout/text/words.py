@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..box_index import BoxIndex
 from ..geometry import Box
 from .glyphs import Glyph, Line
 from .writing_systems import UNSPACED
@@ -41,6 +43,10 @@ class Word:
 
 def box_of(words: list[Word]) -> Box:
     return Box.around(word.box for word in words)
+
+
+def index_of(words: Iterable[Word]) -> BoxIndex[Word]:
+    return BoxIndex(words, lambda word: word.box)
 
 
 def prevailing_angle(words: list[Word]) -> int:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
+from ...layout.box_index import BoxIndex
 from ...layout.regions import Kind, Region
 from ...layout.text.glyphs import Style
 from ...layout.text.lines import lines_of, reader_lines
 from ...layout.text.words import Word, box_of
 from ...layout.text.writing_systems import UNSPACED
-from ..text.lexicon import NOTE_START
+from ..text.lexicon import LONG_NOTE_START, NOTE_START
 from .running_text import line_glyphs
 from .scripts import Baseline
 
@@ -27,14 +28,15 @@ Filled = tuple[Region, list[Word]]
 def assign(words: list[Word], regions: list[Region]) -> list[Filled]:
     """A word goes to the smallest region that holds it. What no region holds becomes paragraphs."""
     regions = sorted(regions, key=lambda region: region.box.area)
+    index = BoxIndex(range(len(regions)), lambda at: regions[at].box.grown(REGION_MARGIN))
     owned: defaultdict[int | None, list[Word]] = defaultdict(list)
     for word in words:
-        holder = _holder(word, regions)
+        holder = _holder(word, regions, index)
         is_in_table = holder is not None and regions[holder].kind is Kind.TABLE
         if word.label and not is_in_table:  # a form field's value goes with its label
-            holder = _holder(word.label, regions)
+            holder = _holder(word.label, regions, index)
         owned[holder].append(word)
-    filled = [part for index, region in enumerate(regions) for part in _parts(region, owned[index])]
+    filled = [part for at, region in enumerate(regions) for part in _parts(region, owned[at])]
     return filled + [_as_paragraph(group) for group in paragraphs_of(owned[None])]
 
 
@@ -46,13 +48,11 @@ def paragraphs_of(words: list[Word]) -> list[list[Word]]:
     return list(groups.values())
 
 
-def _holder(word: Word, regions: list[Region]) -> int | None:
-    x, y = word.box.centre
-    for margin in (0, REGION_MARGIN):
-        for index, (x0, y0, x1, y1) in enumerate(region.box for region in regions):
-            if y0 - margin <= y <= y1 + margin and x0 - margin <= x <= x1 + margin:
-                return index
-    return None
+def _holder(word: Word, regions: list[Region], index: BoxIndex[int]) -> int | None:
+    """The first region that contains the word, else the first whose margin does."""
+    near = index.containing_centre(word.box)
+    inside = [at for at in near if regions[at].box.contains_centre(word.box)]
+    return next(iter(inside or near), None)
 
 
 def _as_paragraph(words: list[Word]) -> Filled:
@@ -90,12 +90,16 @@ def _is_prose(words: list[Word]) -> bool:
 
 def _notes(words: list[Word]) -> list[list[Word]]:
     """Split a region into its footnotes, each of which begins a line with its marker."""
+    lines = lines_of(words)
+    glyphs_by_line = [line_glyphs(line) for line in lines]
+    starts = ["".join(glyph.text for glyph in glyphs[:NOTE_START_GLYPHS]) for glyphs in glyphs_by_line]
+    numbers = [int(found[1]) if (found := LONG_NOTE_START.match(start)) else None for start in starts]
+    known = set(numbers)
     notes: list[list[Word]] = []
-    for line in lines_of(words):
-        glyphs = line_glyphs(line)
+    for line, glyphs, start, number in zip(lines, glyphs_by_line, starts, numbers, strict=True):
         is_raised = Baseline.of(glyphs).script(glyphs[0]) is Style.SUPERSCRIPT
-        start = "".join(glyph.text for glyph in glyphs[:NOTE_START_GLYPHS])
-        if not notes or is_raised or NOTE_START.match(start):
+        is_in_sequence = number is not None and (number - 1 in known or number + 1 in known)
+        if not notes or is_raised or is_in_sequence or NOTE_START.match(start):
             notes.append([])
         notes[-1] += line
     return [sorted(note, key=lambda word: word.line) for note in notes]

@@ -70,6 +70,8 @@ class Block(BaseModel):
     locations: list[Location] = Field(min_length=1)
     spans: list[Span] = []
     cells: list[Cell] = []  # of a table
+    # Of a table that was joined over pages: for each location, its first row and the row after its last.
+    location_rows: list[tuple[int, int]] | None = None
     level: int | None = None  # of a heading or list item, from 1
     label: str | None = None  # as printed: a list item's "(a)", a formula's "(3)", a footnote's "*"
     note: str | None = Field(default=None, pattern=NOTE_NAME)  # a footnote's name, if its marker was found

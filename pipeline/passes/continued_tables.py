@@ -1,6 +1,7 @@
 """Tables that run on over a page break."""
 
 import re
+from collections import Counter
 from itertools import groupby
 
 from ...layout.regions import Kind
@@ -24,10 +25,63 @@ _YEAR = re.compile(r"(19|20)\d\d")
 Row = list[Cell]
 
 
+class _Body:
+    """The rows under a table's header, with counts by column, so that no join reads them all again."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows: list[Row] = []
+        self.empty: Counter[int] = Counter()
+        self.lower_case: Counter[int] = Counter()
+        self._filled: Counter[int] = Counter()
+        self._numeric: Counter[int] = Counter()
+        for row in rows:
+            self.append(row)
+
+    def append(self, row: Row) -> None:
+        self.rows.append(row)
+        self._count(row, 1)
+
+    def continue_last(self, rest: Row) -> None:
+        self._count(self.rows[-1], -1)
+        for cell, more in zip(self.rows[-1], rest, strict=True):
+            cell.spans = continued(cell.spans, more.spans)
+        self._count(self.rows[-1], 1)
+
+    def is_numeric(self, column: int) -> bool:
+        return self._numeric[column] > MIN_NUMERIC_SHARE * self._filled[column]
+
+    def _count(self, row: Row, step: int) -> None:
+        for cell in row:
+            text = _text(cell)
+            if text:
+                self._filled[cell.column] += step
+            else:
+                self.empty[cell.column] += step
+            if _is_numeric(text):
+                self._numeric[cell.column] += step
+            if text[:1].islower():
+                self.lower_case[cell.column] += step
+
+
+class _OpenTable:
+    """The latest table, which the next one may continue."""
+
+    def __init__(self, block: Block) -> None:
+        rows = _rows(block)
+        self.block = block
+        self.width = _width(block)
+        self.header = [row for row in rows if any(cell.header for cell in row)] or rows[:1]
+        self.body = _Body(rows[len(self.header) :])
+
+    @property
+    def height(self) -> int:
+        return len(self.header) + len(self.body.rows)
+
+
 def join_tables(blocks: list[Block], context: Context) -> None:
     """Merge the parts of each table, and mark the "continued" lines between them as furniture."""
     joined: list[Block] = []
-    table: Block | None = None
+    table: _OpenTable | None = None
     between: list[Block] = []  # the content since that table
     for block in blocks:
         if table and block.cells and _are_markers(between):
@@ -41,7 +95,7 @@ def join_tables(blocks: list[Block], context: Context) -> None:
                 continue
         joined.append(block)
         if block.cells:
-            table = block
+            table = _OpenTable(block)
             between = []
         elif not block.kind.is_furniture and block.kind is not Kind.FOOTNOTE:
             between.append(block)
@@ -56,7 +110,8 @@ def _are_markers(blocks: list[Block]) -> bool:
     return all(map(lexicon.CONTINUATION_MARKER.fullmatch, texts))
 
 
-def _is_next_part(first: Block, second: Block, is_announced: bool, context: Context) -> bool:
+def _is_next_part(table: _OpenTable, second: Block, is_announced: bool, context: Context) -> bool:
+    first = table.block
     end = first.locations[-1]
     start = second.locations[0]
     if not have_same_reader(first, second) or start.page != end.page + 1:
@@ -66,26 +121,32 @@ def _is_next_part(first: Block, second: Block, is_announced: bool, context: Cont
         and start.bbox.y0 <= MAX_RESUMED_TOP * context.pages[start.page].height
         and abs(end.bbox.width - start.bbox.width) <= MAX_WIDTH_CHANGE * end.bbox.width
     )
-    return _width(first) == _width(second) and (is_announced or is_cut_off)
+    return table.width == _width(second) and (is_announced or is_cut_off)
 
 
-def _append_rows(first: Block, second: Block, is_announced: bool) -> bool:
-    """Append the rows of `second` to `first`, unless it has a header of its own. Return whether it did."""
-    upper = _rows(first)
+def _append_rows(table: _OpenTable, second: Block, is_announced: bool) -> bool:
+    """Append the rows of `second` to `table`, unless it has a header of its own. Return whether it did."""
+    first = table.block
+    header = table.header
+    body = table.body
     lower = _rows(second)
-    header = [row for row in upper if any(cell.header for cell in row)] or upper[:1]
-    body = upper[len(header) :]
     top = lower[: len(header)]
     opens_section = _wording(top)[1:] == _wording(header)[1:]  # only the first cell may differ
     if _wording(top) == _wording(header):
         lower = lower[len(header) :]
     elif _is_header(lower[0], header[0], body) and not (is_announced and opens_section):
         return False
-    if lower and body and _is_rest_of_row(lower[0], body):
-        for cell, rest in zip(body[-1], lower.pop(0), strict=True):
-            cell.spans = continued(cell.spans, rest.spans)
-    for number, row in enumerate(lower, len(upper)):
-        first.cells += [cell.model_copy(update={"row": number, "header": False}) for cell in row]
+    if not first.location_rows:
+        first.location_rows = [(0, table.height)] * len(first.locations)
+    start = table.height
+    if lower and body.rows and _is_rest_of_row(lower[0], body):
+        body.continue_last(lower.pop(0))
+        start -= 1  # that row is on both pages
+    for number, row in enumerate(lower, table.height):
+        moved = [cell.model_copy(update={"row": number, "header": False}) for cell in row]
+        first.cells += moved
+        body.append(moved)
+    first.location_rows += [(start, table.height)] * len(second.locations)
     first.locations += second.locations
     keep_worse_reading(first, second)
     return True
@@ -111,20 +172,15 @@ def _wording(rows: list[Row]) -> list[str]:
     return [re.sub(r"\W", "", text) for text in texts]
 
 
-def _column(rows: list[Row], column: int) -> list[str]:
-    return [_text(cell) for row in rows for cell in row if cell.column == column]
-
-
-def _is_header(row: Row, header: Row, body: list[Row]) -> bool:
+def _is_header(row: Row, header: Row, body: _Body) -> bool:
     """Whether `row` looks more like the first part's header than like its body."""
     filled = [cell for cell in row if _text(cell)]
-    if len(filled) > 1 and _is_bold(row) and not (body and _is_bold(body[-1]) and _is_bold(body[0])):
+    is_body_bold = body.rows and _is_bold(body.rows[-1]) and _is_bold(body.rows[0])
+    if len(filled) > 1 and _is_bold(row) and not is_body_bold:
         return True
     if any(a and a == b for a, b in zip(_wording([row]), _wording([header]), strict=False)):
         return True
-    over_numbers = [
-        _text(cell) for cell in filled if cell.column and _are_numeric(_column(body, cell.column))
-    ]
+    over_numbers = [_text(cell) for cell in filled if cell.column and body.is_numeric(cell.column)]
     return any(re.search(r"\w{3}", text) for text in over_numbers) and not any(map(_is_numeric, over_numbers))
 
 
@@ -136,22 +192,19 @@ def _is_numeric(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text)) and not _YEAR.fullmatch(text)
 
 
-def _are_numeric(texts: list[str]) -> bool:
-    return sum(map(_is_numeric, texts)) > MIN_NUMERIC_SHARE * sum(map(bool, texts))
-
-
-def _is_rest_of_row(row: Row, body: list[Row]) -> bool:
+def _is_rest_of_row(row: Row, body: _Body) -> bool:
     """Whether `row` continues the last row of `body`.
 
     It must have no numbers, and be the only row without a label or the only one to begin in lower case.
     """
-    shapes = [[(cell.column, cell.row_span) for cell in cells] for cells in (body[-1], row)]
+    last = body.rows[-1]
+    shapes = [[(cell.column, cell.row_span) for cell in cells] for cells in (last, row)]
     filled = [cell for cell in row if _text(cell)]
     if shapes[0] != shapes[1] or not filled:
         return False
-    if any(_NUMBER.fullmatch(_text(cell)) or not any(_column(body[-1:], cell.column)) for cell in filled):
+    begun = {cell.column for cell in last if _text(cell)}
+    if any(_NUMBER.fullmatch(_text(cell)) or cell.column not in begun for cell in filled):
         return False
-    if filled[0].column > 0 and all(_column(body, 0)):
+    if filled[0].column > 0 and not body.empty[0]:
         return True
-    starts = [text[:1] for text in _column(body, filled[0].column)]
-    return _text(filled[0])[0].islower() and not any(map(str.islower, starts))
+    return _text(filled[0])[0].islower() and not body.lower_case[filled[0].column]

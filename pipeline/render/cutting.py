@@ -3,11 +3,11 @@
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
-from ..document.schema import Block, Cell, Span
+from ..document.schema import Block, Cell, Location, Span
 from ..document.spans import sliced
 from ..text import lexicon
 
@@ -29,15 +29,39 @@ def _text_parts(block: Block, fits: Fits) -> Iterator[Block]:
     if block.kind is Kind.FIGURE and block.image:  # its words follow it, so that the picture is there once
         yield block.model_copy(update={"spans": []})
         block = block.model_copy(update={"kind": Kind.PARAGRAPH, "image": None})
-    while not fits(block) and len(block.text) > 1:
-        stop = _best_cut(block, _longest(len(block.text), partial(_head, block), fits))
-        yield _head(block, stop)
-        block = block.model_copy(update={"spans": sliced(block.spans, stop), "label": None, "image": None})
-    yield block
+    text = _Text(block)
+    start = 0
+    while True:
+        head = partial(text.part, start)
+        rest = text.length - start
+        room = _longest(rest, head, fits)
+        # A whole text may be a little shorter in Markdown than its start, as a bare link is.
+        if rest <= 1 or (rest <= 2 * room and fits(head(rest))):
+            yield head(rest)
+            return
+        count = _best_cut(head(room), is_last_span=text.is_in_last_span(start))
+        yield head(count)
+        start += count
 
 
-def _head(block: Block, stop: int) -> Block:
-    return block.model_copy(update={"spans": sliced(block.spans, 0, stop)})
+class _Text:
+    """A block's text, from which a part is taken without reading the rest."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self._offsets = [0, *accumulate(len(span.text) for span in block.spans)]
+        self.length = self._offsets[-1]
+
+    def part(self, start: int, count: int) -> Block:
+        """Only the first part has the block's label and picture."""
+        first = bisect(self._offsets, start) - 1
+        spans = self._block.spans[first : bisect(self._offsets, start + count)]
+        skipped = start - self._offsets[first]
+        part = self._block.model_copy(update={"spans": sliced(spans, skipped, skipped + count)})
+        return part.model_copy(update={"label": None, "image": None}) if start else part
+
+    def is_in_last_span(self, position: int) -> bool:
+        return position >= self._offsets[-2]
 
 
 def _longest(most: int, part: Callable[[int], Block], fits: Fits) -> int:
@@ -48,13 +72,14 @@ def _longest(most: int, part: Callable[[int], Block], fits: Fits) -> int:
     return max(1, bisect(range(1, min(bound, most) + 1), False, key=lambda count: not fits(part(count))))
 
 
-def _best_cut(block: Block, room: int) -> int:
-    """The last break of the best kind within `room` characters, outside inline mathematics."""
+def _best_cut(block: Block, is_last_span: bool) -> int:
+    """The last break of the best kind, outside inline mathematics unless nothing else is left."""
     ends = list(accumulate(len(span.text) for span in block.spans))
+    room = ends[-1]
     for mark in lexicon.TEXT_BREAKS:
         stops = [match.end() for match in mark.finditer(block.text, int(room * MIN_FILL), room)]
         for stop in reversed(stops):
-            if Style.MATH not in block.spans[bisect(ends, stop - 1)].styles or len(block.spans) == 1:
+            if Style.MATH not in block.spans[bisect(ends, stop - 1)].styles or is_last_span:
                 return stop
     return room
 
@@ -63,9 +88,10 @@ def _table_parts(table: Block, fits: Fits) -> Iterator[Block]:
     """Runs of rows, each under the header. A row that does not fit even alone is given as text."""
     height = max(cell.row + cell.row_span for cell in table.cells)
     header = _header_rows(table.cells, height)
+    grid = _Rows(table, height)
     start = header
     while start < height:
-        rows = partial(_rows, table, header, start)
+        rows = partial(grid.part, header, start)
         count = _longest(height - start, rows, fits)
         part = rows(count)
         if fits(part):
@@ -80,17 +106,36 @@ def _header_rows(cells: list[Cell], height: int) -> int:
     return min(max(1, min(body, default=1)), height - 1)
 
 
-def _rows(table: Block, header: int, start: int, count: int) -> Block:
-    """The header and `count` rows from `start`. A cell that spans the cut is in both parts."""
-    kept = []
-    for rows, first in ((range(header), 0), (range(start, start + count), header)):
+class _Rows:
+    """A table's rows, from which a part is taken without reading the rest."""
+
+    def __init__(self, table: Block, height: int) -> None:
+        self._table = table
+        self._cells: list[list[Cell]] = [[] for _ in range(height)]  # of each row, with those that span it
         for cell in table.cells:
-            top = max(cell.row, rows.start)
-            bottom = min(cell.row + cell.row_span, rows.stop)
-            if top < bottom:
-                row = first + top - rows.start
-                kept.append(cell.model_copy(update={"row": row, "row_span": bottom - top}))
-    return table.model_copy(update={"cells": sorted(kept, key=lambda cell: (cell.row, cell.column))})
+            for covered in self._cells[cell.row : cell.row + cell.row_span]:
+                covered.append(cell)
+        self._locations: list[list[Location]] = [[] for _ in range(height)]
+        for place, (first, stop) in zip(table.locations, table.location_rows or [], strict=False):
+            for places in self._locations[first:stop]:
+                places.append(place)
+
+    def part(self, header: int, start: int, count: int) -> Block:
+        """The header and `count` rows from `start`. It cites those rows' places, if they are known."""
+        cells = self._moved(range(header), 0) + self._moved(range(start, start + count), header)
+        places = dict.fromkeys(chain(*self._locations[start : start + count]))
+        locations = list(places) or self._table.locations
+        return self._table.model_copy(update={"cells": cells, "locations": locations, "location_rows": None})
+
+    def _moved(self, rows: range, first: int) -> list[Cell]:
+        """The cells of `rows`, numbered from `first`. A cell that spans the cut is in both parts."""
+        moved = []
+        for row in rows:
+            for cell in sorted(self._cells[row], key=lambda cell: cell.column):
+                if row == max(cell.row, rows.start):
+                    span = min(cell.row + cell.row_span, rows.stop) - row
+                    moved.append(cell.model_copy(update={"row": first + row - rows.start, "row_span": span}))
+        return moved
 
 
 def _as_text(table: Block, header: int) -> Block:

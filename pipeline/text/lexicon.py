@@ -87,13 +87,22 @@ PAGE_BOOKMARK = re.compile(r"(page|slide|第)?\d*页?")  # a bookmark's letters,
 # --- Footnotes
 
 NOTE_SIGNS = "*∗†‡§¶"
-_NOTE_MARK = rf"\d{{1,3}}|[{NOTE_SIGNS}]{{1,3}}|[①-⑳]"
+_NOTE_MARK = rf"\d{{1,5}}|[{NOTE_SIGNS}]{{1,3}}|[①-⑳]"
 PLAIN_NOTE_LABEL = re.compile(rf"({_NOTE_MARK})(?:(?<=\d)[.)]?\s+|(?<!\d)\s*)(?=\S)")
 RAISED_NOTE_LABEL = re.compile(rf"\s*\(?({_NOTE_MARK}|[a-z])\)?\s*")
 # Stricter, for text that is not yet known to be a note: no lower case or digit follows a number.
 NOTE_START = re.compile(rf"[{NOTE_SIGNS}①-⑳]|\d{{1,3}}[.)]?\s+[^\sa-z\d]")
+# The same from 999 up. Such a number may be a year, so it counts only beside the one before or after it.
+LONG_NOTE_START = re.compile(r"(999|\d{4,5})[.)]?\s+[^\sa-z\d]")
 # What a raised number is the exponent of: a short number, a variable or a unit.
 EXPONENT_BASE = re.compile(r"((?<![\d.,])\d{1,3}|(?<![^\W\d])([kcmdµμ]?m|ft|[A-Za-zΑ-ω]))$")
+
+# --- Mathematics
+
+# Beside an operator, these are still words, and no product of variables.
+SHORT_WORDS = frozenset(
+    ["and", "are", "as", "be", "for", "if", "in", "is", "let", "of", "on", "or", "the", "to"]
+)
 
 # --- Numbering. `numbering.py` builds its grammar from these.
 

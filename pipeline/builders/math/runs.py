@@ -9,15 +9,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
+from ...text.lexicon import SHORT_WORDS
 from ...text.symbols import ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from ..scripts import Baseline
 from .latex import is_fraction, is_styled, is_upright
 
 MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
 MAX_SPACE_WIDTH = 1.5  # in type sizes, inside a formula
-_SHORT_WORDS = frozenset(
-    ["and", "are", "as", "be", "for", "if", "in", "is", "let", "of", "on", "or", "the", "to"]
-)
 _PUNCTUATION = ".,;:!"
 _OPENING = "(["
 _CLOSING = ")]"
@@ -105,7 +103,7 @@ def _is_name(glyphs: list[Glyph], word: range, baseline: Baseline, in_italics: b
     is_operand = any(map(_is_operator, glyphs[max(0, word.start - 2) : word.stop + 2]))
     if len(text) == 1:
         return touches_math or is_operand or not in_italics or text not in "aAI"
-    return len(text) <= MAX_PRODUCT_LETTERS and (touches_math or (is_operand and text not in _SHORT_WORDS))
+    return len(text) <= MAX_PRODUCT_LETTERS and (touches_math or (is_operand and text not in SHORT_WORDS))
 
 
 def _is_variable(glyph: Glyph, text_italics_too: bool = True) -> bool:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import pymupdf
 
+from ....layout.box_index import BoxIndex
 from ....layout.geometry import Box
 from ....layout.text.glyphs import Glyph
 from ....layout.text.words import Word
@@ -29,20 +31,35 @@ class _Field(NamedTuple):
 
 def with_fields(words: list[Word], page: pymupdf.Page) -> list[Word]:
     """MuPDF draws a field's value as text, and a tick as some letter of a symbol font."""
-    for number, field in enumerate(_fields(page), 1):
-        inside = [word for word in words if field.box.contains_centre(word.box)]
-        if field.is_tick_box:
-            own = [_tick(field, line=-number)]
-            dropped = [word for word in inside if len(word.text) == 1]
-        else:
-            own = dropped = _value_words(field, inside)
-        if own:
-            rest = [
-                kept for word in words if word not in dropped and (kept := _without_blank(word, field.box))
-            ]
-            label = _label(field, [word for word in rest if not word.label and word.is_horizontal])
-            words = rest + [replace(word, label=label) for word in own]
-    return words
+    fields = list(_fields(page))
+    if not fields:
+        return words
+    # A slot for each word, and then one for each field. A value's words move to their field's slot.
+    slots = [[word] for word in words] + [[] for _ in fields]
+    boxes = [word.box for word in words] + [field.box for field in fields]
+    index = BoxIndex(range(len(slots)), boxes.__getitem__)
+    for number, field in enumerate(fields, 1):
+        near = [slots[at] for at in index.between_heights(field.box.y0 - MAX_LABEL_RISE, field.box.y1)]
+        slots[len(words) + number - 1] = _take_value(field, near, line=-number)
+    return list(chain(*slots))
+
+
+def _take_value(field: _Field, slots: list[list[Word]], line: int) -> list[Word]:
+    """Remove what the field draws from the slots, and return its value's words, with their label."""
+    inside = [word for word in chain(*slots) if field.box.contains_centre(word.box)]
+    if field.is_tick_box:
+        own = [_tick(field, line)]
+        dropped = {word for word in inside if len(word.text) == 1}
+    else:
+        own = _value_words(field, inside)
+        dropped = set(own)
+    if not own:
+        return []
+    for slot in slots:
+        rest = (_without_blank(word, field.box) for word in slot if word not in dropped)
+        slot[:] = filter(None, rest)
+    label = _label(field, [word for word in chain(*slots) if not word.label and word.is_horizontal])
+    return [replace(word, label=label) for word in own]
 
 
 def _fields(page: pymupdf.Page) -> Iterator[_Field]:

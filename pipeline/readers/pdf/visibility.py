@@ -6,9 +6,10 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 
+from ....layout.box_index import BoxIndex
 from ....layout.geometry import Box
 from ....layout.text.glyphs import Style
-from ....layout.text.words import Word
+from ....layout.text.words import Word, index_of
 from . import mupdf_patch
 from .operations import Operation
 
@@ -46,7 +47,7 @@ def has_text_off_the_page(page_box: Box, operations: list[Operation]) -> bool:
 
 class _Rendering:
     def __init__(self, page: pymupdf.Page, covers: list[Box]) -> None:
-        self._covers = covers
+        self._covers = BoxIndex(covers, lambda box: box)
         self._scale = min(PIXELS_PER_POINT, MAX_SIDE_PIXELS / max(page.rect.width, page.rect.height))
         commands = page.get_displaylist()
         self._behind, whole = (_draw(commands, self._scale, with_text) for with_text in (False, True))
@@ -60,7 +61,7 @@ class _Rendering:
         has_body = any(map(str.isalnum, word.text))
         area = self._area(word.box if has_body else word.box.grown(word.size / 2))
         is_inked = self._inked[area].any()
-        if not is_inked and any(cover.contains_centre(word.box) for cover in self._covers):
+        if not is_inked and self._covers.containing_centre(word.box):
             return False
         if is_inked and (Style.BOLD in glyph.styles or not glyph.colour):  # an outline or a pattern may show
             return True
@@ -80,25 +81,34 @@ def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixel
 
 def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:
     """Words under a patch that has new words on it, whose ink would pass for theirs."""
+    if not patches:
+        return set()
+    patch_index = BoxIndex(patches, lambda box: box)
+    patches_of = {word: set(patch_index.containing_centre(word.box)) for word in words if word.is_horizontal}
+    inside = [word for word, own in patches_of.items() if own]
+    index = index_of(inside)
     patched: set[Word] = set()
-    for patch in patches:
-        inside = [word for word in words if word.is_horizontal and patch.contains_centre(word.box)]
-        for index, word in enumerate(inside):
-            later = (other for other in inside[index + 1 :] if other.line != word.line)
-            if any(word.box.overlap_ratio(other.box) > MIN_HIDDEN_OVERLAP for other in later):
+    for word in inside:
+        near = index.meeting(Box.between(*word.box))
+        for later in near[near.index(word) + 1 :]:
+            is_on_same_patch = later.line != word.line and patches_of[word] & patches_of[later]
+            if is_on_same_patch and word.box.overlap_ratio(later.box) > MIN_HIDDEN_OVERLAP:
                 patched.add(word)
+                break
     return patched
 
 
 def _covers(operations: list[Operation]) -> list[_Cover]:
-    texts = np.flatnonzero([operation.is_text for operation in operations])
+    texts = BoxIndex(
+        (index for index, operation in enumerate(operations) if operation.is_text),
+        lambda index: operations[index].box,
+    )
     covers = []
-    boxes = np.array([operations[index].box for index in texts]).reshape(-1, 4)
     for index, operation in enumerate(operations):
         box = operation.box
         if not operation.is_text and min(box.width, box.height) > MIN_COVER_SIDE:
             inner = box.grown(-MIN_COVER_SIDE / 2)
-            touched = texts[(boxes[:, :2] < inner[2:]).all(1) & (boxes[:, 2:] > inner[:2]).all(1)]
-            if touched.size and touched[0] < index:
+            touched = [text for text in texts.meeting(inner) if operations[text].box.touches(inner)]
+            if touched and touched[0] < index:
                 covers.append(_Cover(box, operation.name.startswith("fill") and touched[-1] > index))
     return covers

@@ -1,9 +1,10 @@
 import pytest
 
 from pagelift.pipeline import Kind, Span
-from pagelift.pipeline.document.schema import Cell
+from pagelift.pipeline.document.schema import Block, Cell
 from pagelift.pipeline.passes.context import Context
 from pagelift.pipeline.passes.continued_tables import join_tables
+from pagelift.pipeline.render.chunks import chunks_of
 from tests.fixtures import block, pages
 
 FOOT, HEAD, WHOLE, MIDDLE = (72, 500, 520, 740), (72, 70, 520, 300), (72, 70, 520, 740), (72, 300, 520, 400)
@@ -83,3 +84,31 @@ def test_different_tables_stay_apart(following):
 
 def test_a_table_that_had_room_to_go_on_has_ended():
     assert len(joined(table(FIRST, 1, MIDDLE), table(FIRST, 2, HEAD))) == 2
+
+
+def long_table():
+    def rows(page):
+        return [HEADER, *(f"Port {page}x{row}|Coal|{row}" for row in range(20))]
+
+    (whole,) = joined(*(table(rows(page), page, WHOLE) for page in (1, 2, 3, 4)))
+    return Block.model_validate_json(whole.model_dump_json())
+
+
+@pytest.mark.parametrize("size", [200, 700])
+def test_each_chunk_of_a_joined_table_cites_the_pages_of_its_own_rows(size):
+    chunks = chunks_of([long_table()], "", size, "auto")
+    assert len(chunks) > 1
+    for chunk in chunks:
+        own = [page for page in (1, 2, 3, 4) if f"Port {page}x" in chunk.text]
+        assert chunk.pages == own
+        assert [(place.page, place.bbox) for place in chunk.locations] == [(page, WHOLE) for page in own]
+
+
+def test_a_table_stored_without_its_rows_places_cites_all_its_pages():
+    stored = Block.model_validate(long_table().model_dump(exclude={"location_rows"}))
+    assert {tuple(chunk.pages) for chunk in chunks_of([stored], "", 200, "auto")} == {(1, 2, 3, 4)}
+
+
+def test_a_row_that_runs_over_the_break_is_on_both_pages():
+    (whole,) = joined(table(FIRST, 1, FOOT), table(["|marshes|", "Cork|Wool|8"], 2, HEAD))
+    assert whole.location_rows == [(0, 3), (2, 4)]

@@ -1,8 +1,12 @@
+import pytest
+
 from pagelift.layout.regions import Region
 from pagelift.pipeline import Box, Kind, Span, Style
+from pagelift.pipeline.builders.blocks import blocks_from
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.render.markdown import render_markdown
 from tests.fixtures import block, new_pdf, pages, read_page, set_in_line
+from tests.layout.plain import words
 
 FOOT = (72, 680, 400, 690)
 
@@ -68,3 +72,19 @@ def test_a_note_without_a_marker_stays_text():
 def test_a_note_goes_on_at_the_foot_of_the_next_page():
     found = rendered(body("Text.^1^"), note("^1^It goes"), body("More.", 2), note("on here.", 2))
     assert found == ["Text.[^1]", "[^1]: It goes on here.", "More."]
+
+
+@pytest.mark.parametrize("number", [1000, 2019, 12345])
+@pytest.mark.parametrize("form", ["^{}^ See the log.", "{} See the log."])
+def test_notes_from_a_thousand_up_are_tied(number, form):
+    assert rendered(body(f"The tide rose.^{number}^"), note(form.format(number))) == [
+        f"The tide rose.[^{number}]",
+        f"[^{number}]: See the log.",
+    ]
+
+
+def test_a_long_number_opens_a_note_only_in_sequence():
+    lines = ["999 See the log.", "1000 Printed in", "1987. Now lost.", "1001 The same."]
+    placed = [word for row, line in enumerate(lines) for word in words(line, 72, 700 + 12 * row)]
+    notes = blocks_from(placed, [Region(Kind.FOOTNOTE, Box(60, 680, 400, 760))], 1)
+    assert [each.text for each in notes] == [lines[0], f"{lines[1]} {lines[2]}", lines[3]]

@@ -172,7 +172,7 @@ def test_cancelling_the_task_stops_the_work(text_parser, tmp_path):
     path = saved(prose_pdf(2000, is_ruled=True), tmp_path / "a.pdf")
     with pytest.raises(TimeoutError):
         asyncio.run(asyncio.wait_for(text_parser.parse_async(path), 0.5))
-    wait_until(lambda: not text_parser._readers, 20)
+    wait_until(lambda: not text_parser._in_flight, 20)
 
 
 def test_a_document_can_be_pickled_with_its_figures(sample):

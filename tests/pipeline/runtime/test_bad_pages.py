@@ -88,7 +88,7 @@ def huge_file(path):
         file.truncate(10**10)
 
 
-@pytest.mark.parametrize(("make", "remedy"), [(huge_png, "--max-megapixels"), (huge_file, "--max-file-mb")])
+@pytest.mark.parametrize(("make", "remedy"), [(huge_png, "max_megapixels"), (huge_file, "max_file_mb")])
 def test_what_is_over_a_limit_is_refused_from_its_head(text_parser, tmp_path, make, remedy):
     make(tmp_path / "a")
     with pytest.raises(InputError, match=remedy):
@@ -102,7 +102,7 @@ def test_limits_can_be_set_and_hold_for_selected_pages_and_for_every_frame(tmp_p
         with pytest.raises(InputError, match="more pages than the limit of 2"):
             parser.parse(SAMPLE)
         assert len(parser.parse(saved(prose_pdf(3), tmp_path / "a.pdf"), pages="2-").pages) == 2
-        assert "--max-megapixels" in parser.parse(tmp_path / "a.tif").pages[1].warnings[0]
+        assert parser.parse(tmp_path / "a.tif").pages[1].findings[0].code == "image_too_large"
 
 
 def mutated(content, chance):

@@ -58,6 +58,7 @@ def test_the_json_keeps_the_contract_and_loads_back(sample):
         "status": "read",
         "coverage": 1,
         "warnings": [],
+        "findings": [],
     }
     title = next(block for block in data["blocks"] if block["text"] == "Evaporation from Garden Ponds")
     assert (title["source"], title["confidence"]) == ("text_layer", 1)

@@ -55,6 +55,9 @@ def test_a_page_that_kills_or_hangs_its_reader_twice_is_unread_and_the_rest_is_d
             is_hurried = name == "page_seconds" and vars(threading.current_thread()).get("is_hurried")
             return 0.3 if is_hurried else super().__getattribute__(name)
 
+        def __reduce__(self):  # the workers get plain limits
+            return Limits, ()
+
     monkeypatch.setattr(Worker, "send", sabotage)
     with Parser(mode="text", limits=Deadline()) as parser:
         document = parser.parse(saved(prose_pdf(2), tmp_path / "a.pdf"))

@@ -21,6 +21,7 @@ class ServiceCode(StrEnum):
     JOB_NOT_ENDED = "job_not_ended"
     NO_PAGE_READ = "no_page_read"
     JOB_INTERRUPTED = "job_interrupted"
+    UPLOAD_STALLED = "upload_stalled"
     UPLOAD_TOO_LARGE = "upload_too_large"
     TOO_MANY_FILES = "too_many_files"
     QUEUE_FULL = "queue_full"

@@ -1,4 +1,4 @@
-"""The parse service: its routes, its guard, its health and its metrics."""
+"""The parse service: its routes, its guards, its health and its metrics."""
 
 from importlib.metadata import version
 
@@ -6,20 +6,24 @@ import fastapi
 from fastapi.responses import JSONResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from .api.access import require_key
 from .api.error_responses import add_error_handlers
-from .api.guard import Guard
+from .api.guard import UploadGuard
 from .api.metrics import JobMetrics
 from .api.routes import parse_routes
 from .errors import ServiceCode
 from .jobs.queue import JobQueue
 from .mineru.routes import health_fields, mineru_routes
+from .stalls import StallTimeout
 
 
 def create_service(queue: JobQueue, api_key: str | None = None, with_api: bool = True) -> fastapi.FastAPI:
     """Without its API it has only health and metrics, for the UI to be mounted on."""
     summary = "PDFs and scans to Markdown."
     app = fastapi.FastAPI(title="Pagelift", summary=summary, version=version("pagelift"), redoc_url=None)
-    app.add_middleware(Guard, queue=queue, api_key=api_key)
+    app.add_middleware(StallTimeout, seconds=queue.limits.stall_seconds)
+    app.add_middleware(UploadGuard, queue=queue)
+    require_key(app, api_key)  # added last, so it runs first
     if with_api:
         app.include_router(parse_routes(queue))
         app.include_router(mineru_routes(queue))

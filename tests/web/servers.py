@@ -1,8 +1,10 @@
 """Servers for tests, on loopback."""
 
+import socket
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import uvicorn
 
@@ -23,6 +25,19 @@ def serving(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def stalled_post(url, route):
+    """Sends the start of a body, and gives all that the server says until it closes the connection."""
+    request = (
+        f"POST {route} HTTP/1.1\r\nHost: test\r\nContent-Length: 9999\r\n"
+        "Content-Type: multipart/form-data; boundary=b\r\n\r\n"
+        '--b\r\nContent-Disposition: form-data; name="file"; filename="a.pdf"\r\n\r\n%PDF'
+    )
+    with socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=60) as connection:
+        connection.sendall(request.encode())
+        with connection.makefile() as reply:
+            return reply.read()
 
 
 class RecordingEngine:

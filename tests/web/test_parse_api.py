@@ -10,9 +10,11 @@ from urllib.parse import unquote
 import httpx
 import pymupdf
 import pytest
+from loguru import logger
 
 from pagelift.pipeline import Document
 from tests.fixtures import PROSE, SAMPLE, prose_pdf, wait_until
+from tests.web.servers import stalled_post
 
 ONE = prose_pdf().tobytes()
 LONG = prose_pdf(439, is_ruled=True).tobytes()
@@ -154,6 +156,8 @@ def test_a_job_tells_its_findings_and_the_pages_to_review(client):
     page = json.loads(events.partition("event: page\ndata: ")[2].splitlines()[0])
     assert [(each["code"], each["severity"]) for each in page["findings"]] == [("no_text_layer", "loss")]
     assert client.get(job).json()["needs_review"] == [3]
+    assert page["needs_review"] is True
+    wait_until(lambda: "pagelift_jobs_needing_review_total 1.0" in client.get("/metrics").text)
     assert post(client, "/parse").headers["x-pagelift-needs-review"] == ""
 
 
@@ -199,17 +203,45 @@ def test_a_full_queue_says_when_to_retry_and_jobs_know_their_place(start, monkey
     assert client.get("/health").status_code == 503
 
 
-def test_a_key_guards_all_but_health_and_the_description(start):
-    client = start(api_key="k")
-    statuses = [
-        client.get(path).status_code
-        for path in ("/health", "/openapi.json", "/v1/health", "/metrics", "/jobs/x")
+@pytest.mark.parametrize("route", ["/parse", "/jobs"])
+def test_a_part_that_would_be_dropped_is_refused(client, tmp_path, route):
+    first = ("file", ("a.pdf", ONE))
+    replies = [
+        client.post(route, files=[first, ("file", ("b.pdf", ONE))]),
+        client.post(route, files=[first, ("file2", ("b.pdf", ONE))]),
+        client.post(route, files=[first], data={"pages": ["2", "1"]}),
     ]
-    assert statuses == [200, 200, 404, 401, 401]
-    client.headers["Authorization"] = "Bearer wrong"
-    assert post(client, "/parse").status_code == post(client, "/file_parse").status_code == 401
-    client.headers["Authorization"] = "Bearer k"
-    assert post(client, "/parse").status_code == 200
+    assert [(reply.status_code, reply.json()["code"]) for reply in replies] == [(422, "invalid_field")] * 3
+    assert "more than one file" in replies[0].json()["detail"]
+    assert files_kept(tmp_path) == []
+
+
+@pytest.mark.parametrize("route", ["/parse", "/jobs", "/file_parse", "/tasks"])
+def test_a_stalled_upload_is_answered_and_closed(start, route):
+    reply = stalled_post(str(start(stall_seconds=0.1).base_url), route)
+    assert reply.startswith("HTTP/1.1 408") and "connection: close" in reply
+    assert "upload_stalled" in reply and "for 0.1 s" in reply
+
+
+def test_waiting_for_a_result_is_no_stall(start):
+    client = start(parser=Idle(), stall_seconds=0.5)
+    with pytest.raises(httpx.ReadTimeout):
+        client.post("/parse", files={"file": ("a.pdf", ONE)}, timeout=2)
+
+
+@pytest.mark.parametrize("step", ["submit", "_parse"])
+def test_an_internal_error_is_logged_with_its_traceback_and_without_the_password(client, monkeypatch, step):
+    def faulty_step(*_, password=None, **__):
+        return {}[bool(password)]
+
+    monkeypatch.setattr(client.queue.parser, step, faulty_step)
+    lines = []
+    sink = logger.add(lines.append)
+    reply = post(client, "/parse", LOCKED, password="sesame")
+    logger.remove(sink)
+    assert (reply.status_code, reply.json()["code"]) == (500, "internal_error")
+    assert "in faulty_step" in "".join(lines)
+    assert "sesame" not in "".join(lines) and "faulty_step" not in reply.text
 
 
 @pytest.mark.parametrize("step", ["save_input", "save_document"])

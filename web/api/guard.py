@@ -1,6 +1,4 @@
-"""Middleware that checks the key, the size and the queue before an upload is read."""
-
-import secrets
+"""Middleware that checks the size and the queue before an upload is read."""
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -8,39 +6,27 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ...pipeline.limits import MEGA
 from ..errors import ApiError, ServiceCode
 from ..jobs.queue import JobQueue
+from .access import route_of
 from .error_responses import error_response
 
 UPLOAD_ROUTES = ("/parse", "/jobs", "/file_parse", "/tasks")
-# Others stay open. Dify probes one that does not exist, and gives up on a 401.
-KEYED_ROUTES = (*UPLOAD_ROUTES, "/metrics")
 
 
-class Guard:
-    def __init__(self, app: ASGIApp, queue: JobQueue, api_key: str | None) -> None:
+class UploadGuard:
+    def __init__(self, app: ASGIApp, queue: JobQueue) -> None:
         self._app = app
         self._queue = queue
-        self._api_key = api_key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        route = scope["path"].removeprefix(scope["root_path"]) if scope["type"] == "http" else ""
-        if not route.startswith(KEYED_ROUTES):
+        if scope.get("method") != "POST":
             return await self._app(scope, receive, send)
-        headers = Headers(scope=scope)
         try:
-            self._check_key(headers)
-            if scope["method"] == "POST":
-                self._check_size(int(headers.get("content-length", 0)))
+            self._check_size(int(Headers(scope=scope).get("content-length", 0)))
+            if route_of(scope) in UPLOAD_ROUTES:
                 self._queue.check_room()
         except ApiError as error:
             return await error_response(error)(scope, receive, send)
         return await self._app(scope, self._size_checked(receive), send)
-
-    def _check_key(self, headers: Headers) -> None:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        given = token.strip() if scheme.lower() == "bearer" else headers.get("x-api-key", "")
-        if self._api_key and not secrets.compare_digest(given.encode("latin-1"), self._api_key.encode()):
-            cause = "this server needs its key; send it as `Authorization: Bearer KEY`"
-            raise ApiError(401, ServiceCode.UNAUTHORIZED, cause)
 
     def _check_size(self, size: int) -> None:
         limit = self._queue.limits.max_upload_mb

@@ -13,6 +13,9 @@ class JobMetrics:
         self._registry = registry
         ProcessCollector(registry=registry)
         self._jobs = Counter("pagelift_jobs", "Jobs that have ended", ["outcome"], registry=registry)
+        self._to_review = Counter(
+            "pagelift_jobs_needing_review", "Jobs that ended with pages to check", registry=registry
+        )
         self._pages = Counter("pagelift_pages", "Pages of jobs that are done", registry=registry)
         self._seconds = Histogram(
             "pagelift_job_seconds", "From upload to end", buckets=LATENCY_BUCKETS, registry=registry
@@ -28,6 +31,8 @@ class JobMetrics:
 
     def _record(self, job: Job) -> None:
         self._jobs.labels(job.document_status or "error").inc()
+        if job.needs_review:
+            self._to_review.inc()
         if job.status == "done":
             self._pages.inc(len(job.page_numbers))
         if job.finished:

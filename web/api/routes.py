@@ -11,6 +11,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from ...pipeline import Document
 from ...pipeline.options import Mode
+from ..errors import ApiError, ServiceCode
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue
 from ..results import MEDIA_TYPES, Format, download
@@ -25,6 +26,7 @@ def _documented_errors(descriptions: dict[int, str]) -> dict[int | str, dict[str
 
 UPLOAD_ERRORS = _documented_errors(
     {
+        408: "The upload stalled.",
         413: "The upload is too large.",
         422: "The file cannot be opened, has too many pages, or a field is wrong.",
         429: "The queue is full. See Retry-After.",
@@ -44,6 +46,17 @@ RESULT: dict[int | str, dict[str, Any]] = {
 }
 
 
+async def _refuse_unread_parts(http: fastapi.Request) -> None:
+    """FastAPI keeps only the last part of a name, so a file or some pages would be lost without a word."""
+    form = await http.form()
+    files = [value for _, value in form.multi_items() if not isinstance(value, str)]
+    if len(files) > 1 or len(form.getlist("file")) > 1:
+        cause = "the request has more than one file; send each in a request of its own"
+        raise ApiError(422, ServiceCode.INVALID_FIELD, cause)
+    if len(form.getlist("pages")) > 1:
+        raise ApiError(422, ServiceCode.INVALID_FIELD, "pages: it is given twice; send one list, as in 1-5,8")
+
+
 class Upload:
     def __init__(
         self,
@@ -51,6 +64,7 @@ class Upload:
         mode: Annotated[Mode | None, Form(description="The server's own by default.")] = None,
         pages: Annotated[str | None, Form(description="Such as 1-5,8,10-.")] = None,
         password: Annotated[str | None, Form(description="Neither stored nor logged.")] = None,
+        _: Annotated[None, fastapi.Depends(_refuse_unread_parts)] = None,
     ) -> None:
         self._file = file
         self._mode = mode

@@ -56,6 +56,7 @@ class PageEvent(BaseModel):
 
     number: int
     status: str
+    needs_review: bool
     warnings: list[str]
     findings: list[Finding]
     markdown: str
@@ -66,6 +67,7 @@ class PageEvent(BaseModel):
         return cls(
             number=page.number,
             status=page.status,
+            needs_review=bool(one_page.needs_review),
             warnings=page.warnings,
             findings=page.findings,
             markdown=one_page.markdown,

@@ -1,6 +1,7 @@
 """Turning what went wrong with a job into an error for its caller."""
 
 import sqlite3
+import traceback
 
 from loguru import logger
 
@@ -27,4 +28,11 @@ def as_api_error(error: Exception, file_name: str) -> ApiError:
         return ApiError(
             503, ServiceCode.ENGINE_UNAVAILABLE, "the model has stopped; the server's log says why"
         )
+    _log_traceback(error)
     return internal_error(error)
+
+
+def _log_traceback(error: Exception) -> None:
+    """As plain lines. Loguru's own tracebacks show the values of variables, and one may be a password."""
+    for line in "".join(traceback.format_exception(error)).splitlines():
+        logger.error("{}", line)

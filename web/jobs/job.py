@@ -8,7 +8,7 @@ from typing import Literal
 from uuid import uuid4
 
 import platformdirs
-from pydantic import BaseModel, Field, PositiveInt
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 
 from ...pipeline import Limits
 from ...pipeline.document.errors import ErrorCode
@@ -30,6 +30,9 @@ _CODE_BY_STATUS: dict[int, Code] = {
 
 class JobLimits(Limits):
     max_upload_mb: PositiveInt = Field(default=1024, description="Of one request.")
+    stall_seconds: PositiveFloat = Field(
+        default=60, description="An upload that is silent for so long is closed."
+    )
     max_queue: PositiveInt = Field(default=1000, description="Jobs that may wait.")
     keep_hours: float = Field(default=24, gt=0, le=100_000, description="How long an ended job is kept.")
 
@@ -65,6 +68,10 @@ class Job(BaseModel):
     @property
     def has_ended(self) -> bool:
         return self.status in ("done", "failed")
+
+    @property
+    def outlives_restart(self) -> bool:
+        return not self.is_transient and not self.has_password
 
     @property
     def failure(self) -> ApiError | None:

@@ -230,10 +230,11 @@ class JobQueue:
                     password=live.password,
                     mode=job.mode,
                     on_page=lambda page: self._page_ended(live, page),
+                    journal=self.store.journal_path(job.id) if job.outlives_restart else None,
                 )
                 live.future = future
-        except DISK_ERRORS as error:
-            self._fail(live, disk_error(error))
+        except Exception as error:
+            self._fail(live, as_api_error(error, job.file_name))
         else:
             future.add_done_callback(lambda _: self._ended(live, future))
 
@@ -257,6 +258,7 @@ class JobQueue:
                 live,
                 {"status": "done", "document_status": document.status, "needs_review": document.needs_review},
             )
+            self.store.remove_journal(live.job.id)
         except Exception as error:
             self._fail(live, as_api_error(error, live.job.file_name))
         self._dispatch()
@@ -297,4 +299,5 @@ class JobQueue:
         keep = timedelta(hours=self.limits.keep_hours)
         while not self._closing.wait(min(SWEEP_SECONDS, keep.total_seconds())):
             with contextlib.suppress(*DISK_ERRORS):
+                self.store.delete_removed_rows()
                 self.expire(now() - keep)

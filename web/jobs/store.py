@@ -2,11 +2,13 @@
 
 jobs.sqlite3
 jobs/<id>/input                  the upload
+jobs/<id>/journal.jsonl          its finished pages, to resume from, until it ends
 jobs/<id>/pages/<number>/        each page as it ended, provisionally
 jobs/<id>/result/                the document, as `pagelift parse` saves it
 """
 
 import contextlib
+import json
 import os
 import re
 import shutil
@@ -23,6 +25,7 @@ from .job import Job
 
 FORMAT_VERSION = 1
 _JOB_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # any other folder there is not ours
+_IS_REMOVED = "id IN (SELECT value FROM json_each(?))"
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE jobs (
@@ -45,6 +48,7 @@ class JobStore:
     def __init__(self, folder: Path) -> None:
         self._jobs = folder.absolute() / "jobs"
         self._lock = threading.Lock()
+        self._removed: set[str] = set()  # jobs whose rows are still to be deleted
         # This is flock on the file that release 0.1.0 locks, so the two exclude each other.
         self._folder_lock = filelock.FileLock(folder / "lock", timeout=0, thread_local=False)
         try:
@@ -95,15 +99,32 @@ class JobStore:
         return self._select("finished < ?", moment.timestamp())
 
     def count(self, status: str) -> int:
-        return int(self._run("SELECT count(*) FROM jobs WHERE status = ?", status)[0][0])
+        return int(self._query("count(*)", "status = ?", status)[0][0])
 
     def remove(self, job_id: str) -> None:
-        """Delete the files first: on a full disk, that makes room for the database's write."""
-        self.remove_files(job_id)
-        self._run("DELETE FROM jobs WHERE id = ?", job_id)
+        """It works on a full disk too. Until the row can be deleted, it is hidden."""
+        self.remove_files(job_id)  # first, to make room for the database's write
+        self._removed.add(job_id)
+        self.delete_removed_rows()
+
+    def delete_removed_rows(self) -> None:
+        if removed := list(self._removed):
+            with contextlib.suppress(sqlite3.OperationalError):  # the disk is still full
+                self._run(f"DELETE FROM jobs WHERE {_IS_REMOVED}", json.dumps(removed))
+                self._removed.difference_update(removed)
 
     def remove_files(self, job_id: str) -> None:
+        _free_space_of(self.input_path(job_id))
         shutil.rmtree(self._jobs / job_id, ignore_errors=True)
+        # Again, since a page that ended meanwhile may have made the journal anew.
+        shutil.rmtree(self._jobs / job_id, ignore_errors=True)
+
+    def journal_path(self, job_id: str) -> Path:
+        return self._jobs / job_id / "journal.jsonl"
+
+    def remove_journal(self, job_id: str) -> None:
+        with contextlib.suppress(OSError):
+            self.journal_path(job_id).unlink()
 
     def input_path(self, job_id: str) -> Path:
         return self._jobs / job_id / "input"
@@ -124,6 +145,7 @@ class JobStore:
         return Document.load(folder / f"{folder.name}.json")
 
     def close(self) -> None:
+        self.delete_removed_rows()
         with self._lock:
             self._db.close()
         self._folder_lock.release()
@@ -132,12 +154,23 @@ class JobStore:
         return self._jobs / job_id / ("result" if page is None else f"pages/{page}")
 
     def _select(self, condition: str, *values: object) -> list[Job]:
-        rows = self._run(f"SELECT job FROM jobs WHERE {condition} ORDER BY rowid", *values)
+        rows = self._query("job", condition, *values)
         return [Job.model_validate_json(job) for (job,) in rows]
+
+    def _query(self, columns: str, condition: str, *values: object) -> list[Any]:
+        statement = f"SELECT {columns} FROM jobs WHERE {condition} AND NOT {_IS_REMOVED} ORDER BY rowid"
+        return self._run(statement, *values, json.dumps(list(self._removed)))
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         with self._lock:
             return self._db.execute(statement, values).fetchall()
+
+
+def _free_space_of(path: Path) -> None:
+    """Empty the file, since a deleted one keeps its space for as long as a worker holds it open."""
+    with contextlib.suppress(OSError):
+        if not path.is_symlink() and path.stat().st_nlink == 1:  # else it is also someone's backup
+            os.truncate(path, 0)
 
 
 def _open_database(path: Path) -> sqlite3.Connection:

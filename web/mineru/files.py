@@ -28,6 +28,7 @@ COLOURS = {
     "table_footnote": (229, 255, 204),
     "image_body": (153, 255, 51),
     "image_caption": (102, 178, 255),
+    "image_footnote": (255, 178, 102),
     "code_body": (102, 0, 204),
     "code_caption": (204, 153, 255),
 }

@@ -15,11 +15,14 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from ...vlm_engine import Answer, EngineError, LocalEngine, Request, RequestError, Token
+from ..errors import ApiError
+from ..stalls import StallTimeout
 from .chat_reply import ChatReply, Json, error_body
 from .chat_request import ChatRequest
 from .metrics import EngineMetrics
 
 MAX_BODY_BYTES = 128 * 2**20
+STALL_SECONDS = 60
 
 
 class _HttpError(Exception):
@@ -34,7 +37,8 @@ def create_engine_app(engine: LocalEngine) -> fastapi.FastAPI:
     app = fastapi.FastAPI(title="Pagelift engine", openapi_url=None)
     metrics = EngineMetrics(engine)
     started = int(time.time())
-    for kind in (_HttpError, RequestError, EngineError, ClientDisconnect):
+    app.add_middleware(StallTimeout, seconds=STALL_SECONDS)
+    for kind in (_HttpError, ApiError, RequestError, EngineError, ClientDisconnect):
         app.add_exception_handler(kind, _error_response)
 
     @app.get("/health")
@@ -144,7 +148,7 @@ async def _read_chat(http: fastapi.Request, served: str) -> ChatRequest:
 
 
 def _status_of(error: Exception) -> int:
-    if isinstance(error, _HttpError):
+    if isinstance(error, _HttpError | ApiError):
         return error.status
     return 400 if isinstance(error, RequestError) else 503
 

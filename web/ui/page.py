@@ -79,6 +79,7 @@ def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key:
         run_history=False,
     )
     gradio_patch.add_error_codes(app)
+    gradio_patch.accept_sign_in(app)
 
 
 class _Form(NamedTuple):

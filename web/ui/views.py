@@ -22,6 +22,7 @@ class JobCard(BaseModel):
     ahead: int
     pages: list[int]
     finished: list[int]
+    needs_review: list[int]
     seconds_left: float | None
     error: str | None
 
@@ -36,6 +37,7 @@ class JobCard(BaseModel):
             ahead=view.ahead,
             pages=job.page_numbers,
             finished=view.finished_pages,
+            needs_review=job.needs_review or [],
             seconds_left=_seconds_left(view),
             error=failure.message(UI_REMEDIES) if failure else None,
         )

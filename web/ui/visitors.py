@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..api.access import route_of
 from ..errors import ApiError, ServiceCode
 
 COOKIE = "pagelift_visitor"
@@ -29,7 +30,7 @@ class VisitorCookie:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
+        path = route_of(scope)
         is_new = scope["type"] == "http" and path == "/" and COOKIE not in HTTPConnection(scope).cookies
 
         async def with_cookie(message: Message) -> None:

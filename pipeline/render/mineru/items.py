@@ -28,6 +28,7 @@ DISCARDED = ("header", "footer", "page_number", "aside_text", "page_footnote")
 PICTURED = (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)
 BODIES = ("image", "table", "code")
 MAX_CAPTION_GAP = 40.0  # points
+MAX_NOTE_GAP = 40.0  # points
 MAX_LEVEL = 4
 
 
@@ -54,8 +55,11 @@ class Item:
 def items_by_page(blocks: list[Block], pages: list[Page]) -> dict[int, list[Item]]:
     """In reading order, with each page's discarded items after its body."""
     by_page: dict[int, list[Item]] = {page.number: [] for page in pages}
-    for block in blocks:
-        _add(block, by_page[block.page])
+    notes = _notes_by_body(blocks)
+    nested = {id(note) for own in notes.values() for note in own}
+    for index, block in enumerate(blocks):
+        if id(block) not in nested:
+            _add(block, notes.get(index, []), by_page[block.page])
     for number, items in by_page.items():
         by_page[number] = sorted(_attach_captions(items), key=lambda item: item.type in DISCARDED)
     return by_page
@@ -67,18 +71,45 @@ def picture_name(block: Block) -> str:
     return f"{digest.hexdigest()}.jpg"
 
 
-def _add(block: Block, items: list[Item]) -> None:
+def _notes_by_body(blocks: list[Block]) -> dict[int, list[Block]]:
+    """The footnotes of each figure and table, by its index: those that follow it, or its caption."""
+    cited_in_text = {span.note for block in blocks if block.kind is not Kind.CAPTION for span in block.spans}
+    cited_in_text.discard(None)
+    notes: dict[int, list[Block]] = {}
+    for body_index, body in enumerate(blocks):
+        if body.kind not in (Kind.FIGURE, Kind.TABLE):
+            continue
+        notes[body_index] = []
+        last = body
+        for index in range(body_index + 1, len(blocks)):
+            block = blocks[index]
+            if block.kind.is_furniture:
+                continue
+            if block.kind is Kind.FOOTNOTE and block.note not in cited_in_text and _follows(block, last):
+                notes[body_index].append(block)
+            elif block.caption_of != body_index:
+                break
+            last = block
+    return notes
+
+
+def _follows(note: Block, part: Block) -> bool:
+    """A note far below a figure or a caption is the page's. One that comes next to a table is the table's."""
+    end = part.locations[-1]
+    is_near = note.bbox.y0 - end.bbox.y1 <= MAX_NOTE_GAP
+    return note.page == end.page and (is_near or part.kind is Kind.TABLE)
+
+
+def _add(block: Block, footnotes: list[Block], items: list[Item]) -> None:
     last = items[-1] if items else None
     if last and last.type == "list" and block.kind is Kind.LIST_ITEM:
         last.blocks.append(block)
-    elif last and last.type == "table" and block.kind is Kind.FOOTNOTE and not block.note:
-        last.footnotes.append(block)
     elif block.kind in (Kind.PAGE_HEADER, Kind.PAGE_FOOTER) and lexicon.BARE_PAGE_NUMBER.fullmatch(
         block.text
     ):
         items.append(Item("page_number", [block]))
     else:
-        items.append(Item(TYPES[block.kind], [block]))
+        items.append(Item(TYPES[block.kind], [block], footnotes=footnotes))
 
 
 def _attach_captions(items: list[Item]) -> list[Item]:

@@ -45,7 +45,7 @@ def parts_of(item: Item) -> list[tuple[str, Block]]:
         return [("text" if item.type == "list" else item.type, block) for block in item.blocks]
     roles = ("body", item.blocks), ("caption", item.captions), ("footnote", item.footnotes)
     parts = [(f"{item.type}_{role}", block) for role, blocks in roles for block in blocks]
-    return sorted(parts, key=lambda part: part[1].bbox.y0)
+    return sorted(parts, key=lambda part: (part[1].page, part[1].bbox.y0))
 
 
 def _page(index: int, page: Page, items: list[Item], continued: list[Json]) -> Json:

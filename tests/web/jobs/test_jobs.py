@@ -2,10 +2,12 @@
 
 import fcntl
 import io
+import os
 import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
@@ -20,7 +22,7 @@ from tests.web.test_parse_api import LOCKED, LONG, ONE, Idle, post
 
 
 @contextmanager
-def server(folder):
+def server(folder, *flags, log=None):
     command = [
         sys.executable,
         "-m",
@@ -32,10 +34,16 @@ def server(folder):
         "0",
         "--data-dir",
         folder,
+        *flags,
     ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            url = next(line for line in process.stderr if "listening" in line).split()[-1]
+            for line in process.stderr:
+                if "listening" in line:
+                    break
+                if log is not None:
+                    log.append(line)
+            url = line.split()[-1]
             with httpx.Client(base_url=url, timeout=60) as client:
                 yield process, client
         finally:
@@ -63,9 +71,16 @@ def test_after_kill_9_every_accepted_job_finishes_but_one_that_needs_its_passwor
     assert process.returncode == 0
 
 
-def submit(queue, **fields):
+def test_an_empty_key_gets_a_warning(tmp_path):
+    log = []
+    with server(tmp_path, "--api-key", "", log=log) as (_, client):
+        assert client.get("/metrics").status_code == 200
+    assert "the key is empty" in "".join(log)
+
+
+def submit(queue, content=ONE, **fields):
     job = Job(file_name="a.pdf", mode="text", **fields)
-    queue.submit(job, io.BytesIO(ONE))
+    queue.submit(job, io.BytesIO(content))
     return job.id
 
 
@@ -88,6 +103,58 @@ def test_orderly_restarts_do_not_count_against_a_job(open_queue):
     for _ in range(4):
         with open_queue(parser=Idle()) as queue:
             assert queue.view(job).job.status == "running"
+
+
+def test_a_restarted_job_reads_only_the_pages_that_it_had_not_finished(open_queue, parser, monkeypatch):
+    read_page = parser._read_page
+    pages_read = []
+
+    def stuck_after_five(source, number, mode, task):
+        while number > 5:
+            task.raise_if_cancelled()
+            time.sleep(0.01)
+        return read_page(source, number, mode, task)
+
+    def recording(source, number, mode, task):
+        pages_read.append(number)
+        return read_page(source, number, mode, task)
+
+    monkeypatch.setattr(parser, "_read_page", stuck_after_five)
+    with open_queue() as queue:
+        job = submit(queue, prose_pdf(9).tobytes())
+        wait_until(lambda: len(queue.view(job).finished_pages) == 5)
+    monkeypatch.setattr(parser, "_read_page", recording)
+    with open_queue() as queue:
+        wait_until(lambda: queue.view(job).job.has_ended)
+        assert sorted(pages_read) == [6, 7, 8, 9]
+        assert queue.document(job).markdown == parser.parse(queue.store.input_path(job)).markdown
+        assert "This is sheet 1." in queue.document(job, 1).markdown
+        wait_until(lambda: not queue.store.journal_path(job).exists())
+
+
+def test_deleting_frees_an_upload_that_is_held_open_but_spares_a_linked_backup(open_queue, tmp_path):
+    with open_queue(parser=Idle()) as queue:
+        held = submit(queue)
+        with queue.store.input_path(held).open("rb") as file:
+            queue.remove(held)
+            assert os.fstat(file.fileno()).st_size == 0
+        linked = submit(queue)
+        (tmp_path / "backup").hardlink_to(queue.store.input_path(linked))
+        queue.remove(linked)
+        assert (tmp_path / "backup").read_bytes() == ONE
+
+
+def test_deleting_works_while_the_database_cannot_be_written(start):
+    client = start()
+    store = client.queue.store
+    job = post(client, "/jobs").headers["location"]
+    client.get(f"{job}/events")
+    store._run("PRAGMA query_only = ON")  # each write fails, as on a full disk
+    assert (client.delete(job).status_code, client.get(job).status_code) == (204, 404)
+    assert client.get("/health").json()["completed_tasks"] == 0
+    store._run("PRAGMA query_only = OFF")
+    store.delete_removed_rows()
+    assert store._run("SELECT id FROM jobs") == []
 
 
 def test_a_job_expires_with_its_files(open_queue):

@@ -8,6 +8,7 @@ import re
 import subprocess
 import zipfile
 
+import httpx
 import pymupdf
 import pytest
 from PIL import Image
@@ -90,6 +91,13 @@ def test_open_webui(client):
         ["md_content"],
     )
     assert PROSE in body["results"]["a"]["md_content"] and body["version"]
+
+
+def test_a_client_that_sends_no_header_has_the_key_in_its_address(start):
+    address = start(api_key="a/b").base_url
+    files = {"files": ("a.pdf", ONE)}
+    reply = httpx.post(f"http://any:a%2Fb@{address.host}:{address.port}/file_parse", files=files, timeout=60)
+    assert PROSE in reply.json()["results"]["a"]["md_content"]
 
 
 def test_a_task_of_two_files_with_one_name(client):

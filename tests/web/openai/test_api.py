@@ -3,6 +3,7 @@
 import base64
 from contextlib import closing
 from dataclasses import replace
+from unittest.mock import Mock
 
 import httpx
 import openai
@@ -24,7 +25,7 @@ from pagelift.web.openai.api import create_engine_app
 from tests.fixtures import png, wait_until
 from tests.vlm_engine.in_process import tiny_settings
 from tests.vlm_engine.tiny import noise
-from tests.web.servers import RecordingEngine, serving
+from tests.web.servers import RecordingEngine, serving, stalled_post
 
 IMAGE = noise(60, 40)
 REQUEST = Request.about(Picture(IMAGE), "Read this.", max_tokens=30)
@@ -189,3 +190,10 @@ def test_openais_stream_helper_gets_one_role(engine):
         with chat.stream(model=engine.name, messages=[user()], max_tokens=5) as stream:
             roles = [event.chunk.choices[0].delta.role for event in stream if event.type == "chunk"]
     assert roles[0] == "assistant" and set(roles[1:]) == {None}
+
+
+def test_a_stalled_request_is_answered_and_closed(monkeypatch):
+    monkeypatch.setattr("pagelift.web.openai.api.STALL_SECONDS", 0.1)
+    with serving(create_engine_app(Mock())) as url:
+        reply = stalled_post(url, "/v1/chat/completions")
+    assert reply.startswith("HTTP/1.1 408") and "connection: close" in reply

@@ -29,6 +29,10 @@ def test_gradio_still_takes_files_through_the_method_that_is_patched():
     )
 
 
+def test_gradio_still_keeps_its_sessions_in_tokens():
+    assert mounted().routes[-1].app.tokens == {}
+
+
 def test_gradio_is_still_a_mounted_app_that_takes_error_handlers():
     app = mounted()
     handlers = app.routes[-1].app.exception_handlers

@@ -105,7 +105,7 @@ def test_the_example_side_by_side_with_its_review_list_and_downloads(visit, pars
     expect(page.locator("#engine")).to_have_text("a-model in int8 on cpu")
     shoot(page, "empty")
     page.get_by_role("button", name="Try the example").click()
-    expect(page.locator("#jobs .done")).to_contain_text("3 of 3 pages")
+    expect(page.locator("#jobs .done")).to_contain_text("3 of 3 pages, needs review")
     expect(page.locator("#provisional")).to_be_hidden()
     result = page.locator("[data-panel=result]")
     expect(result.locator("h1")).to_have_text("Evaporation from Garden Ponds")
@@ -208,6 +208,34 @@ def test_a_finding_that_needs_no_review_is_a_note_and_is_not_counted(visit):
     page.get_by_role("tab", name="Review").click()
     expect(page.locator("[data-panel=review] .info")).to_contain_text("Page 1 · Note")
     expect(page.locator("#count")).to_be_empty()
+    expect(page.locator("#jobs .done small")).to_have_text("1 of 1 pages")
+
+
+def test_with_a_key_signing_in_opens_the_ui_and_not_the_api(browser, open_queue):
+    expect.set_options(timeout=60_000)
+    with open_queue() as queue:
+        app = create_service(queue, "sesame")
+        mount_ui(app, queue, None, "sesame")
+        with serving(app) as url, browser.new_context(viewport={"width": 1280, "height": 680}) as context:
+            for path in ("/ui/jobs", "/config", "/gradio_api/app_id", "/gradio_api/heartbeat/a"):
+                assert httpx.get(url + path, cookies={"pagelift_visitor": "a"}).status_code == 401
+            assert httpx.get(f"{url}/v1/health").status_code == 404
+            context.route(lambda address: not address.startswith(url), lambda route: route.abort())
+            page = context.new_page()
+            refused = []
+            page.on("response", lambda reply: reply.status == 401 and refused.append(reply.url))
+            page.goto(url)
+            page.locator("input[type=text]").fill("anyone")
+            page.locator("input[type=password]").fill("sesame")
+            page.get_by_role("button", name="Login").click()
+            expect(page.locator("#welcome")).not_to_be_empty()
+            drop(page, sample=SAMPLE.read_bytes())
+            convert(page)
+            expect(page.locator("#jobs .done")).to_contain_text("3 of 3 pages")
+            page.wait_for_function("document.querySelector('#picture').naturalWidth > 1000")
+            shoot(page, "signed-in")
+            assert refused == []
+            assert page.request.get(f"{url}/metrics").status == 401
 
 
 def test_unknown_and_closed_routes_have_a_code_with_the_ui_mounted(site):
@@ -219,7 +247,7 @@ def test_unknown_and_closed_routes_have_a_code_with_the_ui_mounted(site):
 def test_chinese_in_the_dark(visit):
     page = visit(locale="zh-CN", color_scheme="dark")
     page.get_by_role("button", name="试试示例").click()
-    expect(page.locator("#jobs .done")).to_contain_text("3 / 3 页")
+    expect(page.locator("#jobs .done")).to_contain_text("3 / 3 页, 需要核对")
     page.get_by_role("button", name="下一页").click()
     expect(page.locator("[data-panel=result]")).to_contain_text("小池塘")
     expect(page.locator("body")).to_have_class(re.compile("dark"))

@@ -16,7 +16,7 @@ async function request(path, options) {
   });
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({ detail: say("offline") }));
-  throw new Error(problem.detail);
+  throw new Error(problem.code === "unauthorized" ? say("signed_out") : problem.detail);
 }
 
 function notify(text) {
@@ -53,6 +53,7 @@ function describe(job) {
   if (job.status === "failed") return say("failed");
   if (job.status === "queued") return say("queued", job.ahead);
   const progress = say("progress", job.finished.length, job.pages.length);
+  if (job.needs_review.length) return `${progress}, ${say("needs_review")}`;
   const left = job.seconds_left;
   if (!left) return progress;
   return `${progress}, ${left < 90 ? say("seconds", Math.ceil(left)) : say("minutes", Math.round(left / 60))}`;
@@ -79,6 +80,7 @@ function drawJobs() {
   for (const job of jobs.toReversed()) {
     const card = find(`[data-id="${job.id}"]`) ?? strip.insertBefore(jobCard(job.id), strip.firstChild);
     card.className = job.status;
+    card.classList.toggle("needs-review", job.needs_review.length > 0);
     card.querySelector(".open").setAttribute("aria-current", job.id === chosenId);
     Object.assign(card.querySelector("b"), { textContent: job.name, title: job.name });
     card.querySelector("small").textContent = describe(job);

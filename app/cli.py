@@ -1,6 +1,7 @@
 """The `pagelift` command: it registers the subcommands, and defines the two smallest."""
 
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -14,6 +15,7 @@ from .commands.common_options import ShowVersion
 from .commands.doctor import examine, show_report
 from .commands.option_groups import checked, with_engine_options
 from .console.display import Display
+from .console.standard_output import StandardOutputError, check_standard_output
 from .mineru.command import CONTEXT, mineru
 
 INTERRUPTED = 130
@@ -73,8 +75,14 @@ def doctor(
 
 
 def main() -> None:
+    check_standard_output()
     try:
-        cli(prog_name="pagelift")
+        try:
+            cli(prog_name="pagelift")
+        finally:
+            sys.stdout.flush()
+    except StandardOutputError as error:
+        sys.exit(f"error: {error}")
     except SystemExit as end:
         if end.code == INTERRUPTED:
             # A normal exit would wait for the threads of a download or of a starting engine.

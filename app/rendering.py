@@ -1,13 +1,14 @@
 """Saving or printing a document in the form that the command line asked for."""
 
-import sys
 import time
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 
 from ..pipeline import Document
 from ..pipeline.options import RenderOptions
+from ..pipeline.output import result_files
+from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS
 from ..vlm_engine.runtime import profiling
+from .bulk.result_folder import ResultFolder
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,10 @@ class Rendering:
         name = self.formats[-1] if self.formats else "markdown"
         return document.render(name, **asdict(self.options))
 
+    def file_names(self, stem: str) -> list[str]:
+        """The files that `save` writes, besides the images."""
+        return [stem + FORMATS[name].suffix for name in (*ALWAYS_SAVED, *self.formats)]
+
     @profiling.stage("writing results", time.thread_time)
-    def save(self, document: Document, folder: Path) -> Path:
-        return document.save(folder, formats=self.formats, **asdict(self.options))
-
-
-def print_text(text: str) -> None:
-    """Write to standard output in UTF-8, whatever the locale."""
-    sys.stdout.buffer.write(text.encode())
-    sys.stdout.buffer.flush()
+    def save(self, document: Document, folder: ResultFolder) -> None:
+        folder.write(result_files(document, document.images, folder.stem, self.formats, self.options))

@@ -1,17 +1,24 @@
 """Writing a result atomically: each file is there whole or not at all."""
 
+import contextlib
 import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Mapping
-from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from .document.image_paths import IMAGE_PATH, IMAGES
+from .disk import locked, sync_file, sync_folder
+from .document.image_paths import IMAGES
+from .options import RenderOptions
+from .render.formats import ALWAYS_SAVED, FORMATS, Renderable, format_named
+from .saved import are_chunks, content_of, inventory_of
 
 STAGING = ".staging-"
 MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
+# A result's Markdown is dated exactly this much after its JSON, which shows later that neither was edited.
+SEAL_NANOSECONDS = 1000
 
 
 def stem_of(file_name: str) -> str:
@@ -20,41 +27,88 @@ def stem_of(file_name: str) -> str:
     return stem if stem.strip(". ") else "document"
 
 
-def write_result(folder: Path, by_suffix: Mapping[str, str | None], images: Mapping[str, bytes]) -> Path:
-    """Write a result's texts and images, and return the path of the last text, the Markdown.
+def result_files(
+    document: Renderable,
+    images: Mapping[str, bytes],
+    stem: str,
+    formats: Iterable[str],
+    options: RenderOptions,
+) -> dict[str, bytes]:
+    """A result's files, in the order in which they must be written.
 
-    That text is deleted first and written last: its presence marks a complete result. A suffix with None
-    is not written, and an earlier run's file of that name is deleted.
+    The JSON is first, since it shows that the others are Pagelift's. The Markdown is last: its presence marks
+    a complete result.
     """
-    texts = {folder.resolve().name + suffix: text for suffix, text in by_suffix.items()}
-    encoded = ((path, text.encode()) for path, text in texts.items() if text is not None)
-    write_files(folder, chain(images.items(), encoded), removed_first=reversed(texts))
-    _delete_stale_images(folder, images)
-    return folder / list(texts)[-1]
+    texts = {}
+    for name in (*ALWAYS_SAVED, *formats):
+        each = format_named(name)
+        texts[stem + each.suffix] = each.render(document, options).encode()
+    first = {f"{stem}.json": texts.pop(f"{stem}.json")}
+    last = {f"{stem}.md": texts.pop(f"{stem}.md")}
+    return {**first, **images, **texts, **last}
 
 
-def _delete_stale_images(folder: Path, current: Mapping[str, bytes]) -> None:
-    """Delete an earlier run's images. Files that Pagelift did not name stay."""
-    for image in (folder / IMAGES).iterdir():
-        path = f"{IMAGES}/{image.name}"
-        if re.match(IMAGE_PATH, path) and path not in current:
-            image.unlink()
+def write_result(folder: Path, files: Mapping[str, bytes]) -> Path:
+    """Write `result_files` over whatever has their names, and return the path of the Markdown.
+
+    An earlier result's other images and chunks are deleted. No other file is.
+    """
+    markdown = folder / list(files)[-1]
+    with locked(folder):
+        inventory = inventory_of(content_of(markdown.with_suffix(".json")))
+        earlier = inventory.images if inventory else set()
+        chunks = markdown.stem + FORMATS["chunks"].suffix
+        if inventory and are_chunks(content_of(folder / chunks)):
+            earlier.add(chunks)
+        replace_files(folder, files.items(), deleted_first=[markdown.name, *earlier])
+    return markdown
 
 
-def write_files(folder: Path, files: Iterable[tuple[str, bytes]], removed_first: Iterable[str] = ()) -> None:
-    """Write all files to a staging folder, then move them into place in the order given."""
-    (folder / IMAGES).mkdir(parents=True, exist_ok=True)
-    for leftover in folder.glob(f"{STAGING}*"):  # of a run that was killed
+def write_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    with locked(folder):
+        replace_files(folder, files)
+
+
+def replace_files(
+    folder: Path, files: Iterable[tuple[str, bytes]], deleted_first: Iterable[str] = ()
+) -> None:
+    """Stage all files, then move them into place in the order given. The folder must be `locked`."""
+    (folder / IMAGES).mkdir(exist_ok=True)
+    for leftover in filter(is_staging, folder.glob(f"{STAGING}*")):  # of a run that was killed
         shutil.rmtree(leftover, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix=STAGING, dir=folder) as staging:
-        staged = {}
-        for index, (path, content) in enumerate(files):
-            staged[path] = Path(staging, str(index))
-            staged[path].write_bytes(content)
-        for path in removed_first:
+        staged = _stage(Path(staging), files)
+        for path in deleted_first:
             (folder / path).unlink(missing_ok=True)
         for path, file in staged.items():
             file.replace(folder / path)
+    for parent in {folder, *((folder / path).parent for path in staged)}:
+        sync_folder(parent)
+
+
+def is_staging(folder: Path) -> bool:
+    """Whether it has the name and the content of a staging folder."""
+    if not re.fullmatch(rf"{re.escape(STAGING)}\w{{8}}", folder.name):
+        return False
+    try:
+        return all(file.name.isdigit() for file in folder.iterdir())
+    except OSError:
+        return False
+
+
+def _stage(staging: Path, files: Iterable[tuple[str, bytes]]) -> dict[str, Path]:
+    now = time.time_ns()
+    staged = {}
+    for index, (path, content) in enumerate(files):
+        file = staging / str(index)
+        file.write_bytes(content)
+        changed = now + SEAL_NANOSECONDS if path.endswith(".md") else now
+        with contextlib.suppress(OSError):  # some disks do not let times be set
+            os.utime(file, ns=(changed, changed))
+        staged[path] = file
+    for file in staged.values():
+        sync_file(file)
+    return staged
 
 
 def read_images(folder: Path, paths: list[str]) -> dict[str, bytes]:

@@ -2,13 +2,17 @@
 
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
 from .document.errors import ErrorCode, InputError
 
-_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(-)\s*([0-9]{1,9})?)?\s*")
+_RANGE = re.compile(r"(\d{1,9})(?:(-)(\d{1,9})?)?")
+# Besides Unicode's dashes: the minus sign, tildes, and the long vowel mark that Japanese keyboards give.
+_OTHER_DASHES = "\N{MINUS SIGN}~\N{TILDE OPERATOR}\N{KATAKANA-HIRAGANA PROLONGED SOUND MARK}"
+_OTHER_COMMAS = ";\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}"
 
 
 def parse_ranges(text: str | None) -> list[range]:
@@ -16,7 +20,7 @@ def parse_ranges(text: str | None) -> list[range]:
     if text is None:
         return [range(1, sys.maxsize)]
     ranges = []
-    for part in text.split(","):
+    for part in _parts(text):
         if not (match := _RANGE.fullmatch(part)):
             raise ValueError(f"{part!r} is no page or range; write pages as in 1-5,8,10-")
         first, dash, last = match.groups()
@@ -25,6 +29,21 @@ def parse_ranges(text: str | None) -> list[range]:
             raise ValueError(f"{part!r} selects nothing; pages count from 1, and a range runs upwards")
         ranges.append(range(int(first), stop))
     return ranges
+
+
+def _parts(text: str) -> list[str]:
+    """A selection's ranges, with plain dashes. Commas or spaces separate them, and a comma may end them."""
+    plain = "".join(map(_plain, text)).strip().removesuffix(",").rstrip()
+    plain = "-".join(side.strip() for side in " ".join(plain.split()).split("-"))
+    return re.split(r" ?, ?| ", plain)
+
+
+def _plain(character: str) -> str:
+    if unicodedata.decomposition(character).startswith(("<wide>", "<narrow>", "<small>")):
+        character = unicodedata.normalize("NFKC", character)[0]
+    if character in _OTHER_DASHES or unicodedata.category(character) == "Pd":
+        return "-"
+    return "," if character in _OTHER_COMMAS else character
 
 
 def select_pages(ranges: list[range], page_count: int) -> Iterator[int]:

@@ -7,14 +7,16 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field, model_validator
 
+from .disk import expand_home
 from .document.captions import link_captions
 from .document.errors import ErrorCode, InputError
 from .document.schema import Block, Page
 from .document.upgrade import upgrade
 from .options import DEFAULT_CHUNK_SIZE, RenderOptions, TableFormat, checked
-from .output import read_images, write_result
+from .output import read_images, result_files, write_result
 from .render.chunks import Chunk, chunks_of
-from .render.formats import ALWAYS_SAVED, FORMATS, format_named
+from .render.formats import format_named
+from .saved import decoded
 
 
 class Document(BaseModel):
@@ -37,11 +39,13 @@ class Document(BaseModel):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """A saved JSON file, with those of its images that lie beside it. Raises `InputError`."""
-        path = Path(path)
+        path = Path(expand_home(path))
         try:
-            document = cls.model_validate_json(path.read_bytes())
+            document = cls.model_validate_json(decoded(path.read_bytes()))
         except OSError as error:
             raise InputError(path, f"it cannot be read ({error.strerror}); check the path") from None
+        except UnicodeDecodeError:
+            raise _not_a_document(path, "it is not text") from None
         except ValidationError as error:
             raise _load_error(path, error) from None
         document.images = read_images(path.parent, [block.image for block in document.blocks if block.image])
@@ -95,12 +99,9 @@ class Document(BaseModel):
         chunk_size: int = DEFAULT_CHUNK_SIZE,
     ) -> Path:
         """Write `<name>.md`, `<name>.json`, `images/` and any more `formats`. Gives the Markdown's path."""
-        wanted = list(map(format_named, (*ALWAYS_SAVED, *formats)))
+        folder = Path(expand_home(folder))
         options = RenderOptions(page_markers, tables, chunk_size)
-        texts: dict[str, str | None] = {}
-        for each in FORMATS.values():
-            texts[each.suffix] = each.render(self, options) if each in wanted else None
-        return write_result(Path(folder), texts, self.images)
+        return write_result(folder, result_files(self, self.images, folder.resolve().name, formats, options))
 
 
 def _load_error(path: Path, error: ValidationError) -> InputError:
@@ -109,5 +110,9 @@ def _load_error(path: Path, error: ValidationError) -> InputError:
         cause = "its schema_version is not one that this Pagelift knows; upgrade Pagelift"
         return InputError(path, cause, ErrorCode.SCHEMA_TOO_NEW)
     where = ".".join(map(str, first["loc"])) or "the file"
-    cause = f"it is not a document that Pagelift saved ({where}: {first['msg']}); give the .json from `parse`"
+    return _not_a_document(path, f"{where}: {first['msg']}")
+
+
+def _not_a_document(path: Path, detail: str) -> InputError:
+    cause = f"it is not a document that Pagelift saved ({detail}); give the .json from `parse`"
     return InputError(path, cause, ErrorCode.NOT_A_DOCUMENT)

@@ -194,7 +194,7 @@ class _Dispatcher:
         except self._ray.exceptions.RayError as error:
             last_line = str(error).strip().splitlines()[-1]
             cause = f"its parser on the cluster failed ({last_line}); see Ray's logs"
-            return Outcome.failure(job, RunErrorCode.ACTOR_FAILED, cause)
+            return replace(Outcome.failure(job, RunErrorCode.ACTOR_FAILED, cause), traceback=str(error))
         return outcome
 
 

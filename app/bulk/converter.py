@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import time
+import traceback
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,12 +16,13 @@ from ...pipeline.page_ranges import format_ranges
 from ...vlm_engine.runtime.user_cache import user_cache
 from ..console.page_warnings import Warnings, gather_warnings, warnings_of
 from ..console.remedies import REMEDIES
+from .claims import UNFINISHED
 from .jobs import Job
 from .manifest import Entry, RunErrorCode
 from .options import RunOptions
-from .places import STANDARD, cause_of, is_url, joined, on_disk, result_folder
+from .places import STANDARD, cause_of, is_url, joined, on_disk
+from .result_folder import OutputTaken, ResultFolder
 
-UNFINISHED = ".unfinished"  # the folder of journals, inside the output
 DISK_FULL_ERRORS = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -34,6 +36,7 @@ class Outcome:
     entry: Entry
     warnings: Warnings = field(default_factory=dict)
     text: str = ""  # for standard output
+    traceback: str = ""  # of a bug in Pagelift; as text, since it may come from another machine
 
     @classmethod
     def failure(cls, job: Job, code: ErrorCode | RunErrorCode, cause: str) -> Self:
@@ -72,6 +75,9 @@ class Converter:
 
     def _convert(self, job: Job) -> Outcome:
         options = self._options
+        folder = ResultFolder(joined(options.output, job.result), job.written)
+        if options.output != STANDARD:  # now, so that no time is spent on a result that cannot be written
+            folder.check(options.rendering.file_names(folder.stem))
         journal = _journal_path(job, options.output)
         if journal and options.force:
             journal.unlink(missing_ok=True)
@@ -83,8 +89,7 @@ class Converter:
         outcome = Outcome(job, self._entry(job, document), gather_warnings(document))
         if options.output == STANDARD:
             return replace(outcome, text=options.rendering.text(document))
-        with result_folder(joined(options.output, job.result)) as folder:
-            options.rendering.save(document, folder)
+        options.rendering.save(document, folder)
         if journal:
             journal.unlink(missing_ok=True)
         return outcome
@@ -111,12 +116,15 @@ def _failure(job: Job, error: Exception) -> Outcome:
         return Outcome.failure(job, error.code, error.cause)
     if isinstance(error, EngineError):
         return Outcome.failure(job, RunErrorCode.ENGINE_UNAVAILABLE, str(error))
+    if isinstance(error, OutputTaken):
+        return Outcome.failure(job, RunErrorCode.OUTPUT_TAKEN, str(error))
     if isinstance(error, OSError):
         code = RunErrorCode.DISK_FULL if error.errno in DISK_FULL_ERRORS else RunErrorCode.WRITE_FAILED
         cause = f"writing failed ({cause_of(error)}); check the --output, and that the disks have room"
         return Outcome.failure(job, code, cause)
     cause = f"an internal error ({error!r}); please report it, and try another mode"
-    return Outcome.failure(job, ErrorCode.INTERNAL_ERROR, cause)
+    failure = Outcome.failure(job, ErrorCode.INTERNAL_ERROR, cause)
+    return replace(failure, traceback="".join(traceback.format_exception(error)))
 
 
 def _page_error(page: Page) -> str:

@@ -12,20 +12,19 @@ from ...pipeline.runtime.pool import MAX_WORKERS
 from ..console.display import Display
 from ..console.remedies import explain
 from ..console.wording import counted
+from .claims import Claims
 from .converter import RunError
 from .jobs import Job
 from .local import map_in_threads
-from .manifest import Manifest
 from .options import RunOptions
-from .places import STANDARD, cause_of, on_disk
+from .places import cause_of, on_disk
 from .plan import plan_run
 
 
 def dry_run(inputs: list[str], options: RunOptions, display: Display) -> bool:
     """Print the counts. Returns whether every file can be opened."""
     try:
-        manifest = None if options.output == STANDARD else Manifest(options.output)
-        plan = plan_run(inputs, options, manifest)
+        plan = plan_run(inputs, options, Claims(options.output, is_dry_run=True))
     except OSError as error:
         raise RunError(f"cannot read {options.output} ({cause_of(error)}); check the --output") from None
     needs = Counter[VlmNeed]()

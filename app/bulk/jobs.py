@@ -1,16 +1,17 @@
-"""From the places on a command line to files, each with a result folder of its own."""
+"""From the places on a command line to the files to convert."""
 
-from collections import Counter
+import os
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ...pipeline import ErrorCode
-from ...pipeline.output import stem_of
 from ...pipeline.readers.detection import SUFFIXES
 from .listing import Found, list_files
-from .manifest import MANIFEST, Entry, RunErrorCode
-from .places import STANDARD, is_url
+from .manifest import Entry, RunErrorCode
+from .names import Source, wanted_name
+from .places import STANDARD, absolute
+from .result_folder import Period
 
 
 class Job(NamedTuple):
@@ -18,45 +19,36 @@ class Job(NamedTuple):
     place: str  # an absolute path, a URL, or "-"
     result: str  # its folder, inside the output
     version: str = ""  # changes when the file does; empty if that cannot be told
+    written: Period | None = None  # when its earlier result was written
 
     @property
     def file_name(self) -> str:
         return _file_name(self.place)
 
-
-class ResultNames:
-    """Gives equal stems the names `name` and `name-2`. Case is ignored, as some disks ignore it."""
-
-    def __init__(self) -> None:
-        self._taken = {MANIFEST}
-        self._clashes = Counter[str]()
-
-    def reserve(self, file_name: str, folder: str = "") -> str:
-        wanted = str(PurePosixPath(folder, stem_of(file_name)))
-        name = wanted
-        while name.casefold() in self._taken:
-            self._clashes[wanted] += 1
-            name = f"{wanted}-{self._clashes[wanted] + 1}"
-        self._taken.add(name.casefold())
-        return name
+    @property
+    def source(self) -> Source:
+        return Source(self.place, os.fsencode(self.file_name).decode(errors="replace"), self.result)
 
 
 def find_jobs(inputs: list[str], output: str) -> Iterator[Job | Entry]:
-    """A job for each file to convert, and an entry for any other. The output mirrors a folder's tree."""
-    names = ResultNames()
+    """A job for each file to convert, and an entry for any other.
+
+    A job's `result` is the name that it wants: the output mirrors a folder's tree.
+    """
     for given in dict.fromkeys(inputs):
         files = list_files(given, output)
-        if not any(map(_is_wanted, files)):
+        if not any(_is_wanted(file) and not file.left_out for file in files):
             error = "this folder holds no PDF or image; check the path"
-            yield Entry(_absolute(given), "failed", error=error, error_code=RunErrorCode.NO_DOCUMENTS)
+            yield Entry(absolute(given), "failed", error=error, error_code=RunErrorCode.NO_DOCUMENTS)
         for file in files:
-            place = _absolute(file.place)
+            place = absolute(file.place)
             if file.error:
                 yield Entry(place, "failed", error=file.error, error_code=file.error_code)
+            elif file.left_out:
+                yield Entry(place, "ignored", error=file.left_out, error_code=RunErrorCode.LEFT_OUT)
             elif _is_wanted(file):
                 folder = file.relative_path.rpartition("/")[0]
-                result = names.reserve(_file_name(place), folder)
-                yield Job(file.place, place, result, file.version)
+                yield Job(file.place, place, wanted_name(_file_name(place), folder), file.version)
             else:
                 error = "its suffix is not that of a PDF or an image"
                 yield Entry(place, "ignored", error=error, error_code=ErrorCode.UNSUPPORTED_FORMAT)
@@ -65,10 +57,6 @@ def find_jobs(inputs: list[str], output: str) -> Iterator[Job | Entry]:
 def _is_wanted(file: Found) -> bool:
     """A file that was named is always tried; one that was found in a folder needs a known suffix."""
     return not file.relative_path or PurePosixPath(file.relative_path).suffix.lower() in SUFFIXES
-
-
-def _absolute(place: str) -> str:
-    return place if place == STANDARD or is_url(place) else str(Path(place).absolute())
 
 
 def _file_name(place: str) -> str:

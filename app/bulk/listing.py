@@ -1,21 +1,36 @@
 """What there is at a place: a file, or all the files under a folder."""
 
 import os
-import re
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...pipeline import ErrorCode
-from ...pipeline.document.image_paths import IMAGES
+from ...pipeline.output import is_staging
 from ...pipeline.render.formats import file_names
-from .places import STANDARD, cause_of, code_of, is_url, joined, remote, remote_errors
+from ...pipeline.saved import inventory_of
+from .claims import UNFINISHED
+from .manifest import MANIFEST
+from .places import (
+    REQUESTS_AT_ONCE,
+    STANDARD,
+    cause_of,
+    code_of,
+    content_at,
+    is_url,
+    joined,
+    remote,
+    remote_errors,
+)
 
 # The keys under which stores give a value that changes with a file's content.
 VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified", "last_modified")
-# A folder is a result if it holds files of its own name with these suffixes.
-RESULT_SUFFIXES = (".md", ".json")
+HIDDEN = "its name is hidden"
+IN_OUTPUT = "it lies inside the output folder"
+LISTED_ALREADY = "it is another name for a folder that is listed already"
 
 
 class Found(NamedTuple):
@@ -24,10 +39,11 @@ class Found(NamedTuple):
     version: str = ""  # changes when the file does; empty if that cannot be told
     error: str | None = None
     error_code: ErrorCode | None = None
+    left_out: str | None = None  # why it is not converted, whatever its suffix
 
 
 def list_files(place: str, output: str) -> list[Found]:
-    """Hidden names are left out, and so are the results of earlier runs."""
+    """Everything but the files that Pagelift wrote. A hidden folder is listed, and not searched."""
     if place == STANDARD:
         return [Found(place)]
     if is_url(place):
@@ -43,27 +59,37 @@ def list_files(place: str, output: str) -> list[Found]:
 
 def _list_disk(top: Path, output: str) -> Iterator[Found]:
     """Walk depth first. Links are followed last, and only to folders not yet seen, so that a loop ends."""
-    seen = {os.path.realpath(output)} - {os.path.realpath(top)}
+    real_output = Path(os.path.realpath(output))
+    is_output_apart = output != STANDARD and not Path(os.path.realpath(top)).is_relative_to(real_output)
+    seen = set()
+    own: set[Path] = set()
     waiting = deque([top])
     while waiting:
         folder = waiting.popleft()
-        real_path = os.path.realpath(folder)
+        real_path = Path(os.path.realpath(folder))
         if real_path in seen:
+            yield Found(str(folder), left_out=LISTED_ALREADY)
             continue
         seen.add(real_path)
         try:
-            paths = sorted(Path(entry) for entry in os.scandir(folder) if not entry.name.startswith("."))
+            paths = sorted(folder.iterdir())
         except OSError as error:
             cause = f"the folder cannot be read ({error.strerror}); check its rights"
             yield Found(str(folder), error=cause, error_code=code_of(error))
             continue
-        results = _result_names(folder.name) if _holds_result(folder.name, paths) else set()
+        names = {path.name for path in paths}
+        own.update(folder / name for name in _result_files(str(folder), real_path.name, names))
+        if real_path == real_output:
+            own.add(folder / MANIFEST)
+        left_out = IN_OUTPUT if is_output_apart and real_path.is_relative_to(real_output) else None
         subfolders = []
         for path in paths:
-            if path.name in results:
-                continue
-            if not _is_folder(path):
-                yield Found(str(path), path.relative_to(top).as_posix(), _version(path))
+            if path in own or path.name == UNFINISHED or is_staging(path):
+                own.discard(path)
+            elif path.name.startswith("."):
+                yield Found(str(path), left_out=HIDDEN)
+            elif not _is_folder(path):
+                yield Found(str(path), path.relative_to(top).as_posix(), _version(path), left_out=left_out)
             elif path.is_symlink():
                 waiting.append(path)
             else:
@@ -75,13 +101,12 @@ def _is_folder(path: str | Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
 
 
-def _holds_result(stem: str, paths: list[Path]) -> bool:
-    return {stem + suffix for suffix in RESULT_SUFFIXES} <= {path.name for path in paths}
-
-
-def _result_names(stem: str) -> set[str]:
-    """All that a run may write into the result folder of this name."""
-    return {IMAGES, *file_names(stem)}
+def _result_files(folder: str, stem: str, names: Container[str]) -> set[str]:
+    """The paths, inside a folder that holds these names, of the files of a result that is saved there."""
+    if f"{stem}.json" not in names:
+        return set()
+    inventory = inventory_of(content_at(joined(folder, f"{stem}.json")))
+    return {*file_names(stem), *inventory.images} if inventory else set()
 
 
 def _version(path: Path) -> str:
@@ -101,22 +126,30 @@ def _list_store(url: str, output: str) -> Iterator[Found]:
     if files is None:
         yield Found(url, version=_stored_version(info))
         return
-    writes_in_place = output.rstrip("/") == url.rstrip("/")
-    for path, info in sorted(files.items()):
-        relative_path = path.removeprefix(f"{root}/")
+    infos = {path.removeprefix(f"{root}/"): info for path, info in sorted(files.items())}
+    own = _own_in_store(url, infos) | {joined(output, MANIFEST)}
+    is_output_apart = not joined(url, "").startswith(joined(output, ""))
+    for relative_path, info in infos.items():
         place = joined(url, relative_path)
-        is_hidden = any(part.startswith(".") or not part for part in relative_path.split("/"))
-        is_in_output = not writes_in_place and place.startswith(joined(output, ""))
-        if not (is_hidden or is_in_output or _is_part_of_result(path, files)):
-            yield Found(place, relative_path, _stored_version(info))
+        if place in own or place.endswith("/"):  # a store marks an empty folder with such a name
+            continue
+        left_out = None
+        if any(part.startswith(".") or not part for part in relative_path.split("/")):
+            left_out = HIDDEN
+        elif is_output_apart and place.startswith(joined(output, "")):
+            left_out = IN_OUTPUT
+        yield Found(place, relative_path, _stored_version(info), left_out=left_out)
 
 
-def _is_part_of_result(path: str, paths: Container[str]) -> bool:
-    path = re.sub(f"/{IMAGES}/[^/]+$", f"/{IMAGES}", path)  # an image counts as its folder
-    folder, _, name = path.rpartition("/")
-    stem = folder.rpartition("/")[2]
-    is_result_folder = all(f"{folder}/{stem}{suffix}" in paths for suffix in RESULT_SUFFIXES)
-    return is_result_folder and name in _result_names(stem)
+def _own_in_store(url: str, relative_paths: Iterable[str]) -> set[str]:
+    def own_beside(place: str) -> list[str]:
+        folder, _, name = place.rpartition("/")
+        stem = folder.rpartition("/")[2]
+        return [joined(folder, path) for path in _result_files(folder, stem, {name})]
+
+    places = [joined(url, path) for path in relative_paths if path.endswith(".json")]
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as threads:
+        return set(chain.from_iterable(threads.map(own_beside, places)))
 
 
 def _stored_version(info: dict[str, Any]) -> str:

@@ -6,15 +6,19 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, fields
+from datetime import datetime
 from enum import StrEnum
 from itertools import compress
 from pathlib import Path
 from typing import Literal
 
+from ...pipeline.disk import sync_file
 from .places import REQUESTS_AT_ONCE, is_url, joined, make_parent, read_bytes, remote, remote_errors
+from .result_folder import OutputTaken, Period
 
 MANIFEST = "manifest.jsonl"
 UPLOAD_SECONDS = 30
+LINE_START = b'{"input": '
 
 # `pending`: an earlier result is about to be replaced, and can no longer be trusted.
 Status = Literal["complete", "partial", "failed", "ignored", "pending"]
@@ -24,6 +28,8 @@ class RunErrorCode(StrEnum):
     """Why a file failed, where the cause lies with the run and the pipeline has no code for it."""
 
     NO_DOCUMENTS = "no_documents"
+    LEFT_OUT = "left_out"
+    OUTPUT_TAKEN = "output_taken"
     ENGINE_UNAVAILABLE = "engine_unavailable"
     WRITE_FAILED = "write_failed"
     DISK_FULL = "disk_full"
@@ -53,14 +59,27 @@ class Entry:
     def has_result(self) -> bool:
         return bool(self.settings)
 
+    @property
+    def period(self) -> Period | None:
+        """When the file was converted. `finished` is cut to whole seconds, so each end has one to spare."""
+        try:
+            finished = datetime.fromisoformat(self.finished or "").timestamp()
+        except ValueError:
+            return None
+        return Period(finished - self.seconds - 1, finished + 1)
+
 
 class Manifest:
-    """Its methods raise `OSError`. An object store cannot append, so it gets whole uploads."""
+    """Its methods raise `OSError`. An object store cannot append, so it gets whole uploads.
+
+    Opening it raises `OutputTaken` if someone else's file has its name.
+    """
 
     def __init__(self, output: str) -> None:
         self._output = output
         self._place = joined(output, MANIFEST)
         self._entries: dict[str, Entry] = {}
+        self._written: dict[str, Entry] = {}  # the last entry that wrote each result
         self._unsaved: list[Entry] = []
         self._saved_at = time.monotonic()
         content = self._read()
@@ -68,6 +87,21 @@ class Manifest:
         for line in content.splitlines():
             if entry := _parsed(line):
                 self._entries[entry.key] = entry
+                if entry.has_result:
+                    self._written[entry.key] = entry
+        if not self._entries and not LINE_START.startswith(content.strip()[: len(LINE_START)]):
+            raise OutputTaken(
+                f"{self._place} was not written by Pagelift; move it, or choose another --output"
+            )
+
+    @property
+    def owners(self) -> dict[str, str]:
+        """The input of each result. A file that failed owns no name, and takes none from another."""
+        return {result: entry.input for result, entry in self._written.items()}
+
+    def when_written(self, result: str) -> Period | None:
+        entry = self._written.get(result)
+        return entry.period if entry else None
 
     def get(self, key: str) -> Entry | None:
         return self._entries.get(key)
@@ -109,6 +143,13 @@ class Manifest:
         self._unsaved = []
         self._ends_mid_line = False
         self._saved_at = time.monotonic()
+
+    def sync(self) -> None:
+        """Save it so that a power cut loses no line."""
+        self.save()
+        if not is_url(self._output):
+            with contextlib.suppress(FileNotFoundError):
+                sync_file(Path(self._place))
 
     def _read(self) -> bytes:
         try:

@@ -10,19 +10,29 @@ from pathlib import Path
 from typing import Any
 
 from ...pipeline import ErrorCode, InputError, Limits
-from ...pipeline.document.image_paths import IMAGE_PATH
+from ...pipeline.disk import expand_home
 from ...pipeline.readers.detection import check_size
-from ...pipeline.render.formats import file_names
+from ...pipeline.saved import content_of
 
 STANDARD = "-"  # standard input or output
 COPY_CHUNK_BYTES = 2**22
 REQUESTS_AT_ONCE = 32  # to an object store
 
-_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+(://|::)")
+# fsspec chains protocols with `::`, as in `simplecache::s3://`. Alone, `::` is part of a file's name.
+_URL = re.compile(r"([a-z][a-z0-9+.-]+::)*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 def is_url(place: str) -> bool:
     return bool(_URL.match(place))
+
+
+def typed_place(text: str) -> str:
+    """A place as a person typed it, with `~` expanded."""
+    return text if is_url(text) else expand_home(text)
+
+
+def absolute(place: str) -> str:
+    return place if place == STANDARD or is_url(place) else str(Path(place).absolute())
 
 
 def joined(place: str, name: str) -> str:
@@ -66,6 +76,28 @@ def read_bytes(place: str) -> bytes:
     return bytes(system.cat_file(path))
 
 
+def content_at(place: str) -> bytes:
+    """Empty if there is no such file. A store that does not answer raises `OSError`."""
+    if not is_url(place):
+        return content_of(Path(place))
+    try:
+        return read_bytes(place)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return b""
+
+
+@remote_errors()
+def names_in(folder: str) -> list[str]:
+    """Empty if there is no such folder."""
+    try:
+        if not is_url(folder):
+            return sorted(path.name for path in Path(folder).iterdir())
+        system, root = remote(folder)
+        return sorted(path.rstrip("/").rpartition("/")[2] for path in system.ls(root, detail=False))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
 @contextmanager
 def on_disk(place: str, name: str, limits: Limits) -> Iterator[Path]:
     """The file itself if it is local, or else a temporary copy. Raises `InputError`."""
@@ -103,31 +135,3 @@ def make_parent(system: Any, path: str) -> None:
     """Make a path's folder, except in an object store, where `makedirs` would create a bucket."""
     if not system.async_impl:
         system.makedirs(path.rpartition("/")[0], exist_ok=True)
-
-
-@contextmanager
-def result_folder(place: str) -> Iterator[Path]:
-    """A folder to save into. For a URL it is a temporary one, which is then uploaded."""
-    if not is_url(place):
-        yield Path(place)
-        return
-    with tempfile.TemporaryDirectory(prefix="pagelift-") as scratch:
-        folder = Path(scratch, place.rpartition("/")[2])
-        yield folder
-        _upload(folder, place)
-
-
-@remote_errors()
-def _upload(folder: Path, url: str) -> None:
-    """Delete the .md first and write it last: its presence marks a complete result."""
-    system, root = remote(url)
-    markdown = f"{folder.name}.md"
-    ours = file_names(folder.name)
-    earlier = [path.removeprefix(f"{root}/") for path in system.find(root, maxdepth=2)]
-    replaced = [name for name in earlier if name in ours or re.match(IMAGE_PATH, name)]
-    for name in sorted(replaced, key=lambda name: name != markdown):
-        system.rm_file(f"{root}/{name}")
-    names = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
-    for name in sorted(names, key=lambda name: name == markdown):
-        make_parent(system, f"{root}/{name}")
-        system.put_file(os.fspath(folder / name), f"{root}/{name}")

@@ -2,19 +2,20 @@
 
 import contextlib
 from collections.abc import Generator
-from pathlib import Path
 
 from loguru import logger
 
 from ..console.display import Display
 from ..console.page_warnings import log_warnings
-from ..rendering import print_text
-from .converter import UNFINISHED, Outcome, RunError
+from ..console.standard_output import print_text
+from ..console.wording import status_line
+from .claims import Claims
+from .converter import Outcome, RunError
 from .jobs import Job
 from .local import convert_locally
 from .manifest import MANIFEST, Entry, Manifest, RunErrorCode, result_file
 from .options import RunOptions
-from .places import STANDARD, cause_of, is_url, joined
+from .places import cause_of, is_url, joined
 from .plan import Plan, plan_run
 from .summary import Summary
 
@@ -22,34 +23,35 @@ from .summary import Summary
 def run(inputs: list[str], options: RunOptions, cluster: str | None, display: Display) -> bool:
     """Returns whether every document is complete and, if the run is strict, no page needs review."""
     try:
-        manifest = None if options.output == STANDARD else Manifest(options.output)
-        plan = plan_run(inputs, options, manifest)
-        summary = Summary(plan)
-        if manifest:
-            _record_plan(plan, manifest)
-        display.expect_files(len(plan.jobs))
-        try:
-            with contextlib.closing(_outcomes(plan.jobs, options, cluster, display)) as outcomes:
-                for outcome in outcomes:
-                    _record(outcome, options.output, manifest)
-                    summary.add(outcome.job, outcome.entry)
-                    display.file_done(outcome.entry.pages if cluster else 0)
-        finally:
-            if manifest:
-                manifest.save()
-    except BrokenPipeError:
-        raise
+        with Claims(options.output) as claims:
+            summary = _carry_out(plan_run(inputs, options, claims), options, cluster, display)
     except OSError as error:
         raise RunError(
             f"cannot keep {joined(options.output, MANIFEST)} ({cause_of(error)}); "
             "check the --output and its free space, and the same command will go on from here"
         ) from None
-    with contextlib.suppress(OSError):  # it stays while it holds a journal
-        Path(options.output, UNFINISHED).rmdir()
     summary.log()
     if options.strict and summary.needs_review:
         return False
     return summary.all_complete
+
+
+def _carry_out(plan: Plan, options: RunOptions, cluster: str | None, display: Display) -> Summary:
+    manifest = plan.manifest
+    summary = Summary(plan)
+    if manifest:
+        _record_plan(plan, manifest)
+    display.expect_files(len(plan.jobs))
+    try:
+        with contextlib.closing(_outcomes(plan.jobs, options, cluster, display)) as outcomes:
+            for outcome in outcomes:
+                _record(outcome, options.output, manifest)
+                summary.add(outcome.job, outcome.entry)
+                display.file_done(outcome.entry.pages if cluster else 0)
+    finally:
+        if manifest:
+            manifest.sync()
+    return summary
 
 
 def _record_plan(plan: Plan, manifest: Manifest) -> None:
@@ -62,10 +64,8 @@ def _record_plan(plan: Plan, manifest: Manifest) -> None:
     for job in plan.jobs:
         earlier = manifest.get(job.result)
         if earlier and earlier.has_result:
-            if earlier.input != job.place:
-                logger.warning("{}: its result will replace that of {}", job.given, earlier.input)
             manifest.add(Entry(job.place, "pending", job.result))
-    manifest.save()
+    manifest.sync()
 
 
 def _outcomes(
@@ -84,13 +84,15 @@ def _record(outcome: Outcome, output: str, manifest: Manifest | None) -> None:
     log_warnings(job.given, outcome.warnings)
     if not entry.has_result:
         logger.error("{}: {}", job.given, entry.error)
+        if outcome.traceback:
+            logger.debug("{}", outcome.traceback)
     elif manifest:
         markdown = joined(output, result_file(job.result, ".md"))
         if not is_url(output) and not manifest.with_markdown([job.result]):
             raise RunError(
                 f"a node wrote {markdown} on a disk of its own; give an --output that all nodes share"
             )
-        logger.info("{}: {}, written to {}", job.given, entry.status, markdown)
+        logger.info("{}", status_line(job.given, entry.status, entry.needs_review, markdown))
     if manifest:
         manifest.add(entry)
     else:

@@ -4,10 +4,9 @@ from collections import Counter
 
 from loguru import logger
 
-from ..console.page_warnings import log_review
-from ..console.wording import counted
+from ..console.wording import counted, named_pages
 from .jobs import Job
-from .manifest import Entry
+from .manifest import Entry, RunErrorCode
 from .plan import Plan
 
 MAX_NAMED_FILES = 10
@@ -18,7 +17,8 @@ class Summary:
 
     def __init__(self, plan: Plan) -> None:
         self._statuses = Counter(entry.status for entry in plan.untried)
-        self._ignored = self._statuses.pop("ignored", 0)
+        self._left_out = sum(entry.error_code == RunErrorCode.LEFT_OUT for entry in plan.untried)
+        self._ignored = self._statuses.pop("ignored", 0) - self._left_out
         self._skipped = len(plan.finished)
         self._to_review: list[tuple[str, list[int]]] = []  # a file's name, and its pages
         for job, entry in plan.finished.items():
@@ -40,15 +40,22 @@ class Summary:
     def log(self) -> None:
         if self._statuses.total() > 1 or self._skipped:
             counts = ", ".join(f"{count:,} {status}" for status, count in sorted(self._statuses.items()))
-            logger.info("{}: {}", counted(self._statuses.total(), "document"), counts)
+            review = f"; {self._review()}" if self._to_review else ""
+            logger.info("{}: {}{}", counted(self._statuses.total(), "document"), counts, review)
+        elif self._to_review:
+            logger.warning("{}", self._review())
         if self._skipped:
             logger.info(
                 "{:,} had not changed since an earlier run; --force converts them again", self._skipped
             )
         if self._ignored:
             logger.info("ignored: {} without the suffix of a PDF or an image", counted(self._ignored, "file"))
-        for name, pages in self._to_review[:MAX_NAMED_FILES]:
-            log_review(name, pages)
-        unnamed = len(self._to_review) - MAX_NAMED_FILES
-        if unnamed > 0:
-            logger.warning("needs review: {:,} more; see the manifest or the warnings above", unnamed)
+        if self._left_out:
+            logger.info("ignored: {:,} hidden, linked twice, or inside the output", self._left_out)
+
+    def _review(self) -> str:
+        named = [f"{name}, {named_pages(pages)}" for name, pages in self._to_review[:MAX_NAMED_FILES]]
+        unnamed = len(self._to_review) - len(named)
+        if unnamed:
+            named.append(f"{unnamed:,} more, which the manifest names")
+        return f"needs review: {'; '.join(named)}"

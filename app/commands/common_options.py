@@ -1,11 +1,18 @@
 """Options that several commands share."""
 
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ...pipeline.disk import expand_home
 from ...pipeline.options import Layout, Mode
+
+
+def expanded(path: Path | None) -> Path | None:
+    """A callback for an option that takes a path. A shell leaves the `~` of `--flag=~/x` as it is."""
+    return Path(expand_home(path)) if path else None
 
 
 def _show_version(wanted: bool) -> None:
@@ -17,6 +24,9 @@ def _show_version(wanted: bool) -> None:
 ShowVersion = Annotated[
     bool,
     typer.Option("--version", "-v", callback=_show_version, is_eager=True, help="Show the version and exit."),
+]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", help="Also show debug messages, and tracebacks for a bug report.")
 ]
 ModeOption = Annotated[
     Mode,

@@ -1,27 +1,24 @@
 """The commands that write documents: `parse` and `render`."""
 
 import time
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from loguru import logger
 
-from ...pipeline import Document, EngineSettings, InputError, Limits
+from ...pipeline import EngineSettings, Limits
 from ...pipeline.page_ranges import parse_ranges
 from ...vlm_engine.runtime import profiling
 from ..bulk.converter import RunError
 from ..bulk.dry_run import dry_run
-from ..bulk.jobs import ResultNames
 from ..bulk.options import RunOptions
-from ..bulk.places import STANDARD, cause_of, joined, result_folder
+from ..bulk.places import STANDARD, typed_place
+from ..bulk.render import render_saved
+from ..bulk.result_folder import OutputTaken
 from ..bulk.run import run
 from ..console.display import Display
-from ..console.page_warnings import log_review
 from ..console.profile import log_profile
-from ..console.remedies import explain
-from ..rendering import print_text
-from .common_options import LayoutOption, ModeOption
+from .common_options import LayoutOption, ModeOption, Verbose
 from .option_groups import with_engine_options, with_limit_options
 from .output_options import Output, with_output_options
 
@@ -55,6 +52,7 @@ def parse(
     ] = None,
     layout: LayoutOption = "auto",
     profile: Annotated[bool, typer.Option("--profile", help="Show where the time went, by stage.")] = False,
+    verbose: Verbose = False,
     force: Annotated[
         bool,
         typer.Option(
@@ -86,6 +84,7 @@ def parse(
     """
     if ray and (profile or STANDARD in (output.place, *inputs)):
         raise typer.BadParameter("it cannot go with --profile or with -; leave one out", param_hint="--ray")
+    inputs = list(map(typed_place, inputs))
     options = RunOptions(
         output=output.place,
         mode=mode,
@@ -100,11 +99,11 @@ def parse(
     )
     if not is_dry:
         output.make_folder()
-    with Display() as display:
+    with Display(verbose) as display:
         start = time.perf_counter()
         try:
             succeeded = dry_run(inputs, options, display) if is_dry else run(inputs, options, ray, display)
-        except RunError as error:
+        except (RunError, OutputTaken) as error:
             logger.error("{}", error)
             succeeded = False
         if profile:
@@ -114,38 +113,18 @@ def parse(
 
 @with_output_options
 def render(
-    saved: Annotated[
-        list[Path], typer.Argument(metavar="JSON", readable=False, help="Documents that `parse` saved.")
-    ],
+    saved: Annotated[list[str], typer.Argument(metavar="JSON", help="Documents that `parse` saved.")],
+    verbose: Verbose = False,
     *,
     output: Output,
 ) -> None:
     """Write saved documents again, in another form, without parsing."""
     output.make_folder()
-    names = ResultNames()
-    with Display():
-        succeeded = [_render(path, names.reserve(path.name), output) for path in dict.fromkeys(saved)]
-    raise typer.Exit(0 if all(succeeded) else 1)
-
-
-def _render(path: Path, name: str, output: Output) -> bool:
-    """Print or save one document. Returns whether that counts as a success."""
-    try:
-        document = Document.load(path)
-    except InputError as error:
-        logger.error("{}: {}", path, explain(error))
-        return False
-    if output.place == STANDARD:
-        print_text(output.rendering.text(document))
-    else:
-        place = joined(output.place, name)
+    paths = list(map(typed_place, saved))
+    with Display(verbose):
         try:
-            with result_folder(place) as folder:
-                markdown = output.rendering.save(document, folder)
-        except OSError as error:
-            logger.error("{}: cannot write {} ({}); choose another --output", path, place, cause_of(error))
-            return False
-        logger.info("{}: {}, written to {}", path, document.status, joined(place, markdown.name))
-    if document.needs_review:
-        log_review(path, document.needs_review)
-    return not (output.strict and document.needs_review)
+            succeeded = render_saved(paths, output.place, output.rendering, output.strict)
+        except (RunError, OutputTaken) as error:
+            logger.error("{}", error)
+            succeeded = False
+    raise typer.Exit(0 if succeeded else 1)

@@ -5,9 +5,10 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from ...pipeline.disk import make_folder
 from ...pipeline.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, RenderOptions, TableFormat
 from ...pipeline.render.formats import FORMATS
-from ..bulk.places import STANDARD, is_url
+from ..bulk.places import STANDARD, is_url, typed_place
 from ..rendering import Rendering
 from .option_groups import option_group
 
@@ -24,7 +25,7 @@ class Output(NamedTuple):
         if self.place == STANDARD or is_url(self.place):
             return
         try:
-            Path(self.place).mkdir(parents=True, exist_ok=True)
+            make_folder(Path(self.place))
         except OSError as error:
             message = f"cannot make the folder {self.place}: {error.strerror}"
             raise typer.BadParameter(message, param_hint="--output") from None
@@ -69,7 +70,7 @@ def _output(
         if name not in FORMATS:
             raise typer.BadParameter(f"{name!r} is none of {FORMAT_NAMES}", param_hint="--format")
     options = RenderOptions(page_markers, tables, chunk_size or DEFAULT_CHUNK_SIZE)
-    return Output(place, Rendering(tuple(dict.fromkeys(names)), options), strict)
+    return Output(typed_place(place), Rendering(tuple(dict.fromkeys(names)), options), strict)
 
 
 with_output_options = option_group("output", _output)

@@ -18,7 +18,7 @@ from ...web.jobs.job import JobLimits, default_data_dir
 from ...web.jobs.queue import JobQueue
 from ...web.jobs.store import JobStore, StoreError
 from ..console.display import Display
-from .common_options import LayoutOption, ModeOption
+from .common_options import LayoutOption, ModeOption, Verbose, expanded
 from .option_groups import LIMITS_PANEL, option_group, settings_group, with_engine_options
 
 DEFAULT_HOST = "127.0.0.1"
@@ -42,9 +42,13 @@ class ServiceOptions:
     data_dir: Annotated[
         Path | None,
         typer.Option(
-            envvar="PAGELIFT_DATA_DIR", show_default="~/.local/share/pagelift", help="Where jobs are kept."
+            envvar="PAGELIFT_DATA_DIR",
+            callback=expanded,
+            show_default="~/.local/share/pagelift",
+            help="Where jobs are kept.",
         ),
     ] = None
+    verbose: Verbose = False
     limits: JobLimits
     settings: EngineSettings
 
@@ -79,7 +83,9 @@ def ui(
 
 
 @with_engine_options
-def engine(host: Host = DEFAULT_HOST, port: Port = 8000, *, settings: EngineSettings) -> None:
+def engine(
+    host: Host = DEFAULT_HOST, port: Port = 8000, verbose: Verbose = False, *, settings: EngineSettings
+) -> None:
     """Serve the engine alone, with an OpenAI-compatible API."""
     from ...web import listening
     from ...web.openai.api import create_engine_app
@@ -87,7 +93,7 @@ def engine(host: Host = DEFAULT_HOST, port: Port = 8000, *, settings: EngineSett
     if settings.engine_url:
         raise typer.BadParameter("this command runs an engine of its own", param_hint="--engine-url")
     with _bind(host, port) as listener:
-        with starting() as display:
+        with starting(verbose) as display:
             local = LocalEngine(settings, display.model_download)
         with local:
             logger.info("ready: {}", local.description)
@@ -95,9 +101,9 @@ def engine(host: Host = DEFAULT_HOST, port: Port = 8000, *, settings: EngineSett
 
 
 @contextmanager
-def starting() -> Iterator[Display]:
+def starting(verbose: bool = False) -> Iterator[Display]:
     """Show a model's download, and end with one line if the start fails."""
-    with Display() as display:
+    with Display(verbose) as display:
         try:
             yield display
         except (EngineError, StoreError) as error:
@@ -141,7 +147,7 @@ def _job_queue(options: ServiceOptions) -> Iterator[tuple[JobQueue, str | None]]
     limits = options.limits
     parser_limits = limits.model_copy(update={"max_pages": limits.max_pages + MAX_COUNTED_PAGES})
     with ExitStack() as stack:
-        with starting() as display:
+        with starting(options.verbose) as display:
             store = JobStore(options.data_dir or default_data_dir())
             parser = Parser(
                 mode=options.mode,

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import traceback
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -18,11 +19,13 @@ if TYPE_CHECKING:
 
 PLAIN_INTERVAL_SECONDS = 10.0
 MAX_OPEN_FILES = 256
-STYLES = {"WARNING": "yellow", "ERROR": "red"}
+CONTINUATION = "\n  | "  # before a message's later lines, so that none can pass for a message of its own
+STYLES = {"DEBUG": "dim", "WARNING": "yellow", "ERROR": "red"}
 
 
 class Display(Progress):
-    def __init__(self) -> None:
+    def __init__(self, verbose: bool = False) -> None:
+        self._verbose = verbose
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
         self._bars = bars.Progress(
             bars.BarColumn(bar_width=20),
@@ -43,7 +46,7 @@ class Display(Progress):
 
     def __enter__(self) -> Self:
         logger.remove()
-        logger.add(self._log, level="INFO")
+        logger.add(self._log, level="DEBUG" if self._verbose else "INFO")
         self._bars.start()
         return self
 
@@ -102,7 +105,12 @@ class Display(Progress):
     def _log(self, message: "Message") -> None:
         """Escape control characters, so that a file's name cannot start a line or steer the terminal."""
         level = message.record["level"].name
-        text = "".join(map(_escaped, message.record["message"]))
+        words = message.record["message"]
+        lines = words.splitlines() if level == "DEBUG" else [words]  # it may be another process's traceback
+        exception = message.record["exception"]
+        if self._verbose and exception and exception.value:
+            lines += "".join(traceback.format_exception(exception.value)).splitlines()
+        text = CONTINUATION.join("".join(map(_escaped, line)) for line in lines)
         self._console.print(f"{level.lower()}: {text}" if level in STYLES else text, style=STYLES.get(level))
 
 

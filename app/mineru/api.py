@@ -12,9 +12,11 @@ from typing import Any
 from loguru import logger
 
 from ...pipeline import EngineSettings, InputError, Parser
+from ...pipeline.disk import expand_home
 from ...pipeline.inspector import Inspector
 from ...web.jobs.job import plain_name
 from ...web.mineru.options import Wanted
+from ..console.page_warnings import log_review
 from .run import engine_settings, parse_options, write_folder
 
 StrPath = str | os.PathLike[str]
@@ -27,12 +29,12 @@ class MakeMode(StrEnum):
 
 def read_fn(path: StrPath) -> bytes:
     """A file's bytes. An image is not turned into a PDF, since `do_parse` takes images too."""
-    return Path(path).read_bytes()
+    return Path(expand_home(path)).read_bytes()
 
 
 def prepare_env(output_dir: StrPath, pdf_file_name: str, parse_method: str) -> tuple[str, str]:
     """Make a document's folders. Returns the one for its images, and the one for its Markdown."""
-    folder = Path(output_dir, _folder_name(pdf_file_name), parse_method)
+    folder = Path(expand_home(output_dir), _folder_name(pdf_file_name), parse_method)
     (folder / "images").mkdir(parents=True, exist_ok=True)
     return str(folder / "images"), str(folder)
 
@@ -82,6 +84,7 @@ def do_parse(
         text_only=f_make_md_mode == MakeMode.NLP_MD,
     )
     parser, inspector = _workers(engine_settings(options, server_url, engine))
+    output = Path(expand_home(output_dir))
     errors = []
     with tempfile.TemporaryDirectory() as scratch:
         paths = [Path(scratch, str(index)) for index in range(len(pdf_bytes_list))]
@@ -91,12 +94,14 @@ def do_parse(
         for name, path, future in zip(pdf_file_names, paths, futures, strict=True):
             try:
                 document = future.result()
-                write_folder(Path(output_dir), _folder_name(name), document, path, options, wanted, inspector)
+                write_folder(output, _folder_name(name), document, path, options, wanted, inspector)
             except InputError as error:
                 errors.append(InputError(Path(name), error.cause, error.code))
             else:
                 if document.status != "complete":
                     logger.warning("{!r}: some pages could not be read", name)
+                if document.needs_review:
+                    log_review(repr(name), document.needs_review)
     if errors:
         raise errors[0]
 

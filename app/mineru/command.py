@@ -13,20 +13,24 @@ from loguru import logger
 from pydantic import TypeAdapter, ValidationError
 
 from ...pipeline import EngineError, EngineSettings, ErrorCode, InputError, Parser
+from ...pipeline.disk import expand_home
 from ...pipeline.document.errors import Remedies
 from ...pipeline.inspector import Inspector
 from ...pipeline.output import stem_of, write_files
+from ...pipeline.page_ranges import parse_ranges, select_pages
 from ...pipeline.readers.detection import identify
 from ...web.jobs.job import plain_name
 from ...web.mineru.options import Options, Wanted, distinct_stems
-from ..commands.common_options import ShowVersion
+from ..commands.common_options import ShowVersion, Verbose, expanded
 from ..console.display import Display
 from ..console.page_warnings import gather_warnings, log_warnings
 from ..console.remedies import REMEDIES, explain
+from ..console.wording import status_line
 from .run import engine_settings, parse_options, write_folder
 
 CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
 API_SECONDS = 3600
+MAX_NAMED_PAGE = 1_000_000  # bounds a range in a server's answer
 NO_EFFECT = "Accepted, and has no effect."
 # This command has no flags for a password or for limits.
 MINERU_REMEDIES: Remedies = {
@@ -41,10 +45,21 @@ MINERU_REMEDIES: Remedies = {
 }
 
 
+def _existing(path: Path) -> Path:
+    path = Path(expand_home(path))
+    if not os.access(path, os.R_OK):
+        raise typer.BadParameter(f"{str(path)!r} does not exist, or cannot be read")
+    return path
+
+
 def mineru(
     context: typer.Context,
-    path: Annotated[Path, typer.Option("--path", "-p", exists=True, help="A file, or a folder of them.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")],
+    path: Annotated[
+        Path, typer.Option("--path", "-p", callback=_existing, help="A file, or a folder of them.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", callback=expanded, help="The folder for the results.")
+    ],
     method: Annotated[
         str, typer.Option("--method", "-m", help="auto, txt, or ocr to distrust the text layer.")
     ] = "auto",
@@ -68,10 +83,11 @@ def mineru(
     lang: Annotated[str, typer.Option("--lang", "-l", help=NO_EFFECT)] = "ch",
     image_analysis: Annotated[str, typer.Option(help=NO_EFFECT)] = "true",
     client_side_output_generation: Annotated[str, typer.Option(help=NO_EFFECT)] = "false",
+    verbose: Verbose = False,
     _: ShowVersion = False,
 ) -> None:
     """Take MinerU's flags and write MinerU's files. Other --flags go to the engine."""
-    with Display() as display:
+    with Display(verbose) as display:
         try:
             options = parse_options(
                 backend=backend,
@@ -169,7 +185,7 @@ def _parse_locally(
                 logger.error("{}", error)
                 succeeded.append(False)
             else:
-                logger.info("{}: {}, written to {}", file, document.status, folder)
+                logger.info("{}", status_line(file, document.status, document.needs_review, folder))
                 succeeded.append(document.status == "complete")
             display.file_done()
     return succeeded
@@ -180,6 +196,7 @@ def _parse_remotely(address: str, stem: str, file: Path, output: Path, options: 
     import httpx  # slow to import
 
     api_key = os.environ.get("PAGELIFT_API_KEY")
+    folder = output / stem / options.folder
     try:
         with file.open("rb") as upload:
             reply = httpx.post(
@@ -192,11 +209,18 @@ def _parse_remotely(address: str, stem: str, file: Path, output: Path, options: 
         if reply.is_error:
             logger.error("{}: the server answered {}: {}", file, reply.status_code, reply.text[:400])
             return False
-        _unpack(reply.content, output / stem / options.folder)
+        _unpack(reply.content, folder)
+        needs_review = _pages_in(reply.headers.get("X-Pagelift-Needs-Review", ""))
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zipfile.BadZipFile) as error:
         logger.error("{}: {}; check --api-url", file, error)
         return False
-    return str(reply.headers.get("X-Pagelift-Status")) != "partial"
+    status = str(reply.headers.get("X-Pagelift-Status", "complete"))
+    logger.info("{}", status_line(file, status, needs_review, folder))
+    return status == "complete"
+
+
+def _pages_in(header: str) -> list[int]:
+    return list(select_pages(parse_ranges(header), MAX_NAMED_PAGE)) if header else []
 
 
 def _form_fields(options: Options) -> dict[str, str | int]:

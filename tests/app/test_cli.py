@@ -1,14 +1,19 @@
 import json
+import os
 import re
 import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import psutil
 import pymupdf
 import pytest
+from typer.testing import CliRunner
 
+from pagelift.app.cli import cli
+from pagelift.pipeline import Parser
 from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, new_pdf, prose_pdf, saved
 
 
@@ -65,9 +70,12 @@ def test_strict_fails_a_complete_document_with_a_page_to_review(run, tmp_path):
     assert done.returncode == 1
     assert "unchecked; --mode auto reads the scan" in done.stderr
     assert done.stderr.splitlines()[-2:] == [
-        "a.pdf: complete, written to out/a/a.md",
+        "a.pdf: complete, needs review (page 1), written to out/a/a.md",
         "warning: needs review: a.pdf, page 1",
     ]
+    assert run("render", "out/a/a.json").stderr == (
+        "out/a/a.json: complete, needs review (page 1), written to out/a/a.md\n"
+    )
     assert run("render", "out/a/a.json", "-o", "-").returncode == 0
     assert run("render", "out/a/a.json", "-o", "-", "--strict").returncode == 1
 
@@ -90,6 +98,49 @@ def test_usage_errors_exit_with_2(run, arguments):
     done = run("parse", SAMPLE, *arguments)
     assert done.returncode == 2
     assert "Traceback" not in done.stderr
+
+
+def test_paths_and_pages_are_taken_as_people_type_them(run, tmp_path):
+    (tmp_path / "home").mkdir()
+    for name in ("home/a.pdf", "std::vector.pdf", "~$b.pdf"):
+        saved(prose_pdf(3), tmp_path / name)
+    home = os.environ | {"HOME": str(tmp_path / "home")}
+    inputs = ["~/a.pdf", "std::vector.pdf", "~$b.pdf"]
+    done = run("parse", *inputs, "--output=~/out", "--pages", "1\N{EN DASH}2,", "--layout", "rules", env=home)
+    assert done.returncode == 0, done.stderr
+    for stem in ("a", "std::vector", "~$b"):
+        assert (tmp_path / f"home/out/{stem}/{stem}.md").read_text().count(PROSE) == 2
+    assert run("render", "~/out/a/a.json", "-o", "-", env=home).stdout.count(PROSE) == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind"),
+    [
+        (["--help"], "closed pipe"),
+        (["--version"], "closed"),
+        (["parse", SAMPLE, "--pages", "1", "--mode", "text", "--layout", "rules", "-o", "-"], "full"),
+        (["parse", SAMPLE, "--dry-run"], "closed"),
+    ],
+)
+def test_a_closed_or_full_standard_output_gives_one_line(tmp_path, arguments, kind):
+    if kind == "full" and not Path("/dev/full").exists():
+        pytest.skip("this system has no /dev/full")
+    reading, writing = os.pipe()
+    os.close(reading)
+    redirection = {"closed pipe": "", "closed": ">&-", "full": ">/dev/full"}[kind]
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *arguments]
+    done = subprocess.run(command, cwd=tmp_path, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    (line,) = (line for line in done.stderr.splitlines() if not re.match(r"warning|\d+/\d+ files", line))
+    assert (done.returncode, line.partition(" (")[0]) == (1, "error: cannot write to standard output")
+
+
+@pytest.mark.parametrize("flags", [[], ["--verbose"]])
+def test_verbose_shows_the_traceback_of_a_bug(tmp_path, monkeypatch, flags):
+    monkeypatch.setattr(Parser, "submit", lambda *_, **__: {}["a bug"])
+    done = CliRunner().invoke(cli, ["parse", str(SAMPLE), "-o", str(tmp_path), *flags])
+    assert (done.exit_code, "an internal error" in done.stderr) == (1, True)
+    assert ("Traceback" in done.stderr, "in _convert" in done.stderr) == (bool(flags), bool(flags))
 
 
 def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from loguru import logger
+
 from pagelift.app.console import display
 
 
@@ -24,3 +26,9 @@ def test_a_file_that_fails_midway_is_counted_once(monkeypatch, capsys):
         shown.pages_done(Path("a.pdf"), 1, 3)
         shown.file_done()
     assert capsys.readouterr().err.splitlines()[-1].startswith("1/1 files")
+
+
+def test_a_traceback_cannot_steer_the_terminal_or_pass_for_a_message(capsys):
+    with display.Display(verbose=True):
+        logger.opt(exception=ValueError("\x1b[2J\nerror: forged")).debug("a bug")
+    assert capsys.readouterr().err == "debug: a bug\n  | ValueError: \\x1b[2J\n  | error: forged\n"

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from pagelift.app.cli import cli
 from pagelift.app.mineru import MakeMode, aio_do_parse, do_parse, read_fn
 from pagelift.app.mineru.run import engine_settings
-from pagelift.pipeline import InputError
+from pagelift.pipeline import InputError, Page
 from pagelift.web.mineru.options import BACKENDS, Options
 from tests.fixtures import PROSE, SAMPLE, new_pdf, prose_pdf, saved
 
@@ -71,6 +71,14 @@ def test_a_remedy_names_what_this_command_takes(tmp_path, monkeypatch):
     monkeypatch.setenv("PAGELIFT_MAX_PAGES", "1")
     done = mineru("-p", SAMPLE, "-o", tmp_path)
     assert (done.exit_code, "or raise PAGELIFT_MAX_PAGES" in done.stderr) == (1, True)
+
+
+def test_the_status_line_names_the_pages_to_review_and_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    saved(prose_pdf(), tmp_path / "a.pdf")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(Page, "needs_review", True)
+    done = mineru("-p", "~/a.pdf", "-o", "~/out", "-b", "pipeline", "--verbose")
+    assert f"a.pdf: complete, needs review (page 1), written to {tmp_path}/out/a/auto" in done.stderr
 
 
 def test_every_backend_has_a_mode_and_a_folder():

@@ -121,14 +121,13 @@ def as_released(out, warning):
 def test_strict_holds_for_files_that_release_0_1_0_finished(again, run, tmp_path):
     again()
     as_released(tmp_path / "out", "the text comes from a scan's OCR layer, unchecked")
-    assert again() == []
     done = run("parse", "in", "--mode", "text", "--strict")
     assert done.returncode == 1
     assert done.stderr.splitlines() == [
-        "2 documents: 2 complete",
+        "2 documents: 2 complete; needs review: in/a.pdf, page 2",
         "2 had not changed since an earlier run; --force converts them again",
-        "warning: needs review: in/a.pdf, page 2",
     ]
+    assert again() == []
     manifest = Manifest(str(tmp_path / "out"))
     assert (manifest.get("a").needs_review, manifest.get("年度 报告/b").needs_review) == ([2], [])
     for strict in (False, True):

@@ -25,9 +25,8 @@ def test_the_closing_lines_count_the_documents_and_name_the_pages_to_review():
     assert summary.all_complete and summary.needs_review
     summary.add(JOB, Outcome.failure(JOB, ErrorCode.FILE_EMPTY, "it is empty").entry)
     assert lines_of(summary) == [
-        "2 documents: 1 complete, 1 failed\n",
+        "2 documents: 1 complete, 1 failed; needs review: a.pdf, pages 2-3\n",
         "ignored: 1 file without the suffix of a PDF or an image\n",
-        "needs review: a.pdf, pages 2-3\n",
     ]
     assert not summary.all_complete
 
@@ -36,6 +35,6 @@ def test_only_the_first_files_to_review_are_named():
     summary = Summary(Plan([], {}, []))
     for _ in range(MAX_NAMED_FILES + 2):
         summary.add(JOB, Entry("/a.pdf", "complete", needs_review=[1]))
-    lines = lines_of(summary)
-    assert lines.count("needs review: a.pdf, page 1\n") == MAX_NAMED_FILES
-    assert lines[-1].startswith("needs review: 2 more")
+    (line,) = lines_of(summary)
+    assert line.count("a.pdf, page 1;") == MAX_NAMED_FILES
+    assert line.endswith("; 2 more, which the manifest names\n")

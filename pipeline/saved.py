@@ -1,0 +1,58 @@
+"""Recognising a saved result by its content: its JSON tells which files beside it are Pagelift's."""
+
+import json
+import re
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from .document.image_paths import IMAGE_PATH
+from .render.chunks import Chunk
+
+
+class _SavedBlock(BaseModel):
+    image: str | None = None
+
+
+class Inventory(BaseModel):
+    """The few fields of a saved document that tell whose result it is. Every release writes them."""
+
+    schema_version: int
+    file_name: str
+    sha256: str
+    blocks: list[_SavedBlock]
+    needs_review: list[int] | None = None  # None from release 0.1.0
+
+    @property
+    def images(self) -> set[str]:
+        return {block.image for block in self.blocks if block.image and re.match(IMAGE_PATH, block.image)}
+
+
+def decoded(content: bytes) -> str:
+    """A JSON text, also with a byte order mark or in UTF-16. Raises `ValueError`."""
+    return content.decode(json.detect_encoding(content))
+
+
+def inventory_of(content: bytes) -> Inventory | None:
+    """None if this is not a document that Pagelift saved."""
+    try:
+        return Inventory.model_validate_json(decoded(content))
+    except ValueError:
+        return None
+
+
+def are_chunks(content: bytes) -> bool:
+    try:
+        for line in content.splitlines():
+            Chunk.model_validate_json(line)
+    except ValidationError:
+        return False
+    return True
+
+
+def content_of(path: Path) -> bytes:
+    """Empty if it cannot be read, or is not a regular file."""
+    try:
+        return path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return b""

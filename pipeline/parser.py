@@ -23,6 +23,7 @@ from ..vlm_engine.hardware.backends import CPU
 from ..vlm_engine.hardware.cores import core_budget
 from ..vlm_engine.hardware.devices import backend_of_kind
 from .assembly import assemble
+from .disk import expand_home
 from .document.findings import Finding, FindingCode
 from .document.image_store import ImageStore
 from .document.page_result import PageResult
@@ -134,7 +135,8 @@ class Parser:
             raise RuntimeError("this Parser is closed; make a new one")
         mode = checked("mode", mode or self._mode, Mode)
         kept_in = Path(journal) if journal else None
-        request = _Request(Path(path), parse_ranges(pages), password, mode, on_page, kept_in, Future())
+        path = Path(expand_home(path))
+        request = _Request(path, parse_ranges(pages), password, mode, on_page, kept_in, Future())
         running = self._document_threads.submit(self._parse, request)
         running.add_done_callback(lambda _: _pass_on(running, request.document))
         return request.document

@@ -64,12 +64,22 @@ class _Text:
         return position >= self._offsets[-2]
 
 
-def _longest(most: int, part: Callable[[int], Block], fits: Fits) -> int:
-    """The greatest count whose part fits, and 1 if none does. Doubling first avoids rendering a long one."""
-    bound = 1
-    while bound < most and fits(part(bound)):
-        bound *= 2
-    return max(1, bisect(range(1, min(bound, most) + 1), False, key=lambda count: not fits(part(count))))
+def _longest(most: int, part: Callable[[int], Block], fits: Fits, guess: int = 1) -> int:
+    """The greatest count whose part fits, and 1 if none does. Galloping from a guess renders few parts."""
+    fitting = 0
+    too_long = most + 1
+    count = min(guess, most)
+    step = 1
+    while fitting < count < too_long:
+        if fits(part(count)):
+            fitting = count
+            count += step
+        else:
+            too_long = count
+            count -= step
+        step *= 2
+    more = bisect(range(fitting + 1, too_long), False, key=lambda count: not fits(part(count)))
+    return max(1, fitting + more)
 
 
 def _best_cut(block: Block, is_last_span: bool) -> int:
@@ -90,9 +100,10 @@ def _table_parts(table: Block, fits: Fits) -> Iterator[Block]:
     header = _header_rows(table.cells, height)
     grid = _Rows(table, height)
     start = header
+    count = 1
     while start < height:
         rows = partial(grid.part, header, start)
-        count = _longest(height - start, rows, fits)
+        count = _longest(height - start, rows, fits, guess=count)
         part = rows(count)
         if fits(part):
             yield part

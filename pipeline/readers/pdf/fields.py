@@ -62,8 +62,17 @@ def _take_value(field: _Field, slots: list[list[Word]], line: int) -> list[Word]
     return [replace(word, label=label) for word in own]
 
 
+def _widgets(page: pymupdf.Page) -> Iterator[pymupdf.Widget]:
+    """`page.widgets()` would search the whole list again for each one."""
+    widget = page.first_widget
+    while widget:
+        if widget.field_type in _TICK_BOXES + _WRITTEN:
+            yield widget
+        widget = widget.next
+
+
 def _fields(page: pymupdf.Page) -> Iterator[_Field]:
-    for widget in page.widgets(types=_TICK_BOXES + _WRITTEN):
+    for widget in _widgets(page):
         box = Box(*widget.rect)
         value = str(widget.field_value or "")
         if widget.field_display in _HIDDEN or not box.area:

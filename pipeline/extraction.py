@@ -20,6 +20,7 @@ from .vlm.verify.coverage import layer_coverage
 from .vlm.verify.ink_checks import ink_coverage
 
 UNMEASURED_COVERAGE = 0.5  # at most, for a page that lost an unknown share of its content
+MIN_COVERAGE = 0.9
 
 
 @profiling.stage("crops, checks and figures", time.thread_time)
@@ -35,6 +36,7 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
     else:
         blocks = _complete_layer(analysis, engine, task)
     _report_doubts(analysis, blocks)
+    _report_low_coverage(analysis)
     _count_unmeasured_loss(analysis.page, blocks)
     blocks = blocks + _comment_blocks(analysis)
     if blocks and analysis.page.status == "blank":
@@ -101,3 +103,10 @@ def _report_doubts(analysis: PageAnalysis, blocks: list[Block]) -> None:
         elif block.is_doubtful and not analysis.has_finding_at(block.bbox):
             message = f"the {name} at {{}} is doubtful; compare it with the page"
             analysis.report(FindingCode.LOW_CONFIDENCE, message, block.bbox)
+
+
+def _report_low_coverage(analysis: PageAnalysis) -> None:
+    page = analysis.page
+    is_explained = any(finding.severity == "loss" for finding in page.findings)
+    if page.status == "read" and page.coverage < MIN_COVERAGE and not is_explained:
+        analysis.report(FindingCode.LOW_COVERAGE, f"only {page.coverage:.0%} of this page's writing was read")

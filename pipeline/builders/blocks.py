@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain
 from statistics import median
-from typing import NamedTuple
 
 from ...layout.geometry import Box
 from ...layout.order import in_reading_order
@@ -13,9 +12,8 @@ from ...layout.text.glyphs import Style
 from ...layout.text.lines import is_right_to_left, lines_of
 from ...layout.text.marginalia import Marginalia
 from ...layout.text.words import Word, box_of
-from ..document.schema import Block, BlockState, Location, Span, plain_text
-from ..document.spans import SOFT_HYPHEN
-from .assignment import assign, paragraphs_of
+from ..document.schema import Block, BlockState, Location, Span
+from .assignment import assign
 from .cells import cells_from
 from .confidence import layer_confidence
 from .math.formulas import formula_number, one_line_latex
@@ -25,11 +23,6 @@ from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, r
 MAX_CODE_PAGE_SHARE = 0.95
 MIN_CODE_PUNCTUATION = 0.04
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
-
-
-class Passage(NamedTuple):
-    box: Box
-    text: str
 
 
 def blocks_from(
@@ -50,14 +43,6 @@ def blocks_from(
 
 def marginalia_blocks(marginalia: list[Marginalia], page: int) -> list[Block]:
     return [_block(Region(kind, box_of(words)), words, page) for kind, words in marginalia]
-
-
-def passages_from(words: list[Word]) -> list[Passage]:
-    """The reader's own paragraphs as plain text: quick, and good enough for a draft."""
-    return [
-        Passage(box_of(group), plain_text(running_text(group)).replace("-" + SOFT_HYPHEN, ""))
-        for group in paragraphs_of(words)
-    ]
 
 
 def _core(block: Block) -> Box:

@@ -20,6 +20,7 @@ class FindingCode(StrEnum):
     HIDDEN_TEXT = "hidden_text"
     TEXT_OFF_PAGE = "text_off_page"
     ATTACHMENTS = "attachments"
+    TEXT_CORRECTED = "text_corrected"
 
     OCR_LAYER_UNCHECKED = "ocr_layer_unchecked"
     GARBLED_FONT = "garbled_font"
@@ -29,6 +30,7 @@ class FindingCode(StrEnum):
     FORMULA_MISMATCH = "formula_mismatch"
     TABLE_MISMATCH = "table_mismatch"
     EQUATION_NUMBER_UNREAD = "equation_number_unread"
+    LOW_COVERAGE = "low_coverage"
     MODEL_REFUSED = "model_refused"
     POSSIBLE_DAMAGE = "possible_damage"
     UNCLASSIFIED = "unclassified"
@@ -64,7 +66,12 @@ class FindingCode(StrEnum):
         return self in _UNMEASURED_LOSS
 
 
-_INFO = {FindingCode.HIDDEN_TEXT, FindingCode.TEXT_OFF_PAGE, FindingCode.ATTACHMENTS}
+_INFO = {
+    FindingCode.HIDDEN_TEXT,
+    FindingCode.TEXT_OFF_PAGE,
+    FindingCode.ATTACHMENTS,
+    FindingCode.TEXT_CORRECTED,
+}
 _REVIEW = {
     FindingCode.OCR_LAYER_UNCHECKED,
     FindingCode.GARBLED_FONT,
@@ -74,6 +81,7 @@ _REVIEW = {
     FindingCode.FORMULA_MISMATCH,
     FindingCode.TABLE_MISMATCH,
     FindingCode.EQUATION_NUMBER_UNREAD,
+    FindingCode.LOW_COVERAGE,
     FindingCode.MODEL_REFUSED,
     FindingCode.POSSIBLE_DAMAGE,
     FindingCode.UNCLASSIFIED,

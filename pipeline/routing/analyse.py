@@ -7,17 +7,19 @@ from ...layout.pixels.orientation import find_rotations
 from ...layout.regions import Kind, Region
 from ...layout.rotation import Rotation
 from ...vlm_engine.runtime import profiling
-from ..builders.blocks import blocks_from, marginalia_blocks, passages_from
+from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.heading_regions import with_headings
 from ..document.findings import FindingCode
 from ..document.schema import Block, Page
 from ..options import Layout, Mode
 from ..readers.interface import Comment, FlowingPage, SourcePage
 from ..readers.layer_quality import LayerQuality
-from .analysis import Draft, PageAnalysis, PendingRegion, Reason, VlmWork
+from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence, find_ink
-from .pictured_text import artwork, pictured_text
+from .pictured_text import artwork, is_scan, pictured_text
 from .route import Route, choose_route
+
+EMBEDDED_OCR_CONFIDENCE = 0.75  # as a witness: nothing is known of the program that wrote such a layer
 
 
 def analyse_flowing_page(source: FlowingPage, number: int) -> PageAnalysis:
@@ -59,7 +61,7 @@ def _follow_route(source: SourcePage, number: int, mode: Mode, layout: Layout) -
             page.status = "read" if evidence.quality is LayerQuality.SOUND else "unread"
             return _with_blocks(analysis, evidence, None, set())
         case Route.VLM:
-            return _for_the_vlm(analysis, evidence)
+            return _for_the_vlm(analysis, evidence, detector)
         case Route.BLANK:
             page.status = "blank"
         case _:
@@ -122,17 +124,24 @@ def _pictured_regions(blocks: list[Block], evidence: Evidence) -> tuple[PendingR
     return tuple(PendingRegion(Reason.PICTURED, patch.box, patch.characters) for patch in patches)
 
 
-def _for_the_vlm(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
-    draft = _draft(evidence)
-    # A sound layer has stood the page upright already.
-    likeliest, *others = [0.0] if draft.is_sound else find_rotations(evidence.ink)
-    other_rotations = tuple(other - likeliest for other in others)
-    work = VlmWork(evidence.ink, draft=draft, other_rotations=other_rotations)
+def _for_the_vlm(analysis: PageAnalysis, evidence: Evidence, detector: Detector | None) -> PageAnalysis:
+    is_upright = evidence.quality is LayerQuality.SOUND and not evidence.suspect_fonts
+    likeliest, *others = [0.0] if is_upright else find_rotations(evidence.ink)
+    work = VlmWork(
+        ink=evidence.ink,
+        witness=tuple(_layer_as_witness(analysis, evidence, detector)),
+        other_rotations=tuple(other - likeliest for other in others),
+    )
     return replace(analysis, raster=evidence.raster, vlm_work=work).rotated(likeliest)
 
 
-def _draft(evidence: Evidence) -> Draft:
-    if evidence.source.is_bare or evidence.quality is LayerQuality.GARBLED:
-        return Draft()
-    is_sound = evidence.quality is LayerQuality.SOUND and not evidence.suspect_fonts
-    return Draft(tuple(passages_from(evidence.text.words)), is_sound)
+def _layer_as_witness(analysis: PageAnalysis, evidence: Evidence, detector: Detector | None) -> list[Block]:
+    if evidence.source.is_bare or evidence.quality is LayerQuality.GARBLED or not evidence.text.words:
+        return []
+    if evidence.quality is LayerQuality.THIN and is_scan(evidence.text.visible, evidence.ink):
+        return []  # a stamp or a notice, which is no witness to the scan under it
+    blocks = _with_blocks(analysis, evidence, detector, evidence.suspect_fonts).blocks
+    if evidence.quality is LayerQuality.OCR:
+        for block in blocks:
+            block.confidence = min(block.confidence, EMBEDDED_OCR_CONFIDENCE)
+    return blocks

@@ -8,10 +8,9 @@ from ...layout.geometry import Box
 from ...layout.pixels.ink import Ink
 from ...layout.pixels.raster import Raster
 from ...layout.rotation import Rotation
-from ..builders.blocks import Passage
 from ..document.boxes import rounded
 from ..document.findings import Finding, FindingCode
-from ..document.schema import Block, Page
+from ..document.schema import Block, Location, Page
 from ..readers.interface import Comment
 from .evidence import find_ink
 from .route import Route
@@ -31,19 +30,12 @@ class PendingRegion(NamedTuple):
     characters: int = 0  # of pictured text, as estimated from its ink
 
 
-class Draft(NamedTuple):
-    """The text layer of a page that the VLM reads whole."""
-
-    passages: tuple[Passage, ...] = ()
-    is_sound: bool = False  # if so, a reading that disagrees with it is wrong
-
-
 class VlmWork(NamedTuple):
     """What the VLM is to read on a page."""
 
     ink: Ink
     regions: tuple[PendingRegion, ...] = ()  # none if it reads the whole page
-    draft: Draft = Draft()
+    witness: tuple[Block, ...] = ()  # a second reading of the whole page: its draft, and its check
     other_rotations: tuple[float, ...] = ()  # degrees clockwise, to try if the page does not read as it is
 
 
@@ -88,9 +80,13 @@ class PageAnalysis:
             return self
         rotation = self.rotation.further(clockwise)
         raster = self.raster.turned(clockwise)
-        draft = self.vlm_work.draft
-        passages = (Passage(rotation.apply(self.rotation.invert(box)), text) for box, text in draft.passages)
-        work = self.vlm_work._replace(ink=find_ink(raster), draft=draft._replace(passages=tuple(passages)))
+        witness = tuple(_moved(block, self.rotation, rotation) for block in self.vlm_work.witness)
+        work = self.vlm_work._replace(ink=find_ink(raster), witness=witness)
         size = {"width": rotation.upright.width, "height": rotation.upright.height}
         page = self.page.model_copy(update=size, deep=True)
         return replace(self, page=page, rotation=rotation, raster=raster, vlm_work=work)
+
+
+def _moved(block: Block, old: Rotation, new: Rotation) -> Block:
+    location = Location(page=block.page, bbox=new.apply(old.invert(block.bbox)))
+    return block.model_copy(update={"locations": [location]})

@@ -5,7 +5,9 @@ from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Span
 from ..routing.analysis import PageAnalysis, Reason
 from .session import VlmSession
-from .verify.layer_checks import checked_formula, checked_table
+from .verify.confidence import DISPUTED_CONFIDENCE
+from .verify.formulas import checked_formula
+from .verify.tables import checked_table
 
 
 def with_structure(blocks: list[Block], session: VlmSession) -> list[Block]:
@@ -27,13 +29,17 @@ def _checked(read: Block, layer: Block, analysis: PageAnalysis) -> list[Block]:
             message = f"beside the text layer, the formula at {{}} {difference}"
             analysis.report(FindingCode.FORMULA_MISMATCH, message, layer.bbox)
         return [formula]
-    if not (checked := checked_table(read, layer)):
+    if not (check := checked_table(read, layer.text)):
         return [layer]
-    table, strays = checked
-    if not strays:
+    table = check.table
+    if check.unseen or check.has_moved_numbers:
+        table.confidence = min(table.confidence, DISPUTED_CONFIDENCE)
+        message = "the model's cells and the text layer disagree on the table at {}"
+        analysis.report(FindingCode.TABLE_MISMATCH, message, layer.bbox)
+    if not check.strays:
         return [table]
     message = "some words of the table at {} found no cell, and follow it"
     analysis.report(FindingCode.TABLE_MISMATCH, message, layer.bbox)
     state = BlockState.GARBLED if layer.is_garbled else BlockState.READ
-    rest = {"kind": Kind.PARAGRAPH, "state": state, "spans": [Span(text=" ".join(strays))]}
+    rest = {"kind": Kind.PARAGRAPH, "state": state, "spans": [Span(text=" ".join(check.strays))]}
     return [table, layer.model_copy(update=rest)]

@@ -7,13 +7,13 @@ from rapidfuzz import fuzz
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
-from ..builders.blocks import Passage
 from ..document.schema import Block, BlockState, Span
 from ..routing.analysis import PendingRegion
 from ..text.symbols import is_meaningless
 from .placing import as_placed, place_among
 from .second_reading import with_second_readings
 from .session import VlmSession
+from .verify.alignment import conflicts
 from .verify.coverage import written
 from .verify.withholding import has_low_confidence
 
@@ -28,12 +28,13 @@ MAX_LIGATURE = 3  # letters
 
 def with_patches(blocks: list[Block], session: VlmSession) -> tuple[list[Block], list[PendingRegion]]:
     """The blocks, and the pictured text that stays unread. One request serves all of a page's patches."""
-    garbled = [block for block in blocks if block.is_garbled]
+    # The VLM may not overrule a layer in a script that it is not known to read.
+    garbled = [block for block in blocks if block.is_garbled and session.protocol.reads(block.text)]
     pictured = session.analysis.pictured
     if not garbled and not pictured:
         return blocks, []
     read = _read_patches(garbled, [region.box for region in pictured], session)
-    blocks = _with_garbled_replaced(blocks, read)
+    blocks = _with_garbled_replaced(blocks, garbled, read)
     unread = []
     for region in pictured:
         reach = region.box.grown(MARGIN)
@@ -46,8 +47,7 @@ def with_patches(blocks: list[Block], session: VlmSession) -> tuple[list[Block],
 
 def _read_patches(garbled: list[Block], pictured: list[Box], session: VlmSession) -> list[Block]:
     boxes = [block.bbox for block in garbled] + pictured
-    draft = [Passage(block.bbox, block.text) for block in garbled]
-    view = session.view(session.analysis.box, [box.grown(MARGIN) for box in boxes], draft)
+    view = session.view(session.analysis.box, [box.grown(MARGIN) for box in boxes], draft=garbled)
     found = session.read_pages([view])[0] if view.ink.glyphs else []
     texts = [as_placed(block, session.analysis.page) for block in found if block.kind is not Kind.FIGURE]
     return [
@@ -57,11 +57,11 @@ def _read_patches(garbled: list[Block], pictured: list[Box], session: VlmSession
     ]
 
 
-def _with_garbled_replaced(blocks: list[Block], read: list[Block]) -> list[Block]:
+def _with_garbled_replaced(blocks: list[Block], garbled: list[Block], read: list[Block]) -> list[Block]:
     """A garbled block stays if the VLM confirms it, and otherwise gives way to the VLM's blocks."""
     result: list[Block] = []
     for block in blocks:
-        readings = [other for other in read if block.is_garbled and _overlap(block.bbox, other.bbox)]
+        readings = [other for other in read if block in garbled and _overlap(block.bbox, other.bbox)]
         unused = [other for other in readings if other not in result]
         if not readings:
             result.append(block)
@@ -86,7 +86,9 @@ def _confirmed(block: Block, readings: list[Block]) -> Block | None:
     compare = fuzz.partial_ratio if len(seen) > len(written(mended)) else fuzz.ratio
     if compare(written(mended), seen) < 100 * MIN_AGREEMENT:
         return None
-    if not any(map(_is_unknown, mended.text)):
+    disputed = conflicts([Span(text=mended.text)], [Span(text=" ".join(other.text for other in readings))])
+    has_disputed_number = any(token.is_number for tokens in disputed for token in tokens)
+    if not has_disputed_number and not any(map(_is_unknown, mended.text)):
         mended.confidence = 1
         mended.state = BlockState.NEEDS_STRUCTURE if mended.needs_structure else BlockState.READ
     if mended.text != block.text:

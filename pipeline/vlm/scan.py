@@ -15,6 +15,7 @@ from .session import VlmSession
 from .verify import ink_checks
 from .verify.confidence import mean_confidence
 from .verify.withholding import has_low_confidence, is_illegible, withheld
+from .verify.witness import with_witness
 
 MIN_UPRIGHT_MERIT = 0.8  # a worse reading may be of a page that is upside down
 MIN_RECOVERED_CONFIDENCE = 0.9  # ink that step one passed over may be no text at all
@@ -29,8 +30,7 @@ def read_scan(session: VlmSession) -> tuple[VlmSession, list[Block]]:
     if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
         blocks = [as_placed(block, session.analysis.page) for block in blocks]
     blocks = with_equation_numbers(with_second_readings(blocks, session), session)
-    ink_checks.compare_with_layer(blocks, session.analysis, session.work.draft)
-    return session, withheld(blocks, session)
+    return session, withheld(with_witness(blocks, session), session)
 
 
 def _upright_reading(first: VlmSession) -> tuple[VlmSession, list[Box], list[Block]]:

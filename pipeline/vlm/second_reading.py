@@ -4,10 +4,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ...layout.regions import Kind
-from ..builders.blocks import Passage
-from ..document.schema import Block, plain_text
+from ..document.schema import Block, Span, plain_text
 from .session import VlmSession
-from .verify.confidence import with_repetition_penalised
+from .verify.alignment import conflicts, tokens_of
+from .verify.confidence import DISPUTED_CONFIDENCE, with_repetition_penalised
 from .verify.coverage import written
 from .verify.ink_fit import InkFit
 from .verify.withholding import is_illegible
@@ -30,9 +30,7 @@ def with_second_readings(blocks: list[Block], session: VlmSession) -> list[Block
     # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
     for bans_repeats in (False, True):
         wanted = [(blocks[index].bbox, blocks[index].kind) for index in worst]
-        draft = session.work.draft.passages or [
-            Passage(blocks[index].bbox, blocks[index].text) for index in worst
-        ]
+        draft = session.work.witness or [blocks[index] for index in worst]
         readings = session.read_crops(wanted, draft, bans_repeats)
         for index, second in zip(worst, readings, strict=True):
             if second:
@@ -44,19 +42,29 @@ def with_second_readings(blocks: list[Block], session: VlmSession) -> list[Block
 def _better(first: Block, second: Block) -> Block:
     is_surer = second.confidence > first.confidence and not _is_cut_short(second, first)
     best = second if is_surer or not first.text else first
-    confidence = _settled(best, _agreement(first, second)) if first.text else best.confidence
+    confidence = _confidence(best, first, second) if first.text else best.confidence
     kind = best.kind if first.kind is Kind.TABLE else first.kind
     return best.model_copy(
         update={"kind": kind, "locations": first.locations, "confidence": round(confidence, 3)}
     )
 
 
-def _settled(best: Block, agreement: float) -> float:
-    """Agreement between two scales raises the confidence. Unsure readings that disagree lower it."""
-    is_guessed = (
-        best.is_doubtful and agreement < MIN_AGREEMENT and best.kind not in (Kind.TABLE, Kind.FORMULA)
-    )
-    return agreement if is_guessed else max(best.confidence, agreement)
+def _confidence(best: Block, first: Block, second: Block) -> float:
+    """Readings at two scales are seldom wrong alike. One word or number in dispute leaves the doubt."""
+    agreement = _agreement(first, second)
+    is_text = best.kind not in (Kind.TABLE, Kind.FORMULA)
+    if is_text and best.is_doubtful and agreement < MIN_AGREEMENT:
+        return agreement  # both are guesses
+    if agreement == 1 and _numbers(first) == _numbers(second):
+        return 1
+    if is_text and not conflicts(first.spans, second.spans):  # one only says more than the other
+        return best.confidence
+    return min(best.confidence, DISPUTED_CONFIDENCE)
+
+
+def _numbers(block: Block) -> list[str]:
+    """With their signs and separators, which `written` leaves out."""
+    return [token.key for token in tokens_of([Span(text=block.text)]) if token.is_number]
 
 
 def _agreement(first: Block, second: Block) -> float:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...vlm_engine import Answer, Request, RequestError, Sampling
-from ..builders.blocks import Passage
 from ..document.findings import FindingCode
 from ..document.schema import Block, Location
 from ..routing.analysis import PageAnalysis, Reason
@@ -38,17 +37,18 @@ class VlmSession:
         """Whether the page's route has left this block to the VLM, for this reason."""
         return any(region.reason is reason and region.box == block.bbox for region in self.work.regions)
 
-    def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Passage] = ()) -> View:
+    def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Block] = ()) -> View:
         """With `only`, the rest of `box` is bare paper."""
         box = box.clipped(self.analysis.box)
         raster = self.raster.only(only) if only else self.raster
         ink = self.ink.only(only) if only else self.ink
-        passages = draft or self.work.draft.passages
         return View(
             location=Location(page=self.analysis.page.number, bbox=box),
             image=raster.crop(box),
             ink=ink.part(box),
-            passages=[passage for passage in passages if any(map(passage.box.touches, only or [box]))],
+            draft=[
+                block for block in draft or self.work.witness if any(map(block.bbox.touches, only or [box]))
+            ],
             is_whole_page=box == self.analysis.box,
         )
 
@@ -56,7 +56,7 @@ class VlmSession:
         return [grounded(blocks, self.ink) for blocks in self.protocol.read_pages(views, self._ask)]
 
     def read_crops(
-        self, wanted: list[tuple[Box, Kind]], draft: Sequence[Passage] = (), bans_repeats: bool = False
+        self, wanted: list[tuple[Box, Kind]], draft: Sequence[Block] = (), bans_repeats: bool = False
     ) -> list[Block | None]:
         margin = CROP_MARGIN * (self.ink.type_size or 0)
         crops = [Crop(self.view(box.grown(margin), draft=draft), kind) for box, kind in wanted]

@@ -43,3 +43,7 @@ class Scripted:
 
 def texts(result):
     return [block.text for block in result.blocks]
+
+
+def codes(result):
+    return [finding.code for finding in result.page.findings]

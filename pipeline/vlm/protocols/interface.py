@@ -10,7 +10,6 @@ from ....layout.geometry import Box
 from ....layout.pixels.ink import Ink
 from ....layout.regions import Kind
 from ....vlm_engine import Answer, Request
-from ...builders.blocks import Passage
 from ...document.schema import Block, Location
 
 # Runs requests side by side. One that the engine refused gives None.
@@ -24,7 +23,7 @@ class View:
     location: Location
     image: Image
     ink: Ink  # how much is written there, and how small
-    passages: Sequence[Passage] = ()  # what a text layer says there, as a draft
+    draft: Sequence[Block] = ()  # another reading of it, for speculative decoding
     is_whole_page: bool = False
 
 
@@ -37,6 +36,9 @@ class Crop(NamedTuple):
 
 class VlmProtocol(Protocol):
     stronger_model: str | None  # to name where a page is beyond this one
+
+    def reads(self, text: str) -> bool:
+        """Whether the model is known to read this text's script."""
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
         """Whether the model can read so much of a page at once."""

@@ -8,6 +8,7 @@ from ....vlm_engine import Answer
 from ...document.schema import Block
 from ...text.symbols import letters_and_digits
 
+DISPUTED_CONFIDENCE = 0.9  # at most, for a text that another reading contradicts or lacks
 PROSE = Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE
 # Of a text's runs of so many characters, the share that come for the first time.
 REPEAT_LENGTH = 8

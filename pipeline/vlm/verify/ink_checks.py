@@ -1,15 +1,9 @@
-"""Holding the model's reading of a page against the page's ink and its text layer."""
-
-from rapidfuzz import fuzz
+"""Holding the model's reading of a page against the page's ink."""
 
 from ....layout.geometry import Box
 from ....layout.pixels.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ....layout.regions import Kind
-from ...document.findings import FindingCode
 from ...document.schema import Block, BlockState
-from ...routing.analysis import Draft, PageAnalysis
-from ...text.symbols import letters_and_digits
-from .coverage import written
 
 MIN_UNREAD_CHARACTERS = 12  # less is a page number, an equation's number or a speck
 MIN_FIGURE_CHARACTERS = 20  # less is a logo
@@ -17,8 +11,6 @@ MIN_PICTURED_CHARACTERS = 200  # more than a chart's labels
 MIN_TYPE_SHARE = 0.5  # of the page's usual type; smaller rows in a figure are its pattern
 MIN_COVERED_SHARE = 0.5
 MAX_REPEAT_OVERLAP = 0.8
-MIN_AGREEMENT = 0.9
-MIN_COMPARED_CHARACTERS = 20
 
 
 def grounded(blocks: list[Block], ink: Ink) -> list[Block]:
@@ -78,22 +70,3 @@ def _is_covered(text: InkText, blocks: list[Block]) -> bool:
     near = text.box.grown(text.glyph_height / 2)
     boxes = (block.bbox.grown(text.glyph_height / 2) for block in blocks if block.bbox.touches(near))
     return sum(text.box.overlap_ratio(box) for box in boxes) >= MIN_COVERED_SHARE
-
-
-def compare_with_layer(blocks: list[Block], analysis: PageAnalysis, draft: Draft) -> None:
-    """Prose that a text layer bears out is right. Where a sound layer does not, the reading is wrong."""
-    layer = letters_and_digits("".join(passage.text for passage in draft.passages))
-    for block in blocks:
-        read = written(block)
-        if block.kind in (Kind.FORMULA, Kind.TABLE) or min(len(read), len(layer)) < MIN_COMPARED_CHARACTERS:
-            continue
-        agreement = round(fuzz.partial_ratio(read, layer) / 100, 3)
-        if agreement >= MIN_AGREEMENT:
-            block.confidence = max(block.confidence, agreement)
-        elif draft.is_sound:
-            block.confidence = min(block.confidence, agreement)
-            analysis.report(
-                FindingCode.TEXT_MISMATCH,
-                "the model and the text layer disagree on the text at {}",
-                block.bbox,
-            )

@@ -35,8 +35,8 @@ def test_a_sound_layer_is_read_without_rendering(analyse):
 
 def test_vlm_mode_keeps_a_sound_layer_only_as_draft_and_witness(analyse):
     result = analyse(prose_pdf(), "vlm")
-    assert (result.route, result.vlm_work.draft.is_sound, result.blocks) == (Route.VLM, True, [])
-    assert PROSE in result.vlm_work.draft.passages[0].text
+    assert (result.route, result.vlm_work.witness[0].confidence, result.blocks) == (Route.VLM, 1, [])
+    assert PROSE in result.vlm_work.witness[0].text
 
 
 def test_a_scan_is_read_from_pixels_even_under_a_long_notice_and_a_watermark(analyse, scan):
@@ -55,8 +55,8 @@ def test_a_scan_is_read_from_pixels_even_under_a_long_notice_and_a_watermark(ana
 def test_an_ocr_layer_is_a_draft_in_auto_and_the_text_in_text_mode(analyse, scan, hiding):
     write(scan[0], PROSE, 72, 120, **hiding)
     auto, text = analyse(scan), analyse(scan, "text")
-    draft = auto.vlm_work.draft
-    assert (auto.route, draft.is_sound, draft.passages[0].text) == (Route.VLM, False, PROSE)
+    (witness,) = auto.vlm_work.witness
+    assert (auto.route, witness.is_doubtful, witness.text) == (Route.VLM, True, PROSE)
     assert text.blocks[0].text == PROSE
     assert "OCR layer" in text.page.warnings[0]
 
@@ -84,7 +84,7 @@ def test_a_font_without_meanings_is_read_from_pixels(analyse):
     codes = b"1 begincodespacerange <0000> <FFFF> endcodespacerange"
     pdf.update_stream(to_unicode, codes + b" 1 beginbfrange <0000> <00FF> <E000> endbfrange")
     result = analyse(pdf)
-    assert (result.route, result.vlm_work.draft.passages) == (Route.VLM, ())
+    assert (result.route, result.vlm_work.witness) == (Route.VLM, ())
 
 
 def test_invisible_text_on_a_digital_page_stays_out(analyse):

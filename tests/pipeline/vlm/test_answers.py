@@ -147,12 +147,11 @@ def test_scripts_and_variables_are_marked_and_prices_are_not():
     ("said", "meant"),
     [
         ("进港的船只都要记录在案，写明货 物和到达的时间。", "进港的船只都要记录在案，写明货物和到达的时间。"),
-        ("第-条 租金", "第一条 租金"),
-        ("（-）每-艘船有-个编号", "（一）每一艘船有一个编号"),
-        ("北京-上海，涨幅-5%，3-年期", "北京-上海，涨幅-5%，3-年期"),
+        ("第一条 租金", "第一条 租金"),
+        ("北京-天津，涨幅-5%，3-年期", "北京-天津，涨幅-5%，3-年期"),
     ],
 )
-def test_chinese_is_mended_only_where_there_is_no_doubt(said, meant):
+def test_chinese_loses_only_the_spaces_at_its_line_ends(said, meant):
     assert mended_chinese(said) == meant
 
 

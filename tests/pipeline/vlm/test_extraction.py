@@ -14,8 +14,8 @@ from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteProtocol
 from pagelift.pipeline.vlm.protocols.granite.sheets import Stack
 from pagelift.pipeline.vlm.protocols.interface import Crop, View
 from pagelift.vlm_engine import Answer, RequestError, Token
-from tests.fixtures import PROSE, SAMPLE, new_pdf, saved, write
-from tests.pipeline.scripted import Said, Scripted, element, texts
+from tests.fixtures import PROSE, SAMPLE, add_scan, new_pdf, saved, write
+from tests.pipeline.scripted import Said, Scripted, codes, element, texts
 
 SECOND = (
     "Visitors may read the book on any weekday, in the presence of the clerk, and may take notes in pencil."
@@ -28,19 +28,20 @@ FIRST, LAST = element(PROSE, 58, 96), element(SECOND, 236, 256)
 @pytest.fixture
 def extract(tmp_path):
     pdf = new_pdf()
-    page = pdf.new_page()
+    page = new_pdf().new_page()
     write(page, PROSE, 72, 100)
     write(page, SECOND, 72, 400)
+    add_scan(pdf, page)
     source = identify(saved(pdf, tmp_path / "a.pdf"))
     return lambda engine: extract_page(worker.analyse(source, 1, "vlm"), engine)
 
 
-def test_a_full_reading_needs_one_request_with_the_layer_as_its_draft(extract):
+def test_a_full_reading_needs_one_request(extract):
     engine = Scripted(FIRST + LAST)
     result = extract(engine)
     assert (texts(result), result.page.warnings) == ([PROSE, SECOND], [])
     assert {block.source for block in result.blocks} == {"model"}
-    assert PROSE in engine.requests[0].draft
+    assert len(engine.requests) == 1
 
 
 @pytest.mark.parametrize(("step_one", "missed", "top"), [(FIRST, LAST, 400), (LAST, FIRST, 100)])
@@ -66,7 +67,7 @@ def test_a_block_that_looped_is_read_again_from_a_closer_crop(extract):
 def test_ink_that_stays_unread_is_reported(extract):
     result = extract(Scripted(FIRST, ""))
     assert (result.page.status, texts(result)) == ("read", [PROSE])
-    assert "was not read" in result.page.warnings[0]
+    assert codes(result) == ["text_unread"] and result.page.needs_review
 
 
 def test_a_page_of_which_nothing_was_read_is_unread(extract):
@@ -85,12 +86,6 @@ def test_a_page_taken_for_one_header_loses_nothing(extract):
 
 def test_text_where_there_is_no_ink_is_dropped(extract):
     assert texts(extract(Scripted(FIRST + element("Invented.", 150, 200) + LAST))) == [PROSE, SECOND]
-
-
-def test_a_disagreement_with_the_text_layer_is_flagged(extract):
-    result = extract(Scripted(FIRST + element("Something else entirely, and quite fluently put.", 236, 256)))
-    assert "disagree" in result.page.warnings[0]
-    assert result.blocks[1].confidence < 0.9 < result.blocks[0].confidence
 
 
 def stacked_formula(answer):

@@ -92,13 +92,13 @@ def test_a_block_that_is_too_short_for_its_ink_is_read_again(read, picture):
     assert (texts(document), document.pages[0].warnings) == ([PROSE] * 4, [])
 
 
-def test_an_improbable_block_gives_way_to_a_surer_reading_or_stays_flagged(read, picture):
+def test_an_improbable_block_gives_way_to_a_surer_reading_and_stays_flagged(read, picture):
     first = Said(paragraphs(*[SLIP] * 4), probability=0.85)
     document = read(picture, Scripted(first, element(PROSE, 25, 90)))
     assert texts(document) == [PROSE, SLIP, SLIP, SLIP]
-    assert [block.is_doubtful for block in document.blocks] == [False, True, True, True]
-    assert len(document.pages[0].warnings) == 3
-    assert document.pages[0].warnings[0].startswith("the paragraph at [69, 249, 524, 312] is doubtful")
+    assert [block.is_doubtful for block in document.blocks] == [True] * 4
+    assert len(document.pages[0].warnings) == 4
+    assert document.pages[0].warnings[1].startswith("the paragraph at [69, 249, 524, 312] is doubtful")
 
 
 def test_nonsense_is_withheld_and_the_stronger_model_is_named(read, picture):
@@ -185,3 +185,12 @@ def test_a_block_that_echoes_itself_is_withheld_only_if_it_is_unsure(read, pictu
         picture, Scripted(Said(paragraphs(PROSE, echo, PROSE, PROSE), probability=probability))
     ).blocks
     assert (blocks[1].text == echo, blocks[1].is_doubtful) == (is_kept, not is_kept)
+
+
+@pytest.mark.parametrize(("number", "is_doubtful"), [("1,200", False), ("7,200", True), ("1.200", True)])
+def test_a_second_reading_clears_the_doubt_only_if_every_word_and_number_agrees(
+    read, picture, number, is_doubtful
+):
+    first = Said(paragraphs(*[f"{PROSE} 1,200"] * 4), probability=0.95)
+    second = Said(element(f"{PROSE} {number}", 25, 90), probability=0.95)
+    assert read(picture, Scripted(first, second)).blocks[0].is_doubtful is is_doubtful

@@ -9,7 +9,7 @@ from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import CHINESE, PROSE, new_pdf, picture_of, png, prose_pdf, saved, write
-from tests.pipeline.scripted import Scripted, element, texts
+from tests.pipeline.scripted import Scripted, codes, element, texts
 
 FIRST = f"This is sheet 1. {PROSE}"
 SECOND = (
@@ -129,3 +129,18 @@ def test_text_on_its_side_is_not_judged_by_its_widths(extract):
     for x, size in ((100, 6), (120, 12)):
         pdf[0].insert_text((x, 800), SECOND[:80], rotate=90, fontname="tiro", fontsize=size)
     assert not any(block.is_doubtful for block in extract(pdf, None, "text").blocks)
+
+
+def test_a_suspect_layer_stays_flagged_if_the_model_reads_another_number(extract):
+    text = f"{SECOND} 1,200"
+    seen = SEEN.replace(SECOND, "".join(map(shifted, text)).replace("1,200", "7,200"))
+    assert codes(extract(with_font_map(shifted, text), Scripted(seen))) == ["garbled_font"]
+
+
+def test_the_model_is_not_asked_about_a_script_that_it_is_not_known_to_read(extract):
+    korean = "항만 사무소는 입항하는 모든 선박의 화물과 도착 시각을 기록한다."
+    pdf = with_font_map(lambda letter: "\ue001" if letter == "선" else letter, korean, "korea")
+    engine = Scripted(SEEN.replace(SECOND, "A fluent misreading of the very same length"))
+    result = extract(pdf, engine)
+    assert (texts(result)[1], codes(result)) == (korean.replace("선", "\ue001"), ["garbled_font"])
+    assert not engine.requests

@@ -16,6 +16,7 @@ from .....vlm_engine import DRAFT_GAP, Answer, Picture, Request, TileGrid
 from .....vlm_engine.settings import ACCELERATOR_MODEL
 from ....document.schema import Block, Location
 from ....document.spans import continued
+from ....text.scripts import is_written_in
 from ...blocks import vlm_block
 from ...verify.confidence import mean_confidence
 from ..interface import Ask, Crop, View
@@ -44,9 +45,14 @@ MAX_SQUEEZE = 1.1  # of a page's short side, to save a row of tiles: US Letter t
 SPARE_TOKENS = 400
 MAX_TOKENS_PER_CHARACTER = 3
 
+SCRIPTS = frozenset({"LATIN", "GREEK", "CJK", "HIRAGANA", "KATAKANA"})
+
 
 class GraniteProtocol:
     stronger_model: str | None = ACCELERATOR_MODEL
+
+    def reads(self, text: str) -> bool:
+        return is_written_in(text, SCRIPTS)
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
         prose = sum(line.characters for line in ink.long_lines)
@@ -179,7 +185,7 @@ def _as_one(blocks: list[Block], crop: Crop) -> Block | None:
 
 
 def _draft(views: list[View]) -> str:
-    return "".join(DRAFT_GAP + passage.text for view in views for passage in view.passages)
+    return "".join(DRAFT_GAP + block.text for view in views for block in view.draft)
 
 
 def _token_limit(views: list[View]) -> int:

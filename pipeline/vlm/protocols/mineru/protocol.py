@@ -9,6 +9,7 @@ from .....layout.pixels.ink import Ink
 from .....layout.regions import Kind
 from .....vlm_engine import Answer, Message, Picture, Request, Sampling
 from ....document.schema import Block, Location
+from ....text.scripts import is_written_in
 from ..interface import Ask, Crop, View
 from .answers import LayoutRegion, layout_regions, region_block
 
@@ -27,9 +28,14 @@ MAX_CROP_ASPECT = 50
 MIN_CROP_SIDE = 28
 BICUBIC = Image.Resampling.BICUBIC
 
+SCRIPTS = frozenset({"LATIN", "GREEK", "CJK", "HIRAGANA", "KATAKANA"})
+
 
 class MineruProtocol:
     stronger_model: str | None = None
+
+    def reads(self, text: str) -> bool:
+        return is_written_in(text, SCRIPTS)
 
     def resolves(self, box: Box, ink: Ink, is_whole_page: bool) -> bool:
         """Its crops come from the full render, so only the layout's view of the page must be sharp enough."""
@@ -89,7 +95,7 @@ def _crop_request(crop: Image.Image, kind: Kind, draft: str = "") -> Request:
 
 
 def _draft(view: View, place: Location) -> str:
-    return " ".join(passage.text for passage in view.passages if place.bbox.contains_centre(passage.box))
+    return " ".join(block.text for block in view.draft if place.bbox.contains_centre(block.bbox))
 
 
 def _crop(page: Image.Image, region: LayoutRegion) -> Image.Image:

@@ -1,7 +1,8 @@
 import pytest
 
 from pagelift.pipeline import Cell, Kind, Span
-from pagelift.pipeline.vlm.verify.layer_checks import checked_formula, checked_table
+from pagelift.pipeline.vlm.verify.formulas import checked_formula
+from pagelift.pipeline.vlm.verify.tables import checked_table
 from tests.fixtures import block
 
 
@@ -30,9 +31,28 @@ def table_of(*texts):
 
 def test_a_table_keeps_the_models_structure_and_takes_the_layers_characters():
     read = table_of("Net rent", "Tax invented", "", "1,284", "8", "1,234")
-    table, strays = checked_table(read, block("Net rent Tax 1,204 3 1,234"))
-    assert (table.text, strays) == ("Net rent\tTax\n\t1,204\n3\t1,234", [])
+    check = checked_table(read, "Net rent Tax 1,204 3 1,234")
+    assert (check.table.text, check.strays, check.unseen) == (
+        "Net rent\tTax\n\t1,204\n3\t1,234",
+        [],
+        ["invented"],
+    )
 
 
 def test_a_reading_that_missed_much_of_the_table_is_refused():
-    assert checked_table(table_of("Rent", "Tax"), block("Rent Tax 100 200 300")) is None
+    assert checked_table(table_of("Rent", "Tax"), "Rent Tax 100 200 300") is None
+
+
+def test_a_cell_never_takes_a_word_from_another_row():
+    read = table_of("Northern harbour", "n/a", "Southern harbour", "1,200", "Eastern harbour", "")
+    check = checked_table(read, "Northern harbour Southern harbour 1,200 Eastern harbour 950")
+    assert check.table.text == "Northern harbour\t\nSouthern harbour\t1,200\nEastern harbour\t"
+    assert (check.unseen, check.strays) == (["n/a"], ["950"])
+
+
+def test_a_wrapped_cell_is_whole_and_swapped_numbers_are_noticed():
+    wrapped = checked_table(
+        table_of("Rent of the quay", "Due in May", "Tax", "7"), "Rent of Due in the quay May Tax 7"
+    )
+    assert wrapped[1:] == ([], [], False) and wrapped.table.text == "Rent of the quay\tDue in May\nTax\t7"
+    assert checked_table(table_of("Rent", "7", "Tax", "9"), "Rent 9 Tax 7").has_moved_numbers

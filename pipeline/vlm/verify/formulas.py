@@ -1,16 +1,11 @@
-"""Holding the model's formulas and tables against the text layer, whose characters are the exact ones."""
+"""Holding the model's formulas against the text layer, whose characters are the exact ones."""
 
 import re
 from collections import Counter
 
-from rapidfuzz import fuzz, process
-
 from ....layout.text.glyphs import Style
-from ...document.schema import Block, Span, plain_text
+from ...document.schema import Block, Span
 from ...text.symbols import COMMANDS, letters_and_digits, printed
-
-MIN_PLACED_SHARE = 0.9  # of a table's characters, for the model's structure to be taken
-MIN_WORD_SIMILARITY = 50
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\?.")
 # Either side may take a sum or a product for a Greek capital, so those are not compared.
@@ -48,41 +43,3 @@ def _counts(symbols: str) -> Counter[str]:
 
 def _written(symbol: str) -> str:
     return f"{COMMANDS[symbol]} " if symbol in COMMANDS else symbol
-
-
-def checked_table(read: Block, layer: Block) -> tuple[Block, list[str]] | None:
-    """The model's cells with the layer's words in them, and the words that found no cell.
-
-    None if the reading is too far from the layer for its structure to be believed.
-    """
-    unused = layer.text.split()
-    words = [plain_text(cell.spans).split() for cell in read.cells]
-    exact = [[_take_exact(word, unused) for word in cell] for cell in words]
-    texts = [
-        " ".join(
-            filter(None, (found or _take_nearest(word, unused) for word, found in zip(*cell, strict=True)))
-        )
-        for cell in zip(words, exact, strict=True)
-    ]
-    if len("".join(unused)) > (1 - MIN_PLACED_SHARE) * len("".join(layer.text.split())):
-        return None
-    cells = [
-        cell.model_copy(update={"spans": [Span(text=text)] if text else []})
-        for cell, text in zip(read.cells, texts, strict=True)
-    ]
-    return read.model_copy(update={"cells": cells}), unused
-
-
-def _take_exact(word: str, unused: list[str]) -> str | None:
-    return unused.pop(unused.index(word)) if word in unused else None
-
-
-def _take_nearest(word: str, unused: list[str]) -> str | None:
-    """A lone character that was misread has nothing in common with the right one but its length."""
-    nearest = process.extractOne(word, unused, scorer=fuzz.ratio, score_cutoff=MIN_WORD_SIMILARITY)
-    index = (
-        nearest[2]
-        if nearest
-        else next((i for i, other in enumerate(unused) if len(other) == len(word)), None)
-    )
-    return None if index is None else unused.pop(index)

@@ -1,0 +1,162 @@
+"""Holding the VLM's reading of a page against a second witness: the blocks of its text layer or of its OCR.
+
+Blocks of the two that overlap form a group. In each, the VLM's words are confirmed, corrected from a witness
+that is sure, replaced by the witness's blocks, or flagged.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ....layout.geometry import Box
+from ....layout.regions import Kind
+from ...document.findings import FindingCode
+from ...document.schema import MIN_CONFIDENCE, Block, BlockState
+from ..placing import place_among
+from ..session import VlmSession
+from .alignment import MATH
+from .confidence import DISPUTED_CONFIDENCE
+from .correction import Comparison, Text
+from .tables import checked_table
+from .withholding import has_low_confidence
+
+MIN_OVERLAP = 0.3  # of the smaller box; the VLM's boxes are off by up to half a line
+MIN_AGREEMENT = 0.5  # under it, the VLM has misread or invented the text
+MIN_PREFERRED_CONFIDENCE = 0.8  # of a witness, for it to be believed then
+
+
+class _Group(NamedTuple):
+    read: list[Block]
+    witness: list[Block]
+
+    @property
+    def box(self) -> Box:
+        return Box.around(block.bbox for block in self.read + self.witness)
+
+    @property
+    def witness_confidence(self) -> float:
+        return min(block.confidence for block in self.witness)
+
+
+def with_witness(blocks: list[Block], session: VlmSession) -> list[Block]:
+    witness = [block for block in session.work.witness if block.text]
+    if not witness:
+        return blocks
+    figures = [block.bbox for block in blocks if block.kind is Kind.FIGURE]
+    result = list(blocks)
+    for group in _groups([block for block in blocks if block.kind is not Kind.FIGURE], witness):
+        if group.read:
+            at = result.index(group.read[0])
+            result = [block for block in result if block not in group.read]
+            result[at:at] = _settled(group, session)
+            continue
+        for missed in group.witness:
+            if missed.kind is not Kind.FIGURE or not any(_overlap(missed.bbox, box) for box in figures):
+                result.insert(place_among(result, missed.bbox), missed)
+    return result
+
+
+def _groups(read: list[Block], witness: list[Block]) -> list[_Group]:
+    """The connected parts of the graph of overlaps, with each side in its own order."""
+    parts = [({index}, set[int]()) for index in range(len(read))]
+    for index, block in enumerate(witness):
+        touched = {at for at, other in enumerate(read) if _overlap(block.bbox, other.bbox)}
+        joined = [part for part in parts if part[0] & touched]
+        parts = [part for part in parts if not part[0] & touched]
+        parts.append(
+            (touched.union(*(part[0] for part in joined)), {index}.union(*(part[1] for part in joined)))
+        )
+    groups = [
+        _Group([read[i] for i in sorted(ours)], [witness[i] for i in sorted(theirs)])
+        for ours, theirs in parts
+    ]
+    return sorted(groups, key=lambda group: not group.read)
+
+
+def _overlap(first: Box, second: Box) -> bool:
+    return max(first.overlap_ratio(second), second.overlap_ratio(first)) >= MIN_OVERLAP
+
+
+def _settled(group: _Group, session: VlmSession) -> list[Block]:
+    if not group.witness:
+        return [_unwitnessed(block, session) for block in group.read]
+    if any(block.state is BlockState.GARBLED for block in group.witness):
+        return group.read
+    is_known_script = all(session.protocol.reads(block.text) for block in group.witness)
+    if not is_known_script or all(map(has_low_confidence, group.read)):
+        return group.witness
+    if all(block.kind is Kind.FORMULA for block in group.read):
+        return group.read
+    has_table = any(block.cells for block in group.read)
+    if has_table or any(block.kind is Kind.FIGURE for block in group.witness):
+        return _settled_out_of_order(group, session)
+    return _settled_prose(group, session)
+
+
+def _unwitnessed(block: Block, session: VlmSession) -> Block:
+    if block.kind.is_furniture or block.kind is Kind.FORMULA or has_low_confidence(block):
+        return block
+    session.analysis.report(FindingCode.TEXT_MISMATCH, "only the model saw the text at {}", block.bbox)
+    return _disputed(block)
+
+
+def _settled_prose(group: _Group, session: VlmSession) -> list[Block]:
+    comparison = Comparison(group.read, group.witness)
+    if not comparison.read.tokens:
+        return group.witness
+    if not comparison.differences:
+        return list(map(_confirmed, group.read))
+    is_invented = comparison.agreement < MIN_AGREEMENT
+    if group.witness_confidence >= (MIN_PREFERRED_CONFIDENCE if is_invented else MIN_CONFIDENCE):
+        _report_correction(group, session)
+        corrected = None if is_invented else comparison.corrected()
+        return list(map(_confirmed, corrected)) if corrected else group.witness
+    blocks = list(map(_confirmed, group.read))
+    first_gaps = {
+        index: gap for gap in reversed(comparison.differences) for index in comparison.blocks_of(gap)
+    }
+    for index, gap in sorted(first_gaps.items()):
+        blocks[index] = _disputed(group.read[index])
+        quotes = f"{comparison.read.quote(gap.first)} against {comparison.witness.quote(gap.second)}"
+        message = f"two readings of the text at {{}} disagree: {quotes}"
+        if not blocks[index].kind.is_furniture:
+            session.analysis.report(FindingCode.TEXT_MISMATCH, message, blocks[index].bbox)
+    return blocks
+
+
+def _settled_out_of_order(group: _Group, session: VlmSession) -> list[Block]:
+    """The two sides may take the words of a table or a figure in different orders."""
+    is_sure = group.witness_confidence >= MIN_CONFIDENCE
+    if is_sure and len(group.read) == 1 and group.read[0].cells:
+        check = checked_table(group.read[0], " ".join(block.text for block in group.witness))
+        if check and not check.strays and not check.has_moved_numbers:
+            if check.table.text != group.read[0].text:
+                _report_correction(group, session)
+            return [check.table]
+    ours = _keys(group.read)
+    theirs = _keys(group.witness)
+    labels = _keys([block for block in group.witness if block.kind is Kind.FIGURE])
+    if not ours - theirs and not theirs - ours - labels:
+        return group.read
+    if is_sure and any(block.cells for block in group.witness):
+        _report_correction(group, session)
+        return group.witness
+    session.analysis.report(FindingCode.TEXT_MISMATCH, "two readings of the text at {} disagree", group.box)
+    return list(map(_disputed, group.read))
+
+
+def _keys(blocks: list[Block]) -> Counter[str]:
+    return Counter(token.key for token in Text(blocks).tokens if token.key != MATH)
+
+
+def _report_correction(group: _Group, session: VlmSession) -> None:
+    message = "the model's reading of the text at {} was corrected from a second one"
+    session.analysis.report(FindingCode.TEXT_CORRECTED, message, group.box)
+
+
+def _confirmed(block: Block) -> Block:
+    """The witness says nothing about a formula."""
+    return block if block.kind is Kind.FORMULA else block.model_copy(update={"confidence": 1})
+
+
+def _disputed(block: Block) -> Block:
+    return block.model_copy(update={"confidence": min(block.confidence, DISPUTED_CONFIDENCE)})

@@ -45,7 +45,6 @@ from .vlm.lazy_engine import LazyEngine
 # Pages in flight, over all documents: enough to keep the engine's batches full, and a bound on memory.
 WINDOW = 16
 ACCELERATOR_WINDOW = 128
-MIN_JOURNAL_PAGES = 8
 
 OnPage = Callable[[Document], None]
 
@@ -128,7 +127,7 @@ class Parser:
         `mode` overrides the parser's. `on_page` is given each page as it ends, as a document of that one
         page, which is provisional: headings, furniture and joins are settled over the whole.
 
-        A long document's pages are kept in the file `journal` as they end, and those found there are not
+        A document's pages are kept in the file `journal` as they end, and those found there are not
         read again. Delete it once the document is saved.
         """
         if not self._stop_workers.alive:
@@ -173,6 +172,7 @@ class Parser:
         source, info = self._workers.ask(task, "describe", request.path, request.password)
         numbers = selected_in(request.path, request.ranges, info.page_count, self._limits.max_pages)
         sha256 = file_digest(request.path)
+        task.raise_if_cancelled()  # before a journal is made in a folder that may have been removed
         results: list[PageResult] = []
         images = ImageStore()
         self._progress.pages_done(request.path, 0, len(numbers))
@@ -188,7 +188,7 @@ class Parser:
     def _restore_or_read(
         self, request: _Request, source: Input, numbers: list[int], sha256: str
     ) -> Iterator[PageResult]:
-        if not request.journal or len(numbers) < MIN_JOURNAL_PAGES:
+        if not request.journal or len(numbers) == 1:
             yield from self._read_pages(request, source, numbers)
             return
         journal = Checkpoint(request.journal, fingerprint(self._settings, sha256, request.mode, self._layout))

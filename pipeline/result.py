@@ -56,7 +56,9 @@ class Document(BaseModel):
     def status(self) -> Literal["complete", "partial", "failed"]:
         if all(page.status != "unread" for page in self.pages):
             return "complete"
-        return "partial" if any(page.status == "read" for page in self.pages) else "failed"
+        is_damaged = any(finding.code.is_unmeasured_loss for page in self.pages for finding in page.findings)
+        has_salvage = is_damaged and any(block.text for block in self.blocks)
+        return "partial" if has_salvage or any(page.status == "read" for page in self.pages) else "failed"
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -47,6 +47,8 @@ class Display(Progress):
     def __enter__(self) -> Self:
         logger.remove()
         logger.add(self._log, level="DEBUG" if self._verbose else "INFO")
+        if self._verbose:
+            logger.enable("pagelift")  # the library keeps its tracebacks quiet by default
         self._bars.start()
         return self
 

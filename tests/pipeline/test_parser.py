@@ -181,7 +181,6 @@ def test_a_document_can_be_pickled_with_its_figures(sample):
 
 
 def test_a_journal_gives_back_the_same_document_and_only_of_the_same_file(text_parser, tmp_path, monkeypatch):
-    monkeypatch.setattr("pagelift.pipeline.parser.MIN_JOURNAL_PAGES", 1)
     first = text_parser.submit(SAMPLE, pages="1-2", journal=tmp_path / "kept").result()
     with monkeypatch.context() as patch:
         patch.setattr(text_parser._workers, "analyse", None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pymupdf
 
@@ -62,7 +62,7 @@ def _take_value(field: _Field, slots: list[list[Word]], line: int) -> list[Word]
     return [replace(word, label=label) for word in own]
 
 
-def _widgets(page: pymupdf.Page) -> Iterator[pymupdf.Widget]:
+def _widgets(page: pymupdf.Page) -> Iterator[Any]:
     """`page.widgets()` would search the whole list again for each one."""
     widget = page.first_widget
     while widget:

@@ -1,11 +1,39 @@
-"""The rotation that stands a page upright, and its inverse."""
+"""The rotation and the warp that stand a page upright, and their inverses."""
 
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from .geometry import Box
 
 DECIMALS = 2  # of a page's size in points
+MIN_DEPTH = 0.05  # keeps a point near a photograph's horizon on the near side of it
+
+
+class Warp(NamedTuple):
+    """A homography that removes skew and perspective, onto a page of this size. All in points."""
+
+    matrix: tuple[float, ...]  # three rows of three, scaled so that the text lies at a depth of about 1
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, homography: np.ndarray, width: float, height: float) -> "Warp":
+        return cls(tuple(homography.ravel().tolist()), round(width, DECIMALS), round(height, DECIMALS))
+
+    @property
+    def homography(self) -> np.ndarray:
+        return np.reshape(self.matrix, (3, 3))
+
+    def further(self, clockwise: float) -> "Warp":
+        """This warp, and then a rotation."""
+        page = Rotation(self.width, self.height, clockwise).upright
+        cos = math.cos(math.radians(clockwise))
+        sin = math.sin(math.radians(clockwise))
+        rotation = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        rotation[:2, 2] = page.centre - rotation[:2, :2] @ (self.width / 2, self.height / 2)
+        return Warp.of(rotation @ self.homography, page.width, page.height)
 
 
 class Rotation(NamedTuple):
@@ -14,29 +42,51 @@ class Rotation(NamedTuple):
     width: float
     height: float
     clockwise: float = 0  # degrees
+    warp: Warp | None = None  # applied after the rotation
 
     @classmethod
     def none(cls, width: float, height: float) -> "Rotation":
         return cls(round(width, DECIMALS), round(height, DECIMALS))
 
     def further(self, clockwise: float) -> "Rotation":
+        if self.warp:
+            return self._replace(warp=self.warp.further(clockwise))
         return self._replace(clockwise=(self.clockwise + clockwise) % 360)
 
     @property
     def upright(self) -> Box:
+        return Box(0, 0, self.warp.width, self.warp.height) if self.warp else self._rotated_page
+
+    def apply(self, box: Box) -> Box:
+        """Where a box of the displayed page lies on the upright page."""
+        box = _rotated(box, Box(0, 0, self.width, self.height), self._rotated_page, self.clockwise)
+        return _projected_box(box, self.warp.homography, self.upright) if self.warp else box
+
+    def invert(self, box: Box) -> Box:
+        """Where a box of the upright page lies on the displayed page."""
+        if self.warp:
+            box = _projected_box(box, np.linalg.inv(self.warp.homography), self._rotated_page)
+        return _rotated(box, self._rotated_page, Box(0, 0, self.width, self.height), -self.clockwise)
+
+    @property
+    def _rotated_page(self) -> Box:
         cos = abs(math.cos(math.radians(self.clockwise)))
         sin = abs(math.sin(math.radians(self.clockwise)))
         width = self.width * cos + self.height * sin
         height = self.width * sin + self.height * cos
         return Box(0, 0, round(width, DECIMALS), round(height, DECIMALS))
 
-    def apply(self, box: Box) -> Box:
-        """Where a box of the displayed page lies on the upright page."""
-        return _rotated(box, Box(0, 0, self.width, self.height), self.upright, self.clockwise)
 
-    def invert(self, box: Box) -> Box:
-        """Where a box of the upright page lies on the displayed page."""
-        return _rotated(box, self.upright, Box(0, 0, self.width, self.height), -self.clockwise)
+def projected(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
+    """Map points of shape [..., 2] through a homography."""
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(mapped[..., :2] / np.maximum(mapped[..., 2:], MIN_DEPTH))
+
+
+def _projected_box(box: Box, homography: np.ndarray, page: Box) -> Box:
+    corners = np.array([(x, y) for x in (box.x0, box.x1) for y in (box.y0, box.y1)])
+    corners = projected(corners, homography).clip(page[:2], page[2:])
+    return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
 
 def _rotated(box: Box, start: Box, end: Box, clockwise: float) -> Box:

@@ -8,7 +8,7 @@ from .document.errors import ErrorCode, InputError
 from .document.findings import Finding, FindingCode, Severity
 from .document.schema import Block, BlockState, Cell, Location, Page, Span
 from .limits import Limits
-from .options import Layout, Mode, TableFormat
+from .options import Layout, Mode, OcrSettings, TableFormat
 from .parser import Parser, parse
 from .progress import Progress
 from .render.chunks import Chunk
@@ -32,6 +32,7 @@ __all__ = [
     "Limits",
     "Location",
     "Mode",
+    "OcrSettings",
     "Page",
     "Parser",
     "Progress",

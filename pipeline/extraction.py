@@ -11,6 +11,7 @@ from .figures import cut_figures
 from .routing.analysis import PageAnalysis, PendingRegion
 from .routing.route import Route
 from .runtime.scheduling import PageTask
+from .vlm.doubts import with_doubts_settled
 from .vlm.formulas_and_tables import with_structure
 from .vlm.lazy_engine import LazyEngine
 from .vlm.patches import with_patches
@@ -33,6 +34,8 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
         session, blocks = read_scan(VlmSession(analysis, engine, task))
         analysis = session.analysis  # it may have been rotated again
         analysis.page.coverage = ink_coverage(blocks, session.ink)
+    elif analysis.route is Route.OCR:
+        blocks = _complete_ocr(analysis, engine, task)
     else:
         blocks = _complete_layer(analysis, engine, task)
     _report_doubts(analysis, blocks)
@@ -43,6 +46,13 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
         analysis.page.status = "read"
     images = cut_figures(blocks, analysis.raster) if analysis.raster else {}
     return PageResult(analysis.page, analysis.rotation, blocks, images)
+
+
+def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
+    if not analysis.vlm_work:
+        return analysis.blocks
+    session = VlmSession(analysis, engine, task)
+    return with_doubts_settled(with_structure(analysis.blocks, session), session)
 
 
 def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:

@@ -29,10 +29,11 @@ from .document.image_store import ImageStore
 from .document.page_result import PageResult
 from .extraction import extract_page
 from .limits import Limits
-from .options import Layout, Mode, checked
+from .options import Layout, Mode, OcrSettings, ReadOptions, checked
 from .page_ranges import parse_ranges, selected_in
 from .progress import Progress
 from .readers.detection import Input
+from .readers.ocr.weights import LazyWeights
 from .result import Document
 from .routing.analysis import PageAnalysis
 from .runtime.checkpoint import Checkpoint
@@ -74,6 +75,7 @@ class Parser:
         engine: EngineSettings | None = None,
         limits: Limits | None = None,
         progress: Progress | None = None,
+        ocr: OcrSettings | None = None,
     ) -> None:
         self._mode = checked("mode", mode, Mode)
         self._progress = progress or Progress()
@@ -85,7 +87,9 @@ class Parser:
         self._limits = limits or Limits()
         self._window = window_for(mode, settings)
         self._engine = LazyEngine(settings, self._progress.model_download)
-        self._workers = PageWorkers(self._limits)
+        self._ocr = ocr or OcrSettings()
+        self._ocr_weights = LazyWeights(self._ocr, settings.model_source, self._progress.model_download)
+        self._workers = PageWorkers(self._limits, ocr=self._ocr_weights)
         self._document_threads = ThreadPoolExecutor(self._window, "pagelift-document")
         # A newcomer starts at once, while the others' pages run down to their smaller shares.
         self._page_threads = ThreadPoolExecutor(2 * self._window, "pagelift-page")
@@ -146,6 +150,8 @@ class Parser:
         In `text` mode there is no engine. Raises `EngineError`.
         """
         description = None if self._mode == "text" else self._engine.get()[0].description
+        if self._mode != "text":
+            self._ocr_weights.get()
         self._workers.start()
         return description
 
@@ -191,7 +197,10 @@ class Parser:
         if not request.journal or len(numbers) == 1:
             yield from self._read_pages(request, source, numbers)
             return
-        journal = Checkpoint(request.journal, fingerprint(self._settings, sha256, request.mode, self._layout))
+        journal = Checkpoint(
+            request.journal,
+            fingerprint(self._settings, sha256, request.mode, self._layout, *self._ocr.choices),
+        )
         missing = set(numbers)
         for result in journal.restore():
             if result.page.number in missing:
@@ -224,7 +233,10 @@ class Parser:
             self._in_flight.remove(request.document)
 
     def _read_page(self, source: Input, number: int, mode: Mode, task: PageTask) -> PageResult:
-        analysis = self._workers.analyse(source, number, mode, self._layout, task)
+        options = ReadOptions(
+            mode, self._layout, prefers_vlm=mode != "text" and _is_accelerated(self._settings)
+        )
+        analysis = self._workers.analyse(source, number, options, task)
         try:
             result = extract_page(analysis, self._engine, task)
         except (EngineError, CancelledError):
@@ -239,13 +251,18 @@ class Parser:
 
 
 def window_for(mode: Mode, settings: EngineSettings) -> int:
-    if mode != "text" and (settings.engine_url or backend_of_kind(settings) is not CPU):
+    if mode != "text" and _is_accelerated(settings):
         return ACCELERATOR_WINDOW
     return max(
         WINDOW,
         2 * min(MAX_WORKERS, core_budget()),
         settings.max_num_seqs * (settings.data_parallel_size or 1),
     )
+
+
+def _is_accelerated(settings: EngineSettings) -> bool:
+    """A remote engine is taken to be."""
+    return bool(settings.engine_url) or backend_of_kind(settings) is not CPU
 
 
 def _pass_on(running: Future[Document], wanted: Future[Document]) -> None:
@@ -276,7 +293,8 @@ def parse(
     model: str | os.PathLike[str] | None = None,
     engine: EngineSettings | None = None,
     limits: Limits | None = None,
+    ocr: OcrSettings | None = None,
 ) -> Document:
     """Parse one file with a `Parser` of its own. For several files, keep a `Parser`."""
-    with Parser(mode=mode, layout=layout, model=model, engine=engine, limits=limits) as parser:
+    with Parser(mode=mode, layout=layout, model=model, engine=engine, limits=limits, ocr=ocr) as parser:
         return parser.parse(path, pages=pages, password=password)

@@ -5,10 +5,12 @@ from typing import Any
 import pymupdf
 
 from ..geometry import Box
+from ..pixels.raster import Raster
 from ..regions import Grid, Kind, Region
 from ..text.page_text import PageText
 from ..text.words import box_of
 from .onnx_patch import load_layout_models
+from .sheet import sheet_of
 
 KINDS = {
     "title": Kind.TITLE,
@@ -27,6 +29,10 @@ KINDS = {
 def find_regions(page: pymupdf.Page, text: PageText) -> list[Region]:
     """The regions of an unrotated page, in no order."""
     return _predict(_without_margins(page, text))
+
+
+def find_regions_on_scan(raster: Raster, text: PageText) -> list[Region]:
+    return _predict(sheet_of(raster, text))
 
 
 def warm_up() -> None:

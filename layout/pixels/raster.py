@@ -38,6 +38,14 @@ class Raster:
             image.paste(self.crop(box), self._in_pixels(box))
         return Raster(image, self.pixels_per_point)
 
+    def without(self, boxes: list[Box]) -> "Raster":
+        """The page with bare paper in these boxes."""
+        image = self.image.copy()
+        paper = paper_colour(image)
+        for box in boxes:
+            image.paste(paper, self._in_pixels(box))
+        return Raster(image, self.pixels_per_point)
+
     def turned(self, clockwise: float) -> "Raster":
         paper = paper_colour(self.image)
         image = self.image.rotate(-clockwise, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)

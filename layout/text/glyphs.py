@@ -6,10 +6,13 @@ from enum import Enum, StrEnum, auto
 from ..geometry import Box
 
 UNKNOWN = "\ufffd"  # the text of a glyph whose meaning is not known
+TICKED = "☒"
+UNTICKED = "☐"
 
 # In type sizes. A font's own box can be three times as tall as its letters, so glyphs take theirs from these.
 ASCENT = 0.75
 DESCENT = 0.2
+MAX_SLANT = 8  # degrees off the horizontal, for a line to be horizontal
 
 
 class Style(StrEnum):
@@ -44,6 +47,7 @@ class Glyph:
     font: str = ""
     link: str | None = None
     bar: Box | None = None  # of the fraction or root that it stands in
+    confidence: float | None = None  # the OCR's; None for a file's own text
 
     @property
     def is_space(self) -> bool:

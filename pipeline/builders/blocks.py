@@ -15,7 +15,7 @@ from ...layout.text.words import Word, box_of
 from ..document.schema import Block, BlockState, Location, Span
 from .assignment import assign
 from .cells import cells_from
-from .confidence import layer_confidence
+from .confidence import layer_confidence, ocr_confidence
 from .math.formulas import formula_number, one_line_latex
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
@@ -56,10 +56,11 @@ def _core(block: Block) -> Box:
 
 def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collection[str] = ()) -> Block:
     is_drawn = region.kind in (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)  # these hold more than their words
+    has_ocr = any(glyph.confidence is not None for word in words for glyph in word.glyphs)
     block = Block(
         kind=region.kind,
-        source="text_layer",
-        reader="pdf",
+        source="model" if has_ocr else "text_layer",
+        reader="ocr" if has_ocr else "pdf",
         confidence=layer_confidence(words, suspect_fonts),
         locations=[Location(page=page, bbox=region.box if is_drawn else box_of(words))],
         level=region.level,
@@ -77,6 +78,7 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     else:
         block.spans = running_text(words)
     block.state = _state(block)
+    block.confidence = min(block.confidence, ocr_confidence(words))
     return block
 
 
@@ -99,7 +101,9 @@ def _fill_formula(block: Block, words: list[Word]) -> None:
             box = block.bbox._replace(x0=number.box.x1 + gap)
         block.label = number.text
         block.locations = [Location(page=block.page, bbox=box)]
-    block.spans = one_line_latex(words) or _bare_words(words)
+    # The OCR has no fonts and no scripts to make LaTeX from.
+    latex = one_line_latex(words) if block.reader == "pdf" else None
+    block.spans = latex or _bare_words(words)
 
 
 def _bare_words(words: list[Word]) -> list[Span]:

@@ -1,4 +1,4 @@
-"""How far the glyphs of a text layer can be believed."""
+"""How far the glyphs of a text layer, or of line OCR, can be believed."""
 
 from collections.abc import Collection
 
@@ -8,6 +8,10 @@ from ..text.symbols import is_meaningless
 
 SUSPECT_WEIGHT = 0.5  # of a glyph from a suspect font, against one that has no meaning
 MAX_DOUBTFUL_CONFIDENCE = 0.999  # so that rounding never hides a doubt
+# The recogniser is surer than it should be, so its doubt counts this many times.
+OCR_DOUBT_WEIGHT = 2.0
+MIN_SURE_DIGIT = 0.7  # one digit under this puts a whole block in doubt
+UNSURE_DIGIT_CONFIDENCE = 0.95
 
 
 def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> float:
@@ -17,6 +21,18 @@ def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> 
         return 1
     count = sum(len(word.glyphs) for word in words)
     return min(MAX_DOUBTFUL_CONFIDENCE, round(1 - doubt / count, 3))
+
+
+def ocr_confidence(words: list[Word]) -> float:
+    """About the share of the letters and digits that are right. It is 1 for a file's own text."""
+    glyphs = [glyph for word in words for glyph in word.glyphs if glyph.text.isalnum()]
+    scores = [(glyph.text, glyph.confidence) for glyph in glyphs if glyph.confidence is not None]
+    if not scores:
+        return 1
+    confidence = max(0, 1 - OCR_DOUBT_WEIGHT * sum(1 - score for _, score in scores) / len(glyphs))
+    if any(text.isdigit() and score < MIN_SURE_DIGIT for text, score in scores):
+        confidence = min(confidence, UNSURE_DIGIT_CONFIDENCE)
+    return round(confidence, 3)
 
 
 def _doubt(glyph: Glyph, word: Word, suspect_fonts: Collection[str]) -> float:

@@ -38,6 +38,7 @@ class FindingCode(StrEnum):
     NO_TEXT_LAYER = "no_text_layer"
     PICTURED_TEXT = "pictured_text"
     TEXT_UNREAD = "text_unread"
+    SCRIPT_UNREAD = "script_unread"
     PAGE_ILLEGIBLE = "page_illegible"
     PAGE_DAMAGED = "page_damaged"
     PORTFOLIO_UNREAD = "portfolio_unread"

@@ -64,7 +64,7 @@ class Cell(BaseModel):
 class Block(BaseModel):
     kind: Kind
     source: Source
-    reader: str | None = None  # finer than `source`: "pdf" or "vlm"
+    reader: str | None = None  # finer than `source`: "pdf", "ocr" or "vlm"
     state: BlockState = BlockState.READ
     confidence: float = Field(ge=0, le=1)
     locations: list[Location] = Field(min_length=1)
@@ -102,7 +102,8 @@ class Block(BaseModel):
     def needs_structure(self) -> bool:
         """Whether it is a table or a formula of which only the words are known. It may be garbled too."""
         is_structured = self.kind in (Kind.TABLE, Kind.FORMULA)
-        return is_structured and self.source == "text_layer" and not self.cells and not self.is_latex
+        has_words = self.source == "text_layer" or self.reader == "ocr"
+        return is_structured and has_words and not self.cells and not self.is_latex
 
     @property
     def is_garbled(self) -> bool:

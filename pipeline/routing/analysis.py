@@ -17,11 +17,12 @@ from .route import Route
 
 
 class Reason(Enum):
-    """Why the text layer is not enough for a region."""
+    """Why the text layer or the OCR is not enough for a region."""
 
     STRUCTURE = auto()  # a stacked formula, or a table without a grid
     GARBLED = auto()
     PICTURED = auto()  # text in a bitmap, or drawn as outlines
+    DOUBTED = auto()  # prose that line OCR is far from sure of
 
 
 class PendingRegion(NamedTuple):
@@ -36,6 +37,7 @@ class VlmWork(NamedTuple):
     ink: Ink
     regions: tuple[PendingRegion, ...] = ()  # none if it reads the whole page
     witness: tuple[Block, ...] = ()  # a second reading of the whole page: its draft, and its check
+    has_ocr_witness: bool = False  # which, unlike a text layer, has seen all that the page shows
     other_rotations: tuple[float, ...] = ()  # degrees clockwise, to try if the page does not read as it is
 
 
@@ -67,6 +69,9 @@ class PageAnalysis:
     def report(self, code: FindingCode, message: str, box: Box | None = None) -> None:
         """Add a finding. `box` is on the upright page, and takes the place of the message's `{}`."""
         self.page.add_finding(Finding.of(code, message, box and self.rotation.invert(box)))
+
+    def report_unread_line(self, box: Box) -> None:
+        self.report(FindingCode.TEXT_UNREAD, "what looks like text at {} was not read", box)
 
     def has_finding_at(self, box: Box) -> bool:
         if box == self.box and self.page.findings:

@@ -6,22 +6,26 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
+from ...vlm_engine import EngineError
 from ...vlm_engine.hardware.cores import core_budget
 from ...vlm_engine.runtime import profiling
 from ...vlm_engine.runtime.process import Worker, WorkerDied
 from ..document.errors import ErrorCode, InputError, ReadError
 from ..document.findings import Finding, FindingCode
 from ..limits import MEGA, Limits
-from ..options import Layout, Mode
+from ..options import ReadOptions
 from ..readers.detection import Input, identify
+from ..readers.ocr.weights import LazyWeights, OcrError
 from ..routing.analysis import PageAnalysis
 from ..routing.route import Route
 from .faults import Fault
+from .ocr_link import OcrFailed, WantsOcr
 from .scheduling import POLL_SECONDS, PageTask, PrioritySemaphore
 
 MAX_WORKERS = 16
 START_SECONDS = 120.0
 GRACE_SECONDS = 1.5
+OCR_SECONDS = 300.0  # a broadsheet takes under a minute on a slow core
 MAX_KEPT_SHARE = 0.5  # of the limit on memory: a worker that keeps more would have the next page blamed
 # The layout model's buffers leave holes in the heap, a megabyte a page, that only a fresh start gives back.
 WORN_BYTES = 400 * MEGA
@@ -34,7 +38,8 @@ ENVIRONMENT = {
 
 
 class PageWorkers:
-    def __init__(self, limits: Limits, most: int = MAX_WORKERS) -> None:
+    def __init__(self, limits: Limits, most: int = MAX_WORKERS, ocr: LazyWeights | None = None) -> None:
+        self._ocr = ocr
         self._limits = limits
         self._size = min(most, core_budget())
         self._slots = PrioritySemaphore(self._size)
@@ -64,19 +69,21 @@ class PageWorkers:
         except ReadError as error:
             raise InputError(path, error.cause, error.code) from None
 
-    def analyse(self, source: Input, number: int, mode: Mode, layout: Layout, task: PageTask) -> PageAnalysis:
+    def analyse(self, source: Input, number: int, options: ReadOptions, task: PageTask) -> PageAnalysis:
         """A page that fails is tried in a cheaper way, and else comes back unread. It costs no other page."""
         try:
-            analysis: PageAnalysis = self._run(task, "analyse", source, number, mode, layout)
+            analysis: PageAnalysis = self._run(
+                task, "analyse", source, number, options.mode, options.layout, options.prefers_vlm
+            )
         except ReadError as error:
             code = _finding_code(error)
             try:
-                analysis = self._run(task, "analyse_bare", source, number, mode)
+                analysis = self._run(task, "analyse_bare", source, number, options.mode)
             except ReadError:
                 return PageAnalysis.unread(number, Finding.of(code, error.cause))
             if code is FindingCode.INTERNAL_ERROR:  # reported even if the VLM reads the page
                 analysis.report(code, f"the page was read in a simpler way, as {error.cause}")
-            elif analysis.route is not Route.VLM:
+            elif analysis.route not in (Route.OCR, Route.VLM):
                 outcome = "its bare text stands in, without figures and with any hidden text"
                 analysis.report(code, f"{outcome}, as {error.cause}")
         return analysis
@@ -88,15 +95,15 @@ class PageWorkers:
                 worker.stop()
 
     def _run(self, task: PageTask, operation: str, source: Input, *arguments: object) -> Any:
-        """Run one of `worker.OPERATIONS`. Raises `ReadError`, or `CancelledError`."""
+        """Run one of the worker's operations. Raises `ReadError`, or `CancelledError`."""
         with self._slots.admitting(task):
             task.raise_if_cancelled()
             worker = self._take()
             try:
                 self._await_start(worker)
                 worker.send((operation, (source, *arguments)))
-                reply, spent = _reply(worker, task, self._limits)
-            except (ReadError, CancelledError):
+                reply, spent = self._await_reply(worker, task)
+            except (ReadError, CancelledError, EngineError):
                 self._discard(worker)
                 raise
             self._workers[worker] += 1
@@ -109,6 +116,20 @@ class PageWorkers:
             reply.log(source.path)
             raise ReadError(reply.code, reply.cause)
         return reply
+
+    def _await_reply(self, worker: Worker, task: PageTask) -> Any:
+        """The OCR's download does not count against a page's time, and its work has its own allowance."""
+        seconds = self._limits.page_seconds
+        while True:
+            match message := _next_message(worker, task, seconds, self._limits.page_memory_mb):
+                case WantsOcr():
+                    weights = self._ocr.get() if self._ocr else None
+                    worker.send(weights)
+                    seconds += OCR_SECONDS if weights else 0
+                case OcrFailed(cause) if self._ocr:
+                    self._ocr.give_up(OcrError(cause))
+                case _:
+                    return message
 
     def _is_worn(self, worker: Worker) -> bool:
         size = worker.resident_bytes
@@ -158,19 +179,19 @@ def _finding_code(error: ReadError) -> FindingCode:
     return FindingCode(error.code) if error.code.name in FindingCode.__members__ else FindingCode.PAGE_DAMAGED
 
 
-def _reply(worker: Worker, task: PageTask, limits: Limits) -> Any:
+def _next_message(worker: Worker, task: PageTask, seconds: float, memory_mb: int) -> Any:
     """A cancelled page gets a moment to end by itself, which spares starting another worker."""
     start = time.monotonic()
-    while (waited := time.monotonic() - start) < limits.page_seconds:
+    while (waited := time.monotonic() - start) < seconds:
         try:
             return worker.receive(POLL_SECONDS)
         except WorkerDied:
             cause = "the page reader crashed; print the file to a new PDF and try that"
             raise ReadError(ErrorCode.READER_CRASHED, cause) from None
         except TimeoutError:
-            if worker.resident_bytes > limits.page_memory_mb * MEGA:
-                cause = f"the page reader took over {limits.page_memory_mb} MB"
+            if worker.resident_bytes > memory_mb * MEGA:
+                cause = f"the page reader took over {memory_mb} MB"
                 raise ReadError(ErrorCode.READER_OUT_OF_MEMORY, cause) from None
         if waited > GRACE_SECONDS:
             task.raise_if_cancelled()
-    raise ReadError(ErrorCode.READER_TIMEOUT, f"the page reader ran for over {limits.page_seconds:g} s")
+    raise ReadError(ErrorCode.READER_TIMEOUT, f"the page reader ran for over {seconds:g} s")

@@ -13,14 +13,17 @@ from ...vlm_engine.runtime.process import Channel
 from ..document.errors import ErrorCode, ReadError
 from ..document.file_info import FileInfo
 from ..document.highlight import Highlight
-from ..options import Layout, Mode
+from ..options import Layout, Mode, ReadOptions
 from ..readers.detection import Input
 from ..readers.interface import PagedReader, Reader, VlmNeed
+from ..readers.ocr.interface import Ocr, OcrLoader, no_ocr
+from ..readers.ocr.weights import OcrError
 from ..readers.registry import READERS
 from ..render.pdf import highlighted
 from ..routing.analyse import analyse_flowing_page, analyse_page
 from ..routing.analysis import PageAnalysis
 from .faults import diagnose
+from .ocr_link import OcrFailed, WantsOcr
 
 IDLE_SECONDS = 10
 OPEN_FILES = 32  # as many as may be in flight on a CPU
@@ -45,18 +48,29 @@ def describe(source: Input) -> FileInfo:
     return _open(source).describe()
 
 
-def analyse(source: Input, number: int, mode: Mode, layout: Layout = "auto") -> PageAnalysis:
+def analyse(
+    source: Input,
+    number: int,
+    mode: Mode,
+    layout: Layout = "auto",
+    prefers_vlm: bool = False,
+    load_ocr: OcrLoader = no_ocr,
+) -> PageAnalysis:
     reader = _open(source)
     if isinstance(reader, PagedReader):
-        return analyse_page(reader.open_page(number), number, mode, layout)
+        return analyse_page(
+            reader.open_page(number), number, ReadOptions(mode, layout, prefers_vlm), load_ocr
+        )
     return analyse_flowing_page(reader.read_page(number), number)
 
 
-def analyse_bare(source: Input, number: int, mode: Mode) -> PageAnalysis:
+def analyse_bare(source: Input, number: int, mode: Mode, load_ocr: OcrLoader = no_ocr) -> PageAnalysis:
     """In a copy of its own. The first try may have left the page half rotated, and this changes the file."""
     _open.cache_clear()
     try:
-        return analyse_page(_open_paged(source).open_bare_page(number), number, mode, "rules")
+        return analyse_page(
+            _open_paged(source).open_bare_page(number), number, ReadOptions(mode, "rules"), load_ocr
+        )
     finally:
         _open.cache_clear()
 
@@ -76,15 +90,31 @@ def excerpt(source: Input, numbers: list[int], highlights: list[Highlight]) -> b
     return highlighted(_open_paged(source).excerpt(numbers), numbers, highlights)
 
 
-OPERATIONS: dict[str, Callable[..., object]] = {
-    "describe": describe,
-    "analyse": analyse,
-    "analyse_bare": analyse_bare,
-    "forecast": forecast,
-    "picture": picture,
-    "excerpt": excerpt,
-    "warm_up": model.warm_up,
-}
+def _load_ocr(channel: Channel) -> Ocr | None:
+    channel.send(WantsOcr())
+    if not (weights := channel.receive()):
+        return None
+    from ..readers.ocr.reader import load_reader  # OpenCV and ONNX Runtime are slow to import
+
+    try:
+        return load_reader(weights)
+    except OcrError as error:
+        channel.send(OcrFailed(str(error)))
+        return None
+
+
+def _operations(channel: Channel) -> dict[str, Callable[..., object]]:
+    """What the parent may ask for."""
+    load_ocr = functools.partial(_load_ocr, channel)
+    return {
+        "describe": describe,
+        "analyse": functools.partial(analyse, load_ocr=load_ocr),
+        "analyse_bare": functools.partial(analyse_bare, load_ocr=load_ocr),
+        "forecast": forecast,
+        "picture": picture,
+        "excerpt": excerpt,
+        "warm_up": model.warm_up,
+    }
 
 
 def serve(channel: Channel) -> None:
@@ -92,6 +122,7 @@ def serve(channel: Channel) -> None:
     # Those few hold native memory that it does not count, so they are collected every few pages.
     gc.freeze()
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    operations = _operations(channel)
     channel.send(None)  # it has started
     for done in itertools.count(1):
         try:
@@ -100,13 +131,13 @@ def serve(channel: Channel) -> None:
             _open.cache_clear()  # a deleted file takes up its disk for as long as it is held open
             gc.collect()
             operation, arguments = channel.receive()
-        channel.send((_reply(operation, arguments), profiling.take()))
+        channel.send((_reply(operations[operation], arguments), profiling.take()))
         if done % COLLECT_AFTER_OPERATIONS == 0:
             gc.collect()
 
 
-def _reply(operation: str, arguments: tuple[object, ...]) -> object:
+def _reply(operation: Callable[..., object], arguments: tuple[object, ...]) -> object:
     try:
-        return OPERATIONS[operation](*arguments)
+        return operation(*arguments)
     except Exception as error:
         return diagnose(error)

@@ -8,9 +8,9 @@ MAX_FOREIGN_SHARE = 0.1  # of the letters
 
 def is_written_in(text: str, scripts: Set[str]) -> bool:
     letters = [character for character in unicodedata.normalize("NFKC", text) if character.isalpha()]
-    foreign = sum(_script_of(letter) not in scripts for letter in letters)
+    foreign = sum(script_of(letter) not in scripts for letter in letters)
     return foreign <= MAX_FOREIGN_SHARE * len(letters)
 
 
-def _script_of(letter: str) -> str:
+def script_of(letter: str) -> str:
     return unicodedata.name(letter, "").replace("-", " ").partition(" ")[0]

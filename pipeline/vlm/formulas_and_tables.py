@@ -1,13 +1,14 @@
-"""Step two for a page with a text layer: its stacked formulas, and tables in which no grid was found."""
+"""Step two for a page with a text layer or OCR: its formulas, and tables in which no grid was found."""
 
 from ...layout.regions import Kind
 from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Span
-from ..routing.analysis import PageAnalysis, Reason
+from ..routing.analysis import Reason
 from .session import VlmSession
 from .verify.confidence import DISPUTED_CONFIDENCE
 from .verify.formulas import checked_formula
 from .verify.tables import checked_table
+from .verify.witness import held_against
 
 
 def with_structure(blocks: list[Block], session: VlmSession) -> list[Block]:
@@ -17,12 +18,16 @@ def with_structure(blocks: list[Block], session: VlmSession) -> list[Block]:
     completed: list[Block] = []
     for index, block in enumerate(blocks):
         read = readings.get(index)
-        completed += _checked(read, block, session.analysis) if read else [block]
+        completed += _checked(read, block, session) if read else [block]
     return completed
 
 
-def _checked(read: Block, layer: Block, analysis: PageAnalysis) -> list[Block]:
+def _checked(read: Block, layer: Block, session: VlmSession) -> list[Block]:
+    analysis = session.analysis
     read.locations = layer.locations
+    if read.kind is Kind.FORMULA and layer.reader == "ocr":
+        read.label = layer.label or read.label
+        return held_against([read], [layer], session)
     if read.kind is Kind.FORMULA:
         formula, difference = checked_formula(read, layer)
         if difference:

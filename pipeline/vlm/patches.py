@@ -7,10 +7,10 @@ from rapidfuzz import fuzz
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
+from ..builders.placing import as_placed, with_pictured_text
 from ..document.schema import Block, BlockState, Span
 from ..routing.analysis import PendingRegion
 from ..text.symbols import is_meaningless
-from .placing import as_placed, place_among
 from .second_reading import with_second_readings
 from .session import VlmSession
 from .verify.alignment import conflicts
@@ -20,7 +20,6 @@ from .verify.withholding import has_low_confidence
 MARGIN = 3.0  # points
 MIN_AGREEMENT = 0.9  # for the VLM to have confirmed the layer
 MIN_OVERLAP = 0.5
-MIN_REPLACED_SHARE = 0.6  # of a figure's area, under what was read in it, for it to be only that text
 CONTEXT = 5  # known letters on each side of an unknown one, by which it is found in the reading
 MIN_CONTEXT = 3
 MAX_LIGATURE = 3  # letters
@@ -39,7 +38,7 @@ def with_patches(blocks: list[Block], session: VlmSession) -> tuple[list[Block],
     for region in pictured:
         reach = region.box.grown(MARGIN)
         inside = [block for block in read if reach.contains_centre(block.bbox) and block not in blocks]
-        blocks = _with_pictured(blocks, region.box, inside)
+        blocks = with_pictured_text(blocks, region.box, inside)
         if not inside:
             unread.append(region)
     return blocks, unread
@@ -117,15 +116,3 @@ def _is_unknown(character: str) -> bool:
 
 def _unspaced(text: str) -> str:
     return "".join(text.split())
-
-
-def _with_pictured(blocks: list[Block], patch: Box, read: list[Block]) -> list[Block]:
-    """What was read in a figure follows it, or takes its place if it showed nothing else."""
-    figure = next((block for block in blocks if block.kind is Kind.FIGURE and block.bbox == patch), None)
-    if not figure:
-        at = place_among(blocks, patch)
-        return [*blocks[:at], *read, *blocks[at:]]
-    at = blocks.index(figure)
-    is_only_text = sum(patch.overlap_ratio(block.bbox) for block in read) >= MIN_REPLACED_SHARE
-    kept = [] if is_only_text and not figure.text else [figure]
-    return [*blocks[:at], *kept, *read, *blocks[at + 1 :]]

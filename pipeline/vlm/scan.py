@@ -6,9 +6,9 @@ from ...layout.geometry import Box
 from ...layout.pixels.ink import InkText
 from ...layout.pixels.splitting import cut_page
 from ...layout.regions import Kind
+from ..builders.placing import as_placed, place_among
 from ..document.schema import Block
 from .equation_numbers import with_equation_numbers
-from .placing import as_placed, place_among
 from .protocols.interface import View
 from .second_reading import with_second_readings
 from .session import VlmSession

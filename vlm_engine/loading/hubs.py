@@ -17,21 +17,29 @@ TRANSFER_BAR = "Downloading bytes"
 MODEL_FILES = ["*.json", "*.jinja", "*.safetensors"]
 
 
-def cached(name: str, source: ModelSource) -> Path | None:
+def cached(
+    name: str, source: ModelSource, files: list[str] = MODEL_FILES, revision: str | None = None
+) -> Path | None:
     """The model's folder in the hub's cache, which may be incomplete. The network is not used."""
     snapshot = _snapshot_download(source)
     try:
-        return Path(snapshot(name, allow_patterns=MODEL_FILES, local_files_only=True))
+        return Path(snapshot(name, revision=revision, allow_patterns=files, local_files_only=True))
     except Exception:  # each hub has its own ways to say "not here"
         return None
 
 
-def download(name: str, source: ModelSource, files: list[str], report: DownloadProgress | None) -> Path:
+def download(
+    name: str,
+    source: ModelSource,
+    files: list[str],
+    report: DownloadProgress | None,
+    revision: str | None = None,
+) -> Path:
     snapshot = _snapshot_download(source)
     # ModelScope draws its own bars.
     options = {"tqdm_class": _reporting_bar(report)} if source == "huggingface" else {}
     try:
-        return Path(snapshot(name, allow_patterns=files, **options))
+        return Path(snapshot(name, revision=revision, allow_patterns=files, **options))
     except Exception as error:  # the hub, its HTTP client and the disk each raise their own kinds
         cause = str(error).strip().partition("\n")[0]
         raise EngineError(

@@ -9,13 +9,13 @@ from typing import Any
 import pymupdf
 
 from ....layout.geometry import Box
-from ....layout.text.glyphs import ASCENT, DESCENT, UNKNOWN, Alphabet, Glyph, Line, Style
+from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, UNKNOWN, Alphabet, Glyph, Line, Style
 from .fonts import face_of
 
 # Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
 # MuPDF would put the halves of an Arabic one in the wrong order.
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_LIGATURES
-MAX_SLANT = 8  # degrees off the horizontal, for a line to be horizontal
+
 
 _ZERO_WIDTH = ("\u200b", "\ufeff")
 _ACCENTS = dict(

@@ -6,6 +6,9 @@ from collections import Counter
 from ....layout.text.glyphs import Style
 from ...document.schema import Block, Span
 from ...text.symbols import COMMANDS, letters_and_digits, printed
+from .coverage import written
+
+MIN_SHARED_SYMBOLS = 0.6  # the OCR misses scripts and takes Greek for Latin, so it only tells an invention
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\?.")
 # Either side may take a sum or a product for a Greek capital, so those are not compared.
@@ -35,6 +38,13 @@ def checked_formula(read: Block, layer: Block) -> tuple[Block, str | None]:
         f"{verb} {' '.join(sorted(own))}" for verb, own in (("lacks", lacking), ("adds", extra)) if own
     ]
     return checked, " and ".join(differences) or None
+
+
+def is_borne_out(read: list[Block], witness: list[Block]) -> bool:
+    """Whether the two have most of their letters and digits in common, in any order."""
+    ours = _counts("".join(map(written, read)).lower())
+    theirs = _counts("".join(map(written, witness)).lower())
+    return 2 * (ours & theirs).total() >= MIN_SHARED_SYMBOLS * (ours.total() + theirs.total())
 
 
 def _counts(symbols: str) -> Counter[str]:

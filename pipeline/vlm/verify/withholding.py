@@ -44,7 +44,7 @@ def withheld(blocks: list[Block], session: VlmSession) -> list[Block]:
         message = f"the {block.kind.replace('_', ' ')} at {{}} could not be read; its picture stands in"
         analysis.report(FindingCode.TEXT_UNREAD, message, block.bbox)
     for text in ink_checks.unread_ink(kept, session.ink):
-        analysis.report(FindingCode.TEXT_UNREAD, "what looks like text at {} was not read", text.box)
+        analysis.report_unread_line(text.box)
     for figure in ink_checks.text_in_figures(blocks, session.ink):
         analysis.report(FindingCode.TEXT_UNREAD, "the text in the figure at {} was not read", figure)
     return kept

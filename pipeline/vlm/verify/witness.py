@@ -9,18 +9,20 @@ from typing import NamedTuple
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind
+from ...builders.placing import place_among
 from ...document.findings import FindingCode
 from ...document.schema import MIN_CONFIDENCE, Block, BlockState
-from ..placing import place_among
 from ..session import VlmSession
 from .alignment import MATH
 from .confidence import DISPUTED_CONFIDENCE
 from .correction import Comparison, Text
+from .formulas import is_borne_out
 from .tables import checked_table
 from .withholding import has_low_confidence
 
 MIN_OVERLAP = 0.3  # of the smaller box; the VLM's boxes are off by up to half a line
 MIN_AGREEMENT = 0.5  # under it, the VLM has misread or invented the text
+MIN_INVENTED_CHARACTERS = 20
 MIN_PREFERRED_CONFIDENCE = 0.8  # of a witness, for it to be believed then
 
 
@@ -47,7 +49,7 @@ def with_witness(blocks: list[Block], session: VlmSession) -> list[Block]:
         if group.read:
             at = result.index(group.read[0])
             result = [block for block in result if block not in group.read]
-            result[at:at] = _settled(group, session)
+            result[at:at] = held_against(group.read, group.witness, session)
             continue
         for missed in group.witness:
             if missed.kind is not Kind.FIGURE or not any(_overlap(missed.bbox, box) for box in figures):
@@ -76,24 +78,31 @@ def _overlap(first: Box, second: Box) -> bool:
     return max(first.overlap_ratio(second), second.overlap_ratio(first)) >= MIN_OVERLAP
 
 
-def _settled(group: _Group, session: VlmSession) -> list[Block]:
+def held_against(read: list[Block], witness: list[Block], session: VlmSession) -> list[Block]:
+    """What stands of two readings of one place."""
+    group = _Group(read, witness)
     if not group.witness:
-        return [_unwitnessed(block, session) for block in group.read]
+        return [kept for block in group.read if (kept := _unwitnessed(block, session))]
     if any(block.state is BlockState.GARBLED for block in group.witness):
         return group.read
     is_known_script = all(session.protocol.reads(block.text) for block in group.witness)
     if not is_known_script or all(map(has_low_confidence, group.read)):
         return group.witness
     if all(block.kind is Kind.FORMULA for block in group.read):
-        return group.read
+        return group.read if is_borne_out(group.read, group.witness) else list(map(_disputed, group.read))
     has_table = any(block.cells for block in group.read)
     if has_table or any(block.kind is Kind.FIGURE for block in group.witness):
         return _settled_out_of_order(group, session)
     return _settled_prose(group, session)
 
 
-def _unwitnessed(block: Block, session: VlmSession) -> Block:
-    if block.kind.is_furniture or block.kind is Kind.FORMULA or has_low_confidence(block):
+def _unwitnessed(block: Block, session: VlmSession) -> Block | None:
+    """A text layer lacks what is in pictures. Line OCR misses at most a few characters."""
+    if session.work.has_ocr_witness and len(block.text) >= MIN_INVENTED_CHARACTERS and not block.is_latex:
+        message = "the model wrote text at {} where the OCR saw none, and it was dropped"
+        session.analysis.report(FindingCode.TEXT_MISMATCH, message, block.bbox)
+        return None
+    if block.kind.is_furniture or has_low_confidence(block):
         return block
     session.analysis.report(FindingCode.TEXT_MISMATCH, "only the model saw the text at {}", block.bbox)
     return _disputed(block)

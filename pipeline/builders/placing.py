@@ -5,6 +5,8 @@ from ...layout.regions import Kind
 from ..document.margins import margin_of
 from ..document.schema import Block, Page
 
+MIN_REPLACED_SHARE = 0.6  # of a figure's area, under what was read in it, for it to be only that text
+
 
 def as_placed(block: Block, page: Page) -> Block:
     """The first line on a page that is otherwise empty looks like a header, wherever it stands."""
@@ -20,3 +22,15 @@ def place_among(blocks: list[Block], box: Box) -> int:
     if above := [i for i in column if blocks[i].bbox.centre[1] < box.centre[1]]:
         return max(above, key=lambda i: blocks[i].bbox.y1) + 1
     return min(column, key=lambda i: blocks[i].bbox.y0, default=len(blocks))
+
+
+def with_pictured_text(blocks: list[Block], patch: Box, read: list[Block]) -> list[Block]:
+    """What was read in a figure follows it, or takes its place if it showed nothing else."""
+    figure = next((block for block in blocks if block.kind is Kind.FIGURE and block.bbox == patch), None)
+    if not figure:
+        at = place_among(blocks, patch)
+        return [*blocks[:at], *read, *blocks[at:]]
+    at = blocks.index(figure)
+    is_only_text = sum(patch.overlap_ratio(block.bbox) for block in read) >= MIN_REPLACED_SHARE
+    kept = [] if is_only_text and not figure.text else [figure]
+    return [*blocks[:at], *kept, *read, *blocks[at + 1 :]]

@@ -1,0 +1,83 @@
+"""Reading one line of text, by connectionist temporal classification (CTC)."""
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...text.scripts import script_of
+from .network import Floats, Network, Pixels
+from .quads import flattened, sides_of
+
+HEIGHT = 48
+STEP = 8  # pixels of the input for each step of the output
+MIN_WIDTH = 64
+MAX_WIDTH = 4800
+MIDDLE_GREY = 128  # what the makers pad with
+HALF_RANGE = np.full(3, 127.5, np.float32)
+BLANK = 0
+MIN_STEPS_EACH = 1.45
+MIN_SCRIPT_LETTERS = 20  # in the dictionary, for the recogniser to read that script
+
+
+class Character(NamedTuple):
+    text: str
+    centre: float  # as a share of the line's length
+    confidence: float
+
+
+class Reading(NamedTuple):
+    characters: list[Character]
+    steps: int
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether its characters have so few steps each that CTC may have dropped some."""
+        return self.steps < MIN_STEPS_EACH * len(self.characters)
+
+    @property
+    def text(self) -> str:
+        return "".join(character.text for character in self.characters)
+
+    @property
+    def confidence(self) -> float:
+        scores = [character.confidence for character in self.characters if character.text != " "]
+        return sum(scores) / len(scores) if scores else 0
+
+
+class LineRecogniser:
+    def __init__(self, folder: Path) -> None:
+        self._network = Network(folder)
+        self._alphabet = ["", *map(str, self._network.settings["character_dict"]), " "]
+        self._letters = set(self._alphabet)
+        letters = Counter(script_of(entry) for entry in self._alphabet if len(entry) == 1 and entry.isalpha())
+        self.scripts = {script for script, count in letters.items() if count >= MIN_SCRIPT_LETTERS}
+
+    def has(self, letter: str) -> bool:
+        return letter in self._letters
+
+    def read(self, image: Pixels, quad: Floats, squeeze: float = 1.0) -> Reading:
+        """The time goes by the line's width, which `squeeze` multiplies."""
+        length, height = sides_of(quad)
+        width = int(np.clip(round(HEIGHT * squeeze * length / height / STEP) * STEP, STEP, MAX_WIDTH))
+        strip = flattened(image, quad, width, HEIGHT)
+        padding = max(0, MIN_WIDTH - width)
+        strip = np.pad(strip, ((0, 0), (0, padding), (0, 0)), constant_values=MIDDLE_GREY)
+        return self._decoded(self._network.run(strip, HALF_RANGE, HALF_RANGE), width)
+
+    def _decoded(self, probabilities: Floats, width: int) -> Reading:
+        """Each step's best class, with repeats collapsed and blanks dropped."""
+        best = probabilities.argmax(axis=1)
+        scores = probabilities[np.arange(len(best)), best]
+        starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+        characters = [
+            Character(
+                self._alphabet[best[start]],
+                (start + stop) / 2 * STEP / width,
+                float(scores[start:stop].max()),
+            )
+            for start, stop in zip(starts, [*starts[1:], len(best)], strict=True)
+            if best[start] != BLANK
+        ]
+        return Reading(characters, width // STEP)

@@ -1,0 +1,96 @@
+"""The routes that build a page's blocks from its text layer. In `auto`, line OCR fills the layer's gaps."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from ...layout.detectors.choice import find_regions
+from ...layout.regions import Kind, Region
+from ...layout.text.page_text import PageText
+from ...vlm_engine.runtime import profiling
+from ..builders.blocks import blocks_from, marginalia_blocks
+from ..builders.confidence import layer_confidence
+from ..builders.heading_regions import with_headings
+from ..builders.placing import as_placed, with_pictured_text
+from ..document.schema import Block
+from ..options import Mode
+from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
+from .evidence import Evidence, find_ink
+from .pictured_text import artwork, pictured_text
+from .scan import scan_of
+
+PATCH_MARGIN = 3.0  # points
+
+
+def with_layer_blocks(
+    analysis: PageAnalysis, evidence: Evidence, text: PageText, suspect_fonts: Collection[str] = ()
+) -> PageAnalysis:
+    detector = evidence.source.detector if evidence.layout == "auto" else None
+    with profiling.stage("pages: layout"):
+        regions = with_headings(find_regions(text, detector), text.words, text.tagged_headings)
+    with profiling.stage("pages: blocks"):
+        blocks = blocks_from(text.words, regions, evidence.number, suspect_fonts)
+        blocks += marginalia_blocks(text.marginalia, evidence.number)
+    return replace(analysis, blocks=blocks, layer_text="".join(word.text for word in text.visible))
+
+
+def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAnalysis:
+    """The layer's blocks, and the regions where neither it nor the OCR is enough."""
+    text = evidence.text
+    suspect_fonts = evidence.suspect_fonts
+    if mode == "auto" and layer_confidence(text.words, suspect_fonts) < 1 and evidence.ocr:
+        text, suspect_fonts = evidence.ocr.repair(text, suspect_fonts, evidence.raster)
+    analysis = with_layer_blocks(analysis, evidence, text, suspect_fonts)
+    analysis = replace(analysis, pictured=_pictured_regions(analysis.blocks, evidence))
+    if mode == "auto" and analysis.pictured:
+        analysis = _with_pictures_read(analysis, evidence)
+    blocks = analysis.blocks
+    pending = (
+        *(PendingRegion(Reason.STRUCTURE, block.bbox) for block in blocks if block.needs_structure),
+        *(PendingRegion(Reason.GARBLED, block.bbox) for block in blocks if block.is_garbled),
+        *analysis.pictured,
+    )
+    if not blocks and not pending:
+        if extent := evidence.ink.extent:  # no detector took it for anything, but it is printed
+            blocks += blocks_from([], [Region(Kind.FIGURE, extent)], evidence.number)
+        else:
+            analysis.page.status = "blank"
+    needs_pixels = pending or any(block.kind is Kind.FIGURE or not block.text for block in blocks)
+    return replace(
+        analysis,
+        raster=evidence.raster if needs_pixels else None,
+        vlm_work=VlmWork(evidence.ink, pending) if pending and mode == "auto" else None,
+    )
+
+
+def _pictured_regions(blocks: list[Block], evidence: Evidence) -> tuple[PendingRegion, ...]:
+    if not (pictures := artwork(evidence.text)):
+        return ()
+    ink = find_ink(evidence.raster.only(pictures))
+    patches = pictured_text(evidence.text.visible, blocks, ink, evidence.source.rotation.upright)
+    return tuple(PendingRegion(Reason.PICTURED, patch.box, patch.characters) for patch in patches)
+
+
+def _with_pictures_read(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
+    """A region stays pending only if the OCR finds lines there that it cannot read, or is not there."""
+    if not evidence.ocr:
+        return analysis
+    boxes = [region.box.grown(PATCH_MARGIN) for region in analysis.pictured]
+    known = [word.box for word in evidence.text.visible]
+    page = evidence.ocr.read_page(
+        evidence.raster.only(boxes).without(known), analysis.rotation, is_straight=True
+    )
+    found = scan_of(page, evidence.number, evidence.layout).blocks
+    texts = [as_placed(block, analysis.page) for block in found if block.text]
+    blocks = analysis.blocks
+    unread = []
+    for region, box in zip(analysis.pictured, boxes, strict=True):
+        inside = [block for block in texts if box.contains_centre(block.bbox) and block not in blocks]
+        missed = sum(line.area for line in page.unread if box.contains_centre(line))
+        if missed > sum(block.bbox.area for block in inside):
+            unread.append(region)
+        else:
+            blocks = with_pictured_text(blocks, region.box, inside)
+            for line in page.unread:
+                if box.contains_centre(line):
+                    analysis.report_unread_line(line)
+    return replace(analysis, blocks=blocks, pictured=tuple(unread))

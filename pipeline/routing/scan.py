@@ -1,0 +1,76 @@
+"""A scan's blocks, from what line OCR has read."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...layout.detectors.choice import find_regions
+from ...layout.detectors.price_rows import with_price_rows
+from ...layout.regions import Kind, Region
+from ...layout.text.lines import reader_lines
+from ...layout.text.page_text import PageText
+from ...layout.text.words import Word, box_of
+from ...vlm_engine.runtime import profiling
+from ..builders.blocks import blocks_from, marginalia_blocks
+from ..builders.heading_regions import with_headings
+from ..builders.math.signs import is_formula, is_mathematical
+from ..document.schema import Block, Location
+from ..options import Layout
+from ..readers.ocr.interface import OcrPage
+
+# With so many lines of mathematics, and this share of its lines, a page goes to the VLM whole. That costs
+# less than their crops, and gives the formulas inside sentences too.
+MIN_MATHEMATICAL_LINES = 4
+MIN_MATHEMATICAL_SHARE = 0.1
+
+
+class Scan(NamedTuple):
+    page: OcrPage
+    blocks: list[Block]
+    is_mathematical: bool
+
+
+def scan_of(page: OcrPage, number: int, layout: Layout) -> Scan:
+    text = page.text
+    with profiling.stage("pages: layout"):
+        regions = find_regions(text, page.detector if layout == "auto" else None)
+        regions = with_price_rows([_without_false_formula(region, text) for region in regions], text)
+        lines = _running_lines(text, regions)
+        regions = with_headings(regions + _missed_formulas(lines, regions), text.words, [])
+    with profiling.stage("pages: blocks"):
+        blocks = blocks_from(text.words, regions, number) + marginalia_blocks(text.marginalia, number)
+    mathematical = sum(is_mathematical(_text_of(line)) for line in lines)
+    needed = max(MIN_MATHEMATICAL_LINES, MIN_MATHEMATICAL_SHARE * len(lines))
+    return Scan(page, [_unzoomed(block, page.zoom) for block in blocks], mathematical >= needed)
+
+
+def _text_of(words: list[Word]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _without_false_formula(region: Region, text: PageText) -> Region:
+    """The layout model takes many a short line of numbers for a formula, and the VLM is slow to start."""
+    if region.kind is not Kind.FORMULA:
+        return region
+    inside = _text_of([word for word in text.words if region.box.contains_centre(word.box)])
+    return region if is_mathematical(inside) else replace(region, kind=Kind.PARAGRAPH)
+
+
+def _running_lines(text: PageText, regions: list[Region]) -> list[list[Word]]:
+    """Those outside tables and figures."""
+    apart = [region.box for region in regions if region.kind in (Kind.TABLE, Kind.FIGURE)]
+    lines = reader_lines(text.words)
+    return [line for line in lines if not any(box.contains_centre(box_of(line)) for box in apart)]
+
+
+def _missed_formulas(lines: list[list[Word]], regions: list[Region]) -> list[Region]:
+    """The layout model knows a formula by its fonts, which a scan lacks."""
+    known = [region.box for region in regions if region.kind is Kind.FORMULA]
+    boxes = [box_of(line) for line in lines if is_formula(_text_of(line))]
+    return [Region(Kind.FORMULA, box) for box in boxes if not any(box.touches(other) for other in known)]
+
+
+def _unzoomed(block: Block, zoom: float) -> Block:
+    location = Location(page=block.page, bbox=block.bbox.scaled(1 / zoom))
+    font_size = block.font_size and round(block.font_size / zoom, 1)
+    fields = {"source": "model", "reader": "ocr", "locations": [location], "font_size": font_size}
+    return block.model_copy(update=fields)

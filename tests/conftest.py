@@ -9,6 +9,7 @@ from pagelift.pipeline import Parser
 from pagelift.vlm_engine.runtime.user_cache import user_cache
 
 TESTS = Path(__file__).parent
+DEFAULT_OCR_FOLDER = TESTS.parent / ".venv/ocr-model"
 
 # Every test under these paths gets the marker. `--quick` does not even import them, which saves loading
 # torch, Ray and Gradio.
@@ -63,11 +64,21 @@ def each_tiny_model(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(scope="session")
+def ocr_model():
+    """The folder of real OCR weights, which `scripts/test` lays out."""
+    folder = Path(os.environ.get("TEST_OCR_MODEL") or DEFAULT_OCR_FOLDER).absolute()
+    if not (folder / "rec/inference.yml").is_file():
+        pytest.fail(f"no OCR weights in {folder}; run `scripts/test-ocr-model {folder}`", pytrace=False)
+    return folder
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
     """No `PAGELIFT_*` variable and no remembered self-check comes in from outside. Models and kernels do.
 
-    Accelerators are hidden from all but the tests that ask for it.
+    Accelerators are hidden from all but the tests that ask for it. So is the OCR, whose default weights
+    would come from a hub.
     """
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HOME", huggingface_hub.constants.HF_HOME)
@@ -77,6 +88,7 @@ def own_environment(tmp_path_factory):
             patch.setenv(name, "")
         for name in [name for name in os.environ if name.startswith("PAGELIFT_")]:
             patch.delenv(name)
+        patch.setenv("PAGELIFT_OCR_MODEL", "none")
         yield
 
 
@@ -101,7 +113,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for marker in markers_of_path(item.path):
             item.add_marker(marker)
-        if item.get_closest_marker("real_size") or any("tiny" in name for name in item.fixturenames):
+        uses_weights = any("tiny" in name or name == "ocr_model" for name in item.fixturenames)
+        if uses_weights or item.get_closest_marker("real_size"):
             item.add_marker("model")
         names_in_body = item.function.__code__.co_names
         if INTEGRATION_FIXTURES & set(item.fixturenames) or INTEGRATION_NAMES & set(names_in_body):

@@ -13,11 +13,11 @@ RUN python3 -m pip show --quiet torch \
 COPY . /opt/pagelift
 RUN /opt/pagelift/scripts/install-keeping-torch
 
-# A model's name bakes its weights into the image, and makes it the default.
+# A model's name bakes its weights and the OCR's into the image, and makes it the default.
 ARG MODEL=""
 ARG HF_ENDPOINT=https://huggingface.co
 ENV HF_HOME=/opt/models PAGELIFT_MODEL=${MODEL}
-RUN if [ -n "${MODEL}" ]; then pagelift download "${MODEL}"; fi
+RUN if [ -n "${MODEL}" ]; then pagelift download; fi
 
 WORKDIR /data
 ENV PAGELIFT_DATA_DIR=/data/jobs

@@ -1,4 +1,4 @@
-"""The `pagelift` command: it registers the subcommands, and defines the two smallest."""
+"""The `pagelift` command: it registers the subcommands, and defines the smallest."""
 
 import os
 import sys
@@ -6,14 +6,13 @@ from typing import Annotated
 
 import typer
 
+from ..pipeline import OcrSettings
 from ..vlm_engine import EngineSettings
-from ..vlm_engine.hardware.devices import backend_for, suited
-from ..vlm_engine.loading.checkpoint import find_model
-from ..vlm_engine.settings import ModelSource
 from .commands import converting, servers
 from .commands.common_options import ShowVersion
 from .commands.doctor import examine, show_report
-from .commands.option_groups import checked, with_engine_options
+from .commands.download import download
+from .commands.option_groups import with_engine_options, with_ocr_options
 from .console.display import Display
 from .console.standard_output import StandardOutputError, check_standard_output
 from .mineru.command import CONTEXT, mineru
@@ -40,36 +39,24 @@ cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2"
 cli.command(context_settings=CONTEXT, epilog="Example: pagelift mineru -p paper.pdf -o out -b pipeline")(
     mineru
 )
-
-
-@cli.command(epilog="Example: pagelift download opendatalab/MinerU2.5-Pro-2605-1.2B")
-def download(
-    model: Annotated[
-        str | None, typer.Argument(help="A model's name; this machine's default if none.")
-    ] = None,
-    model_source: Annotated[ModelSource | None, typer.Option(help="The hub to download from.")] = None,
-) -> None:
-    """Fetch a model's weights for offline use, and print their folder."""
-    settings = checked(EngineSettings, {"model": model, "model_source": model_source})
-    with servers.starting() as display:
-        settings = suited(settings, backend_for(settings))
-        folder = find_model(settings.model, settings.model_source, display.model_download)
-    typer.echo(folder)
+cli.command(epilog="Example: pagelift download opendatalab/MinerU2.5-Pro-2605-1.2B")(download)
 
 
 @cli.command(epilog="Example: pagelift doctor --full --devices npu:0")
 @with_engine_options
+@with_ocr_options
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a bug report.")] = False,
     full: Annotated[
         bool, typer.Option("--full", help="Also run the model on each device, beside the CPU.")
     ] = False,
     *,
+    ocr: OcrSettings,
     settings: EngineSettings,
 ) -> None:
     """Tell whether Pagelift will run here, and if not, why. Exits with 1 if a check is red."""
     with Display() as display:
-        report = examine(settings, full, display.model_download)
+        report = examine(settings, ocr, full, display.model_download)
     show_report(report, as_json)
     raise typer.Exit(1 if report.light == "red" else 0)
 

@@ -20,6 +20,8 @@ MARKED_PATHS = {
         "app/test_doctor.py",
         "app/test_engine_commands.py",
         "app/test_mineru.py",
+        "app/test_ocr_options.py",
+        "pipeline/readers/test_ocr_weights.py",
         "pipeline/runtime/test_bad_pages.py",
         "web/jobs",
         "web/mineru",

@@ -35,4 +35,5 @@ UI_REMEDIES: Remedies = {
     FindingCode.NO_TEXT_LAYER: "the mode auto reads it",
     FindingCode.PICTURED_TEXT: "the mode auto reads it",
     FindingCode.OCR_LAYER_UNCHECKED: "the mode auto checks it",
+    FindingCode.SCRIPT_UNREAD: "this server's operator chooses the script that its OCR reads",
 }

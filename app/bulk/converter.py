@@ -56,6 +56,7 @@ class Converter:
             layout=options.layout,
             engine=options.settings,
             limits=options.limits,
+            ocr=options.ocr,
             progress=progress,
         )
 

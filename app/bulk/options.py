@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...pipeline import EngineSettings, Layout, Limits, Mode
+from ...pipeline import EngineSettings, Layout, Limits, Mode, OcrSettings
 from ...pipeline.runtime.fingerprint import fingerprint
 from ..rendering import Rendering
 
@@ -16,6 +16,7 @@ class RunOptions:
     password: str | None = field(default=None, repr=False)
     rendering: Rendering = field(default_factory=Rendering)
     settings: EngineSettings = field(default_factory=EngineSettings)
+    ocr: OcrSettings = field(default_factory=OcrSettings)
     limits: Limits = field(default_factory=Limits)
     force: bool = False
     strict: bool = False
@@ -28,4 +29,4 @@ class RunOptions:
         render = self.rendering.options
         form = (self.rendering.formats, render.page_markers, render.tables, render.chunk_size)
         limits = None if is_final else self.limits.model_dump_json()
-        return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits)
+        return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits, *self.ocr.choices)

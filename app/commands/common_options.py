@@ -31,7 +31,7 @@ Verbose = Annotated[
 ModeOption = Annotated[
     Mode,
     typer.Option(
-        help="auto: the text layer where it is sound, and the model elsewhere. "
+        help="auto: the text layer where it is sound, and OCR or the model elsewhere. "
         "vlm: the model reads everything. text: the text layer alone."
     ),
 ]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from loguru import logger
 
-from ...pipeline import EngineSettings, Limits
+from ...pipeline import EngineSettings, Limits, OcrSettings
 from ...pipeline.page_ranges import parse_ranges
 from ...vlm_engine.runtime import profiling
 from ..bulk.converter import RunError
@@ -19,7 +19,7 @@ from ..bulk.run import run
 from ..console.display import Display
 from ..console.profile import log_profile
 from .common_options import LayoutOption, ModeOption, Verbose
-from .option_groups import with_engine_options, with_limit_options
+from .option_groups import usable_ocr, with_engine_options, with_limit_options, with_ocr_options
 from .output_options import Output, with_output_options
 
 BULK_PANEL = "Many files"
@@ -34,6 +34,7 @@ def _checked_pages(pages: str | None) -> str | None:
 
 
 @with_engine_options
+@with_ocr_options
 @with_limit_options
 @with_output_options
 def parse(
@@ -62,7 +63,7 @@ def parse(
     is_dry: Annotated[
         bool,
         typer.Option(
-            "--dry-run", help="Only count the pages, and those for the model.", rich_help_panel=BULK_PANEL
+            "--dry-run", help="Only count the pages, and the scans among them.", rich_help_panel=BULK_PANEL
         ),
     ] = False,
     ray: Annotated[
@@ -76,6 +77,7 @@ def parse(
     *,
     output: Output,
     limits: Limits,
+    ocr: OcrSettings,
     settings: EngineSettings,
 ) -> None:
     """Convert documents to Markdown, JSON and images.
@@ -93,6 +95,7 @@ def parse(
         password=password,
         rendering=output.rendering,
         settings=settings,
+        ocr=usable_ocr(ocr),
         limits=limits,
         force=force,
         strict=output.strict,

@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ...pipeline.options import NO_OCR, OcrSettings
+from ...pipeline.readers.ocr.weights import cached_weights
 from ...vlm_engine import EngineError, EngineSettings, RequestError, open_engine
 from ...vlm_engine.engines.certify import certify, reference_reading
 from ...vlm_engine.hardware.backends import BACKENDS, CPU, AcceleratorBackend, installed
@@ -20,8 +22,20 @@ from ...vlm_engine.hardware.devices import backend_for, probe, suited
 from ...vlm_engine.loading.checkpoint import cached_model
 from ...vlm_engine.loading.hubs import DownloadProgress
 from ...vlm_engine.runtime.ipc import DeviceReport
+from ...vlm_engine.settings import ModelSource
 
-PACKAGES = ("pagelift", "torch", "torch_npu", "pymupdf", "onnxruntime", "numba", "numpy", "huggingface_hub")
+PACKAGES = (
+    "pagelift",
+    "torch",
+    "torch_npu",
+    "pymupdf",
+    "onnxruntime",
+    "opencv-python-headless",
+    "opencv-python",
+    "numba",
+    "numpy",
+    "huggingface_hub",
+)
 # A coordinate that is off by one in 16 bits changes a character or two of a short answer.
 MIN_SIMILARITY = 0.95
 GIB = 2**30
@@ -46,7 +60,9 @@ class Report(BaseModel):
         return max((check.light for check in self.checks), key=get_args(Light).index)
 
 
-def examine(settings: EngineSettings, is_full: bool, on_download: DownloadProgress) -> Report:
+def examine(
+    settings: EngineSettings, ocr: OcrSettings, is_full: bool, on_download: DownloadProgress
+) -> Report:
     versions = {"python": platform.python_version(), "system": platform.platform()}
     versions |= {name: version for name in PACKAGES if (version := installed(name))}
     checks: list[Check] = []
@@ -54,6 +70,7 @@ def examine(settings: EngineSettings, is_full: bool, on_download: DownloadProgre
         checks.extend(_remote(settings) if settings.engine_url else _local(settings, is_full, on_download))
     except EngineError as error:
         checks.append(Check(name="engine", light="red", finding=str(error)))
+    checks.append(_ocr(ocr, settings.model_source))
     return Report(versions=versions, checks=checks)
 
 
@@ -128,8 +145,22 @@ def _model(settings: EngineSettings) -> Check:
     room = ""
     if free < MIN_DISK_BYTES:
         room = f", and only {free / GIB:.1f} GiB of the home folder's disk are free"
-    finding = f"{settings.model} is not in the cache{room}; the first scan fetches it, or `pagelift download`"
+    finding = f"{settings.model} is not in the cache{room}; its first use fetches it, or `pagelift download`"
     return Check(name="model", light="yellow", finding=finding)
+
+
+def _ocr(ocr: OcrSettings, source: ModelSource) -> Check:
+    if ocr.ocr_model == NO_OCR:
+        return Check(name="ocr", light="green", finding="it is switched off, so the model reads scans alone")
+    try:
+        weights = cached_weights(ocr, source)
+    except EngineError as error:
+        return Check(name="ocr", light="red", finding=f"--ocr-model: {error}")
+    if weights:
+        finding = f"its detector is in {weights.detector}, and its recogniser in {weights.recogniser}"
+        return Check(name="ocr", light="green", finding=finding)
+    finding = f"{ocr.ocr_model} is not in the cache; the first scan fetches it, or `pagelift download`"
+    return Check(name="ocr", light="yellow", finding=finding)
 
 
 def _parity_and_speed(settings: EngineSettings, device: str, reference: str) -> Iterator[Check]:

@@ -3,16 +3,20 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import typer
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
-from ...pipeline import Limits
+from ...pipeline import Limits, OcrSettings
+from ...pipeline.readers.ocr.weights import weights_in
+from ...vlm_engine import EngineError
 from ...vlm_engine.settings import EngineSettings, flag
 
 LIMITS_PANEL = "Limits (also as PAGELIFT_* variables)"
+OCR_PANEL = "OCR (also as PAGELIFT_* variables)"
 ENGINE_PANEL = "Engine (also as PAGELIFT_* variables)"
 
 Function = Callable[..., Any]
@@ -58,6 +62,17 @@ def checked(kind: type[Settings], given: dict[str, Any]) -> Settings:
         raise typer.BadParameter(first["msg"].removeprefix("Value error, "), param_hint=name) from None
 
 
+def usable_ocr(ocr: OcrSettings) -> OcrSettings:
+    """Refuse a folder that holds no model. Make its path absolute, for a cluster's actors."""
+    if not ocr.is_folder:
+        return ocr
+    try:
+        weights = weights_in(Path(ocr.ocr_model))
+    except EngineError as error:
+        raise typer.BadParameter(str(error), param_hint="--ocr-model") from None
+    return ocr.model_copy(update={"ocr_model": str(weights.detector.parent)})
+
+
 def _set_signature(function: Function, parameters: list[inspect.Parameter]) -> None:
     """Typer makes a command's flags from its signature and annotations."""
     by_name = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in parameters]
@@ -90,4 +105,5 @@ def _bare_type(annotation: Any) -> Any:
 
 
 with_engine_options = settings_group("settings", EngineSettings, ENGINE_PANEL)
+with_ocr_options = settings_group("ocr", OcrSettings, OCR_PANEL)
 with_limit_options = settings_group("limits", Limits, LIMITS_PANEL)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from loguru import logger
 
-from ...pipeline import Parser, Progress
+from ...pipeline import OcrSettings, Parser, Progress
 from ...pipeline.inspector import Inspector
 from ...vlm_engine import EngineError, EngineSettings, LocalEngine
 from ...web.jobs.job import JobLimits, default_data_dir
@@ -19,7 +19,14 @@ from ...web.jobs.queue import JobQueue
 from ...web.jobs.store import JobStore, StoreError
 from ..console.display import Display
 from .common_options import LayoutOption, ModeOption, Verbose, expanded
-from .option_groups import LIMITS_PANEL, option_group, settings_group, with_engine_options
+from .option_groups import (
+    LIMITS_PANEL,
+    option_group,
+    settings_group,
+    usable_ocr,
+    with_engine_options,
+    with_ocr_options,
+)
 
 DEFAULT_HOST = "127.0.0.1"
 API_KEY_VARIABLE = "PAGELIFT_API_KEY"
@@ -50,11 +57,14 @@ class ServiceOptions:
     ] = None
     verbose: Verbose = False
     limits: JobLimits
+    ocr: OcrSettings
     settings: EngineSettings
 
 
 with_job_limits = settings_group("limits", JobLimits, LIMITS_PANEL)
-with_service_options = option_group("options", with_engine_options(with_job_limits(ServiceOptions)))
+with_service_options = option_group(
+    "options", with_engine_options(with_ocr_options(with_job_limits(ServiceOptions)))
+)
 
 
 @with_service_options
@@ -144,6 +154,7 @@ def _bind(host: str, port: int) -> socket.socket:
 @contextmanager
 def _job_queue(options: ServiceOptions) -> Iterator[tuple[JobQueue, str | None]]:
     """Start the parser and the queue. Yields the queue, and a line on which model runs where."""
+    ocr = usable_ocr(options.ocr)
     limits = options.limits
     parser_limits = limits.model_copy(update={"max_pages": limits.max_pages + MAX_COUNTED_PAGES})
     with ExitStack() as stack:
@@ -154,6 +165,7 @@ def _job_queue(options: ServiceOptions) -> Iterator[tuple[JobQueue, str | None]]
                 layout=options.layout,
                 engine=options.settings,
                 limits=parser_limits,
+                ocr=ocr,
                 progress=_DownloadsOnly(display),
             )
             stack.enter_context(parser)

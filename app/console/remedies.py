@@ -17,6 +17,7 @@ REMEDIES: Remedies = {
     FindingCode.NO_TEXT_LAYER: "read it with --mode auto",
     FindingCode.PICTURED_TEXT: "--mode auto reads it",
     FindingCode.OCR_LAYER_UNCHECKED: "--mode auto reads the scan",
+    FindingCode.SCRIPT_UNREAD: "for another script, choose its recogniser with --ocr-language",
     FindingCode.PAGE_ILLEGIBLE: "set the model with --model",
 }
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from loguru import logger
 
-from ...pipeline import EngineSettings, InputError, Parser
+from ...pipeline import EngineSettings, InputError, OcrSettings, Parser
 from ...pipeline.disk import expand_home
 from ...pipeline.inspector import Inspector
 from ...web.jobs.job import plain_name
@@ -83,7 +83,7 @@ def do_parse(
         layout=f_draw_layout_bbox,
         text_only=f_make_md_mode == MakeMode.NLP_MD,
     )
-    parser, inspector = _workers(engine_settings(options, server_url, engine))
+    parser, inspector = _workers(engine_settings(options, server_url, engine), OcrSettings())
     output = Path(expand_home(output_dir))
     errors = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -119,8 +119,8 @@ def _folder_name(name: str) -> str:
 
 
 @functools.cache
-def _workers(settings: EngineSettings) -> tuple[Parser, Inspector]:
+def _workers(settings: EngineSettings, ocr: OcrSettings) -> tuple[Parser, Inspector]:
     """Kept between calls, as MinerU keeps its models."""
     inspector = Inspector()
     atexit.register(inspector.close)
-    return Parser(engine=settings), inspector
+    return Parser(engine=settings, ocr=ocr), inspector

@@ -12,7 +12,7 @@ import typer
 from loguru import logger
 from pydantic import TypeAdapter, ValidationError
 
-from ...pipeline import EngineError, EngineSettings, ErrorCode, InputError, Parser
+from ...pipeline import EngineError, EngineSettings, ErrorCode, FindingCode, InputError, OcrSettings, Parser
 from ...pipeline.disk import expand_home
 from ...pipeline.document.errors import Remedies
 from ...pipeline.inspector import Inspector
@@ -22,6 +22,7 @@ from ...pipeline.readers.detection import identify
 from ...web.jobs.job import plain_name
 from ...web.mineru.options import Options, Wanted, distinct_stems
 from ..commands.common_options import ShowVersion, Verbose, expanded
+from ..commands.option_groups import checked, usable_ocr
 from ..console.display import Display
 from ..console.page_warnings import gather_warnings, log_warnings
 from ..console.remedies import REMEDIES, explain
@@ -32,7 +33,7 @@ CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
 API_SECONDS = 3600
 MAX_NAMED_PAGE = 1_000_000  # bounds a range in a server's answer
 NO_EFFECT = "Accepted, and has no effect."
-# This command has no flags for a password or for limits.
+# This command has no flags for a password, for limits or for the OCR.
 MINERU_REMEDIES: Remedies = {
     **REMEDIES,
     ErrorCode.PASSWORD_REQUIRED: "convert it with `pagelift parse --password`",
@@ -42,6 +43,7 @@ MINERU_REMEDIES: Remedies = {
     ErrorCode.READER_TIMEOUT: "raise PAGELIFT_PAGE_SECONDS",
     ErrorCode.READER_OUT_OF_MEMORY: "raise PAGELIFT_PAGE_MEMORY_MB",
     ErrorCode.INTERNAL_ERROR: "set the mode with --backend",
+    FindingCode.SCRIPT_UNREAD: "for another script, choose its recogniser with PAGELIFT_OCR_LANGUAGE",
 }
 
 
@@ -163,10 +165,11 @@ def _parse_locally(
     files: dict[str, Path], output: Path, options: Options, settings: EngineSettings, display: Display
 ) -> list[bool]:
     """Returns, for each file, whether it is complete."""
+    ocr = usable_ocr(checked(OcrSettings, {}))
     succeeded = []
     display.expect_files(len(files))
     with (
-        Parser(mode=options.mode, engine=settings, progress=display) as parser,
+        Parser(mode=options.mode, engine=settings, ocr=ocr, progress=display) as parser,
         closing(Inspector()) as inspector,
     ):
         try:

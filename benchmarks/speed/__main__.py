@@ -5,6 +5,7 @@ Rows whose inputs or peers are not given are left out. Each side's Markdown stay
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +16,7 @@ from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from .chart import draw
 from .inputs import prepare
-from .rows import Bench, Row
+from .rows import Bench, Row, Tools
 
 
 def main() -> None:
@@ -23,15 +24,22 @@ def main() -> None:
     arguments.add_argument("--scans", type=Path, help="page images; generated ones make them up to eight")
     arguments.add_argument("--pdfs", type=Path, help="a folder of born-digital PDFs; else a generated one")
     arguments.add_argument("--llama-cpp", type=Path, help="its source, with the programs in build/bin")
+    arguments.add_argument(
+        "--ocr-model", type=Path, default=os.environ.get("TEST_OCR_MODEL"), help="from scripts/test-ocr-model"
+    )
+    arguments.add_argument(
+        "--rapidocr-python", type=Path, default=os.environ.get("RAPIDOCR_PYTHON"), help="a Python that has it"
+    )
     arguments.add_argument("--only", nargs="+", choices=Bench.GROUPS, default=Bench.GROUPS)
     arguments.add_argument("--out", type=Path, default=Path("out/benchmark"))
     options = arguments.parse_args()
-    try:
-        find_model(DEFAULT_MODEL)
-    except EngineError as error:
-        print(f"{error}\nMeasuring the engine alone, on random weights.", file=sys.stderr)
-        sys.exit(subprocess.call([sys.executable, Path(__file__).parent.with_name("engine.py")]))
-    bench = Bench(prepare(options.out, options.scans, options.pdfs), options.out, options.llama_cpp)
+    needs_vlm = set(options.only) != {"ocr"}
+    if needs_vlm:
+        _require_vlm()
+    tools = Tools(options.llama_cpp, options.ocr_model, options.rapidocr_python)
+    bench = Bench(prepare(options.out, options.scans, options.pdfs), options.out, tools)
+    if needs_vlm:
+        bench.warm_up()
     rows: list[Row] = []
     print("| Work | Against | Pagelift | The other | Ratio | Aim | Met |\n" + "| --- " * 7 + "|")
     for group in options.only:
@@ -40,6 +48,15 @@ def main() -> None:
             rows.append(row)
             (options.out / "rows.json").write_text(json.dumps([each._asdict() for each in rows], indent=1))
     draw(rows, options.out / "speed.png")
+
+
+def _require_vlm() -> None:
+    """Without its weights, measure the engine alone and exit."""
+    try:
+        find_model(DEFAULT_MODEL)
+    except EngineError as error:
+        print(f"{error}\nMeasuring the engine alone, on random weights.", file=sys.stderr)
+        sys.exit(subprocess.call([sys.executable, Path(__file__).parent.with_name("engine.py")]))
 
 
 if __name__ == "__main__":

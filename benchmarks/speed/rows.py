@@ -9,7 +9,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from pagelift.pipeline import EngineSettings, Parser
+from pagelift.pipeline import EngineSettings, OcrSettings, Parser
+from pagelift.pipeline.options import NO_OCR
 from pagelift.vlm_engine.hardware.cores import usable_cores
 from pagelift.vlm_engine.hardware.devices import plan
 from pagelift.vlm_engine.settings import DEFAULT_MODEL
@@ -21,6 +22,8 @@ from .timing import Timed, timed
 
 MAX_LOSS = 0.01  # of similarity to the truth, for a quantisation to have kept the score
 MEMORY_AIM = 3.0  # GB
+OCR_MEMORY_AIM = 1.2  # GB
+OCR_RUNS = 3  # the median counts
 SHORT_RUNS = 5  # of what takes a second or two; the median counts
 AVX2_ONLY = {
     "NUMBA_CPU_NAME": "haswell",
@@ -51,22 +54,30 @@ class Row(NamedTuple):
         return f"| {' | '.join((self.work, self.against, *amounts, f'{self.ratio:.2f}', *verdict))} |"
 
 
-class Bench:
-    GROUPS = ("text", "scans", "machine", "llama", "dense", "digital")
+class Tools(NamedTuple):
+    """What some rows need. Those are left out without it."""
 
-    def __init__(self, inputs: Inputs, out: Path, llama_cpp: Path | None) -> None:
+    llama_cpp: Path | None
+    ocr_model: Path | None
+    rapidocr_python: Path | None
+
+
+class Bench:
+    """Pagelift runs without its OCR unless a row gives it one, so that the VLM's rows measure the VLM."""
+
+    GROUPS = ("text", "ocr", "scans", "machine", "llama", "dense", "digital")
+
+    def __init__(self, inputs: Inputs, out: Path, tools: Tools) -> None:
         self._inputs = inputs
         self._out = out
-        self._llama_cpp = llama_cpp
-        self._seats = plan(EngineSettings()).placements
-        self._warm_up()
+        self._tools = tools
 
     def text(self) -> Iterator[Row]:
         pdfs = self._inputs.pdfs
         short = [self._inputs.two_pages]
         peer = self._text_peer("pymupdf4llm", pdfs)
         for mode, aim in (("text", 1.5), ("auto", 0.5)):
-            ours = self._ours(mode, pdfs, "--mode", mode)
+            ours = self._ours(mode, pdfs, "--mode", mode, ocr=self._tools.ocr_model)
             yield Row(f"The PDFs, `{mode}`", "pymupdf4llm", ours.seconds, peer, aim, stages=ours.stages)
         pairs = [
             (self._ours("short", short, "--mode", "text").seconds, self._text_peer("pymupdf4llm", short))
@@ -79,6 +90,21 @@ class Bench:
         peer = median(self._text_peer("liteparse", pdfs) for _ in range(SHORT_RUNS))
         yield Row("The PDFs, `text` by `rules`", "liteparse", ours.seconds, peer, 0.2, stages=ours.stages)
 
+    def ocr(self) -> Iterator[Row]:
+        if not self._tools.ocr_model or not self._tools.rapidocr_python:
+            return
+        scans = self._inputs.scans
+        self._beside_rapidocr(scans[:1])  # untimed: each side's files come into the page cache
+        runs = [self._beside_rapidocr(scans) for _ in range(OCR_RUNS)]
+        ours, peer = (sorted(side)[OCR_RUNS // 2] for side in zip(*runs, strict=True))
+        self._score("ocr")
+        self._score("rapidocr")
+        work = "Eight scans without mathematics"
+        yield Row(work, "RapidOCR", ours.seconds, peer.seconds, 2, stages=ours.stages)
+        peak = ours.peak_bytes / 1e9
+        yield Row(f"{work}, peak memory", "RapidOCR", peak, peer.peak_bytes / 1e9, unit="GB")
+        yield Row(f"{work}, peak memory", "the aim", peak, OCR_MEMORY_AIM, 1, "GB")
+
     def scans(self) -> Iterator[Row]:
         ours = self._our_scans
         peer = self._transformers("transformers", self._inputs.scans)
@@ -87,9 +113,10 @@ class Bench:
 
     def machine(self) -> Iterator[Row]:
         ours = self._our_scans
-        is_cpu = self._seats[0].kind == "cpu"
-        most = len(usable_cores()) if is_cpu else len(self._seats)
-        for size in (size for size in (1, 2, 4, 8) if size <= most and size != len(self._seats)):
+        placements = plan(EngineSettings()).placements
+        is_cpu = placements[0].kind == "cpu"
+        most = len(usable_cores()) if is_cpu else len(placements)
+        for size in (size for size in (1, 2, 4, 8) if size <= most and size != len(placements)):
             split = self._ours(f"replicas-{size}", self._inputs.scans, "--data-parallel-size", size)
             yield Row(f"Eight scans, {size} replicas", "the default", split.seconds, ours.seconds)
         if is_cpu:
@@ -97,19 +124,20 @@ class Bench:
 
             yield Row("Eight scans", "the machine's limit", ours.seconds, least_seconds(ours.counts), 0.5)
             yield Row("Eight scans, peak memory", "the aim", ours.peak_bytes / 1e9, MEMORY_AIM, 1, "GB")
-            self._warm_up(AVX2_ONLY)
+            self.warm_up(AVX2_ONLY)
             capped = self._ours("avx2", self._inputs.scans, variables=AVX2_ONLY)
             self._score("avx2")
             yield Row("Eight scans, AVX2 only", "the default", capped.seconds, ours.seconds)
 
     def llama(self) -> Iterator[Row]:
-        if not self._llama_cpp:
+        source = self._tools.llama_cpp
+        if not source:
             return
         ours = self._our_scans.seconds
         kept = dict[str, float]()
-        with_llama_cpp.convert(self._llama_cpp, self._out / "gguf")
+        with_llama_cpp.convert(source, self._out / "gguf")
         for name in with_llama_cpp.QUANTISATIONS:
-            files = "--source", self._llama_cpp, "--weights", self._out / "gguf" / f"{name}.gguf"
+            files = "--source", source, "--weights", self._out / "gguf" / f"{name}.gguf"
             seconds = self._peer(
                 "llama_cpp", name, *self._inputs.scans, *files, "--out", self._out / name
             ).seconds
@@ -123,7 +151,7 @@ class Bench:
         *_, other, page = sorted(
             self._inputs.scans, key=lambda p: len(markdown_of(p.stem, self._out / "scans"))
         )
-        with Parser(model=DEFAULT_MODEL) as parser:
+        with Parser(model=DEFAULT_MODEL, ocr=OcrSettings(ocr_model=NO_OCR)) as parser:
             parser.parse(other)
             start = time.perf_counter()
             parser.parse(page)
@@ -146,19 +174,30 @@ class Bench:
     def _fastest_transformers(self) -> list[str]:
         return self._peer("transformers", "transformers-trial").log.split()[-2:]
 
-    def _warm_up(self, variables: dict[str, str] | None = None) -> None:
+    def warm_up(self, variables: dict[str, str] | None = None) -> None:
         """Untimed: the kernels' first compilation, and the model's self-check."""
         self._ours("warm-up", self._inputs.scans[:1], variables=variables)
 
     def _ours(
-        self, name: str, files: Sequence[Path], *flags: object, variables: dict[str, str] | None = None
+        self,
+        name: str,
+        files: Sequence[Path],
+        *flags: object,
+        ocr: Path | None = None,
+        variables: dict[str, str] | None = None,
     ) -> Timed:
         shutil.rmtree(self._out / name, ignore_errors=True)
         command = ["pagelift.app", "parse", *files, "-o", self._out / name, "--model", DEFAULT_MODEL]
+        command += ["--ocr-model", ocr or NO_OCR]
         return timed([*command, "--profile", *flags], self._out / f"{name}.log", variables)
 
     def _peer(self, module: str, name: str, *arguments: object) -> Timed:
         return timed([f"{__package__}.with_{module}", *arguments], self._out / f"{name}.log")
+
+    def _beside_rapidocr(self, scans: list[Path]) -> tuple[Timed, Timed]:
+        ours = self._ours("ocr", scans, "--devices", "cpu", ocr=self._tools.ocr_model)
+        command = [f"{__package__}.with_rapidocr", self._out / "rapidocr", *scans]
+        return ours, timed(command, self._out / "rapidocr.log", python=self._tools.rapidocr_python)
 
     def _text_peer(self, name: str, pdfs: list[Path]) -> float:
         return self._peer("text_parser", name, name, self._out / name, *pdfs).seconds

@@ -33,9 +33,14 @@ class Timed(NamedTuple):
         return {name: int(n.replace(",", "")) for n, name in _COUNT.findall(self.log.splitlines()[-1])}
 
 
-def timed(arguments: Sequence[object], log: Path, variables: Mapping[str, str] | None = None) -> Timed:
+def timed(
+    arguments: Sequence[object],
+    log: Path,
+    variables: Mapping[str, str] | None = None,
+    python: Path | None = None,
+) -> Timed:
     """Run `python -m` with these arguments."""
-    command = [sys.executable, "-m", *map(str, arguments)]
+    command = [str(python or sys.executable), "-m", *map(str, arguments)]
     peak = 0
     with log.open("w") as file:
         start = time.perf_counter()

@@ -17,7 +17,8 @@ def test_a_plain_machine_is_green_and_a_model_that_is_not_fetched_is_yellow():
     report = json.loads(said)
     assert (status, report["light"], "torch" in report["versions"]) == (0, "yellow", True)
     lights = {check["name"]: check["light"] for check in report["checks"]}
-    assert lights == {"path": "green", "cpu": "green", "model": "yellow"}
+    assert lights == {"path": "green", "cpu": "green", "model": "yellow", "ocr": "green"}
+    assert "opencv-python-headless" in report["versions"]
 
 
 def simulate(monkeypatch, tmp_path, **setup):

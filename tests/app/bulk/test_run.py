@@ -12,7 +12,7 @@ from pagelift.app.bulk.options import RunOptions
 from pagelift.app.bulk.run import run as run_here
 from pagelift.app.console.display import Display
 from pagelift.app.rendering import Rendering
-from pagelift.pipeline import EngineSettings, Limits
+from pagelift.pipeline import EngineSettings, Limits, OcrSettings
 from pagelift.pipeline.options import RenderOptions
 from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, prose_pdf, saved, wait_until
 
@@ -100,6 +100,7 @@ def test_what_changed_or_is_gone_or_is_wanted_otherwise_is_done_again(again, fol
 )
 def test_the_settings_digest_is_the_one_that_release_0_1_0_wrote(monkeypatch, choices, final, not_final):
     monkeypatch.setattr("pagelift.pipeline.runtime.fingerprint._release", lambda: "0.1.0")
+    monkeypatch.delenv("PAGELIFT_OCR_MODEL")
     options = RunOptions("out", settings=EngineSettings(devices="cpu"), **choices)
     assert (options.digest(is_final=True), options.digest(is_final=False)) == (final, not_final)
 
@@ -195,6 +196,12 @@ def test_after_kill_9_a_long_document_goes_on_where_it_stopped(run, tmp_path):
         f"This is sheet {n}. {PROSE}\n" for n in range(1, 61)
     )
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["long", "manifest.jsonl"]
+
+
+def test_another_ocr_model_or_language_changes_the_digest():
+    choices = [("PP-OCRv6_small", "default"), ("PP-OCRv6_small", "korean"), ("none", "default")]
+    each_ocr = [OcrSettings(ocr_model=model, ocr_language=language) for model, language in choices]
+    assert len({RunOptions("out", ocr=ocr).digest(is_final=True) for ocr in each_ocr}) == len(choices)
 
 
 def test_standard_input_is_an_input_and_is_never_skipped(run, tmp_path):

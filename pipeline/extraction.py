@@ -8,7 +8,7 @@ from .document.findings import FindingCode
 from .document.page_result import PageResult
 from .document.schema import Block, Location, Page, Span
 from .figures import cut_figures
-from .routing.analysis import PageAnalysis, PendingRegion
+from .routing.analysis import PageAnalysis, PendingRegion, Reason
 from .routing.route import Route
 from .runtime.scheduling import PageTask
 from .vlm.doubts import with_doubts_settled
@@ -52,7 +52,8 @@ def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) ->
     if not analysis.vlm_work:
         return analysis.blocks
     session = VlmSession(analysis, engine, task)
-    return with_doubts_settled(with_structure(analysis.blocks, session), session)
+    blocks = with_structure(analysis.blocks, session, session.pending(Reason.STRUCTURE))
+    return with_doubts_settled(blocks, session)
 
 
 def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
@@ -60,7 +61,8 @@ def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) 
     unread = list(analysis.pictured)
     if analysis.vlm_work:
         session = VlmSession(analysis, engine, task)
-        blocks, unread = with_patches(with_structure(blocks, session), session)
+        blocks = with_structure(blocks, session, session.pending(Reason.STRUCTURE))
+        blocks, unread = with_patches(blocks, session)
     for region in unread:
         _report_pictured(analysis, region)
     if blocks or analysis.page.status == "blank":

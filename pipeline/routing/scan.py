@@ -16,6 +16,7 @@ from ..builders.math.signs import is_formula, is_mathematical
 from ..document.schema import Block, Location
 from ..options import Layout
 from ..readers.ocr.interface import OcrPage
+from ..text.numbering import EQUATION_NUMBER
 
 # With so many lines of mathematics, and this share of its lines, a page goes to the VLM whole. That costs
 # less than their crops, and gives the formulas inside sentences too.
@@ -35,7 +36,9 @@ def scan_of(page: OcrPage, number: int, layout: Layout) -> Scan:
         regions = find_regions(text, page.detector if layout == "auto" else None)
         regions = with_price_rows([_without_false_formula(region, text) for region in regions], text)
         lines = _running_lines(text, regions)
-        regions = with_headings(regions + _missed_formulas(lines, regions), text.words, [])
+        regions = with_headings(
+            regions + _missed_formulas(lines, regions) + _equation_numbers(lines), text.words, []
+        )
     with profiling.stage("pages: blocks"):
         blocks = blocks_from(text.words, regions, number) + marginalia_blocks(text.marginalia, number)
     mathematical = sum(is_mathematical(_text_of(line)) for line in lines)
@@ -67,6 +70,15 @@ def _missed_formulas(lines: list[list[Word]], regions: list[Region]) -> list[Reg
     known = [region.box for region in regions if region.kind is Kind.FORMULA]
     boxes = [box_of(line) for line in lines if is_formula(_text_of(line))]
     return [Region(Kind.FORMULA, box) for box in boxes if not any(box.touches(other) for other in known)]
+
+
+def _equation_numbers(lines: list[list[Word]]) -> list[Region]:
+    """Each stays apart from the prose around it, if it stands beside mathematics."""
+    formulas = [box_of(line) for line in lines if is_mathematical(_text_of(line))]
+    numbers = [box_of(line) for line in lines if EQUATION_NUMBER.fullmatch(_text_of(line))]
+    return [
+        Region(Kind.PARAGRAPH, box) for box in numbers if any(box.clipped(each).height for each in formulas)
+    ]
 
 
 def _unzoomed(block: Block, zoom: float) -> Block:

@@ -1,9 +1,9 @@
 """Step two for a page with a text layer or OCR: its formulas, and tables in which no grid was found."""
 
+from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Span
-from ..routing.analysis import Reason
 from .session import VlmSession
 from .verify.confidence import DISPUTED_CONFIDENCE
 from .verify.formulas import checked_formula
@@ -11,8 +11,9 @@ from .verify.tables import checked_table
 from .verify.witness import held_against
 
 
-def with_structure(blocks: list[Block], session: VlmSession) -> list[Block]:
-    pending = [index for index, block in enumerate(blocks) if session.is_pending(block, Reason.STRUCTURE)]
+def with_structure(blocks: list[Block], session: VlmSession, boxes: list[Box]) -> list[Block]:
+    """`boxes` are those of the blocks to read."""
+    pending = [index for index, block in enumerate(blocks) if block.needs_structure and block.bbox in boxes]
     crops = [(blocks[index].bbox, blocks[index].kind) for index in pending]
     readings = dict(zip(pending, session.read_crops(crops), strict=True))
     completed: list[Block] = []

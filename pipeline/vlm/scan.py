@@ -1,4 +1,4 @@
-"""A page that is read from its pixels alone: step one, then what that passed over or was unsure of."""
+"""A page that the VLM reads whole. Without a witness, it is asked again for what it missed or doubted."""
 
 from itertools import chain
 
@@ -9,11 +9,13 @@ from ...layout.regions import Kind
 from ..builders.placing import as_placed, place_among
 from ..document.schema import Block
 from .equation_numbers import with_equation_numbers
+from .formulas_and_tables import with_structure
 from .protocols.interface import View
 from .second_reading import with_second_readings
 from .session import VlmSession
 from .verify import ink_checks
 from .verify.confidence import mean_confidence
+from .verify.inventions import without_inventions
 from .verify.withholding import has_low_confidence, is_illegible, withheld
 from .verify.witness import with_witness
 
@@ -26,11 +28,17 @@ PIECE_MARGIN = 0.5  # in type sizes, around a piece's ink
 
 def read_scan(session: VlmSession) -> tuple[VlmSession, list[Block]]:
     session, pieces, blocks = _upright_reading(session)
-    blocks = _with_unread_ink(blocks, pieces, session)
+    if not session.work.witness:
+        blocks = _with_unread_ink(blocks, pieces, session)
     if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
         blocks = [as_placed(block, session.analysis.page) for block in blocks]
-    blocks = with_equation_numbers(with_second_readings(blocks, session), session)
-    return session, withheld(with_witness(blocks, session), session)
+    if session.work.witness:  # it stands in for what was missed, so only structure is asked for again
+        blocks = with_witness(blocks, session)
+        blocks = with_structure(blocks, session, [block.bbox for block in blocks if block.needs_structure])
+    else:
+        blocks = with_second_readings(blocks, session)
+        blocks = with_equation_numbers(without_inventions(blocks, session), session)
+    return session, withheld(blocks, session)
 
 
 def _upright_reading(first: VlmSession) -> tuple[VlmSession, list[Box], list[Block]]:

@@ -30,7 +30,7 @@ def with_second_readings(blocks: list[Block], session: VlmSession) -> list[Block
     # A table that stays empty has looped. Banning repeats ends that, but would harm rows that are all alike.
     for bans_repeats in (False, True):
         wanted = [(blocks[index].bbox, blocks[index].kind) for index in worst]
-        draft = session.work.witness or [blocks[index] for index in worst]
+        draft = [blocks[index] for index in worst]
         readings = session.read_crops(wanted, draft, bans_repeats)
         for index, second in zip(worst, readings, strict=True):
             if second:

@@ -33,9 +33,9 @@ class VlmSession:
     def rotated(self, clockwise: float) -> "VlmSession":
         return VlmSession(self.analysis.rotated(clockwise), self._lazy_engine, self._task)
 
-    def is_pending(self, block: Block, reason: Reason) -> bool:
-        """Whether the page's route has left this block to the VLM, for this reason."""
-        return any(region.reason is reason and region.box == block.bbox for region in self.work.regions)
+    def pending(self, reason: Reason) -> list[Box]:
+        """The regions that the page's route has left to the VLM for this reason."""
+        return [region.box for region in self.work.regions if region.reason is reason]
 
     def view(self, box: Box, only: list[Box] | None = None, draft: Sequence[Block] = ()) -> View:
         """With `only`, the rest of `box` is bare paper."""

@@ -38,13 +38,22 @@ class InkFit:
         return block.model_copy(update={"confidence": round(block.confidence * (1 + fit) / 2, 3)})
 
     def _ratio(self, block: Block) -> float | None:
-        if block.kind not in PROSE or any(Style.MATH in span.styles for span in block.spans):
+        if block.kind not in PROSE or not has_plain_text(block):
             return None
         ink = self._ink.part(block.bbox)
         seen = sum(line.box.clipped(block.bbox).width for line in ink.lines) / (ink.type_size or 1)
-        wide = len(UNSPACED.findall(block.text))
-        length = wide + LATIN_WIDTH * (len(block.text) - wide)
+        length = text_length(block)
         return length / seen if seen and length and max(seen, length) >= MIN_LENGTH else None
+
+
+def has_plain_text(block: Block) -> bool:
+    return bool(block.spans) and not any(Style.MATH in span.styles for span in block.spans)
+
+
+def text_length(block: Block) -> float:
+    """In heights of a line."""
+    wide = len(UNSPACED.findall(block.text))
+    return wide + LATIN_WIDTH * (len(block.text) - wide)
 
 
 def _is_sparse(block: Block) -> bool:

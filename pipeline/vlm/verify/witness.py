@@ -12,6 +12,7 @@ from ....layout.regions import Kind
 from ...builders.placing import place_among
 from ...document.findings import FindingCode
 from ...document.schema import MIN_CONFIDENCE, Block, BlockState
+from ...text.numbering import EQUATION_NUMBER
 from ..session import VlmSession
 from .alignment import MATH
 from .confidence import DISPUTED_CONFIDENCE
@@ -41,8 +42,7 @@ class _Group(NamedTuple):
 
 def with_witness(blocks: list[Block], session: VlmSession) -> list[Block]:
     witness = [block for block in session.work.witness if block.text]
-    if not witness:
-        return blocks
+    witness = _without_equation_numbers(witness, [block for block in blocks if block.is_latex])
     figures = [block.bbox for block in blocks if block.kind is Kind.FIGURE]
     result = list(blocks)
     for group in _groups([block for block in blocks if block.kind is not Kind.FIGURE], witness):
@@ -55,6 +55,21 @@ def with_witness(blocks: list[Block], session: VlmSession) -> list[Block]:
             if missed.kind is not Kind.FIGURE or not any(_overlap(missed.bbox, box) for box in figures):
                 result.insert(place_among(result, missed.bbox), missed)
     return result
+
+
+def _without_equation_numbers(witness: list[Block], formulas: list[Block]) -> list[Block]:
+    """The VLM leaves those out. Each becomes the label of the formula beside it, which is mutated."""
+    kept = []
+    for block in witness:
+        is_number = bool(EQUATION_NUMBER.fullmatch(block.text))
+        number = block.text if is_number else block.label
+        beside = [each for each in formulas if each.bbox.y0 <= block.bbox.centre[1] <= each.bbox.y1]
+        formula = min(beside, key=lambda each: abs(each.bbox.centre[0] - block.bbox.centre[0]), default=None)
+        if number and formula and not "".join(formula.text.split()).endswith(number):
+            formula.label = formula.label or number
+        if not (is_number and formula and formula.label in (None, number)):
+            kept.append(block)
+    return kept
 
 
 def _groups(read: list[Block], witness: list[Block]) -> list[_Group]:

@@ -31,6 +31,10 @@ def with_pictured_text(blocks: list[Block], patch: Box, read: list[Block]) -> li
         at = place_among(blocks, patch)
         return [*blocks[:at], *read, *blocks[at:]]
     at = blocks.index(figure)
-    is_only_text = sum(patch.overlap_ratio(block.bbox) for block in read) >= MIN_REPLACED_SHARE
+    is_only_text = sum(patch.overlap_ratio(_with_leading(block)) for block in read) >= MIN_REPLACED_SHARE
     kept = [] if is_only_text and not figure.text else [figure]
     return [*blocks[:at], *kept, *read, *blocks[at + 1 :]]
+
+
+def _with_leading(block: Block) -> Box:
+    return block.bbox.grown((block.font_size or 0) / 2)

@@ -36,6 +36,7 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
         analysis.report(FindingCode.SCRIPT_UNREAD, f"{message}, or be handwritten or blurred")
         return replace(analysis, blocks=[_picture(analysis, BlockState.UNREAD)])
     _report_unread_lines(analysis, scan.page.unread)
+    _report_unread_cells(analysis, scan)
     blocks = _confirmed_by_layer(scan.blocks, evidence) or [_picture(analysis, BlockState.READ)]
     pending = (
         *(PendingRegion(Reason.STRUCTURE, block.bbox) for block in blocks if block.needs_structure),
@@ -87,6 +88,14 @@ def _report_unread_lines(analysis: PageAnalysis, lines: list[Box]) -> None:
         return
     for line in lines:
         analysis.report_unread_line(line)
+
+
+def _report_unread_cells(analysis: PageAnalysis, scan: Scan) -> None:
+    """Elsewhere a short mark that cannot be read is dirt or an icon. In a table it may be a value."""
+    for table in (block.bbox for block in scan.blocks if block.kind is Kind.TABLE):
+        if specks := [speck for speck in scan.page.specks if table.contains_centre(speck)]:
+            message = "some marks in the table at {} were not read, and may be values"
+            analysis.report(FindingCode.TEXT_UNREAD, message, Box.around(specks))
 
 
 def _confirmed_by_layer(blocks: list[Block], evidence: Evidence) -> list[Block]:

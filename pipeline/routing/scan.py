@@ -22,6 +22,7 @@ from ..text.numbering import EQUATION_NUMBER
 # less than their crops, and gives the formulas inside sentences too.
 MIN_MATHEMATICAL_LINES = 4
 MIN_MATHEMATICAL_SHARE = 0.1
+MIN_SAME_SHARE = 0.8
 
 
 class Scan(NamedTuple):
@@ -36,9 +37,8 @@ def scan_of(page: OcrPage, number: int, layout: Layout) -> Scan:
         regions = find_regions(text, page.detector if layout == "auto" else None)
         regions = with_price_rows([_without_false_formula(region, text) for region in regions], text)
         lines = _running_lines(text, regions)
-        regions = with_headings(
-            regions + _missed_formulas(lines, regions) + _equation_numbers(lines), text.words, []
-        )
+        regions = _with_carved(regions, _missed_formulas(lines, regions) + _equation_numbers(lines))
+        regions = with_headings(regions, text.words, [])
     with profiling.stage("pages: blocks"):
         blocks = blocks_from(text.words, regions, number) + marginalia_blocks(text.marginalia, number)
     mathematical = sum(is_mathematical(_text_of(line)) for line in lines)
@@ -78,6 +78,15 @@ def _equation_numbers(lines: list[list[Word]]) -> list[Region]:
     numbers = [box_of(line) for line in lines if EQUATION_NUMBER.fullmatch(_text_of(line))]
     return [
         Region(Kind.PARAGRAPH, box) for box in numbers if any(box.clipped(each).height for each in formulas)
+    ]
+
+
+def _with_carved(regions: list[Region], carved: list[Region]) -> list[Region]:
+    """A word goes to the smallest region that holds it, so only a region of the same place must go."""
+    return carved + [
+        region
+        for region in regions
+        if all(region.box.overlap_ratio(own.box) < MIN_SAME_SHARE for own in carved)
     ]
 
 

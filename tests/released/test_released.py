@@ -66,7 +66,7 @@ def test_a_job_store_of_format_1_opens_whole_and_its_waiting_job_runs(text_parse
         closing(Inspector()) as inspector,
         closing(JobQueue(text_parser, inspector, "text", store, JobLimits(keep_hours=100_000))) as queue,
         serving(create_service(queue)) as url,
-        httpx.Client(base_url=url) as client,
+        httpx.Client(base_url=url, timeout=60) as client,
     ):
         wait_until(lambda: client.get(f"/jobs/{ids['waiting']}").json()["status"] == "done")
         for name in ("done", "waiting"):

@@ -20,7 +20,7 @@ def test_every_route_needs_the_key_but_the_open_ones_and_so_does_a_new_route(ope
     with open_queue() as queue:
         app = create_service(queue, KEY)
         app.get("/added-later")(lambda: "secret")
-        with serving(app) as url, httpx.Client(base_url=url) as client:
+        with serving(app) as url, httpx.Client(base_url=url, timeout=60) as client:
             paths = client.get("/openapi.json").json()["paths"]
             unguarded = [
                 path

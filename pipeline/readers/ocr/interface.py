@@ -19,6 +19,7 @@ class OcrPage(NamedTuple):
     zoom: float
     detector: Detector  # the layout model, for `text`
     unread: list[Box]  # lines that were found and could not be read, in points of the upright page
+    specks: list[Box]  # likewise, but too short to be surely text
     read_share: float  # of the length of all lines
 
     @property

@@ -6,8 +6,8 @@ from .lines import OcrLine
 from .measure import Measures
 from .recogniser import LineRecogniser
 
-MIN_LINE_CONFIDENCE = 0.6  # under it, a reading is noise
-MIN_SIGN_CONFIDENCE = 0.9  # for a line of one or two characters, which a speck can pass for
+MIN_LINE_CONFIDENCE = 0.55  # under it, a reading is noise
+MIN_SIGN_CONFIDENCE = 0.9  # for punctuation alone, which a speck can pass for
 MIN_EXPLAINED_SHARE = 0.6  # of a line's ink, under the characters that were read
 
 # Languages of which a dictionary may have some letters: how a line of each reads then, and a letter it needs.
@@ -20,7 +20,7 @@ _LONE_GLYPHS = re.compile(r"[-–—−+*%$]|\W?[0-9A-Za-z]{1,3}\W?|[\u4e00-\u9f
 
 def is_legible(line: OcrLine, measures: Measures, recogniser: LineRecogniser) -> bool:
     text = line.reading.text.strip()
-    is_sign = len(text) <= 2 and not text.isdecimal()
+    is_sign = not any(map(str.isalnum, text))
     if line.reading.confidence < (MIN_SIGN_CONFIDENCE if is_sign else MIN_LINE_CONFIDENCE):
         return False
     if any(pattern.search(text) and not recogniser.has(letter) for pattern, letter in _PARTLY_KNOWN.values()):

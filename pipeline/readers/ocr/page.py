@@ -56,7 +56,7 @@ def read_scan(
             measures = measure(grey, line)
             if is_legible(line, measures, recogniser):
                 read.append(MeasuredLine(line.quad, measures))
-            elif _aspect(line.quad) >= MIN_UNREAD_ASPECT:
+            else:
                 unread.append(line.quad)
         return _laid_out(read, unread, raster, rotation, is_straight)
 
@@ -78,11 +78,16 @@ def _laid_out(
             return quad / source_scale
         return np.asarray(warped_points(quad, warp, source_scale) / source_scale, np.float32)
 
+    def box_of(quad: Floats) -> Box:
+        corners = in_points(quad)
+        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+
     measured = [line._replace(quad=in_points(line.quad)) for line in read]
     zoom = BODY_SIZE / usual_size(measured) if measured else 1
     zoomed = [line._replace(quad=line.quad * zoom) for line in measured]
     zoomed_raster = Raster(raster.image, raster.pixels_per_point / zoom)
     text = _page_text(zoomed, zoomed_raster, rotation.upright.scaled(zoom))
+    lines = [quad for quad in unread if _aspect(quad) >= MIN_UNREAD_ASPECT]
     read_length = sum(_aspect(line.quad) for line in read)
     return OcrPage(
         rotation=rotation,
@@ -90,10 +95,9 @@ def _laid_out(
         text=text,
         zoom=zoom,
         detector=partial(find_regions_on_scan, zoomed_raster),
-        unread=[
-            Box(*quad.min(axis=0).tolist(), *quad.max(axis=0).tolist()) for quad in map(in_points, unread)
-        ],
-        read_share=read_length / (read_length + sum(map(_aspect, unread))) if read or unread else 1,
+        unread=[box_of(quad) for quad in lines],
+        specks=[box_of(quad) for quad in unread if _aspect(quad) < MIN_UNREAD_ASPECT],
+        read_share=read_length / (read_length + sum(map(_aspect, lines))) if lines else 1,
     )
 
 

@@ -12,6 +12,9 @@ _LOOKALIKES = {
     re.compile(r"(?<![A-Za-z\d])\d+o+\d+(?![A-Za-z\d])"): str.maketrans("o", "0"),  # an old-style zero
     re.compile("[□⊠☑]"): str.maketrans("□⊠☑", UNTICKED + TICKED + TICKED),
 }
+_MISREAD_NUMBER = re.compile(r"(?<![^\W_])(?=[IlO]*\d)[\dIlO]+(?![^\W_])")
+_AS_DIGITS = str.maketrans("IlO", "110")
+MIN_SURE_LETTER = 0.9  # among digits; a surer one may be part of a code
 # Full-width punctuation leaves half of its square empty, which passes for a space.
 _SPACE_AT_PUNCTUATION = re.compile("(?<=[，。、；：？！）》”]) | (?=[（《“，。、；：？！）》”])")
 
@@ -23,6 +26,10 @@ def respelt(reading: Reading) -> Reading:
     for pattern, table in _LOOKALIKES.items():
         for match in pattern.finditer(text):
             text = text[: match.start()] + match[0].translate(table) + text[match.end() :]
+    for number in _MISREAD_NUMBER.finditer(text):
+        for index in range(*number.span()):
+            if reading.characters[index].confidence < MIN_SURE_LETTER:
+                text = text[:index] + text[index].translate(_AS_DIGITS) + text[index + 1 :]
     spaces = _SPACE_AT_PUNCTUATION.finditer(text) if re.search(_HAN, text) else ()
     dropped = {space.start() for space in spaces}
     characters = [own._replace(text=text[index]) for index, own in enumerate(reading.characters)]

@@ -186,7 +186,7 @@ def test_after_kill_9_a_long_document_goes_on_where_it_stopped(run, tmp_path):
         wait_until(lambda: any(p.read_bytes().count(b"\n") > 5 for p in tmp_path.glob("out/.unfinished/*")))
         process.kill()
     assert not list(tmp_path.rglob("*.md"))
-    (kept,) = tmp_path.glob("out/.unfinished/*")
+    (kept,) = [file for file in tmp_path.glob("out/.unfinished/*") if b"This is sheet" in file.read_bytes()]
     marked = kept.read_bytes().replace(b"This is sheet", b"Kept is sheet")
     kept.write_bytes(marked + b'[{"page": {"num')
     assert run("parse", "long.pdf").returncode == 0

@@ -194,3 +194,18 @@ def test_a_second_reading_clears_the_doubt_only_if_every_word_and_number_agrees(
     first = Said(paragraphs(*[f"{PROSE} 1,200"] * 4), probability=0.95)
     second = Said(element(f"{PROSE} {number}", 25, 90), probability=0.95)
     assert read(picture, Scripted(first, second)).blocks[0].is_doubtful is is_doubtful
+
+
+def test_a_text_that_is_longer_than_its_ink_can_hold_is_dropped(read, picture):
+    document = read(picture, Scripted(paragraphs(PROSE, PROSE * 3, PROSE, PROSE)))
+    assert texts(document) == [PROSE, "", PROSE, PROSE]
+    assert "does not fit the ink" in document.pages[0].warnings[0]
+
+
+def test_one_sentence_in_places_of_different_sizes_is_dropped(read):
+    page = new_pdf().new_page()
+    for top, text in zip(TOPS, (PROSE[:90], PROSE[:170], PROSE, PROSE), strict=True):
+        write(page, text, 72, top)
+    invented = "The following table provides the information in English, for the reader's own convenience."
+    document = read(picture_of(page, 144), Scripted(paragraphs(invented, invented, PROSE, PROSE)))
+    assert texts(document) == ["", "", PROSE, PROSE] and document.needs_review == [1]

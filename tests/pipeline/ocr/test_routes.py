@@ -1,0 +1,108 @@
+"""What the OCR reads on a digital page, and what it leaves to the VLM."""
+
+import subprocess
+import sys
+
+import pytest
+from loguru import logger
+
+from pagelift.pipeline import Kind, OcrSettings, Parser
+from tests.fixtures import PROSE, add_scan, new_pdf, picture_of, prose_pdf, write
+from tests.pipeline.ocr.pages import NOTICE, codes, notice_page
+from tests.pipeline.scripted import Scripted, element
+from tests.pipeline.vlm.test_trust import (
+    FIRST,
+    SECOND,
+    as_bitmap,
+    as_outlines,
+    private,
+    shifted,
+    with_font_map,
+)
+
+
+def texts(document):
+    return [(block.text, block.reader) for block in document.blocks]
+
+
+@pytest.mark.parametrize("meaning", [shifted, private, lambda letter: "\ue001" if letter == "k" else letter])
+def test_a_false_font_is_read_by_the_ocr(read, meaning):
+    document = read(with_font_map(meaning))
+    assert (texts(document), codes(document)) == ([(FIRST, "pdf"), (SECOND, "ocr")], [])
+
+
+def test_a_suspect_font_that_the_ocr_confirms_stays(read):
+    vowelless = "Crwth cwm nth psst shh brr grr tsk hmm pfft zzz phpht crwths cwms grrl grrls tsks " * 2
+    pdf = prose_pdf()
+    write(pdf[0], vowelless, 72, 400, font="cour")
+    assert codes(read(pdf, mode="text")) == ["garbled_font"]
+    document = read(pdf)
+    assert (codes(document), {reader for _, reader in texts(document)}) == ([], {"pdf"})
+
+
+@pytest.mark.parametrize("add", [as_bitmap, as_outlines])
+def test_text_that_is_only_a_picture_is_read_by_the_ocr(read, add):
+    add(pdf := prose_pdf())
+    document = read(pdf)
+    assert (texts(document), codes(document)) == ([(FIRST, "pdf"), (SECOND, "ocr")], [])
+
+
+def test_a_wrong_ocr_layer_is_overruled(read):
+    pdf = new_pdf()
+    write(add_scan(pdf, notice_page()), NOTICE.replace("1,200", "7,200"), 20, 30, width=280, render_mode=3)
+    assert texts(read(pdf)) == [(NOTICE, "ocr")]
+
+
+@pytest.mark.parametrize("options", [{"mode": "vlm"}, {"prefers_vlm": True}])
+def test_the_vlm_has_the_ocr_as_its_draft_and_its_check(read, options):
+    engine = Scripted(element(NOTICE.replace("1,200", "7,200"), 20, 110, left=20, right=480))
+    document = read(picture_of(notice_page(), 144), engine, **options)
+    assert (texts(document), codes(document)) == ([(NOTICE, "vlm")], ["text_corrected"])
+    assert [NOTICE in request.draft for request in engine.requests] == [True]
+
+
+def test_a_sentence_of_the_vlms_own_gives_way_to_the_ocrs(read):
+    engine = Scripted(element(PROSE[:100], 20, 110, left=20, right=480))
+    assert texts(read(picture_of(notice_page(), 144), engine, "vlm")) == [(NOTICE, "ocr")]
+
+
+@pytest.mark.parametrize(("latex", "is_doubtful"), [("y = a x + b / c", False), (r"\int f(t) dt", True)])
+def test_only_a_formula_goes_to_the_vlm_and_is_held_against_the_ocr(read, latex, is_doubtful):
+    page = notice_page()
+    page.insert_text((120, 95), "y = ax + b/c", fontsize=12)
+    engine = Scripted(element(latex, tag="formula"))
+    text, formula = read(picture_of(page, 144), engine).blocks
+    assert (text.reader, formula.kind, formula.is_latex, len(engine.requests)) == (
+        "ocr",
+        Kind.FORMULA,
+        True,
+        1,
+    )
+    assert formula.is_doubtful is is_doubtful
+
+
+def test_a_plain_scan_goes_through_the_workers_and_starts_no_engine(ocr_model, tmp_path):
+    picture_of(notice_page(), 144).save(tmp_path / "a.png")
+    script = f"""
+from pagelift.pipeline import OcrSettings, parse
+print(parse("a.png", model="./no-such-model", ocr=OcrSettings(ocr_model={str(ocr_model)!r})).markdown)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.strip() == NOTICE, done.stderr
+
+
+def test_weights_that_misread_the_known_line_are_given_up_once(ocr_model, tmp_path, monkeypatch):
+    (tmp_path / "rec").mkdir()
+    (tmp_path / "det").symlink_to(ocr_model / "det")
+    (tmp_path / "rec/inference.onnx").symlink_to(ocr_model / "rec/inference.onnx")
+    config = (ocr_model / "rec/inference.yml").read_text(encoding="utf-8")
+    (tmp_path / "rec/inference.yml").write_text(config.replace("- '4'", "- 'x'"), encoding="utf-8")
+    picture_of(notice_page(), 144).save(tmp_path / "a.png")
+    heard = []
+    handler = logger.add(heard.append, level="WARNING")
+    with Parser(ocr=OcrSettings(ocr_model=str(tmp_path))) as parser:
+        monkeypatch.setattr(parser._engine, "get", Scripted(*[element(NOTICE, 20, 110)] * 2).get)
+        documents = [parser.parse(tmp_path / "a.png") for _ in range(2)]
+    logger.remove(handler)
+    assert [texts(document) for document in documents] == [[(NOTICE, "vlm")]] * 2
+    assert ["known line" in message for message in heard] == [True]

@@ -234,7 +234,7 @@ class Parser:
 
     def _read_page(self, source: Input, number: int, mode: Mode, task: PageTask) -> PageResult:
         options = ReadOptions(
-            mode, self._layout, prefers_vlm=mode != "text" and _is_accelerated(self._settings)
+            mode, self._layout, prefers_vlm=mode != "text" and is_accelerated(self._settings)
         )
         analysis = self._workers.analyse(source, number, options, task)
         try:
@@ -251,7 +251,7 @@ class Parser:
 
 
 def window_for(mode: Mode, settings: EngineSettings) -> int:
-    if mode != "text" and _is_accelerated(settings):
+    if mode != "text" and is_accelerated(settings):
         return ACCELERATOR_WINDOW
     return max(
         WINDOW,
@@ -260,7 +260,7 @@ def window_for(mode: Mode, settings: EngineSettings) -> int:
     )
 
 
-def _is_accelerated(settings: EngineSettings) -> bool:
+def is_accelerated(settings: EngineSettings) -> bool:
     """A remote engine is taken to be."""
     return bool(settings.engine_url) or backend_of_kind(settings) is not CPU
 

@@ -8,11 +8,10 @@ from loguru import logger
 from ...pipeline import InputError
 from ...pipeline.inspector import Inspector
 from ...pipeline.options import NO_OCR
+from ...pipeline.parser import is_accelerated
 from ...pipeline.readers.interface import VlmNeed
 from ...pipeline.readers.ocr.weights import cached_weights
 from ...pipeline.runtime.pool import MAX_WORKERS
-from ...vlm_engine.hardware.backends import CPU
-from ...vlm_engine.hardware.devices import backend_of_kind
 from ..console.display import Display
 from ..console.remedies import explain
 from ..console.wording import counted
@@ -68,8 +67,7 @@ def _model_line(needs: Counter[VlmNeed], options: RunOptions) -> str:
     if options.mode == "text":
         return f"{whole} would need the OCR or the model, which --mode text does not run"
     partly = needs[VlmNeed.PERHAPS_PART]
-    settings = options.settings
-    if options.ocr.ocr_model == NO_OCR or settings.engine_url or backend_of_kind(settings) is not CPU:
+    if options.ocr.ocr_model == NO_OCR or is_accelerated(options.settings):
         return f"the model will read {whole}, and perhaps formulas or pictures on {partly:,} more"
     line = f"the OCR will read {whole}, and the model perhaps parts of those and of {partly:,} more"
     if cached_weights(options.ocr, settings.model_source):

@@ -12,6 +12,7 @@ from ....layout.text.writing_systems import UNSPACED
 from ...document.schema import Span
 
 MATH = "\\math"  # the key of every formula: two spellings of one cannot be compared by their text
+MIN_WORD_LETTERS = 3
 
 _NUMBER = r"(?:(?<![\w)])[-−])?\d+(?:[.,]\d+)*%?"
 _TOKEN = re.compile(rf"{_NUMBER}|[$€£¥]|(?:(?!{UNSPACED.pattern})[^\W\d_])+|[^\W\d_]")
@@ -19,12 +20,18 @@ _TOKEN = re.compile(rf"{_NUMBER}|[$€£¥]|(?:(?!{UNSPACED.pattern})[^\W\d_])+|
 
 class Token(NamedTuple):
     key: str  # what is compared
+    text: str
     start: int  # in the text of its spans
     stop: int
 
     @property
     def is_number(self) -> bool:
         return any(map(str.isdigit, self.key))
+
+    @property
+    def is_word(self) -> bool:
+        """As against a variable, a number or a formula."""
+        return self.key.isalpha() and (len(self.key) >= MIN_WORD_LETTERS or bool(UNSPACED.match(self.key)))
 
 
 class Gap(NamedTuple):
@@ -39,10 +46,10 @@ def tokens_of(spans: Sequence[Span]) -> list[Token]:
     offset = 0
     for span in spans:
         if Style.MATH in span.styles:
-            tokens.append(Token(MATH, offset, offset + len(span.text)))
+            tokens.append(Token(MATH, span.text, offset, offset + len(span.text)))
         else:
             for match in _TOKEN.finditer(span.text):
-                tokens.append(Token(_key(match[0]), offset + match.start(), offset + match.end()))
+                tokens.append(Token(_key(match[0]), match[0], offset + match.start(), offset + match.end()))
         offset += len(span.text)
     return tokens
 
@@ -61,15 +68,27 @@ def gaps(first: Sequence[str], second: Sequence[str]) -> Iterator[Gap]:
         j = match.b + match.size
 
 
-def differences(first: Sequence[Token], second: Sequence[Token]) -> list[Gap]:
-    """The gaps that matter: not a word that is only split another way, and not a formula."""
+def differences(first: Sequence[Token], second: Sequence[Token], words_only: bool = False) -> list[Gap]:
+    """The gaps that matter. A word that is only split another way does not.
+
+    At a formula, and everywhere with `words_only`, one side must have a word that the other lacks.
+    """
     found = []
     for gap in gaps([token.key for token in first], [token.key for token in second]):
-        ours = [first[index].key for index in gap.first]
-        theirs = [second[index].key for index in gap.second]
-        if "".join(ours) != "".join(theirs) and MATH not in ours + theirs:
+        ours = [first[index] for index in gap.first]
+        theirs = [second[index] for index in gap.second]
+        if words_only or any(token.key == MATH for token in ours + theirs):
+            matters = _has_extra_word(ours, theirs) or _has_extra_word(theirs, ours)
+        else:
+            matters = "".join(token.key for token in ours) != "".join(token.key for token in theirs)
+        if matters:
             found.append(gap)
     return found
+
+
+def _has_extra_word(tokens: list[Token], others: list[Token]) -> bool:
+    text = "".join(token.text for token in others)
+    return any(token.is_word and token.text not in text for token in tokens)
 
 
 def agreement(first: Sequence[Token], second: Sequence[Token], found: list[Gap]) -> float:

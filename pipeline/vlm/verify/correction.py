@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from ....layout.regions import Kind
 from ....layout.text.glyphs import Style
+from ...builders.math.signs import is_mathematical
 from ...document.schema import Block, Span, plain_text
 from ...document.spans import SPACE, merged, sliced
 from .alignment import Gap, Token, agreement, differences, tokens_of
@@ -36,7 +37,9 @@ class Comparison:
     def __init__(self, read: list[Block], witness: list[Block]) -> None:
         self.read = Text(read)
         self.witness = Text(witness)
-        self.differences = differences(self.read.tokens, self.witness.tokens)
+        # Line OCR misses scripts and signs, so it is no witness to the symbols in a sentence of mathematics.
+        self.is_words_only = any(block.reader == "ocr" and is_mathematical(block.text) for block in witness)
+        self.differences = differences(self.read.tokens, self.witness.tokens, self.is_words_only)
         self.agreement = agreement(self.read.tokens, self.witness.tokens, self.differences)
 
     def blocks_of(self, gap: Gap) -> set[int]:

@@ -125,16 +125,20 @@ def _unwitnessed(block: Block, session: VlmSession) -> Block | None:
 
 def _settled_prose(group: _Group, session: VlmSession) -> list[Block]:
     comparison = Comparison(group.read, group.witness)
+
+    def confirmed(blocks: list[Block]) -> list[Block]:
+        return list(blocks if comparison.is_words_only else map(_confirmed, blocks))
+
     if not comparison.read.tokens:
         return group.witness
     if not comparison.differences:
-        return list(map(_confirmed, group.read))
+        return confirmed(group.read)
     is_invented = comparison.agreement < MIN_AGREEMENT
     if group.witness_confidence >= (MIN_PREFERRED_CONFIDENCE if is_invented else MIN_CONFIDENCE):
         _report_correction(group, session)
         corrected = None if is_invented else comparison.corrected()
-        return list(map(_confirmed, corrected)) if corrected else group.witness
-    blocks = list(map(_confirmed, group.read))
+        return confirmed(corrected) if corrected else group.witness
+    blocks = confirmed(group.read)
     first_gaps = {
         index: gap for gap in reversed(comparison.differences) for index in comparison.blocks_of(gap)
     }

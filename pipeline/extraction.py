@@ -3,6 +3,7 @@
 import time
 
 from ..layout.regions import Kind
+from ..vlm_engine import EngineError
 from ..vlm_engine.runtime import profiling
 from .document.findings import FindingCode
 from .document.page_result import PageResult
@@ -51,7 +52,12 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
 def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
     if not analysis.vlm_work:
         return analysis.blocks
-    session = VlmSession(analysis, engine, task)
+    try:
+        session = VlmSession(analysis, engine, task)
+    except EngineError:
+        if any(region.reason is not Reason.DOUBTED for region in analysis.vlm_work.regions):
+            raise
+        return analysis.blocks  # a second reading is no must, and they stay flagged
     blocks = with_structure(analysis.blocks, session, session.pending(Reason.STRUCTURE))
     return with_doubts_settled(blocks, session)
 

@@ -16,6 +16,7 @@ MAX_RECEIPT_WIDTH = 40.0
 MIN_HEADING_SIZE = 1.3
 
 MIN_RECEIPT_ROWS = 2
+MIN_PRICED_SHARE = 0.15  # of a receipt's rows; a narrow page of prose may have a few prices too
 MIN_TAKEN_SHARE = 0.3  # of a region's words, in such rows, for the region to be dissolved
 MIN_GRID_RULINGS = 3  # upright ones; fewer are a strip of paper's edges
 
@@ -47,7 +48,8 @@ def with_price_rows(regions: list[Region], text: PageText) -> list[Region]:
 
 def _is_receipt(rows: list[list[Word]], text: PageText, size: float) -> bool:
     widths = sorted(box_of(row).width for row in rows)
-    if widths[-1] > MAX_RECEIPT_WIDTH * size or sum(map(_ends_in_price, rows)) < MIN_RECEIPT_ROWS:
+    needed = max(MIN_RECEIPT_ROWS, MIN_PRICED_SHARE * len(rows))
+    if widths[-1] > MAX_RECEIPT_WIDTH * size or sum(map(_ends_in_price, rows)) < needed:
         return False
     return len(find_rulings(text.drawings).vertical) < MIN_GRID_RULINGS
 

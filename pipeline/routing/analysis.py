@@ -74,10 +74,12 @@ class PageAnalysis:
         self.report(FindingCode.TEXT_UNREAD, "what looks like text at {} was not read", box)
 
     def has_finding_at(self, box: Box) -> bool:
-        if box == self.box and self.page.findings:
+        """One that asks for review."""
+        findings = [finding for finding in self.page.findings if finding.needs_review]
+        if box == self.box and findings:
             return True
         displayed = rounded(self.rotation.invert(box))
-        return any(finding.bbox == displayed for finding in self.page.findings)
+        return any(finding.bbox == displayed for finding in findings)
 
     def rotated(self, clockwise: float) -> "PageAnalysis":
         """For a page that the VLM reads whole."""

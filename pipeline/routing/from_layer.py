@@ -71,7 +71,7 @@ def _pictured_regions(blocks: list[Block], evidence: Evidence) -> tuple[PendingR
 
 
 def _with_pictures_read(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
-    """A region stays pending only if the OCR finds lines there that it cannot read, or is not there."""
+    """A region stays pending if the OCR reads nothing there, or fails on most of it, or is not there."""
     if not evidence.ocr:
         return analysis
     boxes = [region.box.grown(PATCH_MARGIN) for region in analysis.pictured]
@@ -84,12 +84,12 @@ def _with_pictures_read(analysis: PageAnalysis, evidence: Evidence) -> PageAnaly
     blocks = analysis.blocks
     unread = []
     for region, box in zip(analysis.pictured, boxes, strict=True):
-        inside = [block for block in texts if box.contains_centre(block.bbox) and block not in blocks]
+        inside = [block for block in texts if box.touches(block.bbox) and block not in analysis.blocks]
         missed = sum(line.area for line in page.unread if box.contains_centre(line))
-        if missed > sum(block.bbox.area for block in inside):
+        if not inside or missed > sum(block.bbox.area for block in inside):
             unread.append(region)
         else:
-            blocks = with_pictured_text(blocks, region.box, inside)
+            blocks = with_pictured_text(blocks, region.box, [new for new in inside if new not in blocks])
             for line in page.unread:
                 if box.contains_centre(line):
                     analysis.report_unread_line(line)

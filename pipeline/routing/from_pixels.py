@@ -9,7 +9,6 @@ from ...layout.text.writing_systems import UNSPACED
 from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Location
 from ..readers.layer_quality import LayerQuality
-from ..text.symbols import letters_and_digits
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence, find_ink
 from .from_layer import with_layer_blocks
@@ -22,6 +21,7 @@ MAX_DOUBTED_CONFIDENCE = 0.85
 MIN_DOUBTED_CHARACTERS = 40
 MIN_CONFIRMED_CHARACTERS = 10  # a shorter text may be somewhere in a layer by chance
 MAX_NAMED_LINES = 5
+MIN_UNCHECKED_CHARACTERS = 400  # a page with fewer is held against its ink, which takes a moment to find
 
 
 def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
@@ -35,7 +35,7 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
         message = "the OCR cannot read this page, so its picture stands in; it may be in another script"
         analysis.report(FindingCode.SCRIPT_UNREAD, f"{message}, or be handwritten or blurred")
         return replace(analysis, blocks=[_picture(analysis, BlockState.UNREAD)])
-    _report_unread_lines(analysis, scan.page.unread)
+    _report_unread_lines(analysis, scan.page.unread + _undetected_lines(scan))
     _report_unread_cells(analysis, scan)
     blocks = _confirmed_by_layer(scan.blocks, evidence) or [_picture(analysis, BlockState.READ)]
     pending = (
@@ -55,6 +55,9 @@ def for_the_vlm(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
     if scan and scan.page.is_legible and any(block.text for block in scan.blocks):
         work = VlmWork(find_ink(scan.page.raster), witness=tuple(scan.blocks), has_ocr_witness=True)
         return replace(_on_upright_page(analysis, scan), vlm_work=work)
+    if scan and not scan.page.is_legible:
+        message = "the OCR cannot read this page, so the model's reading has no witness"
+        analysis.report(FindingCode.LOW_CONFIDENCE, f"{message}; it may be in another script, or handwritten")
     likeliest, *others = [0.0] if evidence.has_sound_layer else find_rotations(evidence.ink)
     work = VlmWork(
         ink=evidence.ink,
@@ -81,6 +84,15 @@ def _picture(analysis: PageAnalysis, state: BlockState) -> Block:
     )
 
 
+def _undetected_lines(scan: Scan) -> list[Box]:
+    """Ink that is surely text, where the detector saw none."""
+    if sum(len(block.text) for block in scan.blocks) >= MIN_UNCHECKED_CHARACTERS:
+        return []
+    known = [block.bbox for block in scan.blocks if block.text] + scan.page.unread
+    lines = [line.box for line in find_ink(scan.page.raster).long_lines]
+    return [line for line in lines if not any(map(line.touches, known))]
+
+
 def _report_unread_lines(analysis: PageAnalysis, lines: list[Box]) -> None:
     if len(lines) > MAX_NAMED_LINES:
         message = f"{len(lines)} lines of text at {{}} could not be read; they may be in another script"
@@ -102,9 +114,9 @@ def _confirmed_by_layer(blocks: list[Block], evidence: Evidence) -> list[Block]:
     """A scan's own OCR layer is a second witness: where it says the very same, there is no doubt."""
     if evidence.quality is not LayerQuality.OCR:
         return blocks
-    layer = letters_and_digits("".join(word.text for word in evidence.text.words))
+    layer = "".join(word.text for word in evidence.text.words)
     for block in blocks:
-        own = letters_and_digits(block.text)
+        own = "".join(block.text.split())
         if len(own) >= MIN_CONFIRMED_CHARACTERS and own in layer:
             block.confidence = 1
     return blocks

@@ -12,7 +12,7 @@ from ...layout.text.words import Word, box_of
 from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.heading_regions import with_headings
-from ..builders.math.signs import is_formula, is_mathematical
+from ..builders.math.signs import count_words, is_formula, is_mathematical
 from ..document.schema import Block, Location
 from ..options import Layout
 from ..readers.ocr.interface import OcrPage
@@ -23,6 +23,7 @@ from ..text.numbering import EQUATION_NUMBER
 MIN_MATHEMATICAL_LINES = 4
 MIN_MATHEMATICAL_SHARE = 0.1
 MIN_SAME_SHARE = 0.8
+MAX_FORMULA_WORDS = 3  # with more, it is a sentence that holds a formula
 
 
 class Scan(NamedTuple):
@@ -55,7 +56,8 @@ def _without_false_formula(region: Region, text: PageText) -> Region:
     if region.kind is not Kind.FORMULA:
         return region
     inside = _text_of([word for word in text.words if region.box.contains_centre(word.box)])
-    return region if is_mathematical(inside) else replace(region, kind=Kind.PARAGRAPH)
+    is_real = is_mathematical(inside) and count_words(inside) <= MAX_FORMULA_WORDS
+    return region if is_real else replace(region, kind=Kind.PARAGRAPH)
 
 
 def _running_lines(text: PageText, regions: list[Region]) -> list[list[Word]]:

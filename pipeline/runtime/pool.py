@@ -2,11 +2,9 @@
 
 import threading
 import time
-from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
-from ...vlm_engine import EngineError
 from ...vlm_engine.hardware.cores import core_budget
 from ...vlm_engine.runtime import profiling
 from ...vlm_engine.runtime.process import Worker, WorkerDied
@@ -103,7 +101,7 @@ class PageWorkers:
                 self._await_start(worker)
                 worker.send((operation, (source, *arguments)))
                 reply, spent = self._await_reply(worker, task)
-            except (ReadError, CancelledError, EngineError):
+            except BaseException:  # it may be in the middle of a task
                 self._discard(worker)
                 raise
             self._workers[worker] += 1

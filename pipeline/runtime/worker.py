@@ -94,11 +94,11 @@ def _load_ocr(channel: Channel) -> Ocr | None:
     channel.send(WantsOcr())
     if not (weights := channel.receive()):
         return None
-    from ..readers.ocr.reader import load_reader  # OpenCV and ONNX Runtime are slow to import
-
     try:
+        from ..readers.ocr.reader import load_reader  # OpenCV and ONNX Runtime are slow to import
+
         return load_reader(weights)
-    except OcrError as error:
+    except (ImportError, OcrError) as error:
         channel.send(OcrFailed(str(error)))
         return None
 

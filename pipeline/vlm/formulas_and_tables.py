@@ -38,9 +38,12 @@ def _checked(read: Block, layer: Block, session: VlmSession) -> list[Block]:
     if not (check := checked_table(read, layer.text)):
         return [layer]
     table = check.table
-    if check.unseen or check.has_moved_numbers:
+    is_ocr = layer.reader == "ocr"
+    if is_ocr:  # its words are no surer for being in cells, and no surer than the model's where they differ
+        table.confidence = min(table.confidence, layer.confidence)
+    if check.unseen or check.has_moved_numbers or (is_ocr and table.text.split() != read.text.split()):
         table.confidence = min(table.confidence, DISPUTED_CONFIDENCE)
-        message = "the model's cells and the text layer disagree on the table at {}"
+        message = "the model's cells and the page's words disagree on the table at {}"
         analysis.report(FindingCode.TABLE_MISMATCH, message, layer.bbox)
     if not check.strays:
         return [table]

@@ -6,21 +6,25 @@ from ...text.symbols import FUNCTIONS
 
 MIN_FORMULA_SIGNS = 2  # so that a legend's "A = 5" is none
 
-_VARIABLE = r"(?:(?<![A-Za-z])[A-Za-z]{1,2}(?![A-Za-z])|[Α-ω])"
+_VARIABLE = r"(?:(?<![A-Za-z/@.])[A-Za-z]{1,2}(?![A-Za-z])|[Α-ω])"
 _RELATION = r"[=<>≤≥≠≈≡∈⊂⊆]"
 _MATHEMATICS = re.compile(
     rf"[∑∏∫∂∇∀∃]|{_VARIABLE}[\d²³)\]|']*\s?{_RELATION}|{_RELATION}\s?[-−(\[|]?\d*{_VARIABLE}"
 )
+_LOOKALIKE = re.compile(r"\S*(?:://|www\.|@)\S*|\(\s?[nNpP]\s?[=<>]\s?[\d.,]+\)")  # addresses, and "(n = 45)"
 _SIGN = re.compile(rf"{_RELATION}|[∑∏∫∂∇√+−×·/^²³|(Α-ω]")
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]{2}")
 
 
 def is_mathematical(text: str) -> bool:
     """Whether it relates a variable to something, or has a sign that only mathematics uses."""
-    return bool(_MATHEMATICS.search(text))
+    return bool(_MATHEMATICS.search(_LOOKALIKE.sub(" ", text)))
+
+
+def count_words(text: str) -> int:
+    return sum(word not in FUNCTIONS for word in _WORD.findall(text))
 
 
 def is_formula(text: str) -> bool:
     """Whether it is mathematics and nothing else."""
-    has_words = any(word not in FUNCTIONS for word in _WORD.findall(text))
-    return is_mathematical(text) and not has_words and len(_SIGN.findall(text)) >= MIN_FORMULA_SIGNS
+    return is_mathematical(text) and not count_words(text) and len(_SIGN.findall(text)) >= MIN_FORMULA_SIGNS

@@ -10,6 +10,9 @@ from .spelling import respelt
 MIN_UPRIGHT_ASPECT = 1.5  # a line this much taller than wide may run down or up
 MIN_SQUEEZED_ASPECT = 6  # shorter lines are cheap, and are often a table's numbers
 SQUEEZE = 0.7  # prose reads as well at this share of its width, in that share of the time
+# Blurred type gets a box far taller than itself, which leaves its characters too few steps each.
+STRETCH = 1.4
+MIN_STRETCHED_ASPECT = 2
 SURE_CONFIDENCE = 0.95
 
 
@@ -34,8 +37,11 @@ def read_line(image: Pixels, quad: Floats, recogniser: LineRecogniser) -> OcrLin
 
 def _read(image: Pixels, quad: Floats, recogniser: LineRecogniser) -> Reading:
     length, height = sides_of(quad)
-    if length >= MIN_SQUEEZED_ASPECT * height:
-        quick = recogniser.read(image, quad, SQUEEZE)
-        if not quick.is_crowded:
-            return quick
-    return recogniser.read(image, quad)
+    first = recogniser.read(image, quad, SQUEEZE if length >= MIN_SQUEEZED_ASPECT * height else 1)
+    if first.confidence < SURE_CONFIDENCE and length >= MIN_STRETCHED_ASPECT * height:
+        second = recogniser.read(image, quad, STRETCH)
+    elif first.is_crowded:
+        second = recogniser.read(image, quad, 1 if length >= MIN_SQUEEZED_ASPECT * height else STRETCH)
+    else:
+        return first
+    return max(second, first, key=lambda reading: reading.weight)

@@ -27,6 +27,7 @@ from .network import Floats
 from .orientation import find_quarter_turns, turned
 from .quads import sides_of
 from .recogniser import LineRecogniser
+from .spelling import with_dashes
 from .ticks import with_ticks
 
 BODY_SIZE = 10.5  # points. The layout stage's thresholds suit print, whatever resolution a file claims.
@@ -49,6 +50,8 @@ def read_scan(
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
         lone = (OcrLine(quad, recogniser.read(image, quad)) for quad in missed_quads(grey, quads))
         lines += filter(is_sure_glyph, lone)
+        readings = with_dashes([line.reading for line in lines])
+        lines = [OcrLine(line.quad, reading) for line, reading in zip(lines, readings, strict=True)]
     with profiling.stage("pages: OCR geometry"):
         read = []
         unread = []

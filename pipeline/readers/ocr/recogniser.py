@@ -45,6 +45,11 @@ class Reading(NamedTuple):
         scores = [character.confidence for character in self.characters if character.text != " "]
         return sum(scores) / len(scores) if scores else 0
 
+    @property
+    def weight(self) -> float:
+        """Each character counts for it if it is likelier right than wrong, and else against it."""
+        return sum(character.confidence - 0.5 for character in self.characters if character.text != " ")
+
 
 class LineRecogniser:
     def __init__(self, folder: Path) -> None:

@@ -17,6 +17,7 @@ from ....vlm_engine.runtime import profiling
 from ...text.scripts import is_written_in
 from ...text.symbols import is_meaningless
 from .interface import Repair
+from .legibility import is_legible
 from .lines import read_line
 from .measure import measure
 from .network import Pixels
@@ -71,11 +72,12 @@ def _read(
     box = box_of(words).grown(MARGIN * words[0].size)
     x0, y0, x1, y1 = box.scaled(scale)
     line = read_line(image, np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], np.float32), recogniser)
-    if line.reading.confidence < MIN_LINE_CONFIDENCE:
+    measures = measure(grey, line)
+    if line.reading.confidence < MIN_LINE_CONFIDENCE or not is_legible(line, measures, recogniser):
         return []
     own = [glyph for word in words for glyph in word.glyphs]
     glyphs = []
-    for text, start, stop, confidence in measure(grey, line).characters:
+    for text, start, stop, confidence in measures.characters:
         left = box.x0 + start * box.width
         right = box.x0 + stop * box.width
         nearest = min(own, key=lambda glyph: abs(glyph.box.x0 - left))
@@ -85,14 +87,16 @@ def _read(
 
 
 def _confirmed_fonts(rereads: list[_Reread]) -> set[str]:
-    seen: Counter[str] = Counter()
-    agreed: Counter[str] = Counter()
+    """A font's digits must agree as well as its letters, since a map can be wrong in them alone."""
+    seen: Counter[tuple[str, bool]] = Counter()
+    agreed: Counter[tuple[str, bool]] = Counter()
     for words, read in rereads:
         own = [glyph for word in words for glyph in word.glyphs]
-        seen.update(glyph.font for glyph in own)
+        seen.update(kinds := [(glyph.font, glyph.text.isdigit()) for glyph in own])
         for match in LCSseq.opcodes([g.text for g in own], [g.text for g in read]).as_matching_blocks():
-            agreed.update(glyph.font for glyph in own[match.a : match.a + match.size])
-    return {font for font, count in seen.items() if agreed[font] >= MIN_FONT_AGREEMENT * count}
+            agreed.update(kinds[match.a : match.a + match.size])
+    belied = {kind[0] for kind, count in seen.items() if agreed[kind] < MIN_FONT_AGREEMENT * count}
+    return {font for font, _ in seen} - belied
 
 
 def _mended(reread: _Reread, wrong_fonts: set[str]) -> list[Word]:

@@ -34,3 +34,15 @@ def respelt(reading: Reading) -> Reading:
     dropped = {space.start() for space in spaces}
     characters = [own._replace(text=text[index]) for index, own in enumerate(reading.characters)]
     return reading._replace(characters=[own for index, own in enumerate(characters) if index not in dropped])
+
+
+def with_dashes(readings: list[Reading]) -> list[Reading]:
+    """On a page with no other Chinese character, 一 is a dash, such as an empty cell's."""
+    if set(re.findall(_HAN, "".join(reading.text for reading in readings))) != {"一"}:
+        return readings
+    return [
+        reading._replace(
+            characters=[own._replace(text=own.text.replace("一", "—")) for own in reading.characters]
+        )
+        for reading in readings
+    ]

@@ -15,7 +15,7 @@ MATH = "\\math"  # the key of every formula: two spellings of one cannot be comp
 MIN_WORD_LETTERS = 3
 
 _NUMBER = r"(?:(?<![\w)])[-−])?\d+(?:[.,]\d+)*%?"
-_TOKEN = re.compile(rf"{_NUMBER}|[$€£¥]|(?:(?!{UNSPACED.pattern})[^\W\d_])+|[^\W\d_]")
+_TOKEN = re.compile(rf"{_NUMBER}|[$€£¥≤≥±]|(?:(?!{UNSPACED.pattern})[^\W\d_])+|[^\W\d_]")
 
 
 class Token(NamedTuple):
@@ -80,10 +80,15 @@ def differences(first: Sequence[Token], second: Sequence[Token], words_only: boo
         if words_only or any(token.key == MATH for token in ours + theirs):
             matters = _has_extra_word(ours, theirs) or _has_extra_word(theirs, ours)
         else:
-            matters = "".join(token.key for token in ours) != "".join(token.key for token in theirs)
+            matters = _joined(ours) != _joined(theirs)
         if matters:
             found.append(gap)
     return found
+
+
+def _joined(tokens: list[Token]) -> str:
+    """Numbers stay apart, or "1/2" would pass for "12"."""
+    return "".join(f" {token.key} " if token.is_number else token.key for token in tokens)
 
 
 def _has_extra_word(tokens: list[Token], others: list[Token]) -> bool:

@@ -47,6 +47,14 @@ class Comparison:
         indices = gap.first or [max(0, gap.first.start - 1)]
         return {self.read.block_at(self.read.tokens[index].start) for index in indices}
 
+    def conflict_of_numbers(self) -> Gap | None:
+        """The first difference in which both sides have a number."""
+        for gap in self.differences:
+            ours = any(self.read.tokens[index].is_number for index in gap.first)
+            if ours and any(self.witness.tokens[index].is_number for index in gap.second):
+                return gap
+        return None
+
     def corrected(self) -> list[Block] | None:
         """None if some difference spans several blocks, since then its words cannot be shared out."""
         blocks = [block.model_copy() for block in self.read.blocks]

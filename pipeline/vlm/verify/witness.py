@@ -14,7 +14,7 @@ from ...document.findings import FindingCode
 from ...document.schema import MIN_CONFIDENCE, Block, BlockState
 from ...text.numbering import EQUATION_NUMBER
 from ..session import VlmSession
-from .alignment import MATH
+from .alignment import MATH, Gap
 from .confidence import DISPUTED_CONFIDENCE
 from .correction import Comparison, Text
 from .formulas import is_borne_out
@@ -34,6 +34,10 @@ class _Group(NamedTuple):
     @property
     def box(self) -> Box:
         return Box.around(block.bbox for block in self.read + self.witness)
+
+    @property
+    def has_ocr_witness(self) -> bool:
+        return any(block.reader == "ocr" for block in self.witness)
 
     @property
     def witness_confidence(self) -> float:
@@ -137,6 +141,9 @@ def _settled_prose(group: _Group, session: VlmSession) -> list[Block]:
     if group.witness_confidence >= (MIN_PREFERRED_CONFIDENCE if is_invented else MIN_CONFIDENCE):
         _report_correction(group, session)
         corrected = None if is_invented else comparison.corrected()
+        if not is_invented and group.has_ocr_witness and (gap := comparison.conflict_of_numbers()):
+            _report_dispute(comparison, gap, group.box, session)
+            return list(map(_disputed, corrected or group.witness))
         return confirmed(corrected) if corrected else group.witness
     blocks = confirmed(group.read)
     first_gaps = {
@@ -144,11 +151,16 @@ def _settled_prose(group: _Group, session: VlmSession) -> list[Block]:
     }
     for index, gap in sorted(first_gaps.items()):
         blocks[index] = _disputed(group.read[index])
-        quotes = f"{comparison.read.quote(gap.first)} against {comparison.witness.quote(gap.second)}"
-        message = f"two readings of the text at {{}} disagree: {quotes}"
         if not blocks[index].kind.is_furniture:
-            session.analysis.report(FindingCode.TEXT_MISMATCH, message, blocks[index].bbox)
+            _report_dispute(comparison, gap, blocks[index].bbox, session)
     return blocks
+
+
+def _report_dispute(comparison: Comparison, gap: Gap, box: Box, session: VlmSession) -> None:
+    quotes = f"{comparison.read.quote(gap.first)} against {comparison.witness.quote(gap.second)}"
+    session.analysis.report(
+        FindingCode.TEXT_MISMATCH, f"two readings of the text at {{}} disagree: {quotes}", box
+    )
 
 
 def _settled_out_of_order(group: _Group, session: VlmSession) -> list[Block]:
@@ -159,6 +171,8 @@ def _settled_out_of_order(group: _Group, session: VlmSession) -> list[Block]:
         if check and not check.strays and not check.has_moved_numbers:
             if check.table.text != group.read[0].text:
                 _report_correction(group, session)
+                if group.has_ocr_witness:  # either may have misread a value
+                    return [_disputed(check.table)]
             return [check.table]
     ours = _keys(group.read)
     theirs = _keys(group.witness)

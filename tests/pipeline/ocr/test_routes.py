@@ -3,10 +3,13 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from loguru import logger
 
 from pagelift.pipeline import Kind, OcrSettings, Parser
+from pagelift.pipeline.builders.math.signs import is_mathematical
+from pagelift.pipeline.readers.ocr.detector import LineDetector
 from tests.fixtures import PROSE, add_scan, new_pdf, picture_of, prose_pdf, write
 from tests.pipeline.ocr.pages import NOTICE, codes, notice_page
 from tests.pipeline.scripted import Scripted, element
@@ -55,10 +58,32 @@ def test_a_wrong_ocr_layer_is_overruled(read):
 
 @pytest.mark.parametrize("options", [{"mode": "vlm"}, {"prefers_vlm": True}])
 def test_the_vlm_has_the_ocr_as_its_draft_and_its_check(read, options):
-    engine = Scripted(element(NOTICE.replace("1,200", "7,200"), 20, 110, left=20, right=480))
+    engine = Scripted(element(NOTICE.replace(NOTICE.split()[1], "misread"), 20, 110, left=20, right=480))
     document = read(picture_of(notice_page(), 144), engine, **options)
     assert (texts(document), codes(document)) == ([(NOTICE, "vlm")], ["text_corrected"])
     assert [NOTICE in request.draft for request in engine.requests] == [True]
+
+
+@pytest.mark.parametrize("number", ["7,200", "1/200"])
+def test_a_number_on_which_the_two_differ_is_flagged(read, number):
+    engine = Scripted(element(NOTICE.replace("1,200", number), 20, 110, left=20, right=480))
+    document = read(picture_of(notice_page(), 144), engine, "vlm")
+    assert texts(document) == [(NOTICE, "vlm")]
+    assert (document.blocks[0].is_doubtful, "text_mismatch" in codes(document)) == (True, True)
+
+
+def test_text_that_the_detector_misses_is_reported(read, monkeypatch):
+    picture = picture_of(notice_page(), 144)
+    assert codes(read(picture)) == []
+    monkeypatch.setattr(LineDetector, "find_lines", lambda *_: np.empty((0, 4, 2), np.float32))
+    assert set(codes(read(picture))) == {"text_unread"}
+
+
+@pytest.mark.parametrize(
+    "text", ["glucose mg/dL <100", "Ann <an@x.org>", "see www.x.org/?a=1", "in adults (n = 45)", "1/kg = 2"]
+)
+def test_units_and_addresses_are_no_mathematics(text):
+    assert not is_mathematical(text)
 
 
 def test_a_sentence_of_the_vlms_own_gives_way_to_the_ocrs(read):

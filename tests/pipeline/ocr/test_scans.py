@@ -6,6 +6,8 @@ import pytest
 from PIL import Image, ImageFilter, ImageOps
 
 from pagelift.pipeline import Kind
+from pagelift.pipeline.readers.ocr.recogniser import Character, Reading
+from pagelift.pipeline.readers.ocr.spelling import with_dashes
 from tests.fixtures import CHINESE, picture_of
 from tests.pipeline.ocr.pages import NOTICE, codes, html_page, notice_page, small_page
 
@@ -123,3 +125,21 @@ def test_a_picture_without_text_is_a_figure(read):
     page.draw_circle((160, 60), 40, fill=(0.1, 0.4, 0.7))
     document = read(picture_of(page))
     assert ([block.kind for block in document.blocks], document.status) == ([Kind.FIGURE], "complete")
+
+
+def test_a_long_line_of_small_blurred_type(read):
+    text = "The fee for a berth is paid first, and is not returned to a ship that leaves the harbour early."
+    page = small_page(90, 460)
+    for y in (30, 43, 56):
+        page.insert_text((20, y), text, fontsize=9)
+    image = picture_of(page, 100).filter(ImageFilter.GaussianBlur(0.8))
+    assert read(image).markdown.count("harbour") == 3
+
+
+def test_a_dash_is_no_chinese_character_on_a_page_without_any():
+    def respelt(*texts):
+        readings = [Reading([Character(letter, 0.5, 1) for letter in text], 9) for text in texts]
+        return [reading.text for reading in with_dashes(readings)]
+
+    assert respelt("Fee", "一") == ["Fee", "—"]
+    assert respelt("费用", "一") == ["费用", "一"]

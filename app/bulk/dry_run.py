@@ -70,6 +70,6 @@ def _model_line(needs: Counter[VlmNeed], options: RunOptions) -> str:
     if options.ocr.ocr_model == NO_OCR or is_accelerated(options.settings):
         return f"the model will read {whole}, and perhaps formulas or pictures on {partly:,} more"
     line = f"the OCR will read {whole}, and the model perhaps parts of those and of {partly:,} more"
-    if cached_weights(options.ocr, settings.model_source):
+    if cached_weights(options.ocr, options.settings.model_source):
         return line
     return f"{line}; if the OCR's weights cannot be downloaded, the model reads in its place"

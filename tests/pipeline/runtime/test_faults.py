@@ -24,13 +24,13 @@ def path(tmp_path):
 
 def test_an_exception_in_our_reader_is_our_bug(path, monkeypatch):
     monkeypatch.setattr(text_layer, "words_of", None)
-    fault = worker._reply("analyse", (identify(path), 1, "text"))
+    fault = worker._reply(worker.analyse, (identify(path), 1, "text"))
     assert fault.code is ErrorCode.INTERNAL_ERROR
     assert "new copy" not in fault.cause and "in _read_words" in fault.traceback
 
 
 def test_an_exception_in_the_files_library_is_the_files_fault(path):
-    assert worker._reply("analyse", (identify(path), 7, "text")).code is ErrorCode.FILE_DAMAGED
+    assert worker._reply(worker.analyse, (identify(path), 7, "text")).code is ErrorCode.FILE_DAMAGED
 
 
 def test_a_bug_in_a_worker_is_not_hidden_by_the_bare_text_and_is_logged_on_request(

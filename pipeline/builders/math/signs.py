@@ -11,7 +11,8 @@ _RELATION = r"[=<>≤≥≠≈≡∈⊂⊆]"
 _MATHEMATICS = re.compile(
     rf"[∑∏∫∂∇∀∃]|{_VARIABLE}[\d²³)\]|']*\s?{_RELATION}|{_RELATION}\s?[-−(\[|]?\d*{_VARIABLE}"
 )
-_LOOKALIKE = re.compile(r"\S*(?:://|www\.|@)\S*|\(\s?[nNpP]\s?[=<>]\s?[\d.,]+\)")  # addresses, and "(n = 45)"
+# Addresses, a study's "(n = 45)", and code in quotes.
+_LOOKALIKE = re.compile(r'\S*(?:://|www\.|@)\S*|\(\s?[nNpP]\s?[=<>]\s?[\d.,]+\)|(?<!\w)"\w[^"]*(?:"|$)')
 _SIGN = re.compile(rf"{_RELATION}|[∑∏∫∂∇√+−×·/^²³|(Α-ω]")
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]{2}")
 

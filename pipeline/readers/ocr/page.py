@@ -20,7 +20,7 @@ from .detector import LineDetector
 from .glyphs import MeasuredLine, text_lines, usual_size
 from .interface import OcrPage
 from .legibility import is_legible, is_sure_glyph
-from .lines import OcrLine, read_line
+from .lines import OcrLine, read_lines
 from .measure import measure
 from .missed import missed_quads
 from .network import Floats
@@ -46,7 +46,7 @@ def read_scan(
             image, quads = turned(image, quads, turns)
             raster = Raster(Image.fromarray(image), raster.pixels_per_point)
             rotation = rotation.further(-90 * turns)
-        lines = [read_line(image, quad, recogniser) for quad in quads]
+        lines = read_lines(image, quads, recogniser)
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
         lone = (OcrLine(quad, recogniser.read(image, quad)) for quad in missed_quads(grey, quads))
         lines += filter(is_sure_glyph, lone)

@@ -80,9 +80,17 @@ def test_text_that_the_detector_misses_is_reported(read, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "text", ["glucose mg/dL <100", "Ann <an@x.org>", "see www.x.org/?a=1", "in adults (n = 45)", "1/kg = 2"]
+    "text",
+    [
+        "glucose mg/dL <100",
+        "Ann <an@x.org>",
+        "see www.x.org/?a=1",
+        "in adults (n = 45)",
+        "1/kg = 2",
+        'as in "x < y"',
+    ],
 )
-def test_units_and_addresses_are_no_mathematics(text):
+def test_units_addresses_and_code_are_no_mathematics(text):
     assert not is_mathematical(text)
 
 

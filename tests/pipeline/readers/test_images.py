@@ -87,4 +87,4 @@ def test_a_tiff_that_lost_its_last_frames_is_refused(tmp_path, compression):
     path = tmp_path / "a.tif"
     GREY.save(path, save_all=True, append_images=[GREY] * 2, compression=compression)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert worker._reply("describe", (identify(path),)).code is ErrorCode.FILE_DAMAGED
+    assert worker._reply(worker.describe, (identify(path),)).code is ErrorCode.FILE_DAMAGED

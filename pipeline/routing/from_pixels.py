@@ -12,7 +12,7 @@ from ..readers.layer_quality import LayerQuality
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence, find_ink
 from .from_layer import with_layer_blocks
-from .pictured_text import is_scan
+from .pictured_text import MIN_SCAN_RATIO, is_scan
 from .scan import Scan
 
 EMBEDDED_OCR_CONFIDENCE = 0.75  # as a witness: nothing is known of the program that wrote such a layer
@@ -85,12 +85,14 @@ def _picture(analysis: PageAnalysis, state: BlockState) -> Block:
 
 
 def _undetected_lines(scan: Scan) -> list[Box]:
-    """Ink that is surely text, where the detector saw none."""
-    if sum(len(block.text) for block in scan.blocks) >= MIN_UNCHECKED_CHARACTERS:
+    """Ink like text where the detector saw none, unless it is so little that it may be an ornament."""
+    read = sum(len(block.text) for block in scan.blocks)
+    if read >= MIN_UNCHECKED_CHARACTERS:
         return []
     known = [block.bbox for block in scan.blocks if block.text] + scan.page.unread
-    lines = [line.box for line in find_ink(scan.page.raster).long_lines]
-    return [line for line in lines if not any(map(line.touches, known))]
+    lines = [line for line in find_ink(scan.page.raster).long_lines if not any(map(line.box.touches, known))]
+    is_much = sum(line.characters for line in lines) >= MIN_SCAN_RATIO * read
+    return [line.box for line in lines] if is_much else []
 
 
 def _report_unread_lines(analysis: PageAnalysis, lines: list[Box]) -> None:

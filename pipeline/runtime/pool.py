@@ -31,6 +31,7 @@ WORN_TASKS = 64
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # pages are the unit of parallelism
     "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_TRIM_THRESHOLD_": str(16 * MEGA),  # or the OCR's freed buffers add to the layout model's peak
     "PYTHONWARNINGS": "ignore",  # Pillow and the layout model warn of oddities that a user cannot act on
 }
 

@@ -42,6 +42,7 @@ class _Text(NamedTuple):
     words: np.ndarray
     cores: np.ndarray  # of the words that run along x too: a ruling may graze one, but not run through it
     halos: np.ndarray  # of the same words: their blur, and the spaces between them
+    across: np.ndarray  # the words that run along y, with their blur
     extent: Box
 
     @classmethod
@@ -51,7 +52,8 @@ class _Text(NamedTuple):
         cores = mask_of([word.part(core) for word in level], shape)
         mask = mask_of(words, shape, margin=1)
         extent = Box.around(words or [Box(0, 0, shape[1], shape[0])])
-        return cls(mask, cores, mask | mask_of(level, shape, margin=WORD_HALO), extent)
+        across = mask_of([word for word in words if word.width <= word.height], shape, margin=WORD_HALO)
+        return cls(mask, cores, mask | mask_of(level, shape, margin=WORD_HALO), across, extent)
 
 
 def trace_rulings(grey: np.ndarray, words: list[Box]) -> list[Box]:
@@ -83,6 +85,7 @@ def _level_lines(grey: np.ndarray, ground: np.ndarray, words: list[Box]) -> list
     shading = cv2.blur(shading, (SHADING_SMOOTHING, 1))
     rises = cv2.absdiff(shading[4:], shading[:-4])
     steps = np.pad(above(rises, _noise_level(rises)), ((2, 2), (0, 0)))
+    steps = cv2.subtract(steps, text.across)  # digits under one another blur into a shaded stripe
     near_text = text.extent.grown(MAX_PADDING)
     edges = [edge for edge in _runs(steps, text, max_gap=0) if near_text.y0 <= edge.y0 <= near_text.y1]
 

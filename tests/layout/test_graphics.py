@@ -113,3 +113,10 @@ def test_tick_boxes_are_empty_ticked_or_crossed(page, scan):
 @pytest.mark.parametrize("size", [(1, 1), (3, 500), (300, 300)])
 def test_a_blank_page_of_any_size_has_nothing(size):
     assert find_graphics(Raster(Image.new("RGB", size, "white"), 2), [], TYPE_SIZE) == Graphics([], [], [])
+
+
+def test_digits_under_one_another_are_no_ruling(page, scan):
+    for row in range(14):
+        for x, number in ((60, "2005"), (160, "15.8"), (260, "12.5")):
+            page.insert_text((x, 80 + 11.5 * row), number, fontsize=TYPE_SIZE)
+    assert scan(page).drawings == []

@@ -14,6 +14,7 @@ _LOOKALIKES = {
 }
 _MISREAD_NUMBER = re.compile(r"(?<![^\W_])(?=[IlO]*\d)[\dIlO]+(?![^\W_])")
 _AS_DIGITS = str.maketrans("IlO", "110")
+_BARS = "一二"  # the second is a dash with the next row's in view
 MIN_SURE_LETTER = 0.9  # among digits; a surer one may be part of a code
 # Full-width punctuation leaves half of its square empty, which passes for a space.
 _SPACE_AT_PUNCTUATION = re.compile("(?<=[，。、；：？！）》”]) | (?=[（《“，。、；：？！）》”])")
@@ -37,12 +38,13 @@ def respelt(reading: Reading) -> Reading:
 
 
 def with_dashes(readings: list[Reading]) -> list[Reading]:
-    """On a page with no other Chinese character, 一 is a dash, such as an empty cell's."""
-    if set(re.findall(_HAN, "".join(reading.text for reading in readings))) != {"一"}:
+    """On a page with no other Chinese character, one of bars is a dash, such as an empty cell's."""
+    han = set(re.findall(_HAN, "".join(reading.text for reading in readings)))
+    if not han or not han <= set(_BARS):
         return readings
     return [
         reading._replace(
-            characters=[own._replace(text=own.text.replace("一", "—")) for own in reading.characters]
+            characters=[own._replace(text="—" if own.text in han else own.text) for own in reading.characters]
         )
         for reading in readings
     ]

@@ -90,7 +90,7 @@ def test_a_self_check_is_remembered_for_each_number_format(tiny_model, tmp_path,
 def test_modelscope_is_asked_for_the_config_first_and_never_for_code(tiny_model, monkeypatch):
     asked = []
 
-    def snapshot_download(name, allow_patterns, local_files_only=False):
+    def snapshot_download(name, allow_patterns, revision=None, local_files_only=False):
         if local_files_only:
             raise ValueError("not in the cache")
         asked.append(allow_patterns)

@@ -83,10 +83,13 @@ def projected(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
     return np.asarray(mapped[..., :2] / np.maximum(mapped[..., 2:], MIN_DEPTH))
 
 
+def bounds_of(corners: np.ndarray) -> Box:
+    return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+
+
 def _projected_box(box: Box, homography: np.ndarray, page: Box) -> Box:
     corners = np.array([(x, y) for x in (box.x0, box.x1) for y in (box.y0, box.y1)])
-    corners = projected(corners, homography).clip(page[:2], page[2:])
-    return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+    return bounds_of(projected(corners, homography).clip(page[:2], page[2:]))
 
 
 def _rotated(box: Box, start: Box, end: Box, clockwise: float) -> Box:

@@ -60,6 +60,12 @@ class Evidence:
             return None
         return scan_of(self.ocr.read_page(self.raster, self.source.rotation), self.number, self.layout)
 
+    @cached_property
+    def scan_ink(self) -> Ink:
+        """On the page as the OCR turned and straightened it."""
+        assert self.scan
+        return find_ink(self.scan.page.raster)
+
 
 @profiling.stage("pages: finding ink")
 def find_ink(raster: Raster) -> Ink:

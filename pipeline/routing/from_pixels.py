@@ -10,7 +10,7 @@ from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Location
 from ..readers.layer_quality import LayerQuality
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
-from .evidence import Evidence, find_ink
+from .evidence import Evidence
 from .from_layer import with_layer_blocks
 from .pictured_text import MIN_SCAN_RATIO, is_scan
 from .scan import Scan
@@ -35,7 +35,7 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
         message = "the OCR cannot read this page, so its picture stands in; it may be in another script"
         analysis.report(FindingCode.SCRIPT_UNREAD, f"{message}, or be handwritten or blurred")
         return replace(analysis, blocks=[_picture(analysis, BlockState.UNREAD)])
-    _report_unread_lines(analysis, scan.page.unread + _undetected_lines(scan))
+    _report_unread_lines(analysis, scan.page.unread + _undetected_lines(scan, evidence))
     _report_unread_cells(analysis, scan)
     blocks = _confirmed_by_layer(scan.blocks, evidence) or [_picture(analysis, BlockState.READ)]
     pending = (
@@ -46,14 +46,14 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
         analysis,
         blocks=blocks,
         raster=analysis.raster if pending or any(block.kind is Kind.FIGURE for block in blocks) else None,
-        vlm_work=VlmWork(find_ink(scan.page.raster), pending) if pending else None,
+        vlm_work=VlmWork(evidence.scan_ink, pending) if pending else None,
     )
 
 
 def for_the_vlm(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
     scan = None if evidence.has_sound_layer else evidence.scan
     if scan and scan.page.is_legible and any(block.text for block in scan.blocks):
-        work = VlmWork(find_ink(scan.page.raster), witness=tuple(scan.blocks), has_ocr_witness=True)
+        work = VlmWork(evidence.scan_ink, witness=tuple(scan.blocks), has_ocr_witness=True)
         return replace(_on_upright_page(analysis, scan), vlm_work=work)
     if scan and not scan.page.is_legible:
         message = "the OCR cannot read this page, so the model's reading has no witness"
@@ -84,13 +84,13 @@ def _picture(analysis: PageAnalysis, state: BlockState) -> Block:
     )
 
 
-def _undetected_lines(scan: Scan) -> list[Box]:
+def _undetected_lines(scan: Scan, evidence: Evidence) -> list[Box]:
     """Ink like text where the detector saw none, unless it is so little that it may be an ornament."""
     read = sum(len(block.text) for block in scan.blocks)
     if read >= MIN_UNCHECKED_CHARACTERS:
         return []
     known = [block.bbox for block in scan.blocks if block.text] + scan.page.unread
-    lines = [line for line in find_ink(scan.page.raster).long_lines if not any(map(line.box.touches, known))]
+    lines = [line for line in evidence.scan_ink.long_lines if not any(map(line.box.touches, known))]
     is_much = sum(line.characters for line in lines) >= MIN_SCAN_RATIO * read
     return [line.box for line in lines] if is_much else []
 

@@ -7,7 +7,8 @@ from .verify.witness import held_against
 
 
 def with_doubts_settled(blocks: list[Block], session: VlmSession) -> list[Block]:
-    doubted = [index for index, block in enumerate(blocks) if block.bbox in session.pending(Reason.DOUBTED)]
+    boxes = session.pending(Reason.DOUBTED)
+    doubted = [index for index, block in enumerate(blocks) if block.bbox in boxes]
     crops = [(blocks[index].bbox, blocks[index].kind) for index in doubted]
     readings = dict(
         zip(doubted, session.read_crops(crops, [blocks[index] for index in doubted]), strict=True)

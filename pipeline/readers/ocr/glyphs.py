@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....layout.geometry import Box
+from ....layout.rotation import bounds_of
 from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, Glyph, Line, Style
 from .measure import Measures
 from .network import Floats
@@ -62,8 +63,7 @@ def _line(line: MeasuredLine, size: float, is_bold: bool) -> Line:
     glyphs = []
     for text, start, stop, confidence in line.measures.characters:
         if angle:
-            corners = part_of(quad, start, stop)
-            box = Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+            box = bounds_of(part_of(quad, start, stop))
         else:
             x0 = left + start * (right - left)
             x1 = left + stop * (right - left)

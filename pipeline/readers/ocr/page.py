@@ -11,7 +11,7 @@ from ....layout.geometry import Box
 from ....layout.pixels.dewarp import find_warp, warped, warped_points
 from ....layout.pixels.graphics import find_graphics
 from ....layout.pixels.raster import Raster
-from ....layout.rotation import Rotation
+from ....layout.rotation import Rotation, bounds_of
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
 from ....layout.text.words import words_of
@@ -81,10 +81,6 @@ def _laid_out(
             return quad / source_scale
         return np.asarray(warped_points(quad, warp, source_scale) / source_scale, np.float32)
 
-    def box_of(quad: Floats) -> Box:
-        corners = in_points(quad)
-        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
-
     measured = [line._replace(quad=in_points(line.quad)) for line in read]
     zoom = BODY_SIZE / usual_size(measured) if measured else 1
     zoomed = [line._replace(quad=line.quad * zoom) for line in measured]
@@ -98,8 +94,8 @@ def _laid_out(
         text=text,
         zoom=zoom,
         detector=partial(find_regions_on_scan, zoomed_raster),
-        unread=[box_of(quad) for quad in lines],
-        specks=[box_of(quad) for quad in unread if _aspect(quad) < MIN_UNREAD_ASPECT],
+        unread=[bounds_of(in_points(quad)) for quad in lines],
+        specks=[bounds_of(in_points(quad)) for quad in unread if _aspect(quad) < MIN_UNREAD_ASPECT],
         read_share=read_length / (read_length + sum(map(_aspect, lines))) if lines else 1,
     )
 

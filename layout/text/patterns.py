@@ -12,10 +12,14 @@ FOOTNOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]|\d{4,5}
 LIST_LABEL = re.compile(r"[^\w%$€£]|o|[(\[（]?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")
 SECTION_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d{1,2})*\.?")
 NUMBERED_TITLE = re.compile(r"\d{1,2}(\.\d{1,2})*\.? [^\W\d_a-z]")
+FIELD_LABEL = re.compile(r"[^\s:：][^:：,，。]{0,30}(: |：|:$)")
+CONTACT = re.compile(r"www\.|https?://|\S+@\S+\.\w")
+INDEX_ENTRY = re.compile(r"[^\d,]*[^\W\d][^,]*[,，](,? ?\d{1,4}([-–]\d{1,4})?[a-z]{0,2}\b)+$")
 CELL_PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")  # a currency sign or a bullet, set apart from its text
 
 # How text ends or goes on.
 OPEN_END = re.compile(r"([,/&，、]|[a-z]-| (and|or|of|for|in|to|the|with|by))$")
+BROKEN_WORD = re.compile(r"[^\W\d_][-\u2010\u00ad]$")
 FULL_STOPS = (".", "。")
 COLONS = (":", "：")
 CLAUSE_ENDS = "。；;"

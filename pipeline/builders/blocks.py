@@ -76,7 +76,7 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     elif region.kind is Kind.TABLE:
         block.spans = _bare_words(list(chain(*lines_of(words))))
     else:
-        block.spans = running_text(words)
+        block.spans = running_text(words, keep_line_ends=region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM))
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
     return block

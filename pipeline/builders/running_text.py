@@ -6,11 +6,12 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from ...layout.text.glyphs import Glyph, Style
+from ...layout.text.line_ends import deliberate_ends
 from ...layout.text.lines import is_right_to_left, lines_of
 from ...layout.text.words import SPACE_WIDTH, Word, box_of
 from ...layout.text.writing_systems import UNSPACED, has_right_to_left
 from ..document.schema import Span
-from ..document.spans import SOFT_HYPHEN, continued, merged
+from ..document.spans import LINE_END, SOFT_HYPHEN, continued, merged
 from . import bidi
 from .math.latex import is_styled, latex_of
 from .math.runs import math_runs
@@ -26,11 +27,15 @@ def monospaced_share(words: list[Word]) -> float:
     return sum(Style.CODE in glyph.styles for glyph in glyphs) / max(1, len(glyphs))
 
 
-def running_text(words: list[Word]) -> list[Span]:
+def running_text(words: list[Word], keep_line_ends: bool = False) -> list[Span]:
+    """With `keep_line_ends`, a line that its author ended ends in a line feed."""
     spans: list[Span] = []
     right_to_left = is_right_to_left(words)
-    for line in lines_of(words):
-        spans = continued(spans, _line_spans(line, right_to_left))
+    lines = lines_of(words)
+    fresh = deliberate_ends(lines) if keep_line_ends else set()
+    for index, line in enumerate(lines):
+        own = _line_spans(line, right_to_left)
+        spans = merged([*spans, LINE_END, *own]) if index in fresh else continued(spans, own)
     return spans
 
 

@@ -86,7 +86,7 @@ class Block(BaseModel):
         """The content without styles. A table has a line for each row, and tabs between its cells."""
         rows: dict[int, list[str]] = {}
         for cell in self.cells:
-            rows.setdefault(cell.row, []).append(plain_text(cell.spans))
+            rows.setdefault(cell.row, []).append(plain_text(cell.spans).replace("\n", " "))
         return "\n".join(map("\t".join, rows.values())) if rows else plain_text(self.spans)
 
     @property

@@ -12,6 +12,7 @@ SOFT_HYPHEN = "\u00ad"
 # A hyphen at a line's end. A later pass decides whether it belongs to the word.
 OPEN_HYPHEN = "-" + SOFT_HYPHEN
 SPACE = Span(text=" ")
+LINE_END = Span(text="\n")  # a deliberate one, as in an address
 
 _BROKEN_WORD = re.compile(r"(\S*[^\W\d_])[-\u2010]$")
 _OPEN_END = re.compile(r"\S[-\u2010–—/]$")  # a line may break after these without a space
@@ -44,6 +45,20 @@ def sliced(spans: list[Span], start: int, stop: int | None = None) -> list[Span]
             kept.append(span.with_text(text))
         offset += len(span.text)
     return kept
+
+
+def split_lines(spans: list[Span]) -> list[list[Span]]:
+    """Parted at deliberate line ends. A formula's own line feeds are only space."""
+    lines: list[list[Span]] = [[]]
+    for span in spans:
+        first, *others = [span.text] if Style.MATH in span.styles else span.text.split("\n")
+        lines[-1].append(span.with_text(first) if others else span)
+        lines += ([span.with_text(text)] for text in others)
+    return lines
+
+
+def on_one_line(spans: list[Span]) -> list[Span]:
+    return [span.with_text(span.text.replace("\n", " ")) for span in spans]
 
 
 def continued(before: list[Span], after: list[Span]) -> list[Span]:

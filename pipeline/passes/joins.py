@@ -56,7 +56,8 @@ def _previous(blocks: list[Block], block: Block) -> Block | None:
 def _continues_prose(first: Block, second: Block) -> bool:
     if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM) or second.kind is not Kind.PARAGRAPH:
         return False
-    is_open = len(first.text) >= MIN_BROKEN_CHARACTERS and not _has_final_stop(first)
+    last_line = first.text.rpartition("\n")[2]
+    is_open = len(last_line) >= MIN_BROKEN_CHARACTERS and not _has_final_stop(first)
     if not have_same_reader(first, second) or not is_open or _LETTERED_ITEM.match(second.text):
         return False
     end = first.locations[-1]

@@ -10,9 +10,11 @@ from urllib.parse import quote
 from ...layout.text.glyphs import Style
 from ..document.links import is_safe_link
 from ..document.schema import Span, plain_text
-from ..document.spans import merged
+from ..document.spans import merged, split_lines
 
 Typeset = Callable[[str], str]
+
+HARD_BREAK = "  \n"
 
 _TAGS = {
     Style.CODE: "code",
@@ -33,14 +35,27 @@ _DELIMITED = {Style.BOLD, Style.ITALIC, Style.STRIKE}
 # Only what could be taken for markup is escaped, so that the source stays readable.
 _SPECIAL = re.compile(r"[\\`*$~|]|(?<![^\W_])_|_(?![^\W_])|<(?! )|&(?=#?\w+;)|\](?=[(:])|\[(?=\^)")
 _BARE_BRACKET = re.compile(r"(?<!\\)((?:\\\\)*)([\[\]])")
-_BLOCK_START = re.compile(r"[#>]|[-+](?=[-\s]|$)|\d{1,9}(?=[.)](\s|$))")
+_BLOCK_START = re.compile(r"[#>]|[-+](?=[-:\s]|$)|=(?==*$)|:(?=-)|\d{1,9}(?=[.)](\s|$))")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def markdown_text(spans: list[Span]) -> str:
     """One line of Markdown that renders as the spans' own text."""
+    return "<br>".join(map(_markdown_line, _lines(spans)))
+
+
+def markdown_paragraph(spans: list[Span]) -> str:
+    """The same, for the start of a line. A deliberate line end is a hard break."""
+    return HARD_BREAK.join(_without_block_start(_markdown_line(line)) for line in _lines(spans))
+
+
+def _lines(spans: list[Span]) -> list[list[Span]]:
+    return [line for line in map(_trimmed, split_lines(spans)) if line]
+
+
+def _markdown_line(spans: list[Span]) -> str:
     text = ""
-    for link, group in groupby(_trimmed(spans), key=lambda span: span.link):
+    for link, group in groupby(spans, key=lambda span: span.link):
         run = list(group)
         previous = [None, *run]
         following = [*run[1:], None]
@@ -51,9 +66,8 @@ def markdown_text(spans: list[Span]) -> str:
     return text
 
 
-def markdown_paragraph(spans: list[Span]) -> str:
-    """The same, for the start of a line, where `#`, `>` and `1.` would open a block."""
-    text = markdown_text(spans)
+def _without_block_start(text: str) -> str:
+    """At the start of a line `#`, `>` and `1.` would open a block, and `===` would end a heading."""
     if not (start := _BLOCK_START.match(text)):
         return text
     at = start.end() if start[0].isdigit() else 0
@@ -65,7 +79,7 @@ def html_text(spans: list[Span], typeset: Typeset | None = None) -> str:
     has_math = any(Style.MATH in span.styles for span in spans)
     may_pair = has_math or plain_text(spans).count("$") > 1
     dollar = "<span>$</span>" if may_pair else "$"  # two bare dollars would enclose mathematics
-    return "".join(_html_span(span, dollar, typeset) for span in _trimmed(spans))
+    return "<br>".join("".join(_html_span(span, dollar, typeset) for span in line) for line in _lines(spans))
 
 
 def bracketed(markdown: str) -> str:

@@ -7,6 +7,7 @@ from itertools import groupby
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
 from ..document.schema import Block, Page, Span
+from ..document.spans import on_one_line
 from ..options import TableFormat
 from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
@@ -47,7 +48,11 @@ def _block(block: Block, tables: TableFormat) -> str:
     if block.is_latex:
         return f"$$\n{safe_latex(numbered_latex(block))}\n$$"
     if block.kind is Kind.FIGURE:  # the words inside a figure describe it
-        return f"!{bracketed(markdown_text([Span(text=block.text)]))}({block.image})" if block.image else ""
+        return (
+            f"!{bracketed(markdown_text(on_one_line([Span(text=block.text)])))}({block.image})"
+            if block.image
+            else ""
+        )
     text = markdown_paragraph([*block.spans, Span(text=f" {block.label or ''}")])
     return f"![]({block.image})\n\n{text}".rstrip() if block.image else text
 
@@ -59,7 +64,7 @@ def numbered_latex(block: Block) -> str:
 
 def _heading(block: Block) -> str:
     """Without bold or italics, which a heading does not need."""
-    plain = [span.without(Style.BOLD, Style.ITALIC) for span in block.spans]
+    plain = [span.without(Style.BOLD, Style.ITALIC) for span in on_one_line(block.spans)]
     return "#" * (block.level or 1) + " " + re.sub(r"#$", r"\\#", markdown_text(plain))
 
 
@@ -88,4 +93,5 @@ def _list_lines(items: list[Block]) -> Iterator[str]:
             count = 0
         widths[depth:] = [len(marker)]
         counts[depth:] = [count]
-        yield " " * sum(widths[:depth]) + marker + markdown_paragraph(spans)
+        text = markdown_paragraph(spans).replace("\n", "\n" + " " * sum(widths))
+        yield " " * sum(widths[:depth]) + marker + text

@@ -35,7 +35,7 @@ def test_a_line_through_words_strikes_them_and_no_other_line_does(page):
     page.draw_line((72, 117), (124, 117))
     page.draw_line((40, 126.5), (400, 126.5))
     page.add_strikeout_annot(page.search_for("pounds")[0])
-    assert markdown(page) == "pay ~~ten~~ twelve ~~pounds~~ underlined on a grid"
+    assert markdown(page) == "pay ~~ten~~ twelve ~~pounds~~  \nunderlined  \non a grid"
 
 
 def add_field(page, kind, box, value):

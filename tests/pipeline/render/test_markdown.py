@@ -18,7 +18,7 @@ LINKS = st.sampled_from([None, None, None, 'https://a.b/c_(d) "e"|', "javascript
 SPANS = st.lists(
     st.builds(Span, text=TEXTS, styles=STYLES, link=LINKS, note=st.none()), min_size=1, max_size=4
 )
-INLINE_TAGS = {"strong", "em", "code", "sup", "sub", "del", "s", "a"}
+INLINE_TAGS = {"br", "strong", "em", "code", "sup", "sub", "del", "s", "a"}
 
 
 class Rendered(HTMLParser):
@@ -29,6 +29,7 @@ class Rendered(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
+        self.text += "\n" if tag == "br" else ""
         assert tag != "a" or attrs == [("href", "https://a.b/c_%28d%29%20%22e%22%7C")]
 
     def handle_data(self, data):

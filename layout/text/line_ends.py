@@ -1,0 +1,127 @@
+"""Telling lines that their author ended, as in an address or a verse, from lines that were only wrapped."""
+
+from itertools import pairwise
+
+from . import patterns
+from .words import Word, box_of
+from .writing_systems import UNSPACED
+
+# In type sizes.
+MIN_ROOM = 0.8  # to spare, had the next line's first word been set on this line
+MIN_LONE_ROOM = 4.0  # likewise, for one line among wrapped ones
+MAX_ENTRY_WIDTH = 28.0  # of lines that are entries or verses if each begins as a sentence does
+MIN_TAB = 2.0  # between a label and its value
+MARGIN_SLACK = 0.3
+
+MIN_ENDED_SHARE = 0.3  # of a block's lines with room to spare, for it to be set line by line
+MIN_FLUSH_LINES = 3  # that are as wide as the widest, for that width to be the measure of wrapped text
+MIN_INDEX_ENTRIES = 3
+NEIGHBOURS = 2  # lines above and below that show the measure, as text may flow around a figure
+
+TextLine = list[Word]
+
+
+def deliberate_ends(lines: list[TextLine]) -> set[int]:
+    """The indices of the lines that begin after a deliberate line end."""
+    if len(lines) < 2 or not all(word.is_horizontal for line in lines for word in line):
+        return set()
+    breaks = [index for index in range(1, len(lines)) if not _is_broken_word(lines[index - 1], lines[index])]
+    rooms = _rooms(lines)
+    if _is_set_by_line(lines, rooms):
+        return {index for index in breaks if rooms[index] >= MIN_ROOM or not _is_turnover(lines, index)}
+    return {
+        index
+        for index in breaks
+        if not _runs_on(lines[index - 1], lines[index])
+        and (rooms[index] >= MIN_LONE_ROOM or (has_tab(lines[index - 1]) and _opens_field(lines[index])))
+    }
+
+
+def is_wrapped(lines: list[TextLine]) -> bool:
+    """Whether most lines go on in the next."""
+    return len(lines) > 1 and 2 * len(deliberate_ends(lines)) < len(lines) - 1
+
+
+def is_index(lines: list[TextLine]) -> bool:
+    entries = sum(bool(patterns.INDEX_ENTRY.match(_text(line))) for line in lines)
+    return entries >= max(MIN_INDEX_ENTRIES, len(lines) / 2)
+
+
+def has_tab(line: TextLine) -> bool:
+    boxes = sorted(word.box for word in line)
+    return any(right.x0 - left.x1 >= MIN_TAB * line[0].size for left, right in pairwise(boxes))
+
+
+def _is_set_by_line(lines: list[TextLine], rooms: dict[int, float]) -> bool:
+    if is_index(lines):
+        return True
+    size = max(lines[0][0].size, 1)
+    widths = [box_of(line).width / size for line in lines]
+    if sum(room >= MIN_ROOM for room in rooms.values()) >= MIN_ENDED_SHARE * len(rooms):
+        is_flush = sum(width >= max(widths) - MARGIN_SLACK for width in widths) >= MIN_FLUSH_LINES
+        return not is_flush or 2 * sum(room >= MIN_ROOM for room in rooms.values()) > len(rooms)
+    is_short = max(widths) <= MAX_ENTRY_WIDTH
+    return is_short and all(_begins_afresh(upper, lower) for upper, lower in pairwise(lines))
+
+
+def _rooms(lines: list[TextLine]) -> dict[int, float]:
+    """For each line but the first: what the line above would have had to spare with its first word."""
+    boxes = [box_of(line) for line in lines]
+    rooms = {}
+    for index in range(1, len(lines)):
+        upper = boxes[index - 1]
+        near = boxes[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS]
+        # By both, so that neither an indent nor centring passes for room.
+        by_width = max(box.width for box in near) - upper.width
+        by_edges = max(max(box.x1 for box in near) - upper.x1, 0) + _centring(
+            upper.x0, [box.x0 for box in near]
+        )
+        rooms[index] = (min(by_width, by_edges) - _lead(lines[index])) / max(lines[index][0].size, 1)
+    return rooms
+
+
+def _centring(left: float, lefts: list[float]) -> float:
+    """The room before a line, where the lines share no left edge."""
+    edges = {round(edge) for edge in lefts}
+    return left - min(lefts) if len(edges) == len(lefts) > 2 else 0
+
+
+def _lead(line: TextLine) -> float:
+    """The width of what cannot be broken at a line's start. A sign stays with the word after it."""
+    first = line[0]
+    if UNSPACED.match(first.text):
+        return 2 * first.size  # a stop may not begin a line, so it takes a character with it
+    return box_of(line[: 1 if any(map(str.isalnum, first.text)) else 2]).width
+
+
+def _is_turnover(lines: list[TextLine], index: int) -> bool:
+    """Whether a line without room, among ended ones, goes on in the next."""
+    upper = lines[index - 1]
+    is_long = box_of(upper).width > MAX_ENTRY_WIDTH * upper[0].size
+    is_open = bool(patterns.OPEN_END.search(_text(upper))) and not _text(upper).endswith(",")
+    return is_open or (is_long and not _begins_afresh(upper, lines[index]) and not _opens_field(lines[index]))
+
+
+def _begins_afresh(upper: TextLine, lower: TextLine) -> bool:
+    first = lower[0].text[0]
+    if UNSPACED.match(first):  # no capitals tell
+        return _opens_field(lower)
+    is_marked = first.isupper() or not first.isalpha() or bool(patterns.CONTACT.match(lower[0].text))
+    is_open = patterns.OPEN_END.search(_text(upper)) and not _text(upper).endswith(",")
+    return is_marked and not is_open and first not in patterns.OPENING_BRACKETS
+
+
+def _runs_on(upper: TextLine, lower: TextLine) -> bool:
+    return lower[0].text[0].islower() or bool(patterns.OPEN_END.search(_text(upper)))
+
+
+def _opens_field(line: TextLine) -> bool:
+    return bool(patterns.FIELD_LABEL.match(_text(line))) or has_tab(line)
+
+
+def _is_broken_word(upper: TextLine, lower: TextLine) -> bool:
+    return bool(patterns.BROKEN_WORD.search(upper[-1].text)) and lower[0].text[0].isalpha()
+
+
+def _text(line: TextLine) -> str:
+    return " ".join(word.text for word in line)

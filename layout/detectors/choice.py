@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..forms.regions import with_whole_lines
 from ..regions import Region
 from ..tables.regions import with_tables
 from ..text.page_text import PageText
@@ -19,6 +20,7 @@ def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
     regions = geometry.find_regions(runs, text.box, artwork)
     if model and text.words and not _is_bare_prose(text, runs, regions):
         regions = model(text)
+    regions = with_whole_lines(regions, text.words)
     return with_tables(with_figures(regions, text, artwork), text.words, text.drawings)
 
 

@@ -17,6 +17,7 @@ class PageText:
     words: list[Word]  # of the body
     marginalia: list[Marginalia] = field(default_factory=list)
     hidden: list[Word] = field(default_factory=list)  # not drawn, covered, or in the background's colour
+    blacked_out: list[Word] = field(default_factory=list)  # under a black bar; never to be given out
     drawings: list[Drawing] = field(default_factory=list)
     bitmaps: list[Box] = field(default_factory=list)
     tagged_headings: list[Region] = field(default_factory=list)  # as the file's own structure tags give them

@@ -22,6 +22,7 @@ OPEN_END = re.compile(r"([,/&，、]|[a-z]-| (and|or|of|for|in|to|the|with|by))$
 BROKEN_WORD = re.compile(r"[^\W\d_][-\u2010\u00ad]$")
 FULL_STOPS = (".", "。")
 COLONS = (":", "：")
+PROMPT_ENDS = (*COLONS, "?", "？")  # of a form's label
 CLAUSE_ENDS = "。；;"
 OPENING_BRACKETS = "(（["
 

@@ -13,14 +13,21 @@ def read_drawings(page: pymupdf.Page) -> list[Drawing]:
 
 
 def _drawing(path: dict[str, Any]) -> Drawing:
-    shows_fill = path.get("fill") and path.get("fill_opacity") != 0
     return Drawing(
         box=Box(*path["rect"]),
         segments=[_segment(*item) for item in path["items"]],
         is_stroked="s" in path["type"],
         is_filled="f" in path["type"],
-        fill=path["fill"] if shows_fill else None,
+        fill=_fill(path),
     )
+
+
+def _fill(path: dict[str, Any]) -> tuple[float, ...] | None:
+    """As it looks on white paper."""
+    opacity = path.get("fill_opacity", 1)
+    if not path.get("fill") or not opacity:
+        return None
+    return tuple(1 - opacity * (1 - channel) for channel in path["fill"])
 
 
 def _segment(operator: str, *operands: Any) -> Segment:

@@ -15,6 +15,10 @@ class Operation(NamedTuple):
     def is_text(self) -> bool:
         return self.name.endswith("-text")
 
+    @property
+    def is_bitmap(self) -> bool:
+        return self.name in ("fill-image", "fill-imgmask")
+
 
 def read_operations(page: pymupdf.Page) -> list[Operation]:
     return [Operation(name, Box(*rect)) for name, rect in page.get_bboxlog()]

@@ -3,6 +3,7 @@
 import pymupdf
 
 from ....layout.drawings import Drawing
+from ....layout.forms.drawn_signs import with_drawn_signs
 from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
 from ....layout.text.marginalia import set_aside
@@ -11,12 +12,13 @@ from ....layout.text.words import Word, words_of
 from ....vlm_engine.runtime import profiling
 from .annotations import set_notes_aside
 from .drawings import read_drawings
-from .fields import with_fields
+from .fields import read_fields, with_values
 from .glyphs import read_lines
 from .marks import apply_marks
 from .operations import Operation, read_operations
+from .pictured_boxes import pictured_tick_boxes
 from .structure_tags import tagged_headings
-from .visibility import has_text_off_the_page, hidden_words
+from .visibility import find_visibility, has_text_off_the_page
 
 _BITMAP_OPERATIONS = ("fill-image", "fill-imgmask", "fill-shade")
 
@@ -27,20 +29,22 @@ def read_layer(page: pymupdf.Page) -> PageText:
     drawings = read_drawings(page)
     operations = read_operations(page)
     words = _read_words(page, drawings, operations)
-    hidden = hidden_words(words, page, operations)
-    shown = without_doubles([word for word in words if word not in hidden])
-    body, marginalia = set_aside(with_fields(shown, page), box)
+    visibility = find_visibility(words, page, operations, drawings)
+    fields = read_fields(page)
+    body, marginalia = set_aside(with_values(without_doubles(visibility.shown), fields), box)
     body, notes = set_notes_aside(body, page, drawings)
-    return PageText(
+    text = PageText(
         box=box,
         words=body,
         marginalia=notes + marginalia,
-        hidden=[word for word in words if word in hidden],
+        hidden=visibility.hidden,
+        blacked_out=visibility.blacked_out,
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),
         tagged_headings=tagged_headings(page),
         has_text_off_page=has_text_off_the_page(box, operations),
     )
+    return with_drawn_signs(text, fields.tick_boxes + pictured_tick_boxes(page, text), visibility.bars)
 
 
 @profiling.stage("pages: text layer")

@@ -1,5 +1,6 @@
 """Which words a reader can see. The page is drawn with and without its text, and the two are compared."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,11 @@ import pymupdf
 from numpy.typing import NDArray
 
 from ....layout.box_index import BoxIndex
+from ....layout.drawings import Drawing
+from ....layout.forms.shapes import Shapes, is_dark
+from ....layout.forms.signs import without_glyphs
 from ....layout.geometry import Box
-from ....layout.text.glyphs import Style
+from ....layout.text.glyphs import Glyph, Style
 from ....layout.text.words import Word, index_of
 from . import mupdf_patch
 from .operations import Operation
@@ -18,6 +22,9 @@ MAX_SIDE_PIXELS = 2000
 MIN_CONTRAST = 8  # levels of 255, in some colour channel
 MIN_HIDDEN_OVERLAP = 0.3  # of a word, under a later one
 MIN_COVER_SIDE = 4.0  # points
+MAX_BLACK = 64  # levels of 255, in each colour channel
+BAR_RIM = 1.5  # points, in which a bar's pixels blend with what is around it
+MAX_BITMAP_BAR_HEIGHT = 30.0  # points
 
 
 Pixels = NDArray[np.uint8]
@@ -30,15 +37,27 @@ class _Cover(NamedTuple):
     is_written_on: bool
 
 
-def hidden_words(words: list[Word], page: pymupdf.Page, operations: list[Operation]) -> set[Word]:
-    """Those that are not drawn, have the colour of what lies behind them, or are covered."""
-    drawn = [word for word in words if word.glyphs[0].opacity]
-    if not drawn:
-        return set(words)
+class Visibility(NamedTuple):
+    shown: list[Word]
+    hidden: list[Word]  # not drawn, in the colour of what lies behind them, or covered
+    blacked_out: list[Word]
+    bars: list[Box]  # solid black, with nothing to read on them
+
+
+def find_visibility(
+    words: list[Word], page: pymupdf.Page, operations: list[Operation], drawings: list[Drawing]
+) -> Visibility:
+    dark = _dark_areas(drawings, operations)
+    if not any(word.glyphs[0].opacity for word in words) and not (words and dark):
+        return Visibility([], words, [], [])
     covers = _covers(operations)
     rendering = _Rendering(page, [cover.box for cover in covers])
-    shown = [word for word in drawn if rendering.shows(word)]
-    return set(words) - set(shown) | _patched_over(shown, [c.box for c in covers if c.is_written_on])
+    words, blacked_out, bars = _without_blacked_out(words, list(filter(rendering.is_black, dark)), rendering)
+    shown = [word for word in words if word.glyphs[0].opacity and rendering.shows(word)]
+    kept = set(shown) - _patched_over(shown, [cover.box for cover in covers if cover.is_written_on])
+    return Visibility(
+        [word for word in words if word in kept], [word for word in words if word not in kept], blacked_out, bars
+    )
 
 
 def has_text_off_the_page(page_box: Box, operations: list[Operation]) -> bool:
@@ -69,6 +88,19 @@ class _Rendering:
         colour = np.array(list(glyph.colour.to_bytes(3)), np.int16)
         return bool(np.abs(self._behind[area] - colour).max(initial=0) >= MIN_CONTRAST)
 
+    def is_black(self, box: Box) -> bool:
+        """Whether the box is solid black, but for any text on it."""
+        pixels = self._behind[self._area(box.grown(-BAR_RIM))]
+        return bool(pixels.size and pixels.max() <= MAX_BLACK)
+
+    def shows_on(self, bar: Box, glyphs: list[Glyph]) -> bool:
+        """What sticks out from under the bar does not count."""
+        colour = glyphs[0].colour
+        if colour is not None and max(colour.to_bytes(3)) < MIN_CONTRAST:
+            return False
+        box = Box.around(glyph.box for glyph in glyphs).grown(BAR_RIM)
+        return bool(self._inked[self._area(box.clipped(bar.grown(-BAR_RIM)))].any())
+
     def _area(self, box: Box) -> tuple[slice, slice]:
         x0, y0, x1, y1 = (max(0, int(edge * self._scale)) for edge in box)
         return slice(y0, y1 + 1), slice(x0, x1 + 1)
@@ -77,6 +109,35 @@ class _Rendering:
 def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixels:
     pixmap = mupdf_patch.draw(commands, scale, with_text)
     return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
+
+
+def _dark_areas(drawings: list[Drawing], operations: list[Operation]) -> list[Box]:
+    """Where a black bar could be. A clip or a later drawing may leave little of a black shape."""
+    shapes = [shape.box for shape in Shapes(list(filter(is_dark, drawings))).all]
+    bitmaps = [each.box for each in operations if each.is_bitmap and each.box.height <= MAX_BITMAP_BAR_HEIGHT]
+    return [box for box in dict.fromkeys(shapes + bitmaps) if min(box.width, box.height) > MIN_COVER_SIDE]
+
+
+def _without_blacked_out(
+    words: list[Word], black: list[Box], rendering: _Rendering
+) -> tuple[list[Word], list[Word], list[Box]]:
+    """The words that are left, those that are blacked out, and the bars. A bar may cover part of a word."""
+    if not black:
+        return words, [], []
+    index = index_of(words)
+    blacked_out = []
+    bars = []
+    for bar in black:
+        is_written_on = False
+        for word in index.meeting(bar):
+            glyphs = [glyph for glyph in word.glyphs if bar.contains_centre(glyph.box)]
+            if glyphs and rendering.shows_on(bar, glyphs):
+                is_written_on = True
+            elif glyphs:
+                blacked_out.append(replace(word, glyphs=glyphs))
+        if not is_written_on:
+            bars.append(bar)
+    return without_glyphs(words, [glyph for word in blacked_out for glyph in word.glyphs]), blacked_out, bars
 
 
 def _patched_over(words: list[Word], patches: list[Box]) -> set[Word]:

@@ -1,0 +1,1 @@
+"""Forms: signs that are drawn and not written, and fields with their labels."""

@@ -1,6 +1,7 @@
 """A spatial index, so that finding what lies at one place does not mean looking at the whole page."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ from .geometry import Box
 Item = TypeVar("Item")
 
 MAX_CHILDREN = 8
+MAX_SCANS = 100  # building the tree costs as much as this many looks at every box
 
 
 class _Node(NamedTuple):
@@ -23,12 +25,23 @@ class BoxIndex(Generic[Item]):
     def __init__(self, items: Iterable[Item], box_of: Callable[[Item], Box]) -> None:
         self._items = list(items)
         self._box_of = box_of
-        leaves = [_Node(Box.between(*box_of(item)), [], at) for at, item in enumerate(self._items)]
-        self._roots = _grouped(leaves)
+        self._boxes = [_ordered(box_of(item)) for item in self._items]
+        self._queries = 0
+
+    @cached_property
+    def _roots(self) -> list[_Node]:
+        return _grouped([_Node(box, [], at) for at, box in enumerate(self._boxes)])
 
     def meeting(self, box: Box) -> list[Item]:
         """The items that overlap the box, or lie on its edge."""
         left, top, right, bottom = box
+        self._queries += 1
+        if self._queries <= MAX_SCANS:
+            return [
+                item
+                for item, (x0, y0, x1, y1) in zip(self._items, self._boxes, strict=True)
+                if y0 <= bottom and y1 >= top and x0 <= right and x1 >= left
+            ]
         found = []
         pending = list(self._roots)
         while pending:
@@ -51,6 +64,10 @@ class BoxIndex(Generic[Item]):
     def containing_centre(self, box: Box) -> list[Item]:
         x, y = box.centre
         return [item for item in self.meeting(Box(x, y, x, y)) if self._box_of(item).contains_centre(box)]
+
+
+def _ordered(box: Box) -> Box:
+    return box if box.x0 <= box.x1 and box.y0 <= box.y1 else Box.between(*box)
 
 
 def _grouped(leaves: list[_Node]) -> list[_Node]:

@@ -41,7 +41,9 @@ def find_bullets(shapes: Shapes, bitmaps: list[Box], rows: Rows) -> list[Sign]:
     if len(dots) > MAX_DOTS:
         return []
     opening = [dot for dot in dots if _opens_line(dot, shapes, rows)]
-    opening = [dot for dot in opening if not _is_swatch(dot, opening, shapes) and _is_usual(dot, opening, dots)]
+    opening = [
+        dot for dot in opening if not _is_swatch(dot, opening, shapes) and _is_usual(dot, opening, dots)
+    ]
     listed = [dot for dot in opening if any(_share_a_list(dot, other) for other in opening)]
     # One item is a list if its bullet is plain, and the page has another list or no other such dot.
     if listed or len(opening) == 1:

@@ -26,6 +26,8 @@ from .signs import MAX_LABEL_GAP, Sign
 from .ticks import REACH, RIM, covers, glyphs_in, is_tick, strokes_on
 
 MIN_SIDE = 5.0  # points
+MIN_SLANT = 0.7  # points
+TICK_LINES = 2
 MAX_ASPECT = 1.35
 MAX_STROKES = 3  # more are a swatch's hatching, or an icon
 MAX_FRAMES = 600  # more are a plot's markers
@@ -42,6 +44,7 @@ MAX_LEGEND_STEP = 15.0
 class _Inside(Enum):
     EMPTY = auto()
     TICKED = auto()
+    MARKED = auto()  # with something other than a plain tick or cross, as an icon is too
     SOLID = auto()  # filled in with black
     COLOURED = auto()  # or patterned
     LETTERED = auto()
@@ -78,12 +81,16 @@ def _is_outline(shape: Drawing) -> bool:
     if any(segment.shape in (Shape.RECTANGLE, Shape.RIGHT_QUAD) for segment in shape.segments):
         return True
     rim = [segment for segment in shape.segments if segment.shape is Shape.CURVE or is_line(segment.box)]
-    return len(rim) >= 3 and not _slanted(shape, at_least=4)
+    return (
+        len(rim) >= 3
+        and Box.around(segment.box for segment in rim).area >= shape.box.area / 3
+        and _slanted_lines(shape) <= TICK_LINES
+    )
 
 
-def _slanted(shape: Drawing, at_least: int) -> bool:
+def _slanted_lines(shape: Drawing) -> int:
     lines = [segment for segment in shape.segments if segment.shape is Shape.LINE]
-    return sum(not is_line(line.box) for line in lines) >= at_least
+    return sum(min(line.box.width, line.box.height) > MIN_SLANT for line in lines)
 
 
 def _pieced_outlines(shapes: Shapes) -> Iterator[Drawing]:
@@ -94,7 +101,9 @@ def _pieced_outlines(shapes: Shapes) -> Iterator[Drawing]:
         area = top._replace(y1=top.y0 + MAX_ASPECT * top.width).grown(MAX_THICKNESS)
         near = [shape.box for shape in shapes.index.meeting(area)]
         sides = [box for box in near if is_line(box) and lies_in(box, area)]
-        uprights = [box for box in sides if box.height >= top.width / MAX_ASPECT - 2 * MAX_THICKNESS > box.width]
+        uprights = [
+            box for box in sides if box.height >= top.width / MAX_ASPECT - 2 * MAX_THICKNESS > box.width
+        ]
         bottoms = [box for box in sides if are_one_size(box, top) and box.y0 - top.y1 >= MIN_SIDE / 2]
         if bottoms and uprights and Box.around(uprights).width >= top.width - MAX_THICKNESS:
             box = Box.around([top, *bottoms, *uprights])
@@ -123,13 +132,20 @@ def _inside(outline: Drawing, shapes: Shapes, bitmaps: list[Box], rows: Rows) ->
     strokes = [shape for shape in layers if shape not in grounds and (is_painted or not is_unseen(shape))]
     if len(strokes) > MAX_STROKES:
         return _Inside.COLOURED
-    if strokes or any(_slanted(shape, at_least=1) for shape in grounds):
+    if _is_plain_tick(strokes, outline):
         return _Inside.TICKED
-    if any(covers(bitmap, box) for bitmap in bitmaps):
-        return _Inside.TICKED
+    if strokes or any(covers(bitmap, box) for bitmap in bitmaps):
+        return _Inside.MARKED
     if paint is None or not is_painted:
         return _Inside.EMPTY
     return _Inside.SOLID if is_dark(paint) and not shapes.is_key(paint) else _Inside.COLOURED
+
+
+def _is_plain_tick(strokes: list[Drawing], outline: Drawing) -> bool:
+    """Two slanted lines in a square. They may be part of the square's own path."""
+    is_round = bool(outline.segments) and all(segment.shape is Shape.CURVE for segment in outline.segments)
+    is_bare = all(len(stroke.segments) <= TICK_LINES for stroke in strokes)
+    return is_bare and not is_round and sum(map(_slanted_lines, [outline, *strokes])) == TICK_LINES
 
 
 def _is_ring(shape: Drawing) -> bool:
@@ -150,7 +166,7 @@ def _tick_boxes(family: list[_Frame], swatches: list[Box], shapes: Shapes, rows:
     boxes = [frame for frame in placed if not any(_share_a_legend(frame.box, key) for key in swatches)]
     if any(frame.inside is _Inside.EMPTY for frame in boxes):
         return boxes
-    # With no empty one to compare, a solid shape is a bullet.
+    # With no empty one to compare, a solid shape is a bullet and a marked one an icon.
     return [frame for frame in boxes if frame.inside is _Inside.TICKED]
 
 

@@ -26,7 +26,12 @@ def with_drawn_signs(text: PageText, tick_boxes: list[Sign], bars: list[Box]) ->
     shapes = Shapes(text.drawings if len(text.drawings) <= MAX_DRAWINGS else [])
     rows = Rows(text.words)
     signs = _first_at_each_place([*tick_boxes, *find_drawn_boxes(shapes, text.bitmaps, rows)])
-    replaced = [glyph for sign in signs for glyph in glyphs_in(sign.box, rows) if is_tick(glyph) or not glyph.text.isalnum()]
+    replaced = [
+        glyph
+        for sign in signs
+        for glyph in glyphs_in(sign.box, rows)
+        if is_tick(glyph) or not glyph.text.isalnum()
+    ]
     words, ticked = read_written_boxes(without_glyphs(text.words, replaced), shapes, text.bitmaps)
     words = without_filled_lines(words)
 

@@ -38,7 +38,10 @@ def _is_line_high(bar: Box, rows: Rows) -> bool:
 
 
 def _first_line(bar: Box, rows: Rows) -> Box:
-    return bar if rows.beside(bar).within(MAX_WORD_GAP).nearest else bar._replace(y1=min(bar.y1, bar.y0 + MAX_LINE_HEIGHT * rows.usual_size))
+    """A block of several lines reads where it begins."""
+    if rows.beside(bar).within(MAX_WORD_GAP).nearest:
+        return bar
+    return bar._replace(y1=min(bar.y1, bar.y0 + MAX_LINE_HEIGHT * rows.usual_size))
 
 
 def _replaces_text(bar: Box, bars: list[Box], shapes: Shapes, rows: Rows) -> bool:
@@ -67,13 +70,17 @@ def _replaces_lines(bar: Box, shapes: Shapes, rows: Rows) -> bool:
     reach = MAX_TEXT_DISTANCE * size
     above = rows.index.meeting(bar._replace(y0=bar.y0 - reach, y1=bar.y0))
     below = rows.index.meeting(bar._replace(y0=bar.y1, y1=bar.y1 + reach))
-    is_in_text = text.x0 <= bar.x0 and bar.x1 <= text.x1 and any(abs(word.size - size) < 1 for word in above + below)
+    is_in_text = (
+        text.x0 <= bar.x0 and bar.x1 <= text.x1 and any(abs(word.size - size) < 1 for word in above + below)
+    )
     return is_in_text and not _stands_on_an_axis(bar, shapes)
 
 
 def _stands_on_an_axis(bar: Box, shapes: Shapes) -> bool:
     edges = (bar._replace(x1=bar.x0).grown(0.5), bar._replace(y0=bar.y1).grown(0.5))
-    left, bottom = ([shape.box for shape in shapes.index.meeting(edge) if is_line(shape.box)] for edge in edges)
+    left, bottom = (
+        [shape.box for shape in shapes.index.meeting(edge) if is_line(shape.box)] for edge in edges
+    )
     return any(axis.height > 2 * bar.height for axis in left) or (
         bar.height > bar.width and any(axis.width > 2 * bar.width for axis in bottom)
     )

@@ -7,7 +7,7 @@ from ..regions import Kind, Region
 from ..text.glyphs import TICKED, UNTICKED
 from ..text.lines import reader_lines
 from ..text.words import Word, box_of
-from .signs import BLANK, REDACTED, BULLET, is_sign
+from .signs import BLANK, BULLET, REDACTED, is_sign
 
 MAX_LEADING = 0.6  # in type sizes
 MIN_ABSORBED_SHARE = 0.8  # of a region, inside one that has grown
@@ -36,7 +36,9 @@ def with_whole_lines(regions: list[Region], words: list[Word]) -> list[Region]:
 def _holds(region: Region, line: list[Word]) -> bool:
     """A line that is all blank or blacked out belongs to the lines above and below it."""
     if all(word.text in (BLANK, REDACTED) for word in line):
-        return region.kind is Kind.PARAGRAPH and region.box.touches(box_of(line).grown(MAX_LEADING * line[0].size))
+        return region.kind is Kind.PARAGRAPH and region.box.touches(
+            box_of(line).grown(MAX_LEADING * line[0].size)
+        )
     return any(region.box.contains_centre(word.box) for word in line)
 
 

@@ -55,8 +55,8 @@ def neighbours_among(row: list[Word], box: Box) -> Neighbours:
     left = max(before, key=lambda word: word.box.x1, default=None)
     right = min(after, key=lambda word: word.box.x0, default=None)
     return Neighbours(
-        left and Neighbour(left, (box.x0 - left.box.x1) / max(left.size, 1)),
-        right and Neighbour(right, (right.box.x0 - box.x1) / max(right.size, 1)),
+        Neighbour(left, (box.x0 - left.box.x1) / max(left.size, 1)) if left else None,
+        Neighbour(right, (right.box.x0 - box.x1) / max(right.size, 1)) if right else None,
     )
 
 

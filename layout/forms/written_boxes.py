@@ -95,7 +95,9 @@ def _rewritten(word: Word, texts: dict[int, str]) -> Word:
     if not any(id(glyph) in texts for glyph in word.glyphs):
         return word
     glyphs = [
-        replace(glyph, text=texts[id(glyph)], styles=(), alphabet=Alphabet.TEXT) if id(glyph) in texts else glyph
+        replace(glyph, text=texts[id(glyph)], styles=(), alphabet=Alphabet.TEXT)
+        if id(glyph) in texts
+        else glyph
         for glyph in word.glyphs
     ]
     return replace(word, glyphs=glyphs)

@@ -18,7 +18,9 @@ MARGIN = 0.3  # in sides of the bitmap
 
 
 def pictured_tick_boxes(page: pymupdf.Page, text: PageText) -> list[Sign]:
-    icons = [box for box in text.bitmaps if MIN_SIDE <= box.width <= MAX_SIDE and aspect_of(box) <= MAX_ASPECT]
+    icons = [
+        box for box in text.bitmaps if MIN_SIDE <= box.width <= MAX_SIDE and aspect_of(box) <= MAX_ASPECT
+    ]
     if len(icons) > MAX_ICONS:
         return []
     icons = [box for box in icons if not _lies_on_something(box, text)]

@@ -56,7 +56,10 @@ def find_visibility(
     shown = [word for word in words if word.glyphs[0].opacity and rendering.shows(word)]
     kept = set(shown) - _patched_over(shown, [cover.box for cover in covers if cover.is_written_on])
     return Visibility(
-        [word for word in words if word in kept], [word for word in words if word not in kept], blacked_out, bars
+        [word for word in words if word in kept],
+        [word for word in words if word not in kept],
+        blacked_out,
+        bars,
     )
 
 

@@ -9,6 +9,7 @@ from pagelift.pipeline.readers.pdf.text_layer import read_layer
 from tests.fixtures import PROSE, new_pdf, png, prose_pdf, read_page, write
 
 WHITE, BLACK = (1, 1, 1), (0, 0, 0)
+BLUE = (0, 0, 1)
 PLACE, AREA = (72, 400), (60, 385, 300, 410)
 
 
@@ -22,19 +23,27 @@ def shown(page):
         lambda page: page.insert_text(PLACE, "secret", color=WHITE),
         lambda page: page.insert_text((80, 131), "secret", color=WHITE),
         lambda page: page.insert_text(PLACE, "secret", fill_opacity=0),
-        lambda page: (page.draw_rect(AREA, fill=BLACK), page.insert_text(PLACE, "secret")),
-        lambda page: (page.insert_text(PLACE, "secret"), page.draw_rect(AREA, fill=BLACK)),
+        lambda page: (page.draw_rect(AREA, fill=BLUE), page.insert_text(PLACE, "secret", color=BLUE)),
+        lambda page: (page.insert_text(PLACE, "secret"), page.draw_rect(AREA, fill=BLUE)),
         lambda page: (
             page.insert_text(PLACE, "secret"),
             page.insert_image(AREA, stream=png(Image.linear_gradient("L")), keep_proportion=False),
         ),
     ],
-    ids=["white", "white among words", "transparent", "black on black", "blacked out", "under a picture"],
+    ids=["white", "white among words", "transparent", "blue on blue", "painted over", "under a picture"],
 )
 def test_hidden_text_stays_out(hide):
     page = prose_pdf()[0]
     hide(page)
     assert shown(page) == f"This is sheet 1. {PROSE}"
+
+
+@pytest.mark.parametrize("bar_is_on_top", [True, False])
+def test_text_under_a_black_bar_is_redacted(bar_is_on_top):
+    page = prose_pdf()[0]
+    page.insert_text(PLACE, "secret")
+    page.draw_rect(AREA, fill=BLACK, overlay=bar_is_on_top)
+    assert shown(page) == f"This is sheet 1. {PROSE} [redacted]"
 
 
 def test_text_that_only_looks_suspicious_stays_in():

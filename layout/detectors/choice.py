@@ -9,6 +9,7 @@ from ..text.page_text import PageText
 from ..text.runs import Run, runs_of
 from . import geometry
 from .figures import find_artwork, with_figures
+from .transcripts import with_turns
 
 Detector = Callable[[PageText], list[Region]]
 
@@ -21,7 +22,8 @@ def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
     if model and text.words and not _is_bare_prose(text, runs, regions):
         regions = model(text)
     regions = with_whole_lines(regions, text.words)
-    return with_tables(with_figures(regions, text, artwork), text.words, text.drawings)
+    regions = with_tables(with_figures(regions, text, artwork), text.words, text.drawings)
+    return with_turns(regions, text)
 
 
 def _is_bare_prose(text: PageText, runs: list[Run], regions: list[Region]) -> bool:

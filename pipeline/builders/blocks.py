@@ -16,6 +16,7 @@ from ..document.schema import Block, BlockState, Location, Span
 from .assignment import assign
 from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
+from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
 from .math.formulas import formula_number, one_line_latex
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
@@ -79,6 +80,8 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
         block.spans = running_text(words, keep_line_ends=region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM))
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
+    if block.kind is Kind.FIGURE and block.confidence >= MIN_LETTERING_CONFIDENCE:
+        block.lettering = lettering_of(words)
     return block
 
 

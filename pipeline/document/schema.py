@@ -77,6 +77,7 @@ class Block(BaseModel):
     note: str | None = Field(default=None, pattern=NOTE_NAME)  # a footnote's name, if its marker was found
     language: str | None = None  # of code
     image: str | None = Field(default=None, pattern=IMAGE_PATH)  # relative to the Markdown
+    lettering: list[str] = []  # of a figure: its words as lines to read, with each value beside its label
     caption_of: int | None = None  # of a caption: the index of its table, figure or code among the blocks
     font_size: float | None = None  # in points; known only from a text layer
 

@@ -18,6 +18,7 @@ from .headings import find_headings
 from .hyphens import resolve_hyphens
 from .joins import join_continued
 from .lists import shape_lists
+from .paragraph_numbers import attach_paragraph_numbers
 
 Pass = Callable[[list[Block], Context], None]
 
@@ -28,6 +29,7 @@ PASSES: list[Pass] = [
     find_headings,
     tie_footnotes,
     shape_lists,
+    attach_paragraph_numbers,
     join_tables,
     join_continued,
     resolve_hyphens,  # again, at the breaks that the joins closed

@@ -16,6 +16,7 @@ from .merging import absorb, have_same_reader
 FLOATING = (Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
 MAX_BETWEEN = 30  # blocks
 SAME_SIZE_RATIO = 1.08
+MAX_LINE_GAP = 1.5  # in type sizes; enough for double spacing
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
 MIN_PROSE_CHARACTERS = 200  # a longer text of several sentences does not end without a stop
 # In characters, for the rest of a listing on the next page. Facing pages may have other margins.
@@ -67,10 +68,15 @@ def _continues_prose(first: Block, second: Block) -> bool:
     if is_after_break and (_is_unfinished(first) or _is_cut_prose(first, second)):
         return True
     size = first.font_size or 0
-    is_next_line = on_same_page and start.bbox.y0 - end.bbox.y1 < size
+    gap = start.bbox.y0 - end.bbox.y1 if on_same_page else inf
     if UNSPACED.match(second.text):  # no capitals tell where a sentence begins, but an indent does
-        is_second_line = is_next_line and start.bbox.x0 < end.bbox.x0 - size
+        is_second_line = gap < size and start.bbox.x0 < end.bbox.x0 - size
         return (is_after_break or is_second_line) and bool(UNSPACED.match(first.text[-1]))
+    # In a scan, a gap of double spacing may be a line that was not read.
+    is_next_line = gap < (MAX_LINE_GAP * size if first.source == "text_layer" else size)
+    is_mid_phrase = _is_unfinished(first) and not first.text.endswith(",")  # a salutation ends in a comma
+    if is_next_line and is_mid_phrase and second.text[:1].isalnum() and _is_plain_at_break(first, second):
+        return True
     return second.text[:1].islower() and (is_after_break or is_next_line)
 
 
@@ -87,10 +93,13 @@ def _is_cut_prose(first: Block, second: Block) -> bool:
     """Whether long prose breaks off at a lower-case word, and `second` ends a sentence in the same type."""
     is_prose = len(first.text) >= MIN_PROSE_CHARACTERS and ". " in first.text
     is_alike = bool(first.font_size) and first.font_size == second.font_size
-    is_plain = not any(span.styles for span in (*first.spans[-1:], *second.spans[:1]))
     word = first.text.rpartition(" ")[2]
     is_cut = word.isalpha() and word.islower() and second.text[:1].isalpha()
-    return is_prose and is_alike and is_plain and is_cut and _has_final_stop(second)
+    return is_prose and is_alike and _is_plain_at_break(first, second) and is_cut and _has_final_stop(second)
+
+
+def _is_plain_at_break(first: Block, second: Block) -> bool:
+    return not any(span.styles for span in (*first.spans[-1:], *second.spans[:1]))
 
 
 def _continues_code(first: Block, second: Block) -> bool:

@@ -26,9 +26,10 @@ def cut_to_fit(block: Block, fits: Fits) -> Iterator[Block]:
 
 
 def _text_parts(block: Block, fits: Fits) -> Iterator[Block]:
-    if block.kind is Kind.FIGURE and block.image:  # its words follow it, so that the picture is there once
-        yield block.model_copy(update={"spans": []})
-        block = block.model_copy(update={"kind": Kind.PARAGRAPH, "image": None})
+    if block.kind is Kind.FIGURE:  # its words follow it, so that the picture is there once
+        yield block.model_copy(update={"spans": [], "lettering": []})
+        spans = [Span(text="\n".join(block.lettering))] if block.lettering else block.spans
+        block = block.model_copy(update={"kind": Kind.PARAGRAPH, "image": None, "spans": spans})
     text = _Text(block)
     start = 0
     while True:

@@ -47,12 +47,8 @@ def _block(block: Block, tables: TableFormat) -> str:
         return _code(block)
     if block.is_latex:
         return f"$$\n{safe_latex(numbered_latex(block))}\n$$"
-    if block.kind is Kind.FIGURE:  # the words inside a figure describe it
-        return (
-            f"!{bracketed(markdown_text(on_one_line([Span(text=block.text)])))}({block.image})"
-            if block.image
-            else ""
-        )
+    if block.kind is Kind.FIGURE:
+        return _figure(block)
     text = markdown_paragraph([*block.spans, Span(text=f" {block.label or ''}")])
     return f"![]({block.image})\n\n{text}".rstrip() if block.image else text
 
@@ -60,6 +56,15 @@ def _block(block: Block, tables: TableFormat) -> str:
 def numbered_latex(block: Block) -> str:
     tag = rf" \tag{{{block.label.strip('()（）')}}}" if block.label else ""
     return block.text + tag
+
+
+def _figure(block: Block) -> str:
+    """Its lettering stands under the picture. Its other words, such as an axis's ticks, are the alt text."""
+    lettering = "\n".join(block.lettering)
+    shown = {word.rstrip(":,") for word in lettering.split()}
+    others = " ".join(word for word in block.text.split() if word.rstrip(":,") not in shown)
+    picture = f"!{bracketed(markdown_text([Span(text=others)]))}({block.image})" if block.image else ""
+    return f"{picture}\n\n{markdown_paragraph([Span(text=lettering)])}".strip()
 
 
 def _heading(block: Block) -> str:

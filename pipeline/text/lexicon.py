@@ -84,6 +84,38 @@ PAGE_NUMBER = re.compile(  # "- 3 -", "Page 3 of 9", "第3页，共9页"
 BARE_PAGE_NUMBER = re.compile(r"[-–— ]*(\d{1,4}|[ivxIVX]{1,5})[-–— ]*")  # without words
 PAGE_BOOKMARK = re.compile(r"(page|slide|第)?\d*页?")  # a bookmark's letters, if it names only a page
 
+# A header's own page number, set off from its words: "2 | Annual report", "Lease, page 2 of 9".
+PAGE_NUMBER_IN_HEADER = re.compile(
+    r"^\d{1,3} ?[|•·] |[|•·] ?\d{1,3}$|\bpage \d+ ?(of|/) ?\d+\b|第 ?\d+ ?页\W*共", re.IGNORECASE
+)
+# What publishers and archives print on every page.
+IMPRINT = re.compile(
+    r"©|https?://|www\.|\w@\w|\b(copyright|all rights reserved|downloaded|published|doi|issn|vol|volume)\b"
+    r"|版权所有",
+    re.IGNORECASE,
+)
+
+# --- Business papers
+
+# The words of invoices, orders and receipts. A few are not English, as such papers cross borders.
+TRADE_WORD = re.compile(
+    r"\b(invoice|receipt|purchase order|order (?:no|number|date|id)|sub ?-?total|(?:amount|balance|total) due"
+    r"|due date|(?:bill|ship|sold|remit) to|account (?:no|number)|unit price|qty|cashier|cash|iban|vat|gst"
+    r"|factuur|facture|factura|fattura|rechnung|btw|tva|iva|mwst)\b|发票|收据|订单|税额|单价|合计",
+    re.IGNORECASE,
+)
+# The number by which a paper is filed, with its label.
+REFERENCE_NUMBER = re.compile(
+    r"\b(invoice|order|account|customer|policy|claim|booking|receipt|quote|quotation|reference|ref)\b"
+    r"\W{0,2}(no|nr|number|id|#|:)[\W_]*[\w/-]*\d|(发票|订单|合同)(编号|号码?)",
+    re.IGNORECASE,
+)
+FORM_MARK = re.compile(r"[☐☑☒]|□.*□|_{3}")  # a tick box or a blank
+FIELD_WITH_NUMBER = re.compile(r"[^\d:：]{2,30}[:：]\W*[A-Z-]{0,4}\d[\W\d]*")  # "Total: $12.00"
+# A number in a chart: "$(1.8)B", "−12%", "3.5万".
+CHART_VALUE = re.compile(r"[^\w\s]{0,3} ?\d[\d.,]*\)? ?(%|[kKmMbBx]|[bmt]n|pp|[万亿]元?|[€£$])?[)+]?")
+YEAR = re.compile(r"\b(19|20)\d\d[AEF]?\b")
+
 # --- Footnotes
 
 NOTE_SIGNS = "*∗†‡§¶"

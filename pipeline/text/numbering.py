@@ -50,7 +50,10 @@ class Number(NamedTuple):
 
 APPENDIX = "appendix"
 # Symbol fonts give their bullets private-use codes. A dash before a digit is a sign; two open an option.
-BULLET = re.compile(r"([•·∙●○◦▪▫■□◆◇‣⁃➢►▶\uf020-\uf0ff])\s*|(?:[-–—](?![\d-])|[*o](?=\s))\s*")
+# A square with another box after it is a tick box.
+BULLET = re.compile(
+    r"([•·∙●○◦▪▫■◆◇‣⁃➢➤►▶▸❖\uf020-\uf0ff]|□(?!.*[□☐☑☒√]))\s*|(?:[-‒–—](?![\d-])|[*o](?=\s))\s*"
+)
 EQUATION_NUMBER = re.compile(r"[(（][A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[)）]")
 
 _UNITS = {

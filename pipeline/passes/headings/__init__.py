@@ -15,6 +15,7 @@ Then over the whole document:
 - `demotion.py` turns false headings into paragraphs and captions.
 - `promotion.py` finds missed headings, by their numbers or their style.
 - `run_ins.py` splits a heading off the start of its paragraph.
+- `series.py` makes the clauses of one series all headings or all text.
 - `title.py` chooses the one title, and demotes the authors' names around it.
 - `levels.py` sets each heading's level.
 
@@ -30,6 +31,7 @@ from .levels import set_levels
 from .multiline import join_multiline_headings
 from .promotion import promote_missed_headings
 from .run_ins import split_run_ins
+from .series import align_series
 from .title import choose_title
 
 
@@ -42,5 +44,6 @@ def find_headings(blocks: list[Block], context: Context) -> None:
     promote_missed_headings(blocks, body)
     split_run_ins(blocks)
     join_multiline_headings(blocks)  # again, for the headings found since
+    align_series(blocks)
     choose_title(blocks, body)
     set_levels([block for block in blocks if block.kind.is_heading])

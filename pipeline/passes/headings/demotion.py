@@ -1,4 +1,4 @@
-"""False headings: sentences, entries of a table of contents, captions and terms in the margin."""
+"""False headings: sentences, contents entries, captions, form fields and terms in the margin."""
 
 from ....layout.regions import Kind
 from ...document.schema import Block
@@ -58,6 +58,8 @@ def _is_false(block: Block, body: TextStyle) -> bool:
     if is_contents_entry(text) or reads_as_caption(text) or length_of(text) > MAX_HEADING_LENGTH:
         return True
     if not any(map(str.isalpha, text)) or _ends_in_page_number(block):
+        return True
+    if lexicon.FORM_MARK.search(text) or lexicon.FIELD_WITH_NUMBER.fullmatch(text):
         return True
     is_plain = bool(style.size) and not style.stands_out_from(body)
     if heading_readings(text):

@@ -17,8 +17,9 @@ def split_run_ins(blocks: list[Block]) -> None:
     for block in blocks:
         if block.kind is Kind.HEADING:
             section = heading_readings(block.text) or section
-        elif block.kind in PROSE_KINDS and (length := _lead_length(block, section)):
-            split.append(detach_heading(block, length))
+        elif block.kind in PROSE_KINDS and (number := _subsection_number(block.text, section)):
+            length = lead_length(block, number)
+            split += [detach_heading(block, length)] if length else []
         split.append(block)
     blocks[:] = split
 
@@ -36,12 +37,9 @@ def detach_heading(block: Block, length: int) -> Block:
     return block.model_copy(update={"kind": Kind.HEADING, "spans": spans, "locations": locations})
 
 
-def _lead_length(block: Block, section: list[Number]) -> int:
+def lead_length(block: Block, number: Number) -> int:
     """The length of the block's run-in heading, or 0 if it has none."""
     text = block.text
-    number = _subsection_number(text, section)
-    if not number:
-        return 0
     start = len(text) - len(text[len(number.label) :].lstrip())
     emphasised = list(takewhile(is_emphasised, sliced(block.spans, start)))
     lead = plain_text(emphasised).rstrip()
@@ -59,8 +57,8 @@ def _subsection_number(text: str, section: list[Number]) -> Number | None:
 
 
 def _belongs_under(number: Number, section: Number) -> bool:
-    """As "2.1.3" does under "2.1". Journals that letter their subsections run in "1)" under "A."."""
+    """As "2.1" does under "2". Journals that letter their subsections run in "1)" under "A."."""
     if section.scheme == "A." and number.scheme == "1)":
         return True
     parent = number.values[:-1]
-    return number.scheme == section.scheme and len(parent) > 1 and section.values[: len(parent)] == parent
+    return number.scheme == section.scheme and bool(parent) and section.values[: len(parent)] == parent

@@ -62,9 +62,17 @@ def _title(first_page: list[Block], headings: list[Block], body: TextStyle) -> B
 
 
 def _is_set_as_sections(title: Block, rivals: list[Block], first_page: list[Block]) -> bool:
-    """Whether a title has the sections' style, but opens the document directly above the first of them."""
+    """Whether a title has the sections' style, but opens the document.
+
+    It stands directly above the first of them, or above the authors' names if the sections are numbered.
+    """
     is_empty = _before(rivals[0], first_page) == [title] and rivals[0].page == title.page
-    return is_empty and all(block_style(block) == block_style(title) for block in rivals)
+    after = _next(title, first_page)
+    has_byline = title is first_page[0] and after is not None and not ends_sentence(after.text)
+    are_numbered = 2 * sum(map(bool, numbers_of([block.text for block in rivals]))) > len(rivals)
+    return (is_empty or (has_byline and are_numbered)) and all(
+        block_style(block) == block_style(title) for block in rivals
+    )
 
 
 def _most_prominent(candidates: list[Block]) -> Block | None:

@@ -38,6 +38,44 @@ def test_a_header_that_never_repeats_and_is_set_like_a_heading_is_one():
     assert found == [Kind.HEADING, Kind.PAGE_HEADER]
 
 
+@pytest.mark.parametrize(
+    ("text", "box", "size", "is_kept"),
+    [
+        ("Journal of Tides, spring 2026", BOTTOM, 8, False),
+        ("Revision 2.4", (72, 700, 300, 712), 10, False),
+        ("Harbour Board | Annual report | 7", (72, 580, 300, 590), 8, False),
+        ("VALID FROM 12 May 2026", BOTTOM, 14, True),
+        ("Prices include tax.", (72, 235, 300, 245), 10, True),
+        ("Invoice No. 2026-117", BOTTOM, 8, True),
+        ("Name: ______ Date: ______", BOTTOM, 8, True),
+    ],
+)
+def test_a_footer_on_a_file_of_one_page_is_weighed(text, box, size, is_kept):
+    (kind,) = kinds(block(text, Kind.PAGE_FOOTER, box, font_size=size))
+    assert kind.is_furniture != is_kept
+
+
+def test_a_footer_that_only_one_of_several_pages_has_stays():
+    footer = block("Document 7-A, version 2", Kind.PAGE_FOOTER, BOTTOM, page=2, font_size=8)
+    assert kinds(block("Overleaf"), footer)[1] is Kind.PARAGRAPH
+
+
+def test_an_invoice_keeps_its_margins_once_but_not_its_page_numbers():
+    headers = [block("Harbour Glass Ltd", Kind.PAGE_HEADER, TOP, page) for page in (1, 2, 3)]
+    number = block("2117", Kind.PAGE_HEADER, (500, 30, 540, 42))
+    sums = block("Subtotal 174.00 VAT 34.80", box=(72, 400, 300, 412))
+    found = kinds(*headers, number, block("Page 1 of 3", box=BOTTOM), sums)
+    assert [kind.is_furniture for kind in found] == [False, True, True, False, True, False]
+
+
+def test_a_header_with_its_page_number_is_no_heading():
+    assert kinds(block("2 | Harbour Board", Kind.HEADING, TOP, page=2, font_size=10)) == [Kind.PAGE_HEADER]
+    heads = [
+        block(f"{page} Ann Lee", Kind.HEADING, (72, 93, 300, 102), page, font_size=9) for page in (2, 4, 6)
+    ]
+    assert set(kinds(*heads)) == {Kind.PAGE_HEADER}
+
+
 def test_a_header_that_changes_with_the_section_stays_furniture():
     texts = enumerate(["Sea Letters", "Tides", "Sea Letters"], 2)
     assert set(kinds(*(block(t, Kind.PAGE_HEADER, TOP, n, font_size=12) for n, t in texts))) == {

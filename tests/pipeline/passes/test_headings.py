@@ -164,3 +164,52 @@ def test_the_title_is_found_and_its_authors_are_no_headings():
     blocks = [*front, *with_text(heading("Abstract"), heading("1 Scope", 11))]
     assert outline(blocks) == ["# Counting the Ships of a Harbour", "## Abstract", "## 1 Scope"]
     assert outline([line("Lease", 18), prose()]) == ["# Lease"]
+
+
+def test_a_title_set_like_the_numbered_sections_is_known_by_its_byline():
+    sections = with_text(heading("1 Scope", 14), heading("2 Rent", 14))
+    assert outline([heading("Leases", 14), line("Ann Lee"), *sections]) == [
+        "# Leases",
+        "## 1 Scope",
+        "## 2 Rent",
+    ]
+
+
+@pytest.mark.parametrize("text", ["□ Yes ☑ No", "Name ______", "Total: $12.00"])
+def test_a_form_field_is_no_heading(text):
+    assert not outline(with_text(heading(text)))
+
+
+def test_a_few_headings_among_clauses_are_clauses_too():
+    blocks = [
+        line(f"1. {PROSE}"),
+        line(f"2. {PROSE}"),
+        heading("3. Duties", styles=(), level=1),
+        line(f"4. {PROSE}"),
+    ]
+    refined = refine(blocks, pages(1))
+    assert [(b.kind, b.label) for b in refined] == [(Kind.LIST_ITEM, f"{n}.") for n in (1, 2, 3, 4)]
+
+
+def test_a_clause_among_headings_gives_up_its_run_in():
+    blocks = [
+        *with_text(heading("1. Scope"), heading("2. Rent")),
+        run_in("3. Term."),
+        heading("4. Law"),
+        prose(),
+    ]
+    assert outline(blocks) == ["# 1. Scope", "# 2. Rent", "# 3. Term.", "# 4. Law"]
+
+
+def test_a_list_inside_a_section_is_another_series():
+    items = [line(f"{n}. {PROSE}") for n in (1, 2)]
+    blocks = [*with_text(heading("1. Scope"), heading("2. Rent")), *items, heading("3. Term"), prose()]
+    assert outline(blocks) == ["# 1. Scope", "# 2. Rent", "# 3. Term"]
+
+
+def test_a_subsection_may_be_run_in():
+    assert outline([heading("2 Ships"), run_in("2.1 Sail."), run_in("2.2 Steam.")]) == [
+        "# 2 Ships",
+        "## 2.1 Sail.",
+        "## 2.2 Steam.",
+    ]

@@ -51,3 +51,7 @@ def test_a_lone_paragraph_that_opens_like_an_item_is_none(text):
 
 def test_a_lone_item_without_a_marker_is_a_paragraph():
     assert refined(block("Just text.", Kind.LIST_ITEM))[0].kind is Kind.PARAGRAPH
+
+
+def test_a_square_before_another_tick_box_is_no_bullet():
+    assert refined(block("□ Yes ☑ No"))[0].text == "□ Yes ☑ No"

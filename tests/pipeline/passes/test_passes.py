@@ -82,3 +82,8 @@ def test_a_paragraph_goes_on_past_a_sidebar_and_with_a_name():
     sidebar = block("A box in small type.", box=(400, 200, 500, 220), font_size=8)
     first, _ = refined(block(OPEN, font_size=10), sidebar, block("Dover too.", page=2, font_size=10))
     assert first.text == f"{OPEN} Dover too."
+
+
+@pytest.mark.parametrize("rest", ["goes on.", "March goes on."])
+def test_a_double_spaced_sentence_is_whole_again(rest):
+    assert len(refined(block(OPEN, font_size=12), block(rest, box=(72, 233, 300, 244), font_size=12))) == 1

@@ -1,0 +1,54 @@
+from pagelift.pipeline import Kind
+from pagelift.pipeline.builders.lettering import lettering_of
+from pagelift.pipeline.render.chunks import chunks_of
+from pagelift.pipeline.render.markdown import render_markdown
+from tests.fixtures import block
+from tests.layout.plain import words
+
+
+def centred(*labels):
+    return [word for text, x, y in labels for word in words(text, x - 2.5 * len(text), y)]
+
+
+def bars(title, left):
+    return centred(
+        (title, left + 50, 100),
+        ("$9.3", left, 140),
+        ("$6.0", left, 180),
+        ("$5.8", left + 100, 170),
+        ("2024", left, 220),
+        ("2025", left + 100, 220),
+    )
+
+
+def test_each_value_follows_its_label_and_each_chart_its_title():
+    values = ["2024: $9.3, $6.0", "2025: $5.8"]
+    assert lettering_of(bars("Revenue", 100) + bars("Income", 350)) == ["Revenue", *values, "Income", *values]
+
+
+def test_flat_bars_and_slices_are_paired_too():
+    flat = centred(("Wool", 100, 100), ("3.3", 200, 100), ("Salt", 100, 130), ("12.5", 300, 130))
+    assert lettering_of(flat) == ["Wool: 3.3", "Salt: 12.5"]
+    pie = centred(("Retail", 200, 100), ("45%", 195, 130), ("Export", 100, 260), ("55%", 125, 235))
+    assert lettering_of(pie) == ["Retail: 45%", "Export: 55%"]
+
+
+def test_ticks_and_stray_signs_are_left_out():
+    upright = [(str(20 * step), 80, 200 - 30 * step) for step in range(4)]
+    flat = [(text, 100 + 60 * step, 215) for step, text in enumerate(["0.1", "1", "10", "100"])]
+    assert lettering_of(centred(*upright, *flat, ("(a)", 200, 90), ("Depth in metres", 190, 290))) == [
+        "Depth in metres"
+    ]
+
+
+def test_lettering_is_text_under_the_picture_and_the_rest_is_alt_text():
+    figure = block("0 50 # North 42", Kind.FIGURE, image="images/page-1-1.png", lettering=["#", "North: 42"])
+    assert render_markdown([figure]) == "![0 50](images/page-1-1.png)\n\n\\#  \nNorth: 42\n"
+
+
+def test_long_lettering_is_cut_into_chunks_with_the_picture_once():
+    lines = [f"Harbour {number}: {number}%" for number in range(80)]
+    figure = block(" ".join(lines), Kind.FIGURE, image="images/page-1-1.png", lettering=lines)
+    text = "\n".join(chunk.text for chunk in chunks_of([figure], "", 300, "auto"))
+    assert text.count("![") == 1
+    assert [line.strip() for line in text.splitlines() if line.startswith("Harbour")] == lines

@@ -45,7 +45,7 @@ DOES_NOT_RUN = -1.5  # there are other pages, and they have nothing there
 IMPRINT = 1.0
 SMALL_TYPE = 0.5
 DISPLAY_TYPE = -3.0
-SENTENCE = -1.0  # in the type of the text
+SENTENCE = -1.5  # in the type of the text, or long
 CLOSE_TO_BODY = -1.0
 PROSE_INSIDE_PAGE = -6.0
 RECORD = -10.0  # a form's field, a reference number, or anything on an invoice
@@ -221,7 +221,8 @@ def _evidence_of_type(block: Block, body: TextStyle) -> Iterator[float]:
         yield SMALL_TYPE
     elif body.size and style.size >= max(MIN_DISPLAY_SIZE * body.size, MIN_DISPLAY_POINTS):
         yield DISPLAY_TYPE
-    if block.text.endswith(lexicon.FULL_STOPS) and not style.is_capitals and not body.is_larger_than(style):
+    is_slight = body.is_larger_than(style) and len(block.text) < MIN_PROSE_CHARACTERS
+    if block.text.endswith(lexicon.FULL_STOPS) and not style.is_capitals and not is_slight:
         yield SENTENCE
 
 

@@ -46,6 +46,7 @@ def test_a_header_that_never_repeats_and_is_set_like_a_heading_is_one():
         ("Harbour Board | Annual report | 7", (72, 580, 300, 590), 8, False),
         ("VALID FROM 12 May 2026", BOTTOM, 14, True),
         ("Prices include tax.", (72, 235, 300, 245), 10, True),
+        (PROSE, BOTTOM, 7, True),
         ("Invoice No. 2026-117", BOTTOM, 8, True),
         ("Name: ______ Date: ______", BOTTOM, 8, True),
     ],
@@ -89,7 +90,8 @@ def test_text_on_the_row_of_a_footer_is_part_of_it():
 
 
 def test_prose_well_inside_the_page_is_no_footer_whatever_the_layout_says():
-    inside, small_print = (block(PROSE, Kind.PAGE_FOOTER, (72, y, 500, y + 40)) for y in (500, 740))
+    inside = block(PROSE, Kind.PAGE_FOOTER, (72, 500, 500, 540))
+    small_print = block(f"© 2026. {PROSE}", Kind.PAGE_FOOTER, (72, 740, 500, 780), font_size=7)
     stamp = block(PROSE, Kind.PAGE_HEADER, (20, 200, 32, 600))
     assert kinds(inside, small_print, stamp) == [Kind.PARAGRAPH, Kind.PAGE_FOOTER, Kind.PAGE_HEADER]
 

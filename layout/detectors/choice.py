@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..forms.regions import with_whole_lines
 from ..regions import Region
+from ..repair import mended
 from ..tables.regions import with_tables
 from ..text.page_text import PageText
 from ..text.runs import Run, runs_of
@@ -23,7 +24,7 @@ def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
         regions = model(text)
     regions = with_whole_lines(regions, text.words)
     regions = with_tables(with_figures(regions, text, artwork), text.words, text.drawings)
-    return with_turns(regions, text)
+    return with_turns([each.region for each in mended(regions, text)], text)
 
 
 def _is_bare_prose(text: PageText, runs: list[Run], regions: list[Region]) -> bool:

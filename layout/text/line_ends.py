@@ -10,6 +10,7 @@ from .writing_systems import UNSPACED
 MIN_ROOM = 0.8  # to spare, had the next line's first word been set on this line
 MIN_LONE_ROOM = 4.0  # likewise, for one line among wrapped ones
 MAX_ENTRY_WIDTH = 28.0  # of lines that are entries or verses if each begins as a sentence does
+MAX_SENTENCE_WIDTH = 16.0  # likewise, if any ends in a full stop
 MIN_TAB = 2.0  # between a label and its value
 MARGIN_SLACK = 0.3
 
@@ -27,9 +28,15 @@ def deliberate_ends(lines: list[TextLine]) -> set[int]:
         return set()
     breaks = [index for index in range(1, len(lines)) if not _is_broken_word(lines[index - 1], lines[index])]
     rooms = _rooms(lines)
-    if _is_set_by_line(lines, rooms):
+    # A line in a type of its own, such as a card's title, says nothing of the lines below it.
+    titled = {
+        index
+        for index in breaks
+        if rooms[index] >= MIN_ROOM and _changes_type(lines[index - 1], lines[index])
+    }
+    if _is_set_by_line(lines, [room for index, room in rooms.items() if index not in titled]):
         return {index for index in breaks if rooms[index] >= MIN_ROOM or not _is_turnover(lines, index)}
-    return {
+    return titled | {
         index
         for index in breaks
         if not _runs_on(lines[index - 1], lines[index])
@@ -43,7 +50,7 @@ def is_wrapped(lines: list[TextLine]) -> bool:
 
 
 def is_index(lines: list[TextLine]) -> bool:
-    entries = sum(bool(patterns.INDEX_ENTRY.match(_text(line))) for line in lines)
+    entries = sum(bool(patterns.INDEX_ENTRY.match(text_of(line))) for line in lines)
     return entries >= max(MIN_INDEX_ENTRIES, len(lines) / 2)
 
 
@@ -52,16 +59,25 @@ def has_tab(line: TextLine) -> bool:
     return any(right.x0 - left.x1 >= MIN_TAB * line[0].size for left, right in pairwise(boxes))
 
 
-def _is_set_by_line(lines: list[TextLine], rooms: dict[int, float]) -> bool:
+def _is_set_by_line(lines: list[TextLine], rooms: list[float]) -> bool:
     if is_index(lines):
         return True
     size = max(lines[0][0].size, 1)
     widths = [box_of(line).width / size for line in lines]
-    if sum(room >= MIN_ROOM for room in rooms.values()) >= MIN_ENDED_SHARE * len(rooms):
+    ended = sum(room >= MIN_ROOM for room in rooms)
+    if ended and ended >= MIN_ENDED_SHARE * len(rooms):
         is_flush = sum(width >= max(widths) - MARGIN_SLACK for width in widths) >= MIN_FLUSH_LINES
-        return not is_flush or 2 * sum(room >= MIN_ROOM for room in rooms.values()) > len(rooms)
-    is_short = max(widths) <= MAX_ENTRY_WIDTH
+        return not is_flush or 2 * ended > len(rooms)
+    has_stops = any(line[-1].text.endswith(patterns.FULL_STOPS) for line in lines)
+    is_short = max(widths) <= (MAX_SENTENCE_WIDTH if has_stops else MAX_ENTRY_WIDTH)
     return is_short and all(_begins_afresh(upper, lower) for upper, lower in pairwise(lines))
+
+
+def _changes_type(upper: TextLine, lower: TextLine) -> bool:
+    def types(line: TextLine) -> set[object]:
+        return {(word.glyphs[0].styles, word.glyphs[0].colour, round(word.size)) for word in line}
+
+    return types(upper).isdisjoint(types(lower))
 
 
 def _rooms(lines: list[TextLine]) -> dict[int, float]:
@@ -98,7 +114,7 @@ def _is_turnover(lines: list[TextLine], index: int) -> bool:
     """Whether a line without room, among ended ones, goes on in the next."""
     upper = lines[index - 1]
     is_long = box_of(upper).width > MAX_ENTRY_WIDTH * upper[0].size
-    is_open = bool(patterns.OPEN_END.search(_text(upper))) and not _text(upper).endswith(",")
+    is_open = bool(patterns.OPEN_END.search(text_of(upper))) and not text_of(upper).endswith(",")
     return is_open or (is_long and not _begins_afresh(upper, lines[index]) and not _opens_field(lines[index]))
 
 
@@ -107,21 +123,21 @@ def _begins_afresh(upper: TextLine, lower: TextLine) -> bool:
     if UNSPACED.match(first):  # no capitals tell
         return _opens_field(lower)
     is_marked = first.isupper() or not first.isalpha() or bool(patterns.CONTACT.match(lower[0].text))
-    is_open = patterns.OPEN_END.search(_text(upper)) and not _text(upper).endswith(",")
+    is_open = patterns.OPEN_END.search(text_of(upper)) and not text_of(upper).endswith(",")
     return is_marked and not is_open and first not in patterns.OPENING_BRACKETS
 
 
 def _runs_on(upper: TextLine, lower: TextLine) -> bool:
-    return lower[0].text[0].islower() or bool(patterns.OPEN_END.search(_text(upper)))
+    return lower[0].text[0].islower() or bool(patterns.OPEN_END.search(text_of(upper)))
 
 
 def _opens_field(line: TextLine) -> bool:
-    return bool(patterns.FIELD_LABEL.match(_text(line))) or has_tab(line)
+    return bool(patterns.FIELD_LABEL.match(text_of(line))) or has_tab(line)
 
 
 def _is_broken_word(upper: TextLine, lower: TextLine) -> bool:
     return bool(patterns.BROKEN_WORD.search(upper[-1].text)) and lower[0].text[0].isalpha()
 
 
-def _text(line: TextLine) -> str:
+def text_of(line: TextLine) -> str:
     return " ".join(word.text for word in line)

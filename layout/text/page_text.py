@@ -10,6 +10,14 @@ from .words import Word
 
 
 @dataclass(frozen=True)
+class Tags:
+    """What a tagged file declares of a page."""
+
+    headings: list[Region] = field(default_factory=list)
+    lines: list[Box] = field(default_factory=list)  # all the tagged text, in the order of the file's tree
+
+
+@dataclass(frozen=True)
 class PageText:
     """All boxes are in points on the upright page."""
 
@@ -20,7 +28,7 @@ class PageText:
     blacked_out: list[Word] = field(default_factory=list)  # under a black bar; never to be given out
     drawings: list[Drawing] = field(default_factory=list)
     bitmaps: list[Box] = field(default_factory=list)
-    tagged_headings: list[Region] = field(default_factory=list)  # as the file's own structure tags give them
+    tags: Tags = field(default_factory=Tags)
     has_text_off_page: bool = False
 
     @property

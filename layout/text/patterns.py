@@ -4,6 +4,7 @@ import re
 
 # Captions and notes.
 TABLE_CAPTION = re.compile(r"(Table|TABLE|Exhibit|EXHIBIT|续?表) ?([A-Z]{1,2}[.\-–]?)?[\dIVX]+\b")
+FIGURE_CAPTION = re.compile(r"(Figure|FIGURE|Fig\.|FIG\.|Exhibit|Chart|Scheme|图) ?[A-Z]?\d")
 TABLE_NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数据)?来源) ?[:：]")
 # A year is no note's number, unless a capital follows it without a space.
 FOOTNOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]|\d{4,5}[A-Z]|(?!19|20)\d{4} [A-Z]")
@@ -12,12 +13,20 @@ FOOTNOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]|\d{4,5}
 LIST_LABEL = re.compile(r"[^\w%$€£]|o|[(\[（]?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")
 SECTION_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d{1,2})*\.?")
 NUMBERED_TITLE = re.compile(r"\d{1,2}(\.\d{1,2})*\.? [^\W\d_a-z]")
+SWATCH = re.compile("[■◼⬛]")  # of a chart's legend
 FIELD_LABEL = re.compile(r"[^\s:：][^:：,，。]{0,30}(: |：|:$)")
 CONTACT = re.compile(r"www\.|https?://|\S+@\S+\.\w")
 INDEX_ENTRY = re.compile(r"[^\d,]*[^\W\d][^,]*[,，](,? ?\d{1,4}([-–]\d{1,4})?[a-z]{0,2}\b)+$")
 TURN_LABEL = re.compile(r"[QA][.:]?|[问答][:：]")  # in a transcript
 SPEAKER = re.compile(r"(BY )?[A-Z]{2}[A-Z.'’ -]{1,30}:")  # "MR. HALE:"
 CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?([AP]M)?")
+ADDRESS = re.compile(  # a line of one; the group names its kind
+    r"(?P<contact>\S@\S|www\.|\b(Tel|Phone|Fax)\b|电话|传真)"
+    r"|(?P<street>\b(Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Blvd|Boulevard|Suite|Box|Rue|Via|Calle)\b"
+    r"|(stra(ss|ß)e|str\.|weg|straat|laan) \d|[路街道].{0,8}号|地址)"
+    r"|(?P<postcode>\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
+    r"|^\d{4,5} ([A-Z]{2} )?[A-Z][^\W\d]{3})"
+)
 CELL_PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")  # a currency sign or a bullet, set apart from its text
 
 # How text ends or goes on.
@@ -30,6 +39,7 @@ CLAUSE_ENDS = "。；;"
 OPENING_BRACKETS = "(（["
 
 # Words and numbers.
+LETTERS = re.compile(r"[^\W\d_]{3}|[\u4e00-\u9fff]")
 PLAIN_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")  # too long for a product of variables
 NUMBER = re.compile(r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[\d.,' ]*[%)\]*†‡ ]*")
 # Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.

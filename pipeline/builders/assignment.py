@@ -1,11 +1,10 @@
 """Giving each word to exactly one region."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from ...layout.box_index import BoxIndex
 from ...layout.regions import Kind, Region
+from ...layout.repair.filling import Filled, fill, paragraphs_of
 from ...layout.text.glyphs import Style
 from ...layout.text.lines import lines_of, reader_lines
 from ...layout.text.words import Word, box_of
@@ -14,7 +13,6 @@ from ..text.lexicon import LONG_NOTE_START, NOTE_START
 from .running_text import line_glyphs
 from .scripts import Baseline
 
-REGION_MARGIN = 2.0  # points
 # In a figure, words with this many letters are prose and no label. A Chinese character counts twice.
 MIN_PROSE_LETTERS = 40
 MIN_PROSE_LINE_LETTERS = MIN_PROSE_LETTERS / 3  # on average
@@ -22,60 +20,32 @@ MIN_DISPLAY_SIZE = 14.0  # points; words this large are no label either
 MIN_PANEL_SHARE = 0.35  # of a figure's area, under prose, for it to be a mere panel
 NOTE_START_GLYPHS = 8  # at the start of a line, that are searched for a note's marker
 
-Filled = tuple[Region, list[Word]]
-
 
 def assign(words: list[Word], regions: list[Region]) -> list[Filled]:
     """A word goes to the smallest region that holds it. What no region holds becomes paragraphs."""
-    regions = sorted(regions, key=lambda region: region.box.area)
-    index = BoxIndex(range(len(regions)), lambda at: regions[at].box.grown(REGION_MARGIN))
-    owned: defaultdict[int | None, list[Word]] = defaultdict(list)
-    for word in words:
-        holder = _holder(word, regions, index)
-        is_in_table = holder is not None and regions[holder].kind is Kind.TABLE
-        if word.label and not is_in_table:  # a form field's value goes with its label
-            holder = _holder(word.label, regions, index)
-        owned[holder].append(word)
-    filled = [part for at, region in enumerate(regions) for part in _parts(region, owned[at])]
-    return filled + [_as_paragraph(group) for group in paragraphs_of(owned[None])]
-
-
-def paragraphs_of(words: list[Word]) -> list[list[Word]]:
-    """The reader's own paragraphs. A form field's value goes into that of its label."""
-    groups: defaultdict[int, list[Word]] = defaultdict(list)
-    for word in words:
-        groups[(word.label or word).paragraph].append(word)
-    return list(groups.values())
-
-
-def _holder(word: Word, regions: list[Region], index: BoxIndex[int]) -> int | None:
-    """The first region that contains the word, else the first whose margin does."""
-    near = index.containing_centre(word.box)
-    inside = [at for at in near if regions[at].box.contains_centre(word.box)]
-    return next(iter(inside or near), None)
-
-
-def _as_paragraph(words: list[Word]) -> Filled:
-    return Region(Kind.PARAGRAPH, box_of(words)), words
+    filled, loose = fill(regions, words)
+    return [part for each in filled for part in _parts(*each)] + list(
+        map(Filled.around, paragraphs_of(loose))
+    )
 
 
 def _parts(region: Region, words: list[Word]) -> Iterator[Filled]:
     if region.kind is Kind.FIGURE:
         yield from _figure_and_prose(region, words)
     elif region.kind is Kind.FOOTNOTE and words:
-        yield from ((Region(Kind.FOOTNOTE, box_of(note)), note) for note in _notes(words))
+        yield from (Filled.around(note, Kind.FOOTNOTE) for note in _notes(words))
     elif words:
-        yield region, words
+        yield Filled(region, words)
 
 
 def _figure_and_prose(figure: Region, words: list[Word]) -> Iterator[Filled]:
     """Take prose out of a figure, which may be a slide or a call-out. Its labels stay with it."""
     prose = [group for group in paragraphs_of(words) if _is_prose(group)]
-    yield from map(_as_paragraph, prose)
+    yield from map(Filled.around, prose)
     taken = {word for group in prose for word in group}
     labels = [word for word in words if word not in taken]
     if labels or sum(figure.box.overlap_ratio(box_of(group)) for group in prose) < MIN_PANEL_SHARE:
-        yield figure, labels
+        yield Filled(figure, labels)
 
 
 def _is_prose(words: list[Word]) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain
 from statistics import median
 
 from ...layout.geometry import Box
-from ...layout.order import in_reading_order
+from ...layout.order import NO_GUIDES, Guides, in_reading_order
 from ...layout.regions import Kind, Region
 from ...layout.text.glyphs import Style
 from ...layout.text.lines import is_right_to_left, lines_of
@@ -27,7 +27,11 @@ OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next col
 
 
 def blocks_from(
-    words: list[Word], regions: list[Region], page: int, suspect_fonts: Collection[str] = ()
+    words: list[Word],
+    regions: list[Region],
+    page: int,
+    suspect_fonts: Collection[str] = (),
+    guides: Guides = NO_GUIDES,
 ) -> list[Block]:
     if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
@@ -38,7 +42,9 @@ def blocks_from(
     body = [block for block in blocks if not block.kind.is_furniture]
     right_to_left = is_right_to_left(words)
     return [
-        block for part in (headers, body, footers) for block in in_reading_order(part, _core, right_to_left)
+        block
+        for part in (headers, body, footers)
+        for block in in_reading_order(part, _core, right_to_left, lambda block: block.kind, guides)
     ]
 
 

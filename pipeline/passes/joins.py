@@ -18,6 +18,7 @@ MAX_BETWEEN = 30  # blocks
 SAME_SIZE_RATIO = 1.08
 MAX_LINE_GAP = 1.5  # in type sizes; enough for double spacing
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
+MIN_COLUMN_WIDTH = 9.0  # in type sizes; narrower text is a card or a note, and goes on nowhere else
 MIN_PROSE_CHARACTERS = 200  # a longer text of several sentences does not end without a stop
 # In characters, for the rest of a listing on the next page. Facing pages may have other margins.
 MAX_CODE_INDENT = 16
@@ -65,6 +66,8 @@ def _continues_prose(first: Block, second: Block) -> bool:
     start = second.locations[0]
     on_same_page = start.page == end.page
     is_after_break = start.page == end.page + 1 or (on_same_page and start.bbox.y0 < end.bbox.centre[1])
+    if is_after_break and end.bbox.width < MIN_COLUMN_WIDTH * (first.font_size or 0):
+        return False
     if is_after_break and (_is_unfinished(first) or _is_cut_prose(first, second)):
         return True
     size = first.font_size or 0

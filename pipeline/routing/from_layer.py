@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ...layout.detectors.choice import find_regions
+from ...layout.order import Guides
+from ...layout.panels import find_panels
 from ...layout.regions import Kind, Region
 from ...layout.text.page_text import PageText
 from ...vlm_engine.runtime import profiling
@@ -26,9 +28,10 @@ def with_layer_blocks(
 ) -> PageAnalysis:
     detector = evidence.source.detector if evidence.layout == "auto" else None
     with profiling.stage("pages: layout"):
-        regions = with_headings(find_regions(text, detector), text.words, text.tagged_headings)
+        regions = with_headings(find_regions(text, detector), text.words, text.tags.headings)
     with profiling.stage("pages: blocks"):
-        blocks = blocks_from(text.words, regions, evidence.number, suspect_fonts)
+        guides = Guides(find_panels(text.drawings, text.box), text.tags.lines)
+        blocks = blocks_from(text.words, regions, evidence.number, suspect_fonts, guides)
         blocks += marginalia_blocks(text.marginalia, evidence.number)
     return replace(analysis, blocks=blocks, layer_text="".join(word.text for word in text.visible))
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pagelift.layout.geometry import Box
-from pagelift.layout.order import in_reading_order
+from pagelift.layout.order import Guides, in_reading_order
+from pagelift.layout.regions import Kind
 
 # Each in the order in which a person reads it.
 LAYOUTS = {
@@ -56,3 +57,80 @@ def test_right_to_left_begins_with_the_right_column():
 def test_no_box_is_lost_however_they_overlap(corners):
     boxes = [Box(x, y, x + width, y + height) for x, y, width, height in corners]
     assert sorted(in_reading_order(boxes, lambda box: box)) == sorted(boxes)
+
+
+H, P, F = Kind.HEADING, Kind.PARAGRAPH, Kind.FIGURE
+KINDED_LAYOUTS = {
+    "notes in the right margin": [
+        (P, 50, 100, 400, 160),
+        (P, 420, 100, 500, 120),
+        (P, 50, 170, 400, 230),
+        (P, 420, 170, 500, 190),
+    ],
+    "headings in the left margin": [
+        (H, 50, 100, 130, 112),
+        (P, 150, 100, 550, 160),
+        (P, 150, 170, 550, 200),
+        (H, 50, 220, 130, 232),
+        (P, 150, 220, 550, 280),
+    ],
+    "a sidebar with headings of its own": [
+        (H, 20, 50, 100, 62),
+        (P, 20, 85, 120, 130),
+        (H, 20, 155, 100, 167),
+        (P, 20, 190, 120, 220),
+        (H, 200, 40, 400, 60),
+        (P, 200, 70, 550, 250),
+        (P, 200, 260, 550, 500),
+    ],
+    "pictures beside their text": [
+        (F, 50, 100, 250, 200),
+        (H, 270, 100, 400, 115),
+        (P, 270, 125, 550, 160),
+        (F, 50, 215, 250, 315),
+        (H, 270, 215, 400, 230),
+        (P, 270, 240, 550, 275),
+    ],
+    "cards in two rows": [
+        (H, 50, 100, 200, 112),
+        (P, 50, 120, 280, 160),
+        (H, 320, 100, 450, 112),
+        (P, 320, 120, 550, 170),
+        (H, 50, 190, 200, 202),
+        (P, 50, 210, 280, 250),
+        (H, 320, 190, 450, 202),
+        (P, 320, 210, 550, 250),
+    ],
+    "a heading under two columns": [
+        (P, 50, 100, 280, 200),
+        (P, 320, 100, 550, 200),
+        (H, 50, 212, 200, 224),
+        (P, 50, 232, 550, 300),
+    ],
+}
+
+
+def ordered(items, **guides):
+    shuffled = random.Random(0).sample(items, len(items))
+    return in_reading_order(
+        shuffled, lambda item: Box(*item[1:]), False, lambda item: item[0], Guides(**guides)
+    )
+
+
+@pytest.mark.parametrize("name", KINDED_LAYOUTS)
+def test_layouts_that_depend_on_the_kinds_of_their_blocks(name):
+    assert ordered(KINDED_LAYOUTS[name]) == KINDED_LAYOUTS[name]
+
+
+ROWS = [(P, x, y, x + 200, y + 40) for y in (100, 170) for x in (50, 300)]
+COLUMNS = [ROWS[0], ROWS[2], ROWS[1], ROWS[3]]
+
+
+def test_what_stands_on_one_panel_is_read_together():
+    assert ordered(ROWS) == COLUMNS
+    assert ordered(ROWS, panels=[Box(40, 90, 510, 150), Box(40, 160, 510, 220)]) == ROWS
+
+
+def test_tags_give_the_order_only_where_it_agrees_with_the_page():
+    assert ordered(ROWS, tagged_lines=[Box(*item[1:]) for item in ROWS]) == ROWS
+    assert ordered(ROWS, tagged_lines=[Box(*item[1:]) for item in reversed(ROWS)]) == COLUMNS

@@ -1,4 +1,4 @@
-"""The headings that a tagged PDF declares."""
+"""The headings and the reading order that a tagged PDF declares."""
 
 import re
 from collections.abc import Iterator
@@ -8,21 +8,23 @@ import pymupdf
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind, Region
+from ....layout.text.page_text import Tags
 
 _HEADING_TAG = re.compile(r"H([1-6])?")
 
 Element = dict[str, Any]  # as `get_text` gives it
 
 
-def tagged_headings(page: pymupdf.Page) -> list[Region]:
+def read_tags(page: pymupdf.Page) -> Tags:
     pdf = page.parent
     if pdf.xref_get_key(pdf.pdf_catalog(), "StructTreeRoot")[0] == "null":
-        return []
+        return Tags()
     try:
         elements = page.get_text("dict", flags=pymupdf.TEXT_COLLECT_STRUCTURE)["blocks"]
     except (pymupdf.mupdf.FzErrorBase, RuntimeError):  # a broken tree must not cost the page
-        return []
-    return list(_headings(elements, sections=0))
+        return Tags()
+    tagged = [element for element in elements if "blocks" in element]
+    return Tags(list(_headings(tagged, sections=0)), list(_written(tagged)))
 
 
 def _headings(elements: list[Element], sections: int) -> Iterator[Region]:

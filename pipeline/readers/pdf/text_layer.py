@@ -17,7 +17,7 @@ from .glyphs import read_lines
 from .marks import apply_marks
 from .operations import Operation, read_operations
 from .pictured_boxes import pictured_tick_boxes
-from .structure_tags import tagged_headings
+from .structure_tags import read_tags
 from .visibility import find_visibility, has_text_off_the_page
 
 _BITMAP_OPERATIONS = ("fill-image", "fill-imgmask", "fill-shade")
@@ -41,7 +41,7 @@ def read_layer(page: pymupdf.Page) -> PageText:
         blacked_out=visibility.blacked_out,
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),
-        tagged_headings=tagged_headings(page),
+        tags=read_tags(page),
         has_text_off_page=has_text_off_the_page(box, operations),
     )
     return with_drawn_signs(text, fields.tick_boxes + pictured_tick_boxes(page, text), visibility.bars)
@@ -53,7 +53,7 @@ def read_bare_layer(page: pymupdf.Page) -> PageText:
     box = Box(*page.rect)
     drawn = [word for word in _read_words(page, [], []) if word.glyphs[0].opacity]
     body, marginalia = set_aside(without_doubles(drawn), box)
-    return PageText(box, body, marginalia, tagged_headings=tagged_headings(page))
+    return PageText(box, body, marginalia, tags=read_tags(page))
 
 
 def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]) -> list[Word]:

@@ -22,7 +22,7 @@ def read(*lines, kind=Kind.PARAGRAPH, font="helv"):
     words = read_layer(page).visible
     return blocks_from(
         words,
-        with_headings([Region(kind, Box(60, 80, 560, 400))], words, read_layer(page).tagged_headings),
+        with_headings([Region(kind, Box(60, 80, 560, 400))], words, read_layer(page).tags.headings),
         1,
     )
 

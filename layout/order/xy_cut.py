@@ -1,0 +1,93 @@
+"""Recursive XY-cut: a page is cut at its horizontal gaps, then at its gutters."""
+
+from ..box_index import BoxIndex
+from ..gaps import bands_of, columns_of, extent_of
+from .asides import with_asides_placed
+from .tiles import Role, Tile
+
+# In points. Detectors' boxes overlap a little, which must not close a gutter.
+OVERLAP_TOLERANCE = 2.0
+# A gap this tall across the whole page ends a run of columns, unless the same columns go on below it.
+SECTION_GAP = 24.0
+# Beside a column this many times as wide, boxes are no column but the labels or numbers of its rows.
+MAX_COLUMN_WIDTH_RATIO = 8.0
+
+_CARD_HEADS = (Role.HEADING, Role.PICTURE, Role.PANEL)
+
+
+def ordered(tiles: list[Tile]) -> list[Tile]:
+    if len(tiles) < 2:
+        return tiles
+    if len(sections := _sections(tiles)) > 1:
+        return [tile for section in sections for tile in ordered(section)]
+    if len(columns := columns_of(tiles, -OVERLAP_TOLERANCE)) > 1:
+        return with_asides_placed([ordered(column) for column in columns])
+    return _untangled(tiles)
+
+
+def _sections(tiles: list[Tile]) -> list[list[Tile]]:
+    """Horizontal bands, kept together where a gutter runs on through them.
+
+    Paragraphs of two columns often end at one height, and cutting there would interleave the columns.
+    """
+    sections: list[list[Tile]] = []
+    for band in bands_of(tiles, -OVERLAP_TOLERANCE):
+        sections.append(band)
+        while len(sections) > 1 and _columns_go_on(sections[-2], sections[-1]):
+            sections[-2:] = [sections[-2] + sections[-1]]
+    return [part for section in sections[:-1] for part in _last_heading_apart(section)] + sections[-1:]
+
+
+def _last_heading_apart(section: list[Tile]) -> list[list[Tile]]:
+    """A heading alone below the columns heads what follows them."""
+    *upper, last = bands_of(section, -OVERLAP_TOLERANCE)
+    is_heading = upper and [tile.role for tile in last] == [Role.HEADING]
+    return [[tile for band in upper for tile in band], last] if is_heading else [section]
+
+
+def _columns_go_on(upper: list[Tile], lower: list[Tile]) -> bool:
+    if len(_true_columns(upper + lower)) < 2:
+        return False
+    above = _true_columns(upper)
+    below = _true_columns(lower)
+    if (head := _card_head(above)) and head is _card_head(below):
+        return False  # cards are read row by row
+    is_near = extent_of(lower).y0 - extent_of(upper).y1 < SECTION_GAP
+    if is_near:
+        return any(len(columns_of(band, -OVERLAP_TOLERANCE)) > 1 for band in (upper, lower))
+    return len(above) == len(below) > 1
+
+
+def _true_columns(tiles: list[Tile]) -> list[list[Tile]]:
+    columns = columns_of(tiles, -OVERLAP_TOLERANCE)
+    widest = max(extent_of(column).width for column in columns)
+    return [column for column in columns if extent_of(column).width * MAX_COLUMN_WIDTH_RATIO >= widest]
+
+
+def _card_head(columns: list[list[Tile]]) -> Role | None:
+    """What all the columns begin with, at one height, if they are a row of cards."""
+    first, *others = (min(column, key=lambda tile: tile.box.y0) for column in columns)
+    is_row = others and all(other.role is first.role and other.begins_level_with(first) for other in others)
+    return first.role if is_row and first.role in _CARD_HEADS else None
+
+
+def _untangled(tiles: list[Tile]) -> list[Tile]:
+    """Order tiles that no cut separates: repeatedly take the leftmost with nothing unread above it."""
+    index = BoxIndex(tiles, lambda tile: tile.box)
+    top = extent_of(tiles).y0
+    above = {
+        tile: {other for other in index.meeting(tile.box._replace(y0=top)) if _is_above(other, tile)}
+        for tile in tiles
+    }
+    unread = sorted(tiles)
+    read: dict[Tile, None] = {}
+    while unread:
+        first = next(tile for tile in unread if above[tile] <= read.keys())
+        read[first] = None
+        unread.remove(first)
+    return list(read)
+
+
+def _is_above(upper: Tile, lower: Tile) -> bool:
+    overlap = upper.box.clipped(lower.box).width
+    return upper.box.centre[1] < lower.box.centre[1] and overlap > OVERLAP_TOLERANCE

@@ -65,7 +65,8 @@ def _is_set_by_line(lines: list[TextLine], rooms: list[float]) -> bool:
     size = max(lines[0][0].size, 1)
     widths = [box_of(line).width / size for line in lines]
     ended = sum(room >= MIN_ROOM for room in rooms)
-    if ended and ended >= MIN_ENDED_SHARE * len(rooms):
+    least = 1 if max(widths) <= MAX_ENTRY_WIDTH else 2
+    if ended >= max(least, MIN_ENDED_SHARE * len(rooms)):
         is_flush = sum(width >= max(widths) - MARGIN_SLACK for width in widths) >= MIN_FLUSH_LINES
         return not is_flush or 2 * ended > len(rooms)
     has_stops = any(line[-1].text.endswith(patterns.FULL_STOPS) for line in lines)

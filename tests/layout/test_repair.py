@@ -1,4 +1,5 @@
 import textwrap
+from dataclasses import replace
 
 import pytest
 
@@ -97,6 +98,7 @@ def chart_with_text():
     drawings = [Drawing(bar, [Segment(Shape.RECTANGLE, bar)], is_filled=True, fill=(0, 0, 1)) for bar in bars]
     labels = words("2023 2024 2025", 100, 272, size=8)
     note = column(["Ships came in more often", "in each of the three years"], 300, top=160)
+    note = [replace(word, paragraph=1) for word in note]
     return labels + note, [*drawings, stroke(90, 260, 220, 260)]
 
 

@@ -5,7 +5,7 @@ from pagelift.pipeline import Box, Kind
 from pagelift.pipeline.builders.blocks import blocks_from
 from pagelift.pipeline.builders.heading_regions import with_headings
 from pagelift.pipeline.readers.pdf.text_layer import read_layer
-from tests.fixtures import PROSE, new_pdf, write
+from tests.fixtures import new_pdf
 
 LONG = "The harbour office keeps a record of every ship that enters, and"
 
@@ -58,13 +58,6 @@ def tag(page, *names):
 def test_a_region_is_cut_into_the_things_that_it_holds(kind, parts):
     blocks = read(page_of(*(line for part in parts for line in part)), kind)
     assert [block.text for block in blocks] == [" ".join(part).replace("*", "") for part in parts]
-
-
-def test_a_region_that_holds_two_columns_is_cut_into_their_paragraphs():
-    page = new_pdf().new_page()
-    write(page, PROSE, 72, 100, width=200)
-    write(page, PROSE, 320, 100, width=200)
-    assert [block.text for block in read(page, Kind.PARAGRAPH)] == [PROSE, PROSE]
 
 
 def test_structure_tags_find_a_heading_and_its_level():

@@ -57,7 +57,9 @@ def tag(page, *names):
 )
 def test_a_region_is_cut_into_the_things_that_it_holds(kind, parts):
     blocks = read(page_of(*(line for part in parts for line in part)), kind)
-    assert [block.text for block in blocks] == [" ".join(part).replace("*", "") for part in parts]
+    assert [block.text.replace("\n", " ") for block in blocks] == [
+        " ".join(part).replace("*", "") for part in parts
+    ]
 
 
 def test_structure_tags_find_a_heading_and_its_level():

@@ -7,6 +7,7 @@
   ignores the reader's lines. For a table's grid.
 """
 
+import heapq
 from collections.abc import Iterable
 from itertools import chain, groupby
 
@@ -38,8 +39,10 @@ def lines_of(words: list[Word]) -> list[list[Word]]:
             lines[-1].append(piece)
         else:
             lines.append([piece])
-    right_to_left = is_right_to_left(words)
-    return [sorted(chain(*line), key=lambda word: word.box.x0, reverse=right_to_left) for line in lines]
+    if is_right_to_left(words):
+        return [sorted(chain(*line), key=lambda word: word.box.x0, reverse=True) for line in lines]
+    # Each piece keeps its own order, in which a numerator comes before its wider denominator.
+    return [list(heapq.merge(*line, key=lambda word: word.box.x0)) for line in lines]
 
 
 def lines_of_runs(runs: Iterable[Run]) -> list[list[Run]]:

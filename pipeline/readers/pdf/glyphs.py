@@ -1,4 +1,4 @@
-"""The text layer's glyphs, line by line as MuPDF finds them."""
+"""The text layer's glyphs, in the order of drawing."""
 
 import math
 import re
@@ -31,13 +31,15 @@ _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # 
 
 
 def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
+    """As MuPDF cuts them, with only the spaces that were drawn. `find_lines` makes true lines of them."""
     lines = []
-    blocks = page.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]  # type: ignore[no-untyped-call]
+    flags = TEXT_FLAGS | pymupdf.TEXT_INHIBIT_SPACES
+    blocks = page.get_text("rawdict", flags=flags)["blocks"]  # type: ignore[no-untyped-call]
     for paragraph, block in enumerate(blocks):
         for line in block.get("lines", []):
             angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
             angle = 0 if abs(angle) <= MAX_SLANT else angle % 360
-            glyphs = [glyph for span in line["spans"] for glyph in _glyphs(span, not angle)]
+            glyphs = [glyph for span in line["spans"] for glyph in _glyphs(span, angle)]
             lines.append(Line(_composed(glyphs), paragraph, angle))
     return lines
 
@@ -47,7 +49,8 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _glyphs(span: dict[str, Any], is_horizontal: bool) -> Iterator[Glyph]:
+def _glyphs(span: dict[str, Any], angle: int) -> Iterator[Glyph]:
+    is_horizontal = not angle
     face = face_of(span["font"], span["flags"])
     size = span["size"]
     is_window = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_CLIPPED
@@ -65,9 +68,24 @@ def _glyphs(span: dict[str, Any], is_horizontal: bool) -> Iterator[Glyph]:
         if is_horizontal:
             y0 = baseline - ASCENT * size
             y1 = baseline + DESCENT * size
+        elif angle % 90:
+            (x0, y0, x1, y1) = _slanted_box(char, size, angle)
         if text not in _ZERO_WIDTH:
             box = Box(x0, y0, x1, y1)
             yield Glyph(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
+
+
+def _slanted_box(char: dict[str, Any], size: float, angle: int) -> Box:
+    """Around a glyph that is as tall as a horizontal one, so that its width can be told from the box."""
+    cos = math.cos(math.radians(angle))
+    sin = math.sin(math.radians(angle))
+    x, y = char["origin"]
+    centre_x, centre_y = Box(*char["bbox"]).centre
+    width = 2 * ((centre_x - x) * cos - (centre_y - y) * sin)
+    corners = [(along, down * size) for along in (0, width) for down in (-ASCENT, DESCENT)]
+    xs = [x + along * cos + down * sin for along, down in corners]
+    ys = [y - along * sin + down * cos for along, down in corners]
+    return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def _plain_form(form: re.Match[str]) -> str:

@@ -6,8 +6,10 @@ from ....layout.drawings import Drawing
 from ....layout.forms.drawn_signs import with_drawn_signs
 from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
+from ....layout.text.line_finding import find_lines
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
+from ....layout.text.paragraphs import in_paragraphs
 from ....layout.text.words import Word, words_of
 from ....vlm_engine.runtime import profiling
 from .annotations import set_notes_aside
@@ -31,13 +33,14 @@ def read_layer(page: pymupdf.Page) -> PageText:
     words = _read_words(page, drawings, operations)
     visibility = find_visibility(words, page, operations, drawings)
     fields = read_fields(page)
-    body, marginalia = set_aside(with_values(without_doubles(visibility.shown), fields), box)
+    shown = in_paragraphs(without_doubles(visibility.shown))
+    body, marginalia = set_aside(with_values(shown, fields), box)
     body, notes = set_notes_aside(body, page, drawings)
     text = PageText(
         box=box,
         words=body,
         marginalia=notes + marginalia,
-        hidden=visibility.hidden,
+        hidden=in_paragraphs(visibility.hidden),
         blacked_out=visibility.blacked_out,
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),
@@ -52,13 +55,13 @@ def read_bare_layer(page: pymupdf.Page) -> PageText:
     """The text alone. It draws nothing, so it can succeed where a page's graphics hang or crash MuPDF."""
     box = Box(*page.rect)
     drawn = [word for word in _read_words(page, [], []) if word.glyphs[0].opacity]
-    body, marginalia = set_aside(without_doubles(drawn), box)
+    body, marginalia = set_aside(in_paragraphs(without_doubles(drawn)), box)
     return PageText(box, body, marginalia, tags=read_tags(page))
 
 
 def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]) -> list[Word]:
     """In the order in which they are drawn, the hidden ones too."""
-    lines = read_lines(page)
+    lines = find_lines(read_lines(page))
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)
 

@@ -1,0 +1,155 @@
+"""Glyphs in the frame of their own line, gathered into pieces: those that touch and were drawn in turn.
+
+A piece is at most a word. It keeps marks with their base, and keeps apart texts that are printed over each
+other. Nothing else depends on the order of drawing.
+"""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from .glyphs import ASCENT, DESCENT, Alphabet, Glyph
+from .writing_systems import has_right_to_left
+
+# In type sizes.
+MAX_TOUCHING_GAP = 0.08
+MAX_KERN = 0.3  # by which neighbours overlap
+MAX_BASELINE_NOISE = 0.1
+MAX_CLUSTER_GAP = 0.22  # before a mark, or a letter of a script whose glyphs are shaped in clusters
+MAX_CLUSTER_REACH = 0.8  # likewise, on a page that draws its spaces; and up or down
+MIN_OVERLAP = 0.03  # that is usual between a font's glyphs, for it to be taken off their widths
+MAX_OVERLAP = 0.35
+
+MIN_OVERLAPS = 8  # fewer may be kerns
+
+# From Devanagari to Myanmar, and Khmer. Their glyphs are not drawn from left to right.
+_CLUSTERED = re.compile("[\u0900-\u109f\u1780-\u17ff]")
+
+
+# A glyph's start and end along the direction of writing, and its baseline, measured down across it.
+Place = tuple[float, float, float]
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    glyphs: list[Glyph]
+    start: float
+    end: float
+    baseline: float
+    size: float
+    order: int  # of drawing
+    spaces: list[Place] = field(default_factory=list)  # those that were drawn just before it and just after
+
+    @property
+    def width(self) -> float:
+        return self.end - self.start
+
+    @property
+    def is_mark(self) -> bool:
+        """It takes no room in its line."""
+        return self.end <= self.start or (len(self.glyphs) == 1 and _is_combining(self.glyphs[0].text))
+
+    @property
+    def is_tall(self) -> bool:
+        """One of TeX's tall signs, which have no true baseline."""
+        return self.glyphs[0].alphabet is Alphabet.EXTENSION
+
+    @property
+    def is_right_to_left(self) -> bool:
+        return has_right_to_left(self.glyphs[0].text)
+
+    def add(self, glyph: Glyph, place: Place) -> None:
+        start, end, _ = place
+        self.glyphs.append(glyph)
+        if end > self.end:
+            self.end = end
+        elif start < self.start:
+            self.start = start
+
+    def shares_baseline(self, other: "Piece") -> bool:
+        return abs(self.baseline - other.baseline) <= MAX_BASELINE_NOISE * max(self.size, other.size)
+
+
+def pieces_of(glyphs: list[Glyph], angle: int) -> list[Piece]:
+    """From the glyphs of one direction, in the order of drawing. Spaces are noted, and left out."""
+    overlaps = {} if angle else _usual_overlaps(glyphs)
+    cluster_gap = MAX_CLUSTER_REACH if any(glyph.text == " " for glyph in glyphs) else MAX_CLUSTER_GAP
+    pieces: list[Piece] = []
+    spaces: list[Place] = []
+    last_start = 0.0
+    for glyph in glyphs:
+        place = _place(glyph, angle, overlaps)
+        if glyph.text.isspace():
+            spaces.append(place)
+        elif pieces and not spaces and _continues(pieces[-1], last_start, glyph, place, cluster_gap):
+            pieces[-1].add(glyph, place)
+        else:
+            if pieces:
+                pieces[-1].spaces += spaces
+            pieces.append(Piece([glyph], *place, glyph.size, len(pieces), spaces))
+            spaces = []
+        last_start = place[0]
+    return pieces
+
+
+def _usual_overlaps(glyphs: list[Glyph]) -> dict[tuple[str, float], float]:
+    """For each font and size that is set tight, or that states its widths too large: by how many points."""
+    gaps: defaultdict[tuple[str, float], list[float]] = defaultdict(list)
+    for before, glyph in pairwise(glyphs):
+        gap = glyph.box.x0 - before.box.x1
+        if abs(gap) < MAX_OVERLAP * before.size and before.text.isascii():
+            gaps[before.font, before.size].append(gap)
+    overlaps = {key: -median(own) for key, own in gaps.items() if len(own) >= MIN_OVERLAPS}
+    return {
+        (font, size): overlap for (font, size), overlap in overlaps.items() if overlap > MIN_OVERLAP * size
+    }
+
+
+def _continues(piece: Piece, last_start: float, glyph: Glyph, place: Place, cluster_gap: float) -> bool:
+    start, end, baseline = place
+    size = piece.size
+    shift = abs(baseline - piece.baseline)
+    is_level = shift <= MAX_BASELINE_NOISE * size and glyph.size == size
+    if is_level and last_start <= start < piece.end + MAX_TOUCHING_GAP * size:
+        return True
+    gap = max(start - piece.end, piece.start - end)
+    if gap > MAX_CLUSTER_REACH * size or shift > MAX_CLUSTER_REACH * size:
+        return False
+    if _CLUSTERED.match(glyph.text):
+        return gap < cluster_gap * size
+    if start >= end or _is_combining(glyph.text):
+        return gap < MAX_CLUSTER_GAP * size
+    is_leftward = start <= last_start and gap < MAX_TOUCHING_GAP * size
+    return is_level and is_leftward and has_right_to_left(glyph.text) and piece.is_right_to_left
+
+
+def _is_combining(text: str) -> bool:
+    return unicodedata.category(text[0]).startswith("M")
+
+
+def _place(glyph: Glyph, angle: int, overlaps: dict[tuple[str, float], float]) -> Place:
+    if angle:
+        return _rotated_place(glyph, angle)
+    start, _, end, _ = glyph.box
+    if overlaps:
+        end -= min(overlaps.get((glyph.font, glyph.size), 0), glyph.box.width / 2)
+    return start, end, glyph.baseline
+
+
+def _rotated_place(glyph: Glyph, angle: int) -> Place:
+    """Of a glyph that is not horizontal, from the upright box around it."""
+    cos = math.cos(math.radians(angle))
+    sin = math.sin(math.radians(angle))
+    box = glyph.box
+    if angle % 90:
+        advance = (box.width + box.height) / (abs(cos) + abs(sin)) - (ASCENT + DESCENT) * glyph.size
+    else:
+        advance = box.height if angle % 180 else box.width
+    x, y = box.centre
+    along = x * cos - y * sin
+    across = x * sin + y * cos
+    return along - advance / 2, along + advance / 2, across + (ASCENT - DESCENT) / 2 * glyph.size

@@ -30,7 +30,10 @@ class PageText:
     bitmaps: list[Box] = field(default_factory=list)
     tags: Tags = field(default_factory=Tags)
     has_text_off_page: bool = False
+    tiers: list[list[Word]] = field(default_factory=list)  # the body's vertical text, from the top
+    ruby: list[Word] = field(default_factory=list)
 
     @property
     def visible(self) -> list[Word]:
-        return self.words + [word for _, group in self.marginalia for word in group]
+        groups = [*self.tiers, self.ruby, *(group for _, group in self.marginalia)]
+        return self.words + [word for group in groups for word in group]

@@ -18,6 +18,7 @@ NEIGHBOURS = 2  # lines above and below that show where the margin is, as text m
 # In type sizes.
 MIN_SPARE_ROOM = 3.0  # at a line's end, had the next word been set there
 MIN_EXTRA_GAP = 0.6  # between paragraphs, over the least between lines
+MIN_INDENT = 0.7
 MAX_INDENT = 3.0
 
 _TICK_BOX = re.compile("[☐☑☒]")
@@ -54,7 +55,10 @@ def paragraph_starts(lines: list[RegionLine]) -> set[int]:
         # Chinese breaks anywhere, so a short line is ended even without a stop, unless it is centred.
         is_unspaced = UNSPACED.match(upper.text[-1]) and upper.box.x0 - left < MAX_INDENT * upper.style.size
         is_closed = SENTENCE_OR_ITEM_END.search(upper.text) and not lower.text[0].islower()
-        if (is_closed and index in gaps) or ((is_closed or is_unspaced) and _had_room(lines, index)):
+        indent = lower.box.x0 - upper.box.x0
+        is_indented = UNSPACED.match(lower.text) and indent > MIN_INDENT * lower.style.size
+        is_set_off = index in gaps or is_indented
+        if (is_closed and is_set_off) or ((is_closed or is_unspaced) and _had_room(lines, index)):
             starts.add(index)
     return starts
 

@@ -19,6 +19,7 @@ class FindingCode(StrEnum):
 
     HIDDEN_TEXT = "hidden_text"
     TEXT_OFF_PAGE = "text_off_page"
+    RUBY_LEFT_OUT = "ruby_left_out"
     ATTACHMENTS = "attachments"
     TEXT_CORRECTED = "text_corrected"
 
@@ -70,6 +71,7 @@ class FindingCode(StrEnum):
 _INFO = {
     FindingCode.HIDDEN_TEXT,
     FindingCode.TEXT_OFF_PAGE,
+    FindingCode.RUBY_LEFT_OUT,
     FindingCode.ATTACHMENTS,
     FindingCode.TEXT_CORRECTED,
 }

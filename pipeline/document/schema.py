@@ -80,6 +80,7 @@ class Block(BaseModel):
     lettering: list[str] = []  # of a figure: its words as lines to read, with each value beside its label
     caption_of: int | None = None  # of a caption: the index of its table, figure or code among the blocks
     font_size: float | None = None  # in points; known only from a text layer
+    writing_mode: Literal["vertical"] | None = None  # of Chinese or Japanese whose lines run downwards
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ...layout.text.glyphs import Style
-from ...layout.text.writing_systems import UNSPACED
+from ...layout.text.writing_systems import breaks_without_space
 from .schema import Span, plain_text
 
 SOFT_HYPHEN = "\u00ad"
@@ -77,7 +77,7 @@ def continued(before: list[Span], after: list[Span]) -> list[Span]:
         is_one_address = last.link and last.link == after[0].link and last.text.strip() in last.link
         if _OPEN_END.search(plain_text(before[-2:])[-2:]) or is_one_address:
             return merged([*before, *after])
-    if UNSPACED.match(last.text[-1]) or UNSPACED.match(head):
+    if breaks_without_space(last.text[-1], head[0]):
         return merged([*before, *after])
     return merged([*before, SPACE, *after])
 

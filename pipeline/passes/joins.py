@@ -66,6 +66,9 @@ def _continues_prose(first: Block, second: Block) -> bool:
     start = second.locations[0]
     on_same_page = start.page == end.page
     is_after_break = start.page == end.page + 1 or (on_same_page and start.bbox.y0 < end.bbox.centre[1])
+    if first.writing_mode or second.writing_mode:
+        is_next_tier = start.page == end.page + 1 or (on_same_page and start.bbox.y0 >= end.bbox.y1)
+        return is_next_tier and first.writing_mode == second.writing_mode
     if is_after_break and end.bbox.width < MIN_COLUMN_WIDTH * (first.font_size or 0):
         return False
     if is_after_break and (_is_unfinished(first) or _is_cut_prose(first, second)):

@@ -3,7 +3,9 @@
 from enum import Enum, auto
 
 from ...layout.text.page_text import PageText
+from ...layout.text.words import Word
 from ..text.symbols import is_meaningless
+from .font_maps import nonsense_fonts
 
 MAX_GARBLED_SHARE = 0.6  # of a page. Less is read again block by block.
 MIN_SCAN_SHARE = 0.6  # of the page, under bitmaps
@@ -26,9 +28,15 @@ def judge_layer(text: PageText | None) -> LayerQuality:
     hidden = "".join(word.text for word in text.hidden)
     is_pictured = sum(text.box.overlap_ratio(bitmap) for bitmap in text.bitmaps) >= MIN_SCAN_SHARE
     is_ocr = is_pictured and len(hidden) > MIN_HIDDEN_SHARE * len(visible + hidden)
-    judged = hidden if is_ocr else visible
-    if sum(map(is_meaningless, judged)) > MAX_GARBLED_SHARE * len(judged):
+    if _is_garbled(text.hidden if is_ocr else text.visible):
         return LayerQuality.GARBLED
     if is_ocr:
         return LayerQuality.OCR
     return LayerQuality.THIN if is_pictured or len(visible) < FEW_CHARACTERS else LayerQuality.SOUND
+
+
+def _is_garbled(words: list[Word]) -> bool:
+    fonts = nonsense_fonts(words)
+    glyphs = [glyph for word in words for glyph in word.glyphs]
+    garbled = sum(glyph.font in fonts or is_meaningless(glyph.text[0]) for glyph in glyphs)
+    return garbled > MAX_GARBLED_SHARE * len(glyphs)

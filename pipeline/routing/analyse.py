@@ -68,5 +68,7 @@ def _follow_route(analysis: PageAnalysis, evidence: Evidence, options: ReadOptio
 def _report_omitted_text(analysis: PageAnalysis, evidence: Evidence) -> None:
     if evidence.text.hidden or evidence.text.blacked_out:
         analysis.report(FindingCode.HIDDEN_TEXT, "text that is invisible or covered was left out")
+    if evidence.text.ruby:
+        analysis.report(FindingCode.RUBY_LEFT_OUT, "the ruby beside Chinese characters was left out")
     if evidence.text.has_text_off_page:
         analysis.report(FindingCode.TEXT_OFF_PAGE, "text that lies off the page was left out")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from ...layout.pixels.ink import Ink
 from ...layout.pixels.raster import Raster
@@ -43,7 +44,7 @@ class Evidence:
 
     @cached_property
     def suspect_fonts(self) -> set[str]:
-        return suspect_fonts(self.text.words)
+        return suspect_fonts([*self.text.words, *chain(*self.text.tiers)])
 
     @property
     def has_sound_layer(self) -> bool:

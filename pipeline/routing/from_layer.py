@@ -13,6 +13,8 @@ from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.confidence import layer_confidence
 from ..builders.heading_regions import with_headings
 from ..builders.placing import as_placed, with_pictured_text
+from ..builders.tiers import beside_tiers, ruled_parts, with_tiers
+from ..document.findings import FindingCode
 from ..document.schema import Block
 from ..options import Mode
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
@@ -27,12 +29,20 @@ def with_layer_blocks(
     analysis: PageAnalysis, evidence: Evidence, text: PageText, suspect_fonts: Collection[str] = ()
 ) -> PageAnalysis:
     detector = evidence.source.detector if evidence.layout == "auto" else None
+    if detector and text.tiers:
+        detector = beside_tiers(detector)
     with profiling.stage("pages: layout"):
         regions = with_headings(find_regions(text, detector), text.words, text.tags.headings)
     with profiling.stage("pages: blocks"):
         guides = Guides(find_panels(text.drawings, text.box), text.tags.lines)
         blocks = blocks_from(text.words, regions, evidence.number, suspect_fonts, guides)
+        blocks = with_tiers(blocks, text, evidence.number, suspect_fonts)
         blocks += marginalia_blocks(text.marginalia, evidence.number)
+        if text.ruby:
+            blocks += marginalia_blocks([(Kind.PAGE_MARGIN, text.ruby)], evidence.number)
+    for box in ruled_parts(text):
+        message = "the ruled vertical text at {} may be a table; it was read as paragraphs"
+        analysis.report(FindingCode.LOW_CONFIDENCE, message, box)
     return replace(analysis, blocks=blocks, layer_text="".join(word.text for word in text.visible))
 
 

@@ -6,6 +6,7 @@ from ...layout.margins import LOGO_MARGIN
 from ...layout.pixels.ink import Ink, InkText, gather_blocks, is_mostly_text
 from ...layout.regions import Kind
 from ...layout.text.page_text import PageText
+from ...layout.text.vertical import DOWNWARDS
 from ...layout.text.words import Word
 from ..document.schema import Block
 
@@ -75,6 +76,10 @@ def _unknown(lines: list[InkText], words: list[Word]) -> list[InkText]:
         line
         for line in lines
         if not any(
-            line.box.touches(w.box) and w.box.height <= MAX_WORD_HEIGHT * line.box.height for w in words
+            line.box.touches(w.box) and _line_height(w) <= MAX_WORD_HEIGHT * line.box.height for w in words
         )
     ]
+
+
+def _line_height(word: Word) -> float:
+    return word.box.width if word.angle == DOWNWARDS else word.box.height

@@ -40,6 +40,8 @@ def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
             angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
             angle = 0 if abs(angle) <= MAX_SLANT else angle % 360
             glyphs = [glyph for span in line["spans"] for glyph in _glyphs(span, angle)]
+            if line["wmode"]:
+                _move_back(glyphs, *line["dir"])
             lines.append(Line(_composed(glyphs), paragraph, angle))
     return lines
 
@@ -86,6 +88,15 @@ def _slanted_box(char: dict[str, Any], size: float, angle: int) -> Box:
     xs = [x + along * cos + down * sin for along, down in corners]
     ys = [y - along * sin + down * cos for along, down in corners]
     return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _move_back(glyphs: list[Glyph], right: float, down: float) -> None:
+    """In vertical writing mode, MuPDF's box for a glyph begins only at the glyph's baseline."""
+    for glyph in glyphs:
+        x0, y0, x1, y1 = glyph.box
+        dx = right * ASCENT * glyph.size
+        dy = down * ASCENT * glyph.size
+        glyph.box = Box(x0 - dx, y0 - dy, x1 - dx, y1 - dy)
 
 
 def _plain_form(form: re.Match[str]) -> str:

@@ -10,9 +10,13 @@ from ....layout.text.line_finding import find_lines
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
 from ....layout.text.paragraphs import in_paragraphs
+from ....layout.text.ruby import set_ruby_aside
+from ....layout.text.tiers import set_tiers_aside
+from ....layout.text.vertical import with_vertical_lines
 from ....layout.text.words import Word, words_of
 from ....vlm_engine.runtime import profiling
 from .annotations import set_notes_aside
+from .clusters import with_clusters
 from .drawings import read_drawings
 from .fields import read_fields, with_values
 from .glyphs import read_lines
@@ -33,8 +37,9 @@ def read_layer(page: pymupdf.Page) -> PageText:
     words = _read_words(page, drawings, operations)
     visibility = find_visibility(words, page, operations, drawings)
     fields = read_fields(page)
-    shown = in_paragraphs(without_doubles(visibility.shown))
-    body, marginalia = set_aside(with_values(shown, fields), box)
+    shown, ruby = set_ruby_aside(with_vertical_lines(without_doubles(visibility.shown)))
+    shown, tiers = set_tiers_aside(shown)
+    body, marginalia = set_aside(with_values(in_paragraphs(shown), fields), box)
     body, notes = set_notes_aside(body, page, drawings)
     text = PageText(
         box=box,
@@ -46,6 +51,8 @@ def read_layer(page: pymupdf.Page) -> PageText:
         bitmaps=_bitmaps(page, operations),
         tags=read_tags(page),
         has_text_off_page=has_text_off_the_page(box, operations),
+        tiers=tiers,
+        ruby=ruby,
     )
     return with_drawn_signs(text, fields.tick_boxes + pictured_tick_boxes(page, text), visibility.bars)
 
@@ -55,13 +62,15 @@ def read_bare_layer(page: pymupdf.Page) -> PageText:
     """The text alone. It draws nothing, so it can succeed where a page's graphics hang or crash MuPDF."""
     box = Box(*page.rect)
     drawn = [word for word in _read_words(page, [], []) if word.glyphs[0].opacity]
-    body, marginalia = set_aside(in_paragraphs(without_doubles(drawn)), box)
-    return PageText(box, body, marginalia, tags=read_tags(page))
+    shown, ruby = set_ruby_aside(with_vertical_lines(without_doubles(drawn)))
+    shown, tiers = set_tiers_aside(shown)
+    body, marginalia = set_aside(in_paragraphs(shown), box)
+    return PageText(box, body, marginalia, tags=read_tags(page), tiers=tiers, ruby=ruby)
 
 
 def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]) -> list[Word]:
     """In the order in which they are drawn, the hidden ones too."""
-    lines = find_lines(read_lines(page))
+    lines = find_lines(with_clusters(read_lines(page), page))
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)
 

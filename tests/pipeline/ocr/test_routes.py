@@ -12,6 +12,7 @@ from pagelift.pipeline.builders.math.signs import is_mathematical
 from pagelift.pipeline.readers.ocr.detector import LineDetector
 from tests.fixtures import PROSE, add_scan, new_pdf, picture_of, prose_pdf, write
 from tests.pipeline.ocr.pages import NOTICE, codes, notice_page
+from tests.pipeline.readers.test_nonsense_fonts import serial
 from tests.pipeline.scripted import Scripted, element
 from tests.pipeline.vlm.test_trust import (
     FIRST,
@@ -139,3 +140,9 @@ def test_weights_that_misread_the_known_line_are_given_up_once(ocr_model, tmp_pa
     logger.remove(handler)
     assert [texts(document) for document in documents] == [[(NOTICE, "vlm")]] * 2
     assert ["known line" in message for message in heard] == [True]
+
+
+def test_a_page_of_nonsense_is_read_by_the_ocr(read):
+    document = read(with_font_map(serial, " ".join([SECOND] * 6)))
+    assert ({reader for _, reader in texts(document)}, codes(document)) == ({"ocr"}, [])
+    assert " ".join(text for text, _ in texts(document)).count(SECOND) == 6

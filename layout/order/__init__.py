@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from ..geometry import Box
-from ..regions import Kind
 from .panels import with_panels
 from .tags import in_tagged_order
 from .tiles import Role, Tile
@@ -27,13 +26,13 @@ def in_reading_order(
     items: Sequence[Item],
     box_of: Callable[[Item], Box],
     right_to_left: bool = False,
-    kind_of: Callable[[Item], Kind] = lambda _: Kind.PARAGRAPH,
+    role_of: Callable[[Item], Role] = lambda _: Role.PROSE,
     guides: Guides = NO_GUIDES,
 ) -> list[Item]:
     def mirrored(box: Box) -> Box:
         return Box(-box.x1, box.y0, -box.x0, box.y1) if right_to_left else box
 
-    tiles = [Tile(mirrored(box_of(item)), (at,), Role.of(kind_of(item))) for at, item in enumerate(items)]
+    tiles = [Tile(mirrored(box_of(item)), (at,), role_of(item)) for at, item in enumerate(items)]
     tiles = with_panels(tiles, [mirrored(panel) for panel in guides.panels])
     tiles = ordered(tiles)
     if tiles and guides.tagged_lines:

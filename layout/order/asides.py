@@ -9,6 +9,8 @@ MAX_NOTE_FILL = 0.6  # of the text's height
 MIN_LEVEL_SHARE = 0.7  # of the asides
 MIN_ASIDE_GAP = 18.0  # points between two asides; what is closer is one
 
+_WRITTEN = {Role.PROSE, Role.TEXT, Role.HEADING}
+
 Column = list[Tile]  # in reading order
 
 
@@ -30,15 +32,15 @@ def _asides(side: Column, text: Column) -> list[Column]:
     roles = {tile.role for tile in side}
     if roles <= {Role.PICTURE, Role.CAPTION} and Role.PICTURE in roles:
         groups = _pictures(side)
-        has_text = any(tile.role in (Role.TEXT, Role.HEADING) for tile in text)
+        has_text = any(tile.role in _WRITTEN for tile in text)
         return groups if len(groups) > 1 and has_text and _each_has_its_text(groups, text) else []
     width = extent_of(side).width / max(extent_of(text).width, 1)
-    if width > MAX_ASIDE_WIDTH or not roles <= {Role.TEXT, Role.HEADING}:
+    if width > MAX_ASIDE_WIDTH or not roles <= _WRITTEN:
         return []
     groups = [[tile for tile in side if tile in band] for band in bands_of(side, MIN_ASIDE_GAP)]
     level = sum(any(group[0].begins_level_with(tile) for tile in text) for group in groups)
     is_sparse = sum(extent_of(group).height for group in groups) <= MAX_NOTE_FILL * extent_of(text).height
-    is_sidebar = len(roles) > 1  # it has headings and text of its own
+    is_sidebar = Role.HEADING in roles and len(roles) > 1  # it has headings and text of its own
     if level >= MIN_LEVEL_SHARE * len(groups):
         return groups if not is_sidebar or level == len(groups) > 1 else []
     return groups if is_sparse and width <= MAX_NOTE_WIDTH and not is_sidebar else []

@@ -3,14 +3,11 @@
 from ..box_index import BoxIndex
 from ..gaps import bands_of, columns_of, extent_of
 from .asides import with_asides_placed
-from .tiles import Role, Tile
+from .rows import rows_of
+from .tiles import OVERLAP_TOLERANCE, Role, Tile, true_columns
 
-# In points. Detectors' boxes overlap a little, which must not close a gutter.
-OVERLAP_TOLERANCE = 2.0
-# A gap this tall across the whole page ends a run of columns, unless the same columns go on below it.
+# In points. A gap this tall across the page ends a run of columns, unless the same columns go on below it.
 SECTION_GAP = 24.0
-# Beside a column this many times as wide, boxes are no column but the labels or numbers of its rows.
-MAX_COLUMN_WIDTH_RATIO = 8.0
 
 _CARD_HEADS = (Role.HEADING, Role.PICTURE, Role.PANEL)
 
@@ -35,6 +32,7 @@ def _sections(tiles: list[Tile]) -> list[list[Tile]]:
         sections.append(band)
         while len(sections) > 1 and _columns_go_on(sections[-2], sections[-1]):
             sections[-2:] = [sections[-2] + sections[-1]]
+    sections = [row for section in sections for row in rows_of(section)]
     return [part for section in sections[:-1] for part in _last_heading_apart(section)] + sections[-1:]
 
 
@@ -46,22 +44,16 @@ def _last_heading_apart(section: list[Tile]) -> list[list[Tile]]:
 
 
 def _columns_go_on(upper: list[Tile], lower: list[Tile]) -> bool:
-    if len(_true_columns(upper + lower)) < 2:
+    if len(true_columns(upper + lower)) < 2:
         return False
-    above = _true_columns(upper)
-    below = _true_columns(lower)
+    above = true_columns(upper)
+    below = true_columns(lower)
     if (head := _card_head(above)) and head is _card_head(below):
         return False  # cards are read row by row
     is_near = extent_of(lower).y0 - extent_of(upper).y1 < SECTION_GAP
     if is_near:
         return any(len(columns_of(band, -OVERLAP_TOLERANCE)) > 1 for band in (upper, lower))
     return len(above) == len(below) > 1
-
-
-def _true_columns(tiles: list[Tile]) -> list[list[Tile]]:
-    columns = columns_of(tiles, -OVERLAP_TOLERANCE)
-    widest = max(extent_of(column).width for column in columns)
-    return [column for column in columns if extent_of(column).width * MAX_COLUMN_WIDTH_RATIO >= widest]
 
 
 def _card_head(columns: list[list[Tile]]) -> Role | None:

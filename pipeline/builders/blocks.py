@@ -7,6 +7,7 @@ from statistics import median
 
 from ...layout.geometry import Box
 from ...layout.order import NO_GUIDES, Guides, in_reading_order
+from ...layout.order.tiles import Role
 from ...layout.regions import Kind, Region
 from ...layout.text.glyphs import Style
 from ...layout.text.lines import is_right_to_left, lines_of
@@ -23,7 +24,19 @@ from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, r
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
 MAX_CODE_PAGE_SHARE = 0.95
 MIN_CODE_PUNCTUATION = 0.04
+MIN_PROSE_BYTES = 120  # in UTF-8, where a Chinese character counts for the word that it nearly is
+MIN_COLUMN_LINES = 12  # as in an index
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
+
+_ROLES = {
+    Kind.TITLE: Role.HEADING,
+    Kind.HEADING: Role.HEADING,
+    Kind.FIGURE: Role.PICTURE,
+    Kind.CAPTION: Role.CAPTION,
+    Kind.TABLE: Role.TABLE,
+    Kind.FORMULA: Role.PROSE,
+    Kind.CODE: Role.PROSE,
+}
 
 
 def blocks_from(
@@ -44,12 +57,20 @@ def blocks_from(
     return [
         block
         for part in (headers, body, footers)
-        for block in in_reading_order(part, _core, right_to_left, lambda block: block.kind, guides)
+        for block in in_reading_order(part, _core, right_to_left, _role, guides)
     ]
 
 
 def marginalia_blocks(marginalia: list[Marginalia], page: int) -> list[Block]:
     return [_block(Region(kind, box_of(words)), words, page) for kind, words in marginalia]
+
+
+def _role(block: Block) -> Role:
+    if block.kind in _ROLES:
+        return _ROLES[block.kind]
+    lines = block.text.split("\n")
+    is_long = len(block.text.encode()) >= MIN_PROSE_BYTES * len(lines) or len(lines) >= MIN_COLUMN_LINES
+    return Role.PROSE if is_long else Role.TEXT
 
 
 def _core(block: Block) -> Box:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pagelift.layout.geometry import Box
 from pagelift.layout.order import Guides, in_reading_order
-from pagelift.layout.regions import Kind
+from pagelift.layout.order.tiles import Role
 
 # Each in the order in which a person reads it.
 LAYOUTS = {
@@ -59,7 +59,7 @@ def test_no_box_is_lost_however_they_overlap(corners):
     assert sorted(in_reading_order(boxes, lambda box: box)) == sorted(boxes)
 
 
-H, P, F = Kind.HEADING, Kind.PARAGRAPH, Kind.FIGURE
+H, P, F, T = Role.HEADING, Role.PROSE, Role.PICTURE, Role.TEXT
 KINDED_LAYOUTS = {
     "notes in the right margin": [
         (P, 50, 100, 400, 160),
@@ -101,6 +101,12 @@ KINDED_LAYOUTS = {
         (H, 320, 190, 450, 202),
         (P, 320, 210, 550, 250),
     ],
+    "addresses over signatures": [
+        (T, 50, 100, 200, 150),
+        (T, 320, 100, 480, 136),
+        (T, 50, 165, 220, 200),
+        (T, 320, 165, 500, 200),
+    ],
     "a heading under two columns": [
         (P, 50, 100, 280, 200),
         (P, 320, 100, 550, 200),
@@ -122,13 +128,13 @@ def test_layouts_that_depend_on_the_kinds_of_their_blocks(name):
     assert ordered(KINDED_LAYOUTS[name]) == KINDED_LAYOUTS[name]
 
 
-ROWS = [(P, x, y, x + 200, y + 40) for y in (100, 170) for x in (50, 300)]
+ROWS = [(P, x, y, x + 200, y + 100) for y in (100, 230) for x in (50, 300)]
 COLUMNS = [ROWS[0], ROWS[2], ROWS[1], ROWS[3]]
 
 
 def test_what_stands_on_one_panel_is_read_together():
     assert ordered(ROWS) == COLUMNS
-    assert ordered(ROWS, panels=[Box(40, 90, 510, 150), Box(40, 160, 510, 220)]) == ROWS
+    assert ordered(ROWS, panels=[Box(40, 90, 510, 210), Box(40, 220, 510, 340)]) == ROWS
 
 
 def test_tags_give_the_order_only_where_it_agrees_with_the_page():

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from ..geometry import Box
-from ..tables.rulings import Ruling, joined
+from ..tables.rulings import SNAP, Ruling, joined
 from ..text import patterns
 from ..text.glyphs import Glyph, Style
 from ..text.words import Word
@@ -20,6 +20,7 @@ MAX_WRITING_RISE = 0.8  # of the baseline of what stands on the line
 MAX_WORD_GAP = 0.8  # less than a gutter, across which a table's ruling may meet a line of text
 MAX_LABEL_GAP = 6.0
 MAX_PROMPT_GAP = 15.0
+MAX_CELL_PADDING = 1.5
 MAX_LABEL_LENGTH = 12.0
 MAX_LABEL_SIZE = 1.2  # of the usual size; a larger label is a heading with a line after it
 
@@ -40,13 +41,12 @@ def find_blanks(shapes: Shapes, rows: Rows) -> list[Sign]:
         size = rows.usual_size
         if line.end - line.start < MIN_LENGTH * size:
             continue
-        level = [other for other in lines if other.at == line.at and other is not line]
-        if (label := _label(line, level, rows)) and not _meets_an_upright(line, shapes):
+        if (label := _label(line, lines, rows)) and not _meets_an_upright(line, shapes):
             blanks.append(Sign(BLANK, Box(line.start, label.box.y0, line.end, max(label.box.y1, line.at))))
     return blanks
 
 
-def _label(line: Ruling, level: list[Ruling], rows: Rows) -> Word | None:
+def _label(line: Ruling, lines: list[Ruling], rows: Rows) -> Word | None:
     """The word that leads up to an empty line, or that follows it in a sentence."""
     box = Box(line.start, line.at, line.end, line.at)
     above = rows.index.between_heights(line.at - rows.usual_size, line.at)
@@ -55,12 +55,24 @@ def _label(line: Ruling, level: list[Ruling], rows: Rows) -> Word | None:
         return None
     row = [word for word in on_level if -MAX_RISE <= (line.at - baseline_of(word)) / word.size <= MAX_DROP]
     left, right = neighbours_among(row, box)
+    if not left and not right:
+        return None
+    level = [other for other in lines if other.at == line.at]
     if right and right.gap <= MAX_WORD_GAP:
         is_page_number = right.word.text.isdecimal() and right.word is max(row, key=lambda word: word.box.x0)
         return None if is_page_number or _is_underlined(right.word, level) else right.word
-    if left and not _is_underlined(left.word, level) and _leads_up(left, row, rows.usual_size):
-        return left.word
-    return None
+    if not left or _is_underlined(left.word, level) or not _leads_up(left, row, rows.usual_size):
+        return None
+    is_close = left.gap <= MAX_WORD_GAP or left.word.text.endswith(patterns.PROMPT_ENDS)
+    return left.word if is_close or not _rules_a_table(line, lines, rows) else None
+
+
+def _rules_a_table(line: Ruling, lines: list[Ruling], rows: Rows) -> bool:
+    """Whether it has text just above or below it, and another line of its own length."""
+    reach = MAX_CELL_PADDING * rows.usual_size
+    has_text = bool(rows.index.centred_in(Box(line.start, line.at - reach, line.end, line.at + reach)))
+    ends = [(other.start, other.end) for other in lines if other is not line]
+    return has_text and any(abs(start - line.start) + abs(end - line.end) <= SNAP for start, end in ends)
 
 
 def _is_underlined(word: Word, lines: list[Ruling]) -> bool:

@@ -30,6 +30,7 @@ MIN_SLANT = 0.7  # points
 TICK_LINES = 2
 MAX_ASPECT = 1.35
 MAX_STROKES = 3  # more are a swatch's hatching, or an icon
+MIN_COLUMN = 3  # boxes without labels
 MAX_FRAMES = 600  # more are a plot's markers
 MIN_PLACED_SHARE = 0.7  # of the frames of one size, that stand where a tick box would
 # In type sizes.
@@ -197,4 +198,4 @@ def _is_placed(frame: _Frame, family: list[_Frame], shapes: Shapes, rows: Rows) 
         return True
     reach = box.grown(MAX_COLUMN_STEP * box.height)
     in_column = [other for other in others if share_a_column(box, other) and reach.touches(other)]
-    return bool(in_row or in_column)
+    return bool(in_row) or (bool(in_column) and len(family) >= MIN_COLUMN)

@@ -7,6 +7,8 @@ from ..geometry import Box
 from ..text.page_text import PageText
 from .blanks import find_blanks, without_filled_lines
 from .bullets import find_bullets
+from .circled import find_circled
+from .combs import with_combs_read
 from .drawn_boxes import find_drawn_boxes
 from .redactions import find_redactions
 from .rows import Rows
@@ -23,6 +25,7 @@ def with_drawn_signs(text: PageText, tick_boxes: list[Sign], bars: list[Box]) ->
 
     What drew a sign is no longer among the drawings and bitmaps, so it cannot pass for a ruling or a figure.
     """
+    text = with_combs_read(text)
     shapes = Shapes(text.drawings if len(text.drawings) <= MAX_DRAWINGS else [])
     rows = Rows(text.words)
     signs = _first_at_each_place([*tick_boxes, *find_drawn_boxes(shapes, text.bitmaps, rows)])
@@ -39,6 +42,7 @@ def with_drawn_signs(text: PageText, tick_boxes: list[Sign], bars: list[Box]) ->
     signs = _first_at_each_place(
         [
             *signs,
+            *find_circled(shapes, rows),
             *find_redactions(bars, text.blacked_out, shapes, rows),
             *find_bullets(shapes, text.bitmaps, rows),
             *find_blanks(shapes, rows),

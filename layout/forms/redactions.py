@@ -9,7 +9,7 @@ from .signs import REDACTED, Sign
 
 MIN_CHART_BARS = 3
 # In type sizes.
-MIN_HEIGHT = 0.6
+MIN_HEIGHT = 0.5
 MAX_LINE_HEIGHT = 2.0
 MIN_WIDTH = 0.9
 MIN_OPENING_WIDTH = 2.5  # with no word before it; a shorter bar is a bullet or a swatch

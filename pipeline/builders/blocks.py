@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from statistics import median
 
+from ...layout.forms.fields import FieldRow
 from ...layout.geometry import Box
 from ...layout.order import NO_GUIDES, Guides, in_reading_order
 from ...layout.order.tiles import Role
@@ -17,6 +18,7 @@ from ..document.schema import Block, BlockState, Location, Span
 from .assignment import assign
 from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
+from .fields import field_spans
 from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
 from .math.formulas import formula_number, one_line_latex
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
@@ -45,10 +47,12 @@ def blocks_from(
     page: int,
     suspect_fonts: Collection[str] = (),
     guides: Guides = NO_GUIDES,
+    field_rows: Collection[FieldRow] = (),
 ) -> list[Block]:
     if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
     blocks = [_block(region, own, page, suspect_fonts) for region, own in assign(words, regions)]
+    blocks += [_field_block(row, page, suspect_fonts) for row in field_rows]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
     footers = [block for block in blocks if block.kind is Kind.PAGE_FOOTER]
@@ -109,6 +113,13 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     block.confidence = min(block.confidence, ocr_confidence(words))
     if block.kind is Kind.FIGURE and block.confidence >= MIN_LETTERING_CONFIDENCE:
         block.lettering = lettering_of(words)
+    return block
+
+
+def _field_block(row: FieldRow, page: int, suspect_fonts: Collection[str]) -> Block:
+    block = _block(Region(Kind.PARAGRAPH, row.box), row.words, page, suspect_fonts)
+    block.kind = Kind.PARAGRAPH
+    block.spans = field_spans(row)
     return block
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from ...layout.detectors.beside_fields import beside_fields
 from ...layout.detectors.choice import find_regions
+from ...layout.forms.fields import split_off_fields
 from ...layout.order import Guides
 from ...layout.panels import find_panels
 from ...layout.regions import Kind, Region
@@ -32,10 +34,13 @@ def with_layer_blocks(
     if detector and text.tiers:
         detector = beside_tiers(detector)
     with profiling.stage("pages: layout"):
-        regions = with_headings(find_regions(text, detector), text.words, text.tags.headings)
+        rest, field_rows = split_off_fields(text)
+        if detector and field_rows:
+            detector = beside_fields(detector, [row.box for row in field_rows])
+        regions = with_headings(find_regions(rest, detector), rest.words, rest.tags.headings)
     with profiling.stage("pages: blocks"):
-        guides = Guides(find_panels(text.drawings, text.box), text.tags.lines)
-        blocks = blocks_from(text.words, regions, evidence.number, suspect_fonts, guides)
+        guides = Guides(find_panels(rest.drawings, text.box), text.tags.lines)
+        blocks = blocks_from(rest.words, regions, evidence.number, suspect_fonts, guides, field_rows)
         blocks = with_tiers(blocks, text, evidence.number, suspect_fonts)
         blocks += marginalia_blocks(text.marginalia, evidence.number)
         if text.ruby:

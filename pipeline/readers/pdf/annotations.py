@@ -1,6 +1,7 @@
 """The text of annotations, which belongs to no sentence of the page."""
 
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 import pymupdf
 
@@ -14,6 +15,7 @@ from ..interface import Comment
 from .glyphs import encodable, read_lines
 
 MAX_RULING_THICKNESS = 2.0  # points
+MAX_COVERED_SHARE = 0.25  # of an entry's width, over printed letters
 MAX_LABEL_DISTANCE = 100.0  # points, from a colon to what was typed after it
 
 _WRITTEN = (pymupdf.PDF_ANNOT_FREE_TEXT, pymupdf.PDF_ANNOT_STAMP)
@@ -32,7 +34,7 @@ _COMMENTED = (
     pymupdf.PDF_ANNOT_INK,
 )
 _NOT_SHOWN = pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW
-_BLANKS = ("__", "...", "…")
+_PLACES_TO_FILL = ("__", "...", "…", *"☐□❏❐❑❒")
 
 
 def annotations_of(page: pymupdf.Page, types: Collection[int]) -> Iterator[pymupdf.Annot]:
@@ -53,16 +55,20 @@ def read_comments(page: pymupdf.Page) -> list[Comment]:
     return [comment for comment in comments if comment.text]
 
 
-def set_notes_aside(
-    words: list[Word], page: pymupdf.Page, drawings: list[Drawing]
-) -> tuple[list[Word], list[Marginalia]]:
+class Annotated(NamedTuple):
+    body: list[Word]
+    notes: list[Marginalia]
+    entries: list[Box]  # of the text boxes that fill in a form, and stay in the body
+
+
+def set_notes_aside(words: list[Word], page: pymupdf.Page, drawings: list[Drawing]) -> Annotated:
     """MuPDF gives a text box or a stamp as if it were the page's text. Only a form's entry stays there."""
     frames: dict[tuple[str, int, int], Box] = {}  # of the annotation that draws each glyph
     for annotation in annotations_of(page, _WRITTEN):
         for line in read_lines(annotation):
             frames |= dict.fromkeys(map(_place, line.glyphs), Box(*annotation.rect))
     if not frames:
-        return words, []
+        return Annotated(words, [], [])
     printed = []
     written: dict[Box, list[Word]] = {}
     for word in words:
@@ -71,10 +77,14 @@ def set_notes_aside(
         else:
             printed.append(word)
     if not printed:
-        return words, []
-    notes = [own for frame, own in written.items() if not _fills_blank(own, frame, printed, drawings)]
+        return Annotated(words, [], [])
+    entries = [frame for frame, own in written.items() if _fills_blank(own, frame, printed, drawings)]
+    notes = [own for frame, own in written.items() if frame not in entries]
     taken = {word for note in notes for word in note}
-    return [word for word in words if word not in taken], [(Kind.FOOTNOTE, note) for note in notes]
+    body = [word for word in words if word not in taken]
+    return Annotated(
+        body, [(Kind.FOOTNOTE, note) for note in notes], [box_of(written[frame]) for frame in entries]
+    )
 
 
 def _place(glyph: Glyph) -> tuple[str, int, int]:
@@ -82,13 +92,17 @@ def _place(glyph: Glyph) -> tuple[str, int, int]:
 
 
 def _fills_blank(entry: list[Word], frame: Box, printed: list[Word], drawings: list[Drawing]) -> bool:
-    """Whether it covers no letter, and stands on a line, in a box or after a colon."""
+    """Whether it covers hardly a letter, and stands on a line, in a box or after a colon."""
     box = box_of(entry)
     reach = box.grown(entry[0].size / 2)
     near = [word for word in printed if word.box.touches(reach)]
-    if any(glyph.text.isalnum() and box.contains_centre(glyph.box) for word in near for glyph in word.glyphs):
+    letters = [glyph for word in near for glyph in word.glyphs if glyph.text.isalnum()]
+    if (
+        sum(glyph.box.width for glyph in letters if box.contains_centre(glyph.box))
+        > MAX_COVERED_SHARE * box.width
+    ):
         return False
-    if any(blank in word.text for word in near for blank in _BLANKS):
+    if any(blank in word.text for word in near for blank in _PLACES_TO_FILL):
         return True
     if any(drawing.box.touches(reach) and _is_ruling(drawing, frame) for drawing in drawings):
         return True

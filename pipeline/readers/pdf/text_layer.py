@@ -4,6 +4,7 @@ import pymupdf
 
 from ....layout.drawings import Drawing
 from ....layout.forms.drawn_signs import with_drawn_signs
+from ....layout.forms.stamps import set_stamps_aside
 from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
 from ....layout.text.line_finding import find_lines
@@ -40,13 +41,16 @@ def read_layer(page: pymupdf.Page) -> PageText:
     shown, ruby = set_ruby_aside(with_vertical_lines(without_doubles(visibility.shown)))
     shown, tiers = set_tiers_aside(shown)
     body, marginalia = set_aside(with_values(in_paragraphs(shown), fields), box)
-    body, notes = set_notes_aside(body, page, drawings)
+    body, notes, typed = set_notes_aside(body, page, drawings)
+    entries = [entry.box for entry in fields.entries] + typed
+    body, stamps = set_stamps_aside(body, entries)
     text = PageText(
         box=box,
         words=body,
-        marginalia=notes + marginalia,
+        marginalia=notes + stamps + marginalia,
         hidden=in_paragraphs(visibility.hidden),
         blacked_out=visibility.blacked_out,
+        entries=entries,
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),
         tags=read_tags(page),

@@ -1,0 +1,112 @@
+"""A page as runs and rulings, with the questions that the search for fields asks of it."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ..box_index import BoxIndex
+from ..geometry import Box
+from ..tables.rulings import SNAP, Ruling, Rulings, find_rulings
+from ..text import patterns
+from ..text.glyphs import TICKED, UNTICKED
+from ..text.page_text import PageText
+from ..text.runs import Run, box_of_runs, runs_of, usual_font
+
+MAX_LABEL_WORDS = 9
+MAX_SMALLER_SIZE = 0.92  # of another's size
+# In type sizes.
+MAX_LEADING = 0.7  # between the lines of one label or value
+WRITING_HEIGHT = 1.5  # above a line
+MAX_BOX_HEIGHT = 8.0
+
+
+class Field(NamedTuple):
+    label: list[Run]
+    value: list[Run]  # none if it is not filled in
+
+    @property
+    def box(self) -> Box:
+        return box_of_runs(self.label + self.value)
+
+
+class Sheet:
+    def __init__(self, text: PageText) -> None:
+        self._text = text
+        self.runs = sorted(runs_of(text.words), key=lambda run: run.box.y0)
+        self.index = BoxIndex(self.runs, lambda run: run.box)
+        self.usual_size = usual_font(self.runs).size
+        self.entries = text.entries
+
+    @cached_property
+    def rulings(self) -> Rulings:
+        return find_rulings(self._text.drawings)
+
+    @cached_property
+    def places(self) -> list[Box]:
+        """Where one could write: in the file's own fields, and on each line or in each box that is in no grid."""
+        boxes = (self._place_on(line) for line in self.rulings.horizontal)
+        return [*self.entries, *filter(None, boxes)]
+
+    def _place_on(self, line: Ruling) -> Box | None:
+        size = self.usual_size
+        uprights = self.uprights_at(line.at - size / 2)
+        sides = [side for side in uprights if line.start - size <= side.at <= line.end + size]
+        if not sides:
+            return Box(line.start, line.at - WRITING_HEIGHT * size, line.end, line.at)
+        box = Box(sides[0].at, sides[0].start, sides[-1].at, line.at)
+        is_alone = len(sides) == 2 and all(side.end <= line.at + SNAP for side in sides)
+        return box if is_alone and box.height <= MAX_BOX_HEIGHT * size else None
+
+    def below(self, box: Box, reach: float) -> list[Run]:
+        """The runs that begin under the box and within reach of it, from the top down."""
+        strip = Box(box.x0, box.y1, box.x1, box.y1 + reach)
+        return [run for run in self.index.meeting(strip) if run.box.centre[1] > box.y1]
+
+    def above(self, box: Box, reach: float) -> list[Run]:
+        """Likewise over the box, from the bottom up."""
+        strip = Box(box.x0, box.y0 - reach, box.x1, box.y0)
+        return [run for run in reversed(self.index.meeting(strip)) if run.box.centre[1] < box.y0]
+
+    def next_line(self, run: Run) -> Run | None:
+        return next(iter(self.below(run.box, MAX_LEADING * run.size)), None)
+
+    def previous_line(self, run: Run) -> Run | None:
+        return next(iter(self.above(run.box, MAX_LEADING * run.size)), None)
+
+    def is_entered(self, run: Run) -> bool:
+        """Whether the file says that it was typed into the form."""
+        return any(entry.clipped(run.box).area >= min(entry.area, run.box.area) / 2 for entry in self.entries)
+
+    def uprights_at(self, y: float) -> list[Ruling]:
+        return [ruling for ruling in self.rulings.vertical if ruling.covers(y)]
+
+    def cell_around(self, box: Box) -> Box | None:
+        x, y = box.centre
+        xs = [ruling.at for ruling in self.uprights_at(y)]
+        ys = [ruling.at for ruling in self.rulings.horizontal if ruling.covers(x)] if xs else []
+        left = max((at for at in xs if at <= box.x0 + SNAP), default=None)
+        right = min((at for at in xs if at >= box.x1 - SNAP), default=None)
+        top = max((at for at in ys if at < y), default=None)
+        bottom = min((at for at in ys if at > y), default=None)
+        if left is None or right is None or top is None or bottom is None:
+            return None
+        return Box(left, top, right, bottom)
+
+
+def may_be_label(run: Run) -> bool:
+    has_letters = sum(map(str.isalpha, run.text)) >= 2 and not run.is_mathematical
+    return (
+        has_letters and len(run.text.split()) <= MAX_LABEL_WORDS and not patterns.TABLE_NOTE.match(run.text)
+    )
+
+
+def is_choice(run: Run) -> bool:
+    return TICKED in run.text or UNTICKED in run.text
+
+
+def is_smaller(run: Run, other: Run) -> bool:
+    return run.size <= MAX_SMALLER_SIZE * other.size
+
+
+def are_set_alike(first: Run, second: Run) -> bool:
+    is_one_size = not is_smaller(first, second) and not is_smaller(second, first)
+    return is_one_size and first.font == second.font and first.is_bold == second.is_bold

@@ -15,6 +15,7 @@ MAX_VALUE_LINES = 8
 MAX_LABEL_INSET = 1.2  # from the top left corner of its box
 MIN_WRITING_ROOM = 0.9  # under the label of an empty box
 MAX_LABEL_RISE = 1.0  # above a box
+MAX_ROW_GAP = 1.5
 MAX_LABEL_GAP = 15.0  # to the left of a box
 
 
@@ -87,6 +88,9 @@ def _under_label(place: Box, sheet: Sheet) -> Field | None:
         return Field([label], [])
     if sheet.is_entered(value[0]):
         return Field([label], value)
+    following = sheet.below(place, MAX_ROW_GAP * size)
+    if following and are_set_alike(following[0], value[0]):  # a table's column
+        return None
     is_one_column = all(abs(run.box.x0 - value[0].box.x0) <= size for run in value)
     is_set_apart = not are_set_alike(label, value[0]) and not is_smaller(value[0], label)
     return Field([label], value) if is_one_column and is_set_apart and value[0].text[0] not in "(（" else None

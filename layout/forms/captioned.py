@@ -97,10 +97,8 @@ def _is_written_in(field: Field, sheet: Sheet) -> bool:
     value = field.value[0]
     label = field.label[0]
     before = sheet.previous_line(value)
-    if (
-        (before and are_set_alike(before, value))
-        or value.is_bold
-        and not patterns.BRACKETED.fullmatch(label.text)
+    if (before and are_set_alike(before, value)) or (
+        value.is_bold and not patterns.BRACKETED.fullmatch(label.text)
     ):
         return False
     return is_smaller(label, value) and value.size <= MAX_VALUE_SIZE * max(sheet.usual_size, 12)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..geometry import Box
 from ..text.page_text import PageText
 from ..text.runs import Run
-from ..text.writing_systems import runs_right_to_left
 from ..text.words import Word, box_of, index_of
+from ..text.writing_systems import runs_right_to_left
 from .boxed import fields_after_labels, fields_in_boxes, fields_under_labels
 from .captioned import fields_on_lines, fields_over_brackets
 from .shapes import lies_in

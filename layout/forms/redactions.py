@@ -10,6 +10,7 @@ from .signs import REDACTED, Sign
 MIN_CHART_BARS = 3
 # In type sizes.
 MIN_HEIGHT = 0.5
+MIN_CELL_HEIGHT = 0.8  # with no word close by; a lower bar may be part of a QR code
 MAX_LINE_HEIGHT = 2.0
 MIN_WIDTH = 0.9
 MIN_OPENING_WIDTH = 2.5  # with no word before it; a shorter bar is a bullet or a swatch
@@ -51,7 +52,8 @@ def _replaces_text(bar: Box, bars: list[Box], shapes: Shapes, rows: Rows) -> boo
     size = beside.nearest.word.size
     near = beside.within(MAX_WORD_GAP)
     min_width = MIN_WIDTH if near.left else MIN_OPENING_WIDTH
-    if not MIN_HEIGHT * size <= bar.height <= MAX_LINE_HEIGHT * size or bar.width < min_width * size:
+    min_height = MIN_HEIGHT if near.nearest else MIN_CELL_HEIGHT
+    if not min_height * size <= bar.height <= MAX_LINE_HEIGHT * size or bar.width < min_width * size:
         return False
     if beside.left and beside.left.word.text.endswith(patterns.PROMPT_ENDS):
         return True

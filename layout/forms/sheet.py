@@ -11,6 +11,7 @@ from ..text.glyphs import TICKED, UNTICKED
 from ..text.page_text import PageText
 from ..text.runs import Run, box_of_runs, runs_of, usual_font
 
+MAX_RULINGS = 800  # on a page of a form
 MAX_LABEL_WORDS = 9
 MAX_SMALLER_SIZE = 0.92  # of another's size
 # In type sizes.
@@ -38,13 +39,14 @@ class Sheet:
 
     @cached_property
     def rulings(self) -> Rulings:
-        return find_rulings(self._text.drawings)
+        rulings = find_rulings(self._text.drawings)
+        return rulings if len(rulings.horizontal) + len(rulings.vertical) <= MAX_RULINGS else Rulings([], [])
 
     @cached_property
     def places(self) -> list[Box]:
-        """Where one could write: in the file's own fields, and on each line or in each box that is in no grid."""
+        """Where one could write: the file's own fields, and each line or box that is in no grid."""
         boxes = (self._place_on(line) for line in self.rulings.horizontal)
-        return [*self.entries, *filter(None, boxes)]
+        return [*self.entries, *self._text.empty_fields, *filter(None, boxes)]
 
     def _place_on(self, line: Ruling) -> Box | None:
         size = self.usual_size

@@ -27,6 +27,7 @@ class PageText:
     hidden: list[Word] = field(default_factory=list)  # not drawn, covered, or in the background's colour
     blacked_out: list[Word] = field(default_factory=list)  # under a black bar; never to be given out
     entries: list[Box] = field(default_factory=list)  # where the file says that a form was filled in
+    empty_fields: list[Box] = field(default_factory=list)  # and where it was not
     drawings: list[Drawing] = field(default_factory=list)
     bitmaps: list[Box] = field(default_factory=list)
     tags: Tags = field(default_factory=Tags)

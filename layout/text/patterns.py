@@ -30,7 +30,9 @@ ADDRESS = re.compile(  # a line of one; the group names its kind
 CELL_PREFIX = re.compile(r"[$€£¥•●▪■◦·\ue000-\uf8ff]")  # a currency sign or a bullet, set apart from its text
 
 # Forms.
-BRACKETED = re.compile(r"[(（](?![a-z])(?=[^()（）]*[^\W\d_]{2})[^()（）]+([(（][^()（）]*[)）][^()（）]*)?[)）]")
+BRACKETED = re.compile(
+    r"[(（](?![a-z])(?=[^()（）]*[^\W\d_]{2})[^()（）]+([(（][^()（）]*[)）][^()（）]*)?[)）]"
+)
 CIRCLE_PROMPT = re.compile(r"(?i)\b((en)?circle|einkreisen|entoure[rz]|encercle[rz]|rodee)\b|圈选|圈出|で囲")
 LABEL_AND_VALUE = re.compile(r"[:：] ?\w")
 SIGNATURE_CAPTION = re.compile(r"(?i)\b(signature|signed|unterschrift|firma|handtekening)\b|签名|签字|署名")

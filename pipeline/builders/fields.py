@@ -4,8 +4,8 @@ from ...layout.forms.fields import FieldRow, LabelledValue
 from ...layout.forms.signs import BLANK
 from ...layout.text import patterns
 from ...layout.text.glyphs import Style
-from ..document.schema import Span
-from ..document.spans import LINE_END, SPACE, merged, plain_text
+from ..document.schema import Span, plain_text
+from ..document.spans import LINE_END, SPACE, merged
 from .running_text import running_text
 
 

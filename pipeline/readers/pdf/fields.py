@@ -27,11 +27,12 @@ class Entry(NamedTuple):
 
 class Fields(NamedTuple):
     entries: list[Entry]  # the fields that are filled in
+    empty: list[Box]
     tick_boxes: list[Sign]
 
 
 def read_fields(page: pymupdf.Page) -> Fields:
-    fields = Fields([], [])
+    fields = Fields([], [], [])
     for widget in _widgets(page):
         box = Box(*widget.rect)
         value = str(widget.field_value or "")
@@ -44,6 +45,8 @@ def read_fields(page: pymupdf.Page) -> Fields:
             fields.tick_boxes.append(Sign(TICKED if is_on else UNTICKED, box))
         elif value.strip():
             fields.entries.append(Entry(box, value))
+        else:
+            fields.empty.append(box)
     return fields
 
 

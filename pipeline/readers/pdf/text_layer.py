@@ -51,6 +51,7 @@ def read_layer(page: pymupdf.Page) -> PageText:
         hidden=in_paragraphs(visibility.hidden),
         blacked_out=visibility.blacked_out,
         entries=entries,
+        empty_fields=fields.empty,
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),
         tags=read_tags(page),

@@ -1,6 +1,5 @@
 """The paragraphs and headings of a tier of vertical text, once it has been turned to run across."""
 
-from statistics import median
 from typing import NamedTuple
 
 from ..geometry import Box
@@ -16,6 +15,7 @@ MAX_LEADING = 1.6
 MAX_ROOM = 2.2  # at the end of a line that goes on: a stop may take a character with it to the next
 MAX_OVERHANG = 1.0  # of a stop, past the margin
 MIN_INDENT = 0.7
+MIN_FULL_LENGTH = 7.5  # lines that are all shorter are verse
 
 MIN_FLUSH_LINES = 4  # that end together, for that to be a margin
 
@@ -34,7 +34,7 @@ class _Line(NamedTuple):
         return cls(words, box_of(words), words[0].size, is_bold)
 
 
-def find_paragraphs(words: list[Word]) -> list[tuple[Region, list[Word]]]:
+def find_paragraphs(words: list[Word], body_size: float) -> list[tuple[Region, list[Word]]]:
     """In reading order, each with its words."""
     lines = sorted(map(_Line.of, reader_lines(words)), key=lambda line: line.box.y0)
     paragraphs: list[list[_Line]] = []
@@ -44,7 +44,6 @@ def find_paragraphs(words: list[Word]) -> list[tuple[Region, list[Word]]]:
             above[-1].append(line)
         else:
             paragraphs.append([line])
-    body_size = median(glyph.size for word in words for glyph in word.glyphs)
     found = []
     for paragraph in paragraphs:
         own = [word for line in paragraph for word in line.words]
@@ -62,6 +61,8 @@ def _goes_on(paragraph: list[_Line], line: _Line, lines: list[_Line]) -> bool:
     last = paragraph[-1]
     small, large = sorted((last.size, line.size))
     if large > MAX_SIZE_STEP * small or last.is_bold != line.is_bold:
+        return False
+    if last.box.width < MIN_FULL_LENGTH * last.size:
         return False
     neighbours = [other for other in lines if _is_next(other, last) or _is_next(line, other)]
     room = (max(other.box.x1 for other in (last, line, *neighbours)) - last.box.x1) / last.size

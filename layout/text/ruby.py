@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..box_index import BoxIndex
 from ..geometry import Box
 from .glyphs import Glyph
+from .lines import reader_lines
 from .words import Word
 
 MAX_RUBY_SIZE = 0.66  # of the size of its base
@@ -21,7 +22,7 @@ _HAN = re.compile("[\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff]")
 _KANA = "\u3041-\u30ff"
 _BOPOMOFO = re.compile("[\u3105-\u312f\u02c7\u02c9-\u02cb\u02d9]")
 _TONES = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
-_READING = re.compile(f"(?:[{_KANA}﹅]|{_BOPOMOFO.pattern})+")  # or marks for emphasis
+_READING = re.compile(f"(?:[{_KANA}﹅•●]|{_BOPOMOFO.pattern})+")  # or marks for emphasis
 _PINYIN = re.compile(f"[A-Za-zɑɡü{_TONES}]+")
 
 
@@ -30,7 +31,14 @@ def set_ruby_aside(words: list[Word]) -> tuple[list[Word], list[Word]]:
     small = _readings(words)
     bases = [glyph for word in words for glyph in word.glyphs if _HAN.match(glyph.text)] if small else []
     largest = max((base.size for base in bases), default=0)
-    small = [word for word in small if word.size <= MAX_RUBY_SIZE * largest]
+    # A small bullet or ending shares its line with larger text.
+    sizes = {line[0].line: max(word.size for word in line) for line in reader_lines(words)} if bases else {}
+    small = [
+        word
+        for word in small
+        if word.size <= MAX_RUBY_SIZE * largest
+        and (word.size >= MAX_RUBY_SIZE * sizes[word.line] or _BOPOMOFO.match(word.text))
+    ]
     if not small:
         return words, []
     index = BoxIndex(bases, lambda glyph: glyph.box)

@@ -5,6 +5,7 @@ A quarter turn makes a tier ordinary text, whose lines run from left to right an
 
 from dataclasses import replace
 from itertools import chain
+from statistics import median
 
 from ..geometry import Box
 from .glyphs import ASCENT, DESCENT, Glyph
@@ -14,6 +15,7 @@ from .words import Word, box_of
 from .writing_systems import UNSPACED
 
 MIN_PROSE_SHARE = 0.5  # of a tier's characters, in long lines
+MIN_HEADLINE_SIZE = 1.4  # of the size of the horizontal text
 
 Tier = list[Word]
 
@@ -25,9 +27,10 @@ def set_tiers_aside(words: list[Word]) -> tuple[list[Word], list[Tier]]:
         return words, []
     rest = [word for word in words if word.angle != DOWNWARDS]
     is_page_vertical = _length(downward) > _length(rest)
+    usual_size = median(word.size for word in rest or downward)
     tiers = []
     for band in _bands(reader_lines(downward)):
-        if _is_prose(band, is_page_vertical):
+        if _is_running_text(band, is_page_vertical) or _is_headline(band, usual_size):
             tiers.append(list(chain(*band)))
         else:
             rest += chain(*band)
@@ -51,11 +54,18 @@ def _bands(lines: list[list[Word]]) -> list[list[list[Word]]]:
     return [sorted(band, key=lambda line: line[0].line) for band in bands]
 
 
-def _is_prose(band: list[list[Word]], is_page_vertical: bool) -> bool:
+def _is_running_text(band: list[list[Word]], is_page_vertical: bool) -> bool:
+    """Prose or verse. A horizontal table on its side runs downwards too, with several cells in each row."""
     words = list(chain(*band))
     in_long_lines = sum(length for length in map(_length, band) if length >= MIN_SENTENCE_LENGTH)
-    has_sentences = len(band) > 1 and any(STOPS.search(word.text) for word in words)
-    return in_long_lines > MIN_PROSE_SHARE * _length(words) and (is_page_vertical or has_sentences)
+    is_prose = in_long_lines > MIN_PROSE_SHARE * _length(words)
+    if is_page_vertical:
+        return is_prose or len({round(line[0].box.x0) for line in band}) == len(band)
+    return is_prose and len(band) > 1 and any(STOPS.search(word.text) for word in words)
+
+
+def _is_headline(band: list[list[Word]], usual_size: float) -> bool:
+    return all(_length(line) and line[0].size >= MIN_HEADLINE_SIZE * usual_size for line in band)
 
 
 def turned(box: Box, page: Box) -> Box:

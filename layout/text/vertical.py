@@ -37,6 +37,7 @@ MAX_LABEL_LENGTH = 8
 MIN_DISTINCT_CHARACTERS = 3  # in a line that vouches for itself
 MIN_SENTENCE_LENGTH = 8
 MIN_VERTICAL_SHARE = 0.3  # of a page's characters, in such lines, for the page to be vertical
+MIN_VERSE_SHARE = 0.7  # likewise, if they are all short
 
 STOPS = re.compile("[、。，︐-︒]")
 _VERTICAL_FORM = re.compile("[\ufe10-\ufe19\ufe30-\ufe44\ufe47\ufe48]")
@@ -122,8 +123,11 @@ def _vertical_chains(cells: list[_Cell]) -> list[_Chain]:
         return []
     chains = _chains(cells)
     sure = list(filter(_is_sure, chains))
-    if sum(map(_wide_count, sure)) >= MIN_VERTICAL_SHARE * _wide_count(cells) and any(map(_is_long, sure)):
+    share = sum(map(_wide_count, sure)) / _wide_count(cells)
+    if share >= (MIN_VERTICAL_SHARE if any(map(_is_long, sure)) else MIN_VERSE_SHARE):
         reaches = [_reach([cell for chain in sure for cell in chain])]
+        # A letter-spaced title may stand far from its text.
+        reaches += [chain[0].box for chain in chains if _is_title(chain, reaches[0])]
     else:
         chains = [part for chain in chains for part in ([chain] if _is_sentence(chain) else _solid(chain))]
         # Beside a sure line, the short last line of its paragraph needs no proof.
@@ -134,6 +138,10 @@ def _vertical_chains(cells: list[_Cell]) -> list[_Chain]:
         return _is_sure(chain) or (_may_be_vertical(chain) and bool(index.containing_centre(chain[0].box)))
 
     return _bridged(list(filter(is_vertical, chains)))
+
+
+def _is_title(chain: _Chain, text: Box) -> bool:
+    return _wide_count(chain) > 1 and chain[0].box.y0 < text.y1 and chain[-1].box.y1 > text.y0
 
 
 def _solid(chain: _Chain) -> list[_Chain]:

@@ -12,7 +12,8 @@ _STOPS = ".,:;!?،؛؟"
 # Over the classes of the glyphs as printed, where `b` is a bracket: what runs against a line's direction.
 # Latin text that opens a bracket takes the one that closes it along.
 _LATIN = r"L(?:[^Rb]*b[^Rb]*b)+(?![Ld])(?![^R]*L)|L(?:[^R]*[Ld])?%*"
-_AGAINST_HEBREW = re.compile(rf"{_LATIN}|%*d+(?:[.-]d+)*%*")
+_BROKEN_RANGE = r"^d+(?:\.d+)*-(?= )"  # which the next line ends
+_AGAINST_HEBREW = re.compile(rf"{_LATIN}|{_BROKEN_RANGE}|%*d+(?:[.-]d+)*%*")
 _AGAINST_ARABIC = re.compile(rf"{_LATIN}|d+(?:\.d+)*%*")  # there, a hyphen parts two numbers
 _AGAINST_LATIN = re.compile(r"R(?:[^L]*R)?")
 

@@ -1,6 +1,8 @@
 """The blocks of vertical text. Each tier is turned, laid out as ordinary text, and turned back."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
+from statistics import median
 
 from ...layout.detectors.choice import Detector
 from ...layout.detectors.tiers import find_paragraphs
@@ -33,7 +35,7 @@ def with_tiers(blocks: list[Block], text: PageText, page: int, suspect_fonts: Co
         top = box_of(tier).y0
         earlier = (at for at, block in enumerate(blocks, 1) if block.bbox.y0 < top)
         at = max(earlier, default=0)
-        blocks = [*blocks[:at], *_tier_blocks(tier, text.box, page, suspect_fonts), *blocks[at:]]
+        blocks = [*blocks[:at], *_tier_blocks(tier, text, page, suspect_fonts), *blocks[at:]]
     return blocks
 
 
@@ -46,12 +48,13 @@ def ruled_parts(text: PageText) -> Iterator[Box]:
             yield Box.around(rulings)
 
 
-def _tier_blocks(tier: Tier, sheet: Box, page: int, suspect_fonts: Collection[str]) -> list[Block]:
-    paragraphs = find_paragraphs([turned_word(word, sheet) for word in tier])
+def _tier_blocks(tier: Tier, text: PageText, page: int, suspect_fonts: Collection[str]) -> list[Block]:
+    body_size = median(glyph.size for word in chain(text.words, *text.tiers) for glyph in word.glyphs)
+    paragraphs = find_paragraphs([turned_word(word, text.box) for word in tier], body_size)
     blocks = []
     for region, words in paragraphs:
         blocks += blocks_from(words, [region], page, suspect_fonts)
     for block in blocks:
-        block.locations = [Location(page=page, bbox=turned_back(block.bbox, sheet))]
+        block.locations = [Location(page=page, bbox=turned_back(block.bbox, text.box))]
         block.writing_mode = "vertical"
     return blocks

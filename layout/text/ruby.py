@@ -48,7 +48,7 @@ def set_ruby_aside(words: list[Word]) -> tuple[list[Word], list[Word]]:
 
 def _readings(words: list[Word]) -> list[Word]:
     """Small Latin words are pinyin only if many have tones. Otherwise they translate a label."""
-    if all(word.text.isascii() for word in words):
+    if not any(_HAN.search(word.text) for word in words):
         return []
     latin = [word for word in words if _PINYIN.fullmatch(word.text)]
     toned_sizes = {round(word.size) for word in latin if not word.text.isascii()}

@@ -1,4 +1,4 @@
-"""From the order in which a right-to-left line is printed to the order in which it is read."""
+"""From the order in which right-to-left text is printed to the order in which it is read."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...layout.text.glyphs import Glyph
 from ...layout.text.writing_systems import direction_class
+from ..document.schema import Cell
 
 _PAIRS = {bracket: pair for pair in ("()", "[]", "{}", "«»") for bracket in pair}
 _STOPS = ".,:;!?،؛؟"
@@ -83,3 +84,10 @@ def _with_brackets_facing(glyphs: list[Glyph]) -> list[Glyph]:
             open_pairs.discard(pair)
         faced[index] = replace(glyph, text=pair[0] if opens else pair[1])
     return faced
+
+
+def mirrored(cells: list[Cell]) -> list[Cell]:
+    """The cells of a right-to-left table, whose first column is the rightmost."""
+    count = max(cell.column + cell.column_span for cell in cells)
+    moved = [cell.model_copy(update={"column": count - cell.column - cell.column_span}) for cell in cells]
+    return sorted(moved, key=lambda cell: (cell.row, cell.column))

@@ -16,6 +16,7 @@ from ...layout.text.marginalia import Marginalia
 from ...layout.text.words import Word, box_of
 from ..document.schema import Block, BlockState, Location, Span
 from .assignment import assign
+from .bidi import mirrored
 from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
@@ -99,7 +100,7 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
         font_size=round(median(word.size for word in words), 1) if words else None,
     )
     if region.grid and (cells := cells_from(words, region.grid)):
-        block.cells = cells
+        block.cells = mirrored(cells) if is_right_to_left(words) else cells
     elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind = Kind.CODE
         block.spans = [Span(text=preformatted_text(words))]

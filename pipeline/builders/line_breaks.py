@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ...layout.geometry import Box
 from ...layout.text.words import Word, box_of
-from ...layout.text.writing_systems import UNSPACED
-from ..document.schema import Span
+from ...layout.text.writing_systems import PHRASE_SPACED, UNSPACED, runs_right_to_left
+from ..document.schema import Span, plain_text
 from ..document.text_style import TextStyle, style_of
 from ..text.lexicon import COLONS, CONTENTS_ENTRY, SENTENCE_OR_ITEM_END
-from .running_text import monospaced_share
+from .running_text import monospaced_share, running_text
 
 MAX_SHORT_LINE = 0.85  # of the region's width, for a line to have been ended on purpose
 NEIGHBOURS = 2  # lines above and below that show where the margin is, as text may flow around a figure
@@ -43,6 +43,9 @@ class RegionLine(NamedTuple):
         is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
         lead = first.size if UNSPACED.match(first.text) else first.box.width
         text = " ".join(word.text for word in words)
+        if runs_right_to_left(text):
+            text = plain_text(running_text(words))
+            is_short = whole.x1 - box.x0 < MAX_SHORT_LINE * whole.width
         return cls(text, box, style, is_short, monospaced_share(words) == 1, lead)
 
 
@@ -54,7 +57,9 @@ def paragraph_starts(lines: list[RegionLine]) -> set[int]:
     for index, (upper, lower) in enumerate(pairwise(lines), 1):
         # Chinese breaks anywhere, so a short line is ended even without a stop, unless it is centred.
         is_unspaced = UNSPACED.match(upper.text[-1]) and upper.box.x0 - left < MAX_INDENT * upper.style.size
-        is_closed = SENTENCE_OR_ITEM_END.search(upper.text) and not lower.text[0].islower()
+        # Thai and Lao write no full stop.
+        may_end = SENTENCE_OR_ITEM_END.search(upper.text) or PHRASE_SPACED.match(upper.text[-1])
+        is_closed = may_end and not lower.text[0].islower()
         indent = lower.box.x0 - upper.box.x0
         is_indented = UNSPACED.match(lower.text) and indent > MIN_INDENT * lower.style.size
         is_set_off = index in gaps or is_indented
@@ -100,8 +105,9 @@ def _had_room(lines: list[RegionLine], index: int) -> bool:
     """Whether the line's first word would easily have fitted on the line above."""
     upper = lines[index - 1]
     lower = lines[index]
-    margin = max(line.box.x1 for line in lines[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS])
-    return margin - upper.box.x1 - lower.lead > MIN_SPARE_ROOM * upper.style.size
+    near = Box.around(line.box for line in lines[max(0, index - 1 - NEIGHBOURS) : index + NEIGHBOURS])
+    room = upper.box.x0 - near.x0 if runs_right_to_left(upper.text) else near.x1 - upper.box.x1
+    return room - lower.lead > MIN_SPARE_ROOM * upper.style.size
 
 
 def _font_spans(word: Word) -> list[Span]:

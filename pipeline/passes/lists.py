@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
+from ...layout.text.writing_systems import runs_right_to_left
 from ..document.schema import Block
 from ..document.spans import sliced
 from ..text.numbering import BULLET, Number, in_company, in_sequence, readings
@@ -72,12 +73,17 @@ def _shape(run: list[Block], levels: list[_OpenItem], context: Context) -> list[
             block.kind = Kind.PARAGRAPH
             levels = []
             continue
-        indent = block.bbox.x0 / context.pages[block.page].width
+        indent = _indent(block, context.pages[block.page].width)
         levels = [*_parents(_in_column(levels, indent), indent, number), _OpenItem(indent, number)]
         block.kind = Kind.LIST_ITEM
         block.level = len(levels)
         _detach_label(block, number)
     return levels
+
+
+def _indent(block: Block, page_width: float) -> float:
+    edge = page_width - block.bbox.x1 if runs_right_to_left(block.text) else block.bbox.x0
+    return edge / page_width
 
 
 def _may_be_prose(number: Number) -> bool:

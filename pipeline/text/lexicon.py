@@ -13,9 +13,9 @@ FULL_STOPS = (".", "。")
 CLAUSE_STOPS = ("。", "；", ";")  # these end a numbered clause; "." may also end a numbered heading
 
 # Any stop, then closing quotes, brackets or a footnote's number. A paragraph that ends so is whole.
-SENTENCE_END_WITH_NOTE_MARK = re.compile(r"[.!?:;。！？：；][\"'”’)）\]\d]*$")
+SENTENCE_END_WITH_NOTE_MARK = re.compile(r"[.!?:;。！？：；।؟۔។][\"'”’)）\]\d]*$")
 # Any stop or a list's "; and", then closing quotes or brackets. A line that ends so may end its block.
-SENTENCE_OR_ITEM_END = re.compile(r"([.:;?!。：；？！]|; (and|or))[\"”’)）\]]*$")
+SENTENCE_OR_ITEM_END = re.compile(r"([.:;?!。：；？！।؟۔។]|; (and|or))[\"”’)）\]]*$")
 # A comma counts, but ":", "?" and "!" do not, since headings end with those.
 SENTENCE_OR_CLAUSE_END = re.compile(r"[.,;。，；][\"”’)）]?$")
 # What comes before a list's item. An English full stop does not count.

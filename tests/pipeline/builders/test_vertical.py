@@ -107,3 +107,19 @@ def test_ruby_stays_out_of_the_text(convert, is_vertical):
 def test_a_small_label_above_a_name_is_no_ruby(convert):
     document = convert(drawn([((100, 176), "おなまえ", 8), ((100, 210), "山田太郎", 16)]))
     assert "おなまえ" in "".join(texts(document))
+
+
+def test_verse_keeps_its_lines(convert):
+    lines = ["春眠不覚暁", "処処聞啼鳥", "夜来風雨声", "花落知多少"]
+    assert texts(convert(drawn(placed(["春暁"], right=440, size=20) + placed(lines)))) == ["春暁", *lines]
+
+
+def test_a_vertical_headline_comes_before_the_horizontal_text_beside_it(convert):
+    pieces = [((100, 200 + 18 * at), line, SIZE) for at, line in enumerate(wrapped(FIRST + SECOND))]
+    pieces += placed(["山の小さな駅"], right=320, size=24)
+    assert texts(convert(drawn(pieces))) == ["山の小さな駅", FIRST + SECOND]
+
+
+def test_small_bullets_over_the_next_line_are_no_ruby():
+    pieces = [((100, 200), "●", 6), ((108, 200), FIRST[:15], SIZE), ((100, 214), SECOND[:15], SIZE)]
+    assert read_layer(drawn(pieces)[0]).ruby == []

@@ -3,6 +3,11 @@
 import pymupdf
 import pytest
 
+from pagelift.layout.regions import Grid, Kind, Region
+from pagelift.layout.text.words import box_of
+from pagelift.pipeline.builders.blocks import blocks_from
+from pagelift.pipeline.builders.region_cuts import cut_up
+from pagelift.pipeline.readers.pdf.text_layer import read_layer
 from tests.fixtures import new_pdf
 
 SIZE = 10
@@ -90,3 +95,31 @@ def test_vowel_signs_without_consonants_are_a_finding(convert):
     """A word processor names each glyph after the character in its place, and so swaps them."""
     page = convert(painted(*[list("पाुतक ीकताब ाैर ुजन " * 3)] * 3)).pages[0]
     assert [finding.code for finding in page.findings] == ["garbled_font"]
+
+
+def test_thai_paragraphs_part_without_a_full_stop():
+    first = ["ประกาศของทางราชการและโรงงานของเราจะขาย", "อาหาร"]
+    second = ["อาหาร กลางแจงในงานของทางราชการตอนกลาง", "เทศกาล"]
+    words = read_layer(painted(*map(list, first + second))[0]).words
+    assert len(cut_up(Region(Kind.PARAGRAPH, box_of(words)), words)) == 2
+
+
+def test_a_right_to_left_list_is_nested_from_the_right(convert):
+    pdf = new_pdf()
+    page = pdf.new_page()
+    items = [(500, "1. פריט ראשון וארוך מאוד ברשימה"), (500, "2. שני"), (470, "• משנה"), (500, "3. שלישי")]
+    for at, (right, text) in enumerate(items):
+        page.insert_htmlbox((72, 200 + 18 * at, right, 240 + 18 * at), f'<p dir="rtl">{text}</p>')
+    assert [(block.label, block.level) for block in convert(pdf).blocks] == [
+        ("1.", 1),
+        ("2.", 1),
+        (None, 2),
+        ("3.", 1),
+    ]
+
+
+def test_a_right_to_left_table_begins_at_the_right():
+    words = read_layer(painted([*"12", *" " * 9, *backwards("ספר")])[0]).words
+    table = Region(Kind.TABLE, box_of(words), Grid([], [120]))
+    (block,) = blocks_from(words, [table], 1)
+    assert block.text == "ספר\t12"

@@ -49,6 +49,7 @@ class Grid:
     spanning: tuple[Extent, ...] = ()  # the cells that cover more than one slot
     header_rows: int = 1
     angle: int = 0  # of a table on its side, whose lines are then those of the rotated page
+    pictures: tuple[Box, ...] = ()  # in its cells
 
     def slot_of(self, box: Box) -> tuple[int, int]:
         x, y = box.centre

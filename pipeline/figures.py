@@ -4,6 +4,7 @@ import io
 
 from PIL.Image import Image
 
+from ..layout.geometry import Box
 from ..layout.pixels.raster import Raster
 from ..layout.regions import Kind
 from .document.image_paths import image_path
@@ -14,14 +15,25 @@ MAX_PNG_COLOURS = 8192  # more is a photograph, for which PNG is slow and large
 JPEG_QUALITY = 90
 
 
+def has_pictures(block: Block) -> bool:
+    return block.kind is Kind.FIGURE or bool(block.cell_pictures)
+
+
 def cut_figures(blocks: list[Block], raster: Raster) -> dict[str, bytes]:
-    """The images, by path. Sets `image` on each figure, and on each unread formula or table."""
+    """The images, by path. Sets `image` on figures, pictures in cells, and unread formulas and tables."""
     images: dict[str, bytes] = {}
+
+    def cut(box: Box, page: int) -> str:
+        suffix, content = _encoded(raster.crop(box))
+        path = image_path(page, len(images) + 1, suffix)
+        images[path] = content
+        return path
+
     for block in blocks:
         if block.kind is Kind.FIGURE or block.needs_structure or not block.text:
-            suffix, content = _encoded(raster.crop(block.bbox.grown(MARGIN)))
-            block.image = image_path(block.page, len(images) + 1, suffix)
-            images[block.image] = content
+            block.image = cut(block.bbox.grown(MARGIN), block.page)
+        for picture in block.cell_pictures:  # a margin would show the cell's rulings
+            picture.image = cut(picture.bbox, block.page)
     return images
 
 

@@ -26,7 +26,7 @@ class Document(BaseModel):
     title: str | None = None
     pages: list[Page]
     blocks: list[Block]  # in reading order, page furniture included
-    # By `Block.image`.
+    # By `Block.image` and `CellPicture.image`.
     images: SkipValidation[Mapping[str, bytes]] = Field(default={}, exclude=True, repr=False)
 
     @model_validator(mode="after")
@@ -48,7 +48,8 @@ class Document(BaseModel):
             raise _not_a_document(path, "it is not text") from None
         except ValidationError as error:
             raise _load_error(path, error) from None
-        document.images = read_images(path.parent, [block.image for block in document.blocks if block.image])
+        images = [image for block in document.blocks for image in block.image_paths]
+        document.images = read_images(path.parent, images)
         return document
 
     @computed_field  # type: ignore[prop-decorator]

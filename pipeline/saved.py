@@ -10,8 +10,16 @@ from .document.image_paths import IMAGE_PATH
 from .render.chunks import Chunk
 
 
-class _SavedBlock(BaseModel):
+class _SavedPicture(BaseModel):
     image: str | None = None
+
+
+class _SavedCell(BaseModel):
+    pictures: list[_SavedPicture] | None = None
+
+
+class _SavedBlock(_SavedPicture):
+    cells: list[_SavedCell] = []
 
 
 class Inventory(BaseModel):
@@ -25,7 +33,10 @@ class Inventory(BaseModel):
 
     @property
     def images(self) -> set[str]:
-        return {block.image for block in self.blocks if block.image and re.match(IMAGE_PATH, block.image)}
+        pictures: list[_SavedPicture] = list(self.blocks)
+        for block in self.blocks:
+            pictures += (picture for cell in block.cells for picture in cell.pictures or ())
+        return {each.image for each in pictures if each.image and re.match(IMAGE_PATH, each.image)}
 
 
 def decoded(content: bytes) -> str:

@@ -23,7 +23,7 @@ def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
     if model and text.words and not _is_bare_prose(text, runs, regions):
         regions = model(text)
     regions = with_whole_lines(regions, text.words)
-    regions = with_tables(with_figures(regions, text, artwork), text.words, text.drawings)
+    regions = with_tables(with_figures(regions, text, artwork), text.words, text.drawings, text.bitmaps)
     return with_turns([each.region for each in mended(regions, text)], text)
 
 

@@ -50,13 +50,17 @@ class _Placed(NamedTuple):
     phrase: Phrase
 
 
-def find_columns(lines: list[TableLine], verticals: list[Ruling], hints: list[float]) -> Columns:
-    """`hints` are the layout model's lines, which settle the doubtful gutters."""
+def find_columns(
+    lines: list[TableLine], verticals: list[Ruling], hints: list[float], narrow: list[float]
+) -> Columns:
+    """`hints` are the layout model's lines, which settle the doubtful gutters. `narrow` gutters are sure."""
     placed = [_Placed(number, phrase) for number, line in enumerate(lines) for phrase in line.phrases]
     ruled = _ruled(placed, verticals)
-    gutters = [x for group in _grouped(placed, ruled) for x in _gutters(group)]
-    xs = sorted(ruled + gutters)
-    while (false_gutter := _false_gutter(placed, xs, ruled, hints)) is not None:
+    is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
+    sure = sorted(ruled + narrow)
+    gutters = [x for group in _grouped(placed, sure) for x in _gutters(group)]
+    xs = sorted(sure + gutters)
+    while (false_gutter := _false_gutter(placed, xs, sure, is_ruled, hints)) is not None:
         xs.remove(false_gutter)
     edges = [min(line.box.x0 for line in lines), *xs, max(line.box.x1 for line in lines)]
     groups = zip(_grouped(placed, xs), pairwise(edges), strict=True)
@@ -125,13 +129,12 @@ def _gutters(placed: list[_Placed]) -> list[float]:
 
 
 def _false_gutter(
-    placed: list[_Placed], xs: list[float], ruled: list[float], hints: list[float]
+    placed: list[_Placed], xs: list[float], sure: list[float], is_ruled: bool, hints: list[float]
 ) -> float | None:
     """The narrowest of the gutters that lie inside a column."""
-    is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
     false_gutters = []
     for x, (left, right) in zip(xs, pairwise(_grouped(placed, xs)), strict=True):
-        if x in ruled:
+        if x in sure:
             continue
         if not (left and right):
             false_gutters.append((0.0, x))
@@ -152,7 +155,8 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     is_hinted = any(start < x < end + left[0].phrase.size for x in hints)
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
-    is_paired = len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
+    is_full = len(pairs) == len(lefts | rights) > 1  # a table may have only two rows
+    is_paired = is_full or len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
     numeric_pairs = sum(a.is_numeric and b.is_numeric and b.text[0] not in "([" for a, b in pairs)
     if not is_paired or numeric_pairs >= MIN_PAIRED_SHARE * len(pairs):
         return is_paired

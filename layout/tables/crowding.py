@@ -1,39 +1,97 @@
 """Neighbouring cells that stand so close that they passed for one phrase."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from statistics import median
 
+from ..text import patterns
 from ..text.words import Word
 from .columns import Columns
-from .phrases import Phrase, TableLine
+from .phrases import Phrase, TableLine, gap_between
 
 MIN_WIDENING = 1.2  # times the table's usual space, for a gap to be more than a space
-GUTTER_SLACK = 0.5  # in type sizes
+HEADER_LINES = 3  # at the top, whose headings may show a gutter
+MIN_FUSED_LINES = 2
+MAX_CROSSING_SHARE = 0.2  # of the fused lines, with a word across their gutter
+# In type sizes.
+GUTTER_SLACK = 0.5
+FLUSH = 0.1
+MIN_NARROW_GUTTER = 0.1
+
+IsCut = Callable[[Phrase, Word, Word], bool]
+
+
+def narrow_gutters(lines: list[TableLine]) -> list[float]:
+    """Where line after line runs on under two headings, with a word that lines up with one of them."""
+    found: list[float] = []
+    for index, line in enumerate(lines[:HEADER_LINES]):
+        below = [phrase for lower in lines[index + 1 :] for phrase in lower.phrases]
+        for left, right in pairwise(line.phrases):
+            if not any(left.box.x1 < x < right.box.x0 for x in found):
+                found += _narrow_gutter(left, right, below)
+    return sorted(found)
+
+
+def _narrow_gutter(left: Phrase, right: Phrase, below: list[Phrase]) -> list[float]:
+    fused = [phrase for phrase in below if phrase.box.x0 < left.box.x1 and right.box.x0 < phrase.box.x1]
+    slack = FLUSH * right.size
+    gaps = [
+        (before.box.x1, word.box.x0)
+        for phrase in fused
+        for before, word in pairwise(phrase.words)
+        if abs(word.box.x0 - right.box.x0) <= slack or abs(before.box.x1 - left.box.x1) <= slack
+    ]
+    if len(gaps) < max(MIN_FUSED_LINES, (1 - MAX_CROSSING_SHARE) * len(fused)):
+        return []
+    start = max(left.box.x1, *(start for start, _ in gaps))
+    end = min(right.box.x0, *(end for _, end in gaps))
+    return [(start + end) / 2] if end - start >= MIN_NARROW_GUTTER * right.size else []
+
+
+def parted_at(lines: list[TableLine], xs: list[float]) -> list[TableLine]:
+    def is_cut(_: Phrase, before: Word, word: Word) -> bool:
+        return any(before.box.x1 <= x <= word.box.x0 for x in xs)
+
+    return _parted(lines, is_cut) if xs else lines
 
 
 def parted_at_gutters(lines: list[TableLine], columns: Columns) -> list[TableLine]:
-    """Split phrases at a wide gap over a gutter. A heading over several columns is evenly spaced."""
-    gaps = [_gap(*pair) for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)]
-    space = median(gaps) if gaps else 0
-    return [
-        TableLine([part for phrase in line.phrases for part in _parts(phrase, columns, space)])
-        for line in lines
+    """Split phrases over a gutter, at a wide gap or where both parts are flush with their columns.
+
+    A heading over several columns is evenly spaced, and its words fall anywhere.
+    """
+    gaps = [
+        gap_between(*pair) for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)
     ]
+    space = median(gaps) if gaps else 0
+    # A line with a cell for each column but one has no heading over several.
+    nearly_full = {id(p) for line in lines if 1 < len(line.phrases) == len(columns) - 1 for p in line.phrases}
+
+    def is_cut(phrase: Phrase, before: Word, word: Word) -> bool:
+        slack = GUTTER_SLACK * phrase.size
+        for column in columns.of(phrase)[1:]:
+            left_end = columns.texts[column - 1][1]
+            start, end = columns.texts[column]
+            if left_end - slack > word.box.x0 or before.box.x1 > start + slack:
+                continue
+            is_flush_right = max(abs(before.box.x1 - left_end), abs(phrase.box.x1 - end)) <= slack
+            is_flush_left = abs(word.box.x0 - start) <= FLUSH * phrase.size
+            is_flush = id(phrase) in nearly_full and (is_flush_left or is_flush_right)
+            if is_flush or gap_between(before, word) > MIN_WIDENING * space:
+                return not patterns.CURRENCY.fullmatch(before.text)
+        return False
+
+    return _parted(lines, is_cut)
 
 
-def _gap(before: Word, word: Word) -> float:
-    return (word.box.x0 - before.box.x1) / max(word.size, 1)
+def _parted(lines: list[TableLine], is_cut: IsCut) -> list[TableLine]:
+    return [TableLine([part for phrase in line.phrases for part in _parts(phrase, is_cut)]) for line in lines]
 
 
-def _parts(phrase: Phrase, columns: Columns, space: float) -> list[Phrase]:
-    gutters = [(columns.texts[c - 1][1], columns.texts[c][0]) for c in columns.of(phrase)[1:]]
-    slack = GUTTER_SLACK * phrase.size
+def _parts(phrase: Phrase, is_cut: IsCut) -> list[Phrase]:
     runs = [[phrase.words[0]]]
     for before, word in pairwise(phrase.words):
-        is_over_gutter = any(
-            start - slack <= word.box.x0 and before.box.x1 <= end + slack for start, end in gutters
-        )
-        if is_over_gutter and _gap(before, word) > MIN_WIDENING * space:
+        if is_cut(phrase, before, word):
             runs.append([])
         runs[-1].append(word)
     return [Phrase(run) for run in runs] if len(runs) > 1 else [phrase]

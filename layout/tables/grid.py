@@ -6,7 +6,7 @@ from math import inf
 from ..regions import Grid
 from ..text.words import Word, index_of
 from .columns import find_columns
-from .crowding import parted_at_gutters
+from .crowding import narrow_gutters, parted_at, parted_at_gutters
 from .decoration import is_underline, typed_rulings, undecorated
 from .header import header_rows
 from .phrases import TableLine, table_lines
@@ -24,16 +24,18 @@ def find_grid(words: list[Word], rulings: Rulings, hints: Grid) -> Grid | None:
     lines = table_lines(undecorated(words), rulings.vertical)
     if not lines:
         return None
-    columns = find_columns(lines, rulings.vertical, hints.xs)
+    narrow = narrow_gutters(lines)
+    lines = parted_at(lines, narrow)
+    columns = find_columns(lines, rulings.vertical, hints.xs, narrow)
     if (parted := parted_at_gutters(lines, columns)) != lines:
         lines = parted
-        columns = find_columns(lines, rulings.vertical, hints.xs)
+        columns = find_columns(lines, rulings.vertical, hints.xs, narrow)
     if len(columns) < 2:
         return None
     table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), sorted(hints.ys))
     header = header_rows(table)
     body = body_rows(table, lines[sum(map(len, header)) :])
-    rows = [_row(row) for row in header] + _with_empty_rows(table, _row(header[-1]), body)
+    rows = _with_empty_rows(table, list(map(_row, header + body)), max(1, len(header)))
     ys = [_line_between(table, upper, lower) for upper, lower in pairwise(rows)]
     return Grid(ys, columns.xs, spanning_cells(table, rows, len(header)), len(header))
 
@@ -42,14 +44,13 @@ def _row(lines: list[TableLine]) -> Row:
     return Row(lines, lines[0].y, lines[-1].y)
 
 
-def _with_empty_rows(table: TableText, header: Row, body: list[list[TableLine]]) -> list[Row]:
-    """The body's rows, with the ruled but empty ones that a form leaves to be filled in."""
-    rows = list(map(_row, body))
-    height = header.lines[0].box.height
-    for upper, lower in pairwise([header.bottom, *(row.top for row in rows), inf]):
+def _with_empty_rows(table: TableText, rows: list[Row], start: int) -> list[Row]:
+    """Add the ruled but empty rows that a form leaves to be filled in, below the first `start` rows."""
+    height = rows[start - 1].lines[0].box.height
+    for upper, lower in pairwise([rows[start - 1].bottom, *(row.top for row in rows[start:]), inf]):
         ys = sorted({ruling.at for ruling in table.rulings_between(upper, lower)})
         middles = [(top + bottom) / 2 for top, bottom in pairwise(ys) if bottom - top > height]
-        rows += (Row([], y, y) for y in middles if table.ruled_sides_at(y))
+        rows = rows + [Row([], y, y) for y in middles if table.ruled_sides_at(y)]
     return sorted(rows, key=lambda row: row.top)
 
 

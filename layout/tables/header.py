@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from ..text import patterns
+from .likeness import heading_score
 from .phrases import TableLine
 from .table_text import TableText
 
@@ -11,14 +12,33 @@ MAX_FALSE_STARTS = 2  # lines of a header that look like the first of the body
 
 
 def header_rows(table: TableText) -> list[list[TableLine]]:
-    """The header's lines, by row. A new row starts under a ruling or a heading over several columns."""
-    first, *rest = table.lines[: _header_length(table)]
-    rows = [[first]]
-    for line in rest:
-        if table.rulings_between(rows[-1][-1].y, line.y) or _divides(table, rows[-1], line):
+    """The header's lines, if any, by row. A row starts under a ruling or a heading over several columns."""
+    rows: list[list[TableLine]] = []
+    for line in table.lines[: _without_data(table, _header_length(table))]:
+        if not rows or table.rulings_between(rows[-1][-1].y, line.y) or _divides(table, rows[-1], line):
             rows.append([])
         rows[-1].append(line)
     return rows
+
+
+def _without_data(table: TableText, length: int) -> int:
+    """How many of the first `length` lines are left, once those that belong to the body are given back."""
+    if heading_score(table, 0) < 0 and len(table.lines[0].phrases) > 1:
+        return 0
+    for index in range(1, length):
+        line = table.lines[index]
+        ruled = table.ruled_columns(table.lines[index - 1].y, line.y)
+        filled = table.columns.filled(line)
+        if not ruled or 0 not in filled:
+            continue
+        # A lone label names the body's first section, unless more headings follow it.
+        is_section = len(filled) == 1 and ruled.issuperset(range(1, len(table.columns)))
+        later = (at for at in range(index, length) if len(table.lines[at].phrases) > 1)
+        if is_section and all(heading_score(table, at) < 0 for at in later):
+            return index
+        if len(filled) > 1 and heading_score(table, index) < 0:
+            return index
+    return length
 
 
 def _header_length(table: TableText) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ..geometry import Box
 from ..text import patterns
@@ -13,6 +14,7 @@ from .rulings import Ruling
 # In type sizes.
 MAX_WORD_GAP = 0.65  # just over a typewriter's space
 MAX_THOUSANDS_GAP = 0.4
+MAX_WRAP_GAP = 0.9  # between the lines of one cell
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Phrase:
         return all(Style.BOLD in word.glyphs[0].styles for word in self.words)
 
     @property
+    def colour(self) -> int | None:
+        return self.words[0].glyphs[0].colour
+
+    @property
     def runs_on(self) -> bool:
         """Whether it begins like the continuation of some text: in lower case, or with a bracket."""
         return self.text[0].islower() or self.text[0] in patterns.OPENING_BRACKETS
@@ -58,6 +64,10 @@ class TableLine:
         return self.box.centre[1]
 
     @property
+    def words(self) -> list[Word]:
+        return [word for phrase in self.phrases for word in phrase.words]
+
+    @property
     def text(self) -> str:
         return " ".join(phrase.text for phrase in self.phrases)
 
@@ -67,24 +77,54 @@ def table_lines(words: list[Word], verticals: list[Ruling]) -> list[TableLine]:
     return [_line(line, verticals) for line in lines_of_table_words(words)]
 
 
+def is_next_line(upper: Phrase, lower: Phrase) -> bool:
+    return lower.box.y0 - upper.box.y1 <= MAX_WRAP_GAP * lower.size
+
+
 def _line(words: list[Word], verticals: list[Ruling]) -> TableLine:
     xs = [ruling.at for ruling in verticals if ruling.covers(words[0].box.centre[1])]
-    runs: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.box.x0):
-        last = runs[-1][-1] if runs else None
-        if last and _runs_on(last, word) and not any(last.box.centre[0] < x < word.box.centre[0] for x in xs):
+    words = sorted(words, key=lambda word: word.box.x0)
+    signs = _leading_signs(words)
+    runs = [words[:1]]
+    for last, word in pairwise(words):
+        is_ruled_off = any(last.box.centre[0] < x < word.box.centre[0] for x in xs)
+        is_next_amount = word in signs and patterns.NUMBER.fullmatch(last.text)
+        if not is_ruled_off and (last in signs or (_runs_on(last, word) and not is_next_amount)):
             runs[-1].append(word)
         else:
             runs.append([word])
     return TableLine([Phrase(run) for run in runs])
 
 
+def _leading_signs(words: list[Word]) -> set[Word]:
+    """The currency signs that belong to the amount on their right, which filings set a whole column away."""
+    signs: set[Word] = set()
+    for index, (word, amount) in enumerate(pairwise(words)):
+        if not patterns.CURRENCY.fullmatch(word.text):
+            continue
+        before = words[index - 1]
+        is_trailing = index > 0 and patterns.NUMBER.fullmatch(before.text) and _is_spaced(before, word)
+        is_amount = patterns.NUMBER.fullmatch(amount.text) or patterns.NO_AMOUNT.fullmatch(amount.text)
+        if is_amount and (signs or not is_trailing):
+            signs.add(word)
+    return signs
+
+
+def _is_spaced(before: Word, word: Word) -> bool:
+    """Whether no more than a space stands between them."""
+    return gap_between(before, word) <= MAX_THOUSANDS_GAP
+
+
+def gap_between(before: Word, word: Word) -> float:
+    """In type sizes."""
+    return (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
+
+
 def _runs_on(before: Word, word: Word) -> bool:
     """Whether two words are of one phrase. Columns of numbers may stand as close as words do."""
     if not (before.is_horizontal and word.is_horizontal):
         return False
-    gap = (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
     if patterns.NUMBER.fullmatch(before.text) and patterns.NUMBER.fullmatch(word.text):
         is_one_number = bool(patterns.SPACED_THOUSANDS.fullmatch(f"{before.text} {word.text}"))
-        return gap <= MAX_THOUSANDS_GAP and is_one_number
-    return gap <= MAX_WORD_GAP
+        return _is_spaced(before, word) and is_one_number
+    return gap_between(before, word) <= MAX_WORD_GAP

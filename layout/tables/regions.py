@@ -1,6 +1,6 @@
 """Correcting the tables among a page's regions, and giving each its grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..drawings import Drawing
@@ -8,15 +8,19 @@ from ..geometry import Box
 from ..regions import Grid, Kind, Region
 from ..text.words import Word, prevailing_angle
 from .grid import find_grid
-from .margins import cut_at_captions, grown_to_rulings, without_margins
+from .margins import cut_at_captions, grown_to_headings, grown_to_rulings, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
+from .parting import parted
+from .pictures import cell_pictures
 from .rulings import SNAP, Rulings, find_rulings
 from .sideways import upright_rulings, upright_words
 
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
 
 
-def with_tables(regions: list[Region], words: list[Word], drawings: list[Drawing]) -> list[Region]:
+def with_tables(
+    regions: list[Region], words: list[Word], drawings: list[Drawing], bitmaps: Sequence[Box] = ()
+) -> list[Region]:
     """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
     rulings = find_rulings(drawings)
     others = [region for region in regions if region.kind is not Kind.TABLE]
@@ -25,6 +29,10 @@ def with_tables(regions: list[Region], words: list[Word], drawings: list[Drawing
         box, margins = without_margins(outline, words_in(outline, words), rulings.within(outline.grown(SNAP)))
         hints = _hints(regions, box)
         if table := _table(box, words_in(box, words), rulings.within(box.grown(SNAP)), hints, drawings):
+            if table.grid and not table.grid.angle:
+                pictures = cell_pictures(box, words, drawings, bitmaps)
+                table = replace(table, grid=replace(table.grid, pictures=tuple(pictures)))
+                others = [region for region in others if not _shows_only(region, pictures, words)]
             others = [rest for region in others if (rest := _outside(region, outline))] + margins
             tables.append(table)
     return others + tables
@@ -35,9 +43,10 @@ def _outlines(
 ) -> Iterator[Box]:
     found = find_outlines(regions, words, rulings, drawings)
     for box in found:
-        grown = grown_to_rulings(box, words, rulings)
+        grown = grown_to_headings(grown_to_rulings(box, words, rulings), words, rulings)
         outline = box if any(grown.touches(other) for other in found if other != box) else grown
-        yield from cut_at_captions(outline, words_in(outline, words), rulings.within(outline))
+        for part in cut_at_captions(outline, words_in(outline, words), rulings.within(outline)):
+            yield from parted(part, words, rulings)
 
 
 def _table(
@@ -66,8 +75,14 @@ def _hints(regions: list[Region], box: Box) -> Grid:
     return Grid(ys, xs)
 
 
+def _shows_only(region: Region, pictures: list[Box], words: list[Word]) -> bool:
+    """Whether a region is a figure that the pictures in a table's cells have replaced."""
+    is_shared = region.kind is Kind.FIGURE and any(map(region.box.contains_centre, pictures))
+    return is_shared and not words_in(region.box, words)
+
+
 def _outside(region: Region, table: Box) -> Region | None:
-    """What is left of a region beside a table, whose words it would take. A picture in a cell stays."""
+    """What is left of a region beside a table, whose words it would take. A chart in a cell stays."""
     box = region.box
     if region.kind is Kind.FIGURE:
         return None if min(table.overlap_ratio(box), box.overlap_ratio(table)) >= MIN_SHARED else region

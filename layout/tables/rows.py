@@ -1,17 +1,17 @@
 """The rows of a table's body: what rulings enclose, or else what the text and the layout model suggest."""
 
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
-from ..text.patterns import COLONS, OPEN_END
+from ..text.patterns import COLONS, LEADING_NUMBER, OPEN_END
 from ..text.writing_systems import UNSPACED
-from .phrases import Phrase, TableLine
+from .items import is_same_item, record_pitch
+from .phrases import Phrase, TableLine, is_next_line
 from .table_text import TableText
 
 MAX_BAND_SHARE = 0.5  # of the body's lines, between two rulings of a table with a line under every row
 MIN_RULED_ROWS = 3
 MIN_LISTED_LINES = 3
 # In type sizes.
-MAX_WRAP_GAP = 0.9  # between the lines of one cell
 MIN_BLANK_LINE = 0.9
 MIN_INDENT = 0.3
 
@@ -39,12 +39,14 @@ def body_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]
 def _holds_entries(table: TableText, band: list[TableLine], is_lattice: bool) -> bool:
     """Whether a band between rulings has several labels, each with cells of its own.
 
-    A lattice rarely omits a ruling, so there it takes a blank line, or line after line of such labels.
+    A lattice rarely omits a ruling, so there it takes a blank line, or several such labels.
     """
     first = next((n for n, line in enumerate(band) if 0 in table.columns.filled(line)), len(band))
     entries = [(upper, lower) for upper, lower in pairwise(band[first:]) if _is_entry(table, upper, lower)]
     if not is_lattice or len(entries) + 1 >= max(MIN_LISTED_LINES, len(band) - 1):
         return bool(entries)
+    if sum(bool(LEADING_NUMBER.match(lower.phrases[-1].text)) for _, lower in entries) >= MIN_LISTED_LINES:
+        return True
     return any(lower.box.y0 - upper.box.y1 > MIN_BLANK_LINE * lower.box.height for upper, lower in entries)
 
 
@@ -72,9 +74,10 @@ def _numeric_columns(cells: dict[int, Phrase]) -> set[int]:
 
 
 def _unruled_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]:
+    pitch = record_pitch(lines)
     rows = [[lines[0]]]
-    for line in lines[1:]:
-        if _opens_row(table, rows[-1], line):
+    for line, following in zip_longest(lines[1:], lines[2:]):
+        if not is_same_item(table, rows[-1], line, following, pitch) and _opens_row(table, rows[-1], line):
             rows.append([])
         rows[-1].append(line)
     return rows
@@ -88,6 +91,8 @@ def _opens_row(table: TableText, row: list[TableLine], line: TableLine) -> bool:
     if line.box.y0 < row[-1].y + MIN_ROW_STEP * row[-1].box.height:  # cells of unequal height, centred
         return False
     shared = above.keys() & cells.keys()
+    if _all_run_on(row, line):
+        return False
     is_partial = len(shared) < max(len(above), len(cells), 2)
     if shared and is_partial and all(_wraps(table, c, above[c], cells[c]) for c in shared):
         return False
@@ -97,6 +102,13 @@ def _opens_row(table: TableText, row: list[TableLine], line: TableLine) -> bool:
         if _is_new_label(table, above[0], cells[0], is_under_label=len(above) == 1):
             return True
     return table.is_hinted(row[-1], line) if table.hints else 0 in cells
+
+
+def _all_run_on(row: list[TableLine], line: TableLine) -> bool:
+    """Whether each of several cells goes on in lower case, in a row that began with a capital."""
+    goes_on = len(line.phrases) > 1 and all(cell.runs_on and not cell.is_numeric for cell in line.phrases)
+    is_next = is_next_line(row[-1].phrases[0], line.phrases[0])
+    return goes_on and is_next and row[0].text[0].isupper() and not any(c.is_numeric for c in row[-1].phrases)
 
 
 def _is_new_label(table: TableText, upper: Phrase, lower: Phrase, is_under_label: bool) -> bool:
@@ -110,17 +122,13 @@ def _hangs(table: TableText, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` is the rest of a long label, with a hanging indent."""
     is_indented = lower.box.x0 - upper.box.x0 > MIN_INDENT * lower.size
     is_alike = upper.is_bold == lower.is_bold
-    return is_indented and is_alike and _is_next_line(upper, lower) and not _has_room(table, 0, upper, lower)
+    return is_indented and is_alike and is_next_line(upper, lower) and not _has_room(table, 0, upper, lower)
 
 
 def _wraps(table: TableText, column: int, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` goes on with `upper`, having found no room beside it."""
     goes_on = lower.runs_on or bool(OPEN_END.search(upper.text))
-    return goes_on and _is_next_line(upper, lower) and not _has_room(table, column, upper, lower)
-
-
-def _is_next_line(upper: Phrase, lower: Phrase) -> bool:
-    return lower.box.y0 - upper.box.y1 <= MAX_WRAP_GAP * lower.size
+    return goes_on and is_next_line(upper, lower) and not _has_room(table, column, upper, lower)
 
 
 def _has_room(table: TableText, column: int, upper: Phrase, lower: Phrase) -> bool:

@@ -35,7 +35,13 @@ def spanning_cells(table: TableText, rows: list[Row], header_rows: int) -> tuple
             joints |= _group_joints(table, row, rows[index + 1], joints, ruled_sides[index])
         runs.append(_runs(joints, len(table.columns)))
     extents = _stacked(table, rows, runs, header_rows, bool(usual))
-    return tuple(extent for extent in extents if len(extent.rows) * len(extent.columns) > 1)
+    spanning = (extent for extent in extents if len(extent.rows) * len(extent.columns) > 1)
+    # In the body, an empty cell that spans says nothing, and would rule out a pipe table.
+    return tuple(
+        extent
+        for extent in spanning
+        if extent.rows[0] < header_rows or any(_inside(table, rows[at], extent.columns) for at in extent.rows)
+    )
 
 
 def _runs(joints: set[int], count: int) -> list[range]:

@@ -44,6 +44,17 @@ def deliberate_ends(lines: list[TextLine]) -> set[int]:
     }
 
 
+def deliberate_ends_within(lines: list[TextLine], measure: float) -> set[int]:
+    """The same for lines whose measure is known, as a cell's is."""
+    return {
+        index
+        for index, (upper, lower) in enumerate(pairwise(lines), 1)
+        if measure - box_of(upper).width - _lead(lower) >= MIN_ROOM * lower[0].size
+        and not _is_broken_word(upper, lower)
+        and (_begins_afresh(upper, lower) or lower[0].size != upper[0].size)
+    }
+
+
 def is_wrapped(lines: list[TextLine]) -> bool:
     """Whether most lines go on in the next."""
     return len(lines) > 1 and 2 * len(deliberate_ends(lines)) < len(lines) - 1

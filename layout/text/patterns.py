@@ -50,6 +50,9 @@ OPENING_BRACKETS = "(（["
 LETTERS = re.compile(r"[^\W\d_]{3}|[\u4e00-\u9fff]")
 PLAIN_WORD = re.compile(r"[a-z]{4,}|[\u4e00-\u9fff]{2}")  # too long for a product of variables
 NUMBER = re.compile(r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[\d.,' ]*[%)\]*†‡ ]*")
+CURRENCY = re.compile(r"(US|[ACR])?\$|[€£¥￥₹]")
+LEADING_NUMBER = re.compile(r"\W*\d")
+NO_AMOUNT = re.compile(r"[-–—]+")
 # Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.
 NUMERIC_CELL = re.compile(r"\W*\d[\W\d]*(?<![-–])[^\W\d]?")
 SPACED_THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}([.,]\d+)?\D*")

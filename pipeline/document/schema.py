@@ -52,6 +52,11 @@ class Location(BaseModel, frozen=True):
     bbox: RoundedBox
 
 
+class CellPicture(BaseModel):
+    bbox: RoundedBox  # on the page where it was cut out
+    image: str | None = Field(default=None, pattern=IMAGE_PATH)  # relative to the Markdown
+
+
 class Cell(BaseModel):
     row: int
     column: int
@@ -59,6 +64,7 @@ class Cell(BaseModel):
     column_span: int = 1
     header: bool = False
     spans: list[Span] = []
+    pictures: list[CellPicture] | None = None
 
 
 class Block(BaseModel):
@@ -95,6 +101,16 @@ class Block(BaseModel):
     def parts(self) -> "list[Block | Cell]":
         """Whatever in it has spans."""
         return [self, *self.cells]
+
+    @property
+    def cell_pictures(self) -> list[CellPicture]:
+        return [picture for cell in self.cells for picture in cell.pictures or ()]
+
+    @property
+    def image_paths(self) -> list[str]:
+        """Of its own picture, and of those in its cells."""
+        paths = [self.image, *(picture.image for picture in self.cell_pictures)]
+        return [path for path in paths if path]
 
     @property
     def is_latex(self) -> bool:

@@ -45,6 +45,7 @@ class _Body:
         self._count(self.rows[-1], -1)
         for cell, more in zip(self.rows[-1], rest, strict=True):
             cell.spans = continued(cell.spans, more.spans)
+            cell.pictures = [*(cell.pictures or ()), *(more.pictures or ())] or None
         self._count(self.rows[-1], 1)
 
     def is_numeric(self, column: int) -> bool:
@@ -70,7 +71,7 @@ class _OpenTable:
         rows = _rows(block)
         self.block = block
         self.width = _width(block)
-        self.header = [row for row in rows if any(cell.header for cell in row)] or rows[:1]
+        self.header = [row for row in rows if any(cell.header for cell in row)]
         self.body = _Body(rows[len(self.header) :])
 
     @property
@@ -132,9 +133,9 @@ def _append_rows(table: _OpenTable, second: Block, is_announced: bool) -> bool:
     lower = _rows(second)
     top = lower[: len(header)]
     opens_section = _wording(top)[1:] == _wording(header)[1:]  # only the first cell may differ
-    if _wording(top) == _wording(header):
+    if header and _wording(top) == _wording(header):
         lower = lower[len(header) :]
-    elif _is_header(lower[0], header[0], body) and not (is_announced and opens_section):
+    elif _is_header(lower[0], header[0] if header else [], body) and not (is_announced and opens_section):
         return False
     if not first.location_rows:
         first.location_rows = [(0, table.height)] * len(first.locations)

@@ -110,11 +110,14 @@ def _table_parts(table: Block, fits: Fits) -> Iterator[Block]:
             yield part
         else:
             yield from _text_parts(_as_text(part, header), fits)
+            yield from _as_figures(part, header)
         start += count
 
 
 def _header_rows(cells: list[Cell], height: int) -> int:
-    body = [cell.row for cell in cells if not cell.header and cell.spans]
+    if not any(cell.header for cell in cells):
+        return 0
+    body = [cell.row for cell in cells if not cell.header and (cell.spans or cell.pictures)]
     return min(max(1, min(body, default=1)), height - 1)
 
 
@@ -163,3 +166,10 @@ def _as_text(table: Block, header: int) -> Block:
                 spans += [*above.spans, Span(text=": ")]
         spans += [*cell.spans, Span(text="; ")]
     return table.model_copy(update={"kind": Kind.PARAGRAPH, "cells": [], "spans": spans[:-1]})
+
+
+def _as_figures(table: Block, header: int) -> Iterator[Block]:
+    """The pictures in its one row."""
+    for cell in table.cells:
+        for picture in (cell.pictures or []) if cell.row >= header else []:
+            yield table.model_copy(update={"kind": Kind.FIGURE, "cells": [], "image": picture.image})

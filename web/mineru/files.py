@@ -68,7 +68,8 @@ def _markdown(blocks: list[Block], text_only: bool) -> bytes:
         if text_only and block.kind in (Kind.FIGURE, Kind.TABLE):
             continue
         image = f"images/{picture_name(block)}" if block.kind in PICTURED else None
-        shown.append(block.model_copy(update={"image": image}))
+        cells = [cell.model_copy(update={"pictures": None}) for cell in block.cells]  # no file holds them
+        shown.append(block.model_copy(update={"image": image, "cells": cells}))
     return render_markdown(shown, "html").encode()
 
 

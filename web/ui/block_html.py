@@ -8,6 +8,7 @@ import nh3
 from latex2mathml.converter import convert
 
 from ...pipeline import Block, Kind
+from ...pipeline.document.schema import CellPicture
 from ...pipeline.render.inline import html_text
 from ...pipeline.render.tables import html_table
 
@@ -24,7 +25,7 @@ CSS_PIXELS_PER_POINT = 4 / 3
 def block_html(block: Block, images: Mapping[str, bytes]) -> str:
     label = html.escape(block.label or "")
     if block.cells:
-        return html_table(block.cells, _typeset)
+        return html_table(block.cells, _typeset, lambda picture: _picture(picture, images))
     if block.is_latex:
         return f'<div class="formula">{_typeset(block.text, "block")}<span>{label}</span></div>'
     if block.kind is Kind.CODE:
@@ -40,13 +41,14 @@ def block_html(block: Block, images: Mapping[str, bytes]) -> str:
     return f"{_picture(block, images)}<p>{label} {text}</p>"
 
 
-def _picture(block: Block, images: Mapping[str, bytes]) -> str:
-    if not block.image or block.image not in images:
+def _picture(picture: Block | CellPicture, images: Mapping[str, bytes]) -> str:
+    if not picture.image or picture.image not in images:
         return ""
-    kind = "png" if block.image.endswith(".png") else "jpeg"
-    data = base64.b64encode(images[block.image]).decode()
-    size = f"width: {block.bbox.width * CSS_PIXELS_PER_POINT:.0f}px"
-    return f'<img alt="{html.escape(block.text)}" style="{size}" src="data:image/{kind};base64,{data}">'
+    kind = "png" if picture.image.endswith(".png") else "jpeg"
+    data = base64.b64encode(images[picture.image]).decode()
+    text = picture.text if isinstance(picture, Block) else ""
+    size = f"width: {picture.bbox.width * CSS_PIXELS_PER_POINT:.0f}px"
+    return f'<img alt="{html.escape(text)}" style="{size}" src="data:image/{kind};base64,{data}">'
 
 
 def _typeset(latex: str, display: str = "inline") -> str:

@@ -34,8 +34,11 @@ def latex_of(block: Block) -> str:
 
 
 def html_of(block: Block) -> str:
-    """On one line, and with no `th`, which MinerU never writes. Empty for a table that was not read."""
-    cells = [cell.model_copy(update={"header": False}) for cell in block.cells]
+    """On one line, and with no `th`, which MinerU never writes. Empty for a table that was not read.
+
+    Pictures in cells are left to the picture of the whole table, which these files always have.
+    """
+    cells = [cell.model_copy(update={"header": False, "pictures": None}) for cell in block.cells]
     return html_table(cells).replace("\n", "") if cells else ""
 
 

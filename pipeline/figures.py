@@ -15,10 +15,6 @@ MAX_PNG_COLOURS = 8192  # more is a photograph, for which PNG is slow and large
 JPEG_QUALITY = 90
 
 
-def has_pictures(block: Block) -> bool:
-    return block.kind is Kind.FIGURE or bool(block.cell_pictures)
-
-
 def cut_figures(blocks: list[Block], raster: Raster) -> dict[str, bytes]:
     """The images, by path. Sets `image` on figures, pictures in cells, and unread formulas and tables."""
     images: dict[str, bytes] = {}

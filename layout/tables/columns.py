@@ -155,6 +155,8 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     is_hinted = any(start < x < end + left[0].phrase.size for x in hints)
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
+    if not is_ruled and _are_headed_amounts(left, right):
+        return True
     is_full = len(pairs) == len(lefts | rights) > 1  # a table may have only two rows
     is_paired = is_full or len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
     numeric_pairs = sum(a.is_numeric and b.is_numeric and b.text[0] not in "([" for a, b in pairs)
@@ -163,3 +165,15 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     is_wide = median((b.box.x0 - a.box.x1) / max(a.size, 1) for a, b in pairs) >= MIN_GUTTER
     has_values = all(b.is_numeric for _, b in pairs[1:])
     return is_hinted or (is_wide and (has_values or not is_ruled))
+
+
+def _are_headed_amounts(left: list[_Placed], right: list[_Placed]) -> bool:
+    """Whether each side has a heading over numbers. A statement's debits and credits share no row."""
+    first = left[0].phrase
+    second = right[0].phrase
+    is_headed = left[0].line == right[0].line and not (
+        first.is_numeric or second.is_numeric or second.runs_on
+    )
+    is_wide = second.box.x0 - first.box.x1 >= MIN_GUTTER * first.size
+    has_amounts = all(side[1:] and all(cell.is_numeric for _, cell in side[1:]) for side in (left, right))
+    return is_headed and is_wide and has_amounts

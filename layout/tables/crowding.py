@@ -1,8 +1,9 @@
 """Neighbouring cells that stand so close that they passed for one phrase."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
-from statistics import median
+from statistics import median_low
 
 from ..text import patterns
 from ..text.words import Word
@@ -12,6 +13,7 @@ from .phrases import Phrase, TableLine, gap_between
 MIN_WIDENING = 1.2  # times the table's usual space, for a gap to be more than a space
 HEADER_LINES = 3  # at the top, whose headings may show a gutter
 MIN_FUSED_LINES = 2
+MIN_NUMBERED_LINES = 3
 MAX_CROSSING_SHARE = 0.2  # of the fused lines, with a word across their gutter
 # In type sizes.
 GUTTER_SLACK = 0.5
@@ -22,14 +24,45 @@ IsCut = Callable[[Phrase, Word, Word], bool]
 
 
 def narrow_gutters(lines: list[TableLine]) -> list[float]:
-    """Where line after line runs on under two headings, with a word that lines up with one of them."""
-    found: list[float] = []
+    """Where line after line runs on under two headings, or from a number into words that line up."""
+    found = _after_numbers(lines)
     for index, line in enumerate(lines[:HEADER_LINES]):
         below = [phrase for lower in lines[index + 1 :] for phrase in lower.phrases]
         for left, right in pairwise(line.phrases):
             if not any(left.box.x1 < x < right.box.x0 for x in found):
                 found += _narrow_gutter(left, right, below)
     return sorted(found)
+
+
+def _after_numbers(lines: list[TableLine]) -> list[float]:
+    """Where most lines have more than a space between a number and a word, and no line crosses."""
+    pairs = _neighbours(lines)
+    space = _usual_space(lines)
+    starts = Counter(
+        round(word.box.x0, 1) - MIN_NARROW_GUTTER * word.size
+        for before, word in pairs
+        if word.text[0].isalpha()
+        and gap_between(before, word) > MIN_WIDENING * space
+        and Phrase([before]).is_numeric
+    )
+    words = [word for line in lines for word in line.words]
+    return [
+        x
+        for x, count in starts.items()
+        if count >= max(MIN_NUMBERED_LINES, len(lines) / 2)
+        and not any(word.box.x0 < x < word.box.x1 for word in words)
+    ]
+
+
+def _neighbours(lines: list[TableLine]) -> list[tuple[Word, Word]]:
+    return [pair for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)]
+
+
+def _usual_space(lines: list[TableLine]) -> float:
+    """In type sizes. Gaps after numbers do not count while there are others, as they may be gutters."""
+    pairs = _neighbours(lines)
+    between_words = [pair for pair in pairs if not pair[0].text[-1].isdigit()]
+    return median_low(gap_between(*pair) for pair in between_words or pairs) if pairs else 0
 
 
 def _narrow_gutter(left: Phrase, right: Phrase, below: list[Phrase]) -> list[float]:
@@ -60,10 +93,7 @@ def parted_at_gutters(lines: list[TableLine], columns: Columns) -> list[TableLin
 
     A heading over several columns is evenly spaced, and its words fall anywhere.
     """
-    gaps = [
-        gap_between(*pair) for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)
-    ]
-    space = median(gaps) if gaps else 0
+    space = _usual_space(lines)
     # A line with a cell for each column but one has no heading over several.
     nearly_full = {id(p) for line in lines if 1 < len(line.phrases) == len(columns) - 1 for p in line.phrases}
 

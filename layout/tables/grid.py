@@ -1,5 +1,6 @@
 """A table's grid, from its words and rulings, with the layout model's grid as a second opinion."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
@@ -11,12 +12,12 @@ from .decoration import is_underline, typed_rulings, undecorated
 from .header import header_rows
 from .phrases import TableLine, table_lines
 from .rows import body_rows
-from .rulings import Rulings, joined
+from .rulings import Rulings, Shade, joined
 from .spanning import Row, spanning_cells
 from .table_text import TableText
 
 
-def find_grid(words: list[Word], rulings: Rulings, hints: Grid) -> Grid | None:
+def find_grid(words: list[Word], rulings: Rulings, hints: Grid, shades: Sequence[Shade] = ()) -> Grid | None:
     """Nothing if the words are not set in rows and columns."""
     index = index_of(words)
     drawn = [ruling for ruling in rulings.horizontal if not is_underline(ruling, index)]
@@ -32,7 +33,7 @@ def find_grid(words: list[Word], rulings: Rulings, hints: Grid) -> Grid | None:
         columns = find_columns(lines, rulings.vertical, hints.xs, narrow)
     if len(columns) < 2:
         return None
-    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), sorted(hints.ys))
+    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), sorted(hints.ys), shades)
     header = header_rows(table)
     body = body_rows(table, lines[sum(map(len, header)) :])
     rows = _with_empty_rows(table, list(map(_row, header + body)), max(1, len(header)))

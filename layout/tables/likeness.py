@@ -11,11 +11,14 @@ from .phrases import Phrase, TableLine
 from .table_text import TableText
 
 SAMPLE_LINES = 12  # of the body, with which a line is compared
+MIN_LENGTH_RATIO = 2  # of every text in a column to its heading, for that to be brief
 MAX_RULED_SHARE = 0.5  # of the body's lines with a ruling under them, for one more ruling to mean something
 
 # What each sign adds to a line's score.
 AT_THE_TOP = 1.0
-SET_APART = 3.0  # bold or coloured, unlike the body
+IS_PAIR = -1.25  # two columns are more often labels with their values
+IS_NAME = 1.0  # a common heading, or one far shorter than the texts under it
+SET_APART = 3.0  # bold, coloured, shaded or in capitals, unlike the body
 RULED_OFF = 2.5
 NO_LABEL = 1.0
 NAMES_VALUES = 3.0  # words or years over numbers
@@ -42,8 +45,10 @@ def heading_score(table: TableText, index: int) -> float:
     values = [column for column in cells if column > 0]
     signs = [
         (AT_THE_TOP, index == 0),
+        (IS_PAIR, index == 0 and len(table.columns) == len(cells) == 2),
+        (IS_NAME, any(_is_name(cells[column], columns[column]) for column in values)),
         (NO_LABEL, 0 not in cells),
-        (SET_APART, _is_set_apart(cells, columns)),
+        (SET_APART, _is_set_apart(table, cells, columns)),
         (RULED_OFF, _is_ruled_off(table, index)),
         (IS_FIELD, 2 * sum(map(_is_field, body)) > len(body) and _is_field(line)),
     ]
@@ -80,10 +85,20 @@ def _form(cell: Phrase) -> str:
     return re.sub(r"^9+", "9", re.sub(r"\d", "9", _SIGNS.sub("", cell.text)))
 
 
-def _is_set_apart(cells: dict[int, Phrase], columns: dict[int, list[Phrase]]) -> bool:
+def _is_name(cell: Phrase, below: list[Phrase]) -> bool:
+    is_brief = bool(below) and all(len(other.text) > MIN_LENGTH_RATIO * len(cell.text) for other in below)
+    return not cell.is_numeric and (is_brief or bool(patterns.COLUMN_NAME.fullmatch(cell.text)))
+
+
+def _is_set_apart(table: TableText, cells: dict[int, Phrase], columns: dict[int, list[Phrase]]) -> bool:
+    def look(cell: Phrase) -> tuple[int | None, float]:
+        return cell.colour, table.tone_behind(cell)
+
     def stands_out(cell: Phrase, below: list[Phrase]) -> bool:
         is_bolder = cell.is_bold and 2 * sum(other.is_bold for other in below) < len(below)
-        return is_bolder or (bool(below) and all(other.colour != cell.colour for other in below))
+        is_louder = cell.text.isupper() and all(any(map(str.islower, other.text)) for other in below)
+        is_unlike = all(look(other) != look(cell) for other in below)
+        return bool(below) and (is_bolder or is_louder or is_unlike)
 
     return 2 * sum(stands_out(cell, columns[column]) for column, cell in cells.items()) >= len(cells)
 

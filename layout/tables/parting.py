@@ -1,7 +1,7 @@
 """Parting what was taken for one table: two that stand side by side, or one under another."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 from ..geometry import Box
@@ -16,6 +16,7 @@ MAX_LINES_ABOVE = 20  # of a block that fused with the table under it
 SAMPLE_LINES = 12  # under a cut, with which the lines above it are compared
 MIN_STRAY_SHARE = 0.5  # of the cells above a cut, that line up with none below
 MIN_EXTRA_PITCH = 1.25  # times the pitch of the lines above, over a cut without a ruling
+MIN_TOTALS_INSET = 0.4  # of the width, left of the labels of totals
 MIN_OFFSET_SHARE = 0.25  # of one side's lines, that are level with none of the other's
 # In type sizes.
 MIN_CHANNEL = 1.0  # between two tables
@@ -35,7 +36,7 @@ def parted(box: Box, words: list[Word], rulings: Rulings) -> list[Box]:
     """The tables in a box. `words` are the whole page's."""
     own = rulings.within(box.grown(SNAP))
     lines = table_lines(words_in(box, words), own.vertical)
-    if (y := _cut_across(lines, own)) is not None:
+    if (y := _cut_across(lines, own) or _cut_above_totals(lines, own)) is not None:
         parts = [box._replace(y1=y), box._replace(y0=y)]
     elif (channel := _channel_between(lines, own, words)) is not None:
         parts = [box._replace(x1=channel[0]), box._replace(x0=channel[1])]
@@ -59,6 +60,25 @@ def _cut_across(lines: list[TableLine], rulings: Rulings) -> float | None:
         if _opens_table(above, below, rulings) and _holds_values(above) and _has_other_columns(above, below):
             return y
     return None
+
+
+def _cut_above_totals(lines: list[TableLine], rulings: Rulings) -> float | None:
+    """The height at which an invoice's totals begin, if their labels stand in none of its columns."""
+
+    def is_total(line: TableLine) -> bool:
+        label, *amounts = line.phrases
+        is_inset = label.box.x0 - left > MIN_TOTALS_INSET * (line.box.x1 - left)
+        return is_inset and not label.is_numeric and [amount.is_numeric for amount in amounts] == [True]
+
+    left = min((line.box.x0 for line in lines), default=0)
+    totals = list(takewhile(is_total, reversed(lines)))
+    items = lines[: len(lines) - len(totals)]
+    if min(len(totals), len(_rows(items))) < MIN_ROWS:
+        return None
+    y = (items[-1].box.y1 + totals[-1].box.y0) / 2
+    cells = [cell for line in items[-SAMPLE_LINES:] for cell in line.phrases]
+    is_in_a_column = all(any(lines_up(total.phrases[0], cell) for cell in cells) for total in totals)
+    return None if is_in_a_column or any(ruling.covers(y) for ruling in rulings.vertical) else y
 
 
 def _opens_table(above: list[TableLine], below: list[TableLine], rulings: Rulings) -> bool:

@@ -12,7 +12,7 @@ from .margins import cut_at_captions, grown_to_headings, grown_to_rulings, witho
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
 from .parting import parted
 from .pictures import cell_pictures
-from .rulings import SNAP, Rulings, find_rulings
+from .rulings import SNAP, Rulings, find_rulings, find_shades
 from .sideways import upright_rulings, upright_words
 
 MAX_CHART_FILL = 0.35  # of the slots in the grid that a chart's labels seem to form
@@ -59,7 +59,7 @@ def _table(
         )  # without a grid, the VLM reads it
     if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, drawings):
         return Region(Kind.FIGURE, box)
-    grid = find_grid(words, rulings, hints)
+    grid = find_grid(words, rulings, hints, find_shades([each for each in drawings if each.box.touches(box)]))
     return Region(Kind.TABLE, box, grid) if grid else None
 
 

@@ -43,27 +43,36 @@ class Rulings(NamedTuple):
         )
 
 
-class _Shade(NamedTuple):
+class Shade(NamedTuple):
     box: Box
     tone: float  # enough to tell colours apart
 
 
 def find_rulings(drawings: list[Drawing]) -> Rulings:
     lines: list[Box] = []
-    shades: list[_Shade] = []
     if len(drawings) > MAX_DRAWINGS:
         return Rulings([], [])
     for drawing in drawings:
         if drawing.is_stroked:
             lines += _strokes(drawing)
-        for box in _filled_boxes(drawing):
-            if min(box.width, box.height) <= MAX_THICKNESS:
-                lines.append(box)
-            else:
-                shades.append(_Shade(box, float(np.dot(drawing.fill or (), TONE_WEIGHTS))))
+        lines += filter(_is_thin, _filled_boxes(drawing))
     verticals = _vertical(lines)
-    lines += _visible_edges([shade for shade in shades if not _is_inset(shade.box, verticals)])
+    lines += _visible_edges([shade for shade in find_shades(drawings) if not _is_inset(shade.box, verticals)])
     return Rulings(_horizontal(lines), _vertical(lines))
+
+
+def find_shades(drawings: list[Drawing]) -> list[Shade]:
+    """In the order in which they are painted."""
+    return [
+        Shade(box, float(np.dot(drawing.fill or (), TONE_WEIGHTS)))
+        for drawing in drawings[:MAX_DRAWINGS]
+        for box in _filled_boxes(drawing)
+        if not _is_thin(box)
+    ]
+
+
+def _is_thin(box: Box) -> bool:
+    return min(box.width, box.height) <= MAX_THICKNESS
 
 
 def _horizontal(lines: list[Box]) -> list[Ruling]:
@@ -106,7 +115,7 @@ def _is_inset(box: Box, verticals: list[Ruling]) -> bool:
     return has_ruling(box.x0 - MAX_PADDING, box.x0 - SNAP) and has_ruling(box.x1 + SNAP, box.x1 + MAX_PADDING)
 
 
-def _visible_edges(shades: list[_Shade]) -> list[Box]:
+def _visible_edges(shades: list[Shade]) -> list[Box]:
     """The edges at which the colour changes. Word processors shade a cell line by line."""
     edges = [edge for shade in shades for edge in _edges(shade.box)]
     centres = np.array([edge.centre for edge in edges]).reshape(-1, 2)
@@ -137,4 +146,4 @@ def _filled_boxes(drawing: Drawing) -> list[Box]:
     box = Box.between(*drawing.box)
     sides = len(drawing.segments)
     is_outlined_box = sides in (3, 4) and len(list(_strokes(drawing))) == sides
-    return [box] if is_outlined_box or min(box.width, box.height) <= MAX_THICKNESS else []
+    return [box] if is_outlined_box or _is_thin(box) else []

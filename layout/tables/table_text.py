@@ -1,14 +1,15 @@
 """What a table's rows and spans are worked out from."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..box_index import BoxIndex
 from ..geometry import Box
 from .columns import Columns
-from .phrases import TableLine
-from .rulings import Ruling, Rulings
+from .phrases import Phrase, TableLine
+from .rulings import WHITE, Ruling, Rulings, Shade
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class TableText:
     columns: Columns
     rulings: Rulings
     hints: list[float]  # the layout model's lines between rows, top to bottom
+    shades: Sequence[Shade] = ()
+
+    def tone_behind(self, phrase: Phrase) -> float:
+        behind = self._shaded.containing_centre(phrase.box)
+        return round(behind[-1].tone, 2) if behind else WHITE
 
     def rulings_between(self, upper: float, lower: float) -> list[Ruling]:
         rulings = self.rulings.horizontal
@@ -51,3 +57,7 @@ class TableText:
     @cached_property
     def _vertical(self) -> BoxIndex[Ruling]:
         return BoxIndex(self.rulings.vertical, lambda each: Box(each.at, each.start, each.at, each.end))
+
+    @cached_property
+    def _shaded(self) -> BoxIndex[Shade]:
+        return BoxIndex(self.shades, lambda shade: shade.box)

@@ -9,6 +9,13 @@ TABLE_NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数�
 # A year is no note's number, unless a capital follows it without a space.
 FOOTNOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]|\d{4,5}[A-Z]|(?!19|20)\d{4} [A-Z]")
 
+# Headings that are common over a column of words.
+COLUMN_NAME = re.compile(
+    r"(?i)(description|definition|meaning|explanation|value|detail|comment|note|remark|name|function|purpose"
+    r"|specification|example|action|status|title|type|result)s?|beschreibung|bezeichnung|bedeutung|wert"
+    r"|说明|描述|内容|名称|备注|含义|定义"
+)
+
 # Labels.
 LIST_LABEL = re.compile(r"[^\w%$€£]|o|[(\[（]?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")
 SECTION_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d{1,2})*\.?")

@@ -107,6 +107,10 @@ class Block(BaseModel):
         return [picture for cell in self.cells for picture in cell.pictures or ()]
 
     @property
+    def has_pictures(self) -> bool:
+        return self.kind is Kind.FIGURE or bool(self.cell_pictures)
+
+    @property
     def image_paths(self) -> list[str]:
         """Of its own picture, and of those in its cells."""
         paths = [self.image, *(picture.image for picture in self.cell_pictures)]

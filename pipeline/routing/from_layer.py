@@ -18,7 +18,6 @@ from ..builders.placing import as_placed, with_pictured_text
 from ..builders.tiers import beside_tiers, ruled_parts, with_tiers
 from ..document.findings import FindingCode
 from ..document.schema import Block
-from ..figures import has_pictures
 from ..options import Mode
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence, find_ink
@@ -73,7 +72,7 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
             blocks += blocks_from([], [Region(Kind.FIGURE, extent)], evidence.number)
         else:
             analysis.page.status = "blank"
-    needs_pixels = pending or any(has_pictures(block) or not block.text for block in blocks)
+    needs_pixels = pending or any(block.has_pictures or not block.text for block in blocks)
     return replace(
         analysis,
         raster=evidence.raster if needs_pixels else None,

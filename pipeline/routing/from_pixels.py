@@ -8,7 +8,6 @@ from ...layout.regions import Kind
 from ...layout.text.writing_systems import UNSPACED
 from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Location
-from ..figures import has_pictures
 from ..readers.layer_quality import LayerQuality
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence
@@ -46,7 +45,7 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
     return replace(
         analysis,
         blocks=blocks,
-        raster=analysis.raster if pending or any(map(has_pictures, blocks)) else None,
+        raster=analysis.raster if pending or any(block.has_pictures for block in blocks) else None,
         vlm_work=VlmWork(evidence.scan_ink, pending) if pending else None,
     )
 

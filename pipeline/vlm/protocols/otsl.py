@@ -20,15 +20,15 @@ def otsl_cells(text: str, read_spans: Callable[[str], list[Span]]) -> list[Cell]
 def cells_of_slots(rows: list[list[Slot]], read_spans: Callable[[str], list[Span]]) -> list[Cell]:
     taken: set[tuple[int, int]] = set()
     cells = []
-    # Some models never mark a header, and most tables have one.
-    is_marked = any(tag == "ched" for row in rows for tag, _ in row)
+    # Some models never mark a header. In a table without spans it is most often the first row.
+    is_first_row = all(tag in ("fcel", "ecel") for row in rows for tag, _ in row)
     for r, row in enumerate(rows):
         for c, (tag, content) in enumerate(row):
             if (r, c) not in taken:  # a continuation that nothing reached stands as a cell by itself
                 height, width = _extent(rows, r, c, taken)
                 taken.update((r + down, c + right) for down in range(height) for right in range(width))
                 spans = read_spans(content)
-                header = tag == "ched" if is_marked else r == 0
+                header = tag == "ched" or (is_first_row and r == 0)
                 cells.append(
                     Cell(row=r, column=c, row_span=height, column_span=width, header=header, spans=spans)
                 )

@@ -7,60 +7,26 @@ from hypothesis import strategies as st
 
 from pagelift.layout.geometry import Box
 from pagelift.layout.regions import Grid, Kind, Region
-from pagelift.layout.tables.regions import with_tables
-from pagelift.pipeline.builders.blocks import blocks_from
 from pagelift.pipeline.readers.pdf.text_layer import read_layer
 from tests.fixtures import PROSE, new_pdf, write
-
-LEFT, TOP, WIDTH, HEIGHT = 100, 100, 90, 16  # of a table, and of its slots
-FIGURES = ["Port|Ships|Tons", "Leith|12|340", "Hull|7|95", "Cork|31|808"]
+from tests.pipeline.builders.table_pages import (
+    FIGURES,
+    LEFT,
+    TOP,
+    fill,
+    frame,
+    read,
+    rows_of,
+    rule,
+    seen,
+    slots,
+    spans_of,
+)
 
 
 @pytest.fixture
 def page():
     return new_pdf().new_page()
-
-
-def slots(row, column, rows=1, columns=1):
-    x, y = LEFT + column * WIDTH, TOP + row * HEIGHT
-    return Box(x, y, x + columns * WIDTH, y + rows * HEIGHT)
-
-
-def fill(page, rows, row=0, column=0, font="helv"):
-    for r, line in enumerate(rows, row):
-        for c, text in enumerate(line.split("|"), column):
-            page.insert_text((slots(r, c).x0 + 4, slots(r, c).y0 + 11), text, fontsize=9, fontname=font)
-
-
-def frame(page, rows, columns):
-    for row, column in product(rows, columns):
-        page.draw_rect(slots(row, column))
-
-
-def rule(page, above, column=0, columns=3):
-    x0, y, x1, _ = slots(above, column, 1, columns)
-    page.draw_line((x0 + 2, y), (x1 - 2, y))
-
-
-def seen(rows, columns, row=0):
-    """A table as the layout model gives it, with a row for each line of text."""
-    ys, xs = [slots(row + r, 0).y0 for r in range(1, rows)], [slots(0, c).x0 for c in range(1, columns)]
-    return Region(Kind.TABLE, slots(row, 0, rows, columns), Grid(ys, xs))
-
-
-def read(page, *regions):
-    words = read_layer(page).visible
-    return blocks_from(words, with_tables(list(regions), words, read_layer(page).drawings), 1)
-
-
-def rows_of(table):
-    return table.text.replace("\t", "|").split("\n")
-
-
-def spans_of(table):
-    return [
-        (c.row, c.column, c.row_span, c.column_span) for c in table.cells if c.row_span * c.column_span > 1
-    ]
 
 
 def test_missing_rules_make_spans_in_a_table_that_the_model_missed(page):

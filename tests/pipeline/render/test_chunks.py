@@ -85,6 +85,15 @@ def test_a_long_table_repeats_its_header():
     assert [line for lines in chunks for line in lines[2:]] == [f"| r{n}c0 | r{n}c1 |" for n in range(1, 40)]
 
 
+def test_a_long_table_without_a_header_repeats_no_row():
+    long = table(40)
+    for cell in long.cells:
+        cell.header = False
+    chunks = document(long).chunks(size=200)
+    assert len(chunks) > 1
+    assert "".join(chunk.text for chunk in chunks).count("r0c0") == 1
+
+
 def test_a_footnote_goes_with_its_marker():
     marked = block(spans=[Span(text="Due"), Span(text="1", styles=(Style.SUPERSCRIPT,), note="1")])
     chunks = document(marked, heading("Term", 1), block("Monthly.", Kind.FOOTNOTE, note="1")).chunks()

@@ -13,7 +13,7 @@ MAX_LINES = 3  # of a caption or a value
 MAX_VALUE_SIZE = 1.3  # of the usual size; larger type is a heading
 # In type sizes.
 MAX_CAPTION_DROP = 0.9
-MAX_VALUE_RISE = 0.8
+MAX_VALUE_RISE = 1.4
 MIN_WRITING_ROOM = 1.3  # above an empty line
 MAX_BRACKET_DROP = 1.2
 MAX_MISALIGNMENT = 1.5
@@ -101,7 +101,10 @@ def _is_written_in(field: Field, sheet: Sheet) -> bool:
         value.is_bold and not patterns.BRACKETED.fullmatch(label.text)
     ):
         return False
-    return is_smaller(label, value) and value.size <= MAX_VALUE_SIZE * max(sheet.usual_size, 12)
+    is_caption = (
+        is_smaller(label, value) or _asks_to_sign(field) or label.text.lower() in patterns.SIGNER_CAPTIONS
+    )
+    return is_caption and value.size <= MAX_VALUE_SIZE * max(sheet.usual_size, 12)
 
 
 def _is_header(field: Field, sheet: Sheet) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..box_index import BoxIndex
 from ..geometry import Box
 from ..text.page_text import PageText
+from ..text.paragraphs import in_paragraphs
 from .blanks import find_blanks, without_filled_lines
 from .bullets import find_bullets
 from .circled import find_circled
@@ -57,7 +58,7 @@ def with_drawn_signs(text: PageText, tick_boxes: list[Sign], bars: list[Box]) ->
 
     return replace(
         text,
-        words=with_signs(words, signs),
+        words=in_paragraphs(with_signs(words, signs)),
         drawings=[drawing for drawing in text.drawings if is_left(drawing.box)],
         bitmaps=list(filter(is_left, text.bitmaps)),
     )

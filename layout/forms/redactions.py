@@ -47,10 +47,10 @@ def _first_line(bar: Box, rows: Rows) -> Box:
 
 def _replaces_text(bar: Box, bars: list[Box], shapes: Shapes, rows: Rows) -> bool:
     beside = rows.beside(bar)
-    if not beside.nearest:
+    near = beside.within(MAX_WORD_GAP)
+    if not beside.nearest or (not near.nearest and bar.height > MAX_LINE_HEIGHT * rows.usual_size):
         return _replaces_lines(bar, shapes, rows)
     size = beside.nearest.word.size
-    near = beside.within(MAX_WORD_GAP)
     min_width = MIN_WIDTH if near.left else MIN_OPENING_WIDTH
     min_height = MIN_HEIGHT if near.nearest else MIN_CELL_HEIGHT
     if not min_height * size <= bar.height <= MAX_LINE_HEIGHT * size or bar.width < min_width * size:

@@ -12,6 +12,7 @@ from .signs import BLANK, BULLET, REDACTED, is_sign
 MAX_LEADING = 0.6  # in type sizes
 MIN_ABSORBED_SHARE = 0.8  # of a region, inside one that has grown
 
+_GAPS = (BLANK, REDACTED)
 _TEXT = (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE)
 
 
@@ -34,12 +35,18 @@ def with_whole_lines(regions: list[Region], words: list[Word]) -> list[Region]:
 
 
 def _holds(region: Region, line: list[Word]) -> bool:
-    """A line that is all blank or blacked out belongs to the lines above and below it."""
-    if all(word.text in (BLANK, REDACTED) for word in line):
-        return region.kind is Kind.PARAGRAPH and region.box.touches(
-            box_of(line).grown(MAX_LEADING * line[0].size)
-        )
-    return any(region.box.contains_centre(word.box) for word in line)
+    """A blank or a bar at a line's start goes on from the line above, and one at its end into the next."""
+    if any(region.box.contains_centre(word.box) for word in line):
+        return True
+    if region.kind is not Kind.PARAGRAPH:
+        return False
+    box = box_of(line)
+    reach = MAX_LEADING * line[0].size
+    if line[0].text in _GAPS:
+        box = box._replace(y0=box.y0 - reach)
+    if line[-1].text in _GAPS:
+        box = box._replace(y1=box.y1 + reach)
+    return box != box_of(line) and region.box.touches(box)
 
 
 def _is_absorbed(region: Region, box: Box) -> bool:

@@ -42,6 +42,7 @@ BRACKETED = re.compile(
 )
 CIRCLE_PROMPT = re.compile(r"(?i)\b((en)?circle|einkreisen|entoure[rz]|encercle[rz]|rodee)\b|圈选|圈出|で囲")
 LABEL_AND_VALUE = re.compile(r"[:：] ?\w")
+SIGNER_CAPTIONS = ("name", "print name", "printed name", "title", "date", "place", "ort, datum", "datum")
 SIGNATURE_CAPTION = re.compile(r"(?i)\b(signature|signed|unterschrift|firma|handtekening)\b|签名|签字|署名")
 
 # How text ends or goes on.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from statistics import StatisticsError, correlation, median
 
+from ...layout.forms.signs import DRAWN
 from ...layout.text.glyphs import Alphabet, Glyph
 from ...layout.text.words import Word
 from ...layout.text.writing_systems import UNSPACED
@@ -63,7 +64,7 @@ def nonsense_fonts(words: list[Word]) -> set[str]:
 def _glyphs_by_font(words: list[Word]) -> dict[str, list[Glyph]]:
     by_font: defaultdict[str, list[Glyph]] = defaultdict(list)
     for glyph in (glyph for word in words for glyph in word.glyphs):
-        if glyph.alphabet is Alphabet.TEXT:
+        if glyph.alphabet is Alphabet.TEXT and glyph.font != DRAWN:
             by_font[glyph.font].append(glyph)
     return by_font
 

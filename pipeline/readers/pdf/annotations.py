@@ -1,16 +1,19 @@
 """The text of annotations, which belongs to no sentence of the page."""
 
+import html
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import pymupdf
 
-from ....layout.drawings import Drawing
+from ....layout.drawings import Drawing, Shape
 from ....layout.geometry import Box
 from ....layout.regions import Kind
 from ....layout.text.glyphs import Glyph
 from ....layout.text.marginalia import Marginalia
 from ....layout.text.words import Word, box_of
+from ...text.symbols import letters_and_digits
 from ..interface import Comment
 from .glyphs import encodable, read_lines
 
@@ -33,6 +36,8 @@ _COMMENTED = (
     pymupdf.PDF_ANNOT_POLY_LINE,
     pymupdf.PDF_ANNOT_INK,
 )
+_TAG = re.compile("<[^<>]*>")
+_BLOCK_END = re.compile(r"</p>|<br\s*/?>")
 _NOT_SHOWN = pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW
 _PLACES_TO_FILL = ("__", "...", "…", *"☐□❏❐❑❒")
 
@@ -49,10 +54,23 @@ def annotations_of(page: pymupdf.Page, types: Collection[int]) -> Iterator[pymup
 def read_comments(page: pymupdf.Page) -> list[Comment]:
     """What a viewer shows in a pop-up."""
     comments = (
-        Comment(Box(*annotation.rect), " ".join(encodable(annotation.info["content"]).split()))
-        for annotation in annotations_of(page, _COMMENTED)
+        Comment(Box(*annotation.rect), " ".join(encodable(_comment(annotation, page.parent)).split()))
+        for annotation in annotations_of(page, (*_COMMENTED, pymupdf.PDF_ANNOT_STAMP))
     )
     return [comment for comment in comments if comment.text]
+
+
+def _comment(annotation: pymupdf.Annot, pdf: pymupdf.Document) -> str:
+    """Some writers give only rich text. Some give a stamp its own name or wording as its comment."""
+    text: str = annotation.info["content"]
+    kind, rich_text = pdf.xref_get_key(annotation.xref, "RC")
+    if not text and kind == "string":
+        text = html.unescape(_TAG.sub("", _BLOCK_END.sub(" ", rich_text)))
+    if annotation.type[0] != pymupdf.PDF_ANNOT_STAMP:
+        return text
+    wording = "".join(glyph.text for line in read_lines(annotation) for glyph in line.glyphs)
+    known = letters_and_digits(wording + annotation.info["name"]).lower()
+    return "" if letters_and_digits(text).lower() in known else text
 
 
 class Annotated(NamedTuple):
@@ -104,14 +122,19 @@ def _fills_blank(entry: list[Word], frame: Box, printed: list[Word], drawings: l
         return False
     if any(blank in word.text for word in near for blank in _PLACES_TO_FILL):
         return True
-    if any(drawing.box.touches(reach) and _is_ruling(drawing, frame) for drawing in drawings):
+    if any(drawing.box.touches(reach) and _is_place_for(box, drawing, frame) for drawing in drawings):
         return True
     left = box._replace(x0=box.x0 - MAX_LABEL_DISTANCE, x1=box.x0)
     before = [word for word in printed if left.contains_centre(word.box)]
     return bool(before) and max(before, key=lambda word: word.box.x1).text.endswith((":", "："))
 
 
-def _is_ruling(drawing: Drawing, frame: Box) -> bool:
-    """A line to write on, or a box that is not the annotation's own border."""
-    is_own = drawing.box.clipped(frame.grown(MAX_RULING_THICKNESS)) == drawing.box
-    return drawing.box.height <= MAX_RULING_THICKNESS or (drawing.is_stroked and not is_own)
+def _is_place_for(entry: Box, drawing: Drawing, frame: Box) -> bool:
+    """Whether it is a line under the entry or a box around it, and not the annotation's own border."""
+    box = drawing.box
+    is_own = box.clipped(frame.grown(MAX_RULING_THICKNESS)) == box
+    if box.height <= MAX_RULING_THICKNESS:
+        return box.y1 > entry.centre[1] and box.x0 < entry.x1 and entry.x0 < box.x1
+    lines = (segment for segment in drawing.segments if segment.shape is Shape.LINE)
+    is_pointer = any(line.is_slanted_or_curved(MAX_RULING_THICKNESS) for line in lines)
+    return drawing.is_stroked and not is_own and not is_pointer and box.contains_centre(entry)

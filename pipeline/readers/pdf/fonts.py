@@ -12,7 +12,7 @@ from ....layout.text.glyphs import Alphabet, Style
 class Face(NamedTuple):
     styles: tuple[Style, ...]
     alphabet: Alphabet
-    meanings: dict[str, str]  # of private-use codes
+    meanings: dict[str, str]  # of a symbol font's codes
 
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|cmmib|sfbx", re.IGNORECASE)
@@ -41,14 +41,30 @@ _SYMBOL = (
     | _private(0xC4, "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑")
 )
 _WINGDINGS = (
-    _private(0x6C, "●❍■□□❑❒⬧⧫◆❖⬥")
+    _private(0x6C, "●❍■□□❑❒⬧⧫◆❖⬥☒")
     | _private(0xA7, "▪☐")
     | _private(0xD8, "➢")
     | _private(0xDF, "←→↑↓")
     | _private(0xFB, "✗✓☒☑")
 )
 _WINGDINGS_2 = _private(0x4F, "✗✓☒☑☒☒") | _private(0xA3, "☐")
-_MEANINGS = {"wingdings ?-?2": _WINGDINGS_2, "wingdings(?! ?-?3)": _WINGDINGS, "^symbol": _SYMBOL}
+_ZAPF_DINGBATS = _private(0x33, "✓✔✕✖✗✘") | _private(0x6C, "●❍■❏❐❑❒")
+# LibreOffice shows Wingdings in a font of its own, which stands in for Symbol too.
+_OPEN_SYMBOL = _private(0x6F, "□") | _private(0xFB, "✗✓☒☑")
+
+
+def _with_plain_codes(meanings: dict[str, str]) -> dict[str, str]:
+    """A font of pictures has no letters, so a letter in it stands for its place in the font."""
+    return meanings | {chr(ord(code) - 0xF000): meaning for code, meaning in meanings.items()}
+
+
+_MEANINGS = {
+    "wingdings ?-?2": _with_plain_codes(_WINGDINGS_2),
+    "wingdings(?! ?-?3)": _with_plain_codes(_WINGDINGS),
+    "zapfdingbats": _with_plain_codes(_ZAPF_DINGBATS),
+    "opensymbol": _OPEN_SYMBOL,
+    "^symbol": _SYMBOL,
+}
 
 
 @functools.lru_cache(maxsize=1024)

@@ -61,7 +61,7 @@ def _glyphs(span: dict[str, Any], angle: int) -> Iterator[Glyph]:
         text = char["c"]
         baseline = char["origin"][is_horizontal]
         (x0, y0, x1, y1) = char["bbox"]
-        if not text.isascii():
+        if face.meanings or not text.isascii():
             text = _PRESENTATION_FORM.sub(_plain_form, face.meanings.get(text) or encodable(text))
         if face.alphabet is Alphabet.EXTENSION and (text.isalnum() or text == "\\"):
             text = UNKNOWN  # its place in the font, and not what it shows

@@ -1,6 +1,7 @@
 """Which words a reader can see. The page is drawn with and without its text, and the two are compared."""
 
 from dataclasses import replace
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ....layout.forms.shapes import Shapes, is_dark
 from ....layout.forms.signs import without_glyphs
 from ....layout.geometry import Box
 from ....layout.text.glyphs import Glyph, Style
-from ....layout.text.words import Word, index_of
+from ....layout.text.words import Word, box_of, index_of
 from . import mupdf_patch
 from .operations import Operation
 
@@ -55,12 +56,26 @@ def find_visibility(
     words, blacked_out, bars = _without_blacked_out(words, list(filter(rendering.is_black, dark)), rendering)
     shown = [word for word in words if word.glyphs[0].opacity and rendering.shows(word)]
     kept = set(shown) - _patched_over(shown, [cover.box for cover in covers if cover.is_written_on])
+    lost = [word for word in words if word not in kept]
+    # A marker pen or a black highlight has no shape of a bar, but leaves its words black.
+    inked_out = {word for word in lost if word.glyphs[0].opacity and rendering.is_black(_body_of(word))}
+    stretches = _stretches(words, inked_out)
     return Visibility(
-        [word for word in words if word in kept],
-        [word for word in words if word not in kept],
-        blacked_out,
-        bars,
+        shown=[word for word in words if word in kept],
+        hidden=[word for word in lost if word not in inked_out],
+        blacked_out=[*blacked_out, *chain(*stretches)],
+        bars=bars + list(map(box_of, stretches)),
     )
+
+
+def _body_of(word: Word) -> Box:
+    return word.box._replace(y1=word.glyphs[0].baseline)
+
+
+def _stretches(words: list[Word], chosen: set[Word]) -> list[list[Word]]:
+    """The chosen words that follow one another in a line."""
+    groups = groupby(words, key=lambda word: (word.line, word in chosen))
+    return [list(group) for (_, is_chosen), group in groups if is_chosen]
 
 
 def has_text_off_the_page(page_box: Box, operations: list[Operation]) -> bool:

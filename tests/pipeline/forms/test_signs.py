@@ -262,3 +262,33 @@ def test_a_printed_stamp_stays_out_of_the_sentences(convert, angle, colour):
         (Kind.PARAGRAPH, f"This is sheet 1. {PROSE}"),
         (Kind.FOOTNOTE, "PAID IN FULL"),
     ]
+
+
+def test_a_black_highlight_and_a_marker_pen_are_redactions(convert):
+    pdf = prose_pdf()
+    page = pdf[0]
+    highlight = page.add_highlight_annot(page.search_for("its cargo")[0])
+    word = page.search_for("clerk")[0]
+    pen = page.add_ink_annot([[(word.x0 + 4, word.y0 + 8), (word.x1 - 4, word.y0 + 8)]])
+    pen.set_border(width=12)
+    for annotation in (highlight, pen):
+        annotation.set_colors(stroke=BLACK)
+        annotation.update()
+    expected = PROSE.replace("its cargo", "[redacted]").replace("clerk", "[redacted]")
+    assert convert(pdf).blocks[0].text == f"This is sheet 1. {expected}"
+
+
+def test_many_redactions_are_no_broken_font_and_part_no_sentence(convert):
+    pdf = prose_pdf()
+    for word in ("harbour", "record", "cargo", "arrival. Each", "clerk", "auditor", "mistake"):
+        for box in pdf[0].search_for(word):
+            pdf[0].draw_rect((box.x0, box.y0 + 3, box.x1, box.y1 - 1), fill=BLACK, color=None)
+    document = convert(pdf)
+    assert [(block.kind, block.confidence) for block in document.blocks] == [(Kind.PARAGRAPH, 1)]
+    assert "into a bound book" in document.markdown and document.markdown.count("[redacted]") >= 8
+
+
+def test_a_dingbat_fonts_letters_are_its_boxes(page):
+    set_in_line(page, 72, 100, ("q", "zadb"), (" Sea ",), ("q", "zadb"), (" Air",))
+    page.insert_text((72, 100), "4", fontname="zadb", fontsize=12)
+    assert read(page) == ["☒ Sea ☐ Air"]

@@ -68,3 +68,14 @@ def test_a_comment_is_a_note_unless_it_is_hidden(convert):
     page.add_highlight_annot(page.search_for("auditor")[0]).set_info(content="Which\rone?")
     page.add_text_annot((20, 20), "Withdrawn").set_flags(pymupdf.PDF_ANNOT_IS_HIDDEN)
     assert convert(pdf).markdown == f"{SHEET}\n\nWhich one?\n"
+
+
+def test_a_comment_in_rich_text_or_on_a_stamp_is_a_note(convert):
+    pdf = prose_pdf()
+    page = pdf[0]
+    rich = page.add_text_annot((530, 120), "")
+    pdf.xref_set_key(rich.xref, "RC", "(<body><p>Salt &amp; <b>tea</b></p><p>too</p></body>)")
+    page.add_stamp_annot((200, 400, 400, 450), stamp=pymupdf.STAMP_Draft).set_info(content="Until May")
+    page.add_stamp_annot((200, 500, 400, 550), stamp=pymupdf.STAMP_Final)
+    texts = [block.text for block in convert(pdf).blocks]
+    assert texts == [SHEET, "DRAFT", "FINAL", "Salt & tea too", "Until May"]

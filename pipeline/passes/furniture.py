@@ -44,11 +44,12 @@ IN_RUNNING_ROW = 3.0  # other pages have running text at its height
 DOES_NOT_RUN = -1.5  # there are other pages, and they have nothing there
 IMPRINT = 1.0
 SMALL_TYPE = 0.5
+BOLD_TYPE = -1.0
 DISPLAY_TYPE = -3.0
 SENTENCE = -1.5  # in the type of the text, or long
 CLOSE_TO_BODY = -1.0
 PROSE_INSIDE_PAGE = -6.0
-RECORD = -10.0  # a form's field, a reference number, or anything on an invoice
+RECORD = -10.0  # a form's field, a reference number, a labelled date, or anything on an invoice
 
 _TEXT = (Kind.PARAGRAPH, Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM)
 _HEADER_OR_FOOTER = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER)
@@ -221,6 +222,8 @@ def _evidence_of_type(block: Block, body: TextStyle) -> Iterator[float]:
         yield SMALL_TYPE
     elif body.size and style.size >= max(MIN_DISPLAY_SIZE * body.size, MIN_DISPLAY_POINTS):
         yield DISPLAY_TYPE
+    elif style.is_bold and not body.is_bold:
+        yield BOLD_TYPE
     is_slight = body.is_larger_than(style) and len(block.text) < MIN_PROSE_CHARACTERS
     if block.text.endswith(lexicon.FULL_STOPS) and not style.is_capitals and not is_slight:
         yield SENTENCE
@@ -235,8 +238,9 @@ def _clearance(block: Block, blocks: list[Block]) -> float:
 
 
 def _is_record(block: Block, around: _Surroundings) -> bool:
-    is_filed = lexicon.REFERENCE_NUMBER.search(block.text) or lexicon.FORM_MARK.search(block.text)
-    return around.is_trade_paper or bool(is_filed and any(map(str.isalpha, block.text)))
+    signs = (lexicon.REFERENCE_NUMBER, lexicon.LABELLED_DATE, lexicon.FORM_MARK)
+    is_filed = any(sign.search(block.text) for sign in signs)
+    return around.is_trade_paper or (is_filed and any(map(str.isalpha, block.text)))
 
 
 def _is_trade_paper(blocks: list[Block]) -> bool:

@@ -17,7 +17,7 @@ Then over the whole document:
 - `run_ins.py` splits a heading off the start of its paragraph.
 - `series.py` makes the clauses of one series all headings or all text.
 - `title.py` chooses the one title, and demotes the authors' names around it.
-- `levels.py` sets each heading's level.
+- `levels.py` sets each heading's level, by its number, its style and its `alignment.py`.
 
 These share the tests of a text in `passes/wording.py`, and the numbers in `text/numbering.py`.
 """
@@ -46,4 +46,4 @@ def find_headings(blocks: list[Block], context: Context) -> None:
     join_multiline_headings(blocks)  # again, for the headings found since
     align_series(blocks)
     choose_title(blocks, body)
-    set_levels([block for block in blocks if block.kind.is_heading])
+    set_levels(blocks)

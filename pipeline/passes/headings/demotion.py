@@ -1,4 +1,4 @@
-"""False headings: sentences, contents entries, captions, form fields and terms in the margin."""
+"""False headings: sentences, contents entries, captions, form fields, signatures and margin terms."""
 
 from ....layout.regions import Kind
 from ...document.schema import Block
@@ -29,7 +29,7 @@ def demote_false_headings(blocks: list[Block], body: TextStyle) -> None:
             continue
         if index and _continues_caption(blocks[index - 1], block):
             block.kind = blocks[index - 1].kind
-        elif _is_false(block, body):
+        elif _is_false(block, body) or (index and lexicon.LETTER_CLOSE.fullmatch(blocks[index - 1].text)):
             block.kind = Kind.PARAGRAPH
 
 
@@ -62,10 +62,13 @@ def _is_false(block: Block, body: TextStyle) -> bool:
     if lexicon.FORM_MARK.search(text) or lexicon.FIELD_WITH_NUMBER.fullmatch(text):
         return True
     is_plain = bool(style.size) and not style.stands_out_from(body)
-    if heading_readings(text):
+    if numbers := heading_readings(text):
+        if is_plain and numbers[0].label.startswith("["):  # an entry of a bibliography
+            return True
         return text.endswith(lexicon.CLAUSE_STOPS) and length_of(text) > MAX_FULL_STOP_LENGTH
     if ends_sentence(text):
-        return is_plain or text[0].islower() or length_of(text) > MAX_FULL_STOP_LENGTH
+        is_instruction = ": " in text  # "Consent: Please read and sign."
+        return is_plain or is_instruction or text[0].islower() or length_of(text) > MAX_FULL_STOP_LENGTH
     is_small = 0 < style.size < MIN_BODY_SIZE_SHARE * body.size
     if text[0].islower():
         return is_plain or is_small

@@ -9,6 +9,7 @@ from ...document.schema import Block
 from ...document.text_style import TextStyle
 from ...text.numbering import APPENDIX, Number, Rank
 from ..wording import block_style, is_standard_section, letters_of, numbers_of
+from .alignment import Alignment, alignments
 
 MAX_LEVEL = 6
 MAX_CONTRADICTED_SHARE = 0.2  # of declared levels, by the numbering
@@ -20,15 +21,17 @@ class _Heading:
     number: Number | None = None
     declared: int | None = None  # its level by a tag or a bookmark
     is_standard: bool = False  # "References", "Appendix B": with the top sections, however it is set
+    alignment: Alignment | None = None
 
 
 _Path = list[_Heading]  # the open headings, from the top
 
 
-def set_levels(blocks: list[Block]) -> None:
+def set_levels(document: list[Block]) -> None:
+    blocks = [block for block in document if block.kind.is_heading]
     sections = [block for block in blocks if block.kind is Kind.HEADING]
     has_title = len(sections) < len(blocks)
-    headings = _described(sections)
+    headings = _described(sections, alignments(document))
     _check_declared_levels(headings, is_flat=len({block.level for block in blocks if block.level}) == 1)
     _normalise_styles(headings)
     for block in blocks:
@@ -37,13 +40,14 @@ def set_levels(blocks: list[Block]) -> None:
         block.level = min(MAX_LEVEL, depth + 1 if has_title else depth)
 
 
-def _described(blocks: list[Block]) -> list[_Heading]:
+def _described(blocks: list[Block], aligned: dict[int, Alignment]) -> list[_Heading]:
     repeats = Counter(letters_of(block.text) for block in blocks)  # each chapter may have its references
     headings = []
     for block, number in zip(blocks, numbers_of([block.text for block in blocks]), strict=True):
         is_appendix = bool(number and number.series == (APPENDIX, 1))
         is_standard = is_standard_section(block.text) and repeats[letters_of(block.text)] == 1
-        headings.append(_Heading(block_style(block), number, block.level, is_appendix or is_standard))
+        alignment = aligned.get(id(block))
+        headings.append(_Heading(block_style(block), number, block.level, is_appendix or is_standard, alignment))
     return headings
 
 
@@ -145,6 +149,10 @@ def _parents(heading: _Heading, path: _Path, last_numbered: _Path) -> _Path:
         for earlier in (path,) if starts_afresh else (path, last_numbered):
             if (parents := _by_number(heading, number, earlier)) is not None:
                 return parents
+    return _outranking(heading, path)
+
+
+def _outranking(heading: _Heading, path: _Path) -> _Path:
     parents = list(path)
     while parents and not _outranks(parents[-1], heading, parents[:-1]):
         parents.pop()
@@ -169,7 +177,7 @@ def _by_number(heading: _Heading, number: Number, path: _Path) -> _Path | None:
         return path[:index]
     if above := [index for index, other in same_scheme if other.depth < number.depth]:
         return path[: above[-1] + 1]
-    return path[: same_scheme[0][0]] if same_scheme else None
+    return _outranking(heading, path[: same_scheme[0][0]]) if same_scheme else None
 
 
 def _outranks(upper: _Heading, lower: _Heading, above: _Path) -> bool:
@@ -181,6 +189,8 @@ def _outranks(upper: _Heading, lower: _Heading, above: _Path) -> bool:
         return upper.number.rank == lower.number.rank or upper.number.depth < lower.number.depth
     if upper.style.is_above(lower.style) or lower.style.is_above(upper.style):
         return upper.style.is_above(lower.style)
+    if upper.alignment is Alignment.CENTRED and lower.alignment is Alignment.FLUSH and not upper.is_standard:
+        return True
     # In the same style: only a top section has unnumbered peers, and a subsection is no top section.
     if upper.number:
         return upper.number.depth > 1 or any(h.number and h.number.rank > Rank.PART for h in above)

@@ -6,7 +6,7 @@ from ....layout.regions import Kind
 from ...document.schema import Block, Location, plain_text
 from ...document.spans import sliced
 from ...text import lexicon
-from ...text.numbering import Number, heading_readings, readings
+from ...text.numbering import APPENDIX, Number, heading_readings, readings
 from ..wording import MAX_TITLE_LENGTH, PROSE_KINDS, is_emphasised
 
 
@@ -17,9 +17,12 @@ def split_run_ins(blocks: list[Block]) -> None:
     for block in blocks:
         if block.kind is Kind.HEADING:
             section = heading_readings(block.text) or section
-        elif block.kind in PROSE_KINDS and (number := _subsection_number(block.text, section)):
-            length = lead_length(block, number)
-            split += [detach_heading(block, length)] if length else []
+        elif block.kind in PROSE_KINDS:
+            number = _subsection_number(block.text, section)
+            if number and (length := lead_length(block, number)):
+                split.append(detach_heading(block, length))
+                if number.depth > 1:
+                    section = [number]
         split.append(block)
     blocks[:] = split
 
@@ -61,4 +64,5 @@ def _belongs_under(number: Number, section: Number) -> bool:
     if section.scheme == "A." and number.scheme == "1)":
         return True
     parent = number.values[:-1]
-    return number.scheme == section.scheme and bool(parent) and section.values[: len(parent)] == parent
+    scheme = "A." if section.scheme == APPENDIX else section.scheme  # "B.1" is under "Appendix B"
+    return number.scheme == scheme and bool(parent) and section.values[: len(parent)] == parent

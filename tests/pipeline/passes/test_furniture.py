@@ -47,6 +47,7 @@ def test_a_header_that_never_repeats_and_is_set_like_a_heading_is_one():
         ("VALID FROM 12 May 2026", BOTTOM, 14, True),
         ("Prices include tax.", (72, 235, 300, 245), 10, True),
         (PROSE, BOTTOM, 7, True),
+        ("Date: 12 May 2026", BOTTOM, 8, True),
         ("Invoice No. 2026-117", BOTTOM, 8, True),
         ("Name: ______ Date: ______", BOTTOM, 8, True),
     ],

@@ -175,7 +175,7 @@ def test_a_title_set_like_the_numbered_sections_is_known_by_its_byline():
     ]
 
 
-@pytest.mark.parametrize("text", ["□ Yes ☑ No", "Name ______", "Total: $12.00"])
+@pytest.mark.parametrize("text", ["□ Yes ☑ No", "Name ______", "Total: $12.00", "Consent: Please sign."])
 def test_a_form_field_is_no_heading(text):
     assert not outline(with_text(heading(text)))
 
@@ -213,3 +213,30 @@ def test_a_subsection_may_be_run_in():
         "## 2.1 Sail.",
         "## 2.2 Steam.",
     ]
+
+
+def test_run_ins_nest_under_one_another_and_under_an_appendix():
+    blocks = [heading("2 Ships"), run_in("2.1 Sail."), run_in("2.1.1 Sloops.", ITALIC)]
+    blocks += [heading("Appendix A Maps"), run_in("A.1 Coasts.")]
+    assert [entry.count("#") for entry in outline(blocks)] == [1, 2, 3, 1, 2]
+
+
+def test_a_subsection_out_of_place_leaves_the_sections_at_the_top():
+    blocks = with_text(heading("Abstract", 14), heading("2.1 Sail", 12), heading("1 Scope", 14))
+    assert outline(blocks)[-1] == "# 1 Scope"
+
+
+def test_a_centred_heading_stands_above_one_at_the_margin():
+    centred = (160, 180, 212, 190)
+    flush = (72, 180, 130, 190)
+    places = [("Method", centred), ("Ships", flush), ("Ports", flush), ("Results", centred)]
+    blocks = with_text(*(heading(text, box=box, page=2) for text, box in places))
+    assert outline(blocks) == ["# Method", "## Ships", "## Ports", "# Results"]
+
+
+def test_a_signature_is_no_heading():
+    assert not outline([prose(), line("Yours sincerely,"), heading("Bo Chen"), line("Claims Manager")])
+
+
+def test_an_entry_of_a_bibliography_is_no_heading():
+    assert not outline(with_text(heading("[2] B. Chen. Ports. 2021.", styles=())))

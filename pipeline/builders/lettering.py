@@ -23,6 +23,7 @@ MIN_LETTERING_CONFIDENCE = (
 )
 MAX_WORDS = 2000  # more are a map or a drawing, and pairing them takes quadratic time
 MIN_TICKS = 3
+MIN_SERIES = 4
 TICK_TOLERANCE = 0.1  # of the step between two ticks, in value and in place
 MIN_SERVED_SHARE = 0.6  # of an axis's labels, that have a value
 
@@ -37,7 +38,7 @@ MAX_BAR_ROW_OFFSET = 1.5  # the same, for bars that lie flat
 MAX_LABEL_DISTANCE = 6.0  # between the centres of a value and a label that is on no axis
 
 _SWATCH = re.compile(r"[■□▪●○◆▲▬]")
-_WORDED = re.compile(r"[^\W\d_]{2}|[A-Z]\d|\d[A-Z]\d")
+_WORDED = re.compile(r"[^\W\d_]{2}|[A-Z]\d|\d[-–/]\d|[<>≤≥]\d")  # also "Q1", "15–24" and "≥65"
 _AMOUNT = re.compile(r"[-−–]?\d*\.?\d+")
 
 
@@ -68,15 +69,15 @@ def lettering_of(words: list[Word]) -> list[str]:
     labels = _stacked([phrase for phrase in phrases if phrase.is_label])
     numbers = [phrase for phrase in phrases if phrase.is_value]
     values = _without_ticks(numbers)
-    pairs = _pairs(values, labels)
-    lines = [
-        _with_values(label, [value for value in values if pairs.get(value) is label]) for label in labels
-    ]
-    strays = [value for value in values if value not in pairs]
-    is_plot = len(values) < len(
-        numbers
-    )  # where a bare number marks a peak or a contour, or is a tick after all
-    lines += [value for value in strays if not (is_plot and _AMOUNT.fullmatch(value.text))]
+    pairs = _pairs_on_axes(values, labels)
+    # Near an axis's title, a bare number may be a tick that stood out of line.
+    has_ticks = len(values) < len(numbers)
+    loose = [value for value in values if value not in pairs and not (has_ticks and _AMOUNT.fullmatch(value.text))]
+    pairs |= _pairs_by_nearness(loose, [label for label in labels if label not in pairs.values()])
+    paired = {*pairs, *pairs.values()}
+    lines = _in_series([phrase for phrase in labels + values if phrase not in paired])
+    for label in dict.fromkeys(pairs.values()):
+        lines.append(_with_values(label, [value for value in pairs if pairs[value] is label]))
     if not pairs:
         return [line.text for line in in_reading_order(lines, lambda line: line.box, is_right_to_left(words))]
     return [line.text for chart in _charts(lines, labels) for row in _rows(chart) for line in row]
@@ -119,7 +120,8 @@ def _stacked(labels: list[_Phrase]) -> list[_Phrase]:
     for label in sorted(labels, key=lambda label: label.box.y0):
         if upper := next((upper for upper in joined if _is_next_line(upper, label)), None):
             joined.remove(upper)
-            label = _Phrase(f"{upper.text} {label.text}", Box.around([upper.box, label.box]), label.size)
+            space = "" if upper.text.endswith("-") else " "
+            label = _Phrase(upper.text + space + label.text, Box.around([upper.box, label.box]), label.size)
         joined.append(label)
     return joined
 
@@ -175,8 +177,8 @@ def _amount(text: str) -> float:
     return float(re.sub("[−–]", "-", found[0])) if found else 0
 
 
-def _pairs(values: list[_Phrase], labels: list[_Phrase]) -> _Pairs:
-    """The axis of labels that explains the most values takes them first. The rest go by nearness."""
+def _pairs_on_axes(values: list[_Phrase], labels: list[_Phrase]) -> _Pairs:
+    """The axis of labels that explains the most values takes them first."""
     axes = [_along(row, values, _offset_above) for row in _rows(labels)]
     axes += [_along(column, values, _offset_beside) for column in _columns(labels)]
     pairs: _Pairs = {}
@@ -184,14 +186,29 @@ def _pairs(values: list[_Phrase], labels: list[_Phrase]) -> _Pairs:
         free = {value: label for value, label in axis.items() if value not in pairs}
         if len(set(free.values())) > 1:
             pairs |= free
-    used = set(pairs.values())
-    lone_values = [value for value in values if value not in pairs]
-    lone_labels = [label for label in labels if label not in used]
-    for value in lone_values:
-        label = _nearest(value, lone_labels)
-        if label and _nearest(label, lone_values) is value:
+    return pairs
+
+
+def _pairs_by_nearness(values: list[_Phrase], labels: list[_Phrase]) -> _Pairs:
+    """A value and a label that are each other's nearest, as on a pie."""
+    pairs = {}
+    for value in values:
+        label = _nearest(value, labels)
+        if label and _nearest(label, values) is value:
             pairs[value] = label
     return pairs
+
+
+def _in_series(phrases: list[_Phrase]) -> list[_Phrase]:
+    """With each row of single words, such as an axis's months, as one phrase."""
+    joined: list[_Phrase] = []
+    for row in _rows(phrases):
+        if len(row) >= MIN_SERIES and not any(" " in phrase.text for phrase in row):
+            text = ", ".join(phrase.text for phrase in row)
+            joined.append(_Phrase(text, Box.around(phrase.box for phrase in row), row[0].size))
+        else:
+            joined += row
+    return joined
 
 
 def _along(axis: list[_Phrase], values: list[_Phrase], offset: Callable[[_Phrase, _Phrase], float]) -> _Pairs:

@@ -4,6 +4,7 @@ import re
 
 from ..document.schema import Block
 from ..document.spans import OPEN_HYPHEN, SOFT_HYPHEN
+from ..text import lexicon
 from .context import Context
 
 MIN_PART_LETTERS = 4  # shorter words, such as "in" and "for", are also syllables
@@ -42,4 +43,8 @@ def _is_compound(start: str, rest: str, known: set[str]) -> bool:
     if f"{start}{rest}".lower() in known:
         return False
     are_words = all(len(part) >= MIN_PART_LETTERS and part.lower() in known for part in (start, rest))
-    return f"{start}-{rest}".lower() in known or are_words or start.isupper()
+    is_usual = len(rest) >= MIN_PART_LETTERS and (
+        start.lower() in lexicon.COMPOUND_STARTS
+        or (len(start) >= MIN_PART_LETTERS and rest in lexicon.COMPOUND_ENDS)
+    )
+    return f"{start}-{rest}".lower() in known or are_words or is_usual or start.isupper()

@@ -35,6 +35,12 @@ TEXT_BREAKS = (
     re.compile(r"\s"),
 )
 
+# --- Hyphens
+
+# A hyphen after or before one of these is a compound's own, even at the end of a line.
+COMPOUND_STARTS = frozenset(["one", "two", "three", "five", "self", "well", "third"])
+COMPOUND_ENDS = frozenset(["based", "driven", "level", "oriented", "owned", "related", "specific", "term"])
+
 # --- Headings
 
 # Matched against a text's letters and digits alone, in lower case.

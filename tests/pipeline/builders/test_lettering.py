@@ -33,6 +33,13 @@ def test_flat_bars_and_slices_are_paired_too():
     assert lettering_of(pie) == ["Retail: 45%", "Export: 55%"]
 
 
+def test_a_range_is_a_label_and_a_row_of_bare_labels_is_one_line():
+    ages = centred(("12", 100, 150), ("31", 200, 120), ("0-14", 100, 200), ("15-64", 200, 200))
+    assert lettering_of(ages) == ["0-14: 12", "15-64: 31"]
+    months = [(name, 100 + 50 * step, 200) for step, name in enumerate(["Jan", "Feb", "Mar", "Apr"])]
+    assert lettering_of(centred(*months)) == ["Jan, Feb, Mar, Apr"]
+
+
 def test_ticks_and_stray_signs_are_left_out():
     upright = [(str(20 * step), 80, 200 - 30 * step) for step in range(4)]
     flat = [(text, 100 + 60 * step, 215) for step, text in enumerate(["0.1", "1", "10", "100"])]

@@ -72,7 +72,9 @@ def lettering_of(words: list[Word]) -> list[str]:
     pairs = _pairs_on_axes(values, labels)
     # Near an axis's title, a bare number may be a tick that stood out of line.
     has_ticks = len(values) < len(numbers)
-    loose = [value for value in values if value not in pairs and not (has_ticks and _AMOUNT.fullmatch(value.text))]
+    loose = [
+        value for value in values if value not in pairs and not (has_ticks and _AMOUNT.fullmatch(value.text))
+    ]
     pairs |= _pairs_by_nearness(loose, [label for label in labels if label not in pairs.values()])
     paired = {*pairs, *pairs.values()}
     lines = _in_series([phrase for phrase in labels + values if phrase not in paired])

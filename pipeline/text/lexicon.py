@@ -117,8 +117,12 @@ REFERENCE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 # The day on which a paper was written or takes effect, with its label.
-LABELLED_DATE = re.compile(r"\b(dated?:|issued|effective|valid (from|until))\W.{0,12}\d|日期[:：]", re.IGNORECASE)
-LETTER_CLOSE = re.compile(r"(\w+ ){0,2}(sincerely|faithfully|truly|regards|respectfully)( \w+)?,?", re.IGNORECASE)
+LABELLED_DATE = re.compile(
+    r"\b(dated?:|issued|effective|valid (from|until))\W.{0,12}\d|日期[:：]", re.IGNORECASE
+)
+LETTER_CLOSE = re.compile(
+    r"(\w+ ){0,2}(sincerely|faithfully|truly|regards|respectfully)( \w+)?,?", re.IGNORECASE
+)
 FORM_MARK = re.compile(r"[☐☑☒]|□.*□|_{3}")  # a tick box or a blank
 FIELD_WITH_NUMBER = re.compile(r"[^\d:：]{2,30}[:：]\W*[A-Z-]{0,4}\d[\W\d]*")  # "Total: $12.00"
 # A number in a chart: "$(1.8)B", "−12%", "3.5万".

@@ -47,7 +47,9 @@ def _described(blocks: list[Block], aligned: dict[int, Alignment]) -> list[_Head
         is_appendix = bool(number and number.series == (APPENDIX, 1))
         is_standard = is_standard_section(block.text) and repeats[letters_of(block.text)] == 1
         alignment = aligned.get(id(block))
-        headings.append(_Heading(block_style(block), number, block.level, is_appendix or is_standard, alignment))
+        headings.append(
+            _Heading(block_style(block), number, block.level, is_appendix or is_standard, alignment)
+        )
     return headings
 
 

@@ -13,6 +13,7 @@ from .words import Word, box_of
 MIN_WATERMARK_SIZE = 2.0  # in sizes of the page's usual type
 MIN_TILED_REPEATS = 3
 MAX_WATERMARK_DARKNESS = 0.5
+MAX_AXIS_TITLE_CHARACTERS = 25
 
 Marginalia = tuple[Kind, list[Word]]
 
@@ -65,5 +66,8 @@ def _is_stamp(line: list[Word], body: list[Word], page: Box) -> bool:
         return False
     box = box_of(line)
     text = box_of(body)
+    is_short = len(_text(line)) <= MAX_AXIS_TITLE_CHARACTERS
+    if is_short and any(box.grown(line[0].size).touches(word.box) for word in body):  # beside an axis's ticks
+        return False
     margin = SIDE_MARGIN * page.width
     return box.x1 <= min(margin, text.x0) or box.x0 >= max(page.x1 - margin, text.x1)

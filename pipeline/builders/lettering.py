@@ -22,6 +22,7 @@ MIN_LETTERING_CONFIDENCE = (
     0.9  # of a figure; below it, its words may be a garbled font's or a photograph's grain
 )
 MAX_WORDS = 2000  # more are a map or a drawing, and pairing them takes quadratic time
+MIN_VALUE_DIGITS = 3  # in what is no plain number, such as two values that touch
 MIN_TICKS = 3
 MIN_SERIES = 4
 TICK_TOLERANCE = 0.1  # of the step between two ticks, in value and in place
@@ -50,7 +51,9 @@ class _Phrase:
 
     @property
     def is_value(self) -> bool:
-        return bool(lexicon.CHART_VALUE.fullmatch(self.text)) and not lexicon.YEAR.fullmatch(self.text)
+        if lexicon.CHART_VALUE.fullmatch(self.text):
+            return not lexicon.YEAR.fullmatch(self.text)
+        return sum(map(str.isdigit, self.text)) >= MIN_VALUE_DIGITS and not _WORDED.search(self.text)
 
     @property
     def is_label(self) -> bool:

@@ -176,9 +176,8 @@ def _may_be_furniture(block: Block, page: Page) -> bool:
 
 def _evidence(block: Block, around: _Surroundings) -> Iterator[float]:
     row = [other for other in around.blocks if other.kind in _HEADER_OR_FOOTER and _shares_row(block, other)]
-    has_page_number = (
-        bool(lexicon.PAGE_NUMBER_IN_HEADER.search(block.text)) and len(block.text) < MIN_PROSE_CHARACTERS
-    )
+    others = _pages_at(block, around.proposed_rows) - {block.page}
+    has_page_number = _has_page_number(block, is_in_row=bool(others))
     is_proposed = block.kind.is_furniture or (bool(row) and not _is_content(block, around.body))
     if not is_proposed and not has_page_number:
         return
@@ -189,7 +188,6 @@ def _evidence(block: Block, around: _Surroundings) -> Iterator[float]:
         yield HAS_PAGE_NUMBER
     elif is_beside_page_number:
         yield BESIDE_PAGE_NUMBER
-    others = _pages_at(block, around.proposed_rows) - {block.page}
     if _pages_at(block, around.running_rows):
         yield IN_RUNNING_ROW
     elif not (others or around.is_only_page or has_page_number or is_beside_page_number):
@@ -200,6 +198,15 @@ def _evidence(block: Block, around: _Surroundings) -> Iterator[float]:
         yield IMPRINT
     if _is_record(block, around):
         yield RECORD
+
+
+def _has_page_number(block: Block, is_in_row: bool) -> bool:
+    """A bare number counts if it is the page's own, and other pages have furniture at that height."""
+    if len(block.text) >= MIN_PROSE_CHARACTERS:
+        return False
+    words = block.text.split()
+    is_own = is_in_row and block.kind is not Kind.HEADING and str(block.page) in words[:1] + words[-1:]
+    return is_own or bool(lexicon.PAGE_NUMBER_IN_HEADER.search(block.text))
 
 
 def _evidence_of_place(block: Block, around: _Surroundings) -> Iterator[float]:

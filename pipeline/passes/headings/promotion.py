@@ -9,8 +9,10 @@ from ...document.text_style import TextStyle
 from ...text import lexicon
 from ...text.numbering import BULLET, Number, is_outline
 from ..wording import (
+    MAX_TITLE_LENGTH,
     PROSE_KINDS,
     block_style,
+    ends_sentence,
     is_standard_section,
     letters_of,
     numbers_of,
@@ -21,6 +23,8 @@ from ..wording import (
 
 MIN_SAME_STYLE = 2  # headings in one style, for that style to mark another
 MIN_DISPLAY_SIZE = 1.15  # of the text's size, for bold type to mark a heading by itself
+MIN_LARGER_SIZE = 1.1  # the same, for plain type at the text's edge
+MAX_BLOCKS_TO_TEXT = 2  # a subtitle may come first
 MAX_ROW_SHIFT = 1.0  # points
 
 
@@ -43,7 +47,10 @@ def promote_missed_headings(blocks: list[Block], body: TextStyle) -> None:
         if block.kind not in PROSE_KINDS or not _may_be_heading(block.text):
             continue
         if not (number := numbers[index]):
-            is_heading = _is_set_as_heading(block, flow[index + 1], known)
+            following = flow[index + 1 : index + 1 + MAX_BLOCKS_TO_TEXT]
+            is_heading = _is_set_as_heading(block, following[0], known) or _is_over_text(
+                block, following, body
+            )
         else:
             is_heading = not _is_listed(numbers, index) and _is_numbered_as_heading(block, number, known)
         if is_heading:
@@ -130,6 +137,23 @@ def _is_set_as_heading(block: Block, after: Block, known: _Known) -> bool:
     heads_text = block_style(after) == known.body and not after.text[:1].islower()
     counts = known.styles if style.is_larger_than(known.body) else known.unnumbered_styles
     return heads_text and (counts[style] >= MIN_SAME_STYLE or _is_display(style, known.body))
+
+
+def _is_over_text(block: Block, following: list[Block], body: TextStyle) -> bool:
+    """Whether it is one line in larger type, close over sentences and flush with them."""
+    size = block_style(block).size
+    is_line = size >= MIN_LARGER_SIZE * body.size > 0 and block.bbox.height < 2 * size
+    if not is_line or not block.text[0].isupper() or lexicon.FIELD_WITH_NUMBER.match(block.text):
+        return False
+    upper = block
+    for lower in following:
+        is_under = 0 <= lower.bbox.y0 - upper.bbox.y1 < 2 * size and abs(lower.bbox.x0 - block.bbox.x0) < size
+        if not is_under or lower.kind not in PROSE_KINDS or not block_style(lower).has_size_of(body):
+            return False
+        if len(lower.text) > MAX_TITLE_LENGTH and ends_sentence(lower.text):
+            return True
+        upper = lower
+    return False
 
 
 def _is_beside_same_style(block: Block, known: _Known) -> bool:

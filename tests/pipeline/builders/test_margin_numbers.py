@@ -1,3 +1,4 @@
+from dataclasses import replace
 from textwrap import wrap
 
 import pytest
@@ -78,3 +79,9 @@ def test_the_rows_of_a_long_table_keep_their_numbers(filled):
 def test_the_page_numbers_of_a_table_of_contents_stay():
     entries = column(["On the keeping of the record of every ship that enters"] * 6, 100)
     assert not aside(entries + column(range(1, 7), 520))
+
+
+def test_an_axis_title_beside_its_ticks_is_no_stamp():
+    title = replace(words("Units", 10, 114)[0], angle=90)
+    assert not aside([title, *column([40, 20, 0], 40)])
+    assert aside([title, *column([40, 20, 0], 80)]) == ["Units"]

@@ -240,3 +240,11 @@ def test_a_signature_is_no_heading():
 
 def test_an_entry_of_a_bibliography_is_no_heading():
     assert not outline(with_text(heading("[2] B. Chen. Ports. 2021.", styles=())))
+
+
+@pytest.mark.parametrize(("left", "expected"), [(72, ["# Revenue"]), (160, [])])
+def test_a_larger_line_is_a_heading_if_it_is_flush_with_the_sentences_under_it(left, expected):
+    assert (
+        outline([prose(page=2), line("Revenue", 11, box=(left, 180, 220, 191), page=2), prose(page=2)])
+        == expected
+    )

@@ -4,9 +4,9 @@ They are told from the numbers of table rows and list items by the text beside t
 line number, and a paragraph's number has unnumbered lines of prose under it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ MAX_DIGITS = 5
 STEPS = (1, 5, 10)  # between two printed line numbers
 MIN_NUMBERS = 5  # where every line has one
 MIN_SPARSE_NUMBERS = 2
+MAX_NUMBERS_IN_ROW = 4  # more are a table of numbers, whose many chance runs would be slow to weigh
 MAX_MISCOUNT = 0.3  # of the step: the lines between two sparse numbers, too many or too few
 MAX_CROSSED_SHARE = 0.2  # of a column's numbers: so many other words may reach into it
 MAX_REACH = 0.35  # of the page's width: a line that is further from the text's edge is in another column
@@ -64,11 +65,16 @@ def margin_numbers(words: list[Word], page: Box) -> Iterator[list[Word]]:
     """Each column of line numbers as one group, and each paragraph's number by itself."""
     numbers = [word for word in words if word.text.isdecimal() and len(word.text) <= MAX_DIGITS]
     numbers.sort(key=lambda word: word.box.y0)
+    in_row = Counter(round(word.box.y1) for word in numbers)
     taken: set[Word] = set()
     for step in STEPS:
         least = MIN_NUMBERS if step == 1 else MIN_SPARSE_NUMBERS
         for column in _columns([word for word in numbers if word not in taken], step):
-            if len(column) >= least and _counts_lines(column, step, words, page):
+            if len(column) < least or int(column[0].text) % step:
+                continue
+            if median(in_row[round(number.box.y1)] for number in column) > MAX_NUMBERS_IN_ROW:
+                continue
+            if _is_clear(column, words) and _counts_lines(column, step, words, page):
                 taken.update(column)
                 yield column
     rest = [word for word in words if word not in taken]
@@ -128,14 +134,20 @@ def _outside_text(numbers: list[Word], words: list[Word], page: Box) -> list[Wor
     ]
 
 
+def _is_clear(column: list[Word], words: list[Word]) -> bool:
+    """Whether few other words reach into the column."""
+    box = box_of(column)
+    clearance = MIN_CLEARANCE * column[0].size
+    channel = box._replace(x0=box.x0 - clearance, x1=box.x1 + clearance)
+    most = int((1 + MAX_CROSSED_SHARE) * len(column))
+    inside = (word for word in words if channel.touches(word.box))
+    return next(islice(inside, most, None), None) is None
+
+
 def _counts_lines(column: list[Word], step: int, words: list[Word], page: Box) -> bool:
     own = set(column)
     others = [word for word in words if word not in own]
     box = box_of(column)
-    clearance = MIN_CLEARANCE * column[0].size
-    channel = box._replace(x0=box.x0 - clearance, x1=box.x1 + clearance)
-    if sum(channel.touches(word.box) for word in others) > MAX_CROSSED_SHARE * len(column):
-        return False
     sides = _sides(box, others, page)
     if step > 1:
         return any(_counts_sparsely(column, step, lines) for lines in sides)
@@ -153,9 +165,7 @@ def _counts_sparsely(column: list[Word], step: int, lines: list[_Line]) -> bool:
         for upper, lower in pairwise(column)
     ]
     is_table = 2 * sum(line.is_row for line in lines) > len(lines)
-    return (
-        not is_table and int(column[0].text) % step == 0 and abs(median(counts) - step) <= MAX_MISCOUNT * step
-    )
+    return not is_table and abs(median(counts) - step) <= MAX_MISCOUNT * step
 
 
 def _line_evidence(column: list[Word], lines: list[_Line], page: Box) -> float:

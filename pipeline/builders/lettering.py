@@ -21,7 +21,7 @@ from .running_text import running_text
 MIN_LETTERING_CONFIDENCE = (
     0.9  # of a figure; below it, its words may be a garbled font's or a photograph's grain
 )
-MAX_WORDS = 2000  # more are a map or a drawing, and pairing them takes quadratic time
+MAX_PAIRED_PHRASES = 400  # more are a map or a drawing, and pairing them takes quadratic time
 MIN_VALUE_DIGITS = 3  # in what is no plain number, such as two values that touch
 MIN_TICKS = 3
 MIN_SERIES = 4
@@ -64,11 +64,11 @@ _Pairs = dict[_Phrase, _Phrase]  # the label of each value
 
 
 def lettering_of(words: list[Word]) -> list[str]:
-    if len(words) > MAX_WORDS:
-        return []
     phrases = [
         phrase for line in reader_lines(words) for phrase in _phrases(line) if UNKNOWN not in phrase.text
     ]
+    if len(phrases) > MAX_PAIRED_PHRASES:
+        return [phrase.text for phrase in phrases if phrase.is_label]
     labels = _stacked([phrase for phrase in phrases if phrase.is_label])
     numbers = [phrase for phrase in phrases if phrase.is_value]
     values = _without_ticks(numbers)

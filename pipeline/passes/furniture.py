@@ -148,15 +148,19 @@ def _is_minor_text(block: Block, body: TextStyle) -> bool:
 def _rows_of_pages(blocks: Iterable[Block]) -> _Rows:
     rows: defaultdict[int, set[int]] = defaultdict(set)
     for block in blocks:
-        for height in range(
-            round(block.bbox.y0), round(min(block.bbox.y1, block.bbox.y0 + MAX_ROW_DEPTH)) + 1
-        ):
+        for height in _heights(block):
             rows[height].add(block.page)
     return rows
 
 
-def _pages_at(block: Block, rows: _Rows) -> set[int]:
-    return rows.get(round(block.bbox.centre[1]), set())
+def _has_row_elsewhere(block: Block, rows: _Rows) -> bool:
+    return any(page != block.page for height in _heights(block) for page in rows.get(height, ()))
+
+
+def _heights(block: Block) -> range:
+    """Those that it covers, but for its very edges."""
+    box = block.bbox
+    return range(round(box.y0) + 1, round(min(box.y1, box.y0 + MAX_ROW_DEPTH)))
 
 
 def _is_page_number(block: Block, around: _Surroundings) -> bool:
@@ -176,8 +180,8 @@ def _may_be_furniture(block: Block, page: Page) -> bool:
 
 def _evidence(block: Block, around: _Surroundings) -> Iterator[float]:
     row = [other for other in around.blocks if other.kind in _HEADER_OR_FOOTER and _shares_row(block, other)]
-    others = _pages_at(block, around.proposed_rows) - {block.page}
-    has_page_number = _has_page_number(block, is_in_row=bool(others))
+    is_in_row = _has_row_elsewhere(block, around.proposed_rows)
+    has_page_number = _has_page_number(block, is_in_row)
     is_proposed = block.kind.is_furniture or (bool(row) and not _is_content(block, around.body))
     if not is_proposed and not has_page_number:
         return
@@ -188,9 +192,9 @@ def _evidence(block: Block, around: _Surroundings) -> Iterator[float]:
         yield HAS_PAGE_NUMBER
     elif is_beside_page_number:
         yield BESIDE_PAGE_NUMBER
-    if _pages_at(block, around.running_rows):
+    if _has_row_elsewhere(block, around.running_rows):
         yield IN_RUNNING_ROW
-    elif not (others or around.is_only_page or has_page_number or is_beside_page_number):
+    elif not (is_in_row or around.is_only_page or has_page_number or is_beside_page_number):
         yield DOES_NOT_RUN
     yield from _evidence_of_place(block, around)
     yield from _evidence_of_type(block, around.body)

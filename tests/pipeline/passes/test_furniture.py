@@ -62,6 +62,12 @@ def test_a_footer_that_only_one_of_several_pages_has_stays():
     assert kinds(block("Overleaf"), footer)[1] is Kind.PARAGRAPH
 
 
+def test_a_footer_may_have_taken_in_its_page_number():
+    first = block("Complaint", Kind.PAGE_FOOTER, BOTTOM)
+    second = block("2 Complaint", Kind.PAGE_FOOTER, (72, 745, 300, 772), page=2)
+    assert kinds(first, second) == [Kind.PAGE_FOOTER] * 2
+
+
 def test_an_invoice_keeps_its_margins_once_but_not_its_page_numbers():
     headers = [block("Harbour Glass Ltd", Kind.PAGE_HEADER, TOP, page) for page in (1, 2, 3)]
     number = block("2117", Kind.PAGE_HEADER, (500, 30, 540, 42))

@@ -46,6 +46,7 @@ def _on_line(line: Ruling, sheet: Sheet) -> list[Field]:
     for value in sorted(values):
         field = min(fields, key=lambda field: _distance(field.label[0].box, value.box))
         field.value.append(value)
+    fields = _with_shared_values(fields)
     for field in fields:
         room = field.label[0].box._replace(y0=line.at)
         if not field.value and sheet.above(room, MIN_WRITING_ROOM * size) and not _asks_to_sign(field):
@@ -53,6 +54,18 @@ def _on_line(line: Ruling, sheet: Sheet) -> list[Field]:
         if len(field.value) > 1 and not any(sheet.is_entered(run) or is_choice(run) for run in field.value):
             return []
     return fields
+
+
+def _with_shared_values(fields: list[Field]) -> list[Field]:
+    """Captions under one long value are one label."""
+    merged = fields[:1]
+    for field in fields[1:]:
+        last = merged[-1]
+        if not field.value and last.value and last.value[-1].box.x1 > field.box.x0:
+            last.label.extend(field.label)
+        else:
+            merged.append(field)
+    return merged
 
 
 def _ends_a_paragraph(run: Run, sheet: Sheet) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from statistics import StatisticsError, correlation, median
+from statistics import StatisticsError, correlation, median, quantiles
 
 from ...layout.forms.signs import DRAWN
 from ...layout.text.glyphs import Alphabet, Glyph
@@ -13,7 +13,7 @@ from ..text.syllables import INDIC, count_misplaced_marks
 MIN_LETTERS = 40  # in one font on a page; fewer tell nothing
 MIN_HAN = 20
 MIN_DISTINCT_LETTERS = 10
-MIN_WIDTH_SPREAD = 0.15  # in type sizes, between the widest letter and the narrowest, unless it is monospaced
+MIN_WIDTH_SPREAD = 0.15  # in type sizes, between wide letters and narrow ones, unless it is monospaced
 MIN_WIDTH_CORRELATION = 0.6
 MIN_VOWEL_SHARE = 0.22
 MAX_RARE_HAN_SHARE = 0.3
@@ -119,7 +119,9 @@ def _is_suspect(letters: list[Glyph]) -> bool:
     if len(latin) < MIN_LETTERS or len({letter.text for letter in latin}) < MIN_DISTINCT_LETTERS:
         return False
     widths = [letter.box.width / (letter.size or 1) for letter in latin]
-    if max(widths) - min(widths) >= MIN_WIDTH_SPREAD:
+    # The extremes are left out, since a word that is letter-spaced has wider glyphs.
+    narrow, *_, wide = quantiles(widths, n=10)
+    if wide - narrow >= MIN_WIDTH_SPREAD:
         has_odd_signs = sum(letter.text in _ODD_SIGNS for letter in letters) > MAX_SIGN_SHARE * len(letters)
         return has_odd_signs or _correlation(latin, widths) < MIN_WIDTH_CORRELATION
     small = [letter.text for letter in latin if letter.text.islower()]

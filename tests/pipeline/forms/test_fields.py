@@ -6,7 +6,7 @@ import pytest
 from pagelift.layout.forms.fields import split_off_fields
 from pagelift.pipeline import Kind
 from pagelift.pipeline.readers.pdf.text_layer import read_layer
-from tests.fixtures import new_pdf, prose_pdf
+from tests.fixtures import PROSE, new_pdf, prose_pdf
 
 ROWS = [
     [("First name", "Ada"), ("Last name", "Lindqvist"), ("Born", "1990-02-01")],
@@ -114,3 +114,21 @@ def test_a_table_has_no_fields(is_lattice):
                 page.draw_line((x, bottom), (x + 90, bottom))
     label(page, 75, 172, "Figures of the harbour office")
     assert split_off_fields(read_layer(page))[1] == []
+
+
+def test_captions_under_one_value_are_one_label(convert):
+    pdf = prose_pdf()
+    typed_over_a_caption(pdf[0], 72, 220, "Phone", "(412) 252 1214 or 1215")
+    label(pdf[0], 125, 244, "by day")
+    typed_over_a_caption(pdf[0], 222, 220, "Town", "Derby")
+    assert convert(pdf).blocks[1].text == "Phone by day: (412) 252 1214 or 1215\nTown: Derby"
+
+
+def test_a_comb_in_a_typewriters_font_is_not_taken_for_a_broken_font(convert):
+    page = (pdf := new_pdf()).new_page()
+    page.insert_textbox((72, 100, 520, 220), PROSE, fontname="cour")
+    for place, letter in enumerate("VAN DYKE  "):
+        page.draw_rect((130 + 15 * place, 240, 145 + 15 * place, 256))
+        value(page, 134 + 15 * place, 252, letter)
+    document = convert(pdf)
+    assert (document.blocks[-1].text, document.pages[0].findings) == ("VAN DYKE", [])

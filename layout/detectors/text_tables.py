@@ -144,7 +144,15 @@ def _is_table(table: list[Row]) -> bool:
     runs = [run for row in rows for run in row]
     if sum(run.is_mathematical for run in runs) > MAX_MATHEMATICAL_SHARE * len(runs):
         return False
-    return sum(_are_aligned(*pair) for pair in pairwise(rows)) >= MIN_ALIGNED_SHARE * (len(rows) - 1)
+    # A debit lines up with its heading, and not with the credit in the row above it.
+    aligned = sum(_are_aligned(upper, lower) or _is_under(rows[0], lower) for upper, lower in pairwise(rows))
+    return aligned >= MIN_ALIGNED_SHARE * (len(rows) - 1)
+
+
+def _is_under(header: Row, row: Row) -> bool:
+    return len(header) > len(row) and all(
+        any(run.box.clipped(top.box).width for top in header) for run in row
+    )
 
 
 def _are_aligned(upper: Row, lower: Row) -> bool:

@@ -58,6 +58,8 @@ def _begins_row(upper: list[Tile], band: list[Tile], later: list[list[Tile]], ga
     last = bands_of(upper, -OVERLAP_TOLERANCE)[-1]
     if across < MIN_ROW_GAP or all(tile.role in (Role.HEADING, Role.PICTURE) for tile in last):
         return False
+    if {tile.role for tile in last} == {Role.CAPTION} and {tile.role for tile in band} == {Role.TABLE}:
+        return False
     # A block in a frame begins a little lower than the one beside it.
     top = extent_of(band).y0
     lower = band + [tile for each in later[:1] for tile in each if tile.box.y0 <= top + LOOSE_ALIGNMENT]

@@ -53,6 +53,8 @@ def heading_score(table: TableText, index: int) -> float:
         (IS_FIELD, 2 * sum(map(_is_field, body)) > len(body) and _is_field(line)),
     ]
     scores = [_cell_score(cells[column], columns[column]) for column in values]
+    if len(table.columns) == 2 and all(_are_mixed(columns[column]) for column in values):
+        scores = [min(score, 0) for score in scores]  # a word is as likely a value as any other
     # One number among words may be all that tells a row of data, as in a table of pins.
     if 0 in cells and _form(cells[0]) != _WORDS and not any(scores):
         scores = [_cell_score(cells[0], columns[0])]
@@ -72,6 +74,11 @@ def _cell_score(cell: Phrase, below: list[Phrase]) -> float:
     if form not in forms:
         return UNLIKE_THE_VALUES if is_over_values else BEGINS_WITH_NUMBER
     return LIKE_THE_VALUES + (IS_MONEY if patterns.CURRENCY.search(cell.text) else 0)
+
+
+def _are_mixed(cells: list[Phrase]) -> bool:
+    """Whether no two have one form, as with the values of a list of fields."""
+    return len(set(map(_form, cells))) == len(cells) > 2
 
 
 def _form(cell: Phrase) -> str:

@@ -7,7 +7,7 @@ from ..geometry import Box
 from ..regions import Kind, Region
 from ..text.patterns import COLONS, TABLE_CAPTION, TABLE_NOTE
 from ..text.words import Word
-from .outlines import words_in
+from .outlines import MIN_SHARED, words_in
 from .parting import lines_up
 from .phrases import TableLine, table_lines
 from .rulings import SNAP, Ruling, Rulings
@@ -49,6 +49,18 @@ def _holds_rows(strip: Box, words: list[Word]) -> bool:
     return is_tight and not is_prose and any(len(line.phrases) > 2 for line in lines)
 
 
+def grown_to_phrases(box: Box, words: list[Word]) -> Box:
+    """Widen a table so that its sides cut no cell's text."""
+    level = [word for word in words if box.y0 <= word.box.centre[1] <= box.y1 and word.is_horizontal]
+    if all(box.contains_centre(word.box) for word in level):
+        return box
+    phrases = [phrase for line in table_lines(level, []) for phrase in line.phrases]
+    own = Box.around(
+        [box, *(phrase.box for phrase in phrases if phrase.box.overlap_ratio(box) >= MIN_SHARED)]
+    )
+    return box._replace(x0=own.x0, x1=own.x1)
+
+
 def grown_to_headings(box: Box, words: list[Word], rulings: Rulings) -> Box:
     """Extend a table over the lines just above it that head its columns."""
     rows = [line for line in table_lines(words_in(box, words), []) if len(line.phrases) > 1][:SAMPLE_ROWS]
@@ -77,7 +89,10 @@ def _heads_columns(line: TableLine, rows: list[TableLine], under: list[Ruling]) 
     ):
         return True
     cells = [cell for row in rows for cell in row.phrases]
-    is_full = len(line.phrases) >= max(2, median(len(row.phrases) for row in rows) - 1)
+    first = line.phrases[0]
+    may_be_alone = first.is_bold and first.box.x0 > labels_end
+    needed = max(1 if may_be_alone else 2, median(len(row.phrases) for row in rows) - 1)
+    is_full = len(line.phrases) >= needed
     return is_full and all(any(lines_up(phrase, cell) for cell in cells) for phrase in line.phrases)
 
 

@@ -8,7 +8,7 @@ from ..geometry import Box
 from ..regions import Grid, Kind, Region
 from ..text.words import Word, prevailing_angle
 from .grid import find_grid
-from .margins import cut_at_captions, grown_to_headings, grown_to_rulings, without_margins
+from .margins import cut_at_captions, grown_to_headings, grown_to_phrases, grown_to_rulings, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
 from .parting import parted
 from .pictures import cell_pictures
@@ -44,6 +44,7 @@ def _outlines(
     found = find_outlines(regions, words, rulings, drawings)
     for box in found:
         grown = grown_to_headings(grown_to_rulings(box, words, rulings), words, rulings)
+        grown = grown_to_phrases(grown, words)
         outline = box if any(grown.touches(other) for other in found if other != box) else grown
         for part in cut_at_captions(outline, words_in(outline, words), rulings.within(outline)):
             yield from parted(part, words, rulings)

@@ -4,8 +4,11 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from pagelift.layout.detectors.text_tables import find_tables
 from pagelift.layout.regions import Grid, Kind, Region
+from pagelift.layout.text.runs import runs_of
 from pagelift.pipeline import Document
+from pagelift.pipeline.readers.pdf.text_layer import read_layer
 from pagelift.pipeline.render.mineru.content import html_of
 from pagelift.pipeline.render.tables import render_table
 from pagelift.pipeline.saved import inventory_of
@@ -39,6 +42,7 @@ def header_of(table):
         (["Size|10|20", "Small|1.50|2.80", "Large|2.90|5.40"], [0]),
         (["Subtotal|$100.00", "Tax|$10.00", "Total|$110.00"], []),
         (["Maker|Acme", "Model|Rover", "Colour|Green"], []),
+        (["Holder|Mary Stone", "Account|12345678", "Since|01.05.24", "Branch|Leith"], []),
         (["Term|Meaning", "Berth|Mooring", "Hull|Body"], [0]),
         (["Name:|Ann|Town:|Leith", "Role:|Clerk|Team:|Docks", "Desk:|North|Shift:|Early"], []),
     ],
@@ -95,6 +99,14 @@ def test_headings_above_the_box_are_taken_in(page):
     assert rows_of(*read(page, Region(Kind.PARAGRAPH, slots(0, 0, 1, 3)), seen(3, 3, row=1))) == FIGURES
 
 
+def test_a_label_that_the_box_cuts_stays_whole(page):
+    rows = [*FIGURES[:2], "All small harbours||", *FIGURES[2:]]
+    for row, line in enumerate(rows):
+        fill(page, [line], row, column=0 if row == 2 else 0.15)
+    box = slots(0, 0, 5, 3)._replace(x0=116)
+    assert rows_of(*read(page, Region(Kind.TABLE, box, Grid([], [])))) == rows
+
+
 def test_a_title_leaves_its_table(page):
     put(page, "Arrivals", 104, 0, size=13)
     fill(page, FIGURES, row=1)
@@ -147,6 +159,27 @@ def test_tables_side_by_side_are_told_by_their_rulings(page, rulings, count):
     for column, columns in rulings:
         rule(page, 1, column, columns)
     assert [block.kind for block in read(page, seen(3, 4))] == [Kind.TABLE] * count
+
+
+def test_tables_side_by_side_each_follow_their_caption(page):
+    fill(page, ["Table 1. Ships||Table 2. Cargo"])
+    fill(page, ["Port|Ships|Cargo|Tons", "Leith|12|Coal|340", "Hull|7|Salt|95"], row=2)
+    captions = [Region(Kind.CAPTION, slots(0, column)) for column in (0, 2)]
+    blocks = read(page, *captions, Region(Kind.TABLE, slots(2, 0, 3, 4), Grid([], [])))
+    assert [block.text[:7] for block in blocks] == ["Table 1", "Port\tSh", "Table 2", "Cargo\tT"]
+
+
+def test_a_lone_heading_above_the_box_is_taken_in(page):
+    fill(page, ["|Tons"], font="hebo")
+    fill(page, ["Leith|340", "Hull|95", "Cork|808"], row=1)
+    (table,) = read(page, seen(3, 2, row=1))
+    assert (rows_of(table)[0], header_of(table)) == ("|Tons", [0])
+
+
+def test_debits_and_credits_are_found_without_the_model(page):
+    rows = ["Day|Out|In", "Monday|44.10|", "Tuesday||19.99", "Thursday|23.00|", "Friday||80.00"]
+    fill(page, rows)
+    assert rows_of(*read(page, *find_tables(list(runs_of(read_layer(page).words)), []))) == rows
 
 
 def test_an_item_keeps_the_lines_of_its_description(page):

@@ -102,9 +102,10 @@ def test_headings_above_the_box_are_taken_in(page):
 def test_a_label_that_the_box_cuts_stays_whole(page):
     rows = [*FIGURES[:2], "All small harbours||", *FIGURES[2:]]
     for row, line in enumerate(rows):
-        fill(page, [line], row, column=0 if row == 2 else 0.15)
+        for column, text in enumerate(line.split("|")):
+            put(page, text, slots(row, column).x0 + (4 if row == 2 else 18), row)
     box = slots(0, 0, 5, 3)._replace(x0=116)
-    assert rows_of(*read(page, Region(Kind.TABLE, box, Grid([], [])))) == rows
+    assert rows_of(*read(page, Region(Kind.TABLE, box, seen(5, 3).grid))) == rows
 
 
 def test_a_title_leaves_its_table(page):

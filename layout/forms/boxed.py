@@ -12,6 +12,7 @@ MIN_FILLED_SAME_SIZE = 4  # where only their weight or font tells the labels fro
 MAX_LABEL_LINES = 3
 MAX_VALUE_LINES = 8
 # In type sizes.
+LINE_PITCH = 1.3
 MAX_LABEL_INSET = 1.2  # from the top left corner of its box
 MIN_WRITING_ROOM = 0.9  # under the label of an empty box
 MAX_LABEL_RISE = 1.0  # above a box
@@ -50,7 +51,7 @@ def _in_box(cell: Box, runs: list[Run], sheet: Sheet) -> Field | None:
 
     label = list(takewhile(is_label, runs))
     value = runs[len(label) :]
-    if not label or label[-1].box.y1 - first.box.y0 > MAX_LABEL_LINES * 1.3 * first.size:
+    if not label or label[-1].box.y1 - first.box.y0 > MAX_LABEL_LINES * LINE_PITCH * first.size:
         return None
     if not value:
         return Field(label, []) if cell.y1 - label[-1].box.y1 >= MIN_WRITING_ROOM * sheet.usual_size else None

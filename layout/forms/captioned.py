@@ -11,7 +11,10 @@ from .sheet import Field, Sheet, are_set_alike, is_choice, is_smaller, may_be_la
 MIN_BRACKETED = 3  # on a page; one or two are a heading's or a table's remarks
 MAX_LINES = 3  # of a caption or a value
 MAX_VALUE_SIZE = 1.3  # of the usual size; larger type is a heading
+PLAIN_SIZE = 12.0  # points; the usual size of a form may be that of its small print
 # In type sizes.
+LINE_PITCH = 1.5
+MAX_ROW_GAP = 2.0
 MAX_CAPTION_DROP = 0.9
 MAX_VALUE_RISE = 1.4
 MIN_WRITING_ROOM = 1.3  # above an empty line
@@ -117,7 +120,7 @@ def _is_written_in(field: Field, sheet: Sheet) -> bool:
     is_caption = (
         is_smaller(label, value) or _asks_to_sign(field) or label.text.lower() in patterns.SIGNER_CAPTIONS
     )
-    return is_caption and value.size <= MAX_VALUE_SIZE * max(sheet.usual_size, 12)
+    return is_caption and value.size <= MAX_VALUE_SIZE * max(sheet.usual_size, PLAIN_SIZE)
 
 
 def _is_header(field: Field, sheet: Sheet) -> bool:
@@ -159,11 +162,11 @@ def _value_over(caption: list[Run], sheet: Sheet) -> list[Run]:
         lines.append(before)
     box = box_of_runs(lines)
     offset = min(abs(box.x0 - first.box.x0), abs(box.centre[0] - first.box.centre[0]))
-    is_short = box.height <= MAX_LINES * 1.5 * over[0].size
+    is_short = box.height <= MAX_LINES * LINE_PITCH * over[0].size
     return lines if is_short and offset <= MAX_MISALIGNMENT * first.size else []
 
 
 def _heads_numbers(field: Field, values: set[Run], sheet: Sheet) -> bool:
     """As a table's header does, with its unit in brackets."""
-    below = sheet.below(field.box, 2 * sheet.usual_size)
+    below = sheet.below(field.box, MAX_ROW_GAP * sheet.usual_size)
     return any(patterns.NUMBER.fullmatch(run.text) and run not in values for run in below)

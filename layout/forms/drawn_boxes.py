@@ -27,6 +27,7 @@ from .ticks import REACH, RIM, covers, glyphs_in, is_tick, strokes_on
 
 MIN_SIDE = 5.0  # points
 MIN_SLANT = 0.7  # points
+MIN_BORDER = 0.1  # points
 TICK_LINES = 2
 MAX_ASPECT = 1.35
 MAX_STROKES = 3  # more are a swatch's hatching, or an icon
@@ -151,9 +152,9 @@ def _is_plain_tick(strokes: list[Drawing], outline: Drawing) -> bool:
 
 def _is_ring(shape: Drawing) -> bool:
     """A border that is filled between two contours, as browsers draw it."""
-    inner = shape.box.grown(-0.1)
-    second_half = shape.segments[len(shape.segments) // 2 :]
-    halves = (shape.segments[: len(shape.segments) // 2], second_half)
+    inner = shape.box.grown(-MIN_BORDER)
+    middle = len(shape.segments) // 2
+    halves = (shape.segments[:middle], shape.segments[middle:])
     contours = [Box.around(segment.box for segment in half) for half in halves if half]
     return any(lies_in(contour, inner) and _is_square(contour) for contour in contours)
 

@@ -14,6 +14,7 @@ from .shapes import lies_in
 from .sheet import Field, Sheet, are_set_alike
 
 MAX_RUNS = 2000  # on a page of a form
+MAX_ROW_GAP = 2.0  # in type sizes
 FRAME_REACH = 1.2  # in type sizes, around a row's text, within which lie its lines and boxes
 
 
@@ -130,7 +131,7 @@ def _in_order(fields: list[Field]) -> list[Field]:
 
 def _heads_a_column(cell: Box, field: Field, sheet: Sheet) -> bool:
     """Whether the box below begins with something other than a label like this one."""
-    below = sheet.below(cell, 2 * sheet.usual_size)
+    below = sheet.below(cell, MAX_ROW_GAP * sheet.usual_size)
     return not below or not are_set_alike(below[0], field.label[0])
 
 

@@ -1,6 +1,8 @@
 """A page as runs and rulings, with the questions that the search for fields asks of it."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..box_index import BoxIndex
@@ -10,6 +12,7 @@ from ..text import patterns
 from ..text.glyphs import TICKED, UNTICKED
 from ..text.page_text import PageText
 from ..text.runs import Run, box_of_runs, runs_of, usual_font
+from ..text.words import Word
 
 MAX_RULINGS = 800  # on a page of a form
 MAX_LABEL_WORDS = 9
@@ -32,7 +35,7 @@ class Field(NamedTuple):
 class Sheet:
     def __init__(self, text: PageText) -> None:
         self._text = text
-        self.runs = sorted(runs_of(text.words), key=lambda run: run.box.y0)
+        self.runs = sorted(_runs(text.words), key=lambda run: run.box.y0)
         self.index = BoxIndex(self.runs, lambda run: run.box)
         self.usual_size = usual_font(self.runs).size
         self.entries = text.entries
@@ -92,6 +95,16 @@ class Sheet:
         if left is None or right is None or top is None or bottom is None:
             return None
         return Box(left, top, right, bottom)
+
+
+def _runs(words: list[Word]) -> Iterator[Run]:
+    """Two captions in brackets are two runs, however close they stand."""
+    start = 0
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        if before.text[-1] == ")" and word.text[0] == "(" and word.text[1:2].isupper():
+            yield from runs_of(words[start:index])
+            start = index
+    yield from runs_of(words[start:])
 
 
 def may_be_label(run: Run) -> bool:

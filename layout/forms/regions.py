@@ -13,7 +13,7 @@ MAX_LEADING = 0.6  # in type sizes
 MIN_ABSORBED_SHARE = 0.8  # of a region, inside one that has grown
 
 _GAPS = (BLANK, REDACTED)
-_TEXT = (Kind.TITLE, Kind.HEADING, Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CAPTION, Kind.FOOTNOTE)
+_TEXT = frozenset(Kind) - {Kind.TABLE, Kind.FIGURE, Kind.FORMULA}
 
 
 def with_whole_lines(regions: list[Region], words: list[Word]) -> list[Region]:

@@ -5,9 +5,12 @@ import pytest
 from PIL import Image, ImageDraw
 
 from pagelift.layout.forms.drawn_signs import with_drawn_signs
+from pagelift.layout.forms.regions import with_whole_lines
+from pagelift.layout.regions import Region
 from pagelift.layout.text.glyphs import Alphabet
 from pagelift.layout.text.lines import lines_of
 from pagelift.layout.text.page_text import PageText
+from pagelift.layout.text.words import box_of
 from pagelift.pipeline import Kind
 from pagelift.pipeline.builders.running_text import line_glyphs
 from pagelift.pipeline.readers.pdf.text_layer import read_layer
@@ -292,3 +295,11 @@ def test_a_dingbat_fonts_letters_are_its_boxes(page):
     set_in_line(page, 72, 100, ("q", "zadb"), (" Sea ",), ("q", "zadb"), (" Air",))
     page.insert_text((72, 100), "4", fontname="zadb", fontsize=12)
     assert read(page) == ["☒ Sea ☐ Air"]
+
+
+@pytest.mark.parametrize("kind", [Kind.HEADING, Kind.PAGE_FOOTER])
+def test_a_line_of_choices_is_one_paragraph_whatever_the_model_made_of_it(page, kind):
+    choices(page, square)
+    words = read_layer(page).words[:3]
+    (region,) = with_whole_lines([Region(kind, words[1].box), Region(kind, words[2].box)], words)
+    assert region == Region(Kind.PARAGRAPH, box_of(words))

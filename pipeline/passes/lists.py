@@ -1,13 +1,14 @@
 """List items: their printed labels set apart from their text, and their depth from labels and indents."""
 
 import re
+from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
 from ...layout.text.writing_systems import runs_right_to_left
-from ..document.schema import Block
+from ..document.schema import Block, Span
 from ..document.spans import sliced
 from ..text.numbering import BULLET, Number, in_company, in_sequence, readings
 from .context import Context
@@ -17,6 +18,9 @@ from .wording import reads_as_caption
 MIN_INDENT = 0.013
 MAX_INDENT = 0.1  # further is another column
 
+MIN_LETTER_BULLETS = 4
+
+_LETTER_BULLET = re.compile(r"([b-df-hj-np-tüØ])\1?(?= [A-Z])")  # letters that are seldom a word
 _OPTION = re.compile(r"-\w")
 _FLOATING = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.FOOTNOTE)
 
@@ -30,6 +34,7 @@ class _OpenItem(NamedTuple):
 
 def shape_lists(blocks: list[Block], context: Context) -> None:
     """Decide which blocks are list items, and set the label and the level of each."""
+    _restore_bullets(blocks)
     flow = [block for block in blocks if block.kind not in _FLOATING]
     runs = [list(run) for _, run in groupby(flow, key=_may_be_item)]
     levels: list[_OpenItem] = []
@@ -38,6 +43,18 @@ def shape_lists(blocks: list[Block], context: Context) -> None:
             levels = _shape(run, levels, context)
         elif len(run) > 1 or run[0].kind is not Kind.PARAGRAPH or not run[0].text[:1].islower():
             levels = []  # anything but the rest of an item, after a break, ends the list
+
+
+def _restore_bullets(blocks: list[Block]) -> None:
+    """A font may file its bullet under a letter, which then opens most of a page's items."""
+    items = [block for block in blocks if block.kind is Kind.LIST_ITEM]
+    for _, group in groupby(items, key=lambda block: block.page):
+        own = list(group)
+        marked = [(block, found[0]) for block in own if (found := _LETTER_BULLET.match(block.text))]
+        counts = Counter(letter for _, letter in marked)
+        for block, letter in marked:
+            if counts[letter] >= max(MIN_LETTER_BULLETS, len(own) / 2):
+                block.spans = [Span(text="•"), *sliced(block.spans, len(letter))]
 
 
 def _may_be_item(block: Block) -> bool:

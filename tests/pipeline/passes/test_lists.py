@@ -55,3 +55,10 @@ def test_a_lone_item_without_a_marker_is_a_paragraph():
 
 def test_a_square_before_another_tick_box_is_no_bullet():
     assert refined(block("□ Yes ☑ No"))[0].text == "□ Yes ☑ No"
+
+
+@pytest.mark.parametrize(("opening", "kept"), [("f ", ""), ("ff ", ""), ("a ", "a "), ("to ", "to ")])
+def test_a_letter_that_opens_every_item_is_a_bullet(opening, kept):
+    ports = ["Dover", "Hull", "Leith", "Poole"]
+    items = refined(*(block(opening + port, Kind.LIST_ITEM) for port in ports))
+    assert [item.text for item in items] == [kept + port for port in ports]

@@ -12,6 +12,7 @@ from .figures import cut_figures
 from .routing.analysis import PageAnalysis, PendingRegion, Reason
 from .routing.route import Route
 from .runtime.scheduling import PageTask
+from .vlm.doubtful_layout import with_layout_settled
 from .vlm.doubts import with_doubts_settled
 from .vlm.formulas_and_tables import with_structure
 from .vlm.lazy_engine import LazyEngine
@@ -23,6 +24,8 @@ from .vlm.verify.ink_checks import ink_coverage
 
 UNMEASURED_COVERAGE = 0.5  # at most, for a page that lost an unknown share of its content
 MIN_COVERAGE = 0.9
+
+_SECOND_READINGS = (Reason.DOUBTED, Reason.LAYOUT)  # without an engine, these stay as they are, in doubt
 
 
 @profiling.stage("crops, checks and figures", time.thread_time)
@@ -49,15 +52,20 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
     return PageResult(analysis.page, analysis.rotation, blocks, images)
 
 
-def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
+def _session(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> VlmSession | None:
     if not analysis.vlm_work:
-        return analysis.blocks
+        return None
     try:
-        session = VlmSession(analysis, engine, task)
+        return VlmSession(analysis, engine, task)
     except EngineError:
-        if any(region.reason is not Reason.DOUBTED for region in analysis.vlm_work.regions):
+        if any(region.reason not in _SECOND_READINGS for region in analysis.vlm_work.regions):
             raise
-        return analysis.blocks  # a second reading is no must, and they stay flagged
+        return None
+
+
+def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
+    if not (session := _session(analysis, engine, task)):
+        return analysis.blocks
     blocks = with_structure(analysis.blocks, session, session.pending(Reason.STRUCTURE))
     return with_doubts_settled(blocks, session)
 
@@ -65,10 +73,15 @@ def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) ->
 def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
     blocks = analysis.blocks
     unread = list(analysis.pictured)
-    if analysis.vlm_work:
-        session = VlmSession(analysis, engine, task)
+    doubts = list(analysis.layout_doubts)
+    if session := _session(analysis, engine, task):
         blocks = with_structure(blocks, session, session.pending(Reason.STRUCTURE))
+        blocks, doubts = with_layout_settled(blocks, session)
         blocks, unread = with_patches(blocks, session)
+    for sign, kind, box in doubts:
+        analysis.report(
+            FindingCode.LAYOUT_DOUBTFUL, f"the {kind.replace('_', ' ')} at {{}} {sign.value}", box
+        )
     for region in unread:
         _report_pictured(analysis, region)
     if blocks or analysis.page.status == "blank":

@@ -3,8 +3,12 @@
 from collections.abc import Callable
 
 from ..forms.regions import with_whole_lines
+from ..geometry import Box
 from ..regions import Region
 from ..repair import mended
+from ..repair.damage import find_damage
+from ..repair.filling import Filled
+from ..repair.second_opinion import sounder
 from ..tables.regions import with_tables
 from ..text.page_text import PageText
 from ..text.runs import Run, runs_of
@@ -19,12 +23,20 @@ def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
     """In no order. Without a layout model, geometry alone finds them."""
     artwork = find_artwork(text)
     runs = list(runs_of(text.words))
-    regions = geometry.find_regions(runs, text.box, artwork)
-    if model and text.words and not _is_bare_prose(text, runs, regions):
-        regions = model(text)
+    by_geometry = geometry.find_regions(runs, text.box, artwork)
+    if not model or not text.words or _is_bare_prose(text, runs, by_geometry):
+        filled = _corrected(by_geometry, text, artwork)
+    else:
+        filled = _corrected(model(text), text, artwork)
+        if damage := find_damage(filled, text.words):
+            filled = sounder(filled, damage, _corrected(by_geometry, text, artwork), text.words)
+    return with_turns([each.region for each in filled], text)
+
+
+def _corrected(regions: list[Region], text: PageText, artwork: list[Box]) -> list[Filled]:
     regions = with_whole_lines(regions, text.words)
     regions = with_tables(with_figures(regions, text, artwork), text.words, text.drawings, text.bitmaps)
-    return with_turns([each.region for each in mended(regions, text)], text)
+    return mended(regions, text)
 
 
 def _is_bare_prose(text: PageText, runs: list[Run], regions: list[Region]) -> bool:

@@ -12,6 +12,8 @@ MIN_WIDE_GAP = 14.0
 MIN_RAGGED_END = 12.0  # between the feet of a row's blocks
 EXACT_ALIGNMENT = 3.0
 LOOSE_ALIGNMENT = 14.0  # as between bare text and text in a frame
+MAX_HEAD_HEIGHT = 24.0
+MAX_HEAD_GAP = 16.0
 MIN_EDGE_SHIFT = 30.0  # of a column, from one row to the next
 MAX_ROW_HEIGHT = 280.0  # taller blocks are columns, whose gaps meet by chance
 MIN_PROSE_HEIGHT = 120.0  # in each of two columns of running text
@@ -55,8 +57,7 @@ def _gaps(column: list[Tile]) -> list[float]:
 
 def _begins_row(upper: list[Tile], band: list[Tile], later: list[list[Tile]], gaps: list[float]) -> bool:
     across = extent_of(band).y0 - extent_of(upper).y1
-    last = bands_of(upper, -OVERLAP_TOLERANCE)[-1]
-    if across < MIN_ROW_GAP or all(tile.role in (Role.HEADING, Role.PICTURE) for tile in last):
+    if across < MIN_ROW_GAP or _heads_what_follows(upper, across):
         return False
     if {tile.role for tile in last} == {Role.CAPTION} and {tile.role for tile in band} == {Role.TABLE}:
         return False
@@ -79,6 +80,14 @@ def _begins_row(upper: list[Tile], band: list[Tile], later: list[list[Tile]], ga
         min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.centre[0] - b.centre[0])) > MIN_EDGE_SHIFT
         for a, b in zip(above, below, strict=True)
     )
-    if spread <= EXACT_ALIGNMENT:
+    is_prose = all(column[-1].role is Role.PROSE for column in true_columns(bands_of(upper)[-1]))
+    if spread <= EXACT_ALIGNMENT and not is_prose:
         return is_shifted or is_ragged or across >= MIN_ROW_GAP_RATIO * usual
     return is_shifted or is_wide
+
+
+def _heads_what_follows(row: list[Tile], gap: float) -> bool:
+    """Whether it ends in headings or pictures, or is a single line with little space below it."""
+    last = bands_of(row, -OVERLAP_TOLERANCE)[-1]
+    is_line = extent_of(row).height <= MAX_HEAD_HEIGHT and gap <= MAX_HEAD_GAP
+    return is_line or all(tile.role in (Role.HEADING, Role.PICTURE) for tile in last)

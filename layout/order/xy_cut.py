@@ -29,18 +29,19 @@ def _sections(tiles: list[Tile]) -> list[list[Tile]]:
     """
     sections: list[list[Tile]] = []
     for band in bands_of(tiles, -OVERLAP_TOLERANCE):
+        if sections and not _columns_go_on(sections[-1], band):
+            sections[-1:] = _last_headings_apart(sections[-1])
         sections.append(band)
         while len(sections) > 1 and _columns_go_on(sections[-2], sections[-1]):
             sections[-2:] = [sections[-2] + sections[-1]]
-    sections = [row for section in sections for row in rows_of(section)]
-    return [part for section in sections[:-1] for part in _last_heading_apart(section)] + sections[-1:]
+    return [row for section in sections for row in rows_of(section)]
 
 
-def _last_heading_apart(section: list[Tile]) -> list[list[Tile]]:
-    """A heading alone below the columns heads what follows them."""
+def _last_headings_apart(section: list[Tile]) -> list[list[Tile]]:
+    """Headings alone below the columns head what follows them."""
     *upper, last = bands_of(section, -OVERLAP_TOLERANCE)
-    is_heading = upper and [tile.role for tile in last] == [Role.HEADING]
-    return [[tile for band in upper for tile in band], last] if is_heading else [section]
+    are_headings = upper and all(tile.role is Role.HEADING for tile in last)
+    return [[tile for band in upper for tile in band], last] if are_headings else [section]
 
 
 def _columns_go_on(upper: list[Tile], lower: list[Tile]) -> bool:
@@ -48,9 +49,10 @@ def _columns_go_on(upper: list[Tile], lower: list[Tile]) -> bool:
         return False
     above = true_columns(upper)
     below = true_columns(lower)
-    if (head := _card_head(above)) and head is _card_head(below):
-        return False  # cards are read row by row
     is_near = extent_of(lower).y0 - extent_of(upper).y1 < SECTION_GAP
+    head = _card_head(below)
+    if head and (head is _card_head(above) or (head is not Role.HEADING and not is_near)):
+        return False  # cards are read row by row
     if is_near:
         return any(len(columns_of(band, -OVERLAP_TOLERANCE)) > 1 for band in (upper, lower))
     return len(above) == len(below) > 1

@@ -39,11 +39,9 @@ def read_across(first: list[Word], second: list[Word]) -> bool:
         return False
     if _most(map(is_value, right)):
         return _have_one_size(right[0], right[-1])  # else they are figures over their captions
-    if _stand_alone(left):
-        return True
-    if _stand_alone(right):
-        return not is_wrapped(left)
-    return _are_terms(left, right)
+    if is_wrapped(right):  # beside a term in its own type. Another type is a side heading's
+        return _stand_alone(left) and _most(map(_is_bold, left)) == _most(map(_is_bold, right))
+    return _stand_alone(left) or (len(right) >= MOST * len(left) and _are_terms(left, right))
 
 
 def are_level(left: list[TextLine], right: list[TextLine]) -> bool:
@@ -92,7 +90,7 @@ def _are_terms(left: list[TextLine], right: list[TextLine]) -> bool:
         return True
     is_longer = median(map(len, meanings)) >= MIN_DEFINITION_RATIO * median(map(len, terms))
     has_digits = any(character.isdigit() for meaning in meanings for character in meaning)
-    return len(left) == len(right) and not is_wrapped(right) and (is_longer or has_digits)
+    return len(left) == len(right) and (is_longer or has_digits)
 
 
 def _is_bold(line: TextLine) -> bool:

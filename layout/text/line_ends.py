@@ -12,6 +12,7 @@ MIN_LONE_ROOM = 4.0  # likewise, for one line among wrapped ones
 MAX_ENTRY_WIDTH = 28.0  # of lines that are entries or verses if each begins as a sentence does
 MAX_SENTENCE_WIDTH = 16.0  # likewise, if any ends in a full stop
 MIN_TAB = 2.0  # between a label and its value
+MIN_MARGIN_TAB = 10.0
 MARGIN_SLACK = 0.3
 
 MIN_ENDED_SHARE = 0.3  # of a block's lines with room to spare, for it to be set line by line
@@ -40,7 +41,7 @@ def deliberate_ends(lines: list[TextLine]) -> set[int]:
         index
         for index in breaks
         if not _runs_on(lines[index - 1], lines[index])
-        and (rooms[index] >= MIN_LONE_ROOM or (has_tab(lines[index - 1]) and _opens_field(lines[index])))
+        and (rooms[index] >= MIN_LONE_ROOM or _is_field(lines[index - 1], lines[index]))
     }
 
 
@@ -65,9 +66,9 @@ def is_index(lines: list[TextLine]) -> bool:
     return entries >= max(MIN_INDEX_ENTRIES, len(lines) / 2)
 
 
-def has_tab(line: TextLine) -> bool:
+def has_tab(line: TextLine, width: float = MIN_TAB) -> bool:
     boxes = sorted(word.box for word in line)
-    return any(right.x0 - left.x1 >= MIN_TAB * line[0].size for left, right in pairwise(boxes))
+    return any(right.x0 - left.x1 >= width * line[0].size for left, right in pairwise(boxes))
 
 
 def _is_set_by_line(lines: list[TextLine], rooms: list[float]) -> bool:
@@ -141,6 +142,11 @@ def _begins_afresh(upper: TextLine, lower: TextLine) -> bool:
 
 def _runs_on(upper: TextLine, lower: TextLine) -> bool:
     return lower[0].text[0].islower() or bool(patterns.OPEN_END.search(text_of(upper)))
+
+
+def _is_field(line: TextLine, lower: TextLine) -> bool:
+    """A label with its value, above another or with the value far out at the margin."""
+    return has_tab(line, MIN_MARGIN_TAB) or (has_tab(line) and _opens_field(lower))
 
 
 def _opens_field(line: TextLine) -> bool:

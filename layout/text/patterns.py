@@ -63,5 +63,6 @@ LEADING_NUMBER = re.compile(r"\W*\d")
 NO_AMOUNT = re.compile(r"[-–—]+")
 # Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.
 NUMERIC_CELL = re.compile(r"\W*\d[\W\d]*(?<![-–])[^\W\d]?")
+AMOUNT = re.compile(r"[-–−$€£¥ ]*\d+([.,]\d+)+%?")
 SPACED_THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}([.,]\d+)?\D*")
 YEAR = re.compile(r"(?<![\d.,])(19|20)\d\d(?!\d|[.,]\d)")

@@ -26,6 +26,7 @@ class FindingCode(StrEnum):
     OCR_LAYER_UNCHECKED = "ocr_layer_unchecked"
     GARBLED_FONT = "garbled_font"
     STRUCTURE_UNREAD = "structure_unread"
+    LAYOUT_DOUBTFUL = "layout_doubtful"
     LOW_CONFIDENCE = "low_confidence"
     TEXT_MISMATCH = "text_mismatch"
     FORMULA_MISMATCH = "formula_mismatch"
@@ -79,6 +80,7 @@ _REVIEW = {
     FindingCode.OCR_LAYER_UNCHECKED,
     FindingCode.GARBLED_FONT,
     FindingCode.STRUCTURE_UNREAD,
+    FindingCode.LAYOUT_DOUBTFUL,
     FindingCode.LOW_CONFIDENCE,
     FindingCode.TEXT_MISMATCH,
     FindingCode.FORMULA_MISMATCH,

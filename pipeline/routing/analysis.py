@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...layout.geometry import Box
 from ...layout.pixels.ink import Ink
 from ...layout.pixels.raster import Raster
+from ...layout.repair.damage import LayoutDoubt
 from ...layout.rotation import Rotation
 from ..document.boxes import rounded
 from ..document.findings import Finding, FindingCode
@@ -23,6 +24,7 @@ class Reason(Enum):
     GARBLED = auto()
     PICTURED = auto()  # text in a bitmap, or drawn as outlines
     DOUBTED = auto()  # prose that line OCR is far from sure of
+    LAYOUT = auto()  # a block whose rows and columns show damage
 
 
 class PendingRegion(NamedTuple):
@@ -51,6 +53,7 @@ class PageAnalysis:
     blocks: list[Block] = field(default_factory=list)  # from the file's own text, in reading order
     layer_text: str = ""  # every visible word that those blocks should hold
     pictured: tuple[PendingRegion, ...] = ()  # text that the page shows and its layer lacks
+    layout_doubts: tuple[LayoutDoubt, ...] = ()
     raster: Raster | None = None  # if there is anything to read or to cut out
     images: dict[str, bytes] = field(default_factory=dict)  # those that the file itself holds
     vlm_work: VlmWork | None = None

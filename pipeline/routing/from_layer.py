@@ -9,6 +9,7 @@ from ...layout.forms.fields import split_off_fields
 from ...layout.order import Guides
 from ...layout.panels import find_panels
 from ...layout.regions import Kind, Region
+from ...layout.repair.damage import layout_doubts
 from ...layout.text.page_text import PageText
 from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks
@@ -38,6 +39,7 @@ def with_layer_blocks(
         if detector and field_rows:
             detector = beside_fields(detector, [row.box for row in field_rows])
         regions = with_headings(find_regions(rest, detector), rest.words, rest.tags.headings)
+        doubts = layout_doubts(regions, rest.words)
     with profiling.stage("pages: blocks"):
         guides = Guides(find_panels(rest.drawings, text.box), text.tags.lines)
         blocks = blocks_from(rest.words, regions, evidence.number, suspect_fonts, guides, field_rows)
@@ -48,7 +50,8 @@ def with_layer_blocks(
     for box in ruled_parts(text):
         message = "the ruled vertical text at {} may be a table; it was read as paragraphs"
         analysis.report(FindingCode.LOW_CONFIDENCE, message, box)
-    return replace(analysis, blocks=blocks, layer_text="".join(word.text for word in text.visible))
+    layer_text = "".join(word.text for word in text.visible)
+    return replace(analysis, blocks=blocks, layer_text=layer_text, layout_doubts=doubts)
 
 
 def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAnalysis:
@@ -65,6 +68,11 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
     pending = (
         *(PendingRegion(Reason.STRUCTURE, block.bbox) for block in blocks if block.needs_structure),
         *(PendingRegion(Reason.GARBLED, block.bbox) for block in blocks if block.is_garbled),
+        *(
+            PendingRegion(Reason.LAYOUT, doubt.box)
+            for doubt in analysis.layout_doubts
+            if doubt.sign.may_be_table
+        ),
         *analysis.pictured,
     )
     if not blocks and not pending:

@@ -3,7 +3,7 @@
 from ..box_index import BoxIndex
 from ..gaps import bands_of, columns_of, extent_of
 from .asides import with_asides_placed
-from .rows import rows_of
+from .rows import MAX_HEAD_HEIGHT, rows_of
 from .tiles import OVERLAP_TOLERANCE, Role, Tile, true_columns
 
 # In points. A gap this tall across the page ends a run of columns, unless the same columns go on below it.
@@ -40,7 +40,9 @@ def _sections(tiles: list[Tile]) -> list[list[Tile]]:
 def _last_headings_apart(section: list[Tile]) -> list[list[Tile]]:
     """Headings alone below the columns head what follows them."""
     *upper, last = bands_of(section, -OVERLAP_TOLERANCE)
-    are_headings = upper and all(tile.role is Role.HEADING for tile in last)
+    headings = [tile.role is Role.HEADING for tile in last]
+    is_line = extent_of(last).height <= MAX_HEAD_HEIGHT
+    are_headings = upper and (all(headings) or (is_line and any(headings)))
     return [[tile for band in upper for tile in band], last] if are_headings else [section]
 
 

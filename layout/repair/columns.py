@@ -7,7 +7,8 @@ from itertools import pairwise
 from ..box_index import BoxIndex
 from ..gaps import columns_of
 from ..regions import Kind
-from ..text.line_ends import MIN_TAB
+from ..text import patterns
+from ..text.line_ends import MIN_TAB, text_of
 from ..text.lines import lines_of
 from ..text.words import Word, box_of
 from .filling import PROSE_KINDS, Filled
@@ -52,13 +53,13 @@ def _blocks(filled: Filled) -> Iterator[Filled]:
 
 
 def _heads(filled: Filled, index: BoxIndex[Filled]) -> list[Filled]:
-    """A line is parted where each of its parts stands over, or under, a block of its own."""
+    """A region is parted where each of its parts stands over, or under, a block of its own."""
     region, words = filled
     if region.kind not in (*PROSE_KINDS, Kind.CAPTION) or len(words) < 2:
         return [filled]
     size = words[0].size
     parts = columns_of(words, MIN_GUTTER * size)
-    if len(parts) < 2 or len(lines_of(words)) > 1:
+    if len(parts) < 2 or any(_are_fields(*pair) for pair in pairwise(parts)):
         return [filled]
     box = box_of(words)
     reach = MAX_HEAD_GAP * size
@@ -71,6 +72,12 @@ def _heads(filled: Filled, index: BoxIndex[Filled]) -> list[Filled]:
         if len(heads) > 1:
             return [Filled(replace(region, box=box_of(head)), head) for head in heads]
     return [filled]
+
+
+def _are_fields(left: list[Word], right: list[Word]) -> bool:
+    lines = lines_of(left)
+    is_marked = bool(lines[1:]) or patterns.LIST_LABEL.fullmatch(text_of(lines[0])) or is_value(right)
+    return bool(is_marked or are_labels(lines)) and read_across(left, right)
 
 
 def _parted_at(parts: list[list[Word]], gutters: list[tuple[float, float]]) -> list[list[Word]]:

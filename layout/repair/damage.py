@@ -1,4 +1,4 @@
-"""Signs that a page's regions are wrong. Counting letters cannot tell, since a scrambled page has them all."""
+"""Signs that a page's regions are wrong. Counting letters cannot tell: a scrambled page has them all."""
 
 from collections import defaultdict
 from collections.abc import Iterator

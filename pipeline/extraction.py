@@ -7,7 +7,7 @@ from ..vlm_engine import EngineError
 from ..vlm_engine.runtime import profiling
 from .document.findings import FindingCode
 from .document.page_result import PageResult
-from .document.schema import Block, Location, Page, Span
+from .document.schema import Block, BlockState, Location, Page, Span
 from .figures import cut_figures
 from .routing.analysis import PageAnalysis, PendingRegion, Reason
 from .routing.route import Route
@@ -25,6 +25,7 @@ from .vlm.verify.ink_checks import ink_coverage
 UNMEASURED_COVERAGE = 0.5  # at most, for a page that lost an unknown share of its content
 MIN_COVERAGE = 0.9
 
+_MAY_BE_CONTENT = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER)  # until the passes have seen whether they repeat
 _SECOND_READINGS = (Reason.DOUBTED, Reason.LAYOUT)  # without an engine, these stay as they are, in doubt
 
 
@@ -128,7 +129,7 @@ def _report_doubts(analysis: PageAnalysis, blocks: list[Block]) -> None:
         if block.needs_structure:
             message = f"the {name} at {{}} was not read; its picture and its bare text stand in"
             analysis.report(FindingCode.STRUCTURE_UNREAD, message, block.bbox)
-        elif block.is_garbled:
+        elif block.is_garbled or (block.state is BlockState.GARBLED and block.kind in _MAY_BE_CONTENT):
             message = f"the font of the {name} at {{}} does not name all its letters rightly"
             analysis.report(FindingCode.GARBLED_FONT, message, block.bbox)
         elif block.is_doubtful and not analysis.has_finding_at(block.bbox):

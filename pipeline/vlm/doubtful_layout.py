@@ -1,7 +1,8 @@
 """The VLM as a second witness of structure, where neither detector's regions were sound."""
 
 from ...layout.regions import Kind
-from ...layout.repair.damage import LayoutDoubt, Sign
+from ...layout.repair.damage import LayoutDoubt
+from ...layout.repair.signs import Sign
 from ..document.schema import Block
 from ..routing.analysis import Reason
 from .session import VlmSession

@@ -57,9 +57,7 @@ def _gaps(column: list[Tile]) -> list[float]:
 
 def _begins_row(upper: list[Tile], band: list[Tile], later: list[list[Tile]], gaps: list[float]) -> bool:
     across = extent_of(band).y0 - extent_of(upper).y1
-    if across < MIN_ROW_GAP or _heads_what_follows(upper, across):
-        return False
-    if {tile.role for tile in last} == {Role.CAPTION} and {tile.role for tile in band} == {Role.TABLE}:
+    if across < MIN_ROW_GAP or _heads(upper, band, across):
         return False
     # A block in a frame begins a little lower than the one beside it.
     top = extent_of(band).y0
@@ -86,8 +84,11 @@ def _begins_row(upper: list[Tile], band: list[Tile], later: list[list[Tile]], ga
     return is_shifted or is_wide
 
 
-def _heads_what_follows(row: list[Tile], gap: float) -> bool:
-    """Whether it ends in headings or pictures, or is a single line with little space below it."""
+def _heads(row: list[Tile], band: list[Tile], gap: float) -> bool:
+    """Whether it ends in headings, pictures or tables' captions, or is one line close above the band."""
     last = bands_of(row, -OVERLAP_TOLERANCE)[-1]
     is_line = extent_of(row).height <= MAX_HEAD_HEIGHT and gap <= MAX_HEAD_GAP
-    return is_line or all(tile.role in (Role.HEADING, Role.PICTURE) for tile in last)
+    heads = {Role.HEADING, Role.PICTURE}
+    if all(tile.role is Role.TABLE for tile in band):
+        heads.add(Role.CAPTION)
+    return is_line or all(tile.role in heads for tile in last)

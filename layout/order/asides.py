@@ -37,7 +37,8 @@ def _asides(side: Column, text: Column) -> list[Column]:
     width = extent_of(side).width / max(extent_of(text).width, 1)
     if width > MAX_ASIDE_WIDTH or not roles <= _WRITTEN:
         return []
-    bands = bands_of(side, 0 if roles == {Role.HEADING} else MIN_ASIDE_GAP)
+    are_all_level = all(any(tile.begins_level_with(other) for other in text) for tile in side)
+    bands = bands_of(side, 0 if are_all_level and Role.PROSE not in roles else MIN_ASIDE_GAP)
     groups = [sorted(band, key=side.index) for band in bands]
     level = sum(any(group[0].begins_level_with(tile) for tile in text) for group in groups)
     is_sparse = sum(extent_of(group).height for group in groups) <= MAX_NOTE_FILL * extent_of(text).height

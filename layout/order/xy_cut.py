@@ -12,29 +12,30 @@ SECTION_GAP = 24.0
 _CARD_HEADS = (Role.HEADING, Role.PICTURE, Role.PANEL)
 
 
-def ordered(tiles: list[Tile]) -> list[Tile]:
+def ordered(tiles: list[Tile], finds_rows: bool = True) -> list[Tile]:
+    """Without `finds_rows`, columns are always read to their foot."""
     if len(tiles) < 2:
         return tiles
-    if len(sections := _sections(tiles)) > 1:
-        return [tile for section in sections for tile in ordered(section)]
+    if len(sections := _sections(tiles, finds_rows)) > 1:
+        return [tile for section in sections for tile in ordered(section, finds_rows)]
     if len(columns := columns_of(tiles, -OVERLAP_TOLERANCE)) > 1:
-        return with_asides_placed([ordered(column) for column in columns])
+        return with_asides_placed([ordered(column, finds_rows) for column in columns])
     return _untangled(tiles)
 
 
-def _sections(tiles: list[Tile]) -> list[list[Tile]]:
+def _sections(tiles: list[Tile], finds_rows: bool) -> list[list[Tile]]:
     """Horizontal bands, kept together where a gutter runs on through them.
 
     Paragraphs of two columns often end at one height, and cutting there would interleave the columns.
     """
     sections: list[list[Tile]] = []
     for band in bands_of(tiles, -OVERLAP_TOLERANCE):
-        if sections and not _columns_go_on(sections[-1], band):
+        if sections and not _columns_go_on(sections[-1], band, finds_rows):
             sections[-1:] = _last_headings_apart(sections[-1])
         sections.append(band)
-        while len(sections) > 1 and _columns_go_on(sections[-2], sections[-1]):
+        while len(sections) > 1 and _columns_go_on(sections[-2], sections[-1], finds_rows):
             sections[-2:] = [sections[-2] + sections[-1]]
-    return [row for section in sections for row in rows_of(section)]
+    return [row for section in sections for row in rows_of(section)] if finds_rows else sections
 
 
 def _last_headings_apart(section: list[Tile]) -> list[list[Tile]]:
@@ -46,13 +47,13 @@ def _last_headings_apart(section: list[Tile]) -> list[list[Tile]]:
     return [[tile for band in upper for tile in band], last] if are_headings else [section]
 
 
-def _columns_go_on(upper: list[Tile], lower: list[Tile]) -> bool:
+def _columns_go_on(upper: list[Tile], lower: list[Tile], finds_rows: bool) -> bool:
     if len(true_columns(upper + lower)) < 2:
         return False
     above = true_columns(upper)
     below = true_columns(lower)
     is_near = extent_of(lower).y0 - extent_of(upper).y1 < SECTION_GAP
-    head = _card_head(below)
+    head = _card_head(below) if finds_rows else None
     if head and (head is _card_head(above) or (head is not Role.HEADING and not is_near)):
         return False  # cards are read row by row
     if is_near:

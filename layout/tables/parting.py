@@ -1,7 +1,7 @@
 """Parting what was taken for one table: two that stand side by side, or one under another."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from statistics import median
 
 from ..geometry import Box
@@ -27,6 +27,7 @@ FLUSH = 0.25
 OWN_CAPTIONS = 2
 OWN_RULINGS = 2
 OWN_FIELDS = 2  # each side is labels that end in colons, with their values
+OWN_HEADER = 2  # the same one, over sides of unlike length
 OUT_OF_STEP = 1
 WIDEST_CHANNEL = 1
 MIN_SIDE_SCORE = 2
@@ -66,18 +67,26 @@ def _cut_above_totals(lines: list[TableLine], rulings: Rulings) -> float | None:
     """The height at which an invoice's totals begin, if their labels stand in none of its columns."""
 
     def is_total(line: TableLine) -> bool:
-        label, *amounts = line.phrases
+        """A note may stand to its left."""
+        if not 1 < len(line.phrases) <= 3 or line.phrases[0].is_numeric:
+            return False
+        label, amount = line.phrases[-2:]
         is_inset = label.box.x0 - left > MIN_TOTALS_INSET * (line.box.x1 - left)
-        return is_inset and not label.is_numeric and [amount.is_numeric for amount in amounts] == [True]
+        return is_inset and not label.is_numeric and amount.is_numeric
+
+    def is_note(line: TableLine) -> bool:
+        return len(line.phrases) == 1 and line.box.x0 <= left + line.phrases[0].size
 
     left = min((line.box.x0 for line in lines), default=0)
-    totals = list(takewhile(is_total, reversed(lines)))
-    items = lines[: len(lines) - len(totals)]
+    tail = list(takewhile(lambda line: is_total(line) or is_note(line), reversed(lines)))[::-1]
+    tail = list(dropwhile(is_note, tail))
+    totals = list(filter(is_total, tail))
+    items = lines[: len(lines) - len(tail)]
     if min(len(totals), len(_rows(items))) < MIN_ROWS:
         return None
-    y = (items[-1].box.y1 + totals[-1].box.y0) / 2
+    y = (items[-1].box.y1 + tail[0].box.y0) / 2
     cells = [cell for line in items[-SAMPLE_LINES:] for cell in line.phrases]
-    is_in_a_column = all(any(lines_up(total.phrases[0], cell) for cell in cells) for total in totals)
+    is_in_a_column = all(any(lines_up(total.phrases[-2], cell) for cell in cells) for total in totals)
     return None if is_in_a_column or any(ruling.covers(y) for ruling in rulings.vertical) else y
 
 
@@ -141,6 +150,7 @@ def _channel_between(
             (OWN_CAPTIONS, has_captions),
             (OWN_RULINGS, all(_has_own_ruling(side, rulings.horizontal) for side in (left, right))),
             (OWN_FIELDS, _has_fields(left) and _has_fields(right)),
+            (OWN_HEADER, _has_same_header(left, right)),
             (OUT_OF_STEP, _are_out_of_step(_rows(left), _rows(right))),
             (WIDEST_CHANNEL, end - start == widest),
         ]
@@ -168,6 +178,11 @@ def _has_labels(side: list[TableLine]) -> bool:
     return 2 * sum(any(map(str.isalpha, label.text)) and not label.is_numeric for label in labels) > len(
         labels
     )
+
+
+def _has_same_header(left: list[TableLine], right: list[TableLine]) -> bool:
+    first, second = ([cell.text for cell in _rows(side)[0].phrases] for side in (left, right))
+    return first == second and len(_rows(left)) != len(_rows(right))
 
 
 def _has_fields(side: list[TableLine]) -> bool:

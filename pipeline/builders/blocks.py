@@ -1,5 +1,6 @@
 """From regions and their words to blocks, in reading order."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain
@@ -31,6 +32,7 @@ MIN_PROSE_BYTES = 120  # in UTF-8, where a Chinese character counts for the word
 MIN_COLUMN_LINES = 12  # as in an index
 OVERHANG = 0.2  # of a figure's width, at each side, may reach into the next column
 
+_SECTION_NUMBER = re.compile(r"(\d{1,2}(\.\d{1,2})*)[.)]? ")
 _ROLES = {
     Kind.TITLE: Role.HEADING,
     Kind.HEADING: Role.HEADING,
@@ -62,7 +64,7 @@ def blocks_from(
     return [
         block
         for part in (headers, body, footers)
-        for block in in_reading_order(part, _core, right_to_left, _role, guides)
+        for block in in_reading_order(part, _core, right_to_left, _role, guides, _section_number)
     ]
 
 
@@ -76,6 +78,11 @@ def _role(block: Block) -> Role:
     lines = block.text.split("\n")
     is_long = len(block.text.encode()) >= MIN_PROSE_BYTES * len(lines) or len(lines) >= MIN_COLUMN_LINES
     return Role.PROSE if is_long else Role.TEXT
+
+
+def _section_number(block: Block) -> tuple[int, ...]:
+    found = _SECTION_NUMBER.match(block.text) if block.kind.is_heading else None
+    return tuple(map(int, found[1].split("."))) if found else ()
 
 
 def _core(block: Block) -> Box:

@@ -140,3 +140,15 @@ def test_what_stands_on_one_panel_is_read_together():
 def test_tags_give_the_order_only_where_it_agrees_with_the_page():
     assert ordered(ROWS, tagged_lines=[Box(*item[1:]) for item in ROWS]) == ROWS
     assert ordered(ROWS, tagged_lines=[Box(*item[1:]) for item in reversed(ROWS)]) == COLUMNS
+
+
+def test_the_numbers_of_headings_decide_between_rows_and_columns():
+    cards = KINDED_LAYOUTS["cards in two rows"]
+    numbers = {cards[0]: (1,), cards[4]: (2,), cards[2]: (3,), cards[6]: (4,)}
+    read = in_reading_order(
+        cards,
+        lambda item: Box(*item[1:]),
+        role_of=lambda item: item[0],
+        number_of=lambda item: numbers.get(item, ()),
+    )
+    assert read == [cards[at] for at in (0, 1, 4, 5, 2, 3, 6, 7)]

@@ -38,7 +38,8 @@ def _asides(side: Column, text: Column) -> list[Column]:
     if width > MAX_ASIDE_WIDTH or not roles <= _WRITTEN:
         return []
     are_all_level = all(any(tile.begins_level_with(other) for other in text) for tile in side)
-    bands = bands_of(side, 0 if are_all_level and Role.PROSE not in roles else MIN_ASIDE_GAP)
+    are_heads = Role.PROSE not in roles and any(tile.role is Role.PROSE for tile in text)
+    bands = bands_of(side, 0 if are_all_level and are_heads else MIN_ASIDE_GAP)
     groups = [sorted(band, key=side.index) for band in bands]
     level = sum(any(group[0].begins_level_with(tile) for tile in text) for group in groups)
     is_sparse = sum(extent_of(group).height for group in groups) <= MAX_NOTE_FILL * extent_of(text).height

@@ -8,6 +8,7 @@ from .tiles import OVERLAP_TOLERANCE, Role, Tile, true_columns
 
 # In points. A gap this tall across the page ends a run of columns, unless the same columns go on below it.
 SECTION_GAP = 24.0
+CHAPTER_GAP = 48.0  # above level headings; columns of prose leave less above theirs
 
 _CARD_HEADS = (Role.HEADING, Role.PICTURE, Role.PANEL)
 
@@ -52,9 +53,10 @@ def _columns_go_on(upper: list[Tile], lower: list[Tile], finds_rows: bool) -> bo
         return False
     above = true_columns(upper)
     below = true_columns(lower)
-    is_near = extent_of(lower).y0 - extent_of(upper).y1 < SECTION_GAP
+    gap = extent_of(lower).y0 - extent_of(upper).y1
+    is_near = gap < SECTION_GAP
     head = _card_head(below) if finds_rows else None
-    if head and (head is _card_head(above) or (head is not Role.HEADING and not is_near)):
+    if head and (head is _card_head(above) or gap >= (CHAPTER_GAP if head is Role.HEADING else SECTION_GAP)):
         return False  # cards are read row by row
     if is_near:
         return any(len(columns_of(band, -OVERLAP_TOLERANCE)) > 1 for band in (upper, lower))

@@ -9,17 +9,20 @@ from ..box_index import BoxIndex
 from ..gaps import columns_of
 from ..geometry import Box
 from ..regions import Kind, Region
+from ..text import patterns
 from ..text.glyphs import Alphabet, Style
-from ..text.line_ends import has_tab
+from ..text.line_ends import TextLine, has_tab, text_of
 from ..text.lines import lines_of, reader_lines
 from ..text.words import Word, box_of
 from .filling import PROSE_KINDS, Filled, fill
+from .gutters import MIN_GUTTER
 from .signs import MIN_CELL_GAP, Sign, are_spaced
 from .table_damage import table_signs
 
 MIN_CUT_LINES = 2
 MIN_UNREAD_ROWS = 2
 MIN_UNREAD_CELLS = 3
+MIN_NUMERIC_CELLS = 2
 MIN_OVERLAP = 0.25  # of the smaller of two blocks
 MIN_OVERLAPPING_WORDS = 3
 
@@ -97,4 +100,10 @@ def _is_read_across(words: list[Word]) -> bool:
     rows = [columns_of(line, MIN_CELL_GAP * line[0].size) for line in lines_of(words) if has_tab(line)]
     tabular = sum(len(row) >= MIN_UNREAD_CELLS for row in rows)
     running = sum(row[0][0].text[0].islower() and row[-1][0].text[0].islower() for row in rows if row[0][1:])
-    return max(tabular, running) >= MIN_UNREAD_ROWS
+    numeric = sum(map(_has_numeric_cells, lines_of(words)))
+    return max(tabular, running, numeric) >= MIN_UNREAD_ROWS
+
+
+def _has_numeric_cells(line: TextLine) -> bool:
+    cells = columns_of(line, MIN_GUTTER * line[0].size)
+    return sum(bool(patterns.NUMBER.fullmatch(text_of(cell))) for cell in cells) >= MIN_NUMERIC_CELLS

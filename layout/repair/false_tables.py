@@ -12,7 +12,7 @@ from ..text.lines import lines_of
 from ..text.words import Word, box_of
 from .filling import Filled
 from .gutters import text_blocks
-from .pairs import are_labels, read_across
+from .pairs import are_labels, is_value, read_across
 
 MAX_RULINGS = 2  # across a text, as above and below it
 MAX_ADDRESS_LINES = 10
@@ -87,9 +87,16 @@ def _stands_by_itself(column: Column, rest: list[Column], grid: Grid) -> bool:
         )
     filled_rows = {grid.slot_of(word.box)[0] for word in chain(*rest)}
     cut = [line for line in _row_starts(lines, grid) if grid.slot_of(line[0].box)[0] in filled_rows]
-    is_prose = box_of(column).width >= MIN_PROSE_WIDTH * column[0].size and is_wrapped(lines)
+    is_wide = box_of(column).width >= MIN_PROSE_WIDTH * column[0].size
     has_stop = any(word.text.endswith(patterns.FULL_STOPS) for word in column)
-    return bool(cut) and is_prose and has_stop and _most_run_on(cut)
+    if not is_wide or not has_stop or (lines[1:] and not is_wrapped(lines)):
+        return False
+    return _most_run_on(cut) if cut else _are_totals(rest)
+
+
+def _are_totals(columns: list[Column]) -> bool:
+    labels, amounts = map(lines_of, columns[:2])
+    return len(columns) == 2 and len(labels) == len(amounts) > 1 and all(map(is_value, amounts))
 
 
 def _is_address(lines: list[TextLine]) -> bool:

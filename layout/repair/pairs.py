@@ -38,7 +38,8 @@ def read_across(first: list[Word], second: list[Word]) -> bool:
     if not _have_one_size(first, second):
         return False
     if _most(map(is_value, right)):
-        return _have_one_size(right[0], right[-1])  # else they are figures over their captions
+        # Otherwise they are key figures in a row, perhaps over their captions.
+        return _have_one_size(right[0], right[-1]) and not (len(left) == 1 and _is_key_figure(left[0]))
     if is_wrapped(right):  # beside a term in its own type. Another type is a side heading's
         return _stand_alone(left) and _most(map(_is_bold, left)) == _most(map(_is_bold, right))
     return _stand_alone(left) or (len(right) >= MOST * len(left) and _are_terms(left, right))
@@ -58,6 +59,10 @@ def is_value(line: TextLine) -> bool:
     text = text_of(line)
     digits = sum(map(str.isdigit, text))
     return sum(map(str.isalpha, text)) <= MAX_LETTERS_PER_DIGIT * digits and not patterns.ADDRESS.search(text)
+
+
+def _is_key_figure(line: TextLine) -> bool:
+    return len(line) == 1 and is_value(line)
 
 
 def _is_section_number(text: str) -> bool:

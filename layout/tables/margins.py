@@ -152,7 +152,11 @@ def _stands_over_table(lines: list[TableLine], rulings: Rulings) -> bool:
     is_over_stub = len(first.phrases) == 1 and max(title.box.x0, stub.box.x0) < labels_end
     is_ruled_off = any(first.y < r.at < header.y and r.covers(stub.box.centre[0]) for r in rulings.horizontal)
     is_header = not any(phrase.is_numeric for phrase in header.phrases)
-    return is_over_stub and is_header and (is_ruled_off or abs(title.size - stub.size) > SIZE_SLACK)
+    is_outdented = title.box.x0 < min(line.box.x0 for line in lines[1:]) - SNAP and lines_up(
+        stub, lines[2].phrases[0]
+    )
+    is_set_apart = is_ruled_off or is_outdented or abs(title.size - stub.size) > SIZE_SLACK
+    return is_over_stub and is_header and is_set_apart
 
 
 def _lists_tables(lines: list[TableLine]) -> bool:

@@ -17,7 +17,7 @@ MAX_SHORT_LINE = 0.85  # of the region's width, for a line to have been ended on
 NEIGHBOURS = 2  # lines above and below that show where the margin is, as text may flow around a figure
 # In type sizes.
 MIN_SPARE_ROOM = 3.0  # at a line's end, had the next word been set there
-MIN_EXTRA_GAP = 0.6  # between paragraphs, over the least between lines
+MIN_EXTRA_GAP = 0.45  # between paragraphs, over the least between lines
 MIN_INDENT = 0.7
 MAX_INDENT = 3.0
 

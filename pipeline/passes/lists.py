@@ -81,8 +81,12 @@ def _shape(run: list[Block], levels: list[_OpenItem], context: Context) -> list[
     choices = [[number] for number in earlier] + [_labels(block) for block in run]
     numbers = in_sequence(choices)
     accompanied = in_company(numbers)
+    has_bullets = any(map(_bullet, run))
     for index, block in enumerate(run, len(earlier)):
         number = numbers[index]
+        if has_bullets and not number and not _bullet(block) and block.text[:1].islower():
+            block.kind = Kind.PARAGRAPH  # the rest of the item above, which a later pass joins to it
+            continue
         if number and index not in accompanied and _may_be_prose(number):
             number = None
         is_clause = bool(number and (index in accompanied or (number.is_first and len(run) > 1)))

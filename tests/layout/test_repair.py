@@ -116,3 +116,10 @@ def test_a_figure_with_a_caption_keeps_its_size():
     regions = [Region(Kind.FIGURE, Box(80, 120, 500, 280)), Region(Kind.CAPTION, box_of(caption))]
     blocks = read(regions, page_words + caption, drawings=drawings)
     assert [block.bbox for block in blocks if block.kind is Kind.FIGURE] == [Box(80, 120, 500, 280)]
+
+
+def test_a_note_beside_totals_is_no_column_of_theirs():
+    note = words("Payment is due within thirty days.", 50, 100)
+    totals = column(["Subtotal", "Tax", "Total"], 350) + column(["120.00", "24.00", "144.00"], 450)
+    texts = texts_of_one_region(note + totals, Kind.TABLE, Grid([103, 115], [300, 430]))
+    assert texts == ["Payment is due within thirty days.", "Subtotal\t120.00\nTax\t24.00\nTotal\t144.00"]

@@ -6,7 +6,7 @@ from ..text import patterns
 from ..text.words import Word
 
 # In type sizes.
-MAX_SPACE = 0.45
+MAX_SPACE = 0.55
 MIN_CELL_GAP = 1.2
 
 

@@ -1,4 +1,4 @@
-"""The rotation and the warp that stand a page upright, and their inverses."""
+"""The rotation, the scale and the warp that stand a page upright, and their inverses."""
 
 import math
 from typing import NamedTuple
@@ -42,7 +42,8 @@ class Rotation(NamedTuple):
     width: float
     height: float
     clockwise: float = 0  # degrees
-    warp: Warp | None = None  # applied after the rotation
+    warp: Warp | None = None  # applied after the rotation and the scale
+    scale: float = 1  # of a page that is read larger or smaller than it is
 
     @classmethod
     def none(cls, width: float, height: float) -> "Rotation":
@@ -59,21 +60,25 @@ class Rotation(NamedTuple):
 
     def apply(self, box: Box) -> Box:
         """Where a box of the displayed page lies on the upright page."""
-        box = _rotated(box, Box(0, 0, self.width, self.height), self._rotated_page, self.clockwise)
+        box = _rotated(box.scaled(self.scale), self._scaled_page, self._rotated_page, self.clockwise)
         return _projected_box(box, self.warp.homography, self.upright) if self.warp else box
 
     def invert(self, box: Box) -> Box:
         """Where a box of the upright page lies on the displayed page."""
         if self.warp:
             box = _projected_box(box, np.linalg.inv(self.warp.homography), self._rotated_page)
-        return _rotated(box, self._rotated_page, Box(0, 0, self.width, self.height), -self.clockwise)
+        return _rotated(box, self._rotated_page, self._scaled_page, -self.clockwise).scaled(1 / self.scale)
+
+    @property
+    def _scaled_page(self) -> Box:
+        return Box(0, 0, self.width, self.height).scaled(self.scale)
 
     @property
     def _rotated_page(self) -> Box:
         cos = abs(math.cos(math.radians(self.clockwise)))
         sin = abs(math.sin(math.radians(self.clockwise)))
-        width = self.width * cos + self.height * sin
-        height = self.width * sin + self.height * cos
+        width = self.scale * (self.width * cos + self.height * sin)
+        height = self.scale * (self.width * sin + self.height * cos)
         return Box(0, 0, round(width, DECIMALS), round(height, DECIMALS))
 
 

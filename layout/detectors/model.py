@@ -7,10 +7,13 @@ import pymupdf
 from ..geometry import Box
 from ..pixels.raster import Raster
 from ..regions import Grid, Kind, Region
+from ..text.lines import reader_lines
 from ..text.page_text import PageText
 from ..text.words import box_of
 from .onnx_patch import load_layout_models
-from .sheet import sheet_of
+from .sheet import sheet_of_page, sheet_of_scan
+
+MAX_LINE_RATIO = 1.3  # of MuPDF's lines to ours, on a page that the model may see as it is
 
 KINDS = {
     "title": Kind.TITLE,
@@ -28,11 +31,12 @@ KINDS = {
 
 def find_regions(page: pymupdf.Page, text: PageText) -> list[Region]:
     """The regions of an unrotated page, in no order."""
-    return _predict(_without_margins(page, text))
+    shown = _without_margins(page, text)
+    return _predict(sheet_of_page(shown, text) if _has_broken_lines(page, text) else shown)
 
 
 def find_regions_on_scan(raster: Raster, text: PageText) -> list[Region]:
-    return _predict(sheet_of(raster, text))
+    return _predict(sheet_of_scan(raster, text))
 
 
 def warm_up() -> None:
@@ -47,6 +51,15 @@ def _predict(page: pymupdf.Page) -> list[Region]:
     page.get_layout(return_raw=True, do_sort=False)
     groups: list[dict[str, Any]] = page.layout_information or []
     return [_region(group) for group in groups]
+
+
+def _has_broken_lines(page: pymupdf.Page, text: PageText) -> bool:
+    """The model sees MuPDF's lines. Where a producer breaks those up, it takes prose for tables."""
+    if 2 * sum(word.is_horizontal for word in text.words) < len(text.words):
+        return False  # the sheet shows only horizontal text
+    theirs = sum(bool(line.strip()) for line in page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP).split("\n"))
+    ours = len(reader_lines(text.visible)) + len(reader_lines(text.hidden))
+    return theirs > MAX_LINE_RATIO * ours
 
 
 def _without_margins(page: pymupdf.Page, text: PageText) -> pymupdf.Page:

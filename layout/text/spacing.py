@@ -16,6 +16,7 @@ from .writing_systems import UNSPACED, has_right_to_left
 
 # In type sizes.
 CANCELLED_SPACE = (-0.12, 0.05)  # such a gap shows no space, even if one was drawn
+MIN_DRAWN_SPACE = 0.02  # some producers put a space of no size at every kern
 MIN_SPACE_AFTER_HAN = 0.5  # typesetters leave less before a Latin word
 MAX_DECIMAL_GAP = 0.3  # after a decimal point
 MIN_WORD_SPACE = 0.2  # a narrower gap between all the letters is letter-spacing, whatever they spell
@@ -83,7 +84,11 @@ def _has_drawn_space(before: Piece, piece: Piece, gap: float) -> bool:
         return False
     for start, end, baseline in before.spaces + piece.spaces:
         is_between = before.start + before.end < start + end < piece.start + piece.end
-        if is_between and abs(baseline - piece.baseline) < piece.size / 2:
+        if (
+            is_between
+            and end - start > MIN_DRAWN_SPACE * piece.size
+            and abs(baseline - piece.baseline) < piece.size / 2
+        ):
             return True
     return False
 

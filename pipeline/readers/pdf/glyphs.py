@@ -10,6 +10,7 @@ import pymupdf
 
 from ....layout.geometry import Box
 from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, UNKNOWN, Alphabet, Glyph, Line, Style
+from .bitmap_fonts import mend_bitmap_fonts
 from .fonts import face_of
 
 # Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
@@ -32,9 +33,11 @@ _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # 
 
 def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
     """As MuPDF cuts them, with only the spaces that were drawn. `find_lines` makes true lines of them."""
-    lines = []
+    lines: list[Line] = []
     flags = TEXT_FLAGS | pymupdf.TEXT_INHIBIT_SPACES
     blocks = page.get_text("rawdict", flags=flags)["blocks"]  # type: ignore[no-untyped-call]
+    level = (line for block in blocks for line in block.get("lines", []) if line["dir"] == (1, 0))
+    mend_bitmap_fonts([span for line in level for span in line["spans"]])
     for paragraph, block in enumerate(blocks):
         for line in block.get("lines", []):
             angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
@@ -42,6 +45,8 @@ def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
             glyphs = [glyph for span in line["spans"] for glyph in _glyphs(span, angle)]
             if line["wmode"]:
                 _move_back(glyphs, *line["dir"])
+            if lines and lines[-1].angle == angle and _is_cut_at_accent(lines[-1].glyphs, glyphs):
+                glyphs = lines.pop().glyphs + glyphs
             lines.append(Line(_composed(glyphs), paragraph, angle))
     return lines
 
@@ -101,6 +106,13 @@ def _move_back(glyphs: list[Glyph], right: float, down: float) -> None:
 
 def _plain_form(form: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", form[0])
+
+
+def _is_cut_at_accent(before: list[Glyph], after: list[Glyph]) -> bool:
+    """MuPDF ends a line at the step back from an accent to its letter, if their font understates its size."""
+    if not before or not after or before[-1].text not in _ACCENTS:
+        return False
+    return before[-1].box.touches(after[0].box)
 
 
 def _composed(glyphs: list[Glyph]) -> list[Glyph]:

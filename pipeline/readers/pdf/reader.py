@@ -11,6 +11,7 @@ from PIL.Image import Image
 from ....layout.detectors import model
 from ....layout.pixels.raster import Raster, largest_scale
 from ....layout.rotation import Rotation
+from ....layout.scale import ordinary_scale
 from ....layout.text.page_text import PageText
 from ....layout.text.words import prevailing_angle
 from ....vlm_engine.runtime import profiling
@@ -25,7 +26,7 @@ from .embedded import embedded_findings
 from .forecast import forecast
 from .glyphs import encodable
 from .page_tree import mend_boxes, mend_page_tree
-from .rotation import bake_rotation
+from .rotation import bake_rotation, bake_scale
 from .text_layer import read_bare_layer, read_layer
 
 RENDER_SCALE = 200 / 72  # pixels a point
@@ -110,16 +111,20 @@ class PdfReader:
         return [*damage, *embedded_findings(page)]
 
     def _upright_text(self, page: pymupdf.Page, number: int) -> PageText:
-        """Rotating changes the page in memory, so it is done once, and remembered."""
+        """Rotating and scaling change the page in memory, so they are done once, and remembered."""
         if number in self._rotations:
             return read_layer(page)
         bake_rotation(page)
         text = read_layer(page)
         angle = prevailing_angle(text.words + text.hidden)
-        self._rotations[number] = Rotation.none(page.rect.width, page.rect.height).further(angle)
-        if not angle:
+        scale = ordinary_scale(text)
+        rotation = Rotation.none(page.rect.width, page.rect.height).further(angle)
+        self._rotations[number] = rotation._replace(scale=scale)
+        if not angle and scale == 1:
             return text
         bake_rotation(page, angle)
+        if scale != 1:
+            bake_scale(page, scale)
         return read_layer(page)
 
 

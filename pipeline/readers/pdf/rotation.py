@@ -1,4 +1,4 @@
-"""Standing a PDF page so that most of its text runs from left to right."""
+"""Standing a PDF page so that most of its text runs from left to right, and scaling it."""
 
 import pymupdf
 
@@ -19,3 +19,10 @@ def bake_rotation(page: pymupdf.Page, clockwise: int = 0) -> None:
     for xref, (kind, state) in states.items():
         if kind == "name":
             pdf.xref_set_key(xref, "AS", state)
+
+
+def bake_scale(page: pymupdf.Page, scale: float) -> None:
+    """Scale the page's own coordinates, and with them those of its links, fields and annotations."""
+    kind, unit = page.parent.xref_get_key(page.xref, "UserUnit")
+    stated = float(unit) if kind in ("int", "float") else 1
+    page.parent.xref_set_key(page.xref, "UserUnit", f"{stated * scale:.8f}")

@@ -7,6 +7,7 @@ from ....layout.forms.drawn_signs import with_drawn_signs
 from ....layout.forms.stamps import set_stamps_aside
 from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
+from ....layout.text.hyphens import mend_soft_hyphens
 from ....layout.text.line_finding import find_lines
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
@@ -76,6 +77,7 @@ def read_bare_layer(page: pymupdf.Page) -> PageText:
 def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]) -> list[Word]:
     """In the order in which they are drawn, the hidden ones too."""
     lines = find_lines(with_clusters(read_lines(page), page))
+    mend_soft_hyphens(lines)
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)
 

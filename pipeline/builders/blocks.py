@@ -22,6 +22,7 @@ from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
 from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
+from .math.failed_runs import FailedRun
 from .math.formulas import formula_number, one_line_latex
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
@@ -51,10 +52,12 @@ def blocks_from(
     suspect_fonts: Collection[str] = (),
     guides: Guides = NO_GUIDES,
     field_rows: Collection[FieldRow] = (),
+    failed: list[FailedRun] | None = None,
 ) -> list[Block]:
+    """The inline formulas that fail their check are added to `failed`."""
     if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
-    blocks = [_block(region, own, page, suspect_fonts) for region, own in assign(words, regions)]
+    blocks = [_block(region, own, page, suspect_fonts, failed) for region, own in assign(words, regions)]
     blocks += [_field_block(row, page, suspect_fonts) for row in field_rows]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
@@ -94,7 +97,13 @@ def _core(block: Block) -> Box:
     return box._replace(x0=box.x0 + overhang, x1=box.x1 - overhang)
 
 
-def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collection[str] = ()) -> Block:
+def _block(
+    region: Region,
+    words: list[Word],
+    page: int,
+    suspect_fonts: Collection[str] = (),
+    failed: list[FailedRun] | None = None,
+) -> Block:
     is_drawn = region.kind in (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)  # these hold more than their words
     has_ocr = any(glyph.confidence is not None for word in words for glyph in word.glyphs)
     block = Block(
@@ -106,7 +115,7 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
         level=region.level,
         font_size=round(median(word.size for word in words), 1) if words else None,
     )
-    if region.grid and (cells := cells_from(words, region.grid, region.box)):
+    if region.grid and (cells := cells_from(words, region.grid, region.box, failed)):
         block.cells = mirrored(cells) if is_right_to_left(words) else cells
     elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind = Kind.CODE
@@ -116,7 +125,7 @@ def _block(region: Region, words: list[Word], page: int, suspect_fonts: Collecti
     elif region.kind is Kind.TABLE:
         block.spans = _bare_words(list(chain(*lines_of(words))))
     else:
-        block.spans = running_text(words, keep_line_ends=region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM))
+        block.spans = running_text(words, region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM), failed)
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
     if block.kind is Kind.FIGURE and block.confidence >= MIN_LETTERING_CONFIDENCE:

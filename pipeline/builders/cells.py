@@ -13,12 +13,13 @@ from ...layout.text.lines import lines_of
 from ...layout.text.words import Word, box_of
 from ..document.schema import Cell, CellPicture, Span
 from ..document.spans import LINE_END, merged
+from .math.failed_runs import FailedRun
 from .running_text import running_text
 
 CELL_PADDING = 1.5  # in type sizes, on both sides together
 
 
-def cells_from(words: list[Word], grid: Grid, box: Box) -> list[Cell]:
+def cells_from(words: list[Word], grid: Grid, box: Box, failed: list[FailedRun] | None = None) -> list[Cell]:
     """Cells that tile the grid, row by row; nothing if the words do not fill two columns."""
     slots = product(range(len(grid.ys) + 1), range(len(grid.xs) + 1))
     owners = {(row, column): Extent(range(row, row + 1), range(column, column + 1)) for row, column in slots}
@@ -47,23 +48,23 @@ def cells_from(words: list[Word], grid: Grid, box: Box) -> list[Cell]:
                 column_span=len(extent.columns),
                 header=is_header,
                 # A heading is broken into lines only to keep its column narrow.
-                spans=running_text(own) if is_header else _with_line_ends(own, width),
+                spans=running_text(own, failed=failed) if is_header else _with_line_ends(own, width, failed),
                 pictures=pictures.get(extent),
             )
         )
     return cells
 
 
-def _with_line_ends(words: list[Word], width: float) -> list[Span]:
+def _with_line_ends(words: list[Word], width: float, failed: list[FailedRun] | None) -> list[Span]:
     lines = lines_of(words)
     if len(lines) < 2 or not all(word.is_horizontal for word in words):
-        return running_text(words)
+        return running_text(words, failed=failed)
     measure = max(width - CELL_PADDING * words[0].size, *(box_of(line).width for line in lines))
     starts = sorted(deliberate_ends_within(lines, measure))
     spans: list[Span] = []
     for start, stop in pairwise([0, *starts, len(lines)]):
         own = set(chain(*lines[start:stop]))
-        spans += [LINE_END, *running_text([word for word in words if word in own])]
+        spans += [LINE_END, *running_text([word for word in words if word in own], failed=failed)]
     return merged(spans[1:])
 
 

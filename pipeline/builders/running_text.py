@@ -13,7 +13,9 @@ from ...layout.text.writing_systems import UNSPACED, has_right_to_left
 from ..document.schema import Span
 from ..document.spans import LINE_END, SOFT_HYPHEN, continued, merged
 from . import bidi
-from .math.latex import is_styled, latex_of
+from .math.failed_runs import FailedRun
+from .math.latex import is_styled
+from .math.parser import parse_formula
 from .math.runs import math_runs
 from .scripts import Baseline, without_false_scripts
 
@@ -27,14 +29,19 @@ def monospaced_share(words: list[Word]) -> float:
     return sum(Style.CODE in glyph.styles for glyph in glyphs) / max(1, len(glyphs))
 
 
-def running_text(words: list[Word], keep_line_ends: bool = False) -> list[Span]:
-    """With `keep_line_ends`, a line that its author ended ends in a line feed."""
+def running_text(
+    words: list[Word], keep_line_ends: bool = False, failed: list[FailedRun] | None = None
+) -> list[Span]:
+    """With `keep_line_ends`, a line that its author ended ends in a line feed.
+
+    The formulas that fail their check are added to `failed`.
+    """
     spans: list[Span] = []
     right_to_left = is_right_to_left(words)
     lines = lines_of(words)
     fresh = deliberate_ends(lines) if keep_line_ends else set()
     for index, line in enumerate(lines):
-        own = _line_spans(line, right_to_left)
+        own = _line_spans(line, right_to_left, failed)
         spans = merged([*spans, LINE_END, *own]) if index in fresh else continued(spans, own)
     return spans
 
@@ -49,7 +56,7 @@ def line_glyphs(line: list[Word]) -> list[Glyph]:
     return glyphs
 
 
-def _line_spans(line: list[Word], right_to_left: bool) -> list[Span]:
+def _line_spans(line: list[Word], right_to_left: bool, failed: list[FailedRun] | None) -> list[Span]:
     if not line[0].is_horizontal:
         return merged(_styled(line_glyphs(line), None))
     if right_to_left or any(has_right_to_left(word.text) for word in line):
@@ -61,7 +68,10 @@ def _line_spans(line: list[Word], right_to_left: bool) -> list[Span]:
     done = 0
     for run in math_runs(glyphs, baseline):
         spans += _styled(glyphs[done : run.start], baseline)
-        spans.append(Span(text=latex_of(glyphs[run.start : run.stop], baseline), styles=(Style.MATH,)))
+        formula = parse_formula(glyphs[run.start : run.stop])
+        spans.append(Span(text=formula.latex, styles=(Style.MATH,)))
+        if failed is not None and not formula.passed:
+            failed.append(FailedRun(formula, spans[-1]))
         done = run.stop
     return merged([*spans, *_styled(glyphs[done:], baseline)])
 

@@ -9,6 +9,7 @@ from ...layout.pixels.ink import Ink
 from ...layout.pixels.raster import Raster
 from ...layout.repair.damage import LayoutDoubt
 from ...layout.rotation import Rotation
+from ..builders.math.failed_runs import FailedRun
 from ..document.boxes import rounded
 from ..document.findings import Finding, FindingCode
 from ..document.schema import Block, Location, Page
@@ -54,6 +55,7 @@ class PageAnalysis:
     layer_text: str = ""  # every visible word that those blocks should hold
     pictured: tuple[PendingRegion, ...] = ()  # text that the page shows and its layer lacks
     layout_doubts: tuple[LayoutDoubt, ...] = ()
+    failed_runs: tuple[FailedRun, ...] = ()  # inline formulas that failed their check
     raster: Raster | None = None  # if there is anything to read or to cut out
     images: dict[str, bytes] = field(default_factory=dict)  # those that the file itself holds
     vlm_work: VlmWork | None = None

@@ -15,6 +15,7 @@ from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.confidence import layer_confidence
 from ..builders.heading_regions import with_headings
+from ..builders.math.failed_runs import FailedRun
 from ..builders.placing import as_placed, with_pictured_text
 from ..builders.tiers import beside_tiers, ruled_parts, with_tiers
 from ..document.findings import FindingCode
@@ -42,7 +43,8 @@ def with_layer_blocks(
         doubts = layout_doubts(regions, rest.words)
     with profiling.stage("pages: blocks"):
         guides = Guides(find_panels(rest.drawings, text.box), text.tags.lines)
-        blocks = blocks_from(rest.words, regions, evidence.number, suspect_fonts, guides, field_rows)
+        failed: list[FailedRun] = []
+        blocks = blocks_from(rest.words, regions, evidence.number, suspect_fonts, guides, field_rows, failed)
         blocks = with_tiers(blocks, text, evidence.number, suspect_fonts)
         blocks += marginalia_blocks(text.marginalia, evidence.number)
         if text.ruby:
@@ -51,7 +53,9 @@ def with_layer_blocks(
         message = "the ruled vertical text at {} may be a table; it was read as paragraphs"
         analysis.report(FindingCode.LOW_CONFIDENCE, message, box)
     layer_text = "".join(word.text for word in text.visible)
-    return replace(analysis, blocks=blocks, layer_text=layer_text, layout_doubts=doubts)
+    return replace(
+        analysis, blocks=blocks, layer_text=layer_text, layout_doubts=doubts, failed_runs=tuple(failed)
+    )
 
 
 def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAnalysis:

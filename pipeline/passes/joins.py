@@ -17,6 +17,7 @@ FLOATING = (Kind.FOOTNOTE, Kind.FIGURE, Kind.TABLE, Kind.CAPTION)
 MAX_BETWEEN = 30  # blocks
 SAME_SIZE_RATIO = 1.08
 MAX_LINE_GAP = 1.5  # in type sizes; enough for double spacing
+MAX_HEADING_GAP = 2.5  # in the heading's type sizes
 MIN_BROKEN_CHARACTERS = 30  # a shorter text without a full stop is a label or a signature
 MIN_COLUMN_WIDTH = 9.0  # in type sizes; narrower text is a card or a note, and goes on nowhere else
 MIN_PROSE_CHARACTERS = 200  # a longer text of several sentences does not end without a stop
@@ -50,9 +51,17 @@ def _previous(blocks: list[Block], block: Block) -> Block | None:
         is_other_type = all(sizes) and max(sizes) > SAME_SIZE_RATIO * min(sizes)
         if other.kind not in FLOATING and not other.kind.is_furniture and not is_other_type:
             return other
-        if other.kind.is_heading and not block.text[:1].islower():
+        if other.kind.is_heading and (not block.text[:1].islower() or _is_label_of(other, block)):
             break
     return None
+
+
+def _is_label_of(heading: Block, block: Block) -> bool:
+    """Unlike a pull quote, it is short, and stands flush above the block."""
+    size = heading.font_size or 0
+    is_flush = abs(heading.bbox.x0 - block.bbox.x0) < size
+    is_above = heading.page == block.page and 0 <= block.bbox.y0 - heading.bbox.y1 < MAX_HEADING_GAP * size
+    return is_flush and is_above and len(heading.text) < MIN_BROKEN_CHARACTERS
 
 
 def _continues_prose(first: Block, second: Block) -> bool:

@@ -12,6 +12,7 @@ from ....layout.geometry import Box
 from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, UNKNOWN, Alphabet, Glyph, Line, Style
 from .bitmap_fonts import mend_bitmap_fonts
 from .fonts import face_of
+from .full_widths import trim_full_widths
 
 # Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
 # MuPDF would put the halves of an Arabic one in the wrong order.
@@ -48,6 +49,7 @@ def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
             if lines and lines[-1].angle == angle and _is_cut_at_accent(lines[-1].glyphs, glyphs):
                 glyphs = lines.pop().glyphs + glyphs
             lines.append(Line(_composed(glyphs), paragraph, angle))
+    trim_full_widths([glyph for line in lines if not line.angle for glyph in line.glyphs])
     return lines
 
 

@@ -88,6 +88,12 @@ def test_a_paragraph_goes_on_past_a_sidebar_and_with_a_name():
     assert first.text == f"{OPEN} Dover too."
 
 
+def test_text_under_its_own_heading_continues_nothing_even_in_lower_case():
+    heading = block("Abstract", kind=Kind.HEADING, box=(320, 100, 380, 112), font_size=12)
+    abstract = block("mRNA decays.", box=(320, 124, 540, 160), font_size=10)
+    assert len(refined(block(OPEN, font_size=10), heading, abstract)) == 3
+
+
 @pytest.mark.parametrize("rest", ["goes on.", "March goes on."])
 def test_a_double_spaced_sentence_is_whole_again(rest):
     assert len(refined(block(OPEN, font_size=12), block(rest, box=(72, 233, 300, 244), font_size=12))) == 1

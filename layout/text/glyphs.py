@@ -31,7 +31,9 @@ class Alphabet(Enum):
     CALLIGRAPHIC = auto()  # a mathematical font whose capitals are; likewise the next two
     BLACKBOARD = auto()
     FRAKTUR = auto()
-    EXTENSION = auto()  # TeX's tall brackets and operators, which hang from their origin
+    # A big operator, a radical, a grown delimiter, a wide accent or a lying brace. The reader has joined its
+    # pieces, and its box is as high as its ink. A tall one is centred on the axis over its baseline.
+    EXTENSION = auto()
 
 
 @dataclass(slots=True)

@@ -21,11 +21,11 @@ _ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewriter", re.IGNORECASE)
 _ALPHABETS = {
     Alphabet.TEXT: "^adv|mathematicalpi",  # publishers' fonts that file their signs under letters and digits
-    Alphabet.EXTENSION: "cmex|mathextension|[tp]xex|mtex|esint",
+    Alphabet.EXTENSION: r"cmex|euex|mathextension|[tp]xex|mt2?ex|esint|(math|kp).*-ex(?!p)",
     Alphabet.BLACKBOARD: "msbm|bbm|dsrom|blackboard|[tp]xsyb|katex_ams",
     Alphabet.FRAKTUR: "eufm|fraktur",
-    Alphabet.CALLIGRAPHIC: "cmb?sy|mathsymbols|[tp]xsy|mtsy|rsfs|eusm|caligraphic",
-    Alphabet.MATH: "cmmi|msam|math|[tp]xmi|mtmi|eurm|stmary",
+    Alphabet.CALLIGRAPHIC: "cmb?sy|mathsymbols|[tp]xsy|mt2?sy|(math|kp).*-sy(?![a-d])|rsfs|eusm|caligraphic",
+    Alphabet.MATH: "cmmi|msam|math|[tp]xmi|mt2?mi|eur[mb]|stmary|kp-+m-|[tp]xbmi",
 }
 
 

@@ -9,10 +9,11 @@ from typing import Any
 import pymupdf
 
 from ....layout.geometry import Box
-from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, UNKNOWN, Alphabet, Glyph, Line, Style
+from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, Glyph, Line, Style
 from .bitmap_fonts import mend_bitmap_fonts
 from .fonts import face_of
 from .full_widths import trim_full_widths
+from .math_glyphs import identify_math_glyphs
 
 # Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
 # MuPDF would put the halves of an Arabic one in the wrong order.
@@ -38,7 +39,10 @@ def read_lines(page: pymupdf.Page | pymupdf.Annot) -> list[Line]:
     flags = TEXT_FLAGS | pymupdf.TEXT_INHIBIT_SPACES
     blocks = page.get_text("rawdict", flags=flags)["blocks"]  # type: ignore[no-untyped-call]
     level = (line for block in blocks for line in block.get("lines", []) if line["dir"] == (1, 0))
-    mend_bitmap_fonts([span for line in level for span in line["spans"]])
+    spans = [span for line in level for span in line["spans"]]
+    mend_bitmap_fonts(spans)
+    if isinstance(page, pymupdf.Page):
+        identify_math_glyphs(spans, page)
     for paragraph, block in enumerate(blocks):
         for line in block.get("lines", []):
             angle = round(math.degrees(math.atan2(-line["dir"][1], line["dir"][0])))
@@ -70,10 +74,6 @@ def _glyphs(span: dict[str, Any], angle: int) -> Iterator[Glyph]:
         (x0, y0, x1, y1) = char["bbox"]
         if face.meanings or not text.isascii():
             text = _PRESENTATION_FORM.sub(_plain_form, face.meanings.get(text) or encodable(text))
-        if face.alphabet is Alphabet.EXTENSION and (text.isalnum() or text == "\\"):
-            text = UNKNOWN  # its place in the font, and not what it shows
-        if face.alphabet is Alphabet.EXTENSION or (text == "√" and face.alphabet is Alphabet.CALLIGRAPHIC):
-            baseline += ASCENT * size
         if is_horizontal:
             y0 = baseline - ASCENT * size
             y1 = baseline + DESCENT * size
@@ -81,7 +81,13 @@ def _glyphs(span: dict[str, Any], angle: int) -> Iterator[Glyph]:
             (x0, y0, x1, y1) = _slanted_box(char, size, angle)
         if text not in _ZERO_WIDTH:
             box = Box(x0, y0, x1, y1)
-            yield Glyph(text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"])
+            glyph = Glyph(
+                text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"]
+            )
+            if "math" in char:
+                char["math"].correct(glyph)
+            if glyph.text:
+                yield glyph
 
 
 def _slanted_box(char: dict[str, Any], size: float, angle: int) -> Box:

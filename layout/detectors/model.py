@@ -14,6 +14,7 @@ from .onnx_patch import load_layout_models
 from .sheet import sheet_of_page, sheet_of_scan
 
 MAX_LINE_RATIO = 1.3  # of MuPDF's lines to ours, on a page that the model may see as it is
+MIN_TYPE_SIZE = 0.2  # points; a few spaces of no size are enough to mislead the model
 
 KINDS = {
     "title": Kind.TITLE,
@@ -57,7 +58,11 @@ def _has_broken_lines(page: pymupdf.Page, text: PageText) -> bool:
     """The model sees MuPDF's lines. Where a producer breaks those up, it takes prose for tables."""
     if 2 * sum(word.is_horizontal for word in text.words) < len(text.words):
         return False  # the sheet shows only horizontal text
-    theirs = sum(bool(line.strip()) for line in page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP).split("\n"))
+    blocks = page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]
+    lines = [line["spans"] for block in blocks for line in block["lines"]]
+    if any(span["size"] < MIN_TYPE_SIZE for line in lines for span in line):
+        return True
+    theirs = sum(any(span["text"].strip() for span in line) for line in lines)
     ours = len(reader_lines(text.visible)) + len(reader_lines(text.hidden))
     return theirs > MAX_LINE_RATIO * ours
 

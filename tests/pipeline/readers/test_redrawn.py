@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pymupdf
 import pytest
 
+from pagelift.layout.detectors import model
 from tests.fixtures import new_pdf
 
 WIDTH = 595
@@ -132,6 +133,19 @@ def test_the_way_of_drawing_does_not_show_in_the_markdown(convert, seed):
     if seed % 4:
         pdf = in_form(pdf, rng.choice([1 / 3, 1, 3, 8]), rng.choice([0, 90, 180, 270]))
     assert convert(pdf).markdown == markdown
+
+
+def test_a_few_tiny_spaces_are_kept_from_the_layout_model(convert, monkeypatch):
+    sizes = []
+
+    def note_sizes(page):
+        sizes.extend(span["size"] for span in page.get_texttrace())
+        return []
+
+    monkeypatch.setattr(model, "_predict", note_sizes)
+    lines, _ = article(random.Random(0))
+    convert(drawn(by_line(lines[:-1]) + with_tiny_spaces(lines[-1:])))
+    assert min(sizes) == pytest.approx(10)
 
 
 @pytest.mark.parametrize("scale", [1 / 3, 3])

@@ -1,38 +1,32 @@
-"""LaTeX for a run of glyphs on one line, from their fonts, sizes and places."""
+"""The LaTeX of one glyph, from its code and its font."""
 
 import re
 import unicodedata
-from itertools import takewhile
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
-from ...text.latex import tidy_latex
-from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, FUNCTIONS
-from ..scripts import SCRIPT_SIZE, Baseline
+from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES
 
 _STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
-_BY_NAME = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "FRAKTUR": r"\mathfrak", "BOLD": r"\mathbf"}
+_BY_NAME = {
+    "DOUBLE-STRUCK": r"\mathbb",
+    "SCRIPT": r"\mathcal",
+    "FRAKTUR": r"\mathfrak",
+    "BLACK-LETTER": r"\mathfrak",
+    "SANS-SERIF": r"\mathsf",
+    "MONOSPACE": r"\mathtt",
+    "BOLD ITALIC": r"\boldsymbol",
+    "BOLD": r"\mathbf",
+}
 _BY_ALPHABET = {
     Alphabet.BLACKBOARD: r"\mathbb",
     Alphabet.CALLIGRAPHIC: r"\mathcal",
     Alphabet.FRAKTUR: r"\mathfrak",
 }
-# What TeX builds from several glyphs.
-_BUILT = {
-    r"(\. ?){3}": r"\\ldots ",
-    r"(\\cdot ?){3}": r"\\cdots ",
-    r"7\\to": r"\\mapsto",
-    r"-\\to": r"\\longrightarrow",
-    r"= ?\\Rightarrow": r"\\Longrightarrow",
-    r"/ ?\\in\b|\\in ?/": r"\\notin ",
-    r"\^\{\\prime ?\}(?!\^)": "'",
-}
-
-
-def latex_of(glyphs: list[Glyph], baseline: Baseline) -> str:
-    latex = _row(glyphs, baseline)
-    for parts, whole in _BUILT.items():
-        latex = re.sub(parts, whole, latex)
-    return tidy_latex(latex)
+# What LaTeX would take for markup, and what it writes as a script.
+_SPELT = {"&": r"\&", "_": r"\_", "$": r"\$", "~": r"\sim", "^": r"\wedge", "°": r"^{\circ}"}
+_SPELT |= {digit: f"^{{{unicodedata.digit(digit)}}}" for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"}
+_SPELT |= {digit: f"_{{{unicodedata.digit(digit)}}}" for digit in "₀₁₂₃₄₅₆₇₈₉"}
+_SPELT |= {"″": r"\prime\prime", "‴": r"\prime\prime\prime"}
 
 
 def is_styled(text: str) -> bool:
@@ -45,96 +39,60 @@ def is_upright(glyph: Glyph) -> bool:
     return is_plain and glyph.text.isascii() and glyph.text.isalpha()
 
 
-def _row(glyphs: list[Glyph], baseline: Baseline) -> str:
-    latex = ""
-    at = 0
-    while at < len(glyphs):
-        piece, taken = _next_piece(glyphs[at:], baseline)
-        if piece.startswith(r"\overline") and latex.rstrip().endswith(r"\surd"):
-            latex = latex.rstrip().removesuffix(r"\surd")
-            piece = piece.replace("overline", "sqrt", 1)
-        if re.search(r"\\[a-zA-Z]+$", latex) and piece[:1].isalnum():
-            latex += " "  # ends the command's name
-        latex += piece
-        at += taken
-    return latex
-
-
-def _next_piece(rest: list[Glyph], baseline: Baseline) -> tuple[str, int]:
-    """The LaTeX of what `rest` begins with, and how many glyphs that is."""
-    first = rest[0]
-    if first.is_space:
-        return " ", 1
-    if first.bar:
-        barred = list(takewhile(lambda glyph: glyph.is_space or glyph.bar == first.bar, rest))
-        if not baseline.script(first) or is_fraction(barred):
-            return _barred(barred, first.bar.centre[1], baseline), len(barred)
-    if baseline.script(first):
-        scripts = list(takewhile(lambda glyph: glyph.is_space or baseline.is_small(glyph), rest))
-        space = " " if scripts[-1].is_space else ""
-        return _scripts(scripts, baseline) + space, len(scripts)
-    upright = takewhile(lambda glyph: is_upright(glyph) and not baseline.script(glyph), rest)
-    name = "".join(glyph.text for glyph in upright)
-    if name in FUNCTIONS:
-        return "\\" + name, len(name)
-    if len(name) > 1:
-        font = r"\mathbf" if Style.BOLD in first.styles else r"\mathrm"
-        return f"{font}{{{name}}}", len(name)
-    return _symbol(first), 1
-
-
 def is_fraction(barred: list[Glyph]) -> bool:
     """Whether there are glyphs both above and below their bar."""
     return len({glyph.baseline < glyph.bar.y0 for glyph in barred if glyph.bar}) == 2
 
 
-def _barred(glyphs: list[Glyph], y: float, baseline: Baseline) -> str:
-    bare = [glyph.without_bar() for glyph in glyphs if not glyph.is_space]
-    above = [glyph for glyph in bare if glyph.baseline < y]
-    below = [glyph for glyph in bare if glyph.baseline >= y]
-    if above and below:
-        return rf"\frac{{{_inner(above)}}}{{{_inner(below)}}}"
-    return rf"\overline{{{_row(below, baseline)}}}" if below else _row(above, baseline)
+def sign_of(glyph: Glyph) -> str:
+    """One code for each sign, whichever its font gave it."""
+    return "‖" if glyph.text == "∥" else ALIASES.get(glyph.text, glyph.text)
 
 
-def _scripts(glyphs: list[Glyph], baseline: Baseline) -> str:
-    """A script's own scripts, which are smaller still, go with the glyph before them."""
-    glyphs = [glyph for glyph in glyphs if not glyph.is_space]
-    largest = max(glyph.size for glyph in glyphs)
-    sides: dict[Style | None, list[Glyph]] = {Style.SUBSCRIPT: [], Style.SUPERSCRIPT: []}
-    side = baseline.script(glyphs[0])
-    for glyph in glyphs:
-        if glyph.size > SCRIPT_SIZE * largest:
-            side = baseline.script(glyph) or side
-        sides[side].append(glyph)
-    return "".join(f"{mark}{{{_inner(own)}}}" for mark, own in zip("_^", sides.values(), strict=True) if own)
-
-
-def _inner(glyphs: list[Glyph]) -> str:
-    largest = max(glyphs, key=lambda glyph: round(glyph.size, 1))
-    return _row(glyphs, Baseline(largest.size, largest.baseline))
-
-
-def _symbol(glyph: Glyph) -> str:
-    text = ALIASES.get(glyph.text, glyph.text)
-    if known := COMMANDS.get(text) or ESCAPES.get(text):
+def sign_latex(sign: str) -> str:
+    if known := _known(sign):
         return known
-    base, *marks = list(unicodedata.normalize("NFD", text))
-    latex = _alphabetic(base, glyph) if base.isalnum() or is_styled(base) else COMMANDS.get(base, base)
+    base, *marks = unicodedata.normalize("NFD", sign)
+    return _marked(_known(base) or base, marks)
+
+
+def glyph_latex(glyph: Glyph, among_italics: bool) -> str:
+    """An upright letter is marked as such only `among_italics`. Some formulas are upright throughout."""
+    sign = sign_of(glyph)
+    base, *marks = unicodedata.normalize("NFD", sign)
+    if sign in _SPELT or not base.isalnum():
+        return sign_latex(sign)
+    font = _font(base, glyph, among_italics)
+    if is_styled(base) and base not in COMMANDS:
+        base = _unstyled(base)
+    if base in COMMANDS:
+        is_bold = font in (r"\mathbf", r"\boldsymbol")
+        return _marked(rf"\boldsymbol{{{COMMANDS[base]}}}" if is_bold else COMMANDS[base], marks)
+    return _marked(f"{font}{{{base}}}" if font else base, marks)
+
+
+def _known(sign: str) -> str | None:
+    return COMMANDS.get(sign) or ESCAPES.get(sign) or _SPELT.get(sign)
+
+
+def _marked(latex: str, marks: list[str]) -> str:
     for mark in marks:
         latex = f"{ACCENTS[mark]}{{{latex}}}" if mark in ACCENTS else latex + mark
     return latex
 
 
-def _alphabetic(base: str, glyph: Glyph) -> str:
-    font = r"\mathbf" if Style.BOLD in glyph.styles else None
-    if is_styled(base):
-        name = unicodedata.name(base, "")
-        font = next((command for word, command in _BY_NAME.items() if word in name), font)
-        if decomposition := unicodedata.decomposition(base):
-            base = chr(int(decomposition.split()[-1], 16))
-    elif base.isascii() and base.isalpha():
-        font = _BY_ALPHABET.get(glyph.alphabet, font)
-    if base in COMMANDS:
-        return rf"\boldsymbol{{{COMMANDS[base]}}}" if font == r"\mathbf" else COMMANDS[base]
-    return f"{font}{{{base}}}" if font else base
+def _font(letter: str, glyph: Glyph, among_italics: bool) -> str | None:
+    if is_styled(letter):
+        name = unicodedata.name(letter, "")
+        return next((command for word, command in _BY_NAME.items() if word in name), None)
+    if letter.isascii() and letter.isalpha() and glyph.alphabet in _BY_ALPHABET:
+        return _BY_ALPHABET[glyph.alphabet]
+    if Style.BOLD in glyph.styles:
+        return r"\boldsymbol" if Style.ITALIC in glyph.styles else r"\mathbf"
+    return r"\mathrm" if among_italics and is_upright(glyph) else None
+
+
+def _unstyled(letter: str) -> str:
+    """One step only: a full normalisation would make ϵ of ε."""
+    decomposition = unicodedata.decomposition(letter)
+    return chr(int(decomposition.split()[-1], 16)) if decomposition else letter

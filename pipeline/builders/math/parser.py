@@ -1,14 +1,28 @@
 """A formula's glyphs and bars in, its checked LaTeX out: for inline formulas, displays and cells alike."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 
 from ....layout.geometry import Box
-from ....layout.text.glyphs import Glyph
+from ....layout.text.glyphs import Alphabet, Glyph, Style
+from ...text.latex import tidy_latex
 from ...text.symbols import is_meaningless
-from ..scripts import Baseline
-from .latex import latex_of
+from .atoms import AXIS_HEIGHT, BIG_OPERATORS, Atom, extent, joined, left_to_right
+from .bars import MAX_MARGIN, with_bars
+from .compounds import with_compounds
+from .fences import with_fences
+from .latex import glyph_latex, is_styled, sign_of
+from .line import parse_line
+from .rows import rows_of, several_lines
+
+# Past these, the glyphs are written in a row, and the formula fails its check.
+MAX_GLYPHS = 1500
+MAX_DEPTH = 16
+
+_MODULUS = re.compile(r"(?:\\q?quad|\\ )?\s*\(\s*\\bmod\b([^(){}]*)\)")
 
 
 class Fault(StrEnum):
@@ -40,7 +54,52 @@ class Formula:
 def parse_formula(glyphs: Sequence[Glyph], bars: Iterable[Box] = ()) -> Formula:
     """The glyphs may come in any order, and one at least is no space. `bars` add to those that they carry."""
     written = tuple(glyph for glyph in glyphs if not glyph.is_space)
-    latex = latex_of(list(glyphs), Baseline.of(list(glyphs)))
-    if unknown := tuple(glyph for glyph in written if any(map(is_meaningless, glyph.text))):
-        return Formula(latex, written, Fault.UNKNOWN_GLYPH, unknown)
-    return Formula(latex, written)
+    has_italics = any(Style.ITALIC in glyph.styles or is_styled(glyph.text) for glyph in written)
+    atoms = [_atom(glyph, has_italics) for glyph in written]
+    if len(atoms) > MAX_GLYPHS:
+        whole = _unparsed(atoms)
+    else:
+        whole = _parse(with_bars(with_compounds(atoms), _own_bars(atoms, bars), _parse))
+    latex = _MODULUS.sub(r"\\pmod{\1}", whole.latex)
+    return _checked(Formula(tidy_latex(latex), written), whole)
+
+
+def _atom(glyph: Glyph, among_italics: bool) -> Atom:
+    sign = sign_of(glyph)
+    size = glyph.size or 1.0
+    is_centred = glyph.alphabet is Alphabet.EXTENSION or sign in BIG_OPERATORS
+    axis = glyph.baseline - AXIS_HEIGHT * size
+    return Atom(glyph_latex(glyph, among_italics), glyph.box, axis, size, (glyph,), sign, is_centred)
+
+
+def _own_bars(atoms: list[Atom], given: Iterable[Box]) -> list[Box]:
+    """A ruling that runs on past the formula belongs to a table, or underlines a sentence."""
+    glyphs = [glyph for atom in atoms for glyph in atom.glyphs]
+    bars = {*given, *(bar for glyph in glyphs for bar in (*glyph.rulings, glyph.bar) if bar)}
+    reach = extent(atoms).grown(MAX_MARGIN * max(atom.size for atom in atoms))
+    return [bar for bar in bars if reach.x0 < bar.x0 and bar.x1 < reach.x1]
+
+
+def _parse(atoms: list[Atom], depth: int = 0) -> Atom:
+    """The one recursive step, for a whole formula and for each numerator, script and cell in it."""
+    if len(atoms) == 1 and not atoms[0].is_centred:
+        return atoms[0]
+    if depth > MAX_DEPTH:
+        return _unparsed(atoms)
+    parse = partial(_parse, depth=depth + 1)
+    atoms = with_fences(atoms, parse)
+    rows = rows_of(atoms)
+    return several_lines(rows, parse) if len(rows) > 1 else parse_line(atoms, parse)
+
+
+def _unparsed(atoms: list[Atom]) -> Atom:
+    atoms = left_to_right(atoms)
+    return joined(" ".join(atom.latex for atom in atoms), atoms, strays=atoms)
+
+
+def _checked(formula: Formula, whole: Atom) -> Formula:
+    if unknown := tuple(glyph for glyph in formula.glyphs if any(map(is_meaningless, glyph.text))):
+        return replace(formula, fault=Fault.UNKNOWN_GLYPH, faulty=unknown)
+    if whole.strays or sorted(map(id, whole.glyphs)) != sorted(map(id, formula.glyphs)):
+        return replace(formula, fault=Fault.UNPLACED_GLYPH, faulty=whole.strays)
+    return formula

@@ -1,0 +1,84 @@
+"""The parts of a formula, from single glyphs up to whole matrices. As in TeX, each is an atom."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ....layout.geometry import Box
+from ....layout.text.glyphs import Glyph
+
+AXIS_HEIGHT = 0.25  # in type sizes above the baseline: the level of a minus sign and of a fraction's bar
+MIN_FULL_SIZE = 0.88  # of a line's type size; what is smaller is a script
+
+BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮∯⋃⋂⋀⋁⨀⨁⨂⨄⨆")
+OPENING = frozenset("([{⟨⌊⌈⟦")
+CLOSING = frozenset(")]}⟩⌋⌉⟧")
+PUNCTUATION = frozenset(",;:")
+_BINARY = frozenset("+-±∓×÷⋅∘∙⋆*⊕⊖⊗⊘⊙∩∪⊎⊓⊔∧∨∖⋉⋊")
+_NOT_RELATIONS = frozenset("|‖∂∇∞∀∃∄¬∅√⊤∠⋮⋯⋱ℜℑ℘/") | _BINARY | BIG_OPERATORS
+
+
+@dataclass(frozen=True, eq=False)
+class Atom:
+    latex: str
+    box: Box
+    axis: float  # its y
+    size: float
+    glyphs: tuple[Glyph, ...]
+    sign: str = ""  # what it shows, if it is one sign or one name
+    is_centred: bool = False  # on the axis, as fractions and tall signs are, whose size does not tell a script
+    strays: tuple[Glyph, ...] = ()  # of its glyphs, those whose place fits no structure
+
+    @property
+    def x(self) -> float:
+        return self.box.centre[0]
+
+    @property
+    def baseline(self) -> float:
+        return self.axis + AXIS_HEIGHT * self.size
+
+    @property
+    def is_relation(self) -> bool:
+        if not self.sign or self.sign[0] in _NOT_RELATIONS:
+            return False
+        return unicodedata.category(self.sign[0]) == "Sm" or "←" <= self.sign[0] <= "⇿"
+
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a typesetter puts space beside it unasked."""
+        return self.is_relation or self.sign in _BINARY or self.sign in PUNCTUATION
+
+
+Parse = Callable[[list[Atom]], Atom]
+
+
+def joined(latex: str, parts: list[Atom], sign: str = "", strays: Iterable[Atom] = ()) -> Atom:
+    """One atom of several, which stands on the line of the first."""
+    first = parts[0]
+    unplaced = [glyph for part in parts for glyph in part.strays]
+    unplaced += [glyph for stray in strays for glyph in stray.glyphs]
+    glyphs = tuple(glyph for part in parts for glyph in part.glyphs)
+    return Atom(latex, extent(parts), first.axis, first.size, glyphs, sign, first.is_centred, tuple(unplaced))
+
+
+def extent(atoms: Iterable[Atom]) -> Box:
+    return Box.around(atom.box for atom in atoms)
+
+
+def left_to_right(atoms: Iterable[Atom]) -> list[Atom]:
+    return sorted(atoms, key=lambda atom: (atom.box.x0, atom.box.x1))
+
+
+def without(atoms: list[Atom], taken: Iterable[Atom]) -> list[Atom]:
+    gone = set(taken)
+    return [atom for atom in atoms if atom not in gone]
+
+
+def full_sized(atoms: list[Atom]) -> list[Atom]:
+    largest = max(atom.size for atom in atoms)
+    return [atom for atom in atoms if atom.size >= MIN_FULL_SIZE * largest]
+
+
+def gap(left: Atom, right: Atom) -> float:
+    """In type sizes. It is negative where they overlap."""
+    return (right.box.x0 - left.box.x1) / max(left.size, right.size)

@@ -1,0 +1,229 @@
+"""What stands over or under a bar: fractions, radicals, overlines, wide accents and lying braces.
+
+The narrowest bar goes first, so each finds what it holds already joined.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ....layout.geometry import Box
+from .atoms import (
+    BIG_OPERATORS,
+    MIN_FULL_SIZE,
+    Atom,
+    Parse,
+    extent,
+    full_sized,
+    gap,
+    joined,
+    left_to_right,
+    without,
+)
+from .fences import is_fence
+from .rows import rows_of
+
+# In type sizes.
+MAX_OVERHANG = 0.2  # of an atom past the end of its bar
+MAX_ACCENT_OVERHANG = 0.45
+MAX_FRACTION_GAP = 0.7  # between a bar and its numerator or denominator
+MAX_LINE_GAP = 0.3  # likewise, of an overline or an underline
+MAX_MARGIN = 0.4  # by which a bar is longer than what it holds, at each end
+MAX_OFF_CENTRE = 0.25
+MIN_LEVEL_OVERLAP = 0.15  # in height, of two atoms of one numerator
+MAX_LIMIT_GAP = 0.4
+MAX_RADICAL_SEAM = 0.3  # between the sign and its bar
+MAX_INDEX_GAP = 0.1
+SAME_WIDTH = 0.2  # points
+
+ABOVE = -1
+BELOW = 1
+_WIDE_ACCENTS = {
+    "\u0302": r"\widehat",
+    "\u0303": r"\widetilde",
+    "\u030c": r"\widecheck",
+    "\u0304": r"\overline",
+    "\u0305": r"\overline",
+    "\u20d6": r"\overleftarrow",
+    "\u20d7": r"\overrightarrow",
+    "⏞": r"\overbrace",
+    "⏟": r"\underbrace",
+}
+BRACES = ("⏞", "⏟")
+
+
+class Bar(NamedTuple):
+    box: Box
+    accent: Atom | None = None  # if it is a glyph, and no ruling
+
+    @property
+    def y(self) -> float:
+        return self.box.centre[1]
+
+
+def with_bars(atoms: list[Atom], rulings: list[Box], parse: Parse) -> list[Atom]:
+    accents = [atom for atom in atoms if atom.sign in _WIDE_ACCENTS and atom.is_centred]
+    braces = [accent.box.grown(SAME_WIDTH) for accent in accents if accent.sign in BRACES]
+    bars = [Bar(box) for box in rulings if not any(brace.contains_centre(box) for brace in braces)]
+    bars += [Bar(accent.box, accent) for accent in accents]
+    bars.sort(key=lambda bar: (bar.box.width, bar.y))
+    atoms = without(atoms, accents)
+    while bars:
+        bar = _innermost(bars, atoms)
+        bars.remove(bar)
+        atoms = _with_bar(atoms, bar, bars, parse)
+    return atoms
+
+
+def _innermost(bars: list[Bar], atoms: list[Atom]) -> Bar:
+    """A fraction's bar is no wider than an overline in it, which has nothing above it."""
+    narrowest = [bar for bar in bars if bar.box.width < bars[0].box.width + SAME_WIDTH]
+    for bar in narrowest:
+        is_stacked = any(other is not bar and abs(other.box.x0 - bar.box.x0) < SAME_WIDTH for other in narrowest)
+        if not is_stacked or (_held(atoms, bar, bars, BELOW) and not _held(atoms, bar, bars, ABOVE)):
+            return bar
+    return bars[0]
+
+
+def _with_bar(atoms: list[Atom], bar: Bar, others: list[Bar], parse: Parse) -> list[Atom]:
+    if radical := next((atom for atom in atoms if _is_radical_of(atom, bar)), None):
+        return _with_radical(atoms, radical, bar, parse)
+    above = _held(atoms, bar, others, ABOVE)
+    below = _held(atoms, bar, others, BELOW)
+    if bar.accent:
+        held = above if bar.accent.sign == "⏟" else below
+        return [*without(atoms, held), _accented(held, bar.accent, parse)]
+    if above and below:
+        numerator = _no_larger(above, below)
+        denominator = _no_larger(below, above)
+        if _is_fraction(numerator, denominator, bar, atoms):
+            fraction = _fraction(parse(numerator), parse(denominator), bar)
+            return [*without(atoms, numerator + denominator), fraction]
+    for command, held, side in ((r"\overline", below, BELOW), (r"\underline", above, ABOVE)):
+        if held and _spans(held, bar) and min(_distance(a, bar, side) / a.size for a in held) < MAX_LINE_GAP:
+            inner = parse(held)
+            lined = replace(inner, latex=f"{command}{{{inner.latex}}}", sign="")
+            return [*without(atoms, held), replace(lined, box=Box.around([inner.box, bar.box]))]
+    # At a formula's edge it is a table's ruling, or a frame. Inside, it is something that was not understood.
+    if above and below:
+        return [replace(atom, strays=atom.glyphs) if atom in below else atom for atom in atoms]
+    return atoms
+
+
+def _distance(atom: Atom, bar: Bar, side: int) -> float:
+    return atom.box.y0 - bar.box.y1 if side == BELOW else bar.box.y0 - atom.box.y1
+
+
+def _is_within(atom: Atom, bar: Bar) -> bool:
+    slack = (MAX_ACCENT_OVERHANG if bar.accent else MAX_OVERHANG) * atom.size
+    is_inside = bar.box.x0 - slack < atom.box.x0 and atom.box.x1 < bar.box.x1 + slack
+    return (is_inside or bar.accent is not None) and bar.box.x0 < atom.x < bar.box.x1
+
+
+def _held(atoms: list[Atom], bar: Bar, others: list[Bar], side: int) -> list[Atom]:
+    """The row of atoms that is next to a bar on one side."""
+    x = bar.box.centre[0]
+    depths = (side * (other.y - bar.y) for other in others if other.box.x0 < x < other.box.x1)
+    reach = min((depth for depth in depths if depth > 0), default=float("inf"))
+    column = [atom for atom in atoms if 0 < side * (atom.axis - bar.y) < reach and _is_within(atom, bar)]
+    column.sort(key=lambda atom: _distance(atom, bar, side))
+    if not column or _distance(column[0], bar, side) > MAX_FRACTION_GAP * column[0].size:
+        return []
+    held: list[Atom] = []
+    depth = 0.0
+    for atom in column:
+        distance = _distance(atom, bar, side)
+        if not held or distance < depth - MIN_LEVEL_OVERLAP * atom.size or _has_limit(held, atom):
+            held.append(atom)
+            depth = max(depth, distance + atom.box.height)
+    if any(map(is_fence, held)):
+        return held
+    return rows_of(held)[0 if side == BELOW else -1]
+
+
+def _has_limit(held: list[Atom], atom: Atom) -> bool:
+    """Whether `atom` is a limit of an operator among `held`, or the operator of a limit there."""
+    for other in held:
+        limit, operator = sorted((atom, other), key=lambda each: each.size)
+        takes_limits = operator.sign in BIG_OPERATORS or operator.sign in BRACES
+        reach = operator.box.grown(MAX_LIMIT_GAP * limit.size)
+        if takes_limits and limit.size < MIN_FULL_SIZE * operator.size and reach.touches(limit.box):
+            return True
+    return False
+
+
+def _no_larger(part: list[Atom], other: list[Atom]) -> list[Atom]:
+    """A fraction's parts are of one size. What is larger is a subscript under a fraction in an exponent."""
+    if any(atom.is_centred for atom in other):
+        return part
+    size = max(atom.size for atom in other)
+    fitting = [atom for atom in part if atom.is_centred or MIN_FULL_SIZE * atom.size < size]
+    return fitting if any(atom.size > MIN_FULL_SIZE * size for atom in fitting) else part
+
+
+def _spans(held: list[Atom], bar: Bar) -> bool:
+    box = extent(held)
+    margin = max(box.x0 - bar.box.x0, bar.box.x1 - box.x1)
+    return margin < MAX_MARGIN * max(atom.size for atom in held)
+
+
+def _is_fraction(numerator: list[Atom], denominator: list[Atom], bar: Bar, atoms: list[Atom]) -> bool:
+    """An overline has a row above it too, in a formula of several. But that row runs on past its ends."""
+    if not (_spans(numerator, bar) or _spans(denominator, bar)):
+        return False
+    for part in (numerator, denominator):
+        main = left_to_right(full_sized(part))
+        if abs(extent(part).centre[0] - bar.box.centre[0]) > MAX_OFF_CENTRE * main[0].size:
+            return False
+        level = [atom for atom in without(atoms, part) if (atom.axis, atom.size) == (main[0].axis, main[0].size)]
+        if any(abs(gap(a, main[0])) < SAME_WIDTH / 4 or abs(gap(main[-1], a)) < SAME_WIDTH / 4 for a in level):
+            return False
+    return True
+
+
+def _fraction(numerator: Atom, denominator: Atom, bar: Bar) -> Atom:
+    whole = joined(rf"\frac{{{numerator.latex}}}{{{denominator.latex}}}", [numerator, denominator])
+    size = max(numerator.size, denominator.size)
+    return replace(whole, box=Box.around([whole.box, bar.box]), axis=bar.y, size=size, is_centred=True)
+
+
+def _accented(held: list[Atom], accent: Atom, parse: Parse) -> Atom:
+    command = _WIDE_ACCENTS[accent.sign]
+    if not held:
+        return joined(command + "{}", [accent], strays=[accent])
+    inner = parse(held)
+    whole = joined(f"{command}{{{inner.latex}}}", [inner, accent], accent.sign if accent.sign in BRACES else "")
+    return whole if whole.sign else replace(whole, box=whole.box._replace(x0=inner.box.x0, x1=inner.box.x1))
+
+
+def _is_radical_of(atom: Atom, bar: Bar) -> bool:
+    seam = MAX_RADICAL_SEAM * atom.size
+    return atom.sign == "√" and abs(atom.box.x1 - bar.box.x0) < seam and abs(atom.box.y0 - bar.y) < seam
+
+
+def _with_radical(atoms: list[Atom], radical: Atom, bar: Bar, parse: Parse) -> list[Atom]:
+    rest = without(atoms, [radical])
+    held = [atom for atom in rest if _is_within(atom, bar) and bar.y < atom.axis < radical.box.y1]
+    if not held:
+        return [*rest, replace(radical, strays=radical.glyphs)]
+    radicand = parse(held)
+    parts = [radicand, radical]
+    latex = rf"\sqrt{{{radicand.latex}}}"
+    if index := _index(without(rest, held), radical):
+        parts.append(parse(index))
+        written = f"{{{parts[-1].latex}}}" if "]" in parts[-1].latex else parts[-1].latex
+        latex = rf"\sqrt[{written}]{{{radicand.latex}}}"
+    whole = joined(latex, parts)
+    return [*without(rest, held + index), replace(whole, box=Box.around([whole.box, bar.box]))]
+
+
+def _index(atoms: list[Atom], radical: Atom) -> list[Atom]:
+    """It ends in the crook of the sign."""
+    box = radical.box
+    small = [atom for atom in atoms if atom.size < MIN_FULL_SIZE * radical.size and atom.box.x1 < box.x1]
+    raised = [atom for atom in small if box.y0 < atom.baseline < box.y1 - box.height / 4]
+    index: list[Atom] = []
+    for atom in reversed(left_to_right(raised)):
+        is_in_crook = atom.box.x1 > box.x0 + MAX_INDEX_GAP * radical.size
+        if is_in_crook or (index and gap(atom, index[-1]) < MAX_INDEX_GAP):
+            index.append(atom)
+    return index

@@ -1,0 +1,119 @@
+"""Tall delimiters, and what they enclose: a group, a binomial, a matrix or cases."""
+
+from dataclasses import replace
+
+from .atoms import CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, joined, left_to_right, without
+from .rows import Row, column_starts, crowded, environment, rows_of
+
+# In type sizes.
+MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
+MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
+_SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": float("inf")}  # and their greatest heights
+
+_UPRIGHT = frozenset("|‖")
+_MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
+
+
+def is_fence(atom: Atom) -> bool:
+    return atom.is_centred and (atom.sign in OPENING or atom.sign in CLOSING or atom.sign in _UPRIGHT)
+
+
+def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
+    """The lowest go first, as they are the innermost."""
+    while fences := [atom for atom in atoms if is_fence(atom)]:
+        lowest = min(fences, key=lambda fence: fence.box.height)
+        alike = left_to_right(fence for fence in fences if _are_alike(fence, lowest))
+        if pair := _first_pair(alike):
+            atoms = _with_pair(atoms, *pair, parse)
+        else:
+            atoms = _with_single(atoms, alike[-1], parse)
+    return atoms
+
+
+def _are_alike(first: Atom, second: Atom) -> bool:
+    mismatch = max(abs(first.box.y0 - second.box.y0), abs(first.box.y1 - second.box.y1))
+    return mismatch < MAX_MISMATCH * first.size
+
+
+def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
+    unclosed: list[Atom] = []
+    for fence in fences:
+        if unclosed and fence.sign in CLOSING:
+            return next((left for left in reversed(unclosed) if left.sign in OPENING), unclosed[-1]), fence
+        if unclosed and fence.sign in _UPRIGHT and unclosed[-1].sign == fence.sign:
+            return unclosed[-1], fence
+        if fence.sign not in CLOSING:
+            unclosed.append(fence)
+    return None
+
+
+def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
+    """A delimiter of a fixed size can be lower than the limits that it encloses."""
+    box = fence.box
+    inside = [atom for atom in atoms if atom is not fence and box.y0 < atom.axis < box.y1]
+    tall = [atom.box.grown(atom.size / 2) for atom in inside if atom.is_centred and atom.sign]
+    scripts = [atom for atom in without(atoms, [*inside, fence]) if atom.size < MIN_FULL_SIZE * fence.size]
+    bands = [box, *tall]
+    return inside + [atom for atom in scripts if any(b.y0 < atom.box.y1 and atom.box.y0 < b.y1 for b in bands)]
+
+
+def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list[Atom]:
+    held = _level_with([atom for atom in atoms if left.x < atom.x < right.x], left)
+    rows = rows_of(held) if held and not any(map(is_fence, held)) else []
+    signs = left.sign + right.sign
+    if len(rows) > 1 and signs == "()" and _is_binomial(rows, left):
+        parts = [parse(row) for row in rows]
+        latex = rf"\binom{{{parts[0].latex}}}{{{parts[1].latex}}}"
+    elif len(rows) > 1 and signs in _MATRICES:
+        parts = [environment(_MATRICES[signs], rows, column_starts(rows), parse)]
+        latex = parts[0].latex
+    else:
+        parts = [_matrix(rows, parse)] if len(rows) > 1 else [parse(held)] if held else []
+        latex = rf"\left{left.latex} {''.join(part.latex for part in parts)} \right{right.latex}"
+    whole = joined(latex, [left, *parts, right])
+    size = max((part.size for part in parts if not part.is_centred), default=left.size)
+    return [*without(atoms, [left, *held, right]), replace(whole, size=size)]
+
+
+def _matrix(rows: list[Row], parse: Parse) -> Atom:
+    return environment("matrix", rows, column_starts(rows), parse)
+
+
+def _is_binomial(rows: list[Row], fence: Atom) -> bool:
+    if len(rows) != 2 or column_starts(rows) or any(atom.is_centred for row in rows for atom in row):
+        return False
+    upper = rows[0][0]
+    lower = rows[1][0]
+    return upper.size < MIN_FULL_SIZE * fence.size or lower.axis - upper.axis > MIN_BINOMIAL_PITCH * upper.size
+
+
+def _with_single(atoms: list[Atom], fence: Atom, parse: Parse) -> list[Atom]:
+    """A delimiter without a partner gathers the rows beside it, if there are several."""
+    is_closing = fence.sign in CLOSING
+    held = _level_with([atom for atom in atoms if (atom.x < fence.x) == is_closing], fence)
+    rows = _rows_beside(held, fence)
+    if len(rows) < 2:
+        command = next(name for name, height in _SIZES.items() if fence.box.height < height * fence.size)
+        return [*without(atoms, [fence]), replace(fence, latex=command + fence.latex, sign="")]
+    if fence.sign == "{":
+        inner = environment("cases", rows, column_starts(rows)[:1], parse)
+        latex = inner.latex
+    else:
+        inner = _matrix(rows, parse)
+        left, right = (".", fence.latex) if is_closing else (fence.latex, ".")
+        latex = rf"\left{left} {inner.latex} \right{right}"
+    whole = replace(joined(latex, [fence, inner]), size=inner.size)
+    return [*without(atoms, [fence, *(atom for row in rows for atom in row)]), whole]
+
+
+def _rows_beside(held: list[Atom], fence: Atom) -> list[Row]:
+    """Without what stands past their ends on the delimiter's own line, such as a full stop."""
+    if not any(atom.size >= MIN_FULL_SIZE * fence.size for atom in held) or any(map(is_fence, held)):
+        return []
+    rows = rows_of(held)
+    if not crowded(rows):
+        return rows
+    off_line = [row for row in rows if abs(row[0].axis - fence.axis) > MAX_MISMATCH * fence.size]
+    reach = max((abs(atom.x - fence.x) for row in off_line for atom in row), default=0)
+    near = [atom for atom in held if abs(atom.x - fence.x) <= reach]
+    return rows_of(near) if near else rows

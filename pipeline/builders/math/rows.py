@@ -1,0 +1,92 @@
+"""The rows and columns of a matrix, of cases, and of a formula of several lines."""
+
+from bisect import bisect
+from itertools import groupby, pairwise
+
+from .atoms import BIG_OPERATORS, Atom, Parse, extent, full_sized, joined, left_to_right, without
+
+# In type sizes.
+MAX_ROW_SHIFT = 0.52  # between the axes of one row
+MIN_ROW_PITCH = 0.8
+MIN_COLUMN_GAP = 0.6
+MAX_MISALIGNMENT = 0.1
+
+Row = list[Atom]
+
+
+def rows_of(atoms: list[Atom]) -> list[Row]:
+    """From the top. The full-sized atoms make the rows, and each smaller one goes to the nearest."""
+    rows: list[Row] = []
+    main = full_sized(atoms)
+    for atom in left_to_right(main):
+        if row := next((row for row in rows if abs(row[0].axis - atom.axis) < MAX_ROW_SHIFT * atom.size), None):
+            row.append(atom)
+        else:
+            rows.append([atom])
+    small = without(atoms, main)
+    if not any(atom.sign in BIG_OPERATORS for atom in atoms):  # or else it may be a limit
+        for fraction in [atom for atom in small if atom.is_centred]:
+            if not any(extent(row).clipped(fraction.box).height > fraction.size / 2 for row in rows):
+                rows.append([fraction])
+                small.remove(fraction)
+    bands = [extent(row) for row in rows]
+    for atom in small:
+        outside = [max(0.0, band.y0 - atom.axis, atom.axis - band.y1) for band in bands]
+        _, row = min(zip(outside, rows, strict=True), key=lambda pair: (pair[0], abs(pair[1][0].axis - atom.axis)))
+        row.append(atom)
+    return sorted(rows, key=lambda row: row[0].axis)
+
+
+def crowded(rows: list[Row]) -> list[Atom]:
+    """The atoms of rows that stand too close to be rows: the parts of a fraction whose bar was not seen."""
+    pairs = (pair for pair in pairwise(rows) if pair[1][0].axis - pair[0][0].axis < MIN_ROW_PITCH * pair[0][0].size)
+    return [atom for pair in pairs for atom in min(pair, key=len)]
+
+
+def column_starts(rows: list[Row]) -> list[float]:
+    """Of each column but the first."""
+    first, *others = left_to_right(atom for row in rows for atom in row)
+    size = max(row[0].size for row in rows)
+    starts = []
+    end = first.box.x1
+    for atom in others:
+        if atom.box.x0 - end > MIN_COLUMN_GAP * size:
+            starts.append(atom.box.x0)
+        end = max(end, atom.box.x1)
+    return starts
+
+
+def environment(name: str, rows: list[Row], starts: list[float], parse: Parse) -> Atom:
+    """The rows, cut into cells at `starts`, and centred on the axis as a whole."""
+    lines = []
+    parts = []
+    for row in rows:
+        by_column = groupby(sorted(row, key=lambda atom: atom.x), key=lambda atom: bisect(starts, atom.x))
+        cells = {column: parse(list(own)) for column, own in by_column}
+        line = " & ".join(cells[column].latex if column in cells else "" for column in range(max(cells) + 1))
+        lines.append("{}" + line if lines and line.startswith("[") else line)  # `\\[` would take a length
+        parts += cells.values()
+    body = r" \\ ".join(lines)
+    whole = joined(rf"\begin{{{name}}} {body} \end{{{name}}}", parts, strays=crowded(rows))
+    size = max(part.size for part in parts)
+    return Atom(whole.latex, whole.box, whole.box.centre[1], size, whole.glyphs, "", True, whole.strays)
+
+
+def several_lines(rows: list[Row], parse: Parse) -> Atom:
+    """Aligned at a relation, or at their left ends, or else centred."""
+    size = rows[0][0].size
+    slack = MAX_MISALIGNMENT * size
+    relations = [atom.box.x0 for row in rows for atom in row if atom.is_relation and atom.size >= row[0].size]
+    lefts = [extent(row).x0 for row in rows]
+
+    def support(x: float) -> tuple[int, float]:
+        """The rows that have a relation there, or that go on after it."""
+        return sum(abs(other - x) < slack for other in relations) + sum(left > x + slack for left in lefts), -x
+
+    for x in sorted(relations, key=support, reverse=True)[:1]:
+        is_clear = not any(atom.box.x0 + slack < x < atom.box.x1 - slack for row in rows for atom in row)
+        if support(x)[0] > 1 and is_clear:
+            return environment("aligned", rows, [x], parse)
+    if max(lefts) - min(lefts) < slack:
+        return environment("aligned", rows, [min(lefts) - slack], parse)
+    return environment("gathered", rows, [], parse)

@@ -23,7 +23,7 @@ from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
 from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
 from .math.failed_runs import FailedRun
-from .math.formulas import formula_number, one_line_latex
+from .math.formulas import formula_number, display_latex
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
@@ -160,7 +160,7 @@ def _fill_formula(block: Block, words: list[Word]) -> None:
         block.label = number.text
         block.locations = [Location(page=block.page, bbox=box)]
     # The OCR has no fonts and no scripts to make LaTeX from.
-    latex = one_line_latex(words) if block.reader == "pdf" else None
+    latex = display_latex(words) if block.reader == "pdf" else None
     block.spans = latex or _bare_words(words)
 
 

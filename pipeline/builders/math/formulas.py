@@ -1,16 +1,12 @@
 """A display formula on a page with a text layer: its number, and its LaTeX where the layer can give that."""
 
-from ....layout.text.glyphs import UNKNOWN, Alphabet, Glyph, Style
-from ....layout.text.lines import lines_of
+import unicodedata
+
+from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ....layout.text.words import Word
 from ...document.schema import Span
 from ...text.numbering import EQUATION_NUMBER
-from ..running_text import line_glyphs
-from ..scripts import SCRIPT_SHIFT, Baseline
-from .latex import latex_of
-from .runs import math_runs
-
-MAX_SCRIPT_SHIFT = 0.7  # in type sizes; a sum's limits stand further off
+from .parser import parse_formula
 
 
 def formula_number(words: list[Word]) -> Word | None:
@@ -25,22 +21,14 @@ def formula_number(words: list[Word]) -> Word | None:
     return None
 
 
-def one_line_latex(words: list[Word]) -> list[Span] | None:
-    """The exact LaTeX of a formula that has nothing stacked but scripts, and None for any other."""
-    line, *others = lines_of(words)
-    glyphs = line_glyphs(line)
-    baseline = Baseline.of(glyphs)
-    if others or not all(_is_in_line(glyph, baseline) for glyph in glyphs if not glyph.is_space):
+def display_latex(words: list[Word]) -> list[Span] | None:
+    """The LaTeX of a formula that passes its check, and None for any other."""
+    glyphs = [glyph for word in words for glyph in word.glyphs]
+    if not all(word.is_horizontal for word in words) or not any(map(_is_mathematical, glyphs)):
         return None
-    runs = list(math_runs(glyphs, baseline))
-    rest = [glyph.text for index, glyph in enumerate(glyphs) if not any(index in run for run in runs)]
-    if not runs or set(rest) - set(" .,;"):
-        return None
-    return [Span(text=latex_of(glyphs, baseline), styles=(Style.MATH,))]
+    formula = parse_formula(glyphs)
+    return [Span(text=formula.latex, styles=(Style.MATH,))] if formula.passed else None
 
 
-def _is_in_line(glyph: Glyph, baseline: Baseline) -> bool:
-    if glyph.text == UNKNOWN or glyph.alphabet is Alphabet.EXTENSION or glyph.bar:
-        return False
-    shift = abs(glyph.baseline - baseline.y) / baseline.size
-    return shift < (MAX_SCRIPT_SHIFT if baseline.script(glyph) else SCRIPT_SHIFT)
+def _is_mathematical(glyph: Glyph) -> bool:
+    return glyph.alphabet is not Alphabet.TEXT or unicodedata.category(glyph.text[0]) == "Sm"

@@ -7,7 +7,7 @@ import pymupdf
 
 from ....layout.drawings import Drawing
 from ....layout.geometry import Box
-from ....layout.text.glyphs import Glyph, Line, Style
+from ....layout.text.glyphs import Alphabet, Glyph, Line, Style
 from ...document.links import is_safe_link
 from .glyph_ink import correct_by_ink
 from .glyphs import encodable
@@ -19,6 +19,7 @@ MAX_OVERHANG = 0.8
 STRIKE_HEIGHTS = 0.12, 0.5  # above the baseline
 BAR_REACH = 1.25  # from a fraction's bar to the baseline of a letter above or below it
 MAX_BAR_LENGTH = 15
+MAX_RULINGS_NOTED = 8  # by one glyph
 MAX_UNDERSCORE_LENGTH = 0.7
 MAX_UNDERSCORE_SHIFT = 0.06  # off the baseline; an underline is lower
 
@@ -33,11 +34,13 @@ def apply_marks(
             for glyph in glyphs.within(Box(*link["from"])):
                 glyph.link = address
     spaces = _GlyphIndex(glyph for glyph in horizontal if glyph.is_space)
+    math_size = max((glyph.size for glyph in glyphs.all if glyph.alphabet is not Alphabet.TEXT), default=0)
     for ruling in _rulings(drawings):
         if space := _underscored(ruling, spaces):
             space.text = "_"
         else:
             _apply_ruling(ruling, glyphs)
+            _note_ruling(ruling, glyphs, BAR_REACH * math_size)
     if any(operation.name == "stroke-text" for operation in operations):
         _embolden_outlined(glyphs.all, page)
     correct_by_ink(glyphs.all, page)
@@ -83,6 +86,13 @@ def _apply_ruling(ruling: Box, glyphs: _GlyphIndex) -> None:
     if below and _fits(ruling, beside) and ruling.width < MAX_BAR_LENGTH * below[0].size:
         for glyph in beside:
             glyph.bar = glyph.bar or ruling
+
+
+def _note_ruling(ruling: Box, glyphs: _GlyphIndex, reach: float) -> None:
+    """A glyph in nested fractions stands by several bars."""
+    for glyph in glyphs.within(ruling._replace(y0=ruling.y0 - reach, y1=ruling.y1 + reach)):
+        if len(glyph.rulings) < MAX_RULINGS_NOTED:
+            glyph.rulings += (ruling,)
 
 
 def _fits(ruling: Box, glyphs: list[Glyph]) -> bool:

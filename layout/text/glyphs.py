@@ -50,7 +50,9 @@ class Glyph:
     link: str | None = None
     bar: Box | None = None  # of the fraction or root that it stands in
     confidence: float | None = None  # the OCR's; None for a file's own text
-    rulings: tuple[Box, ...] = ()  # all that run close over or under it, for a formula's parser to choose from
+    rulings: tuple[
+        Box, ...
+    ] = ()  # all that run close over or under it, for a formula's parser to choose from
 
     @property
     def is_space(self) -> bool:

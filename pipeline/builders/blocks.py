@@ -23,7 +23,7 @@ from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
 from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
 from .math.failed_runs import FailedRun
-from .math.formulas import formula_number, display_latex
+from .math.formulas import display_latex, formula_number
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.

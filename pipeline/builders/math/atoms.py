@@ -26,7 +26,9 @@ class Atom:
     size: float
     glyphs: tuple[Glyph, ...]
     sign: str = ""  # what it shows, if it is one sign or one name
-    is_centred: bool = False  # on the axis, as fractions and tall signs are, whose size does not tell a script
+    is_centred: bool = (
+        False  # on the axis, as fractions and tall signs are, whose size does not tell a script
+    )
     strays: tuple[Glyph, ...] = ()  # of its glyphs, those whose place fits no structure
 
     @property

@@ -78,7 +78,9 @@ def _innermost(bars: list[Bar], atoms: list[Atom]) -> Bar:
     """A fraction's bar is no wider than an overline in it, which has nothing above it."""
     narrowest = [bar for bar in bars if bar.box.width < bars[0].box.width + SAME_WIDTH]
     for bar in narrowest:
-        is_stacked = any(other is not bar and abs(other.box.x0 - bar.box.x0) < SAME_WIDTH for other in narrowest)
+        is_stacked = any(
+            other is not bar and abs(other.box.x0 - bar.box.x0) < SAME_WIDTH for other in narrowest
+        )
         if not is_stacked or (_held(atoms, bar, bars, BELOW) and not _held(atoms, bar, bars, ABOVE)):
             return bar
     return bars[0]
@@ -174,8 +176,12 @@ def _is_fraction(numerator: list[Atom], denominator: list[Atom], bar: Bar, atoms
         main = left_to_right(full_sized(part))
         if abs(extent(part).centre[0] - bar.box.centre[0]) > MAX_OFF_CENTRE * main[0].size:
             return False
-        level = [atom for atom in without(atoms, part) if (atom.axis, atom.size) == (main[0].axis, main[0].size)]
-        if any(abs(gap(a, main[0])) < SAME_WIDTH / 4 or abs(gap(main[-1], a)) < SAME_WIDTH / 4 for a in level):
+        level = [
+            atom for atom in without(atoms, part) if (atom.axis, atom.size) == (main[0].axis, main[0].size)
+        ]
+        if any(
+            abs(gap(a, main[0])) < SAME_WIDTH / 4 or abs(gap(main[-1], a)) < SAME_WIDTH / 4 for a in level
+        ):
             return False
     return True
 
@@ -191,7 +197,9 @@ def _accented(held: list[Atom], accent: Atom, parse: Parse) -> Atom:
     if not held:
         return joined(command + "{}", [accent], strays=[accent])
     inner = parse(held)
-    whole = joined(f"{command}{{{inner.latex}}}", [inner, accent], accent.sign if accent.sign in BRACES else "")
+    whole = joined(
+        f"{command}{{{inner.latex}}}", [inner, accent], accent.sign if accent.sign in BRACES else ""
+    )
     return whole if whole.sign else replace(whole, box=whole.box._replace(x0=inner.box.x0, x1=inner.box.x1))
 
 

@@ -70,7 +70,9 @@ def _with_overlaps(atoms: list[Atom]) -> list[Atom]:
             chains.append([atom])
     for chain in (chain for chain in chains if len(chain) > 1):
         spelt = "".join(piece.sign for piece in chain)
-        if whole := next((sign for pieces, sign in _OVERLAPPING.items() if re.fullmatch(pieces, spelt)), None):
+        if whole := next(
+            (sign for pieces, sign in _OVERLAPPING.items() if re.fullmatch(pieces, spelt)), None
+        ):
             atoms = [*without(atoms, chain), _sign(whole, chain)]
     return atoms
 

@@ -54,7 +54,9 @@ def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
     tall = [atom.box.grown(atom.size / 2) for atom in inside if atom.is_centred and atom.sign]
     scripts = [atom for atom in without(atoms, [*inside, fence]) if atom.size < MIN_FULL_SIZE * fence.size]
     bands = [box, *tall]
-    return inside + [atom for atom in scripts if any(b.y0 < atom.box.y1 and atom.box.y0 < b.y1 for b in bands)]
+    return inside + [
+        atom for atom in scripts if any(b.y0 < atom.box.y1 and atom.box.y0 < b.y1 for b in bands)
+    ]
 
 
 def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list[Atom]:
@@ -84,7 +86,9 @@ def _is_binomial(rows: list[Row], fence: Atom) -> bool:
         return False
     upper = rows[0][0]
     lower = rows[1][0]
-    return upper.size < MIN_FULL_SIZE * fence.size or lower.axis - upper.axis > MIN_BINOMIAL_PITCH * upper.size
+    return (
+        upper.size < MIN_FULL_SIZE * fence.size or lower.axis - upper.axis > MIN_BINOMIAL_PITCH * upper.size
+    )
 
 
 def _with_single(atoms: list[Atom], fence: Atom, parse: Parse) -> list[Atom]:

@@ -52,14 +52,14 @@ def sign_of(glyph: Glyph) -> str:
 def sign_latex(sign: str) -> str:
     if known := _known(sign):
         return known
-    base, *marks = unicodedata.normalize("NFD", sign)
+    base, *marks = list(unicodedata.normalize("NFD", sign))
     return _marked(_known(base) or base, marks)
 
 
 def glyph_latex(glyph: Glyph, among_italics: bool) -> str:
     """An upright letter is marked as such only `among_italics`. Some formulas are upright throughout."""
     sign = sign_of(glyph)
-    base, *marks = unicodedata.normalize("NFD", sign)
+    base, *marks = list(unicodedata.normalize("NFD", sign))
     if sign in _SPELT or not base.isalnum():
         return sign_latex(sign)
     font = _font(base, glyph, among_italics)

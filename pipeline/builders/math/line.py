@@ -70,7 +70,9 @@ def _on_the_axis(atoms: list[Atom]) -> list[Atom]:
         is_large = atom.is_centred or atom.size >= MIN_FULL_SIZE * main.size
         is_on_baseline = abs(atom.baseline - main.baseline) < MAX_BASELINE_SHIFT * main.size
         is_base = (is_large and atom in level) or (is_on_baseline and not follows_script)
-        if atom is first or (is_base and not (bases and atom.sign in _PRIMES and bases[-1].sign not in _PRIMES)):
+        if atom is first or (
+            is_base and not (bases and atom.sign in _PRIMES and bases[-1].sign not in _PRIMES)
+        ):
             bases.append(atom)
         follows_script = not is_base
     return bases
@@ -164,8 +166,10 @@ def _with_scripts(bases: list[Atom], scripts: list[Atom], parse: Parse) -> list[
 
 def _attached(base: Atom, scripts: list[Atom], after: Atom | None) -> list[Atom]:
     """Those of the scripts between two bases that belong to the first."""
-    leads_on = bool(after and scripts) and after is not None and after.box.x0 - extent(scripts).x1 < (
-        MAX_TOUCHING_GAP * base.size
+    leads_on = (
+        bool(after and scripts)
+        and after is not None
+        and after.box.x0 - extent(scripts).x1 < (MAX_TOUCHING_GAP * base.size)
     )
     end = base.box.x1
     for index, script in enumerate(scripts):
@@ -235,7 +239,12 @@ def _staggered(base: Atom, scripts: list[Atom], raised: set[Atom]) -> list[list[
         changes_side = all((other in raised) != (atom in raised) for other in column)
         is_past = atom.box.x0 > extent(column).x1 - MAX_BASELINE_SHIFT * base.size
         has_prime = atom.sign in _PRIMES or column[0].sign in _PRIMES
-        if changes_side and is_past and gap(base, atom) > MAX_SCRIPT_GAP and not (base.is_centred or has_prime):
+        if (
+            changes_side
+            and is_past
+            and gap(base, atom) > MAX_SCRIPT_GAP
+            and not (base.is_centred or has_prime)
+        ):
             columns.append([atom])
         else:
             column.append(atom)

@@ -86,7 +86,9 @@ def _written(before: Atom | None, words: list[Atom], after: Atom | None, scripts
     elif text in _COMPOUND_NAMES:
         latex = _COMPOUND_NAMES[text]
     elif len(words) > 1 or not text.isascii() or max(lead, trail) > MIN_WORD_GAP:
-        padded = " " * (MIN_WORD_GAP < lead < MAX_WORD_GAP) + text + " " * (MIN_WORD_GAP < trail < MAX_WORD_GAP)
+        padded = (
+            " " * (MIN_WORD_GAP < lead < MAX_WORD_GAP) + text + " " * (MIN_WORD_GAP < trail < MAX_WORD_GAP)
+        )
         latex = rf"\textbf{{{padded}}}" if is_bold else rf"\text{{{padded}}}"
     elif is_bold:
         latex = rf"\mathbf{{{text}}}"

@@ -19,7 +19,9 @@ def rows_of(atoms: list[Atom]) -> list[Row]:
     rows: list[Row] = []
     main = full_sized(atoms)
     for atom in left_to_right(main):
-        if row := next((row for row in rows if abs(row[0].axis - atom.axis) < MAX_ROW_SHIFT * atom.size), None):
+        if row := next(
+            (row for row in rows if abs(row[0].axis - atom.axis) < MAX_ROW_SHIFT * atom.size), None
+        ):
             row.append(atom)
         else:
             rows.append([atom])
@@ -32,14 +34,18 @@ def rows_of(atoms: list[Atom]) -> list[Row]:
     bands = [extent(row) for row in rows]
     for atom in small:
         outside = [max(0.0, band.y0 - atom.axis, atom.axis - band.y1) for band in bands]
-        _, row = min(zip(outside, rows, strict=True), key=lambda pair: (pair[0], abs(pair[1][0].axis - atom.axis)))
+        _, row = min(
+            zip(outside, rows, strict=True), key=lambda pair: (pair[0], abs(pair[1][0].axis - atom.axis))
+        )
         row.append(atom)
     return sorted(rows, key=lambda row: row[0].axis)
 
 
 def crowded(rows: list[Row]) -> list[Atom]:
     """The atoms of rows that stand too close to be rows: the parts of a fraction whose bar was not seen."""
-    pairs = (pair for pair in pairwise(rows) if pair[1][0].axis - pair[0][0].axis < MIN_ROW_PITCH * pair[0][0].size)
+    pairs = (
+        pair for pair in pairwise(rows) if pair[1][0].axis - pair[0][0].axis < MIN_ROW_PITCH * pair[0][0].size
+    )
     return [atom for pair in pairs for atom in min(pair, key=len)]
 
 
@@ -58,8 +64,8 @@ def column_starts(rows: list[Row]) -> list[float]:
 
 def environment(name: str, rows: list[Row], starts: list[float], parse: Parse) -> Atom:
     """The rows, cut into cells at `starts`, and centred on the axis as a whole."""
-    lines = []
-    parts = []
+    lines: list[str] = []
+    parts: list[Atom] = []
     for row in rows:
         by_column = groupby(sorted(row, key=lambda atom: atom.x), key=lambda atom: bisect(starts, atom.x))
         cells = {column: parse(list(own)) for column, own in by_column}
@@ -81,7 +87,9 @@ def several_lines(rows: list[Row], parse: Parse) -> Atom:
 
     def support(x: float) -> tuple[int, float]:
         """The rows that have a relation there, or that go on after it."""
-        return sum(abs(other - x) < slack for other in relations) + sum(left > x + slack for left in lefts), -x
+        return sum(abs(other - x) < slack for other in relations) + sum(
+            left > x + slack for left in lefts
+        ), -x
 
     for x in sorted(relations, key=support, reverse=True)[:1]:
         is_clear = not any(atom.box.x0 + slack < x < atom.box.x1 - slack for row in rows for atom in row)

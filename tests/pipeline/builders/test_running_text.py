@@ -112,10 +112,11 @@ def test_a_formula_of_one_line_needs_no_model(page):
     assert markdown(page, Kind.FORMULA) == "$$\nE = mc^{2} \\tag{4}\n$$"
 
 
-def test_a_formula_of_two_lines_waits_for_the_model(page):
+def test_a_formula_of_two_lines_is_aligned(page):
     for y in (100, 115):
         set_in_line(page, 200, y, italic("a"), (" = ",), italic("b"))
-    assert not read_page(page, Region(Kind.FORMULA, EVERYWHERE))[0].is_latex
+    (formula,) = read_page(page, Region(Kind.FORMULA, EVERYWHERE))
+    assert formula.text == r"\begin{aligned}a & = b \\ a & = b\end{aligned}"
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,17 @@ CHINESE = (
 )
 
 
+def sample_with_a_broken_formula():
+    """Without the bar of its fraction, so that the text layer cannot tell the formula's structure."""
+    pdf = pymupdf.open(SAMPLE)
+    (bar,) = (
+        path["rect"] for path in pdf[0].get_drawings() if path["rect"].height < 1 < path["rect"].width < 10
+    )
+    pdf[0].add_redact_annot(Box(*bar).grown(3), fill=False)
+    pdf[0].apply_redactions(text=pymupdf.PDF_REDACT_TEXT_NONE)
+    return pdf
+
+
 def new_pdf():
     return pymupdf.open()
 

@@ -181,7 +181,7 @@ def test_the_sample_from_pdf_to_markdown_with_the_real_model(run, tmp_path):
     assert (result / "images/page-1-1.png").exists()
     blocks = json.loads((result / "sample.json").read_text(encoding="utf-8"))["blocks"]
     for block in blocks:
-        is_seen = block.get("label") == "(2)" or block["locations"][0]["page"] == 3
+        is_seen = block["locations"][0]["page"] == 3
         assert block["source"] == ("model" if is_seen else "text_layer")
 
 

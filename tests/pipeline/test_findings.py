@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pagelift.pipeline import BlockState, Box, Document, ErrorCode, Finding, FindingCode, InputError, Kind
-from tests.fixtures import SAMPLE, block, pages, prose_pdf, saved
+from tests.fixtures import block, pages, prose_pdf, sample_with_a_broken_formula, saved
 
 DOCS = (Path(__file__).parents[2] / "docs" / "findings.md").read_text(encoding="utf-8")
 
@@ -86,8 +86,8 @@ def test_a_low_score_alone_does_not_make_a_new_block_garbled():
     assert document_of(pages(1), [unsure]).blocks[0].state is BlockState.READ
 
 
-def test_a_formula_that_was_not_read_has_a_state_and_a_finding(text_parser):
-    document = text_parser.parse(SAMPLE)
+def test_a_formula_that_was_not_read_has_a_state_and_a_finding(text_parser, tmp_path):
+    document = text_parser.parse(saved(sample_with_a_broken_formula(), tmp_path / "a.pdf"))
     (formula,) = [each for each in document.blocks if each.state is BlockState.NEEDS_STRUCTURE]
     (finding,) = document.pages[formula.page - 1].findings
     assert finding.code == "structure_unread" and formula.page in document.needs_review

@@ -43,9 +43,11 @@ def test_the_sample_in_text_mode(sample):
 def test_text_mode_reports_what_it_could_not_read(sample):
     assert sample.status == "partial"
     assert [page.status for page in sample.pages] == ["read", "read", "unread"]
-    assert [warning.split(" at ")[0] for warning in sample.pages[0].warnings] == ["the formula"]
-    one_line, stacked = (block for block in sample.blocks if block.kind is Kind.FORMULA)
-    assert (one_line.text, stacked.image in sample.images) == ("E = (a + bu)(e_{s}-e_{a})", True)
+    assert not sample.pages[0].warnings
+    assert [block.text for block in sample.blocks if block.kind is Kind.FORMULA] == [
+        "E = (a + bu)(e_{s}-e_{a})",
+        r"M = \frac{1}{n}\sum_{i = 1}^{n}E_{i}",
+    ]
 
 
 def test_the_json_keeps_the_contract_and_loads_back(sample):

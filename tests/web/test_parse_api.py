@@ -46,7 +46,7 @@ def test_parse_answers_in_each_format_and_keeps_nothing(client, parser, tmp_path
     }
     assert (replies["markdown"].text, replies["json"].text) == (wanted.markdown, wanted.to_json())
     assert {reply.headers["x-pagelift-status"] for reply in replies.values()} == {"partial"}
-    assert {reply.headers["x-pagelift-needs-review"] for reply in replies.values()} == {"1,3"}
+    assert {reply.headers["x-pagelift-needs-review"] for reply in replies.values()} == {"3"}
     archive = zipfile.ZipFile(io.BytesIO(replies["zip"].content))
     assert set(archive.namelist()) == {
         f"sample/{name}" for name in ("sample.md", "sample.json", *wanted.images)

@@ -14,7 +14,7 @@ from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteProtocol
 from pagelift.pipeline.vlm.protocols.granite.sheets import Stack
 from pagelift.pipeline.vlm.protocols.interface import Crop, View
 from pagelift.vlm_engine import Answer, RequestError, Token
-from tests.fixtures import PROSE, SAMPLE, add_scan, new_pdf, saved, write
+from tests.fixtures import PROSE, add_scan, new_pdf, sample_with_a_broken_formula, saved, write
 from tests.pipeline.scripted import Said, Scripted, codes, element, texts
 
 SECOND = (
@@ -88,19 +88,20 @@ def test_text_where_there_is_no_ink_is_dropped(extract):
     assert texts(extract(Scripted(FIRST + element("Invented.", 150, 200) + LAST))) == [PROSE, SECOND]
 
 
-def stacked_formula(answer):
-    result = extract_page(worker.analyse(identify(SAMPLE), 1, "auto"), Scripted(answer))
+def broken_formula(answer, folder):
+    path = saved(sample_with_a_broken_formula(), folder / "a.pdf")
+    result = extract_page(worker.analyse(identify(path), 1, "auto"), Scripted(answer))
     return [block for block in result.blocks if block.kind is Kind.FORMULA][1], result
 
 
-def test_auto_sends_only_the_formula_that_is_not_of_one_line_and_checks_the_answer():
-    read, result = stacked_formula(element("E = m", tag="formula"))
+def test_auto_sends_only_the_formula_that_fails_its_check_and_checks_the_answer(tmp_path):
+    read, result = broken_formula(element("E = m", tag="formula"), tmp_path)
     assert (read.text, read.label, read.source, read.image) == ("E = m", "(2)", "model", None)
     assert "beside the text layer" in result.page.warnings[0]
 
 
-def test_a_formula_that_the_model_fails_on_keeps_its_picture():
-    failed, result = stacked_formula(Said("x x x", "loop"))
+def test_a_formula_that_the_model_fails_on_keeps_its_picture(tmp_path):
+    failed, result = broken_formula(Said("x x x", "loop"), tmp_path)
     assert (failed.source, failed.image in result.images, len(result.page.warnings)) == (
         "text_layer",
         True,

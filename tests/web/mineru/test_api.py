@@ -156,8 +156,8 @@ def test_errors(client):
 
 def test_the_pages_to_review_are_in_the_header_and_by_file_in_the_body(client):
     reply = client.post("/file_parse", files=[("files", ("a.pdf", ONE)), ("files", ("b.pdf", PDF))])
-    assert reply.headers["x-pagelift-needs-review"] == "1,3"
-    assert reply.json()["needs_review"] == {"a": [], "b": [1, 3]}
+    assert reply.headers["x-pagelift-needs-review"] == "3"
+    assert reply.json()["needs_review"] == {"a": [], "b": [3]}
 
 
 @pytest.mark.skipif("MINERU_COMMAND" not in os.environ, reason="scripts/test-mineru-client installs MinerU")

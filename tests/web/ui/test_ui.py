@@ -19,7 +19,7 @@ from pagelift.web.jobs.queue import JobQueue
 from pagelift.web.jobs.store import JobStore
 from pagelift.web.service import create_service
 from pagelift.web.ui.page import mount_ui
-from tests.fixtures import PROSE, SAMPLE, new_pdf, wait_until, write
+from tests.fixtures import PROSE, SAMPLE, new_pdf, sample_with_a_broken_formula, wait_until, write
 from tests.web.servers import serving
 from tests.web.test_parse_api import LOCKED, ONE
 
@@ -134,11 +134,19 @@ def test_the_example_side_by_side_with_its_review_list_and_downloads(visit, pars
     page.get_by_role("button", name="Page 3 · Not read").click()
     expect(page.locator("#number")).to_have_value("3")
     shoot(page, "review")
-    page.get_by_role("button", name="The formula was not read").click()
-    expect(page.locator(".region.chosen")).to_have_attribute("data-kind", "formula")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download zip").click()
     assert zipfile.ZipFile(download.value.path()).read("sample/sample.md").decode() == wanted.markdown
+
+
+def test_a_finding_leads_to_its_region(visit):
+    page = visit()
+    drop(page, broken=sample_with_a_broken_formula().tobytes())
+    convert(page)
+    expect(page.locator("#jobs .done")).to_contain_text("needs review")
+    page.get_by_role("tab", name="Review").click()
+    page.get_by_role("button", name="The formula was not read").click()
+    expect(page.locator(".region.chosen")).to_have_attribute("data-kind", "formula")
 
 
 def test_a_long_job_shows_its_pages_early_survives_a_reload_and_can_be_cancelled(visit, site):

@@ -10,10 +10,11 @@ from ..regions import Grid, Kind, Region
 from ..text.lines import reader_lines
 from ..text.page_text import PageText
 from ..text.words import box_of
+from ..text.writing_systems import has_right_to_left
 from .onnx_patch import load_layout_models
 from .sheet import sheet_of_page, sheet_of_scan
 
-MAX_LINE_RATIO = 1.3  # of MuPDF's lines to ours, on a page that the model may see as it is
+MAX_LINE_RATIO = 2  # of MuPDF's lines to ours; formulas and blanks break fewer
 MIN_TYPE_SIZE = 0.2  # points; a few spaces of no size are enough to mislead the model
 
 KINDS = {
@@ -33,7 +34,9 @@ KINDS = {
 def find_regions(page: pymupdf.Page, text: PageText) -> list[Region]:
     """The regions of an unrotated page, in no order."""
     shown = _without_margins(page, text)
-    return _predict(sheet_of_page(shown, text) if _has_broken_lines(page, text) else shown)
+    if _suits_sheet(text) and _has_broken_lines(page, text):
+        shown = sheet_of_page(shown, text)
+    return _predict(shown)
 
 
 def find_regions_on_scan(raster: Raster, text: PageText) -> list[Region]:
@@ -54,10 +57,14 @@ def _predict(page: pymupdf.Page) -> list[Region]:
     return [_region(group) for group in groups]
 
 
+def _suits_sheet(text: PageText) -> bool:
+    """A sheet shows well only text that runs from left to right."""
+    suited = sum(word.is_horizontal and not has_right_to_left(word.text) for word in text.words)
+    return not text.tiers and 2 * suited >= len(text.words)
+
+
 def _has_broken_lines(page: pymupdf.Page, text: PageText) -> bool:
     """The model sees MuPDF's lines. Where a producer breaks those up, it takes prose for tables."""
-    if 2 * sum(word.is_horizontal for word in text.words) < len(text.words):
-        return False  # the sheet shows only horizontal text
     blocks = page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]
     lines = [line["spans"] for block in blocks for line in block["lines"]]
     if any(span["size"] < MIN_TYPE_SIZE for line in lines for span in line):

@@ -148,6 +148,13 @@ def test_a_few_tiny_spaces_are_kept_from_the_layout_model(convert, monkeypatch):
     assert min(sizes) == pytest.approx(10)
 
 
+def test_a_page_with_a_few_gaps_in_its_lines_is_not_redrawn(convert, monkeypatch):
+    monkeypatch.setattr(model, "sheet_of_page", lambda *_: pytest.fail("the page was redrawn"))
+    lines, _ = article(random.Random(0))
+    halves = [half for line in lines[2:17] for half in (line[1:], line[:1]) if half]
+    assert TITLE in convert(drawn(by_line(lines[:2] + halves + lines[17:]))).markdown
+
+
 @pytest.mark.parametrize("scale", [1 / 3, 3])
 def test_boxes_are_those_of_the_page_at_its_own_scale(convert, scale):
     source = drawn(by_line(article(random.Random(0))[0]))

@@ -26,6 +26,7 @@ def tidy_latex(latex: str) -> str:
     text = ""
     for before, token in zip(["", *tokens], tokens, strict=False):
         is_spaced = {before, token} & _SPACED or (_COMMAND.fullmatch(before) and token[:1].isalnum())
+        is_spaced = is_spaced and before != "{" and token != "}"
         text += " " + token if is_spaced else token
     return text.removesuffix("\\ ").strip()
 

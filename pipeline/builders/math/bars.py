@@ -28,7 +28,9 @@ MAX_ACCENT_OVERHANG = 0.45
 MAX_FRACTION_GAP = 0.7  # between a bar and its numerator or denominator
 MAX_LINE_GAP = 0.3  # likewise, of an overline or an underline
 MAX_MARGIN = 0.4  # by which a bar is longer than what it holds, at each end
+MAX_LINE_MARGIN = 0.2
 MAX_OFF_CENTRE = 0.25
+MAX_LETTER_GAP = 0.05
 MIN_LEVEL_OVERLAP = 0.15  # in height, of two atoms of one numerator
 MAX_LIMIT_GAP = 0.4
 MAX_RADICAL_SEAM = 0.3  # between the sign and its bar
@@ -71,7 +73,12 @@ def with_bars(atoms: list[Atom], rulings: list[Box], parse: Parse) -> list[Atom]
         bar = _innermost(bars, atoms)
         bars.remove(bar)
         atoms = _with_bar(atoms, bar, bars, parse)
-    return atoms
+    # A radical sign that is still alone has a bar that was not seen, and so an unknown reach.
+    return [_astray(atom) if atom.sign == "√" and atom.is_centred else atom for atom in atoms]
+
+
+def _astray(atom: Atom) -> Atom:
+    return replace(atom, strays=atom.glyphs)
 
 
 def _innermost(bars: list[Bar], atoms: list[Atom]) -> Bar:
@@ -101,13 +108,13 @@ def _with_bar(atoms: list[Atom], bar: Bar, others: list[Bar], parse: Parse) -> l
             fraction = _fraction(parse(numerator), parse(denominator), bar)
             return [*without(atoms, numerator + denominator), fraction]
     for command, held, side in ((r"\overline", below, BELOW), (r"\underline", above, ABOVE)):
-        if held and _spans(held, bar) and min(_distance(a, bar, side) / a.size for a in held) < MAX_LINE_GAP:
+        if held and _is_line(held, bar, side):
             inner = parse(held)
             lined = replace(inner, latex=f"{command}{{{inner.latex}}}", sign="")
             return [*without(atoms, held), replace(lined, box=Box.around([inner.box, bar.box]))]
     # At a formula's edge it is a table's ruling, or a frame. Inside, it is something that was not understood.
     if above and below:
-        return [replace(atom, strays=atom.glyphs) if atom in below else atom for atom in atoms]
+        return [_astray(atom) if atom in below else atom for atom in atoms]
     return atoms
 
 
@@ -131,12 +138,15 @@ def _held(atoms: list[Atom], bar: Bar, others: list[Bar], side: int) -> list[Ato
     if not column or _distance(column[0], bar, side) > MAX_FRACTION_GAP * column[0].size:
         return []
     held: list[Atom] = []
-    depth = 0.0
-    for atom in column:
-        distance = _distance(atom, bar, side)
-        if not held or distance < depth - MIN_LEVEL_OVERLAP * atom.size or _has_limit(held, atom):
-            held.append(atom)
-            depth = max(depth, distance + atom.box.height)
+    reached = column[:1]
+    while reached:
+        held += reached
+        depth = max(_distance(atom, bar, side) + atom.box.height for atom in held)
+        rest = without(column, held)
+        reached = [
+            atom for atom in rest if _distance(atom, bar, side) < depth - MIN_LEVEL_OVERLAP * atom.size
+        ]
+        reached = reached or [atom for atom in rest if _has_limit(held, atom)]
     if any(map(is_fence, held)):
         return held
     return rows_of(held)[0 if side == BELOW else -1]
@@ -168,22 +178,29 @@ def _spans(held: list[Atom], bar: Bar) -> bool:
     return margin < MAX_MARGIN * max(atom.size for atom in held)
 
 
+def _is_line(held: list[Atom], bar: Bar, side: int) -> bool:
+    """An overline or an underline begins where its letters do. A frame or a cell's border leaves a margin."""
+    first = left_to_right(held)[0]
+    is_flush = first.box.x0 - bar.box.x0 < MAX_LINE_MARGIN * first.size
+    is_close = any(_distance(atom, bar, side) < MAX_LINE_GAP * atom.size for atom in held)
+    return is_flush and is_close and _spans(held, bar)
+
+
 def _is_fraction(numerator: list[Atom], denominator: list[Atom], bar: Bar, atoms: list[Atom]) -> bool:
     """An overline has a row above it too, in a formula of several. But that row runs on past its ends."""
     if not (_spans(numerator, bar) or _spans(denominator, bar)):
         return False
-    for part in (numerator, denominator):
-        main = left_to_right(full_sized(part))
-        if abs(extent(part).centre[0] - bar.box.centre[0]) > MAX_OFF_CENTRE * main[0].size:
-            return False
-        level = [
-            atom for atom in without(atoms, part) if (atom.axis, atom.size) == (main[0].axis, main[0].size)
-        ]
-        if any(
-            abs(gap(a, main[0])) < SAME_WIDTH / 4 or abs(gap(main[-1], a)) < SAME_WIDTH / 4 for a in level
-        ):
-            return False
-    return True
+    return all(_is_centred(part, bar) and not _runs_on(part, atoms) for part in (numerator, denominator))
+
+
+def _is_centred(part: list[Atom], bar: Bar) -> bool:
+    return abs(extent(part).centre[0] - bar.box.centre[0]) < MAX_OFF_CENTRE * max(atom.size for atom in part)
+
+
+def _runs_on(part: list[Atom], atoms: list[Atom]) -> bool:
+    main = left_to_right(full_sized(part))
+    level = [atom for atom in without(atoms, part) if (atom.axis, atom.size) == (main[0].axis, main[0].size)]
+    return any(min(abs(gap(atom, main[0])), abs(gap(main[-1], atom))) < MAX_LETTER_GAP for atom in level)
 
 
 def _fraction(numerator: Atom, denominator: Atom, bar: Bar) -> Atom:
@@ -212,7 +229,7 @@ def _with_radical(atoms: list[Atom], radical: Atom, bar: Bar, parse: Parse) -> l
     rest = without(atoms, [radical])
     held = [atom for atom in rest if _is_within(atom, bar) and bar.y < atom.axis < radical.box.y1]
     if not held:
-        return [*rest, replace(radical, strays=radical.glyphs)]
+        return atoms
     radicand = parse(held)
     parts = [radicand, radical]
     latex = rf"\sqrt{{{radicand.latex}}}"

@@ -5,18 +5,19 @@ import unicodedata
 from dataclasses import replace
 
 from ...text.symbols import ACCENTS
-from .atoms import Atom, gap, joined, left_to_right, without
-from .latex import sign_latex
+from .atoms import MIN_FULL_SIZE, Atom, gap, joined, left_to_right, without
+from .latex import NEGATION, sign_latex
 
 # In type sizes.
 MIN_OVERLAP = 0.04  # of the pieces of one sign
 MAX_PIECE_SHIFT = 0.35  # between their axes
+MAX_INTEGRAL_GAP = 0.2  # in a double integral
+ARROW_RISES = 0.4, 0.85  # of an arrow over its letters
 MAX_DOT_GAP = 0.35
 DOT_STEPS = 0.2, 0.5  # between the dots of a vertical or a diagonal ellipsis
 MAX_ACCENT_RISE = 0.8  # over the baseline of its letter
 MAX_ACCENT_DROP = 0.15
 
-NEGATION = "\u0338"
 _SPACING_ACCENTS = dict(
     zip(
         "`´ˆ^˜~¯ˉ˘˙¨˚ˇ",
@@ -47,11 +48,12 @@ _OVERLAPPING = {
     "∫∫∫": "∭",
 }
 _PIECES = frozenset("7↦→←⇒⇐↪↩-=∼|/∈,.⇀↽▷⊳◁⊲∫")
+_ARROW_ACCENTS = {"→": "\u20d7", "⟶": "\u20d7", "←": "\u20d6", "⟵": "\u20d6"}
 _ELLIPSES = {".": "…", "⋅": "⋯"}
 
 
 def with_compounds(atoms: list[Atom]) -> list[Atom]:
-    for join in (_with_overlaps, _with_negations, _with_ellipses, _with_accents):
+    for join in (_with_overlaps, _with_negations, _with_ellipses, _with_accents, _with_arrow_accents):
         atoms = join(left_to_right(atoms))
     return atoms
 
@@ -79,6 +81,8 @@ def _with_overlaps(atoms: list[Atom]) -> list[Atom]:
 
 def _overlap(left: Atom, right: Atom) -> bool:
     is_level = left.size == right.size and abs(left.axis - right.axis) < MAX_PIECE_SHIFT * left.size
+    if left.sign == right.sign == "∫":
+        return is_level and gap(left, right) < MAX_INTEGRAL_GAP
     has_no_width = left.box.width < MIN_OVERLAP * left.size
     return is_level and gap(left, right) < (MIN_OVERLAP if has_no_width else -MIN_OVERLAP)
 
@@ -135,6 +139,26 @@ def _accent_command(atom: Atom) -> str | None:
 
 def _is_under(atom: Atom, accent: Atom) -> bool:
     rise = (atom.baseline - accent.baseline) / accent.size
-    slack = 0 if accent.box.width else accent.size / 4  # a combining mark stands at its letter's end
-    is_across = atom.box.x0 - slack < accent.x < atom.box.x1 + slack
-    return is_across and atom.size >= accent.size * 0.9 and -MAX_ACCENT_DROP < rise < MAX_ACCENT_RISE
+    slack = 0 if accent.box.width else MAX_DOT_GAP * accent.size  # a combining mark stands at a letter's edge
+    is_across = atom.box.x0 - slack < accent.x < atom.box.x1 + slack and not (slack and atom.is_spaced)
+    return (
+        is_across and atom.size >= MIN_FULL_SIZE * accent.size and -MAX_ACCENT_DROP < rise < MAX_ACCENT_RISE
+    )
+
+
+def _with_arrow_accents(atoms: list[Atom]) -> list[Atom]:
+    """An arrow close over letters of its own size becomes a wide accent, which is as thin as a bar."""
+    written = []
+    for atom in atoms:
+        if atom.sign in _ARROW_ACCENTS and any(_is_under_arrow(other, atom) for other in atoms):
+            shaft = atom.box._replace(y0=atom.axis, y1=atom.axis)
+            written.append(replace(atom, sign=_ARROW_ACCENTS[atom.sign], box=shaft, is_centred=True))
+        else:
+            written.append(atom)
+    return written
+
+
+def _is_under_arrow(atom: Atom, arrow: Atom) -> bool:
+    rise = (atom.axis - arrow.axis) / arrow.size
+    is_across = arrow.box.x0 < atom.x < arrow.box.x1
+    return is_across and atom.size == arrow.size and ARROW_RISES[0] < rise < ARROW_RISES[1]

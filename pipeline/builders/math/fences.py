@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from .atoms import CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, joined, left_to_right, without
-from .rows import Row, column_starts, crowded, environment, rows_of
+from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows_of
 
 # In type sizes.
 MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
+MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
 MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
 _SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": float("inf")}  # and their greatest heights
 
@@ -63,11 +64,13 @@ def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list
     held = _level_with([atom for atom in atoms if left.x < atom.x < right.x], left)
     rows = rows_of(held) if held and not any(map(is_fence, held)) else []
     signs = left.sign + right.sign
-    if len(rows) > 1 and signs == "()" and _is_binomial(rows, left):
+    is_small = bool(rows) and rows[0][0].size < MIN_FULL_SIZE * left.size and not rows[0][0].is_centred
+    starts = column_starts(rows, MIN_SMALL_COLUMN_GAP if is_small else MIN_COLUMN_GAP) if rows else []
+    if len(rows) == 2 and signs == "()" and not starts and (is_small or _is_binomial(*rows)):
         parts = [parse(row) for row in rows]
         latex = rf"\binom{{{parts[0].latex}}}{{{parts[1].latex}}}"
     elif len(rows) > 1 and signs in _MATRICES:
-        parts = [environment(_MATRICES[signs], rows, column_starts(rows), parse)]
+        parts = [environment(_MATRICES[signs], rows, starts, parse)]
         latex = parts[0].latex
     else:
         parts = [_matrix(rows, parse)] if len(rows) > 1 else [parse(held)] if held else []
@@ -81,14 +84,9 @@ def _matrix(rows: list[Row], parse: Parse) -> Atom:
     return environment("matrix", rows, column_starts(rows), parse)
 
 
-def _is_binomial(rows: list[Row], fence: Atom) -> bool:
-    if len(rows) != 2 or column_starts(rows) or any(atom.is_centred for row in rows for atom in row):
-        return False
-    upper = rows[0][0]
-    lower = rows[1][0]
-    return (
-        upper.size < MIN_FULL_SIZE * fence.size or lower.axis - upper.axis > MIN_BINOMIAL_PITCH * upper.size
-    )
+def _is_binomial(upper: Row, lower: Row) -> bool:
+    is_apart = lower[0].axis - upper[0].axis > MIN_BINOMIAL_PITCH * upper[0].size
+    return is_apart and not any(atom.is_centred for atom in upper + lower)
 
 
 def _with_single(atoms: list[Atom], fence: Atom, parse: Parse) -> list[Atom]:

@@ -6,6 +6,9 @@ import unicodedata
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES
 
+NEGATION = "\u0338"
+
+_SANS_SERIF = re.compile("cmss|lmsans|sfss", re.IGNORECASE)
 _STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
 _BY_NAME = {
     "DOUBLE-STRUCK": r"\mathbb",
@@ -71,13 +74,24 @@ def glyph_latex(glyph: Glyph, among_italics: bool) -> str:
     return _marked(f"{font}{{{base}}}" if font else base, marks)
 
 
+def upright_font(glyph: Glyph) -> str:
+    if Style.BOLD in glyph.styles:
+        return r"\mathbf"
+    if Style.CODE in glyph.styles:
+        return r"\mathtt"
+    return r"\mathsf" if _SANS_SERIF.search(glyph.font) else r"\mathrm"
+
+
 def _known(sign: str) -> str | None:
     return COMMANDS.get(sign) or ESCAPES.get(sign) or _SPELT.get(sign)
 
 
 def _marked(latex: str, marks: list[str]) -> str:
     for mark in marks:
-        latex = f"{ACCENTS[mark]}{{{latex}}}" if mark in ACCENTS else latex + mark
+        if mark == NEGATION:
+            latex = rf"\not {latex}"
+        else:
+            latex = f"{ACCENTS[mark]}{{{latex}}}" if mark in ACCENTS else latex + mark
     return latex
 
 
@@ -89,7 +103,7 @@ def _font(letter: str, glyph: Glyph, among_italics: bool) -> str | None:
         return _BY_ALPHABET[glyph.alphabet]
     if Style.BOLD in glyph.styles:
         return r"\boldsymbol" if Style.ITALIC in glyph.styles else r"\mathbf"
-    return r"\mathrm" if among_italics and is_upright(glyph) else None
+    return upright_font(glyph) if among_italics and is_upright(glyph) else None
 
 
 def _unstyled(letter: str) -> str:

@@ -26,13 +26,18 @@ from .names import with_names
 MAX_AXIS_SHIFT = 0.14
 MAX_BASELINE_SHIFT = 0.03  # of smaller type on the line
 MAX_OFF_CENTRE = 0.16  # of a limit
+MAX_SLANTED_OFF_CENTRE = 0.5  # those of an integral follow its slant
 MAX_TOUCHING_GAP = 0.12
 MAX_SCRIPT_GAP = 0.3  # after its base, which an italic correction widens
+MAX_SCRIPT_SPACE = 0.6  # within a script
 MAX_SCRIPT_REACH = 0.6  # from its base's box to its axis
 MAX_LIMIT_REACH = 1.0  # from its base's box to its own
 MIN_RELATION_GAP = 0.2
+MIN_THIN_SPACE = 0.15
 MIN_WORD_SPACE = 0.27
 _WIDE_SPACES = {r"\qquad": 1.8, r"\quad": 0.8}
+
+MAX_OVERLAP = 0.8  # of the narrower of two neighbours
 
 _PRIMES = {"′": "'", "″": "''", "‴": "'''"}
 _LONG_ARROWS = {"⟶": r"\xrightarrow", "⟵": r"\xleftarrow"}
@@ -90,20 +95,20 @@ def _with_mids(bases: list[Atom]) -> list[Atom]:
 
 def _limit(base: Atom, beside: list[Atom], side: list[Atom]) -> list[Atom]:
     """The widest group that is centred on `base`. No script is."""
-    if not any(atom.box.x0 < base.x + base.box.width / 4 and base.box.x0 < atom.box.x1 for atom in side):
+    if not any(atom.box.x0 < base.box.x1 + base.size / 4 and base.box.x0 < atom.box.x1 for atom in side):
         return []
     start = max((other.x for other in beside if other.x < base.x), default=float("-inf"))
     end = min((other.x for other in beside if other.x > base.x), default=float("inf"))
     near = left_to_right(atom for atom in side if start < atom.x < end and not _is_script_of(atom, base))
     slack = MAX_OFF_CENTRE * base.size
     if base.sign in _INTEGRALS:
-        slack *= 2  # their limits follow their slant
+        slack = MAX_SLANTED_OFF_CENTRE * base.size
     for index, first in enumerate(near):
         mirrored = 2 * base.x - first.box.x0
         group = [atom for atom in near[index:] if atom.box.x1 < mirrored + 2 * slack]
-        while len(group) > 1 and group[-1].x > mirrored:
+        while len(group) > 1 and group[-1].x > mirrored + slack / 2:
             group.pop()
-        is_over = any(atom.box.x0 < base.box.x1 and base.box.x0 < atom.box.x1 for atom in group)
+        is_over = any(atom.box.x0 < base.x + slack and base.x - slack < atom.box.x1 for atom in group)
         if is_over and abs(extent(group).centre[0] - base.x) < slack:
             return group
     return []
@@ -123,7 +128,7 @@ def _with_limits(base: Atom, under: list[Atom], over: list[Atom], parse: Parse) 
     if base.sign in _LONG_ARROWS:
         latex = _LONG_ARROWS[base.sign] + (f"[{{{lower.latex}}}]" if lower else "")
         latex += f"{{{upper.latex if upper else ''}}}"
-    elif base.sign in BIG_OPERATORS or base.sign in BRACES or base.sign.split(" ")[0] in FUNCTIONS:
+    elif _takes_limits(base):
         latex += r"\limits" if base.sign in _INTEGRALS else ""
         latex += (f"_{{{lower.latex}}}" if lower else "") + (f"^{{{upper.latex}}}" if upper else "")
     else:
@@ -132,6 +137,10 @@ def _with_limits(base: Atom, under: list[Atom], over: list[Atom], parse: Parse) 
     limits = [limit for limit in (lower, upper) if limit]
     reach = base.box.grown(MAX_LIMIT_REACH * base.size)
     return joined(latex, [base, *limits], base.sign, [each for each in limits if not reach.touches(each.box)])
+
+
+def _takes_limits(atom: Atom) -> bool:
+    return atom.sign in BIG_OPERATORS or atom.sign in BRACES or atom.sign.split(" ")[0] in FUNCTIONS
 
 
 def _stack(atoms: list[Atom], parse: Parse) -> Atom:
@@ -159,28 +168,26 @@ def _with_scripts(bases: list[Atom], scripts: list[Atom], parse: Parse) -> list[
             model = after or bases[-1]
             box = model.box._replace(x0=loose[0].box.x0, x1=loose[0].box.x0)
             prefix = _scripted(Atom("{}", box, model.axis, model.size, ()), loose, parse)
-            is_prefix = after and gap(prefix, after) < MAX_TOUCHING_GAP
+            is_prefix = after and after.sign not in CLOSING and gap(prefix, after) < MAX_TOUCHING_GAP
             parts.append(prefix if is_prefix else replace(prefix, strays=prefix.glyphs))
     return parts
 
 
 def _attached(base: Atom, scripts: list[Atom], after: Atom | None) -> list[Atom]:
     """Those of the scripts between two bases that belong to the first."""
-    leads_on = (
-        bool(after and scripts)
-        and after is not None
-        and after.box.x0 - extent(scripts).x1 < (MAX_TOUCHING_GAP * base.size)
-    )
+    if not scripts or base.sign in _INTEGRALS:
+        return scripts
+    if base.sign in OPENING:
+        return []
+    leads_on = after is not None and after.box.x0 - extent(scripts).x1 < MAX_TOUCHING_GAP * base.size
+    reach = MAX_TOUCHING_GAP if base.is_spaced else MAX_SCRIPT_GAP if leads_on else MAX_SCRIPT_SPACE
     end = base.box.x1
     for index, script in enumerate(scripts):
-        distance = (script.box.x0 - end) / base.size
-        if base.is_spaced and not index:
-            reach = MAX_TOUCHING_GAP
-        else:
-            reach = MAX_SCRIPT_GAP if leads_on and not index else 2 * MAX_SCRIPT_GAP
-        if distance > reach + (MAX_TOUCHING_GAP if script.is_centred else 0) and base.sign not in _INTEGRALS:
+        padding = MAX_TOUCHING_GAP if script.is_centred else 0  # at each side of a fraction
+        if script.box.x0 - end > (reach + padding) * base.size:
             return scripts[:index]
         end = max(end, script.box.x1)
+        reach = MAX_SCRIPT_SPACE
     return scripts
 
 
@@ -188,7 +195,7 @@ def _scripted(base: Atom, scripts: list[Atom], parse: Parse) -> Atom:
     if not scripts:
         return base
     raised = _raised(base, scripts)
-    has_limits = base.sign and len(base.glyphs) > 1 and base.latex.endswith("}") and "_{" in base.latex
+    has_limits = _takes_limits(base) and base.latex.endswith("}")
     columns = []
     parts = [base]
     for column in _staggered(base, scripts, raised):
@@ -254,7 +261,7 @@ def _staggered(base: Atom, scripts: list[Atom], raised: set[Atom]) -> list[list[
 def _is_overprinted(left: Atom, right: Atom) -> bool:
     if not (left.sign and right.sign) or len(left.glyphs) + len(right.glyphs) > 2:
         return False
-    return left.box.x1 - right.box.x0 > 0.8 * min(left.box.width, right.box.width) > 0
+    return left.box.x1 - right.box.x0 > MAX_OVERLAP * min(left.box.width, right.box.width) > 0
 
 
 def _space(left: Atom, right: Atom) -> str:
@@ -266,4 +273,6 @@ def _space(left: Atom, right: Atom) -> str:
         return r"\,"
     is_operand = (len(left.sign) == 1 and left.sign.isalnum()) or left.sign in CLOSING
     is_next_operand = (len(right.sign) == 1 and right.sign.isalnum()) or right.sign in OPENING
-    return r"\ " if is_operand and is_next_operand and width > MIN_WORD_SPACE else ""
+    if is_operand and is_next_operand and width > MIN_WORD_SPACE:
+        return r"\ "
+    return r"\," if is_operand and right.sign in ("d", "𝑑") and width > MIN_THIN_SPACE else ""

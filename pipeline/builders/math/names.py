@@ -6,7 +6,7 @@ from itertools import groupby
 from ....layout.text.glyphs import Alphabet, Style
 from ...text.symbols import FUNCTIONS
 from .atoms import Atom, gap, joined
-from .latex import is_styled
+from .latex import is_styled, upright_font
 
 # In type sizes.
 MAX_LETTER_GAP = 0.1
@@ -90,8 +90,8 @@ def _written(before: Atom | None, words: list[Atom], after: Atom | None, scripts
             " " * (MIN_WORD_GAP < lead < MAX_WORD_GAP) + text + " " * (MIN_WORD_GAP < trail < MAX_WORD_GAP)
         )
         latex = rf"\textbf{{{padded}}}" if is_bold else rf"\text{{{padded}}}"
-    elif is_bold:
-        latex = rf"\mathbf{{{text}}}"
     else:
-        latex = rf"\operatorname{{{text}}}" if trail > MAX_LETTER_GAP else rf"\mathrm{{{text}}}"
+        font = upright_font(first.glyphs[0])
+        is_operator = font == r"\mathrm" and trail > MAX_LETTER_GAP
+        latex = rf"\operatorname{{{text}}}" if is_operator else f"{font}{{{text}}}"
     return joined(latex, words, text)

@@ -49,14 +49,14 @@ def crowded(rows: list[Row]) -> list[Atom]:
     return [atom for pair in pairs for atom in min(pair, key=len)]
 
 
-def column_starts(rows: list[Row]) -> list[float]:
+def column_starts(rows: list[Row], min_gap: float = MIN_COLUMN_GAP) -> list[float]:
     """Of each column but the first."""
     first, *others = left_to_right(atom for row in rows for atom in row)
     size = max(row[0].size for row in rows)
     starts = []
     end = first.box.x1
     for atom in others:
-        if atom.box.x0 - end > MIN_COLUMN_GAP * size:
+        if atom.box.x0 - end > min_gap * size:
             starts.append(atom.box.x0)
         end = max(end, atom.box.x1)
     return starts

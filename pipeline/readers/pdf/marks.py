@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pymupdf
 
+from ....layout.box_index import BoxIndex
 from ....layout.drawings import Drawing
 from ....layout.geometry import Box
 from ....layout.text.glyphs import Alphabet, Glyph, Line, Style
@@ -35,12 +36,15 @@ def apply_marks(
                 glyph.link = address
     spaces = _GlyphIndex(glyph for glyph in horizontal if glyph.is_space)
     math_size = max((glyph.size for glyph in glyphs.all if glyph.alphabet is not Alphabet.TEXT), default=0)
+    tall = BoxIndex(
+        (glyph for glyph in glyphs.all if glyph.alphabet is Alphabet.EXTENSION), lambda glyph: glyph.box
+    )
     for ruling in _rulings(drawings):
         if space := _underscored(ruling, spaces):
             space.text = "_"
         else:
             _apply_ruling(ruling, glyphs)
-            _note_ruling(ruling, glyphs, BAR_REACH * math_size)
+            _note_ruling(ruling, glyphs, tall, BAR_REACH * math_size)
     if any(operation.name == "stroke-text" for operation in operations):
         _embolden_outlined(glyphs.all, page)
     correct_by_ink(glyphs.all, page)
@@ -88,10 +92,11 @@ def _apply_ruling(ruling: Box, glyphs: _GlyphIndex) -> None:
             glyph.bar = glyph.bar or ruling
 
 
-def _note_ruling(ruling: Box, glyphs: _GlyphIndex, reach: float) -> None:
-    """A glyph in nested fractions stands by several bars."""
-    for glyph in glyphs.within(ruling._replace(y0=ruling.y0 - reach, y1=ruling.y1 + reach)):
-        if len(glyph.rulings) < MAX_RULINGS_NOTED:
+def _note_ruling(ruling: Box, glyphs: _GlyphIndex, tall: BoxIndex[Glyph], reach: float) -> None:
+    """A glyph in nested fractions stands by several bars. A tall sign may be all that is near one."""
+    near = glyphs.within(ruling._replace(y0=ruling.y0 - reach, y1=ruling.y1 + reach))
+    for glyph in near + tall.meeting(ruling.grown(reach / 2)):
+        if len(glyph.rulings) < MAX_RULINGS_NOTED and ruling not in glyph.rulings:
             glyph.rulings += (ruling,)
 
 

@@ -15,17 +15,27 @@ class Face(NamedTuple):
     meanings: dict[str, str]  # of a symbol font's codes
 
 
-_BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|cmmib|sfbx", re.IGNORECASE)
-_ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti", re.IGNORECASE)
+# MuPDF cuts a name short after 24 characters.
+_BOLD = re.compile(
+    r"bold|-bol$|black(?!board)|heavy|demi|-medi|cmbx|cmb\d|cmmib|sfbx|eurb|xbmi", re.IGNORECASE
+)
+# Euler's upright letters are variables, as others' italics are.
+_ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti|eur[mb]|[tp]xb?mi(?!a)|mt2?mi", re.IGNORECASE)
 # By name, since the monospace flag is also set on Chinese text faces.
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewriter", re.IGNORECASE)
 _ALPHABETS = {
     Alphabet.TEXT: "^adv|mathematicalpi",  # publishers' fonts that file their signs under letters and digits
-    Alphabet.EXTENSION: r"cmex|euex|mathextension|[tp]xex|mt2?ex|esint|(math|kp).*-ex(?!p)",
-    Alphabet.BLACKBOARD: "msbm|bbm|dsrom|blackboard|[tp]xsyb|katex_ams",
-    Alphabet.FRAKTUR: "eufm|fraktur",
-    Alphabet.CALLIGRAPHIC: "cmb?sy|mathsymbols|[tp]xsy|mt2?sy|(math|kp).*-sy(?![a-d])|rsfs|eusm|caligraphic",
-    Alphabet.MATH: "cmmi|msam|math|[tp]xmi|mt2?mi|eur[mb]|stmary|kp-+m-|[tp]xbmi",
+    Alphabet.EXTENSION: "cmex|euex|mathextension|[tp]xex|mt2?ex|esint|(math|kp).*-ex(?!p)|tex-mathx",
+    Alphabet.BLACKBOARD: "msbm|bbm|bbold|dsrom|blackboard|[tp]xsyb|kp-+m-syb|(katex|mathjax)_ams",
+    Alphabet.FRAKTUR: "euf[mb]|fraktur|[tp]xb?mia|kp-+m-(regular|medium$)",
+    Alphabet.CALLIGRAPHIC: (
+        "cmb?sy|mathsymbols|[tp]xb?sy(?![ac])|mt2?sy|(math|kp).*-sy(?![a-d])|mnsymbol|rsfs|eus[mb]|"
+        "math-?call?|caligraphic|(katex|mathjax)_script"
+    ),
+    Alphabet.MATH: (
+        "cmmi|msam|math|[tp]xb?(mi|sy)|mt2?mi|eur[mb]|stmary|kp-+m-|standardsyml|katex_(main|size)|"
+        "stix(size|integrals)"
+    ),
 }
 
 
@@ -38,7 +48,9 @@ _SYMBOL = (
     _private(0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_")
     | _private(0x61, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼")
     | _private(0xA2, "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…")
-    | _private(0xC4, "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑")
+    | _private(0xC4, "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪")
+    | _private(0xF1, "⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭")
+    | _private(0x8E6, "⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")  # where Adobe's glyph list has the pieces
 )
 _WINGDINGS = (
     _private(0x6C, "●❍■□□❑❒⬧⧫◆❖⬥☒")

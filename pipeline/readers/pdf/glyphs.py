@@ -9,11 +9,11 @@ from typing import Any
 import pymupdf
 
 from ....layout.geometry import Box
-from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, Glyph, Line, Style
+from ....layout.text.glyphs import ASCENT, DESCENT, MAX_SLANT, Alphabet, Glyph, Line, Style
 from .bitmap_fonts import mend_bitmap_fonts
 from .fonts import face_of
 from .full_widths import trim_full_widths
-from .math_glyphs import identify_math_glyphs
+from .math.correction import correct, identify_math_glyphs
 
 # Without the default flags, a glyph with no meaning comes as U+FFFD. Ligatures come apart later, since
 # MuPDF would put the halves of an Arabic one in the wrong order.
@@ -85,7 +85,7 @@ def _glyphs(span: dict[str, Any], angle: int) -> Iterator[Glyph]:
                 text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"]
             )
             if "math" in char:
-                char["math"].correct(glyph)
+                correct(glyph, char["math"])
             if glyph.text:
                 yield glyph
 
@@ -142,7 +142,8 @@ def _as_one(first: Glyph, second: Glyph) -> Glyph | None:
         second.text = unicodedata.normalize("NFC", second.text + _NEGATION)
         return second
     for accent, base in ((first, second), (second, first)):
-        if accent.text in _ACCENTS and base.text.isalpha() and base.text not in _ACCENTS:
+        is_narrow = accent.text in _ACCENTS and accent.alphabet is not Alphabet.EXTENSION
+        if is_narrow and base.text.isalpha() and base.text not in _ACCENTS:
             x = accent.box.centre[0]
             if base.box.x0 < x < base.box.x1 or (accent is first and base.box.x0 < x):
                 base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + _ACCENTS[accent.text])

@@ -14,6 +14,7 @@ from .document.schema import Block, Location
 from .passes import refine
 from .result import Document
 from .text import lexicon
+from .unknown_glyphs import report_unknown_glyphs, unknown_places
 
 
 @profiling.stage("passes", time.thread_time)
@@ -25,7 +26,10 @@ def assemble(
     sha256: str,
 ) -> Document:
     pages = [result.page for result in results]
-    blocks = refine([block for result in results for block in result.blocks], pages, info.bookmarks)
+    blocks = [block for result in results for block in result.blocks]
+    unknown = unknown_places(blocks)
+    blocks = refine(blocks, pages, info.bookmarks)
+    report_unknown_glyphs(blocks, unknown, results)
     _place_as_displayed(blocks, results)
     link_captions(blocks)  # last, since a link is an index
     return Document(

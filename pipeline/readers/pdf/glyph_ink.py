@@ -59,7 +59,7 @@ def _disown_symbol_fonts(glyphs: list[Glyph], inks: list[_GlyphInk]) -> None:
     """Some publishers' fonts file their signs under letters, so that `=` would read `Z`."""
     floating = (ink for ink in inks if MIN_OPERATOR_FOOT < ink.foot < ink.top < MAX_OPERATOR_TOP)
     for font in {ink.font for ink in floating if "A" <= ink.place[0] <= "Z"}:
-        own = [glyph for glyph in glyphs if glyph.font == font and glyph.text.isalnum()]
+        own = [each for each in glyphs if each.font == font and each.text.isascii() and each.text.isalnum()]
         if len({glyph.text for glyph in own}) <= MAX_SYMBOL_FONT_GLYPHS:
             for glyph in own:
                 glyph.text = UNKNOWN

@@ -26,6 +26,7 @@ from .marks import apply_marks
 from .operations import Operation, read_operations
 from .pictured_boxes import pictured_tick_boxes
 from .structure_tags import read_tags
+from .symbol_fonts import name_symbols
 from .visibility import find_visibility, has_text_off_the_page
 
 _BITMAP_OPERATIONS = ("fill-image", "fill-imgmask", "fill-shade")
@@ -76,7 +77,9 @@ def read_bare_layer(page: pymupdf.Page) -> PageText:
 
 def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Operation]) -> list[Word]:
     """In the order in which they are drawn, the hidden ones too."""
-    lines = find_lines(with_clusters(read_lines(page), page))
+    lines = read_lines(page)
+    name_symbols(lines, page)
+    lines = find_lines(with_clusters(lines, page))
     mend_soft_hyphens(lines)
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)

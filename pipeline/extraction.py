@@ -14,19 +14,23 @@ from .routing.route import Route
 from .runtime.scheduling import PageTask
 from .vlm.doubtful_layout import with_layout_settled
 from .vlm.doubts import with_doubts_settled
+from .vlm.formula_lines import with_formula_lines
 from .vlm.formulas_and_tables import with_structure
+from .vlm.inline_formulas import with_inline_formulas
 from .vlm.lazy_engine import LazyEngine
 from .vlm.patches import with_patches
 from .vlm.scan import read_scan
 from .vlm.session import VlmSession
 from .vlm.verify.coverage import layer_coverage
+from .vlm.verify.formulas import has_malformed_latex
 from .vlm.verify.ink_checks import ink_coverage
 
 UNMEASURED_COVERAGE = 0.5  # at most, for a page that lost an unknown share of its content
 MIN_COVERAGE = 0.9
 
 _MAY_BE_CONTENT = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER)  # until the passes have seen whether they repeat
-_SECOND_READINGS = (Reason.DOUBTED, Reason.LAYOUT)  # without an engine, these stay as they are, in doubt
+# Without an engine, these stay as they are, in doubt.
+_SECOND_READINGS = (Reason.DOUBTED, Reason.LAYOUT, Reason.INLINE)
 
 
 @profiling.stage("crops, checks and figures", time.thread_time)
@@ -65,20 +69,31 @@ def _session(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> VlmS
 
 
 def _complete_ocr(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
-    if not (session := _session(analysis, engine, task)):
-        return analysis.blocks
-    blocks = with_structure(analysis.blocks, session, session.pending(Reason.STRUCTURE))
-    return with_doubts_settled(blocks, session)
+    blocks = analysis.blocks
+    unread = list(analysis.formula_lines)
+    if session := _session(analysis, engine, task):
+        blocks = with_structure(blocks, session, session.pending(Reason.STRUCTURE))
+        blocks = with_doubts_settled(blocks, session)
+        blocks, unread = with_formula_lines(blocks, session)
+    for line in unread:
+        message = "the mathematics in the line at {} is as the OCR read it, without scripts or fractions"
+        analysis.report(FindingCode.FORMULA_DOUBTFUL, message, line.box)
+    return blocks
 
 
 def _complete_layer(analysis: PageAnalysis, engine: LazyEngine, task: PageTask) -> list[Block]:
     blocks = analysis.blocks
     unread = list(analysis.pictured)
     doubts = list(analysis.layout_doubts)
+    failed = list(analysis.failed_runs)
     if session := _session(analysis, engine, task):
+        blocks, failed = with_inline_formulas(blocks, session)
         blocks = with_structure(blocks, session, session.pending(Reason.STRUCTURE))
         blocks, doubts = with_layout_settled(blocks, session)
         blocks, unread = with_patches(blocks, session)
+    for run in failed:
+        message = f"the formula at {{}} has {run.formula.fault}"
+        analysis.report(FindingCode.FORMULA_DOUBTFUL, message, run.formula.box)
     for sign, kind, box in doubts:
         analysis.report(
             FindingCode.LAYOUT_DOUBTFUL, f"the {kind.replace('_', ' ')} at {{}} {sign.value}", box
@@ -132,6 +147,9 @@ def _report_doubts(analysis: PageAnalysis, blocks: list[Block]) -> None:
         elif block.is_garbled or (block.state is BlockState.GARBLED and block.kind in _MAY_BE_CONTENT):
             message = f"the font of the {name} at {{}} does not name all its letters rightly"
             analysis.report(FindingCode.GARBLED_FONT, message, block.bbox)
+        elif block.reader == "vlm" and any(has_malformed_latex(part.spans) for part in block.parts):
+            message = f"the {name} at {{}} has LaTeX from the model that does not parse"
+            analysis.report(FindingCode.FORMULA_DOUBTFUL, message, block.bbox)
         elif block.is_doubtful and not analysis.has_finding_at(block.bbox):
             message = f"the {name} at {{}} is doubtful; compare it with the page"
             analysis.report(FindingCode.LOW_CONFIDENCE, message, block.bbox)

@@ -121,7 +121,7 @@ def _block(
         block.kind = Kind.CODE
         block.spans = [Span(text=preformatted_text(words))]
     elif region.kind is Kind.FORMULA:
-        _fill_formula(block, words)
+        _fill_formula(block, words, failed)
     elif region.kind is Kind.TABLE:
         block.spans = _bare_words(list(chain(*lines_of(words))))
     else:
@@ -149,7 +149,7 @@ def _state(block: Block) -> BlockState:
     return BlockState.NEEDS_STRUCTURE if block.needs_structure else BlockState.READ
 
 
-def _fill_formula(block: Block, words: list[Word]) -> None:
+def _fill_formula(block: Block, words: list[Word], failed: list[FailedRun] | None) -> None:
     if number := formula_number(words):
         words = [word for word in words if word is not number]
         gap = number.size / 2
@@ -160,7 +160,7 @@ def _fill_formula(block: Block, words: list[Word]) -> None:
         block.label = number.text
         block.locations = [Location(page=block.page, bbox=box)]
     # The OCR has no fonts and no scripts to make LaTeX from.
-    latex = display_latex(words) if block.reader == "pdf" else None
+    latex = display_latex(words, failed) if block.reader == "pdf" else None
     block.spans = latex or _bare_words(words)
 
 

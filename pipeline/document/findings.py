@@ -29,6 +29,7 @@ class FindingCode(StrEnum):
     LAYOUT_DOUBTFUL = "layout_doubtful"
     LOW_CONFIDENCE = "low_confidence"
     TEXT_MISMATCH = "text_mismatch"
+    FORMULA_DOUBTFUL = "formula_doubtful"
     FORMULA_MISMATCH = "formula_mismatch"
     TABLE_MISMATCH = "table_mismatch"
     EQUATION_NUMBER_UNREAD = "equation_number_unread"
@@ -83,6 +84,7 @@ _REVIEW = {
     FindingCode.LAYOUT_DOUBTFUL,
     FindingCode.LOW_CONFIDENCE,
     FindingCode.TEXT_MISMATCH,
+    FindingCode.FORMULA_DOUBTFUL,
     FindingCode.FORMULA_MISMATCH,
     FindingCode.TABLE_MISMATCH,
     FindingCode.EQUATION_NUMBER_UNREAD,

@@ -16,12 +16,14 @@ from ..document.schema import Block, Location, Page
 from ..readers.interface import Comment
 from .evidence import find_ink
 from .route import Route
+from .scan import FormulaLine
 
 
 class Reason(Enum):
     """Why the text layer or the OCR is not enough for a region."""
 
-    STRUCTURE = auto()  # a stacked formula, or a table without a grid
+    STRUCTURE = auto()  # a display formula that failed its check, or a table without a grid
+    INLINE = auto()  # an inline formula that failed its check, or a scan's line that holds one
     GARBLED = auto()
     PICTURED = auto()  # text in a bitmap, or drawn as outlines
     DOUBTED = auto()  # prose that line OCR is far from sure of
@@ -56,6 +58,8 @@ class PageAnalysis:
     pictured: tuple[PendingRegion, ...] = ()  # text that the page shows and its layer lacks
     layout_doubts: tuple[LayoutDoubt, ...] = ()
     failed_runs: tuple[FailedRun, ...] = ()  # inline formulas that failed their check
+    failed_displays: tuple[FailedRun, ...] = ()  # their blocks hold only their words
+    formula_lines: tuple[FormulaLine, ...] = ()  # of a scan
     raster: Raster | None = None  # if there is anything to read or to cut out
     images: dict[str, bytes] = field(default_factory=dict)  # those that the file itself holds
     vlm_work: VlmWork | None = None

@@ -53,9 +53,20 @@ def with_layer_blocks(
         message = "the ruled vertical text at {} may be a table; it was read as paragraphs"
         analysis.report(FindingCode.LOW_CONFIDENCE, message, box)
     layer_text = "".join(word.text for word in text.visible)
+    displays = [block for block in blocks if block.kind is Kind.FORMULA]
+    others = [block for block in blocks if block.kind not in (Kind.FORMULA, Kind.FIGURE)]
     return replace(
-        analysis, blocks=blocks, layer_text=layer_text, layout_doubts=doubts, failed_runs=tuple(failed)
+        analysis,
+        blocks=blocks,
+        layer_text=layer_text,
+        layout_doubts=doubts,
+        failed_runs=_within(failed, [block for block in others if not block.kind.is_furniture]),
+        failed_displays=_within(failed, displays),
     )
+
+
+def _within(runs: list[FailedRun], blocks: list[Block]) -> tuple[FailedRun, ...]:
+    return tuple(run for run in runs if any(run.is_in(block) for block in blocks))
 
 
 def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAnalysis:
@@ -71,6 +82,7 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
     blocks = analysis.blocks
     pending = (
         *(PendingRegion(Reason.STRUCTURE, block.bbox) for block in blocks if block.needs_structure),
+        *(PendingRegion(Reason.INLINE, run.formula.box) for run in analysis.failed_runs),
         *(PendingRegion(Reason.GARBLED, block.bbox) for block in blocks if block.is_garbled),
         *(
             PendingRegion(Reason.LAYOUT, doubt.box)
@@ -84,11 +96,12 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
             blocks += blocks_from([], [Region(Kind.FIGURE, extent)], evidence.number)
         else:
             analysis.page.status = "blank"
-    needs_pixels = pending or any(block.has_pictures or not block.text for block in blocks)
+    is_for_vlm = bool(pending) and mode == "auto"
+    has_pictures = any(block.has_pictures or block.needs_structure or not block.text for block in blocks)
     return replace(
         analysis,
-        raster=evidence.raster if needs_pixels else None,
-        vlm_work=VlmWork(evidence.ink, pending) if pending and mode == "auto" else None,
+        raster=evidence.raster if is_for_vlm or has_pictures else None,
+        vlm_work=VlmWork(evidence.ink, pending) if is_for_vlm else None,
     )
 
 

@@ -38,13 +38,17 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
     _report_unread_lines(analysis, scan.page.unread + _undetected_lines(scan, evidence))
     _report_unread_cells(analysis, scan)
     blocks = _confirmed_by_layer(scan.blocks, evidence) or [_picture(analysis, BlockState.READ)]
+    sure = [block for block in blocks if not _is_worth_a_second_reading(block)]
+    formula_lines = tuple(line for line in scan.formula_lines if any(map(line.is_in, sure)))
     pending = (
+        *(PendingRegion(Reason.INLINE, line.box) for line in formula_lines),
         *(PendingRegion(Reason.STRUCTURE, block.bbox) for block in blocks if block.needs_structure),
         *(PendingRegion(Reason.DOUBTED, block.bbox) for block in blocks if _is_worth_a_second_reading(block)),
     )
     return replace(
         analysis,
         blocks=blocks,
+        formula_lines=formula_lines,
         raster=analysis.raster if pending or any(block.has_pictures for block in blocks) else None,
         vlm_work=VlmWork(evidence.scan_ink, pending) if pending else None,
     )

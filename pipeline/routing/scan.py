@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...layout.detectors.choice import find_regions
 from ...layout.detectors.price_rows import with_price_rows
+from ...layout.geometry import Box
 from ...layout.regions import Kind, Region
 from ...layout.text.lines import reader_lines
 from ...layout.text.page_text import PageText
@@ -12,8 +13,9 @@ from ...layout.text.words import Word, box_of
 from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.heading_regions import with_headings
-from ..builders.math.signs import count_words, is_formula, is_mathematical
-from ..document.schema import Block, Location
+from ..builders.math.signs import count_words, holds_formula, is_formula, is_mathematical
+from ..builders.running_text import running_text
+from ..document.schema import Block, Location, plain_text
 from ..options import Layout
 from ..readers.ocr.interface import OcrPage
 from ..text.numbering import EQUATION_NUMBER
@@ -26,10 +28,22 @@ MIN_SAME_SHARE = 0.8
 MAX_FORMULA_WORDS = 3  # with more, it is a sentence that holds a formula
 
 
+class FormulaLine(NamedTuple):
+    """A line of prose that holds a formula, as the OCR read it."""
+
+    box: Box
+    text: str
+
+    def is_in(self, block: Block) -> bool:
+        is_prose = block.kind not in (Kind.FORMULA, Kind.CODE, Kind.FIGURE) and not block.kind.is_furniture
+        return is_prose and block.bbox.contains_centre(self.box) and self.text in plain_text(block.spans)
+
+
 class Scan(NamedTuple):
     page: OcrPage
     blocks: list[Block]
     is_mathematical: bool
+    formula_lines: list[FormulaLine]
 
 
 def scan_of(page: OcrPage, number: int, layout: Layout) -> Scan:
@@ -44,7 +58,13 @@ def scan_of(page: OcrPage, number: int, layout: Layout) -> Scan:
         blocks = blocks_from(text.words, regions, number) + marginalia_blocks(text.marginalia, number)
     mathematical = sum(is_mathematical(_text_of(line)) for line in lines)
     needed = max(MIN_MATHEMATICAL_LINES, MIN_MATHEMATICAL_SHARE * len(lines))
-    return Scan(page, [_unzoomed(block, page.zoom) for block in blocks], mathematical >= needed)
+    formula_lines = [
+        FormulaLine(box_of(line).scaled(1 / page.zoom), plain_text(running_text(line)))
+        for line in lines
+        if holds_formula(_text_of(line))
+    ]
+    blocks = [_unzoomed(block, page.zoom) for block in blocks]
+    return Scan(page, blocks, mathematical >= needed, formula_lines)
 
 
 def _text_of(words: list[Word]) -> str:

@@ -3,10 +3,11 @@
 from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ..document.findings import FindingCode
-from ..document.schema import Block, BlockState, Span
+from ..document.schema import Block, BlockState, Location, Span
+from .blocks import draft_block
 from .session import VlmSession
 from .verify.confidence import DISPUTED_CONFIDENCE
-from .verify.formulas import checked_formula
+from .verify.formulas import checked_formula, has_malformed_latex
 from .verify.tables import checked_table
 from .verify.witness import held_against
 
@@ -15,7 +16,11 @@ def with_structure(blocks: list[Block], session: VlmSession, boxes: list[Box]) -
     """`boxes` are those of the blocks to read."""
     pending = [index for index, block in enumerate(blocks) if block.needs_structure and block.bbox in boxes]
     crops = [(blocks[index].bbox, blocks[index].kind) for index in pending]
-    readings = dict(zip(pending, session.read_crops(crops), strict=True))
+    drafts = [
+        draft_block(run.formula.latex, Location(page=session.analysis.page.number, bbox=run.formula.box))
+        for run in session.analysis.failed_displays
+    ]
+    readings = dict(zip(pending, session.read_crops(crops, drafts), strict=True))
     completed: list[Block] = []
     for index, block in enumerate(blocks):
         read = readings.get(index)
@@ -26,6 +31,8 @@ def with_structure(blocks: list[Block], session: VlmSession, boxes: list[Box]) -
 def _checked(read: Block, layer: Block, session: VlmSession) -> list[Block]:
     analysis = session.analysis
     read.locations = layer.locations
+    if has_malformed_latex(read.spans):
+        return [layer]
     if read.kind is Kind.FORMULA and layer.reader == "ocr":
         read.label = layer.label or read.label
         return held_against([read], [layer], session)

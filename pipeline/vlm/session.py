@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...layout.geometry import Box
 from ...layout.regions import Kind
@@ -11,12 +12,19 @@ from ..document.findings import FindingCode
 from ..document.schema import Block, Location
 from ..routing.analysis import PageAnalysis, Reason
 from ..runtime.scheduling import POLL_SECONDS, PageTask
+from .blocks import draft_block
 from .lazy_engine import LazyEngine
-from .protocols.interface import Crop, View
+from .protocols.interface import Ask, Crop, View
 from .verify.ink_checks import grounded
 
 CROP_MARGIN = 0.3  # in type sizes
+INLINE_MARGIN = 0.08  # likewise; more would show the lines above and below
 NO_REPEATS = Sampling(no_repeat_ngram_size=32)
+
+
+class FormulaDraft(NamedTuple):
+    box: Box
+    latex: str
 
 
 class VlmSession:
@@ -60,8 +68,20 @@ class VlmSession:
     ) -> list[Block | None]:
         margin = CROP_MARGIN * (self.ink.type_size or 0)
         crops = [Crop(self.view(box.grown(margin), draft=draft), kind) for box, kind in wanted]
+        return self._read(crops, self._ask_without_repeats if bans_repeats else self._ask)
+
+    def read_formulas(self, drafts: list[FormulaDraft]) -> list[Block | None]:
+        """Those that stand among other text, which the model is not shown."""
+        size = self.ink.type_size or 0
+        crops = []
+        for box, latex in drafts:
+            draft = draft_block(latex, Location(page=self.analysis.page.number, bbox=box))
+            view = self.view(box.grown(CROP_MARGIN * size), [box.grown(INLINE_MARGIN * size)], [draft])
+            crops.append(Crop(view, Kind.FORMULA))
+        return self._read(crops, self._ask)
+
+    def _read(self, crops: list[Crop], ask: Ask) -> list[Block | None]:
         inked = [crop for crop in crops if crop.view.ink.characters]  # it would invent text for a blank one
-        ask = self._ask_without_repeats if bans_repeats else self._ask
         readings = iter(self.protocol.read_crops(inked, ask))
         return [next(readings) if crop.view.ink.characters else None for crop in crops]
 

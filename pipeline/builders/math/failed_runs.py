@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...document.schema import Span
+from ...document.schema import Block, Span
 from .parser import Formula
 
 
@@ -11,3 +11,8 @@ class FailedRun(NamedTuple):
 
     formula: Formula
     span: Span
+
+    def is_in(self, block: Block) -> bool:
+        spans = (span for part in block.parts for span in part.spans)
+        is_written = block.needs_structure or any(self.formula.latex in span.text for span in spans)
+        return is_written and block.bbox.contains_centre(self.formula.box)

@@ -6,6 +6,7 @@ from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ....layout.text.words import Word
 from ...document.schema import Span
 from ...text.numbering import EQUATION_NUMBER
+from .failed_runs import FailedRun
 from .parser import parse_formula
 
 
@@ -21,13 +22,16 @@ def formula_number(words: list[Word]) -> Word | None:
     return None
 
 
-def display_latex(words: list[Word]) -> list[Span] | None:
-    """The LaTeX of a formula that passes its check, and None for any other."""
+def display_latex(words: list[Word], failed: list[FailedRun] | None = None) -> list[Span] | None:
+    """The LaTeX of a formula that passes its check, and None for any other, which is added to `failed`."""
     glyphs = [glyph for word in words for glyph in word.glyphs]
     if not all(word.is_horizontal for word in words) or not any(map(_is_mathematical, glyphs)):
         return None
     formula = parse_formula(glyphs)
-    return [Span(text=formula.latex, styles=(Style.MATH,))] if formula.passed else None
+    span = Span(text=formula.latex, styles=(Style.MATH,))
+    if failed is not None and not formula.passed:
+        failed.append(FailedRun(formula, span))
+    return [span] if formula.passed else None
 
 
 def _is_mathematical(glyph: Glyph) -> bool:

@@ -13,6 +13,10 @@ _MATHEMATICS = re.compile(
 )
 # Addresses, a study's "(n = 45)", and code in quotes.
 _LOOKALIKE = re.compile(r'\S*(?:://|www\.|@)\S*|\(\s?[nNpP]\s?[=<>]\s?[\d.,]+\)|(?<!\w)"\w[^"]*(?:"|$)')
+# What line OCR reads as well as any model: "T = 300", "P < 0.05", and a legend's "M = male".
+_PLAIN_STATEMENT = re.compile(
+    rf"(?<![\w)]){_VARIABLE}\s?{_RELATION}\s?(?:[-−]?\.?\d[\d.,]*+|[A-Za-z][a-z]{{2,}}+)(?!\w|\s?[-+−/(^²³])"
+)
 _SIGN = re.compile(rf"{_RELATION}|[∑∏∫∂∇√+−×·/^²³|(Α-ω]")
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]{2}")
 
@@ -20,6 +24,11 @@ _WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]{2}")
 def is_mathematical(text: str) -> bool:
     """Whether it relates a variable to something, or has a sign that only mathematics uses."""
     return bool(_MATHEMATICS.search(_LOOKALIKE.sub(" ", text)))
+
+
+def holds_formula(text: str) -> bool:
+    """Whether it has mathematics that plain text may not do justice to."""
+    return is_mathematical(_PLAIN_STATEMENT.sub(" ", text))
 
 
 def count_words(text: str) -> int:

@@ -22,7 +22,7 @@ MAX_DIFFERENT_GLYPHS = 40  # of a symbol font on one page
 # Distances between shapes. A letter is within 0.07 of its template in nine typefaces of ten.
 MAX_LIKE = 0.11
 MAX_TWIN_DISTANCE = 0.18
-MIN_UNLIKE_LETTER = 0.3  # letters vary more than signs do
+MIN_UNLIKE_LETTER = 0.24  # letters vary more than signs do
 MIN_UNLIKE_SIGN = 0.16
 MIN_LEAD = 0.02  # over the next likest, for a shape alone to name a glyph
 MIN_GAIN = 0.1  # over what the font says, for a shape to belie it

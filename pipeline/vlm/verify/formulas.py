@@ -1,16 +1,32 @@
 """Holding the model's formulas against the text layer, whose characters are the exact ones."""
 
 import re
+import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 
 from ....layout.text.glyphs import Style
 from ...document.schema import Block, Span
-from ...text.symbols import COMMANDS, letters_and_digits, printed
+from ...text.latex import tidy_latex
+from ...text.latex_syntax import is_well_formed
+from ...text.mixed_latex import without_frame
+from ...text.symbols import COMMANDS, is_meaningless, letters_and_digits, printed
 from .coverage import written
 
 MIN_SHARED_SYMBOLS = 0.6  # the OCR misses scripts and takes Greek for Latin, so it only tells an invention
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\?.")
+_NUMBER = re.compile(r"\d{2,}")  # a lone digit may be the OCR's guess at a Greek letter
+_WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]")
+# Those that change a formula's meaning, and that neither side builds from others.
+_SIGNS = {*"+-=<>", *(COMMANDS[sign] for sign in "±∓×≤≥≠≈≡∈⊂⊆∩∪∞∂∇∫")}
+_SIGN_NAMES = {
+    r"\le": r"\leq",
+    r"\leqslant": r"\leq",
+    r"\ge": r"\geq",
+    r"\geqslant": r"\geq",
+    r"\ne": r"\neq",
+}
 # Either side may take a sum or a product for a Greek capital, so those are not compared.
 _FOLDED = str.maketrans("ΣΠ", "  ")
 
@@ -40,11 +56,47 @@ def checked_formula(read: Block, layer: Block) -> tuple[Block, str | None]:
     return checked, " and ".join(differences) or None
 
 
+def held_against_attempt(latex: str, attempt: str) -> str | None:
+    """The reading of an inline formula, if it has just the symbols of our attempt, which has every glyph's.
+
+    Each unknown glyph may stand for one more.
+    """
+    latex = tidy_latex(without_frame(latex))
+    wanted = _symbols(attempt)
+    shown = _symbols(latex)
+    is_faithful = not wanted - shown and (shown - wanted).total() <= sum(map(is_meaningless, attempt))
+    return latex if is_faithful and is_well_formed(latex) and not any(map(is_meaningless, latex)) else None
+
+
+def is_borne_out_by_ocr(read: list[Span], seen: str) -> bool:
+    """Whether a formula, with the words around it, is what the OCR saw there, and has all its numbers."""
+    ours = "".join(printed(span.text) if Style.MATH in span.styles else span.text for span in read)
+    ours = letters_and_digits(ours)
+    has_numbers = all(number in ours for number in _NUMBER.findall(unicodedata.normalize("NFKC", seen)))
+    has_words = all(word in ours for word in _WORD.findall(seen))
+    prose = (span.text for span in read if Style.MATH not in span.styles)
+    adds_words = any(word not in seen for text in prose for word in _WORD.findall(text))
+    return has_numbers and has_words and not adds_words and _are_alike(ours, letters_and_digits(seen))
+
+
+def has_malformed_latex(spans: Iterable[Span]) -> bool:
+    return any(Style.MATH in span.styles and not is_well_formed(span.text) for span in spans)
+
+
 def is_borne_out(read: list[Block], witness: list[Block]) -> bool:
     """Whether the two have most of their letters and digits in common, in any order."""
-    ours = _counts("".join(map(written, read)).lower())
-    theirs = _counts("".join(map(written, witness)).lower())
+    return _are_alike("".join(map(written, read)), "".join(map(written, witness)))
+
+
+def _are_alike(first: str, second: str) -> bool:
+    ours = _counts(first.lower())
+    theirs = _counts(second.lower())
     return 2 * (ours & theirs).total() >= MIN_SHARED_SYMBOLS * (ours.total() + theirs.total())
+
+
+def _symbols(latex: str) -> Counter[str]:
+    signs = (_SIGN_NAMES.get(token, token) for token in _TOKEN.findall(latex))
+    return _counts(printed(latex)) + Counter(sign for sign in signs if sign in _SIGNS)
 
 
 def _counts(symbols: str) -> Counter[str]:

@@ -10,6 +10,7 @@ from .....layout.text.glyphs import Style
 from .....vlm_engine import Answer
 from ....document.schema import Block, Location, Span
 from ....text.latex import tidy_latex
+from ....text.mixed_latex import without_nested_math
 from ...blocks import unread_block, vlm_block
 from ...verify.confidence import Confidence
 from ..otsl import otsl_cells
@@ -42,6 +43,7 @@ _OTHER_TAGS = (
 _OPENING = re.compile(r"<(\w+)>" + r"<loc_([0-9]{1,4})>" * 4)
 # Only the grammar's own tags: a page may well say `<host>`.
 _MARKUP = re.compile(rf"</?({'|'.join([*KINDS, *TICK_BOXES])}|{_OTHER_TAGS})>|<\|\w+\|>")
+_LATEX_TOKEN = re.compile(r"\\(?:begin|end|text)\{[^{}]*\}|\\[a-zA-Z]+|\\.|\S")
 _LANGUAGE = re.compile(r"<_([^<>_]+)_>")
 
 
@@ -79,6 +81,12 @@ def crop_block(answer: Answer, kind: Kind, view: Location) -> Block | None:
     return block if block and block.kind is kind else None
 
 
+def formula_draft(latex: str) -> str:
+    """As the model would answer about a crop of it, with a space after each symbol."""
+    spaced = " ".join(_LATEX_TOKEN.findall(latex)).replace(r"\text{", r"\text {")
+    return f"<loc_0><loc_0><loc_{GRID}><loc_{GRID}>{spaced}</formula>"
+
+
 def _fractions(opening: re.Match[str]) -> Box:
     x0, y0, x1, y1 = (min(int(edge), GRID) / GRID for edge in opening.groups()[1:])
     return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
@@ -90,7 +98,8 @@ def _blocks(kind: Kind, content: str, location: Location, confidence: float) -> 
     if kind is Kind.TABLE and (cells := otsl_cells(content, lambda text: model_spans(_without_markup(text)))):
         block.cells = cells
     elif kind is Kind.FORMULA:
-        block.spans = [Span(text=tidy_latex(_without_markup(content)), styles=(Style.MATH,))]
+        latex = tidy_latex(without_nested_math(_without_markup(content)))
+        block.spans = [Span(text=latex, styles=(Style.MATH,))]
     elif kind is Kind.CODE:
         language = _LANGUAGE.search(content)
         block.language = language[1].lower() if language and language[1] != "unknown" else None

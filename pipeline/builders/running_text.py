@@ -17,11 +17,14 @@ from .math.failed_runs import FailedRun
 from .math.latex import is_styled
 from .math.parser import parse_formula
 from .math.runs import math_runs
+from .math.tokens import is_mathematical
 from .scripts import Baseline, without_false_scripts
 
 MAX_TOUCHING_GAP = 0.1  # in type sizes: pieces this close are one word
 MAX_UNSPACED_GAP = 0.5  # in type sizes: between Chinese characters, this much is only justification
 MIN_CODE_SHARE = 0.9  # of a listing's characters, monospaced
+
+_BREAKING_OPERATORS = frozenset("=<>≤≥≠≈≡∈⊂⊆→+−×")
 
 
 def monospaced_share(words: list[Word]) -> float:
@@ -36,14 +39,14 @@ def running_text(
 
     The formulas that fail their check are added to `failed`.
     """
-    spans: list[Span] = []
     right_to_left = is_right_to_left(words)
     lines = lines_of(words)
     fresh = deliberate_ends(lines) if keep_line_ends else set()
-    for index, line in enumerate(lines):
-        own = _line_spans(line, right_to_left, failed)
-        spans = merged([*spans, LINE_END, *own]) if index in fresh else continued(spans, own)
-    return spans
+    starts = sorted(index for index in fresh if not _ends_inside_formula(lines[index - 1]))
+    spans: list[Span] = []
+    for start, stop in pairwise([0, *starts, len(lines)]):
+        spans += [LINE_END, *_wrapped_spans(lines[start:stop], right_to_left, failed)]
+    return merged(spans[1:])
 
 
 def line_glyphs(line: list[Word]) -> list[Glyph]:
@@ -56,24 +59,61 @@ def line_glyphs(line: list[Word]) -> list[Glyph]:
     return glyphs
 
 
-def _line_spans(line: list[Word], right_to_left: bool, failed: list[FailedRun] | None) -> list[Span]:
-    if not line[0].is_horizontal:
-        return merged(_styled(line_glyphs(line), None))
-    if right_to_left or any(has_right_to_left(word.text) for word in line):
-        glyphs = without_false_scripts(bidi.as_read(_spaced_clusters(line), right_to_left))
-        return merged(_styled(glyphs, Baseline.of(glyphs)))
-    glyphs = without_false_scripts(line_glyphs(line))
-    baseline = Baseline.of(glyphs)
+def _ends_inside_formula(line: list[Word]) -> bool:
+    """With one of a formula's operators. A long formula leaves room at the end of a ragged line."""
+    last = line[-1].glyphs[-1]
+    is_in_formula = any(is_mathematical(glyph) for word in line[-2:] for glyph in word.glyphs)
+    return is_in_formula and last.text in _BREAKING_OPERATORS
+
+
+def _wrapped_spans(lines: list[list[Word]], right_to_left: bool, failed: list[FailedRun] | None) -> list[Span]:
+    """Of lines that run on, one into the next."""
     spans: list[Span] = []
-    done = 0
-    for run in math_runs(glyphs, baseline):
-        spans += _styled(glyphs[done : run.start], baseline)
-        formula = parse_formula(glyphs[run.start : run.stop])
-        spans.append(Span(text=formula.latex, styles=(Style.MATH,)))
-        if failed is not None and not formula.passed:
-            failed.append(FailedRun(formula, spans[-1]))
-        done = run.stop
-    return merged([*spans, *_styled(glyphs[done:], baseline)])
+    for is_plain, group in groupby(lines, key=lambda line: _runs_left_to_right(line, right_to_left)):
+        if is_plain:
+            pieces = _with_formulas([without_false_scripts(line_glyphs(line)) for line in group], failed)
+        else:
+            pieces = [_without_formulas(line, right_to_left) for line in group]
+        for piece in pieces:
+            spans = continued(spans, merged(piece))
+    return spans
+
+
+def _runs_left_to_right(line: list[Word], right_to_left: bool) -> bool:
+    return line[0].is_horizontal and not (right_to_left or any(has_right_to_left(word.text) for word in line))
+
+
+def _without_formulas(line: list[Word], right_to_left: bool) -> list[Span]:
+    if not line[0].is_horizontal:
+        return list(_styled(line_glyphs(line), None))
+    glyphs = without_false_scripts(bidi.as_read(_spaced_clusters(line), right_to_left))
+    return list(_styled(glyphs, Baseline.of(glyphs)))
+
+
+def _with_formulas(lines: list[list[Glyph]], failed: list[FailedRun] | None) -> list[list[Span]]:
+    """The spans of each line. Lines that share a formula come as one."""
+    baselines = [Baseline.of(line) for line in lines]
+    spans: list[list[Span]] = [[] for _ in lines]
+    owners = list(range(len(lines)))  # the line among whose spans each line's own go
+    done = [0] * len(lines)
+    for parts in math_runs(lines, baselines):
+        line, first = parts[0]
+        spans[owners[line]] += _styled(lines[line][done[line] : first.start], baselines[line])
+        spans[owners[line]].append(_formula_span([lines[at][run.start : run.stop] for at, run in parts], failed))
+        for at, run in parts:
+            owners[at] = owners[line]
+            done[at] = run.stop
+    for line, glyphs in enumerate(lines):
+        spans[owners[line]] += _styled(glyphs[done[line] :], baselines[line])
+    return spans
+
+
+def _formula_span(parts: list[list[Glyph]], failed: list[FailedRun] | None) -> Span:
+    formulas = [parse_formula(part) for part in parts]
+    span = Span(text=" ".join(formula.latex for formula in formulas), styles=(Style.MATH,))
+    if failed is not None:
+        failed += (FailedRun(formula, span) for formula in formulas if not formula.passed)
+    return span
 
 
 def _styled(glyphs: list[Glyph], baseline: Baseline | None) -> Iterator[Span]:

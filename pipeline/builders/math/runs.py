@@ -1,148 +1,277 @@
-"""Finding the mathematics in a line of text.
+"""Finding the formulas in lines of text.
 
-A run of variables, numbers and signs is a formula if it is set in a mathematical font, or relates variables.
-It must have a variable and something more, so prices, `3 × 3` and a lone `α` stay searchable text.
+Each token has a score and a bond with the one before it, and the Viterbi algorithm finds the stretches with
+the best sum. A stretch is then closed at its brackets and freed of the sentence's punctuation. It must have a
+variable and something more, or be an equation, so prices, `3 × 3` and a lone `α` stay searchable text.
 """
 
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
+from math import inf
+from typing import NamedTuple
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
-from ...text.lexicon import SHORT_WORDS
-from ...text.symbols import ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from ..scripts import Baseline
-from .latex import is_fraction, is_styled, is_upright
+from .latex import is_styled
+from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_variable_glyph, token_score
+from .tokens import Kind, Token, is_mathematical, tokens_of
 
-MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
-MAX_SPACE_WIDTH = 1.5  # in type sizes, inside a formula
-_PUNCTUATION = ".,;:!"
-_OPENING = "(["
-_CLOSING = ")]"
-_NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
+START_COST = 1.0  # of each formula, so that one is likelier than two side by side
+MAX_BRACKETED_TOKENS = 24  # between the end of a stretch and the bracket that closes it
+MAX_BRACKETED_WORDS = 6  # as in "{x : x is odd}"
+MAX_ARGUMENT_WORDS = 2  # as in "P(A and B)"
+MAX_POWER_BASE_DIGITS = 2  # a letter above a longer number refers to a note
+
+_EQUALITIES = ("=", "≠", "≡")
 _SPECIAL_ALPHABETS = (Alphabet.CALLIGRAPHIC, Alphabet.BLACKBOARD, Alphabet.FRAKTUR)
+_SPECIAL_NAMES = ("DOUBLE-STRUCK", "SCRIPT CAPITAL", "FRAKTUR")
 
 
-def math_runs(glyphs: list[Glyph], baseline: Baseline) -> Iterator[range]:
-    """The index ranges of a line's inline formulas."""
-    if not any(_is_seed(glyph) or _is_operator(glyph) or baseline.script(glyph) for glyph in glyphs):
+class Part(NamedTuple):
+    """One line's share of a formula."""
+
+    line: int
+    glyphs: range
+
+
+class _Scored(NamedTuple):
+    token: Token
+    score: float
+
+
+class _Stretch(NamedTuple):
+    start: int
+    stop: int
+    before: "_Stretch | None"
+
+
+class _Path(NamedTuple):
+    """The best way to part the tokens so far into text and formulas."""
+
+    sum: float
+    last: _Stretch | None
+
+
+def math_runs(lines: list[list[Glyph]], baselines: list[Baseline]) -> Iterator[list[Part]]:
+    """The inline formulas of lines that run on, one into the next."""
+    if not any(_may_hold_formula(line) for line in lines):
         return
-    for fits, group in groupby(enumerate(_fitting(glyphs, baseline)), key=lambda pair: pair[1]):
-        places = [index for index, _ in group]
-        if not fits:
+    scored = [each for number, line in enumerate(lines) for each in _scored(line, baselines[number], number)]
+    for stretch in _closed(_best_stretches(scored), scored):
+        run = _trimmed(scored[stretch.start : stretch.stop])
+        if run and _is_formula(run):
+            yield _parts([token for token, _ in run])
+
+
+def _may_hold_formula(line: list[Glyph]) -> bool:
+    """Most lines are plain at a glance."""
+    return any(
+        glyph.alphabet is not Alphabet.TEXT
+        or glyph.bar
+        or Style.ITALIC in glyph.styles
+        or (not glyph.text.isascii() and is_variable_glyph(glyph))
+        or glyph.text in _EQUALITIES
+        for glyph in line
+    )
+
+
+def _scored(line: list[Glyph], baseline: Baseline, number: int) -> list[_Scored]:
+    tokens = tokens_of(line, baseline, number)
+    long_words = [token for token in tokens if token.is_word and len(token.base) > MAX_PRODUCT_LETTERS]
+    in_italics = 2 * sum(word.has_style(Style.ITALIC) for word in long_words) > len(long_words)
+    return [_Scored(token, token_score(token, in_italics)) for token in tokens]
+
+
+def _best_stretches(scored: list[_Scored]) -> list[range]:
+    tokens = [token for token, _ in scored]
+    in_text = _Path(0.0, None)
+    in_formula = _Path(-inf, None)
+    for at, (token, score) in enumerate(scored):
+        after = tokens[at + 1] if at + 1 < len(tokens) else None
+        held = bond(tokens[at - 1], token, after) if at else 0
+        cut = max(0, held)
+        ended = max(in_text, in_formula, key=_sum)
+        fresh = _Path(ended.sum - cut - START_COST + score, _Stretch(at, at + 1, ended.last))
+        in_text = max(in_text, _Path(in_formula.sum - cut, in_formula.last), key=_sum)
+        going_on = in_formula.last and in_formula.last._replace(stop=at + 1)
+        in_formula = max(_Path(in_formula.sum + min(0, held) + score, going_on), fresh, key=_sum)
+    stretches = []
+    stretch = max(in_text, in_formula, key=_sum).last
+    while stretch:
+        stretches.append(range(stretch.start, stretch.stop))
+        stretch = stretch.before
+    return stretches[::-1]
+
+
+def _sum(path: _Path) -> float:
+    return path.sum
+
+
+def _closed(stretches: list[range], scored: list[_Scored]) -> Iterator[range]:
+    """Each stretch goes on to the end of its brackets, and takes in the stretches that it meets there."""
+    stop_of = {at: stretch.stop for stretch in stretches for at in stretch}
+    done = 0
+    for stretch in stretches:
+        if stretch.start < done:
             continue
-        run = _trimmed(range(places[0], places[-1] + 1), glyphs, baseline)
-        if run and _is_formula(glyphs[run.start : run.stop], baseline):
-            yield run
+        done = stretch.stop
+        while (closing := _closing_bracket(scored, range(stretch.start, done))) is not None:
+            done = stop_of.get(closing, closing + 1)
+        yield range(stretch.start, done)
 
 
-def _is_seed(glyph: Glyph) -> bool:
-    """Whether a glyph is mathematical by its font or by its code point."""
-    if glyph.is_space or glyph.text in _NOTE_MARKS:
-        return False
-    return glyph.alphabet is not Alphabet.TEXT or is_styled(glyph.text)
+def _closing_bracket(scored: list[_Scored], stretch: range) -> int | None:
+    """Of the innermost bracket that the stretch leaves open, if it comes soon."""
+    unclosed = _unclosed([scored[at].token for at in stretch])
+    if not unclosed:
+        return None
+    if unclosed[-1].is_mathematical or unclosed[-1].text == "{":
+        words_left = MAX_BRACKETED_WORDS
+    else:  # the sentence's own bracket has a space before it
+        words_left = 0 if unclosed[-1] is scored[stretch.start].token else MAX_ARGUMENT_WORDS
+    depth = 1
+    for at in range(stretch.stop, min(len(scored), stretch.stop + MAX_BRACKETED_TOKENS)):
+        token, score = scored[at]
+        words_left -= score <= PROSE
+        is_far = (token.gap or 0) > MAX_GAP and not unclosed[-1].is_tall
+        if words_left < 0 or score <= NEVER or is_far:
+            return None
+        depth += (token.kind is Kind.OPENING) - (token.kind is Kind.CLOSING)
+        if not depth:
+            is_cases = unclosed[-1].is_tall and not token.is_tall
+            return None if is_cases else at
+    return None
 
 
-def _is_operator(glyph: Glyph) -> bool:
-    return unicodedata.category(glyph.text[0]) == "Sm" and glyph.text not in "|~"
+def _unclosed(tokens: list[Token]) -> list[Token]:
+    """Any closing bracket ends any opening one, as in an interval."""
+    opened: list[Token] = []
+    for token in tokens:
+        if token.kind is Kind.OPENING:
+            opened.append(token)
+        elif token.kind is Kind.CLOSING and opened:
+            opened.pop()
+    return opened
 
 
-def _fitting(glyphs: list[Glyph], baseline: Baseline) -> list[bool]:
-    """Whether each glyph could be part of a formula."""
-
-    def spelling(index: int) -> tuple[Style, ...] | None:
-        glyph = glyphs[index]
-        is_spelled = glyph.text.isalpha() and not baseline.script(glyph) and not _is_variable(glyph, False)
-        return glyph.styles if is_spelled else None
-
-    fitting: list[bool] = []
-    runs = [(styles, list(group)) for styles, group in groupby(range(len(glyphs)), key=spelling)]
-    in_italics = any(s and Style.ITALIC in s and len(run) > MAX_PRODUCT_LETTERS for s, run in runs)
-    for styles, run in runs:
-        if styles is None:
-            fitting += (_is_sign(glyphs, index, baseline) for index in run)
-        else:
-            fitting += [_is_name(glyphs, range(run[0], run[-1] + 1), baseline, in_italics)] * len(run)
-    return fitting
-
-
-def _is_sign(glyphs: list[Glyph], index: int, baseline: Baseline) -> bool:
-    glyph = glyphs[index]
-    if glyph.is_space:
-        return glyph.box.width < MAX_SPACE_WIDTH * glyph.size and not _ends_clause(glyphs[:index])
-    if Style.CODE in glyph.styles or (glyph.text == "•" and not index):
-        return False
-    if glyph.text == "-":  # a hyphen; a minus sign has a code of its own
-        return glyph.alphabet is not Alphabet.TEXT or bool(baseline.script(glyph))
-    if glyph.text in ESCAPES or glyph.text in COMMANDS or glyph.text in ALIASES:
-        return glyph.text != "–"
-    is_mark = glyph.text[0] in _PUNCTUATION + _OPENING + _CLOSING + "/*"
-    return is_mark or glyph.text[0].isalnum() or unicodedata.category(glyph.text[0]) == "Sm"
-
-
-def _ends_clause(before: list[Glyph]) -> bool:
-    """Whether these end in a full stop that is not one of an ellipsis's."""
-    text = "".join(glyph.text for glyph in before[-4:])
-    return text.endswith(".") and not text.endswith((" .", "..")) and before[-1].alphabet is Alphabet.TEXT
-
-
-def _is_name(glyphs: list[Glyph], word: range, baseline: Baseline, in_italics: bool) -> bool:
-    """Whether a word in a text font is a variable, a product of some, or a function's name."""
-    first = glyphs[word.start]
-    text = "".join(glyphs[index].text for index in word)
-    before = glyphs[word.start - 1] if word.start else None
-    after = glyphs[word.stop] if word.stop < len(glyphs) else None
-    if not unicodedata.normalize("NFD", text)[0].isascii() or Style.CODE in first.styles:
-        return False
-    if after and (after.text == "(" or baseline.script(after) is Style.SUBSCRIPT):
-        return True
-    if is_upright(first):
-        is_vector = Style.BOLD in first.styles and len(text) == 1
-        return is_vector or (text in FUNCTIONS and bool(after))
-    touches_math = any(other and (_is_seed(other) or baseline.script(other)) for other in (before, after))
-    is_operand = any(map(_is_operator, glyphs[max(0, word.start - 2) : word.stop + 2]))
-    if len(text) == 1:
-        return touches_math or is_operand or not in_italics or text not in "aAI"
-    return len(text) <= MAX_PRODUCT_LETTERS and (touches_math or (is_operand and text not in SHORT_WORDS))
-
-
-def _is_variable(glyph: Glyph, text_italics_too: bool = True) -> bool:
-    if not glyph.text[0].isalpha() or is_upright(glyph):
-        return False
-    is_greek = "GREEK" in unicodedata.name(glyph.text[0], "")
-    return _is_seed(glyph) or is_greek or (text_italics_too and Style.ITALIC in glyph.styles)
-
-
-def _trimmed(run: range, glyphs: list[Glyph], baseline: Baseline) -> range:
-    """Without the sentence's own spaces, punctuation and brackets, and another word's scripts."""
-    while run:
-        first = glyphs[run.start]
-        last = glyphs[run.stop - 1]
-        text = [glyphs[index].text for index in run]
-        unclosed = sum(mark in _OPENING for mark in text) - sum(mark in _CLOSING for mark in text)
-        is_stray = first.text in _PUNCTUATION + _CLOSING or (baseline.script(first) and not first.bar)
-        is_stray_end = last.text in _PUNCTUATION + _OPENING or (last.text in _CLOSING and unclosed < 0)
-        if first.is_space or is_stray or (first.text in _OPENING and unclosed > 0):
-            run = run[1:]
-        elif last.is_space or is_stray_end:
-            run = run[:-1]
+def _trimmed(run: list[_Scored]) -> list[_Scored]:
+    """Without the sentence's own punctuation and brackets."""
+    tokens = [token for token, _ in run]
+    surplus = sum((token.kind is Kind.OPENING) - (token.kind is Kind.CLOSING) for token in tokens)
+    start = 0
+    stop = len(run)
+    while start < stop:
+        first = tokens[start]
+        last = tokens[stop - 1]
+        if _is_stray_start(first, surplus):
+            surplus -= (first.kind is Kind.OPENING) - (first.kind is Kind.CLOSING)
+            start += 1
+        elif _is_stray_end(tokens[max(start, stop - 3) : stop], surplus):
+            surplus -= (last.kind is Kind.OPENING) - (last.kind is Kind.CLOSING)
+            stop -= 1
         else:
             break
-    return run
+    return run[start + 1 : stop - 1] if _is_parenthetical(tokens[start:stop]) else run[start:stop]
 
 
-def _is_formula(glyphs: list[Glyph], baseline: Baseline) -> bool:
-    if is_fraction(glyphs) and all(baseline.is_small(glyph) for glyph in glyphs if glyph.bar):
+def _is_stray_start(token: Token, surplus: int) -> bool:
+    if token.kind is Kind.PUNCTUATION or token.text == "•":
         return True
-    if not any(map(_is_seed, glyphs)):
-        variables = sum(_is_variable(glyph) and not baseline.script(glyph) for glyph in glyphs)
-        has_scripts = any(baseline.script(glyph) and glyph.text.isalpha() for glyph in glyphs)
-        return variables > 1 and (has_scripts or any(map(_is_operator, glyphs)))
-    if any(glyph.bar for glyph in glyphs):
-        return True
-    if not any(_is_variable(glyph) and not baseline.script(glyph) for glyph in glyphs):
+    is_stray = token.kind is Kind.CLOSING or token.text == "/" or (token.kind is Kind.OPENING and surplus > 0)
+    return is_stray and not token.is_mathematical
+
+
+def _is_stray_end(tail: list[Token], surplus: int) -> bool:
+    last = tail[-1]
+    if last.kind is Kind.PUNCTUATION:
+        return [token.text for token in tail] != [".", ".", "."]
+    is_stray = last.kind is Kind.OPENING or last.text == "/" or (last.kind is Kind.CLOSING and surplus < 0)
+    return is_stray and not last.is_mathematical
+
+
+def _is_parenthetical(tokens: list[Token]) -> bool:
+    """An OpenType formula takes its brackets from its own font, so a text font's are the sentence's."""
+    if len(tokens) < 3 or (tokens[0].text, tokens[-1].text) != ("(", ")") or tokens[0].is_mathematical:
         return False
-    written = [glyph for glyph in glyphs if not glyph.is_space]
-    if written[0].alphabet in _SPECIAL_ALPHABETS or "DOUBLE" in unicodedata.name(written[0].text[0], ""):
+    is_one_pair = _unclosed(tokens[:-1])[:1] == tokens[:1]
+    return is_one_pair and any(is_styled(token.text) and token.text > "\uffff" for token in tokens)
+
+
+def _is_formula(run: list[_Scored]) -> bool:
+    tokens = [token for token, _ in run]
+    if any(token.has_fraction or token.is_tall for token in tokens):
+        return len(tokens) > 1 or bool(tokens[0].scripts)
+    variables = _variables(run)
+    if not any(is_mathematical(glyph) for token in tokens for glyph in token.base + token.scripts):
+        return _is_formula_in_text_fonts(tokens, variables)
+    if not variables:
+        return _is_arithmetic(tokens)
+    rest = [token for token in tokens if token.kind not in (Kind.OPENING, Kind.CLOSING)]
+    return len(rest) > 1 or not _is_lone_letter(variables[0])
+
+
+def _variables(run: list[_Scored]) -> list[Token]:
+    units = [
+        before for (before, _), (token, score) in pairwise(run) if _is_micro(before, token) and score < 0
+    ]
+    return [token for token, score in run if _is_variable(token, score) and token not in units]
+
+
+def _is_variable(token: Token, score: float) -> bool:
+    if token.kind is not Kind.LETTERS:
+        return False
+    if not token.is_word:
+        return score > 0 or token.has_style(Style.ITALIC)
+    return (token.has_style(Style.ITALIC) and score > PROSE) or any(map(is_variable_glyph, token.lowered))
+
+
+def _is_micro(prefix: Token, unit: Token) -> bool:
+    return prefix.text in ("μ", "µ", "𝜇") and unit.kind is Kind.LETTERS and not unit.is_spaced
+
+
+def _is_lone_letter(token: Token) -> bool:
+    """One that plain text can show."""
+    glyph = token.base[0]
+    name = unicodedata.name(glyph.text[0], "")
+    is_special = glyph.alphabet in _SPECIAL_ALPHABETS or any(word in name for word in _SPECIAL_NAMES)
+    return len(token.base) == 1 and not (token.scripts or glyph.bar or is_special)
+
+
+def _is_formula_in_text_fonts(tokens: list[Token], variables: list[Token]) -> bool:
+    """No font gives it away, so it must relate variables, apply one to another, or give one an index."""
+    if any(len(token.base) == 1 and _has_own_script(token) for token in variables):
         return True
-    return len(written) > 1 and not (written[0].text.isdigit() and written[-1].text in "μµ")  # 5 μm
+    is_applied = any(
+        before.kind is Kind.LETTERS and token.text == "(" and not token.is_spaced and not token.has_style(Style.ITALIC)
+        for before, token in pairwise(tokens)
+    )
+    has_operator = any(token.kind is Kind.OPERATOR for token in tokens[1:-1])
+    return (len(variables) > 1 and (has_operator or is_applied)) or _has_power(tokens)
+
+
+def _has_own_script(token: Token) -> bool:
+    is_slanted = is_variable_glyph(token.base[0])
+    return any(map(is_variable_glyph, token.scripts)) or (is_slanted and bool(token.scripts))
+
+
+def _is_arithmetic(tokens: list[Token]) -> bool:
+    """Without a variable: an equation, a tuple, a root or a power such as 2 to the n."""
+    texts = [token.text for token in tokens]
+    numbers = [at for at, token in enumerate(tokens) if token.kind is Kind.NUMBER]
+    between = texts[numbers[0] : numbers[-1]] if numbers else []
+    is_equation = any(text in _EQUALITIES for text in between)
+    has_separator = any(token.text in (",", ";") and token.is_mathematical for token in tokens)
+    is_tuple = has_separator and tokens[0].kind is Kind.OPENING
+    return is_equation or is_tuple or "√" in texts or _has_power(tokens)
+
+
+def _has_power(tokens: list[Token]) -> bool:
+    first = tokens[0]
+    is_base = first.kind is Kind.NUMBER and len(first.base) <= MAX_POWER_BASE_DIGITS
+    return is_base and any(map(is_variable_glyph, first.raised))
+
+
+def _parts(tokens: list[Token]) -> list[Part]:
+    by_line = (list(own) for _, own in groupby(tokens, key=lambda token: token.line))
+    return [Part(own[0].line, range(own[0].start, own[-1].stop)) for own in by_line]

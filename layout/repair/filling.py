@@ -44,6 +44,6 @@ def paragraphs_of(words: list[Word]) -> list[list[Word]]:
 
 def _holder(word: Word, index: BoxIndex[Filled]) -> Filled | None:
     """The first region that contains the word, else the first whose margin does."""
-    near = index.containing_centre(word.box)
-    inside = [each for each in near if each.region.box.contains_centre(word.box)]
+    near = index.containing_centre(word.box_in_line)
+    inside = [each for each in near if each.region.box.contains_centre(word.box_in_line)]
     return next(iter(inside or near), None)

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from itertools import chain, groupby
 
 from ..geometry import Box
+from .glyphs import Glyph
 from .runs import Run
 from .words import Word
 from .writing_systems import runs_right_to_left
@@ -67,6 +68,13 @@ def lines_of_table_words(words: list[Word]) -> list[list[Word]]:
     return lines
 
 
+def level_glyph(line: list[Word]) -> Glyph:
+    """Of a line with formulas: a glyph that stands on its baseline."""
+    middle = line[0].line_middle or 0
+    glyphs = (glyph for word in line for glyph in word.glyphs)
+    return min(glyphs, key=lambda glyph: abs(glyph.box.centre[1] - middle))
+
+
 def is_right_to_left(words: list[Word]) -> bool:
     return runs_right_to_left("".join(word.text for word in words))
 
@@ -77,6 +85,8 @@ def _is_level_with(upper: Word | Run, lower: Word | Run, max_shift: float) -> bo
 
 def _typical_box(piece: list[Word]) -> Box:
     """The box of the glyph two thirds of the way up in size: neither a script nor a drop capital."""
+    if piece[0].line_middle is not None:
+        return level_glyph(piece).box
     glyphs = [glyph for word in piece for glyph in word.glyphs]
     return sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) * 2 // 3].box
 

@@ -8,7 +8,7 @@ from ..box_index import BoxIndex
 from ..geometry import Box
 from . import patterns
 from .line_finding import MAX_LEADING
-from .lines import reader_lines
+from .lines import level_glyph, reader_lines
 from .words import Word, box_of
 
 # In type sizes.
@@ -34,7 +34,7 @@ def in_paragraphs(words: list[Word]) -> list[Word]:
         paragraphs += _paragraphs([_measured(line) for line in lines if line[0].angle == angle])
     numbered = [(number, line) for number, paragraph in enumerate(paragraphs) for line in paragraph]
     return [
-        Word(word.glyphs, paragraph, number, word.angle, word.space, word.label)
+        Word(word.glyphs, paragraph, number, word.angle, word.space, word.label, word.line_middle)
         for number, (paragraph, line) in enumerate(numbered)
         for word in line.words
     ]
@@ -43,6 +43,8 @@ def in_paragraphs(words: list[Word]) -> list[Word]:
 def _measured(words: list[Word]) -> _Line:
     glyphs = sorted((word.glyphs[0] for word in words), key=lambda glyph: glyph.size)
     usual = glyphs[len(glyphs) // 2]
+    if words[0].line_middle is not None:
+        usual = level_glyph(words)
     if words[0].is_horizontal:
         box = box_of([words[0], words[-1]])
         return _Line(words, Box(box.x0, usual.box.y0, box.x1, usual.box.y1), usual.size)

@@ -23,6 +23,7 @@ class Word:
     angle: int = 0  # degrees counter-clockwise
     space: Glyph | None = None  # that comes before it in its line
     label: "Word | None" = None  # of a form field's value: the word that it belongs beside
+    line_middle: float | None = None  # the height of its line, if a formula may have set it far off that
 
     @cached_property
     def text(self) -> str:
@@ -35,6 +36,11 @@ class Word:
     @cached_property
     def size(self) -> float:
         return max(glyph.size for glyph in self.glyphs)
+
+    @property
+    def box_in_line(self) -> Box:
+        """A numerator's or a limit's is on the line that it belongs to."""
+        return self.box if self.line_middle is None else self.box._replace(y0=self.line_middle, y1=self.line_middle)
 
     @property
     def is_horizontal(self) -> bool:

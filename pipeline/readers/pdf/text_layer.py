@@ -8,6 +8,7 @@ from ....layout.forms.stamps import set_stamps_aside
 from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
 from ....layout.text.hyphens import mend_soft_hyphens
+from ....layout.text.formula_parts import with_formula_parts
 from ....layout.text.line_finding import find_lines
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
@@ -42,6 +43,7 @@ def read_layer(page: pymupdf.Page) -> PageText:
     fields = read_fields(page)
     shown, ruby = set_ruby_aside(with_vertical_lines(without_doubles(visibility.shown)))
     shown, tiers = set_tiers_aside(shown)
+    shown = with_formula_parts(shown, drawings)
     body, marginalia = set_aside(with_values(in_paragraphs(shown), fields), box)
     body, notes, typed = set_notes_aside(body, page, drawings)
     entries = [entry.box for entry in fields.entries] + typed

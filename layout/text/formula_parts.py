@@ -1,0 +1,253 @@
+"""Giving a line of prose all the parts of its formulas: numerators, limits, accents, the rows of a matrix.
+
+Such a part is first found as a line of its own. It belongs to the line that it adjoins, and that leaves room
+for it. A line grows part by part, so a denominator can bring its numerator, and that the rest of the line.
+"""
+
+import heapq
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+
+from ..box_index import BoxIndex
+from ..drawings import Drawing
+from ..geometry import Box
+from .glyphs import Alphabet, Glyph
+from .lines import reader_lines
+from .stacks import SCRIPT_SIZE
+from .words import Word, box_of
+
+# In type sizes.
+MAX_GAP = 0.75  # sideways, from a part to what the line has already
+MAX_COLUMN_GAP = 2.2  # likewise, in a matrix
+MAX_STEP = 0.55  # likewise, up or down
+MAX_LEVEL_SHIFT = 0.12  # off the baseline
+MAX_SHIFT = 1.05  # of a part; the next line is further off
+MAX_SMALL_SHIFT = 1.75
+MAX_REACH = 3.0  # beyond the line's box
+MIN_TALL_HEIGHT = 1.4
+MAX_BAR_THICKNESS = 0.15
+MAX_BAR_DISTANCE = 0.6  # from the box of a numerator or a denominator
+AXIS_HEIGHTS = (0.15, 0.45)  # of a fraction's bar above the baseline
+
+MAX_PART_WORDS = 2  # a line with more is prose, unless a bar or a tall bracket holds it
+PROSE_WEIGHT = 3  # of a letter of prose, in the choice of a baseline
+MAX_PARTS = 200  # that are tried for one line
+
+_WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{3,}|[\u3040-\u9fff]")
+_LIMITED = re.compile(r"lim|max|min|sup|inf|arg")  # names that take a limit below them
+_OPENING = "([{⟨⌊⌈"
+_CLOSING = ")]}⟩⌋⌉"
+
+
+class _Piece:
+    """A line as the reader found it."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        self.glyphs = [glyph for word in words for glyph in word.glyphs]
+        self.box = box_of(words)
+        self.is_taken = False
+
+    @cached_property
+    def word_count(self) -> int:
+        texts = ("".join(glyph.text for glyph in word.glyphs if _is_text(glyph)) for word in self.words)
+        return sum(len(_WORD.findall(text)) for text in texts if not _LIMITED.fullmatch(text))
+
+    @cached_property
+    def usual(self) -> Glyph:
+        """One in the size and on the baseline that hold the most ink, of its prose above all."""
+        ink = Counter[tuple[float, float]]()
+        examples: dict[tuple[float, float], Glyph] = {}
+        for glyph in self.glyphs:
+            place = glyph.size, glyph.baseline
+            if glyph.alphabet is not Alphabet.EXTENSION:
+                ink[place] += round(glyph.size**3) * (PROSE_WEIGHT if _is_text(glyph) and glyph.text.isalpha() else 1)
+                examples[place] = glyph
+        return examples[max(ink, key=ink.__getitem__)] if ink else self.glyphs[0]
+
+    @cached_property
+    def has_mathematics(self) -> bool:
+        return any(map(_is_mathematical, self.glyphs))
+
+
+def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]:
+    """The same words. Those of a formula's parts follow their line's, and have its number."""
+    rulings = [drawing.box for drawing in drawings if _may_be_bar(drawing)]
+    pieces = [_Piece(line) for line in reader_lines(words)]
+    upright = [piece for piece in pieces if piece.words[0].is_horizontal]
+    index = BoxIndex(upright, lambda piece: piece.box)
+    bars = BoxIndex(rulings, lambda box: box)
+    grown: dict[_Piece, list[Word]] = {}
+    for piece in sorted(upright, key=lambda piece: -piece.word_count):
+        if piece.word_count and not piece.is_taken:
+            piece.is_taken = True
+            grown[piece] = _Host(piece).grow(index, bars)
+    return [word for piece in pieces for word in grown.get(piece, [] if piece.is_taken else piece.words)]
+
+
+class _Host:
+    """A line of prose that takes in its parts."""
+
+    def __init__(self, piece: _Piece) -> None:
+        self._pieces = [piece]
+        self._glyphs = list(piece.glyphs)
+        self._bars: list[Box] = []
+        self._box = piece.box
+        self._usual = piece.usual
+        self._size = self._usual.size or 1
+        self._baseline = self._usual.baseline
+
+    def grow(self, pieces: BoxIndex[_Piece], rulings: BoxIndex[Box]) -> list[Word]:
+        tried = 0
+        while tried < MAX_PARTS:
+            self._add_bars(rulings, pieces)
+            near = [piece for piece in pieces.meeting(self._box.grown(MAX_REACH * self._size)) if not piece.is_taken]
+            before = len(self._pieces)
+            for piece in near[:MAX_PARTS]:
+                if self._accepts(piece):
+                    self._add(piece)
+            if len(self._pieces) == before:
+                break
+            tried += len(near)
+        return self._words() if self._has_mathematics() else self._pieces[0].words
+
+    def _has_mathematics(self) -> bool:
+        return bool(self._bars) or any(piece.has_mathematics for piece in self._pieces)
+
+    def _add(self, piece: _Piece) -> None:
+        piece.is_taken = True
+        self._pieces.append(piece)
+        self._glyphs += piece.glyphs
+        self._box = Box.around([self._box, piece.box])
+
+    def _add_bars(self, rulings: BoxIndex[Box], pieces: BoxIndex[_Piece]) -> None:
+        """A fraction's bar lies on the line's axis, beside its text, and has glyphs above and below it."""
+        low, high = (self._baseline - height * self._size for height in AXIS_HEIGHTS)
+        gap = MAX_GAP * self._size
+        ends = [self._box, *self._bars]
+        axis = Box(min(box.x0 for box in ends) - gap, high, max(box.x1 for box in ends) + gap, low)
+        for ruling in rulings.meeting(axis):
+            if ruling not in self._bars and _is_fraction_bar(ruling, self._size, pieces):
+                self._bars.append(ruling)
+
+    def _accepts(self, piece: _Piece) -> bool:
+        if not (self._has_mathematics() or piece.has_mathematics):
+            return False
+        off_level = [glyph for glyph in piece.glyphs if not self._is_level(glyph)]
+        if piece.word_count > MAX_PART_WORDS and not self._is_level(piece.usual):
+            return all(self._is_held(glyph) for glyph in off_level) and self._adjoins(piece)
+        if self._is_level(piece.usual) and not piece.box.touches(self._box):
+            return self._adjoins(piece)
+        return all(self._has_room_for(glyph, piece) for glyph in off_level) and self._adjoins(piece)
+
+    def _is_level(self, glyph: Glyph) -> bool:
+        return abs(glyph.baseline - self._baseline) <= MAX_LEVEL_SHIFT * self._size
+
+    def _is_held(self, glyph: Glyph) -> bool:
+        """By a fraction's bar, or by a tall bracket."""
+        x, _ = glyph.box.centre
+        is_near = abs(glyph.baseline - self._baseline) < MAX_SHIFT * self._size
+        return (is_near and any(bar.x0 < x < bar.x1 for bar in self._bars)) or self._is_bracketed(glyph.box)
+
+    def _is_bracketed(self, box: Box) -> bool:
+        x, y = box.centre
+        around = [glyph for glyph in self._glyphs if self._is_tall(glyph) and glyph.box.y0 < y < glyph.box.y1]
+        before = [glyph.text for glyph in around if glyph.box.x0 < x]
+        depth = sum((text in _OPENING) - (text in _CLOSING) for text in before)
+        return depth > 0 or sum(text in "|∣‖∥" for text in before) % 2 == 1
+
+    def _is_tall(self, glyph: Glyph) -> bool:
+        return glyph.box.height > MIN_TALL_HEIGHT * self._size
+
+    def _has_room_for(self, glyph: Glyph, piece: _Piece) -> bool:
+        """Nothing is set on the baseline there, but for what takes a limit or an accent."""
+        if self._is_held(glyph):
+            return True
+        x, y = glyph.box.centre
+        shift = abs(glyph.baseline - self._baseline) / self._size
+        is_small = glyph.size <= SCRIPT_SIZE * self._size
+        is_accent = not any(each.text.isalnum() for each in piece.glyphs)
+        is_on_bar = any(bar.x0 < x < bar.x1 for bar in self._bars)
+        if shift > (MAX_SMALL_SHIFT if is_small or is_on_bar else MAX_SHIFT):
+            return False
+        level = [each for each in self._glyphs if self._is_level(each)]
+        under = [each for each in level if each.box.x0 < x < each.box.x1]
+        if not under:
+            return True
+        if is_accent:
+            return all(map(_is_mathematical, under)) or shift < MAX_STEP
+        beside = [each for each in level if each.box.x0 < piece.box.x1 and piece.box.x0 < each.box.x1]
+        return is_small and (shift < MAX_STEP or self._takes_limits(beside, piece))
+
+    def _takes_limits(self, glyphs: list[Glyph], limit: _Piece) -> bool:
+        text = "".join(glyph.text for glyph in glyphs)
+        has_brace = any(each.text in "⏟⏞" and each.box.clipped(limit.box).width for each in self._glyphs)
+        is_operator = any(map(_is_sign, glyphs)) and not _WORD.search(text)
+        return has_brace or is_operator or bool(_LIMITED.search(text) and limit.has_mathematics)
+
+    def _adjoins(self, piece: _Piece) -> bool:
+        """Whether it is near a bar, or near a glyph, of which it or that glyph is mathematical."""
+        is_in_matrix = self._is_bracketed(piece.glyphs[0].box)
+        gap = (MAX_COLUMN_GAP if is_in_matrix else MAX_GAP) * self._size
+        step = MAX_STEP * self._size
+        x0, y0, x1, y1 = piece.box
+        reach = Box(x0 - gap, y0 - step, x1 + gap, y1 + step)
+        if any(bar.touches(reach) for bar in self._bars):
+            return True
+        near = [glyph for glyph in self._glyphs if glyph.box.touches(reach)]
+        if any(_is_mathematical(glyph) or (is_in_matrix and not self._is_level(glyph)) for glyph in near):
+            return True
+        return piece.has_mathematics and bool(near)
+
+    def _words(self) -> list[Word]:
+        """From the left. Each piece keeps its own order, in which a numerator precedes its denominator."""
+        for bar in self._bars:
+            for glyph in self._glyphs:
+                if bar.x0 < glyph.box.centre[0] < bar.x1:
+                    glyph.bar = glyph.bar or bar
+        number = self._pieces[0].words[0].line
+        _, middle = self._usual.box.centre
+        words = heapq.merge(*(piece.words for piece in self._pieces), key=lambda word: word.box.x0)
+        return [replace(word, line=number, line_middle=middle) for word in words]
+
+
+def _may_be_bar(drawing: Drawing) -> bool:
+    return len(drawing.segments) <= 4 and drawing.box.height < drawing.box.width / 2
+
+
+def _is_fraction_bar(ruling: Box, size: float, pieces: BoxIndex[_Piece]) -> bool:
+    """It is about as long as the longer of its two rows, which are centred on it. A table's ruling is not."""
+    if ruling.height > MAX_BAR_THICKNESS * size:
+        return False
+    x, y = ruling.centre
+    reach = Box(ruling.x0, y - MAX_BAR_DISTANCE * size, ruling.x1, y + MAX_BAR_DISTANCE * size)
+    glyphs = [
+        glyph
+        for piece in pieces.meeting(reach)
+        for glyph in piece.glyphs
+        if glyph.box.touches(reach) and ruling.x0 < glyph.box.centre[0] < ruling.x1
+    ]
+
+    def is_above(glyph: Glyph) -> bool:
+        return glyph.box.centre[1] < y
+
+    rows = [Box.around(glyph.box for glyph in row) for _, row in groupby(sorted(glyphs, key=is_above), is_above)]
+    is_struck = any(glyph.box.y0 + size / 4 < y < glyph.baseline - size / 8 for glyph in glyphs)
+    is_centred = all(abs(row.centre[0] - x) < size / 2 for row in rows)
+    return len(rows) == 2 and is_centred and not is_struck and max(row.width for row in rows) > ruling.width - size
+
+
+def _is_text(glyph: Glyph) -> bool:
+    return glyph.alphabet is Alphabet.TEXT
+
+
+def _is_sign(glyph: Glyph) -> bool:
+    return glyph.alphabet is Alphabet.EXTENSION or unicodedata.category(glyph.text[0]) == "Sm"
+
+
+def _is_mathematical(glyph: Glyph) -> bool:
+    return glyph.alphabet is not Alphabet.TEXT or (not glyph.text.isascii() and _is_sign(glyph))

@@ -26,7 +26,8 @@ MAX_COLUMN_GAP = 2.2  # likewise, in a matrix
 MAX_STEP = 0.55  # likewise, up or down
 MAX_LEVEL_SHIFT = 0.12  # off the baseline
 MAX_SHIFT = 1.05  # of a part; the next line is further off
-MAX_SMALL_SHIFT = 1.75
+MAX_SMALL_SHIFT = 1.4
+MAX_LIMIT_SHIFT = 2.4  # of its second row
 MAX_REACH = 3.0  # beyond the line's box
 MIN_TALL_HEIGHT = 1.4
 MAX_BAR_THICKNESS = 0.15
@@ -38,6 +39,7 @@ PROSE_WEIGHT = 3  # of a letter of prose, in the choice of a baseline
 MAX_PARTS = 200  # that are tried for one line
 
 _WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{3,}|[\u3040-\u9fff]")
+_MATHEMATICAL_LETTER = re.compile("[\U0001d400-\U0001d7ff]")
 _LIMITED = re.compile(r"lim|max|min|sup|inf|arg")  # names that take a limit below them
 _OPENING = "([{⟨⌊⌈"
 _CLOSING = ")]}⟩⌋⌉"
@@ -172,16 +174,18 @@ class _Host:
         is_small = glyph.size <= SCRIPT_SIZE * self._size
         is_accent = not any(each.text.isalnum() for each in piece.glyphs)
         is_on_bar = any(bar.x0 < x < bar.x1 for bar in self._bars)
-        if shift > (MAX_SMALL_SHIFT if is_small or is_on_bar else MAX_SHIFT):
+        if shift > (MAX_LIMIT_SHIFT if is_small or is_on_bar else MAX_SHIFT):
             return False
         level = [each for each in self._glyphs if self._is_level(each)]
         under = [each for each in level if each.box.x0 < x < each.box.x1]
-        if not under:
+        beside = [each for each in level if each.box.x0 < piece.box.x1 and piece.box.x0 < each.box.x1]
+        if is_small and self._takes_limits(beside, piece):
             return True
+        if not under:
+            return is_on_bar or shift < MAX_SMALL_SHIFT
         if is_accent:
             return all(map(_is_mathematical, under)) or shift < MAX_STEP
-        beside = [each for each in level if each.box.x0 < piece.box.x1 and piece.box.x0 < each.box.x1]
-        return is_small and (shift < MAX_STEP or self._takes_limits(beside, piece))
+        return is_small and shift < MAX_STEP
 
     def _takes_limits(self, glyphs: list[Glyph], limit: _Piece) -> bool:
         text = "".join(glyph.text for glyph in glyphs)
@@ -250,4 +254,6 @@ def _is_sign(glyph: Glyph) -> bool:
 
 
 def _is_mathematical(glyph: Glyph) -> bool:
-    return glyph.alphabet is not Alphabet.TEXT or (not glyph.text.isascii() and _is_sign(glyph))
+    if glyph.alphabet is not Alphabet.TEXT:
+        return True
+    return not glyph.text.isascii() and (_is_sign(glyph) or bool(_MATHEMATICAL_LETTER.match(glyph.text)))

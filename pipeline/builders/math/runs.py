@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ..scripts import Baseline
 from .latex import is_styled
-from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_variable_glyph, token_score
+from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_variable_glyph, token_score, touches
 from .tokens import Kind, Token, is_mathematical, tokens_of
 
 START_COST = 1.0  # of each formula, so that one is likelier than two side by side
@@ -112,13 +112,16 @@ def _closed(stretches: list[range], scored: list[_Scored]) -> Iterator[range]:
     """Each stretch goes on to the end of its brackets, and takes in the stretches that it meets there."""
     stop_of = {at: stretch.stop for stretch in stretches for at in stretch}
     done = 0
+    earliest = 0
     for stretch in stretches:
         if stretch.start < done:
             continue
         done = stretch.stop
         while (closing := _closing_bracket(scored, range(stretch.start, done))) is not None:
             done = stop_of.get(closing, closing + 1)
-        yield range(stretch.start, done)
+        start = _opening_bracket(scored, range(stretch.start, done), earliest)
+        earliest = done
+        yield range(start, done)
 
 
 def _closing_bracket(scored: list[_Scored], stretch: range) -> int | None:
@@ -137,11 +140,25 @@ def _closing_bracket(scored: list[_Scored], stretch: range) -> int | None:
         is_far = (token.gap or 0) > MAX_GAP and not unclosed[-1].is_tall
         if words_left < 0 or score <= NEVER or is_far:
             return None
-        depth += (token.kind is Kind.OPENING) - (token.kind is Kind.CLOSING)
+        depth += _depth_change(token)
         if not depth:
             is_cases = unclosed[-1].is_tall and not token.is_tall
             return None if is_cases else at
     return None
+
+
+def _opening_bracket(scored: list[_Scored], stretch: range, earliest: int) -> int:
+    """Where the stretch starts, if a bracket that it closes was opened in the same word, as in "(Sch/S)"."""
+    surplus = sum(_depth_change(scored[at].token) for at in stretch)
+    at = stretch.start
+    while surplus < 0 and at > earliest and touches(scored[at].token) and scored[at - 1].score > NEVER:
+        at -= 1
+        surplus += _depth_change(scored[at].token)
+    return at if surplus == 0 else stretch.start
+
+
+def _depth_change(token: Token) -> int:
+    return (token.kind is Kind.OPENING) - (token.kind is Kind.CLOSING)
 
 
 def _unclosed(tokens: list[Token]) -> list[Token]:
@@ -158,17 +175,17 @@ def _unclosed(tokens: list[Token]) -> list[Token]:
 def _trimmed(run: list[_Scored]) -> list[_Scored]:
     """Without the sentence's own punctuation and brackets."""
     tokens = [token for token, _ in run]
-    surplus = sum((token.kind is Kind.OPENING) - (token.kind is Kind.CLOSING) for token in tokens)
+    surplus = sum(map(_depth_change, tokens))
     start = 0
     stop = len(run)
     while start < stop:
         first = tokens[start]
         last = tokens[stop - 1]
         if _is_stray_start(first, surplus):
-            surplus -= (first.kind is Kind.OPENING) - (first.kind is Kind.CLOSING)
+            surplus -= _depth_change(first)
             start += 1
         elif _is_stray_end(tokens[max(start, stop - 3) : stop], surplus):
-            surplus -= (last.kind is Kind.OPENING) - (last.kind is Kind.CLOSING)
+            surplus -= _depth_change(last)
             stop -= 1
         else:
             break
@@ -200,7 +217,7 @@ def _is_parenthetical(tokens: list[Token]) -> bool:
 
 def _is_formula(run: list[_Scored]) -> bool:
     tokens = [token for token, _ in run]
-    if any(token.has_fraction or token.is_tall for token in tokens):
+    if any(token.is_structure for token in tokens):
         return len(tokens) > 1 or bool(tokens[0].scripts)
     variables = _variables(run)
     if not any(is_mathematical(glyph) for token in tokens for glyph in token.base + token.scripts):

@@ -5,7 +5,7 @@ import unicodedata
 from ....layout.text.glyphs import Glyph, Style
 from ...text.lexicon import SHORT_WORDS
 from ...text.symbols import FUNCTIONS
-from .tokens import Kind, Token, is_greek, is_mathematical
+from .tokens import BIG_OPERATORS, Kind, Token, is_greek, is_mathematical
 
 # A token's score. Above zero it is more likely part of a formula than of the sentence.
 CERTAIN = 4.0
@@ -26,7 +26,8 @@ PARTED = -2.5
 
 MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
 # In type sizes.
-MAX_THIN_SPACE = 0.21
+THIN_SPACE = (0.08, 0.21)
+MAX_SLANT_SPACE = 0.35  # a thin space after a letter that overhangs, as an italic f does
 SPACE_TOLERANCE = 0.015  # a line's word spaces are as equal as this
 QUAD = (0.9, 1.25)
 MAX_GAP = 1.5
@@ -40,12 +41,12 @@ def token_score(token: Token, in_italics: bool) -> float:
     """`in_italics` says that the prose of its line is italic, as a theorem's is."""
     if token.kind is Kind.OTHER:
         return NEVER
-    if token.is_tall or (token.has_fraction and not token.is_word):
+    if token.is_structure and not token.is_word:
         return CERTAIN
     if token.kind is Kind.LETTERS:
         has_index = any(is_variable_glyph(glyph, in_italics) for glyph in token.lowered)
         return max(_letters_score(token, in_italics), LIKELY if has_index else NEVER)
-    if token.is_mathematical or any(map(is_mathematical, token.scripts)):
+    if token.is_mathematical or any(is_mathematical(glyph) or is_variable_glyph(glyph, in_italics) for glyph in token.scripts):
         return LIKELY
     if token.kind is Kind.PUNCTUATION or token.has_style(Style.ITALIC):
         return DOUBTFUL  # a formula's digits and brackets are upright
@@ -88,27 +89,37 @@ def bond(before: Token, token: Token, after: Token | None) -> float:
         return _bond_across_lines(before, token)
     if token.gap > MAX_GAP:
         return NEVER
-    ends_clause = token.kind is Kind.PUNCTUATION and not (token.is_spaced or _touches(after))
+    ends_clause = token.kind is Kind.PUNCTUATION and not (token.is_spaced or touches(after))
     if ends_clause or Kind.OTHER in (before.kind, token.kind):
         return 0
     if _is_operator(before) or _is_operator(token):
         return _operator_bond(before, token, after)
+    if _is_thin_space(before, token):
+        return FIRM
     if not token.is_spaced:
         is_applied = before.kind is Kind.LETTERS and token.text == "("
         return FIRM if is_applied or token.gap < -MIN_OVERLAP else TOUCHING
-    if token.gap < min(MAX_THIN_SPACE, (token.word_space or 1) - SPACE_TOLERANCE):
-        return FIRM
+    if QUAD[0] < token.gap < QUAD[1] and _is_unlike_word_space(token) and before.text != ".":
+        return TOUCHING
     if before.kind is Kind.PUNCTUATION and not before.is_mathematical:
         return NEVER if before.text == "." and not _is_dot_of_ellipsis(before, token) else PARTED
     if token.kind is Kind.OPENING and not token.is_mathematical:
         return FIRM if after and after.text == MODULO else PARTED
-    is_quad = QUAD[0] < token.gap < QUAD[1] and _is_unlike_word_space(token)
-    if is_quad or _is_inside_tall_brackets(before, token):
+    if _is_inside_tall_brackets(before, token) or (before.text in BIG_OPERATORS and not token.is_word):
         return TOUCHING
-    return WEAK if is_function(before) or before.is_tall else SPACED
+    return WEAK if is_function(before) else SPACED
 
 
-def _touches(token: Token | None) -> bool:
+def _is_thin_space(before: Token, token: Token) -> bool:
+    least, most = THIN_SPACE
+    if token.kind is Kind.OPENING and token.word_space and not before.is_word and is_variable_glyph([*before.base, *before.scripts][0]):
+        most = MAX_SLANT_SPACE
+    if token.is_word and not token.is_spaced:  # an ending, as in "nth"
+        return False
+    return least < (token.gap or 0) < min(most, (token.word_space or 1) - SPACE_TOLERANCE)
+
+
+def touches(token: Token | None) -> bool:
     return token is not None and token.gap is not None and not token.is_spaced
 
 
@@ -121,7 +132,7 @@ def _operator_bond(before: Token, token: Token, after: Token | None) -> float:
     """An operator needs its operands. But the space between it and a word may be the sentence's."""
     if not token.is_spaced:
         return FIRM
-    is_prefix = not _is_operator(before) and _touches(after) and not token.scripts
+    is_prefix = not _is_operator(before) and touches(after) and not token.scripts
     if is_prefix and after and not _is_operator(after):
         return SPACED if before.is_mathematical else PARTED
     if before.kind is Kind.PUNCTUATION and not _is_operator(before) and not before.is_mathematical:

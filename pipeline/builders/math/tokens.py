@@ -17,6 +17,7 @@ from .latex import is_styled
 MAX_SCRIPT_GAP = 0.2
 MIN_ROW_SHIFT = 0.25  # off the baseline, of a matrix's row
 
+BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂√")
 _NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
 _OPENING = "([{⟨〈⌊⌈⟦"
 _CLOSING = ")]}⟩〉⌋⌉⟧"
@@ -66,6 +67,12 @@ class Token:
     @property
     def is_tall(self) -> bool:
         return any(glyph.alphabet is Alphabet.EXTENSION for glyph in self.base)
+
+    @property
+    def is_structure(self) -> bool:
+        """A fraction, a big operator, a tall bracket or a matrix."""
+        has_rows = bool(self.raised and self.lowered) and self.kind in (Kind.OPENING, Kind.STACK)
+        return self.has_fraction or has_rows or self.is_tall or self.text in BIG_OPERATORS
 
     @property
     def is_word(self) -> bool:
@@ -135,7 +142,7 @@ def _kind(glyph: Glyph) -> Kind:
         return Kind.OPENING if text in _OPENING else Kind.CLOSING
     if text in ".,;:":
         return Kind.PUNCTUATION
-    if text in _SIGNS or category in ("Sk", "Lm", "Mn") or glyph.alphabet is Alphabet.EXTENSION:
+    if text in _SIGNS or text in BIG_OPERATORS or category in ("Sk", "Lm", "Mn") or glyph.alphabet is Alphabet.EXTENSION:
         return Kind.SIGN
     if text.isalpha() or text == "\u2206":
         return Kind.LETTERS

@@ -78,11 +78,16 @@ class _Piece:
 
 def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]:
     """The same words. Those of a formula's parts follow their line's, and have its number."""
-    rulings = [drawing.box for drawing in drawings if _may_be_bar(drawing)]
+    bars = BoxIndex((drawing.box for drawing in drawings if _may_be_bar(drawing)), lambda box: box)
+    words = _gathered(words, bars)
+    # The prose on both sides of a matrix may each have taken a share of it.
+    return _gathered(words, bars) if any(word.line_middle is not None for word in words) else words
+
+
+def _gathered(words: list[Word], bars: BoxIndex[Box]) -> list[Word]:
     pieces = [_Piece(line) for line in reader_lines(words)]
     upright = [piece for piece in pieces if piece.words[0].is_horizontal]
     index = BoxIndex(upright, lambda piece: piece.box)
-    bars = BoxIndex(rulings, lambda box: box)
     grown: dict[_Piece, list[Word]] = {}
     for piece in sorted(upright, key=lambda piece: -piece.word_count):
         if piece.word_count and not piece.is_taken:
@@ -142,7 +147,7 @@ class _Host:
         off_level = [glyph for glyph in piece.glyphs if not self._is_level(glyph)]
         if piece.word_count > MAX_PART_WORDS and not self._is_level(piece.usual):
             return all(self._is_held(glyph) for glyph in off_level) and self._adjoins(piece)
-        if self._is_level(piece.usual) and not piece.box.touches(self._box):
+        if self._is_level(piece.usual) and (piece.word_count or not piece.box.touches(self._box)):
             return self._adjoins(piece)
         return all(self._has_room_for(glyph, piece) for glyph in off_level) and self._adjoins(piece)
 
@@ -159,8 +164,9 @@ class _Host:
         x, y = box.centre
         around = [glyph for glyph in self._glyphs if self._is_tall(glyph) and glyph.box.y0 < y < glyph.box.y1]
         before = [glyph.text for glyph in around if glyph.box.x0 < x]
-        depth = sum((text in _OPENING) - (text in _CLOSING) for text in before)
-        return depth > 0 or sum(text in "|∣‖∥" for text in before) % 2 == 1
+        after = [glyph.text for glyph in around if glyph.box.x0 >= x]
+        has_odd_bars = sum(text in "|∣‖∥" for text in before) % 2 == 1
+        return _depth(before) > 0 or _depth(after) < 0 or has_odd_bars
 
     def _is_tall(self, glyph: Glyph) -> bool:
         return glyph.box.height > MIN_TALL_HEIGHT * self._size
@@ -195,7 +201,7 @@ class _Host:
 
     def _adjoins(self, piece: _Piece) -> bool:
         """Whether it is near a bar, or near a glyph, of which it or that glyph is mathematical."""
-        is_in_matrix = self._is_bracketed(piece.glyphs[0].box)
+        is_in_matrix = self._is_bracketed(piece.glyphs[0].box) or self._is_bracketed(piece.glyphs[-1].box)
         gap = (MAX_COLUMN_GAP if is_in_matrix else MAX_GAP) * self._size
         step = MAX_STEP * self._size
         x0, y0, x1, y1 = piece.box
@@ -217,6 +223,10 @@ class _Host:
         _, middle = self._usual.box.centre
         words = heapq.merge(*(piece.words for piece in self._pieces), key=lambda word: word.box.x0)
         return [replace(word, line=number, line_middle=middle) for word in words]
+
+
+def _depth(signs: list[str]) -> int:
+    return sum((sign in _OPENING) - (sign in _CLOSING) for sign in signs)
 
 
 def _may_be_bar(drawing: Drawing) -> bool:

@@ -67,7 +67,9 @@ class _Piece:
         for glyph in self.glyphs:
             place = glyph.size, glyph.baseline
             if glyph.alphabet is not Alphabet.EXTENSION:
-                ink[place] += round(glyph.size**3) * (PROSE_WEIGHT if _is_text(glyph) and glyph.text.isalpha() else 1)
+                ink[place] += round(glyph.size**3) * (
+                    PROSE_WEIGHT if _is_text(glyph) and glyph.text.isalpha() else 1
+                )
                 examples[place] = glyph
         return examples[max(ink, key=ink.__getitem__)] if ink else self.glyphs[0]
 
@@ -112,7 +114,11 @@ class _Host:
         tried = 0
         while tried < MAX_PARTS:
             self._add_bars(rulings, pieces)
-            near = [piece for piece in pieces.meeting(self._box.grown(MAX_REACH * self._size)) if not piece.is_taken]
+            near = [
+                piece
+                for piece in pieces.meeting(self._box.grown(MAX_REACH * self._size))
+                if not piece.is_taken
+            ]
             before = len(self._pieces)
             for piece in near[:MAX_PARTS]:
                 if self._accepts(piece):
@@ -175,7 +181,7 @@ class _Host:
         """Nothing is set on the baseline there, but for what takes a limit or an accent."""
         if self._is_held(glyph):
             return True
-        x, y = glyph.box.centre
+        x, _ = glyph.box.centre
         shift = abs(glyph.baseline - self._baseline) / self._size
         is_small = glyph.size <= SCRIPT_SIZE * self._size
         is_accent = not any(each.text.isalnum() for each in piece.glyphs)
@@ -249,10 +255,17 @@ def _is_fraction_bar(ruling: Box, size: float, pieces: BoxIndex[_Piece]) -> bool
     def is_above(glyph: Glyph) -> bool:
         return glyph.box.centre[1] < y
 
-    rows = [Box.around(glyph.box for glyph in row) for _, row in groupby(sorted(glyphs, key=is_above), is_above)]
+    rows = [
+        Box.around(glyph.box for glyph in row) for _, row in groupby(sorted(glyphs, key=is_above), is_above)
+    ]
     is_struck = any(glyph.box.y0 + size / 4 < y < glyph.baseline - size / 8 for glyph in glyphs)
     is_centred = all(abs(row.centre[0] - x) < size / 2 for row in rows)
-    return len(rows) == 2 and is_centred and not is_struck and max(row.width for row in rows) > ruling.width - size
+    return (
+        len(rows) == 2
+        and is_centred
+        and not is_struck
+        and max(row.width for row in rows) > ruling.width - size
+    )
 
 
 def _is_text(glyph: Glyph) -> bool:

@@ -40,7 +40,11 @@ class Word:
     @property
     def box_in_line(self) -> Box:
         """A numerator's or a limit's is on the line that it belongs to."""
-        return self.box if self.line_middle is None else self.box._replace(y0=self.line_middle, y1=self.line_middle)
+        return (
+            self.box
+            if self.line_middle is None
+            else self.box._replace(y0=self.line_middle, y1=self.line_middle)
+        )
 
     @property
     def is_horizontal(self) -> bool:

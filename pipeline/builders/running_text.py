@@ -66,7 +66,9 @@ def _ends_inside_formula(line: list[Word]) -> bool:
     return is_in_formula and last.text in _BREAKING_OPERATORS
 
 
-def _wrapped_spans(lines: list[list[Word]], right_to_left: bool, failed: list[FailedRun] | None) -> list[Span]:
+def _wrapped_spans(
+    lines: list[list[Word]], right_to_left: bool, failed: list[FailedRun] | None
+) -> list[Span]:
     """Of lines that run on, one into the next."""
     spans: list[Span] = []
     for is_plain, group in groupby(lines, key=lambda line: _runs_left_to_right(line, right_to_left)):
@@ -99,7 +101,9 @@ def _with_formulas(lines: list[list[Glyph]], failed: list[FailedRun] | None) -> 
     for parts in math_runs(lines, baselines):
         line, first = parts[0]
         spans[owners[line]] += _styled(lines[line][done[line] : first.start], baselines[line])
-        spans[owners[line]].append(_formula_span([lines[at][run.start : run.stop] for at, run in parts], failed))
+        spans[owners[line]].append(
+            _formula_span([lines[at][run.start : run.stop] for at, run in parts], failed)
+        )
         for at, run in parts:
             owners[at] = owners[line]
             done[at] = run.stop

@@ -42,11 +42,6 @@ def is_upright(glyph: Glyph) -> bool:
     return is_plain and glyph.text.isascii() and glyph.text.isalpha()
 
 
-def is_fraction(barred: list[Glyph]) -> bool:
-    """Whether there are glyphs both above and below their bar."""
-    return len({glyph.baseline < glyph.bar.y0 for glyph in barred if glyph.bar}) == 2
-
-
 def sign_of(glyph: Glyph) -> str:
     """One code for each sign, whichever its font gave it."""
     return "‖" if glyph.text == "∥" else ALIASES.get(glyph.text, glyph.text)

@@ -260,7 +260,10 @@ def _is_formula_in_text_fonts(tokens: list[Token], variables: list[Token]) -> bo
     if any(len(token.base) == 1 and _has_own_script(token) for token in variables):
         return True
     is_applied = any(
-        before.kind is Kind.LETTERS and token.text == "(" and not token.is_spaced and not token.has_style(Style.ITALIC)
+        before.kind is Kind.LETTERS
+        and token.text == "("
+        and not token.is_spaced
+        and not token.has_style(Style.ITALIC)
         for before, token in pairwise(tokens)
     )
     has_operator = any(token.kind is Kind.OPERATOR for token in tokens[1:-1])

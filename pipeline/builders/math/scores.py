@@ -46,7 +46,9 @@ def token_score(token: Token, in_italics: bool) -> float:
     if token.kind is Kind.LETTERS:
         has_index = any(is_variable_glyph(glyph, in_italics) for glyph in token.lowered)
         return max(_letters_score(token, in_italics), LIKELY if has_index else NEVER)
-    if token.is_mathematical or any(is_mathematical(glyph) or is_variable_glyph(glyph, in_italics) for glyph in token.scripts):
+    if token.is_mathematical or any(
+        is_mathematical(glyph) or is_variable_glyph(glyph, in_italics) for glyph in token.scripts
+    ):
         return LIKELY
     if token.kind is Kind.PUNCTUATION or token.has_style(Style.ITALIC):
         return DOUBTFUL  # a formula's digits and brackets are upright
@@ -99,7 +101,11 @@ def bond(before: Token, token: Token, after: Token | None) -> float:
     if not token.is_spaced:
         is_applied = before.kind is Kind.LETTERS and token.text == "("
         return FIRM if is_applied or token.gap < -MIN_OVERLAP else TOUCHING
-    if QUAD[0] < token.gap < QUAD[1] and _is_unlike_word_space(token) and before.text != ".":
+    return _bond_across_space(before, token, after)
+
+
+def _bond_across_space(before: Token, token: Token, after: Token | None) -> float:
+    if QUAD[0] < (token.gap or 0) < QUAD[1] and _is_unlike_word_space(token) and before.text != ".":
         return TOUCHING
     if before.kind is Kind.PUNCTUATION and not before.is_mathematical:
         return NEVER if before.text == "." and not _is_dot_of_ellipsis(before, token) else PARTED
@@ -112,7 +118,12 @@ def bond(before: Token, token: Token, after: Token | None) -> float:
 
 def _is_thin_space(before: Token, token: Token) -> bool:
     least, most = THIN_SPACE
-    if token.kind is Kind.OPENING and token.word_space and not before.is_word and is_variable_glyph([*before.base, *before.scripts][0]):
+    if (
+        token.kind is Kind.OPENING
+        and token.word_space
+        and not before.is_word
+        and is_variable_glyph([*before.base, *before.scripts][0])
+    ):
         most = MAX_SLANT_SPACE
     if token.is_word and not token.is_spaced:  # an ending, as in "nth"
         return False

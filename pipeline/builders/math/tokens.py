@@ -142,7 +142,12 @@ def _kind(glyph: Glyph) -> Kind:
         return Kind.OPENING if text in _OPENING else Kind.CLOSING
     if text in ".,;:":
         return Kind.PUNCTUATION
-    if text in _SIGNS or text in BIG_OPERATORS or category in ("Sk", "Lm", "Mn") or glyph.alphabet is Alphabet.EXTENSION:
+    if (
+        text in _SIGNS
+        or text in BIG_OPERATORS
+        or category in ("Sk", "Lm", "Mn")
+        or glyph.alphabet is Alphabet.EXTENSION
+    ):
         return Kind.SIGN
     if text.isalpha() or text == "\u2206":
         return Kind.LETTERS

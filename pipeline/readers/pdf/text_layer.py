@@ -7,8 +7,8 @@ from ....layout.forms.drawn_signs import with_drawn_signs
 from ....layout.forms.stamps import set_stamps_aside
 from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
-from ....layout.text.hyphens import mend_soft_hyphens
 from ....layout.text.formula_parts import with_formula_parts
+from ....layout.text.hyphens import mend_soft_hyphens
 from ....layout.text.line_finding import find_lines
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText

@@ -12,6 +12,10 @@ class Limits(BaseSettings):
     max_file_mb: PositiveInt = Field(default=4000, description="A larger file is refused.")
     max_pages: PositiveInt = Field(default=20_000, description="More selected pages of one file are refused.")
     max_megapixels: PositiveInt = Field(default=300, description="A larger image is refused.")
+    max_unpacked_mb: PositiveInt = Field(
+        default=2000, description="An Office file or an EPUB that unpacks to more is refused."
+    )
+    max_cells: PositiveInt = Field(default=4_000_000, description="A larger table or sheet is not read.")
     page_seconds: PositiveFloat = Field(
         default=60, description="To open a file or read a page, not counting the model's time."
     )

@@ -9,6 +9,8 @@ from ..pipeline.document.findings import FindingCode
 _SERVER_LIMITS: Remedies = {
     ErrorCode.FILE_TOO_LARGE: "that is this server's limit, so split the file",
     ErrorCode.IMAGE_TOO_LARGE: "that is this server's limit, so scale the image down",
+    ErrorCode.UNPACKED_TOO_LARGE: "that is this server's limit, so split the file",
+    ErrorCode.TOO_MANY_CELLS: "that is this server's limit, so split the table",
     ErrorCode.READER_TIMEOUT: "that is this server's limit, so try a copy printed to a new PDF",
     ErrorCode.READER_OUT_OF_MEMORY: "that is this server's limit, so try a copy printed to a new PDF",
 }

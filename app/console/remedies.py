@@ -10,6 +10,8 @@ REMEDIES: Remedies = {
     ErrorCode.FILE_TOO_LARGE: "split it, or raise --max-file-mb",
     ErrorCode.TOO_MANY_PAGES: "select fewer, or raise --max-pages",
     ErrorCode.IMAGE_TOO_LARGE: "scale it down, or raise --max-megapixels",
+    ErrorCode.UNPACKED_TOO_LARGE: "split it, or raise --max-unpacked-mb",
+    ErrorCode.TOO_MANY_CELLS: "split it, or raise --max-cells",
     ErrorCode.READER_TIMEOUT: "raise --page-seconds",
     ErrorCode.READER_OUT_OF_MEMORY: "raise --page-memory-mb",
     ErrorCode.READER_UNAVAILABLE: "run `pagelift doctor`",

@@ -40,6 +40,8 @@ MINERU_REMEDIES: Remedies = {
     ErrorCode.FILE_TOO_LARGE: "split it, or raise PAGELIFT_MAX_FILE_MB",
     ErrorCode.TOO_MANY_PAGES: "select fewer with --start and --end, or raise PAGELIFT_MAX_PAGES",
     ErrorCode.IMAGE_TOO_LARGE: "scale it down, or raise PAGELIFT_MAX_MEGAPIXELS",
+    ErrorCode.UNPACKED_TOO_LARGE: "split it, or raise PAGELIFT_MAX_UNPACKED_MB",
+    ErrorCode.TOO_MANY_CELLS: "split it, or raise PAGELIFT_MAX_CELLS",
     ErrorCode.READER_TIMEOUT: "raise PAGELIFT_PAGE_SECONDS",
     ErrorCode.READER_OUT_OF_MEMORY: "raise PAGELIFT_PAGE_MEMORY_MB",
     ErrorCode.INTERNAL_ERROR: "set the mode with --backend",

@@ -19,6 +19,9 @@ class ErrorCode(StrEnum):
     FILE_TOO_LARGE = "file_too_large"
     TOO_MANY_PAGES = "too_many_pages"
     IMAGE_TOO_LARGE = "image_too_large"
+    UNPACKED_TOO_LARGE = "unpacked_too_large"
+    TOO_MANY_CELLS = "too_many_cells"
+    NESTED_TOO_DEEP = "nested_too_deep"
     READER_CRASHED = "reader_crashed"
     READER_TIMEOUT = "reader_timeout"
     READER_OUT_OF_MEMORY = "reader_out_of_memory"
@@ -37,6 +40,8 @@ PYTHON_REMEDIES: Remedies = {
     ErrorCode.FILE_TOO_LARGE: "split it, or raise `Limits.max_file_mb`",
     ErrorCode.TOO_MANY_PAGES: "select fewer, or raise `Limits.max_pages`",
     ErrorCode.IMAGE_TOO_LARGE: "scale it down, or raise `Limits.max_megapixels`",
+    ErrorCode.UNPACKED_TOO_LARGE: "split it, or raise `Limits.max_unpacked_mb`",
+    ErrorCode.TOO_MANY_CELLS: "split it, or raise `Limits.max_cells`",
     ErrorCode.READER_TIMEOUT: "raise `Limits.page_seconds`",
     ErrorCode.READER_OUT_OF_MEMORY: "raise `Limits.page_memory_mb`",
 }

@@ -47,6 +47,8 @@ class FindingCode(StrEnum):
     PORTFOLIO_UNREAD = "portfolio_unread"
     XFA_UNREAD = "xfa_unread"
     IMAGE_TOO_LARGE = "image_too_large"
+    TOO_MANY_CELLS = "too_many_cells"
+    NESTED_TOO_DEEP = "nested_too_deep"
     READER_CRASHED = "reader_crashed"
     READER_TIMEOUT = "reader_timeout"
     READER_OUT_OF_MEMORY = "reader_out_of_memory"

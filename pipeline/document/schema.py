@@ -141,6 +141,11 @@ class Block(BaseModel):
         return self.confidence < MIN_CONFIDENCE and not self.kind.is_furniture
 
     @property
+    def is_placed(self) -> bool:
+        """False for a block of a flowing format, which has no geometry."""
+        return any(self.bbox)
+
+    @property
     def page(self) -> int:
         """Where the block begins."""
         return self.locations[0].page

@@ -6,6 +6,7 @@ removes blocks in that same list. So do the steps of a pass. A function that mut
 """
 
 from collections.abc import Callable
+from itertools import groupby
 
 from ..document.file_info import Bookmark
 from ..document.schema import Block, Page
@@ -37,9 +38,15 @@ PASSES: list[Pass] = [
 
 
 def refine(blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ...] = ()) -> list[Block]:
-    """Run every pass, and return the blocks that remain. The given blocks are mutated; their list is not."""
+    """Run every pass, and return the blocks that remain. The given blocks are mutated; their list is not.
+
+    A flowing format states its structure, so nothing is guessed of its blocks.
+    """
     context = Context({page.number: page for page in pages}, bookmarks)
-    refined = list(blocks)
-    for run_pass in PASSES:
-        run_pass(refined, context)
+    refined: list[Block] = []
+    for is_placed, group in groupby(blocks, key=lambda block: block.is_placed):
+        run = list(group)
+        for run_pass in PASSES if is_placed else ():
+            run_pass(run, context)
+        refined += run
     return refined

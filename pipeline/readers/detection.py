@@ -39,6 +39,12 @@ _ZIPPED_BY_FOLDER = {"word": "a Word file", "xl": "an Excel file", "ppt": "a Pow
 class Format(Enum):
     PDF = auto()
     IMAGE = auto()
+    DOCX = auto()
+    PPTX = auto()
+    XLSX = auto()
+    HTML = auto()
+    EPUB = auto()
+    EML = auto()
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
 """The reader of each format. Only page workers import this."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
 from .detection import Format, Input
-from .image import ImageReader
 from .interface import Reader
-from .pdf.reader import PdfReader
 
-READERS: dict[Format, Callable[[Input], Reader]] = {
-    Format.PDF: PdfReader,
-    Format.IMAGE: ImageReader,
+# By name, so that a worker imports only the libraries of the formats that it meets.
+READERS = {
+    Format.PDF: "pdf.reader:PdfReader",
+    Format.IMAGE: "image:ImageReader",
 }
+
+
+def open_reader(source: Input) -> Reader:
+    reader: Reader = resolve_name(f"{__package__}.{READERS[source.format]}")(source)
+    return reader

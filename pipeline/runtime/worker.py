@@ -18,7 +18,7 @@ from ..readers.detection import Input
 from ..readers.interface import PagedReader, Reader, VlmNeed
 from ..readers.ocr.interface import Ocr, OcrLoader, no_ocr
 from ..readers.ocr.weights import OcrError
-from ..readers.registry import READERS
+from ..readers.registry import open_reader
 from ..render.pdf import highlighted
 from ..routing.analyse import analyse_flowing_page, analyse_page
 from ..routing.analysis import PageAnalysis
@@ -34,7 +34,7 @@ COLLECT_AFTER_OPERATIONS = 8
 @functools.lru_cache(maxsize=OPEN_FILES)
 @profiling.stage("pages: opening files")
 def _open(source: Input) -> Reader:
-    return READERS[source.format](source)
+    return open_reader(source)
 
 
 def _open_paged(source: Input) -> PagedReader:

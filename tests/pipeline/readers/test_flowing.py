@@ -9,7 +9,6 @@ from pagelift.pipeline.document.file_info import FileInfo
 from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.readers.detection import Input
 from pagelift.pipeline.readers.interface import FlowingPage, VlmNeed
-from pagelift.pipeline.readers.registry import READERS
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import block
 
@@ -33,7 +32,7 @@ class NotesReader:
 
 @pytest.fixture
 def notes(tmp_path, monkeypatch):
-    monkeypatch.setitem(READERS, "notes", NotesReader)
+    monkeypatch.setattr(worker, "open_reader", NotesReader)
     path = tmp_path / "a.notes"
     path.write_text("Arrivals\nTwo ships came in.\fDepartures\n% unchecked\nOne ship left.")
     return Input(path, "notes", (0, 0), Limits())

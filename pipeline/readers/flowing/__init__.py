@@ -1,0 +1,1 @@
+"""What the readers of formats that state their own structure share."""

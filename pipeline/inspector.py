@@ -26,12 +26,12 @@ class Inspector:
     """Each method raises `InputError`."""
 
     def __init__(self, limits: Limits | None = None, workers: int = WORKERS) -> None:
-        self._limits = limits or Limits()
-        self._workers = PageWorkers(self._limits, workers)
+        self.limits = limits or Limits()
+        self._workers = PageWorkers(self.limits, workers)
 
     def page_numbers(self, path: Path, pages: str | None, password: str | None) -> list[int]:
         count = self._ask("describe", path, password).page_count
-        return selected_in(path, parse_ranges(pages), count, self._limits.max_pages)
+        return selected_in(path, parse_ranges(pages), count, self.limits.max_pages)
 
     def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[VlmNeed]:
         numbers = self.page_numbers(path, pages, password)

@@ -101,7 +101,7 @@ class Parser:
     def parse(
         self, path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None
     ) -> Document:
-        """Parse a PDF or an image. `pages` is a selection such as "1-5,8".
+        """Parse a file of any format that is read. `pages` is a selection such as "1-5,8".
 
         Raises `InputError` for a file that cannot be opened, and `EngineError` if the model is needed and
         cannot run. A page that cannot be read raises nothing: see `Document.status`.

@@ -114,7 +114,10 @@ class Converter:
 
 def _failure(job: Job, error: Exception) -> Outcome:
     if isinstance(error, InputError):
-        return Outcome.failure(job, error.code, error.cause)
+        failure = Outcome.failure(job, error.code, error.cause)
+        return (
+            replace(failure, entry=replace(failure.entry, status="ignored")) if job.is_optional else failure
+        )
     if isinstance(error, EngineError):
         return Outcome.failure(job, RunErrorCode.ENGINE_UNAVAILABLE, str(error))
     if isinstance(error, OutputTaken):

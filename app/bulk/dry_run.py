@@ -25,21 +25,24 @@ from .plan import plan_run
 
 
 def dry_run(inputs: list[str], options: RunOptions, display: Display) -> bool:
-    """Print the counts. Returns whether every file can be opened."""
+    """Print the counts. Returns whether every file that the run needs can be opened."""
     try:
         plan = plan_run(inputs, options, Claims(options.output, is_dry_run=True))
     except OSError as error:
         raise RunError(f"cannot read {options.output} ({cause_of(error)}); check the --output") from None
     needs = Counter[VlmNeed]()
     opened = 0
+    has_failure = False
     display.expect_files(len(plan.jobs))
     with closing(Inspector(options.limits, MAX_WORKERS)) as inspector:
-        for forecast in map_in_threads(
-            lambda job: _forecast(job, options, inspector), plan.jobs, MAX_WORKERS
+        for job, forecast in map_in_threads(
+            lambda job: (job, _forecast(job, options, inspector)), plan.jobs, MAX_WORKERS
         ):
             if forecast:
                 needs += forecast
                 opened += 1
+            elif options.strict or not job.is_optional:
+                has_failure = True
             display.file_done(forecast.total())
     print(f"{counted(opened, 'file')} to convert, with {counted(needs.total(), 'page')}")
     print(_model_line(needs, options))
@@ -47,7 +50,7 @@ def dry_run(inputs: list[str], options: RunOptions, display: Display) -> bool:
     failed = len(plan.jobs) - opened + len(unlisted)
     if plan.finished or failed:
         print(f"{len(plan.finished):,} finished already, and {failed:,} that cannot be opened")
-    return not failed
+    return not (has_failure or unlisted)
 
 
 def _forecast(job: Job, options: RunOptions, inspector: Inspector) -> Counter[VlmNeed]:
@@ -56,7 +59,7 @@ def _forecast(job: Job, options: RunOptions, inspector: Inspector) -> Counter[Vl
         with on_disk(job.place, job.file_name, options.limits) as path:
             return inspector.forecast(path, options.pages, options.password)
     except InputError as error:
-        logger.error("{}: {}", job.given, explain(error))
+        logger.log("WARNING" if job.is_optional else "ERROR", "{}: {}", job.given, explain(error))
         return Counter()
 
 

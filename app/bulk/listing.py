@@ -1,6 +1,7 @@
 """What there is at a place: a file, or all the files under a folder."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,8 @@ VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified", "last_mod
 HIDDEN = "its name is hidden"
 IN_OUTPUT = "it lies inside the output folder"
 LISTED_ALREADY = "it is another name for a folder that is listed already"
+
+_OFFICE_LOCK = re.compile(r"~\$.*\.(do[ct]|xl[st]|p[op][st])[xmb]?", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -86,7 +89,7 @@ def _list_disk(top: Path, output: str) -> Iterator[Found]:
         for path in paths:
             if path in own or path.name == UNFINISHED or is_staging(path):
                 own.discard(path)
-            elif path.name.startswith("."):
+            elif _is_hidden(path.name):
                 yield Found(str(path), left_out=HIDDEN)
             elif not _is_folder(path):
                 yield Found(str(path), path.relative_to(top).as_posix(), _version(path), left_out=left_out)
@@ -95,6 +98,11 @@ def _list_disk(top: Path, output: str) -> Iterator[Found]:
             else:
                 subfolders.append(path)
         waiting.extendleft(reversed(subfolders))
+
+
+def _is_hidden(name: str) -> bool:
+    """Office keeps a lock file, `~$name.docx`, beside each file that is open."""
+    return name.startswith(".") or bool(_OFFICE_LOCK.fullmatch(name))
 
 
 def _is_folder(path: str | Path) -> bool:
@@ -134,7 +142,7 @@ def _list_store(url: str, output: str) -> Iterator[Found]:
         if place in own or place.endswith("/"):  # a store marks an empty folder with such a name
             continue
         left_out = None
-        if any(part.startswith(".") or not part for part in relative_path.split("/")):
+        if any(_is_hidden(part) or not part for part in relative_path.split("/")):
             left_out = HIDDEN
         elif is_output_apart and place.startswith(joined(output, "")):
             left_out = IN_OUTPUT

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...pipeline import EngineSettings, Layout, Limits, Mode, OcrSettings
+from ...pipeline.readers.formats import Format
 from ...pipeline.runtime.fingerprint import fingerprint
 from ..rendering import Rendering
 
@@ -20,6 +21,7 @@ class RunOptions:
     limits: Limits = field(default_factory=Limits)
     force: bool = False
     strict: bool = False
+    only: tuple[Format, ...] = tuple(Format)  # the kinds of file that are taken from a folder
 
     def digest(self, is_final: bool) -> str:
         """A hash of what decides a result. Limits count only for a result that higher ones could improve.

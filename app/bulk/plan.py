@@ -25,7 +25,7 @@ class Plan(NamedTuple):
 
 def plan_run(inputs: list[str], options: RunOptions, claims: Claims) -> Plan:
     """Logs each input that cannot be listed, and writes nothing but the claims."""
-    found = list(find_jobs(inputs, options.output))
+    found = list(find_jobs(inputs, options.output, options.only))
     untried = [each for each in found if isinstance(each, Entry)]
     for entry in untried:
         if entry.status == "failed":
@@ -43,7 +43,7 @@ def plan_run(inputs: list[str], options: RunOptions, claims: Claims) -> Plan:
 def _named(jobs: list[Job], names: ResultNames, manifest: Manifest | None) -> list[Job]:
     """Give each job its result's name. A file that was given twice for one result is converted once."""
     by_source = {job.source: job for job in jobs}
-    results = names.assign(list(by_source))
+    results = names.assign(sorted(by_source, key=lambda source: by_source[source].precedence))
     named = []
     for source, job in by_source.items():
         written = manifest.when_written(results[source]) if manifest else None

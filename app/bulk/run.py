@@ -21,7 +21,7 @@ from .summary import Summary
 
 
 def run(inputs: list[str], options: RunOptions, cluster: str | None, display: Display) -> bool:
-    """Returns whether every document is complete and, if the run is strict, no page needs review."""
+    """Returns whether the run succeeded."""
     try:
         with Claims(options.output) as claims:
             summary = _carry_out(plan_run(inputs, options, claims), options, cluster, display)
@@ -31,9 +31,7 @@ def run(inputs: list[str], options: RunOptions, cluster: str | None, display: Di
             "check the --output and its free space, and the same command will go on from here"
         ) from None
     summary.log()
-    if options.strict and summary.needs_review:
-        return False
-    return summary.all_complete
+    return summary.is_flawless if options.strict else summary.has_succeeded
 
 
 def _carry_out(plan: Plan, options: RunOptions, cluster: str | None, display: Display) -> Summary:
@@ -82,7 +80,9 @@ def _record(outcome: Outcome, output: str, manifest: Manifest | None) -> None:
     job = outcome.job
     entry = outcome.entry
     log_warnings(job.given, outcome.warnings)
-    if not entry.has_result:
+    if entry.status == "ignored":
+        logger.warning("{}: ignored, as {}", job.given, entry.error)
+    elif not entry.has_result:
         logger.error("{}: {}", job.given, entry.error)
         if outcome.traceback:
             logger.debug("{}", outcome.traceback)

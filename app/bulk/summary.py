@@ -19,21 +19,25 @@ class Summary:
         self._statuses = Counter(entry.status for entry in plan.untried)
         self._left_out = sum(entry.error_code == RunErrorCode.LEFT_OUT for entry in plan.untried)
         self._ignored = self._statuses.pop("ignored", 0) - self._left_out
+        self._has_failure = "failed" in self._statuses
         self._skipped = len(plan.finished)
         self._to_review: list[tuple[str, list[int]]] = []  # a file's name, and its pages
         for job, entry in plan.finished.items():
             self.add(job, entry)
 
     @property
-    def all_complete(self) -> bool:
-        return set(self._statuses) <= {"complete"}
+    def has_succeeded(self) -> bool:
+        """Whether every document but the optional ones is complete, and any at all was read."""
+        return not self._has_failure and bool(self._statuses.keys() & {"complete", "partial"})
 
     @property
-    def needs_review(self) -> bool:
-        return bool(self._to_review)
+    def is_flawless(self) -> bool:
+        return set(self._statuses) <= {"complete"} and not self._to_review
 
     def add(self, job: Job, entry: Entry) -> None:
         self._statuses[entry.status] += 1
+        is_excused = job.is_optional and (entry.has_result or entry.status == "ignored")
+        self._has_failure |= entry.status != "complete" and not is_excused
         if entry.needs_review:
             self._to_review.append((job.given, entry.needs_review))
 
@@ -49,7 +53,7 @@ class Summary:
                 "{:,} had not changed since an earlier run; --force converts them again", self._skipped
             )
         if self._ignored:
-            logger.info("ignored: {} without the suffix of a PDF or an image", counted(self._ignored, "file"))
+            logger.info("ignored: {} of other kinds", counted(self._ignored, "file"))
         if self._left_out:
             logger.info("ignored: {:,} hidden, linked twice, or inside the output", self._left_out)
 

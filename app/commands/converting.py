@@ -8,6 +8,7 @@ from loguru import logger
 
 from ...pipeline import EngineSettings, Limits, OcrSettings
 from ...pipeline.page_ranges import parse_ranges
+from ...pipeline.readers.formats import Format
 from ...vlm_engine.runtime import profiling
 from ..bulk.converter import RunError
 from ..bulk.dry_run import dry_run
@@ -33,6 +34,13 @@ def _checked_pages(pages: str | None) -> str | None:
     return pages
 
 
+def _formats(only: str | None) -> tuple[Format, ...]:
+    try:
+        return tuple(Format(name.strip().lower()) for name in only.split(",")) if only else tuple(Format)
+    except ValueError:
+        raise typer.BadParameter(f"choose among {', '.join(Format)}", param_hint="--only") from None
+
+
 @with_engine_options
 @with_ocr_options
 @with_limit_options
@@ -40,9 +48,7 @@ def _checked_pages(pages: str | None) -> str | None:
 def parse(
     inputs: Annotated[
         list[str],
-        typer.Argument(
-            metavar="INPUT", help="PDFs, images or folders, as paths or URLs; - for standard input."
-        ),
+        typer.Argument(metavar="INPUT", help="Documents or folders, as paths or URLs; - for standard input."),
     ],
     mode: ModeOption = "auto",
     pages: Annotated[
@@ -60,6 +66,14 @@ def parse(
             "--force", help="Convert again what an earlier run finished.", rich_help_panel=BULK_PANEL
         ),
     ] = False,
+    only: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KINDS",
+            help=f"Take only these kinds from a folder, parted by commas: {', '.join(Format)}.",
+            rich_help_panel=BULK_PANEL,
+        ),
+    ] = None,
     is_dry: Annotated[
         bool,
         typer.Option(
@@ -99,6 +113,7 @@ def parse(
         limits=limits,
         force=force,
         strict=output.strict,
+        only=_formats(only),
     )
     if not is_dry:
         output.make_folder()

@@ -1,50 +1,15 @@
-"""Detecting a file's format by its content, and not by its name."""
+"""Opening a file far enough to know its format, which its content tells and not its name."""
 
-import contextlib
-import re
 import stat
-import zipfile
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from pathlib import Path
 
-from ..document.errors import ErrorCode, InputError
+from ..document.errors import ErrorCode, InputError, ReadError
 from ..limits import MEGA, Limits
+from .formats import SUFFIXES, Format, suffix_of
+from .signatures import format_of
 
-SUFFIXES = frozenset(
-    {".pdf", ".png", ".apng", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".dib"}
-    | {".jpg", ".jpeg", ".jpe", ".jfif", ".jif", ".pjpeg", ".pjp"}
-    | {".jp2", ".jpx", ".jpf", ".j2k", ".j2c"}
-    | {".pbm", ".pgm", ".ppm", ".pnm"}
-)
 HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
-
-_IMAGE = re.compile(
-    rb"\x89PNG\r\n|\xff\xd8\xff|RIFF....WEBP|II[*+]\x00|MM\x00[*+]"
-    rb"|GIF8[79]a|BM....\x00\x00\x00\x00|\x00\x00\x00\x0cjP  |\xff\x4f\xff\x51"
-    rb"|P[1-6]\s+(#[^\n]*\n\s*)*\d+\s+\d",
-    re.DOTALL,
-)
-_OTHER_FORMATS = {
-    "an HTML page": re.compile(
-        rb"\W{0,99}(<[?!][^>]{0,999}>\s*){0,9}<(!doctype html|html|head|body)", re.IGNORECASE
-    ),
-    "an RTF document": re.compile(rb"\{\\rtf"),
-    "an old Word, Excel or PowerPoint file": re.compile(rb"\xd0\xcf\x11\xe0"),
-}
-_ZIP = b"PK\x03\x04"
-_ZIPPED_BY_FOLDER = {"word": "a Word file", "xl": "an Excel file", "ppt": "a PowerPoint file"}
-
-
-class Format(Enum):
-    PDF = auto()
-    IMAGE = auto()
-    DOCX = auto()
-    PPTX = auto()
-    XLSX = auto()
-    HTML = auto()
-    EPUB = auto()
-    EML = auto()
 
 
 @dataclass(frozen=True)
@@ -56,13 +21,15 @@ class Input:
     password: str | None = field(default=None, repr=False)
 
 
-def identify(path: Path, password: str | None = None, limits: Limits | None = None) -> Input:
-    """Raises `InputError`."""
+def identify(
+    path: Path, password: str | None = None, limits: Limits | None = None, name: str | None = None
+) -> Input:
+    """`name` is the file's own, if it is kept under another. Raises `InputError`."""
     limits = limits or Limits()
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise InputError(path, "this is not a regular file; name a PDF or an image")
+            raise InputError(path, "this is not a regular file; name a document")
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
     except FileNotFoundError:
@@ -74,7 +41,7 @@ def identify(path: Path, password: str | None = None, limits: Limits | None = No
         raise InputError(path, "the file is empty; copy or download it again", ErrorCode.FILE_EMPTY)
     check_size(path, status.st_size, limits)
     version = status.st_mtime_ns, status.st_size
-    return Input(path.absolute(), _format_of(path, head), version, limits, password)
+    return Input(path.absolute(), _format_of(path, head, name or path.name), version, limits, password)
 
 
 def check_size(path: Path, size: int, limits: Limits) -> None:
@@ -82,25 +49,22 @@ def check_size(path: Path, size: int, limits: Limits) -> None:
         raise InputError(path, f"the file has over {limits.max_file_mb} MB", ErrorCode.FILE_TOO_LARGE)
 
 
-def _format_of(path: Path, head: bytes) -> Format:
-    if other := _other_format(path, head):
-        cause = f"this is {other}, not a PDF or an image; convert it to PDF first"
-    elif _IMAGE.match(head):
-        return Format.IMAGE
-    elif b"%PDF-" in head:
-        return Format.PDF
+def _format_of(path: Path, head: bytes, name: str) -> Format:
+    try:
+        found = format_of(path, head)
+    except ReadError as error:
+        raise InputError(path, error.cause, error.code) from None
+    named = SUFFIXES.get(suffix_of(name))
+    if found is Format.HTML and named not in (None, Format.HTML):
+        cause = "this is an HTML page, perhaps an error that was saved in the file's place; download it again"
+    elif found is Format.EML and named is Format.PDF and b"%PDF-" in head:
+        return Format.PDF  # saved with the headers that it came with
+    elif found:
+        return found
+    elif named is Format.HTML and b"\x00" not in head:
+        return Format.HTML  # a page need not begin with a tag
     else:
-        cause = "this is not a PDF, or an image of a common kind; convert it to one first"
+        cause = (
+            "this is not a PDF, an image, an Office file, a web page, an EPUB or an email; convert it first"
+        )
     raise InputError(path, cause, ErrorCode.UNSUPPORTED_FORMAT)
-
-
-def _other_format(path: Path, head: bytes) -> str | None:
-    if not head.startswith(_ZIP):
-        return next((name for name, magic in _OTHER_FORMATS.items() if magic.match(head)), None)
-    folders: set[str] = set()
-    with (
-        contextlib.suppress(zipfile.BadZipFile, OSError, ValueError, NotImplementedError),
-        zipfile.ZipFile(path) as archive,
-    ):
-        folders = {name.partition("/")[0] for name in archive.namelist()}
-    return next((name for folder, name in _ZIPPED_BY_FOLDER.items() if folder in folders), "a zip archive")

@@ -2,7 +2,8 @@
 
 from pkgutil import resolve_name
 
-from .detection import Format, Input
+from .detection import Input
+from .formats import Format
 from .interface import Reader
 
 # By name, so that a worker imports only the libraries of the formats that it meets.

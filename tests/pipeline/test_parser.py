@@ -5,7 +5,6 @@ import json
 import pickle
 import subprocess
 import sys
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -81,11 +80,6 @@ def test_a_file_that_changed_is_read_anew(text_parser, tmp_path):
         assert len(text_parser.parse(saved(prose_pdf(count), tmp_path / "a.pdf")).pages) == count
 
 
-def word_file(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("word/document.xml", "<w/>")
-
-
 def locked(path):
     return saved(
         prose_pdf(), path, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame", owner_pw="owner"
@@ -107,7 +101,6 @@ def locked(path):
             lambda path: path.write_text("\ufeff<?xml version='1.0'?>\n<!-- a -->\n<html>%PDF-"),
             "an HTML page",
         ),
-        (word_file, "a Word file"),
         (locked, "needs a password"),
     ],
 )

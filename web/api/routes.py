@@ -60,7 +60,9 @@ async def _refuse_unread_parts(http: fastapi.Request) -> None:
 class Upload:
     def __init__(
         self,
-        file: Annotated[UploadFile, File(description="A PDF or an image.")],
+        file: Annotated[
+            UploadFile, File(description="A PDF, an image, an Office file, a web page, an EPUB or an email.")
+        ],
         mode: Annotated[Mode | None, Form(description="The server's own by default.")] = None,
         pages: Annotated[str | None, Form(description="Such as 1-5,8,10-.")] = None,
         password: Annotated[str | None, Form(description="Neither stored nor logged.")] = None,

@@ -5,6 +5,7 @@ from pathlib import Path
 from ...pipeline import InputError
 from ...pipeline.document.errors import ErrorCode
 from ...pipeline.inspector import Inspector
+from ...pipeline.readers.detection import identify
 from ..errors import ApiError, ServiceCode
 from .errors import as_api_error
 from .job import Job, JobLimits
@@ -13,6 +14,7 @@ from .job import Job, JobLimits
 def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:
     """Set the job's `page_numbers` and `has_password` from its file. Raises `ApiError`."""
     try:
+        identify(upload, limits=inspector.limits, name=job.file_name)  # only here is its name known
         job.page_numbers = inspector.page_numbers(upload, job.pages, password)
     except InputError as error:
         raise as_api_error(error, job.file_name) from None

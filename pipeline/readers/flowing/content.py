@@ -55,7 +55,7 @@ class PageContent:
         return self._block(Kind.TABLE, cells=cells)
 
     def figure(self, content: bytes | None, description: str = "") -> Block:
-        """`content` is the picture's file, if the document holds it. `description` is its alternative text."""
+        """`content` is the picture's file, if the document holds it, and `description` its alt text."""
         image = self.image(content) if content else None
         return self._block(Kind.FIGURE, spans=stripped([Span(text=description)]), image=image)
 
@@ -82,7 +82,9 @@ class PageContent:
 
     def _block(self, kind: Kind, **fields: object) -> Block:
         own = {"kind": kind, "source": "text_layer", "reader": self._reader, "confidence": 1}
-        return Block.model_validate({**own, "locations": [Location(page=self._number, bbox=NOWHERE)], **fields})
+        return Block.model_validate(
+            {**own, "locations": [Location(page=self._number, bbox=NOWHERE)], **fields}
+        )
 
     def _kept(self, content: bytes) -> str | None:
         try:

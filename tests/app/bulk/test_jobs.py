@@ -27,6 +27,24 @@ def found(folder, names, *more):
     return [*((job.file_name, job.result) for job in plan.jobs), *(entry.status for entry in plan.untried)]
 
 
+def test_pdfs_and_images_keep_their_names_whatever_shares_their_stems(tmp_path):
+    assert found(tmp_path, ["a-2.pdf", "a.doc", "a.docx", "a.heic", "a.pdf", "~$a.docx"]) == [
+        ("a-2.pdf", "a-2"),
+        ("a.doc", "a-5"),
+        ("a.docx", "a-3"),
+        ("a.heic", "a-4"),
+        ("a.pdf", "a"),
+        "ignored",
+    ]
+
+
+def test_only_chooses_among_a_folders_files_and_not_among_those_that_are_named(tmp_path):
+    touch(tmp_path, ["in/a.pdf", "in/b.png", "in/c.docx", "in/d.heic", "e.docx"])
+    inputs = [str(tmp_path / "in"), str(tmp_path / "e.docx")]
+    jobs = [each for each in find_jobs(inputs, "out", ["pdf", "image"]) if isinstance(each, Job)]
+    assert [(job.result, job.is_optional) for job in jobs] == [("a", False), ("b", False), ("e", False)]
+
+
 def test_folders_are_mirrored_and_no_two_files_share_a_result(tmp_path):
     names = ["a.pdf", "A.PNG", "deep/a.pdf", "manifest.jsonl.pdf", "notes.txt"]
     assert found(tmp_path, names, "...pdf") == [

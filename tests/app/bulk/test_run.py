@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -68,6 +69,17 @@ def test_each_file_is_converted_or_listed_with_a_reason_and_a_second_run_skips(r
     assert second.returncode == 1
     assert "4 documents: 3 complete, 1 failed\n3 had not changed" in second.stderr
     assert "written to" not in second.stderr
+
+
+def test_a_new_kind_of_file_that_cannot_be_opened_fails_only_a_strict_run(folder, tmp_path):
+    (folder / "a.docx").write_bytes(b"PK\x03\x04")
+    options = RunOptions(str(tmp_path / "out"), mode="text")
+    (tmp_path / "out").mkdir()
+    assert run_here([str(folder)], options, None, Display())
+    (entry,) = [line for line in lines_of(tmp_path / "out/manifest.jsonl") if line["input"].endswith(".docx")]
+    assert (entry["status"], entry["error_code"]) == ("ignored", "file_damaged")
+    assert not run_here([str(folder)], replace(options, strict=True), None, Display())
+    assert not run_here([str(folder / "a.docx")], options, None, Display())
 
 
 def test_what_changed_or_is_gone_or_is_wanted_otherwise_is_done_again(again, folder, tmp_path):

@@ -20,15 +20,25 @@ def lines_of(summary):
 
 def test_the_closing_lines_count_the_documents_and_name_the_pages_to_review():
     summary = Summary(Plan([], {}, [Entry("/notes.txt", "ignored")]))
-    assert not summary.needs_review
+    assert summary.is_flawless
     summary.add(JOB, Entry("/a.pdf", "complete", needs_review=[2, 3]))
-    assert summary.all_complete and summary.needs_review
+    assert summary.has_succeeded and not summary.is_flawless
     summary.add(JOB, Outcome.failure(JOB, ErrorCode.FILE_EMPTY, "it is empty").entry)
     assert lines_of(summary) == [
         "2 documents: 1 complete, 1 failed; needs review: a.pdf, pages 2-3\n",
-        "ignored: 1 file without the suffix of a PDF or an image\n",
+        "ignored: 1 file of other kinds\n",
     ]
-    assert not summary.all_complete
+    assert not summary.has_succeeded
+
+
+def test_an_optional_file_fails_only_a_strict_run_or_one_that_read_nothing():
+    summary = Summary(Plan([], {}, []))
+    summary.add(JOB._replace(is_optional=True), Entry("/a.docx", "ignored"))
+    assert not summary.has_succeeded
+    summary.add(JOB, Entry("/a.pdf", "complete"))
+    assert summary.has_succeeded and not summary.is_flawless
+    summary.add(JOB._replace(is_optional=True), Entry("/a.docx", "failed", error_code="write_failed"))
+    assert not summary.has_succeeded
 
 
 def test_only_the_first_files_to_review_are_named():

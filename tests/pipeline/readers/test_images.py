@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from pagelift.pipeline.document.errors import ErrorCode
-from pagelift.pipeline.readers.detection import SUFFIXES, identify
+from pagelift.pipeline.readers.detection import identify
+from pagelift.pipeline.readers.formats import SUFFIXES
 from pagelift.pipeline.routing.route import Route
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import picture_of, prose_pdf

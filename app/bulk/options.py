@@ -7,6 +7,9 @@ from ...pipeline.readers.formats import Format
 from ...pipeline.runtime.fingerprint import fingerprint
 from ..rendering import Rendering
 
+# At their defaults these stay out of the digest, which is then the one that release 0.1.0 wrote.
+LATER_LIMITS = {"max_unpacked_mb", "max_cells"}
+
 
 @dataclass(frozen=True)
 class RunOptions:
@@ -30,5 +33,6 @@ class RunOptions:
         """
         render = self.rendering.options
         form = (self.rendering.formats, render.page_markers, render.tables, render.chunk_size)
-        limits = None if is_final else self.limits.model_dump_json()
+        unchanged = LATER_LIMITS - self.limits.model_dump(exclude_defaults=True).keys()
+        limits = None if is_final else self.limits.model_dump_json(exclude=unchanged)
         return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits, *self.ocr.choices)

@@ -1,6 +1,7 @@
 """The blocks of a flowing format, and the page that gathers them with their pictures and findings."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable
 
 from PIL import Image, UnidentifiedImageError
@@ -30,6 +31,7 @@ class PageContent:
         self._image_paths: dict[bytes, str | None] = {}
         self._findings: dict[Finding, None] = {}  # a set that keeps its order
         self._notes: list[Block] = []
+        self._note_counts: Counter[str] = Counter()
 
     def text(
         self,
@@ -65,12 +67,16 @@ class PageContent:
             self._image_paths[content] = self._kept(content)
         return self._image_paths[content]
 
-    def note(self, spans: Iterable[Span], label: str | None = None) -> Span:
-        """Keep a footnote or a comment for the page's end. Gives the marker to put in the text."""
-        count = len(self._notes) + 1
-        name = str(count) if self._number == 1 else f"p{self._number}-{count}"
+    def note(self, spans: Iterable[Span], label: str | None = None, series: str = "") -> Span:
+        """Keep a footnote or a comment for the page's end. Gives the marker to put in the text.
+
+        Each `series` is counted by itself, and begins its notes' names.
+        """
+        self._note_counts[series] += 1
+        count = f"{series}{self._note_counts[series]}"
+        name = count if self._number == 1 else f"p{self._number}-{count}"
         self._notes.append(self._block(Kind.FOOTNOTE, spans=stripped(spans), label=label, note=name))
-        return Span(text=label or str(count), styles=(Style.SUPERSCRIPT,), note=name)
+        return Span(text=label or count, styles=(Style.SUPERSCRIPT,), note=name)
 
     def report(self, code: FindingCode, message: str) -> None:
         """The same finding is given once."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pymupdf
 
 from ....layout.text.glyphs import Alphabet, Style
+from ...text.symbol_fonts import meanings_in
 
 
 class Face(NamedTuple):
@@ -39,46 +40,6 @@ _ALPHABETS = {
 }
 
 
-def _private(first: int, meanings: str) -> dict[str, str]:
-    return {chr(0xF000 + code): meaning for code, meaning in enumerate(meanings, first)}
-
-
-# Word processors file these fonts' glyphs under U+F000 plus their place in the font.
-_SYMBOL = (
-    _private(0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_")
-    | _private(0x61, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼")
-    | _private(0xA2, "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…")
-    | _private(0xC4, "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪")
-    | _private(0xF1, "⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭")
-    | _private(0x8E6, "⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")  # where Adobe's glyph list has the pieces
-)
-_WINGDINGS = (
-    _private(0x6C, "●❍■□□❑❒⬧⧫◆❖⬥☒")
-    | _private(0xA7, "▪☐")
-    | _private(0xD8, "➢")
-    | _private(0xDF, "←→↑↓")
-    | _private(0xFB, "✗✓☒☑")
-)
-_WINGDINGS_2 = _private(0x4F, "✗✓☒☑☒☒") | _private(0xA3, "☐")
-_ZAPF_DINGBATS = _private(0x33, "✓✔✕✖✗✘") | _private(0x6C, "●❍■❏❐❑❒")
-# LibreOffice shows Wingdings in a font of its own, which stands in for Symbol too.
-_OPEN_SYMBOL = _private(0x6F, "□") | _private(0xFB, "✗✓☒☑")
-
-
-def _with_plain_codes(meanings: dict[str, str]) -> dict[str, str]:
-    """A font of pictures has no letters, so a letter in it stands for its place in the font."""
-    return meanings | {chr(ord(code) - 0xF000): meaning for code, meaning in meanings.items()}
-
-
-_MEANINGS = {
-    "wingdings ?-?2": _with_plain_codes(_WINGDINGS_2),
-    "wingdings(?! ?-?3)": _with_plain_codes(_WINGDINGS),
-    "zapfdingbats": _with_plain_codes(_ZAPF_DINGBATS),
-    "opensymbol": _OPEN_SYMBOL,
-    "^symbol": _SYMBOL,
-}
-
-
 @functools.lru_cache(maxsize=1024)
 def face_of(name: str, flags: int) -> Face:
     found = {
@@ -88,6 +49,5 @@ def face_of(name: str, flags: int) -> Face:
     }
     name = name.lower()
     alphabet = next((kind for kind, names in _ALPHABETS.items() if re.search(names, name)), Alphabet.TEXT)
-    meanings = next((table for names, table in _MEANINGS.items() if re.search(names, name)), {})
     is_lettered = alphabet in (Alphabet.TEXT, Alphabet.MATH)  # TeX flags its fonts of signs as italic
-    return Face(tuple(style for style in found if found[style] and is_lettered), alphabet, meanings)
+    return Face(tuple(style for style in found if found[style] and is_lettered), alphabet, meanings_in(name))

@@ -6,6 +6,7 @@ from ..layout.regions import Kind
 from ..vlm_engine import EngineError
 from ..vlm_engine.runtime import profiling
 from .document.findings import FindingCode
+from .document.packed_table import unpacked
 from .document.page_result import PageResult
 from .document.schema import Block, BlockState, Location, Page, Span
 from .figures import cut_figures
@@ -38,7 +39,9 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
     task = task or PageTask()
     if analysis.route is Route.NATIVE:
         _count_unmeasured_loss(analysis.page, analysis.blocks)
-        return PageResult(analysis.page, analysis.rotation, analysis.blocks, analysis.images)
+        return PageResult(
+            analysis.page, analysis.rotation, list(map(unpacked, analysis.blocks)), analysis.images
+        )
     if analysis.route is Route.VLM:
         session, blocks = read_scan(VlmSession(analysis, engine, task))
         analysis = session.analysis  # it may have been rotated again

@@ -47,6 +47,7 @@ class FindingCode(StrEnum):
     PORTFOLIO_UNREAD = "portfolio_unread"
     XFA_UNREAD = "xfa_unread"
     OBJECT_UNREAD = "object_unread"
+    FORMULA_UNCALCULATED = "formula_uncalculated"
     IMAGE_TOO_LARGE = "image_too_large"
     TOO_MANY_CELLS = "too_many_cells"
     NESTED_TOO_DEEP = "nested_too_deep"

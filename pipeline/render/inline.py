@@ -41,12 +41,27 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 def markdown_text(spans: list[Span]) -> str:
     """One line of Markdown that renders as the spans' own text."""
+    if text := _plain_line(spans):
+        return _SPECIAL.sub(_escaped, text)
     return "<br>".join(map(_markdown_line, _lines(spans)))
 
 
 def markdown_paragraph(spans: list[Span]) -> str:
     """The same, for the start of a line. A deliberate line end is a hard break."""
     return HARD_BREAK.join(_without_block_start(_markdown_line(line)) for line in _lines(spans))
+
+
+def _plain_line(spans: list[Span]) -> str | None:
+    """The text of a lone span with no markup. It is the short way for the million cells of a sheet."""
+    if len(spans) != 1:
+        return None
+    span = spans[0]
+    is_plain = not (span.styles or span.link or span.note) and span.text.isprintable()
+    return span.text.strip() if is_plain else None
+
+
+def _escaped(special: re.Match[str]) -> str:
+    return "\\" + special[0]
 
 
 def _lines(spans: list[Span]) -> list[list[Span]]:
@@ -76,6 +91,8 @@ def _without_block_start(text: str) -> str:
 
 def html_text(spans: list[Span], typeset: Typeset | None = None) -> str:
     """Mathematics stays between dollars, unless `typeset` makes HTML of it."""
+    if (text := _plain_line(spans)) and text.count("$") < 2:
+        return html.escape(text, quote=False)
     has_math = any(Style.MATH in span.styles for span in spans)
     may_pair = has_math or plain_text(spans).count("$") > 1
     dollar = "<span>$</span>" if may_pair else "$"  # two bare dollars would enclose mathematics
@@ -126,7 +143,7 @@ def _markdown_span(span: Span, before: Span | None, after: Span | None) -> str:
         return f"${safe_latex(_without_bars(span.text))}$"
     if span.styles == (Style.CODE,) and not re.search(r"[`|\[\]]" if span.link else r"[`|]", span.text):
         return f"`{span.text}`"
-    text = _SPECIAL.sub(r"\\\g<0>", span.text)
+    text = _SPECIAL.sub(_escaped, span.text)
     if before and before.note and text.startswith(("(", ":")):  # these would make a link of the marker
         text = "\\" + text
     text = _tagged(text, set(span.styles) - _DELIMITED)

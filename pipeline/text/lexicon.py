@@ -129,6 +129,15 @@ FIELD_WITH_NUMBER = re.compile(r"[^\d:：]{2,30}[:：]\W*[A-Z-]{0,4}\d[\W\d]*") 
 CHART_VALUE = re.compile(r"[^\w\s]{0,3} ?\d[\d.,]*\)? ?(%|[kKmMbBx]|[bmt]n|pp|[万亿]元?|[€£$])?[)+]?")
 YEAR = re.compile(r"\b(19|20)\d\d[AEF]?\b")
 
+# --- Spreadsheets
+
+PERIOD = re.compile(r"(19|20)\d\d([-/.]\d{1,4}){0,2}|\d\d?[-/.]\d\d?[-/.](19|20)?\d\d")  # a year or a date
+SHEET_NOTE_START = re.compile(  # of a line under a table
+    r"[*†‡※①-⑳]|[(（\[]\w{1,2}[)）\]]|\d{1,2}[.)/] \D"
+    r"|(notes?|sources?)\b|备?注|说明|(资料|数据)?来源|.{1,20}(: |：)",
+    re.IGNORECASE,
+)
+
 # --- Footnotes
 
 NOTE_SIGNS = "*∗†‡§¶"

@@ -22,3 +22,10 @@ def parse_xml(content: bytes) -> etree._Element:
     """No entity is expanded, and nothing that the XML names is opened."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     return etree.fromstring(content, parser)
+
+
+def streaming_parser(tag: str) -> "etree.XMLPullParser":
+    """As safe as `parse_xml`. It reports each `tag` as it ends."""
+    return etree.XMLPullParser(
+        tag=tag, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )

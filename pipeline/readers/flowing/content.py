@@ -11,6 +11,7 @@ from ....layout.regions import Kind
 from ....layout.text.glyphs import Style
 from ...document.findings import Finding, FindingCode
 from ...document.image_paths import image_path
+from ...document.packed_table import PackedTable
 from ...document.schema import Block, Cell, Location, Span, plain_text
 from ...document.spans import merged, sliced
 from ..interface import FlowingPage
@@ -56,6 +57,10 @@ class PageContent:
         """`cells` fill their grid, in the order of its rows."""
         return self._block(Kind.TABLE, cells=cells)
 
+    def packed_table(self, texts: list[list[str | None]], cells: list[Cell], header_rows: int) -> Block:
+        """For a table that may be vast. The parent process makes its plain cells."""
+        return PackedTable(**dict(self.table(cells)), texts=texts, header_rows=header_rows)
+
     def figure(self, content: bytes | None, description: str = "") -> Block:
         """`content` is the picture's file, if the document holds it, and `description` its alt text."""
         image = self.image(content) if content else None
@@ -83,7 +88,7 @@ class PageContent:
         self._findings[Finding.of(code, message)] = None
 
     def finish(self, blocks: Iterable[Block], label: str | None = None) -> FlowingPage:
-        kept = [block for block in blocks if block.spans or block.cells or block.image]
+        kept = [block for block in blocks if not _is_empty(block)]
         return FlowingPage([*kept, *self._notes], self._images, list(self._findings), label)
 
     def _block(self, kind: Kind, **fields: object) -> Block:
@@ -105,6 +110,10 @@ class PageContent:
         path = image_path(self._number, len(self._images) + 1, suffix)
         self._images[path] = content
         return path
+
+
+def _is_empty(block: Block) -> bool:
+    return not (block.spans or block.cells or block.image or isinstance(block, PackedTable))
 
 
 def stripped(spans: Iterable[Span]) -> list[Span]:

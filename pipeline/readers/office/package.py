@@ -3,17 +3,20 @@
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from lxml import etree
 
 from ...document.errors import ErrorCode, ReadError
 from ...limits import Limits
-from ..flowing.archive import open_archive, parse_xml
+from ..flowing.archive import open_archive, parse_xml, streaming_parser
 from .markup import Element, normalised, qn
+
+PIECE_BYTES = 65_536
 
 # What `zipfile` raises for an entry that is damaged, encrypted or packed in an unknown way.
 _UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
@@ -57,6 +60,17 @@ class Package:
         except _UNPACKING_ERRORS:
             raise _damaged(f"its part {name!r} cannot be unpacked") from None
 
+    def pieces(self, name: str) -> Iterator[bytes]:
+        try:
+            with self._archive.open(self._entries[_key(name)]) as file:
+                while piece := file.read(PIECE_BYTES):
+                    yield piece
+        except _UNPACKING_ERRORS:
+            raise _damaged(f"its part {name!r} cannot be unpacked") from None
+
+    def size(self, name: str) -> int:
+        return self._entries[_key(name)].file_size
+
     def content_type(self, name: str) -> str:
         suffix = _key(name).rpartition(".")[2]
         return self._content_types.get(_key(name)) or self._content_types.get(f".{suffix}", "")
@@ -95,6 +109,21 @@ class Part:
             if "Excessive depth" in str(error):
                 cause = "the file's content is nested too deeply; take its tables out of one another"
                 raise ReadError(ErrorCode.NESTED_TOO_DEEP, cause) from None
+            raise _damaged(f"its part {self.name!r} is not well-formed XML") from None
+
+    def stream(self, name: str) -> Iterator[Element]:
+        """Each element of that local name, for a part too large to hold. Afterwards `xml` has the rest."""
+        parser = streaming_parser(f"{{*}}{name}")
+        try:
+            for piece in self.package.pieces(self.name):
+                parser.feed(piece)
+                for _, element in cast("Iterator[tuple[str, Element]]", parser.read_events()):
+                    yield element
+                    element.clear()
+                    if (parent := element.getparent()) is not None and parent[0] is not element:
+                        del parent[0]
+            self.xml = normalised(parser.close())
+        except etree.XMLSyntaxError:
             raise _damaged(f"its part {self.name!r} is not well-formed XML") from None
 
     @cached_property

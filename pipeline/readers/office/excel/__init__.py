@@ -1,0 +1,1 @@
+"""Excel workbooks: each sheet as its tables and its text, with values as they are displayed."""

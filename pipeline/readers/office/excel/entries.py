@@ -1,0 +1,103 @@
+"""What one cell shows."""
+
+import math
+import re
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from ....document.errors import ErrorCode, ReadError
+from ....document.schema import Span, plain_text
+from ..number_formats.dates import EPOCH_1900, EPOCH_1904
+from .areas import Area
+from .strings import Text, unescaped
+from .styles import CellStyle
+from .workbook import Workbook
+
+# Numbers and dates that were typed as text, and the dash that stands for nought.
+_NUMERAL = re.compile(r"[-+−(]?[$€£¥]? ?\d[\d.,:/ -]*[%)]?|[-–—]")
+
+
+class Entry(NamedTuple):
+    text: str  # empty if the format hides the value
+    is_number: bool
+    style: CellStyle
+    spans: list[Span] | None = None  # if the text has styles or a link
+    height: int = 1  # of a merged cell
+    width: int = 1
+    comment: list[Span] | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.height == self.width == 1 and not (self.spans or self.comment or self.style.is_struck)
+
+    def as_large_as(self, area: Area) -> "Entry":
+        return self._replace(height=area.bottom - area.top + 1, width=area.right - area.left + 1)
+
+    def linked(self, address: str) -> "Entry":
+        spans = self.spans or [Span(text=self.text)]
+        return self._replace(spans=[span.model_copy(update={"link": address}) for span in spans])
+
+
+class Row(NamedTuple):
+    number: int
+    entries: dict[int, Entry]  # by their columns, in order
+
+    @property
+    def left(self) -> int:
+        return next(iter(self.entries))
+
+    @property
+    def first(self) -> Entry:
+        return self.entries[self.left]
+
+    @property
+    def bottom(self) -> int:
+        return self.number + max([entry.height for entry in self.entries.values()]) - 1
+
+    @property
+    def is_single(self) -> bool:
+        return len(self.entries) == 1
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(entry.is_number for entry in self.entries.values())
+
+
+def stored_entry(workbook: Workbook, kind: str | None, style: CellStyle, value: str) -> Entry | None:
+    """`kind` is the cell's `t`. None if it is blank."""
+    if kind == "s":
+        return text_entry(_shared_string(workbook, value), style)
+    if kind == "b":
+        return Entry("TRUE" if value.strip().lower() in ("1", "true") else "FALSE", True, style)
+    if kind == "e":
+        return Entry(value, True, style)
+    if kind == "d" and not style.format.is_date:
+        return Entry(value, True, style)
+    if kind in ("str", "inlineStr"):
+        return text_entry(unescaped(value).strip(), style)
+    try:
+        number = _serial(value, workbook.is_1904) if kind == "d" else float(value)
+    except ValueError:  # some programs write text without saying so
+        return text_entry(value.strip(), style)
+    return Entry(style.format.number(number) if math.isfinite(number) else value, True, style)
+
+
+def text_entry(text: Text, style: CellStyle) -> Entry | None:
+    if not text:
+        return None
+    if isinstance(text, str):
+        return Entry(style.format.text(text), bool(_NUMERAL.fullmatch(text)), style)
+    return Entry(plain_text(text), bool(_NUMERAL.fullmatch(text[0].text)), style, text)
+
+
+def _shared_string(workbook: Workbook, index: str) -> Text:
+    if index.strip().isdecimal() and int(index) < len(workbook.strings):
+        return workbook.strings[int(index)]
+    raise ReadError(ErrorCode.FILE_DAMAGED, "a cell's text is missing from the workbook; get a new copy")
+
+
+def _serial(iso: str, is_1904: bool) -> float:
+    """Strict files spell out a date, or a time alone."""
+    epoch = date.fromordinal(EPOCH_1904 if is_1904 else EPOCH_1900).isoformat()
+    moment = datetime.fromisoformat(iso if "-" in iso else f"{epoch}T{iso.removeprefix('T')}")
+    return (moment.replace(tzinfo=None) - datetime.fromisoformat(epoch)) / timedelta(days=1)

@@ -1,0 +1,58 @@
+"""A workbook, with a page for each sheet."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from .....layout.regions import Kind
+from ....document.errors import ErrorCode, ReadError
+from ....document.file_info import FileInfo
+from ....document.findings import FindingCode
+from ....document.schema import Block, Span
+from ...detection import Input
+from ...flowing.content import PageContent
+from ...interface import FlowingPage
+from ..package import Package, Part
+from .areas import cell_name
+from .blocks import SheetBlocks
+from .drawings import floating_objects
+from .regions import regions_of
+from .sheet import Sheet
+from .workbook import Workbook
+
+
+class ExcelReader:
+    def __init__(self, source: Input) -> None:
+        self._limits = source.limits
+        self._package = Package(source.path, source.limits)
+        self._workbook = Workbook(self._package.main)
+
+    def describe(self) -> FileInfo:
+        if not self._workbook.tabs:
+            raise ReadError(ErrorCode.FILE_DAMAGED, "the workbook has no sheets; get a new copy")
+        return FileInfo(len(self._workbook.tabs), self._package.title)
+
+    def read_page(self, number: int) -> FlowingPage:
+        tab = self._workbook.tabs[number - 1]
+        content = PageContent("xlsx", number)
+        if tab.is_hidden:
+            content.report(FindingCode.HIDDEN_TEXT, f'the hidden sheet "{tab.name}" was left out')
+            return content.finish([], tab.name)
+        if not (part := self._workbook.part.related(tab.id)):
+            raise ReadError(ErrorCode.FILE_DAMAGED, f'the sheet "{tab.name}" is missing; get a new copy')
+        heading = content.text([Span(text=tab.name)], Kind.HEADING)
+        return content.finish([heading, *self._blocks(part, content)], tab.name)
+
+    def _blocks(self, part: Part, content: PageContent) -> Iterator[Block]:
+        """What floats over the sheet follows the tables that begin above it or beside it."""
+        sheet = Sheet(part, self._workbook, self._limits)
+        sheet.report(content)
+        blocks = SheetBlocks(sheet.tables, content, self._limits)
+        floating = deque(sorted(floating_objects(part, content, self._limits), key=lambda each: each[:2]))
+        for region in regions_of(sheet.rows, sheet.tables):
+            while floating and sheet.shown_row(floating[0].row) < region[0].number:
+                yield from floating.popleft().blocks
+            yield from blocks.of(region)
+        for each in floating:
+            yield from each.blocks
+        for place, spans in sheet.loose_comments.items():
+            yield content.text([Span(text=f"{cell_name(*place)}: "), *spans], Kind.FOOTNOTE)

@@ -61,6 +61,22 @@ PLACEHOLDER_TITLE = re.compile(
     r"untitled.*|microsoft \w+ - .*|powerpoint.*|.*\.[a-z]{2,4}x?|[\W\d_]*|\S*[_/\\]\S*", re.IGNORECASE
 )
 
+# --- The names of a word processor's styles, in lower case and without spaces. Programs translate them.
+
+HEADING_STYLE = re.compile(
+    r"(heading|标题|標題|見出し|제목|[üu]?berschrift|titre|t[íi]?tulo|titolo|kop|rubrik|overskrift|otsikko"
+    r"|nagłówek|nadpis|заголовок)(?P<level>[1-9])"
+)
+TITLE_STYLE = re.compile(r"(doc(ument)?)?title|标题|標題|表題|titel|titre|t[íi]tulo|titolo|название")
+SUBTITLE_STYLE = re.compile(r"subtitle|副标题|untertitel|soustitre|subt[íi]tulo|author|date")
+CAPTION_STYLE = re.compile(r"(table|image|figure)?caption|题注|beschriftung|légende|didascalia")
+CODE_STYLE = re.compile(
+    r"(source|html|inline)?code(block|char|listing|sample|text)?|verbatim(char)?|sourcetext|代码块?"
+    r"|(html)?preformatted(text)?"
+)
+CONTENTS_HEADING_STYLE = re.compile(r"(toc|contents)heading|toc标题")
+CONTENTS_ENTRY_STYLE = re.compile(r"(toc|contents|目录|verzeichnis)[1-9]")
+
 # --- Captions and continued tables
 
 # "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.

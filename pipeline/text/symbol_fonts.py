@@ -1,7 +1,10 @@
-"""What the codes of Symbol, Wingdings and their like stand for."""
+"""What the codes of Symbol, Wingdings and their like stand for, and which fonts are those of code."""
 
 import functools
 import re
+
+# By name, since the monospace flag is also set on Chinese text faces.
+MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewriter", re.IGNORECASE)
 
 
 def _private(first: int, meanings: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pymupdf
 
 from ....layout.text.glyphs import Alphabet, Style
-from ...text.symbol_fonts import meanings_in
+from ...text.symbol_fonts import MONOSPACED, meanings_in
 
 
 class Face(NamedTuple):
@@ -22,8 +22,6 @@ _BOLD = re.compile(
 )
 # Euler's upright letters are variables, as others' italics are.
 _ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti|eur[mb]|[tp]xb?mi(?!a)|mt2?mi", re.IGNORECASE)
-# By name, since the monospace flag is also set on Chinese text faces.
-_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewriter", re.IGNORECASE)
 _ALPHABETS = {
     Alphabet.TEXT: "^adv|mathematicalpi",  # publishers' fonts that file their signs under letters and digits
     Alphabet.EXTENSION: "cmex|euex|mathextension|[tp]xex|mt2?ex|esint|(math|kp).*-ex(?!p)|tex-mathx",
@@ -45,7 +43,7 @@ def face_of(name: str, flags: int) -> Face:
     found = {
         Style.BOLD: flags & pymupdf.TEXT_FONT_BOLD or _BOLD.search(name),
         Style.ITALIC: flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC.search(name),
-        Style.CODE: _MONOSPACED.search(name),
+        Style.CODE: MONOSPACED.search(name),
     }
     name = name.lower()
     alphabet = next((kind for kind, names in _ALPHABETS.items() if re.search(names, name)), Alphabet.TEXT)

@@ -1,0 +1,1 @@
+"""Word documents. `reader.py` opens one, and `story.py` walks its paragraphs and tables."""

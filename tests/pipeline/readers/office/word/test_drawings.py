@@ -1,0 +1,63 @@
+import io
+
+from PIL import Image
+
+from pagelift.pipeline import Kind
+from tests.pipeline.readers.office.word.documents import p, w
+
+
+def png():
+    file = io.BytesIO()
+    Image.new("RGB", (4, 4)).save(file, "PNG")
+    return file.getvalue()
+
+
+def inline(content):
+    return w("r", w("drawing", f'<wp:inline><wp:docPr descr="A map"/>{content}</wp:inline>'))
+
+
+def text_box(text, left=0, top=0):
+    """As Word writes it: twice."""
+    story = w("txbxContent", p(text))
+    place = "".join(
+        f"<wp:position{axis}><wp:posOffset>{offset}</wp:posOffset></wp:position{axis}>"
+        for axis, offset in zip("HV", (left, top), strict=True)
+    )
+    anchor = f'<wp:anchor>{place}<wp:extent cx="100" cy="100"/><wps:wsp>{story}</wps:wsp></wp:anchor>'
+    new = f'<mc:Choice Requires="wps">{w("drawing", anchor)}</mc:Choice>'
+    old = f"<mc:Fallback>{w('pict', f'<v:shape>{story}</v:shape>')}</mc:Fallback>"
+    return w("r", f"<mc:AlternateContent>{new}{old}</mc:AlternateContent>")
+
+
+PICTURE = inline('<a:blip r:embed="i"/>')
+
+
+def test_text_boxes_come_once_in_rows_after_their_paragraph(read):
+    boxes = text_box("Last", top=500), text_box("Right", left=500), text_box("Left", top=10)
+    assert read(p("One ", *boxes, "sentence")).lines == ["One sentence", "Left", "Right", "Last"]
+
+
+def test_the_shapes_of_an_old_group_are_read_from_the_top(read):
+    shapes = "".join(
+        f'<v:rect style="left:0;top:{top};width:9;height:9">{w("txbxContent", p(text))}</v:rect>'
+        for text, top in (("Lower", 50), ("Upper", 0))
+    )
+    assert read(p(w("r", w("pict", f"<v:group>{shapes}</v:group>")))).lines == ["Upper", "Lower"]
+
+
+def test_a_picture_keeps_its_description_and_its_caption(read):
+    parts = {"links": [("i", "image", "a.png")], "files": {"word/a.png": png()}}
+    result = read(p(PICTURE), p("Figure 1: The bay"), **parts)
+    assert result.lines == ["![A map](images/page-1-1.png)", "Figure 1: The bay"]
+    assert (result.page.blocks[1].kind, list(result.page.images.values())) == (Kind.CAPTION, [png()])
+
+
+def test_a_linked_picture_is_reported_and_never_opened(read, tmp_path):
+    (tmp_path / "a.png").write_bytes(png())
+    result = read(p(PICTURE), links=[("i", "image", (tmp_path / "a.png").as_uri())])
+    assert (result.page.images, result.codes) == ({}, ["object_unread"])
+
+
+def test_an_object_that_cannot_be_read_is_named(read):
+    result = read(p(w("r", w("object", '<o:OLEObject ProgID="Visio.Drawing.11"/>'))))
+    assert "Visio.Drawing.11" in result.page.findings[0].message

@@ -20,11 +20,13 @@ class FindingCode(StrEnum):
     HIDDEN_TEXT = "hidden_text"
     TEXT_OFF_PAGE = "text_off_page"
     RUBY_LEFT_OUT = "ruby_left_out"
+    PICTURES_LEFT_OUT = "pictures_left_out"
     ATTACHMENTS = "attachments"
     TEXT_CORRECTED = "text_corrected"
 
     OCR_LAYER_UNCHECKED = "ocr_layer_unchecked"
     GARBLED_FONT = "garbled_font"
+    ENCODING_DOUBTFUL = "encoding_doubtful"
     STRUCTURE_UNREAD = "structure_unread"
     LAYOUT_DOUBTFUL = "layout_doubtful"
     LOW_CONFIDENCE = "low_confidence"
@@ -48,6 +50,7 @@ class FindingCode(StrEnum):
     XFA_UNREAD = "xfa_unread"
     OBJECT_UNREAD = "object_unread"
     FORMULA_UNCALCULATED = "formula_uncalculated"
+    CONTENT_ELSEWHERE = "content_elsewhere"
     IMAGE_TOO_LARGE = "image_too_large"
     TOO_MANY_CELLS = "too_many_cells"
     NESTED_TOO_DEEP = "nested_too_deep"
@@ -78,12 +81,14 @@ _INFO = {
     FindingCode.HIDDEN_TEXT,
     FindingCode.TEXT_OFF_PAGE,
     FindingCode.RUBY_LEFT_OUT,
+    FindingCode.PICTURES_LEFT_OUT,
     FindingCode.ATTACHMENTS,
     FindingCode.TEXT_CORRECTED,
 }
 _REVIEW = {
     FindingCode.OCR_LAYER_UNCHECKED,
     FindingCode.GARBLED_FONT,
+    FindingCode.ENCODING_DOUBTFUL,
     FindingCode.STRUCTURE_UNREAD,
     FindingCode.LAYOUT_DOUBTFUL,
     FindingCode.LOW_CONFIDENCE,
@@ -101,6 +106,7 @@ _UNMEASURED_LOSS = {
     FindingCode.PAGE_DAMAGED,
     FindingCode.PORTFOLIO_UNREAD,
     FindingCode.XFA_UNREAD,
+    FindingCode.CONTENT_ELSEWHERE,
     FindingCode.INTERNAL_ERROR,
 }
 _RETRYABLE = {

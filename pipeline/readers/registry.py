@@ -12,6 +12,8 @@ READERS = {
     Format.IMAGE: "image:ImageReader",
     Format.DOCX: "office.word.reader:WordReader",
     Format.XLSX: "office.excel.reader:ExcelReader",
+    Format.HTML: "html.reader:HtmlReader",
+    Format.EPUB: "epub.reader:EpubReader",
 }
 
 

@@ -18,9 +18,11 @@ def open_archive(path: Path, limits: Limits) -> zipfile.ZipFile:
     return archive
 
 
-def parse_xml(content: bytes) -> etree._Element:
-    """No entity is expanded, and nothing that the XML names is opened."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+def parse_xml(content: bytes, *, recover: bool = False) -> etree._Element:
+    """No entity is expanded, and nothing that the XML names is opened. `recover` reads past its errors."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, recover=recover
+    )
     return etree.fromstring(content, parser)
 
 

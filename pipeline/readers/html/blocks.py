@@ -1,0 +1,63 @@
+"""HTML to blocks, for a web page, a book's chapter, an email's body or a part of a Word file."""
+
+from turbohtml import Document
+
+from ...document.findings import FindingCode
+from ...document.schema import Block
+from ...limits import Limits
+from ..flowing.content import PageContent
+from .furniture import furniture_of
+from .headings import promote_styled_headings
+from .pictures import Embedded, nothing_embedded
+from .tree import parse_html
+from .walk import Walk
+
+MAX_PLACEHOLDER_LENGTH = 30  # of "Loading…" and the like
+
+_FRAMES = "frame[src], iframe[src], iframe[srcdoc]"
+_SCRIPTS = "script:not([type*=json], [type^=math])"
+
+
+def html_blocks(
+    markup: bytes | str,
+    page: PageContent,
+    limits: Limits,
+    *,
+    charset: str | None = None,
+    embedded: Embedded = nothing_embedded,
+) -> list[Block]:
+    """Of markup inside another format, which declares `charset`, and holds the `embedded` pictures.
+
+    Findings, pictures and footnotes go to `page`. Raises `ReadError` past a limit.
+    """
+    document = parse_html(markup, page, charset)
+    return Walk(document, page, limits, embedded, {}).read()
+
+
+def web_page_blocks(
+    document: Document, page: PageContent, limits: Limits, embedded: Embedded = nothing_embedded
+) -> list[Block]:
+    """Of a whole page, whose site's navigation becomes furniture."""
+    blocks = Walk(document, page, limits, embedded, furniture_of(document)).read()
+    if not _content_length(blocks):  # it is all navigation, or hidden until a script shows it
+        blocks = Walk(document, page, limits, embedded, {}, shows_hidden=True).read()
+    promote_styled_headings(blocks)
+    _report_absent_content(document, _content_length(blocks), page)
+    return blocks
+
+
+def _content_length(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks if not block.kind.is_furniture)
+
+
+def _report_absent_content(document: Document, length: int, page: PageContent) -> None:
+    is_empty = length <= MAX_PLACEHOLDER_LENGTH
+    if document.select_one("frameset") or (is_empty and document.select_one(_FRAMES)):
+        message = "the page's content is in frames, which are other files; convert those"
+    elif is_empty and document.select_one(_SCRIPTS) and not document.select_one("h1, p:not(noscript *)"):
+        message = (
+            "the page has no text until its scripts run; print it to a PDF in a browser, and convert that"
+        )
+    else:
+        return
+    page.report(FindingCode.CONTENT_ELSEWHERE, message)

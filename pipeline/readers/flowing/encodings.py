@@ -30,7 +30,7 @@ def decoded(content: bytes, labels: list[str], page: PageContent) -> str:
         _report(page, f"the text's encoding is not declared, and was guessed to be {encoding}")
     text = _text(content, encoding)
     if count := text.count("\ufffd"):
-        _report(page, f"{count} of the characters are not valid {encoding}, and stand as \ufffd")
+        _report(page, f"{count} of the characters are lost: they stand as \ufffd when read as {encoding}")
     return text.removeprefix("\ufeff")
 
 

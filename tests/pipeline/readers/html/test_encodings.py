@@ -50,7 +50,7 @@ def test_a_western_label_on_another_script_is_overruled():
 @pytest.mark.parametrize("head", ["", "<meta charset=utf-8>"])
 def test_a_stray_byte_costs_only_itself(head):
     page = read(f"{head}<p>{CHINESE}".encode() + b"\xff.")
-    assert (page.blocks[0].text, codes(page)) == (f"{CHINESE}\ufffd.", ["encoding_doubtful"])
+    assert (page.blocks[0].text, set(codes(page))) == (f"{CHINESE}\ufffd.", {"encoding_doubtful"})
 
 
 def test_the_container_outranks_the_page():

@@ -10,6 +10,7 @@ from pydantic import BaseModel, SkipValidation
 from .schema import Block, Cell, Span
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_set = object.__setattr__
 # With every field in it, a model never adds to this set, so all can share one.
 _CELL_FIELDS = set(Cell.model_fields)
 _SPAN_FIELDS = set(Span.model_fields)
@@ -51,8 +52,8 @@ def unpacked(block: Block) -> Block:
 def _unchecked(model: type[_Model], names: set[str], fields: dict[str, Any]) -> _Model:
     """As unpickling makes a model. `model_construct` takes thrice the time, and a set for each."""
     instance = model.__new__(model)
-    instance.__setstate__({"__dict__": fields, "__pydantic_fields_set__": names, **_NO_EXTRAS})
+    _set(instance, "__dict__", fields)
+    _set(instance, "__pydantic_fields_set__", names)
+    _set(instance, "__pydantic_extra__", None)
+    _set(instance, "__pydantic_private__", None)
     return instance
-
-
-_NO_EXTRAS = {"__pydantic_extra__": None, "__pydantic_private__": None}

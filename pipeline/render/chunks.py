@@ -90,7 +90,8 @@ def _sections(blocks: Iterator[Block]) -> list[_Section]:
 
 def _groups(blocks: list[Block], size: int, tables: TableFormat) -> Iterator[list[Block]]:
     def fits(*group: Block) -> bool:
-        return len(_text(list(group), tables)) <= size
+        has_too_many_cells = sum(len(block.cells) for block in group) > size  # which spares rendering them
+        return not has_too_many_cells and len(_text(list(group), tables)) <= size
 
     group: list[Block] = []
     for block in blocks:

@@ -106,11 +106,11 @@ def _table_parts(table: Block, fits: Fits) -> Iterator[Block]:
         rows = partial(grid.part, header, start)
         count = _longest(height - start, rows, fits, guess=count)
         part = rows(count)
-        if fits(part):
+        if count > 1 or fits(part):
             yield part
         else:
-            yield from _text_parts(_as_text(part, header), fits)
-            yield from _as_figures(part, header)
+            yield from _text_parts(_as_text(part, start), fits)
+            yield from _as_figures(part, start)
         start += count
 
 
@@ -127,7 +127,7 @@ class _Rows:
     def __init__(self, table: Block, height: int) -> None:
         self._table = table
         self._cells: list[list[Cell]] = [[] for _ in range(height)]  # of each row, with those that span it
-        for cell in table.cells:
+        for cell in sorted(table.cells, key=lambda cell: cell.column):
             for covered in self._cells[cell.row : cell.row + cell.row_span]:
                 covered.append(cell)
         self._locations: list[list[Location]] = [[] for _ in range(height)]
@@ -136,8 +136,11 @@ class _Rows:
                 places.append(place)
 
     def part(self, header: int, start: int, count: int) -> Block:
-        """The header and `count` rows from `start`. It cites those rows' places, if they are known."""
-        cells = self._moved(range(header), 0) + self._moved(range(start, start + count), header)
+        """The header and `count` rows from `start`. It cites those rows' places, if they are known.
+
+        The header moves down to the rows, so that they need not be copied.
+        """
+        cells = self._moved(range(header), start - header) + self._moved(range(start, start + count), start)
         places = dict.fromkeys(chain(*self._locations[start : start + count]))
         locations = list(places) or self._table.locations
         return self._table.model_copy(update={"cells": cells, "locations": locations, "location_rows": None})
@@ -146,30 +149,32 @@ class _Rows:
         """The cells of `rows`, numbered from `first`. A cell that spans the cut is in both parts."""
         moved = []
         for row in rows:
-            for cell in sorted(self._cells[row], key=lambda cell: cell.column):
-                if row == max(cell.row, rows.start):
+            for cell in self._cells[row]:
+                if cell.row_span == 1 and first == rows.start:
+                    moved.append(cell)
+                elif row == max(cell.row, rows.start):
                     span = min(cell.row + cell.row_span, rows.stop) - row
                     moved.append(cell.model_copy(update={"row": first + row - rows.start, "row_span": span}))
         return moved
 
 
-def _as_text(table: Block, header: int) -> Block:
+def _as_text(table: Block, row: int) -> Block:
     """Its one row as `heading: value; heading: value`."""
     spans: list[Span] = []
-    for cell in (cell for cell in table.cells if cell.row >= header):
+    for cell in (cell for cell in table.cells if cell.row >= row):
         for above in table.cells:
             is_over = (
                 above.column < cell.column + cell.column_span
                 and cell.column < above.column + above.column_span
             )
-            if above.row < header and is_over and above.spans:
+            if above.row < row and is_over and above.spans:
                 spans += [*above.spans, Span(text=": ")]
         spans += [*cell.spans, Span(text="; ")]
     return table.model_copy(update={"kind": Kind.PARAGRAPH, "cells": [], "spans": spans[:-1]})
 
 
-def _as_figures(table: Block, header: int) -> Iterator[Block]:
+def _as_figures(table: Block, row: int) -> Iterator[Block]:
     """The pictures in its one row."""
     for cell in table.cells:
-        for picture in (cell.pictures or []) if cell.row >= header else []:
+        for picture in (cell.pictures or []) if cell.row >= row else []:
             yield table.model_copy(update={"kind": Kind.FIGURE, "cells": [], "image": picture.image})

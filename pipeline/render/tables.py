@@ -8,8 +8,10 @@ from .inline import Typeset, html_text, markdown_text
 
 
 def render_table(cells: list[Cell], table_format: TableFormat) -> str:
+    """Its rows may be numbered from any row on, as in a chunk's part of a table."""
+    top = min([cell.row for cell in cells])
     is_plain = all(
-        cell.row_span == cell.column_span == 1 and not (cell.header and cell.row) for cell in cells
+        cell.row_span == cell.column_span == 1 and not (cell.header and cell.row > top) for cell in cells
     )
     is_piped = table_format == "pipe" or (table_format == "auto" and is_plain)
     return _pipe_table(cells) if is_piped else html_table(cells)
@@ -21,10 +23,15 @@ def _pipe_table(cells: list[Cell]) -> str:
     Markdown demands a header row, so that of a table without a header is left empty.
     """
     width = max(cell.column + cell.column_span for cell in cells)
-    rows = [[""] * width for _ in range(_height(cells))]
+    numbers = _row_numbers(cells)
+    rows = [[""] * width for _ in numbers]
     for cell in cells:
+        top = cell.row - numbers.start
+        if cell.row_span == cell.column_span == 1:
+            rows[top][cell.column] = _pipe_cell(cell)
+            continue
         texts = [_pipe_cell(cell)] * cell.column_span
-        for row in rows[cell.row : cell.row + cell.row_span]:
+        for row in rows[top : top + cell.row_span]:
             row[cell.column : cell.column + cell.column_span] = texts
     if not any(cell.header for cell in cells):
         rows.insert(0, [""] * width)
@@ -33,7 +40,9 @@ def _pipe_table(cells: list[Cell]) -> str:
 
 
 def _pipe_cell(cell: Cell) -> str:
-    pictures = (f"![]({picture.image})" for picture in cell.pictures or () if picture.image)
+    if not cell.pictures:
+        return markdown_text(cell.spans)
+    pictures = (f"![]({picture.image})" for picture in cell.pictures if picture.image)
     return " ".join(filter(None, [*pictures, markdown_text(cell.spans)]))
 
 
@@ -46,15 +55,18 @@ def html_table(
     typeset: Typeset | None = None,
     picture_html: Callable[[CellPicture], str] = _linked_picture,
 ) -> str:
-    rows = [""] * _height(cells)  # a row covered by spanning cells has none of its own, but needs its <tr>
+    # A row that spanning cells cover has none of its own, but needs its <tr>.
+    rows: dict[int, list[str]] = {number: [] for number in _row_numbers(cells)}
     for cell in cells:
         tag = "th" if cell.header else "td"
-        spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
-        attributes = "".join(f' {name}="{count}"' for name, count in spans.items() if count > 1)
-        parts = [*map(picture_html, cell.pictures or ()), html_text(cell.spans, typeset)]
-        rows[cell.row] += f"<{tag}{attributes}>{' '.join(filter(None, parts))}</{tag}>"
-    return "\n".join(["<table>", *(f"<tr>{row}</tr>" for row in rows), "</table>"])
+        rowspan = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
+        colspan = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
+        text = html_text(cell.spans, typeset)
+        if cell.pictures:
+            text = " ".join(filter(None, [*map(picture_html, cell.pictures), text]))
+        rows[cell.row].append(f"<{tag}{rowspan}{colspan}>{text}</{tag}>")
+    return "\n".join(["<table>", *(f"<tr>{''.join(row)}</tr>" for row in rows.values()), "</table>"])
 
 
-def _height(cells: list[Cell]) -> int:
-    return max(cell.row + cell.row_span for cell in cells)
+def _row_numbers(cells: list[Cell]) -> range:
+    return range(min([cell.row for cell in cells]), max([cell.row + cell.row_span for cell in cells]))

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from .....layout.text.glyphs import Style
-from ....document.schema import Block, Cell, Span
+from ....document.schema import Block, Cell, CellPicture, Span
 from ....document.spans import SPACE, merged
 from ....limits import Limits
 from ....text import lexicon
-from ...flowing.content import PageContent
+from ...flowing.content import NOWHERE, PageContent
 from ...flowing.tables import check_cells
 from .entries import Entry, Row
 from .headers import LOOK_AHEAD, header_height, stands_out
@@ -32,14 +32,19 @@ class SheetBlocks:
     def of(self, region: Region) -> Iterator[Block]:
         defined = next(iter(tables_in(region, self._tables)), None)
         start, stop = _table_rows(region, defined)
-        yield from map(self._paragraph, region[:start])
+        yield from self._text(region[:start])
         if rows := region[start:stop]:
             yield self._table(rows, _header_height(rows, defined))
-        yield from map(self._paragraph, region[stop:])
+        yield from self._text(region[stop:])
 
-    def _paragraph(self, row: Row) -> Block:
-        entries = row.entries.values()
-        return self._content.text(span for entry in entries for span in (*self._spans(entry, True), SPACE))
+    def _text(self, rows: Region) -> Iterator[Block]:
+        for row in rows:
+            entries = row.entries.values()
+            yield self._content.text(span for entry in entries for span in (*self._spans(entry, True), SPACE))
+            for entry in entries:
+                yield from (
+                    self._content.figure(None).model_copy(update={"image": path}) for path in entry.images
+                )
 
     def _table(self, rows: Region, header: int) -> Block:
         """Rows and columns in which no cell begins are left out."""
@@ -61,11 +66,18 @@ class SheetBlocks:
                 right = bisect_left(columns, column + entry.width)
                 for covered in texts[top:bottom]:
                     covered[left:right] = [None] * (right - left)
-                spans = self._spans(entry, False)
-                cells.append(
-                    Cell(row=top, column=left, row_span=bottom - top, column_span=right - left, spans=spans)
-                )
+                cells.append(self._cell(entry, range(top, bottom), range(left, right)))
         return self._content.packed_table(texts, cells, header)
+
+    def _cell(self, entry: Entry, rows: range, columns: range) -> Cell:
+        return Cell(
+            row=rows.start,
+            column=columns.start,
+            row_span=len(rows),
+            column_span=len(columns),
+            spans=self._spans(entry, False),
+            pictures=[CellPicture(bbox=NOWHERE, image=path) for path in entry.images] or None,
+        )
 
     def _spans(self, entry: Entry, keeps_bold: bool) -> list[Span]:
         """In a table, bold only marks headers and totals, and would clutter them."""

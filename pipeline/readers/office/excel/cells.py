@@ -1,6 +1,7 @@
 """One pass over a sheet's rows. The sheet's stated `dimension` is often wrong, and is not used."""
 
 import functools
+import re
 from string import digits
 
 from .....layout.text.glyphs import Style
@@ -10,7 +11,8 @@ from ...flowing.tables import check_cells
 from ..markup import Element
 from ..package import Part
 from .areas import column_number, whole_number
-from .entries import Entry, stored_entry, text_entry
+from .entries import Entry, MissingString, stored_entry, text_entry
+from .rich_values import RichValue
 from .strings import text_of
 from .styles import CellStyle, is_on
 from .workbook import Workbook
@@ -20,6 +22,7 @@ MIN_CELL_BYTES = len("<c><v>1</v></c>")
 
 Place = tuple[int, int]  # a row and a column
 
+_WPS_PICTURE = re.compile(r'=DISPIMG\("(\w+)"')
 _PLAIN = CellStyle()
 
 
@@ -31,7 +34,9 @@ class Cells:
         self.hidden_rows: set[int] = set()
         self.blanked: list[Place] = []  # by a format such as ;;;
         self.uncalculated: list[Place] = []
-        self.pictures: dict[Place, str] = {}  # that stand in for a value, by the index of their metadata
+        self.lost: list[Place] = []  # their text is missing from the file
+        self.pictures: dict[Place, Part] = {}  # that were placed in cells
+        self._workbook = workbook
         self._styles = workbook.styles
         self._zero_formulas: dict[Place, Entry] = {}
         self._has_results = not workbook.is_calculated_on_load
@@ -47,6 +52,11 @@ class Cells:
             for (row, column), formula in self._zero_formulas.items():
                 self.rows[row][column] = formula
             self.uncalculated += self._zero_formulas
+
+    def add_picture(self, place: Place, image: str) -> None:
+        row = self.rows.setdefault(place[0], {})
+        entry = row.get(place[1], Entry("", False, _PLAIN))
+        row[place[1]] = entry._replace(images=(*entry.images, image))
 
     def _read(self, part: Part, limits: Limits) -> None:
         number = 0
@@ -67,7 +77,11 @@ class Cells:
         for cell in row:
             reference = cell.get("r")
             column = column_number(reference.rstrip(digits)) if reference else column + 1
-            entry = self._entry(cell, number, column) if len(cell) else None
+            try:
+                entry = self._entry(cell, number, column)
+            except MissingString:
+                self.lost.append((number, column))
+                continue
             if entry and entry.text:
                 entries[column] = entry
             elif entry:
@@ -79,29 +93,43 @@ class Cells:
     def _entry(self, cell: Element, row: int, column: int) -> Entry | None:
         value = None
         formula = None
-        for child in cell:
-            if child.tag.endswith("}v"):
+        for index in range(len(cell)):  # quicker than lxml's iterator
+            child = cell[index]
+            name = child.tag[-2:]
+            if name == "}v":
                 value = child.text
-            elif child.tag.endswith("}f"):
+            elif name == "}f":
                 formula = child.text or "…"  # a shared formula is written out only in its first cell
-            elif child.tag.endswith("}is"):
+            elif name == "is":
                 return text_entry(text_of(child), self._style(cell))
         kind = cell.get("t")
-        if kind == "e" and (metadata := cell.get("vm")):
-            self.pictures[row, column] = metadata
+        if kind in ("e", "str") and (rich := self._rich_value(cell, value or "")):
+            if isinstance(rich, str):
+                return text_entry(rich, self._style(cell))
+            self.pictures[row, column] = rich
+            return None
         entry = self._stored(kind, cell.get("s", "0"), value) if value else None
-        if not formula:
-            return entry
-        is_empty_text = kind in ("str", "s") and cell.find("{*}v") is not None
-        if not value and not is_empty_text:
-            self.uncalculated.append((row, column))
+        return self._result(cell, (row, column), formula, value, entry) if formula else entry
+
+    def _result(
+        self, cell: Element, place: Place, formula: str, value: str | None, entry: Entry | None
+    ) -> Entry | None:
+        """The stored result of a formula, or else the formula."""
+        kind = cell.get("t")
+        if not value and (kind != "str" or cell.find("{*}v") is None):  # empty text is a result
+            self.uncalculated.append(place)
             return _formula_entry(formula, self._style(cell))
         if value != "0" or kind == "s":
             self._has_results = self._has_results or bool(value)
         elif not self._has_results:
             entry = entry if entry and entry.text else Entry(value, True, _PLAIN)
-            self._zero_formulas[row, column] = _formula_entry(formula, self._style(cell))
+            self._zero_formulas[place] = _formula_entry(formula, self._style(cell))
         return entry
+
+    def _rich_value(self, cell: Element, value: str) -> RichValue | None:
+        picture = _WPS_PICTURE.match(value)
+        key = picture[1] if picture else cell.get("vm")
+        return self._workbook.rich_values.get(key) if key else None
 
     def _style(self, cell: Element) -> CellStyle:
         return self._styles.get(cell.get("s", "0"), _PLAIN)

@@ -18,8 +18,8 @@ def _notes(sheet: Part) -> dict[str, list[Span]]:
     notes = {}
     for part in sheet.every("comments"):
         for note in part.xml.iterfind("{*}commentList/{*}comment"):
-            if (text := note.find("{*}text")) is not None:
-                notes[note.get("ref", "")] = as_spans(text_of(text))
+            if (text := note.find("{*}text")) is not None and (written := text_of(text)):
+                notes[note.get("ref", "")] = as_spans(written)
     return notes
 
 

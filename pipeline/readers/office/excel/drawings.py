@@ -1,4 +1,4 @@
-"""What floats over a sheet: pictures, text boxes and charts."""
+"""What floats over a sheet: pictures, text boxes, tick boxes and charts."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,48 +10,76 @@ from ...flowing.content import PageContent
 from ..markup import Element, local_name, qn
 from ..package import Part
 from .areas import whole_number
+from .rich_values import picture_of
 from .styles import is_on
 
 
 class Floating(NamedTuple):
     row: int  # of its top left corner
     column: int
+    last_row: int
     blocks: list[Block]
 
 
-def floating_objects(sheet: Part, content: PageContent, limits: Limits) -> list[Floating]:
-    return [
-        Floating(
-            _corner(anchor, "row"), _corner(anchor, "col"), list(_blocks(anchor, drawing, content, limits))
-        )
-        for drawing in sheet.every("drawing")
-        for anchor in drawing.xml
-    ]
+class Drawings:
+    def __init__(self, sheet: Part, content: PageContent, limits: Limits) -> None:
+        self._sheet = sheet
+        self._content = content
+        self._limits = limits
+        self._ticks = dict(_ticks(sheet))
+
+    def floating(self) -> list[Floating]:
+        """From the top."""
+        found = []
+        for drawing in self._sheet.every("drawing"):
+            for anchor in drawing.xml:
+                top = _edge(anchor, "from", "row")
+                bottom = max(top, _edge(anchor, "to", "row"))
+                blocks = list(self._blocks(anchor, drawing))
+                found.append(Floating(top, _edge(anchor, "from", "col"), bottom, blocks))
+        return sorted(found, key=lambda each: (each.row, each.column))
+
+    def _blocks(self, group: Element, drawing: Part) -> Iterator[Block]:
+        for shape in group:
+            properties = shape.find("*/{*}cNvPr")
+            if properties is None:
+                continue
+            if _is_hidden(properties):
+                if shape.findtext(qn(".//a:t")):
+                    self._content.report(FindingCode.HIDDEN_TEXT, "a hidden shape was left out")
+                continue
+            match local_name(shape):
+                case "grpSp":
+                    yield from self._blocks(shape, drawing)
+                case "sp":
+                    yield from self._text(shape, self._ticks.get(properties.get("id"), ""))
+                case "pic":
+                    picture = picture_of(shape, drawing)
+                    yield self._content.figure(
+                        picture.content if picture else None, properties.get("descr", "")
+                    )
+
+    def _text(self, shape: Element, tick: str) -> Iterator[Block]:
+        lines = [list(map(_span, line.iter(qn("a:t"), qn("a:br")))) for line in shape.iter(qn("a:p"))]
+        first, *others = lines or [[]]
+        yield from map(self._content.text, [[Span(text=tick), *first], *others])
 
 
-def _corner(anchor: Element, axis: str) -> int:
-    return whole_number(anchor.findtext(f"{{*}}from/{{*}}{axis}") or "0") + 1
+def _edge(anchor: Element, corner: str, axis: str) -> int:
+    return whole_number(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") or "0") + 1
 
 
-def _blocks(group: Element, drawing: Part, content: PageContent, limits: Limits) -> Iterator[Block]:
-    for shape in group:
-        properties = shape.find("*/{*}cNvPr")
-        if properties is None:
-            continue
-        if is_on(properties, "hidden", "0"):
-            if shape.findtext(qn(".//a:t")):
-                content.report(FindingCode.HIDDEN_TEXT, "a hidden shape was left out")
-            continue
-        match local_name(shape):
-            case "grpSp":
-                yield from _blocks(shape, drawing, content, limits)
-            case "sp":
-                for paragraph in shape.iter(qn("a:p")):
-                    yield content.text(map(_span, paragraph.iter(qn("a:t"), qn("a:br"))))
-            case "pic":
-                blip = shape.find(qn(".//a:blip"))
-                picture = None if blip is None else drawing.related(blip.get(qn("r:embed")))
-                yield content.figure(picture.content if picture else None, properties.get("descr", ""))
+def _is_hidden(properties: Element) -> bool:
+    """A form control's shape is marked so only because an older one is drawn in its place."""
+    return is_on(properties, "hidden", "0") and properties.find(".//{*}compatExt") is None
+
+
+def _ticks(sheet: Part) -> Iterator[tuple[str | None, str]]:
+    """The sign of each tick box, by the id of its shape."""
+    for control in sheet.xml.iterfind("{*}controls/{*}control"):
+        state = sheet.related(control.get(qn("r:id")))
+        if state and state.xml.get("objectType") in ("CheckBox", "Radio"):
+            yield control.get("shapeId"), "☑ " if state.xml.get("checked") == "Checked" else "☐ "
 
 
 def _span(element: Element) -> Span:

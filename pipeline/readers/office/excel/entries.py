@@ -1,11 +1,9 @@
 """What one cell shows."""
 
-import math
 import re
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from ....document.errors import ErrorCode, ReadError
 from ....document.schema import Span, plain_text
 from ..number_formats.dates import EPOCH_1900, EPOCH_1904
 from .areas import Area
@@ -17,6 +15,10 @@ from .workbook import Workbook
 _NUMERAL = re.compile(r"[-+−(]?[$€£¥]? ?\d[\d.,:/ -]*[%)]?|[-–—]")
 
 
+class MissingString(Exception):
+    """A cell names a shared string that the workbook lacks."""
+
+
 class Entry(NamedTuple):
     text: str  # empty if the format hides the value
     is_number: bool
@@ -25,10 +27,12 @@ class Entry(NamedTuple):
     height: int = 1  # of a merged cell
     width: int = 1
     comment: list[Span] | None = None
+    images: tuple[str, ...] = ()  # the paths of the pictures in it
 
     @property
     def is_plain(self) -> bool:
-        return self.height == self.width == 1 and not (self.spans or self.comment or self.style.is_struck)
+        is_marked = self.spans or self.comment or self.images or self.style.is_struck
+        return not is_marked and self.height == self.width == 1
 
     def as_large_as(self, area: Area) -> "Entry":
         return self._replace(height=area.bottom - area.top + 1, width=area.right - area.left + 1)
@@ -79,7 +83,8 @@ def stored_entry(workbook: Workbook, kind: str | None, style: CellStyle, value: 
         number = _serial(value, workbook.is_1904) if kind == "d" else float(value)
     except ValueError:  # some programs write text without saying so
         return text_entry(value.strip(), style)
-    return Entry(style.format.number(number) if math.isfinite(number) else value, True, style)
+    text = style.format.number(number)
+    return Entry(text, True, style) if text or number else None  # a zero left blank hides nothing
 
 
 def text_entry(text: Text, style: CellStyle) -> Entry | None:
@@ -93,7 +98,7 @@ def text_entry(text: Text, style: CellStyle) -> Entry | None:
 def _shared_string(workbook: Workbook, index: str) -> Text:
     if index.strip().isdecimal() and int(index) < len(workbook.strings):
         return workbook.strings[int(index)]
-    raise ReadError(ErrorCode.FILE_DAMAGED, "a cell's text is missing from the workbook; get a new copy")
+    raise MissingString
 
 
 def _serial(iso: str, is_1904: bool) -> float:

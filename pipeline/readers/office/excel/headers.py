@@ -7,11 +7,14 @@ from .entries import Entry, Row
 
 MAX_HEADER_ROWS = 6
 LOOK_AHEAD = 8  # rows, for what a column holds
+MIN_BARE_HEADER = 3  # cells
 MIN_COUNTED_COLUMNS = 3  # as in a header of the days 1, 2, 3
 
 
 def header_height(rows: list[Row]) -> int:
-    if len(rows) < 2 or not names_columns(rows) or _is_list_of_fields(rows):
+    if len(rows) == 1:  # of a table that is yet to be filled
+        return int(len(rows[0].entries) >= MIN_BARE_HEADER and not rows[0].has_numbers)
+    if not names_columns(rows) or _is_list_of_fields(rows):
         return 0
     height = 1
     while height < min(MAX_HEADER_ROWS, len(rows) - 1) and _continues(

@@ -1,6 +1,6 @@
 """A workbook, with a page for each sheet."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 
 from .....layout.regions import Kind
@@ -14,7 +14,8 @@ from ...interface import FlowingPage
 from ..package import Package, Part
 from .areas import cell_name
 from .blocks import SheetBlocks
-from .drawings import floating_objects
+from .cells import Cells
+from .drawings import Drawings, Floating
 from .regions import regions_of
 from .sheet import Sheet
 from .workbook import Workbook
@@ -44,10 +45,14 @@ class ExcelReader:
 
     def _blocks(self, part: Part, content: PageContent) -> Iterator[Block]:
         """What floats over the sheet follows the tables that begin above it or beside it."""
-        sheet = Sheet(part, self._workbook, self._limits)
+        cells = Cells(part, self._workbook, self._limits)
+        for place, picture in cells.pictures.items():
+            if image := content.image(picture.content):
+                cells.add_picture(place, image)
+        floating = deque(_without_cell_pictures(Drawings(part, content, self._limits).floating(), cells))
+        sheet = Sheet(part, self._workbook, cells)
         sheet.report(content)
         blocks = SheetBlocks(sheet.tables, content, self._limits)
-        floating = deque(sorted(floating_objects(part, content, self._limits), key=lambda each: each[:2]))
         for region in regions_of(sheet.rows, sheet.tables):
             while floating and sheet.shown_row(floating[0].row) < region[0].number:
                 yield from floating.popleft().blocks
@@ -56,3 +61,18 @@ class ExcelReader:
             yield from each.blocks
         for place, spans in sheet.loose_comments.items():
             yield content.text([Span(text=f"{cell_name(*place)}: "), *spans], Kind.FOOTNOTE)
+
+
+def _without_cell_pictures(floating: list[Floating], cells: Cells) -> Iterator[Floating]:
+    """Moves a column of small pictures, such as a catalogue has, into the rows that they lie on."""
+    per_column = Counter(each.column for each in floating if _picture_in_row(each, cells))
+    for each in floating:
+        if per_column[each.column] > 1 and (image := _picture_in_row(each, cells)):
+            cells.add_picture((each.row, each.column), image)
+        else:
+            yield each
+
+
+def _picture_in_row(floating: Floating, cells: Cells) -> str | None:
+    is_in_row = floating.last_row <= floating.row + 1 and len(cells.rows.get(floating.row, ())) > 1
+    return floating.blocks[0].image if is_in_row and len(floating.blocks) == 1 else None

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ....document.findings import FindingCode
 from ....document.schema import Span
-from ....limits import Limits
 from ...flowing.content import PageContent
 from ..markup import Element, qn
 from ..package import Part
@@ -31,8 +30,8 @@ class DefinedTable(NamedTuple):
 class Sheet:
     """In `rows` and `tables` the hidden rows and columns are not counted, so they leave no gap."""
 
-    def __init__(self, part: Part, workbook: Workbook, limits: Limits) -> None:
-        self._cells = Cells(part, workbook, limits)
+    def __init__(self, part: Part, workbook: Workbook, cells: Cells) -> None:
+        self._cells = cells
         self._numbers = sorted(self._cells.rows)
         self._hidden_rows = sorted(self._cells.hidden_rows)
         self._hidden_columns = sorted(set(_hidden_columns(part.xml)))
@@ -43,7 +42,6 @@ class Sheet:
         self.loose_comments = self._comment(comments_of(part, workbook))  # on empty cells
         self.rows = self._shown_rows()
         self.tables = list(self._defined_tables(part))
-        self.pictures = self._cells.pictures
 
     def shown_row(self, number: int) -> int:
         return number - bisect_left(self._hidden_rows, number)
@@ -57,6 +55,9 @@ class Sheet:
         for what, names in left_out.items():
             if names:
                 content.report(FindingCode.HIDDEN_TEXT, f"{what} were left out: {_listed(names)}")
+        if names := [cell_name(*place) for place in self._cells.lost]:
+            message = f"the text of {_listed(names)} is missing from the workbook; get a new copy"
+            content.report(FindingCode.PAGE_DAMAGED, message)
         if names := [cell_name(*place) for place in sorted(self._cells.uncalculated)]:
             message = f"no value is stored for the formulas in {_listed(names)}, so the formulas stand in"
             content.report(FindingCode.FORMULA_UNCALCULATED, f"{message}; open the workbook and save it")

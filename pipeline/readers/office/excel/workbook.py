@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..markup import qn
 from ..package import Part
+from .rich_values import RichValue, rich_values
 from .strings import Text, text_of, unescaped
 from .styles import CellStyle, cell_styles, is_on
 
@@ -34,6 +35,10 @@ class Workbook:
     def strings(self) -> list[Text]:
         part = self._shared("sharedStrings")
         return list(map(text_of, part.stream("si"))) if part else []
+
+    @cached_property
+    def rich_values(self) -> dict[str, RichValue]:
+        return rich_values(self.part)
 
     def _shared(self, kind: str) -> Part | None:
         """Some programs leave out the relationship."""

@@ -17,6 +17,7 @@ EPOCH_1900 = date(1899, 12, 30).toordinal()
 EPOCH_1904 = date(1904, 1, 1).toordinal()
 FALSE_LEAP_DAY = 60  # 29 February 1900, which Excel has from Lotus 1-2-3
 MAX_SERIAL = date.max.toordinal() - EPOCH_1904
+MIN_SERIAL = date.min.toordinal() - EPOCH_1900
 BUDDHIST_OFFSET = 543
 TAIWAN_OFFSET = -1911
 
@@ -60,7 +61,7 @@ def _moment(serial: float, places: int, is_1904: bool) -> _Moment:
     seconds, decimals = divmod(math.floor(serial * DAY_SECONDS * 10**places + 0.5), 10**places)
     days = seconds // DAY_SECONDS
     ordinal = days + (EPOCH_1904 if is_1904 else EPOCH_1900)
-    if is_1904 or days > FALSE_LEAP_DAY:
+    if is_1904 or not 0 <= days <= FALSE_LEAP_DAY:
         day = date.fromordinal(min(ordinal, date.max.toordinal()))
         calendar = (day.year, day.month, day.day)
     else:
@@ -126,7 +127,7 @@ def _year_field(letter: str, width: int, locale: str) -> _Field:
 
 
 def _era_start(moment: _Moment) -> tuple[int, int, int]:
-    return next(start for start in _JAPANESE_ERAS if start <= moment[:3])
+    return next((start for start in _JAPANESE_ERAS if start <= moment[:3]), min(_JAPANESE_ERAS))
 
 
 def _halves_of_day(text: str, locale: str) -> list[str]:

@@ -14,8 +14,11 @@ STORED_DIGITS = 15  # that Excel keeps of any number
 GENERAL_DIGITS = 10
 GENERAL_EXPONENT_DIGITS = 5
 MIN_GENERAL_FIXED = 1e-4
+MAX_QUICK = 1e11  # below this, a float is exact to far less than `NEAR_HALF`
+NEAR_HALF = 0.001
 
 _HALF_UP = Context(prec=1000, rounding=ROUND_HALF_UP)
+_GENERAL = f".{GENERAL_DIGITS}g"
 _PADDING = {"0": "0", "?": " ", "#": ""}
 
 
@@ -23,6 +26,8 @@ def general(number: float) -> str:
     """Unlike Excel, this keeps all of a long whole number, since it is as a rule an account or a barcode."""
     if number < 10**STORED_DIGITS and number == int(number):
         return str(int(number))
+    if 1 <= number < 10 ** (GENERAL_DIGITS - 1):
+        return format(number, _GENERAL)
     short = repr(number)
     if len(short) <= GENERAL_DIGITS + 1 and "e" not in short:
         return short
@@ -46,8 +51,14 @@ def number_writer(tokens: list[Token]) -> Writer:
 
 def _rounded(number: float, shift: int, places: int) -> tuple[str, str]:
     """The digits before and after the point. A half goes up, also where binary has it a hair lower."""
-    exact = Decimal(f"{number:.{STORED_DIGITS}g}").scaleb(shift + places)
-    digits = str(int(_HALF_UP.to_integral_value(exact))).zfill(places + 1)
+    scaled = number * 10.0 ** (shift + places) if shift + places < STORED_DIGITS else math.inf
+    if scaled < MAX_QUICK and abs(scaled % 1 - 0.5) > NEAR_HALF:
+        rounded = round(scaled)
+    else:
+        rounded = int(
+            _HALF_UP.to_integral_value(Decimal(f"{number:.{STORED_DIGITS}g}").scaleb(shift + places))
+        )
+    digits = str(rounded).zfill(places + 1)
     point = len(digits) - places
     return digits[:point].lstrip("0"), digits[point:]
 
@@ -82,6 +93,8 @@ class _Whole:
         count = len(self._padding)
         if not count:
             return self._texts[0] + digits
+        if len(digits) >= count and self._is_grouped and not self._is_interrupted:
+            return f"{self._texts[0]}{int(digits):,}{self._texts[-1]}"
         padding = self._padding[: max(0, count - len(digits))]
         if self._is_interrupted:
             slots = [*padding, *digits]

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from .builtin import system_formats
-from .dates import MAX_SERIAL, date_writer
+from .dates import MAX_SERIAL, MIN_SERIAL, date_writer
 from .digits import Writer, general, number_writer
 from .numerals import digit_by_digit, spelled
 from .sections import Condition, Role, Section, sections_of
@@ -23,25 +23,24 @@ class NumberFormat:
         sections = [_localised(section, locale) for section in sections_of(code, locale)]
         has_text_section = len(sections) > NUMBER_SECTIONS or sections[-1].has(Role.TEXT)
         self._text_section = sections.pop() if has_text_section else None
-        self._sections = _with_conditions(sections[:NUMBER_SECTIONS] or sections_of("General", locale))
-        self._writers = [_writer(section, is_1904) for section in self._sections]
-        self._signed = [_needs_sign(section, self._sections[0]) for section in self._sections]
-        self.is_date = self._sections[0].is_date
+        sections = _with_conditions(sections[:NUMBER_SECTIONS] or sections_of("General", locale))
+        self._sections = [(each, _writer(each, is_1904), _needs_sign(each, sections[0])) for each in sections]
+        self.is_date = any(section.is_date for section in sections)
 
     def number(self, value: float) -> str:
         if not math.isfinite(value):
             return "#NUM!"
-        for section, write, is_signed in zip(self._sections, self._writers, self._signed, strict=True):
+        for section, write, is_signed in self._sections:
             if section.condition and not section.condition.holds(value):
                 continue
-            if self.is_date and abs(value) > MAX_SERIAL:
+            if self.is_date and not MIN_SERIAL <= value <= MAX_SERIAL:
                 break
+            if value < 0 and is_signed and _has_calendar_date(section):  # other programs go back past 1900
+                return write(value).strip()
             text = write(abs(value))
             if " " in text:
                 text = " ".join(text.split())
             is_negative = value < 0 and is_signed and text != " ".join(write(0).split())
-            if is_negative and self.is_date and not _is_duration(section):
-                break
             return f"-{text}" if is_negative else text
         return ("-" if value < 0 else "") + general(abs(value))  # where Excel shows ####
 
@@ -94,8 +93,8 @@ def _marks(section: Section) -> str:
     return "".join(token.text.strip() for token in section.tokens if token.role is Role.LITERAL)
 
 
-def _is_duration(section: Section) -> bool:
-    return not any(role is Role.DATE and text[0] in "ydYD" for role, text in section.tokens)
+def _has_calendar_date(section: Section) -> bool:
+    return section.is_date and any(role is Role.DATE and text[0] in "ydeYD" for role, text in section.tokens)
 
 
 def _writer(section: Section, is_1904: bool) -> Writer:

@@ -17,6 +17,7 @@ from .workbooks import (
     MAIN,
     MONEY,
     SHORT_DATE,
+    body,
     markdown,
     merges,
     outline,
@@ -201,9 +202,7 @@ def test_too_many_cells_are_refused_whether_filled_or_empty(tmp_path, sketch):
     assert refusal.value.code is ErrorCode.TOO_MANY_CELLS
 
 
-@pytest.mark.parametrize(
-    "sheet", ["<sheetData><row>", row('<c t="s"><v>7</v></c>'), row('<c r="?1"><v>7</v></c>')]
-)
+@pytest.mark.parametrize("sheet", ["<sheetData><row>", row('<c r="?1"><v>7</v></c>')])
 def test_a_damaged_sheet_is_called_so(tmp_path, sheet):
     with pytest.raises(ReadError) as refusal:
         read_sheet(tmp_path, sheet)
@@ -213,3 +212,64 @@ def test_a_damaged_sheet_is_called_so(tmp_path, sheet):
 def test_a_packed_table_unpacks_to_an_ordinary_block(tmp_path):
     table = unpacked(pickle.loads(pickle.dumps(read_sheet(tmp_path, PORTS).blocks[1])))
     assert Block.model_validate_json(table.model_dump_json()) == table
+
+
+def test_a_missing_string_costs_only_its_cell(tmp_path):
+    page = read_sheet(tmp_path, row('<c t="s"><v>7</v></c><c><v>5</v></c>'))
+    assert outline(page) == ["5"]
+    assert [finding.code for finding in page.findings] == ["page_damaged"]
+
+
+def anchored(shape, top, left=0):
+    return f"<oneCellAnchor><from><col>{left}</col><row>{top}</row></from>{shape}</oneCellAnchor>"
+
+
+PICTURE = '<pic><nvPicPr><cNvPr name="ID_1"/></nvPicPr><blipFill><a:blip r:embed="a"/></blipFill></pic>'
+
+
+def pictured_cells(page):
+    [table] = body(page)
+    return [(cell.row, cell.column, cell.spans) for cell in table.cells if cell.pictures]
+
+
+def test_a_column_of_pictures_goes_into_its_rows(tmp_path):
+    parts = {
+        "xl/d.xml": xml("wsDr", anchored(PICTURE, 1, 1) + anchored(PICTURE, 2, 1)),
+        "xl/_rels/d.xml.rels": relationships(("a", "image", "lamp.png")),
+        "xl/lamp.png": png(),
+    }
+    sheet = sketched("Item|Photo|Price\nLamp||4\nBulb||1")
+    page = read_sheet(tmp_path, sheet, related=[("a", "drawing", "d.xml")], parts=parts)
+    assert pictured_cells(page) == [(1, 1, []), (2, 1, [])]
+
+
+def test_excel_and_wps_place_pictures_in_cells(tmp_path):
+    parts = {
+        "sheetMetadata": '<futureMetadata name="XLRICHVALUE"><bk><rvb i="0"/></bk></futureMetadata>'
+        '<valueMetadata><bk><rc t="1" v="0"/></bk></valueMetadata>',
+        "rdRichValue": '<rv s="0"><v>0</v></rv>',
+        "rdRichValueStructure": '<s><k n="_rvRel:LocalImageIdentifier"/></s>',
+        "richValueRel": '<rel r:id="a"/>',
+        "cellImage": f"<cellImage>{PICTURE}</cellImage>",
+    }
+    files = {f"xl/{kind}.xml": xml("root", content) for kind, content in parts.items()}
+    files |= {f"xl/_rels/{kind}.xml.rels": relationships(("a", "image", "lamp.png")) for kind in parts}
+    files["xl/_rels/workbook.xml.rels"] = relationships(
+        *((kind, kind, f"{kind}.xml") for kind in [*parts, "Data"])
+    )
+    cells = row('<c t="e" vm="1"><v>#VALUE!</v></c><c t="str"><v>=DISPIMG("ID_1",1)</v></c>')
+    page = read_sheet(tmp_path, cells, parts={**files, "xl/lamp.png": png()})
+    assert pictured_cells(page) == [(0, 0, []), (0, 1, [])]
+
+
+def test_a_tick_box_shows_its_state(tmp_path):
+    properties = '<nvSpPr><cNvPr id="7" hidden="1"><a14:compatExt/></cNvPr></nvSpPr>'
+    parts = {
+        "xl/d.xml": xml("wsDr", anchored(f"<sp>{properties}<a:p><a:r><a:t>Paid</a:t></a:r></a:p></sp>", 0)),
+        "xl/c.xml": '<formControlPr objectType="CheckBox" checked="Checked"/>',
+    }
+    related = [("a", "drawing", "d.xml"), ("b", "ctrlProp", "c.xml")]
+    page = read_sheet(
+        tmp_path, '<controls><control shapeId="7" r:id="b"/></controls>', related=related, parts=parts
+    )
+    assert (outline(page), page.findings) == (["☑ Paid"], [])

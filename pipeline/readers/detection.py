@@ -19,6 +19,7 @@ class Input:
     version: tuple[int, int]  # tells workers that a file they hold open has changed since
     limits: Limits
     password: str | None = field(default=None, repr=False)
+    depth: int = 0  # how many files it lies within
 
 
 def identify(

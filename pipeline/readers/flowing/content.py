@@ -34,6 +34,11 @@ class PageContent:
         self._notes: list[Block] = []
         self._note_counts: Counter[str] = Counter()
 
+    @property
+    def locations(self) -> list[Location]:
+        """Of each of its blocks."""
+        return [Location(page=self._number, bbox=NOWHERE)]
+
     def text(
         self,
         spans: Iterable[Span],
@@ -93,9 +98,7 @@ class PageContent:
 
     def _block(self, kind: Kind, **fields: object) -> Block:
         own = {"kind": kind, "source": "text_layer", "reader": self._reader, "confidence": 1}
-        return Block.model_validate(
-            {**own, "locations": [Location(page=self._number, bbox=NOWHERE)], **fields}
-        )
+        return Block.model_validate({**own, "locations": self.locations, **fields})
 
     def _kept(self, content: bytes) -> str | None:
         try:

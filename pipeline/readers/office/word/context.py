@@ -11,6 +11,7 @@ from ..markup import Element
 from ..package import Part
 from .numbering import Numbering
 from .styles import Styles
+from .survey import Survey
 
 
 @dataclass(frozen=True)
@@ -23,5 +24,5 @@ class Context:
     read_story: Callable[[Element, "Context"], list[Block]]  # the body, a text box, a note or a header
     read_note: Callable[[Element], tuple[list[Span], list[Block]]]  # by its reference: marker and pictures
     read_embedded: Callable[[Part], list[Block] | None]  # None if it is of a kind that is not read
-    is_typewritten: bool  # so a monospaced font does not mean code
+    survey: Survey
     sequences: Counter[str] = field(default_factory=Counter)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .....layout.geometry import Box
+from .....layout.regions import Kind
+from ....document.errors import ReadError
 from ....document.findings import FindingCode
 from ....document.schema import Block, Span
 from ..markup import Element, local_name, qn
@@ -80,27 +82,38 @@ def _text_box(story: Element, context: Context) -> list[Block]:
 def _picture(id: str | None, description: str, context: Context) -> Iterator[Block]:
     if not id:
         return
-    part = context.part.related(id)
-    figure = context.page.figure(part.content if part else None, description)
-    if part is None:
-        context.page.report(
-            FindingCode.OBJECT_UNREAD, "a picture is only linked, or is missing from the file"
-        )
+    content = _picture_file(id, context)
+    figure = context.page.figure(content, description)
+    if not content:
+        context.page.report(FindingCode.OBJECT_UNREAD, "a picture is only linked, or is missing or damaged")
     elif not figure.image:
         message = "a picture is of a kind that cannot be drawn, such as EMF or WMF"
         context.page.report(FindingCode.OBJECT_UNREAD, message)
     yield figure
 
 
+def _picture_file(id: str | None, context: Context) -> bytes | None:
+    part = context.part.related(id)
+    try:
+        return part.content if part else None
+    except ReadError:
+        return None
+
+
 def _embedded_object(embedded: Element, drawing: Element, context: Context) -> list[Block]:
     """Its own content, or else the picture that stands for it."""
     part = context.part.related(embedded.get(qn("r:id")))
     if part and (blocks := context.read_embedded(part)) is not None:
+        for block in blocks:
+            block.font_size = None
+            if block.kind.is_heading:  # of a sheet or a slide, which is no section of this document
+                block.kind = Kind.PARAGRAPH
+                block.level = None
         return blocks
     message = f"an embedded object ({embedded.get('ProgID') or 'of no known kind'}) was not read"
     context.page.report(FindingCode.OBJECT_UNREAD, message)
-    pictures = (context.part.related(each.get(qn("r:id"))) for each in drawing.iter(qn("v:imagedata")))
-    return [context.page.figure(picture.content) for picture in pictures if picture]
+    ids = (picture.get(qn("r:id")) for picture in drawing.iter(qn("v:imagedata")))
+    return [context.page.figure(_picture_file(id, context)) for id in ids]
 
 
 def _floating_place(drawing: Element) -> Box | None:

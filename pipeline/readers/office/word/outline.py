@@ -5,12 +5,13 @@ from itertools import groupby
 
 from .....layout.regions import Kind
 from .....layout.text.glyphs import Style
+from .....layout.text.writing_systems import UNSPACED
 from ....document.schema import Block, Span
 from ....text import lexicon
-from ....text.numbering import Rank, heading_readings
+from ....text.numbering import Number, Rank, heading_readings
 from ...flowing.content import MAX_HEADING_LEVEL
 
-MAX_HEADING_LENGTH = 100
+MAX_HEADING_LENGTH = 100  # a Chinese character counts twice
 MIN_LARGER_SIZE = 1.15  # of the text's size
 MAX_HEADING_SHARE = 0.6  # of the paragraphs; beyond it, they are a form's or a poster's lines
 MAX_HEADING_RUN = 3  # so many may follow each other
@@ -74,23 +75,37 @@ def _look(block: Block) -> tuple[float, bool]:
 
 def _stands_out(block: Block, body: tuple[float, bool]) -> bool:
     text = block.text
-    if len(text) > MAX_HEADING_LENGTH or "\n" in text or not any(map(str.isalpha, text)):
+    if (
+        len(text) + len(UNSPACED.findall(text)) > MAX_HEADING_LENGTH
+        or "\n" in text
+        or not any(map(str.isalpha, text))
+    ):
         return False
-    if lexicon.SENTENCE_OR_CLAUSE_END.search(text) or lexicon.FORM_MARK.search(text):
+    if lexicon.SENTENCE_OR_CLAUSE_END.search(text) or lexicon.FORM_MARK.search(text) or "=" in text:
         return False
     if block.kind is Kind.LIST_ITEM and not block.label:
         return False
     size, is_bold = _look(block)
     is_bolder = is_bold and not body[1] and size >= body[0] and not text.endswith(lexicon.COLONS)
-    return is_bolder or size >= MIN_LARGER_SIZE * body[0]
+    return is_bolder or size >= MIN_LARGER_SIZE * body[0] or _has_chinese_section_number(block)
 
 
-def _rank(heading: Block) -> tuple[float, bool, int, int]:
-    """The higher comes first: by its type, and then by its number."""
+def _number(block: Block) -> Number | None:
+    return next(iter(heading_readings(f"{block.label or ''} {block.text}".strip())), None)
+
+
+def _has_chinese_section_number(block: Block) -> bool:
+    """Such a heading is often told from the text only by its typeface."""
+    number = _number(block)
+    return bool(number and number.rank <= Rank.MAJOR and UNSPACED.search(number.label))
+
+
+def _rank(heading: Block) -> tuple[float, int, Rank, bool]:
+    """The higher comes first: by its size, its number, and then its weight."""
     size, is_bold = _look(heading)
-    number = next(iter(heading_readings(heading.text)), None)
-    is_minor = number and number.rank is Rank.MINOR
-    return -size, not is_bold, number.depth if number else 1, int(bool(is_minor))
+    number = _number(heading)
+    chinese_rank = number.rank if number and UNSPACED.search(heading.text) else Rank.PART
+    return -size, number.depth if number else 1, chinese_rank, not is_bold
 
 
 def _keep_one_title(blocks: list[Block]) -> None:

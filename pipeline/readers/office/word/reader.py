@@ -1,17 +1,16 @@
 """A Word document as one page: its body, its notes and comments, and its headers and footers."""
 
 from dataclasses import replace
-from itertools import islice
 
 from .....layout.regions import Kind
 from ....document.errors import ErrorCode, ReadError
 from ....document.file_info import FileInfo
 from ....document.findings import FindingCode
 from ....document.schema import Block, Span
-from ....limits import Limits
-from ....text.symbol_fonts import MONOSPACED
 from ...detection import Input
 from ...flowing.content import PageContent
+from ...flowing.embedded import read_embedded
+from ...flowing.encodings import decoded
 from ...flowing.tables import as_lines
 from ...interface import FlowingPage
 from ..markup import Element, local_name, qn
@@ -22,9 +21,7 @@ from .outline import shape_outline
 from .revisions import accepted
 from .story import read_story
 from .styles import Styles
-
-SAMPLED_PARAGRAPHS = 200
-MIN_TYPEWRITTEN_SHARE = 0.9  # of the text, in a monospaced font
+from .survey import survey
 
 _SERIES = {"footnote": "", "endnote": "e", "comment": "c"}
 
@@ -39,9 +36,8 @@ class WordReader:
         return FileInfo(1, package.title)
 
     def read_page(self, number: int) -> FlowingPage:
-        """From a package of its own, since reading changes the XML."""
         page = PageContent("docx", number)
-        document = _Document(Package(self._source.path, self._source.limits).main, page, self._source.limits)
+        document = _Document(self._source, page)
         blocks = document.body()
         return page.finish(
             [*document.furniture(Kind.PAGE_HEADER), *blocks, *document.furniture(Kind.PAGE_FOOTER)]
@@ -49,7 +45,9 @@ class WordReader:
 
 
 class _Document:
-    def __init__(self, main: Part, page: PageContent, limits: Limits) -> None:
+    def __init__(self, source: Input, page: PageContent) -> None:
+        main = Package(source.path, source.limits).main
+        self._source = source
         self._main = main
         self._page = page
         self._body = accepted(_body_of(main))
@@ -57,19 +55,19 @@ class _Document:
         self._context = Context(
             part=main,
             page=page,
-            limits=limits,
+            limits=source.limits,
             styles=styles,
             numbering=Numbering(self._xml("numbering"), styles, page),
             read_story=read_story,
             read_note=self._note,
             read_embedded=self._embedded,
-            is_typewritten=_is_typewritten(self._body, styles),
+            survey=survey(self._body, styles),
         )
         self._unread_notes: dict[tuple[str, str | None], tuple[Element, Part]] = {}
         self._markers: dict[tuple[str, str | None], list[Span]] = {}
         for kind in _SERIES:
             for part in main.every(f"{kind}s"):
-                for note in accepted(part.xml):
+                for note in self._optional(part):
                     self._unread_notes[kind, note.get(qn("w:id"))] = note, part
 
     def body(self) -> list[Block]:
@@ -84,13 +82,23 @@ class _Document:
         found = {}
         for part in filter(None, map(self._main.related, ids)):
             context = replace(self._context, part=part, page=PageContent("docx", 1))
-            block = self._page.text(as_lines(read_story(accepted(part.xml), context)), kind)
+            block = self._page.text(as_lines(read_story(self._optional(part), context)), kind)
             found[block.text] = block
         return list(found.values())
 
     def _xml(self, kind: str) -> Element | None:
         part = self._main.first(kind)
-        return part.xml if part else None
+        return self._optional(part) if part else None
+
+    def _optional(self, part: Part) -> Element:
+        """Empty if it is damaged, since the body can be read without it."""
+        try:
+            return accepted(part.xml)
+        except ReadError:
+            self._page.report(
+                FindingCode.PAGE_DAMAGED, f"the part {part.name!r} is damaged, and was left out"
+            )
+            return self._body.makeelement("empty")
 
     def _note(self, reference: Element) -> tuple[list[Span], list[Block]]:
         kind = local_name(reference).removesuffix("Reference")
@@ -112,23 +120,19 @@ class _Document:
         return self._markers[key], [block for block in blocks if block.kind is Kind.FIGURE]
 
     def _embedded(self, part: Part) -> list[Block] | None:
-        return None
+        try:
+            content = part.content
+        except ReadError:
+            return None
+        if part.content_type == "text/plain":
+            return [
+                self._page.text([Span(text=line)]) for line in decoded(content, [], self._page).splitlines()
+            ]
+        name = "inserted.html" if "html" in part.content_type else part.name  # it may begin without a tag
+        return read_embedded(content, name, self._source, self._page)
 
 
 def _body_of(main: Part) -> Element:
     if main.xml.find(qn("w:body")) is None:
         raise ReadError(ErrorCode.FILE_DAMAGED, "this Word file is damaged (it has no body); get a new copy")
     return main.xml
-
-
-def _is_typewritten(body: Element, styles: Styles) -> bool:
-    monospaced = 0
-    total = 0
-    for paragraph in islice(body.iter(qn("w:p")), SAMPLED_PARAGRAPHS):
-        format = styles.of_paragraph(paragraph.find(qn("w:pPr")))
-        for run in paragraph.iterfind(qn("w:r")):
-            length = len(run.findtext(qn("w:t")) or "")
-            total += length
-            if MONOSPACED.search(styles.of_run(run.find(qn("w:rPr")), format).font or ""):
-                monospaced += length
-    return monospaced > MIN_TYPEWRITTEN_SHARE * total

@@ -99,6 +99,9 @@ class RunReader:
                     self._write(_text_of(child, format), format, link)
 
     def _write(self, text: str, format: Format, link: str | None) -> None:
+        if waiting := [each for each in self._fields if not each.is_in_result]:
+            waiting[-1].instruction += text  # an inner field's result is a part of it
+            return
         if not text or (format.hidden and text.isspace()) or self._is_left_out(format):
             return
         for each in self._fields:
@@ -118,7 +121,7 @@ class RunReader:
         return bool(format.hidden)
 
     def _styles(self, text: str, format: Format) -> tuple[Style, ...]:
-        is_monospaced = not self._context.is_typewritten and MONOSPACED.search(format.font or "")
+        is_monospaced = not self._context.survey.is_typewritten and MONOSPACED.search(format.font or "")
         found = {
             Style.BOLD: format.bold,
             Style.ITALIC: format.italic,

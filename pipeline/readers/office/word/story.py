@@ -9,7 +9,6 @@ from .....layout.text.glyphs import Style
 from ....document.findings import FindingCode
 from ....document.schema import Block, Span, plain_text
 from ....document.spans import SPACE, merged, sliced
-from ....text import lexicon
 from ....text.numbering import BULLET, EQUATION_NUMBER
 from ...flowing.content import stripped
 from ..markup import Element, local_name, qn
@@ -18,10 +17,11 @@ from .drawings import in_reading_order
 from .numbering import Marker
 from .runs import Content, RunReader
 from .styles import BODY_TEXT_LEVEL, Format, Role
+from .survey import is_sentence
 from .tables import read_table
 
 MIN_INDENT_STEP = 100  # twentieths of a point, for one list to be inside another
-MAX_HEADING_LENGTH = 300  # a longer paragraph with an outline level is a clause
+MAX_HEADING_LENGTH = 300  # a longer paragraph is running text, whatever its style
 DEFAULT_HALF_POINTS = 20
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
@@ -134,7 +134,7 @@ class _Flow:
             return self._page.text(labelled, Kind.HEADING)
         if format.role is Role.CAPTION:
             return self._page.text(labelled, Kind.CAPTION)
-        if 0 <= level < BODY_TEXT_LEVEL and format.role is not Role.SUBTITLE and not _is_clause(text):
+        if format.role is not Role.SUBTITLE and self._is_heading(text, level):
             return self._page.text(labelled, Kind.HEADING, level=level + 1)
         if format.role is Role.CONTENTS_ENTRY and text:
             return self._item(labelled, Marker(None, "contents", format.contents_level or 0, 0))
@@ -143,6 +143,11 @@ class _Flow:
         if (typed := BULLET.match(text)) and typed[1] and typed[1] != "□" and typed.end() < len(text):
             return self._item(sliced(stripped(spans), typed.end()), Marker(None, "", 0, format.indent or 0))
         return self._page.text(labelled)
+
+    def _is_heading(self, text: str, level: int) -> bool:
+        if not 0 <= level < BODY_TEXT_LEVEL or level in self._context.survey.clause_levels:
+            return False
+        return len(text) <= MAX_HEADING_LENGTH and not is_sentence(text, MAX_HEADING_LENGTH // 2)
 
     def _item(self, spans: list[Span], marker: Marker) -> Block:
         self._close_code()
@@ -194,12 +199,6 @@ def _spaced(pieces: list[Span]) -> list[Span]:
         ends_in_space = text.endswith(" ") if text else ends_in_space
         spans.append(span if text == span.text else span.with_text(text))
     return spans
-
-
-def _is_clause(text: str) -> bool:
-    """Contracts number their running text with heading styles."""
-    is_sentence = len(text) > MAX_HEADING_LENGTH / 2 and lexicon.SENTENCE_OR_ITEM_END.search(text[-10:])
-    return len(text) > MAX_HEADING_LENGTH or bool(is_sentence)
 
 
 def _is_inside(item: Marker, other: Marker) -> bool:

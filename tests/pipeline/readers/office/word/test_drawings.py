@@ -3,7 +3,7 @@ import io
 from PIL import Image
 
 from pagelift.pipeline import Kind
-from tests.pipeline.readers.office.word.documents import p, w
+from tests.pipeline.readers.office.word.documents import p, w, write_document
 
 
 def png():
@@ -30,6 +30,11 @@ def text_box(text, left=0, top=0):
 
 
 PICTURE = inline('<a:blip r:embed="i"/>')
+INSERTED = '<w:altChunk r:id="c"/>'
+
+
+def inserted(name, content):
+    return {"links": [("c", "aFChunk", name)], "files": {f"word/{name}": content}}
 
 
 def test_text_boxes_come_once_in_rows_after_their_paragraph(read):
@@ -61,3 +66,32 @@ def test_a_linked_picture_is_reported_and_never_opened(read, tmp_path):
 def test_an_object_that_cannot_be_read_is_named(read):
     result = read(p(w("r", w("object", '<o:OLEObject ProgID="Visio.Drawing.11"/>'))))
     assert "Visio.Drawing.11" in result.page.findings[0].message
+
+
+def test_an_inserted_document_brings_its_pictures_and_notes(read, tmp_path):
+    def noted(text):
+        parts = {"footnotes": w("footnote", p(f"{text} note"), id=1)}
+        return p(text, w("r", w("footnoteReference", id=1))), parts
+
+    paragraph, notes = noted("Inner")
+    picture = {"links": [("i", "image", "a.png")], "files": {"word/a.png": png()}}
+    inner = write_document(tmp_path / "inner.docx", paragraph, p(PICTURE), **picture, **notes)
+    paragraph, notes = noted("Outer")
+    result = read(paragraph, INSERTED, **inserted("b.docx", inner.read_bytes()), **notes)
+    body = ["Outer[^1]", "Inner[^2]", "![A map](images/page-1-1.png)"]
+    assert result.lines == [*body, "[^1]: Outer note", "[^2]: Inner note"]
+    assert list(result.page.images.values()) == [png()]
+
+
+def test_an_inserted_page_is_read_and_rtf_is_reported(read):
+    assert read(INSERTED, **inserted("b.htm", "<h1>Tides</h1>")).markdown == "# Tides"
+    assert read(INSERTED, **inserted("b.rtf", r"{\rtf1 Tides}")).codes == ["object_unread"]
+
+
+def test_files_that_lie_too_deep_are_reported(read, tmp_path):
+    content = b""
+    for depth in reversed(range(1, 6)):
+        path = write_document(tmp_path / "b.docx", p(f"x{depth}"), INSERTED, **inserted("b.docx", content))
+        content = path.read_bytes()
+    result = read(INSERTED, **inserted("b.docx", content))
+    assert (result.lines, result.codes) == (["x1", "x2", "x3"], ["object_unread"])

@@ -148,3 +148,22 @@ def test_a_damaged_or_cut_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="cut short") as cut:
         Result(path)
     assert malformed.value.code is cut.value.code is ErrorCode.FILE_DAMAGED
+
+
+def test_a_damaged_side_part_costs_only_itself(read):
+    result = read(p("Text"), footnotes="<")
+    assert (result.markdown, result.codes) == ("Text", ["page_damaged"])
+
+
+def test_a_level_that_mostly_holds_clauses_has_no_headings(read):
+    clause = "The tenant shall pay the rent on the first day of each month, without any deduction."
+    result = read(
+        p("Rent", style="Heading1"), *(p(text, style="Heading2") for text in (clause, "Void", clause))
+    )
+    assert result.lines == ["# Rent", clause, "Void", clause]
+
+
+def test_chinese_section_numbers_mark_headings_without_styles(read):
+    text = "本办法适用于港口的全部船舶。"
+    result = read(p("第一章 总则"), p(text), p("一、范围"), p(text), p("二、船舶应当按时缴费。"))
+    assert result.lines == ["# 第一章 总则", text, "## 一、范围", text, "二、船舶应当按时缴费。"]

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ..markup import Element, qn
+from ..symbols import symbol
 from .properties import integer, number, switch, value
-from .symbols import symbol
 
 _ARGUMENT = re.compile(r'"([^"]*)"?|(\S+)')
 _RUBY = re.compile(r"\\o\s*\\a\w\s*\(\s*\\s\s*\\up\s*\d+\s*\([^()]*\)\s*[,;](?P<base>[^()]*)\)")

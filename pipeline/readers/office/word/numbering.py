@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ....document.findings import FindingCode
 from ....text.symbol_fonts import meanings_in
 from ...flowing.content import PageContent
+from ..counts import printed_count
 from ..markup import Element, qn
-from .counts import printed_count
 from .properties import integer, left_indent, number, switch, value
 from .styles import Format, Styles
 

@@ -10,12 +10,12 @@ from ....document.schema import Block, Span
 from ....text.symbol_fonts import MONOSPACED
 from ..equations import latex_of
 from ..markup import Element, local_name, qn
+from ..symbols import in_unicode, symbol
 from .context import Context
 from .drawings import Drawing, read_drawing
 from .fields import Field, computed_result, with_anchor
 from .properties import is_on
 from .styles import Format, Role
-from .symbols import in_unicode, symbol
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SCRIPTS = {"superscript": Style.SUPERSCRIPT, "subscript": Style.SUBSCRIPT}

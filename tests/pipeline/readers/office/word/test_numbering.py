@@ -1,6 +1,6 @@
 import pytest
 
-from pagelift.pipeline.readers.office.word.counts import printed_count
+from pagelift.pipeline.readers.office.counts import printed_count
 from tests.pipeline.readers.office.word.documents import p, settings, style, w
 
 

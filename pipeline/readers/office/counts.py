@@ -4,7 +4,7 @@ import string
 from collections.abc import Callable
 from functools import partial
 
-from ....text import lexicon
+from ...text import lexicon
 
 MAX_SPELLED = 9999  # a higher count is printed in digits
 

@@ -2,8 +2,8 @@
 
 import re
 
-from .....layout.text.glyphs import UNKNOWN
-from ....text.symbol_fonts import meanings_in
+from ....layout.text.glyphs import UNKNOWN
+from ...text.symbol_fonts import meanings_in
 
 _PRIVATE_START = 0xF000
 _FONT_SIZE = 0x100  # codes

@@ -29,6 +29,8 @@ def _is_in_flow(block: Block) -> bool:
 def _is_nearer_to_first(first: Block, caption: Block, second: Block) -> bool:
     if second.page != caption.page:
         return True
+    if not caption.is_placed:  # a table's caption comes before it, and a figure's after
+        return first.kind is not Kind.TABLE or second.kind is not Kind.TABLE
     end = first.locations[-1]
     gap_above = abs(caption.bbox.y0 - end.bbox.y1)
     gap_below = abs(second.bbox.y0 - caption.bbox.y1)

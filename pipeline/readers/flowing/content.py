@@ -121,7 +121,10 @@ def _is_empty(block: Block) -> bool:
 
 def stripped(spans: Iterable[Span]) -> list[Span]:
     """Merged, and without white space at either end."""
-    runs = merged(spans)
+    runs = list(spans)
+    if len(runs) == 1 and runs[0].text and runs[0].text == runs[0].text.strip():  # most cells of a table
+        return runs
+    runs = merged(runs)
     text = plain_text(runs)
     start = len(text) - len(text.lstrip())
     stop = len(text.rstrip())

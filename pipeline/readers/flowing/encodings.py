@@ -1,5 +1,6 @@
 """Bytes to text, with the labels, decoders and detector of a browser. What is not certain is reported."""
 
+import codecs
 import re
 
 import turbohtml
@@ -14,6 +15,15 @@ MIN_EVIDENCE = 16  # bytes outside ASCII, before the detector may contradict a d
 _WESTERN = "windows-1252"  # what many programs declare, whatever they write
 _ASCII = bytes(range(128))
 _SELF_EVIDENT = ("UTF-8", "ISO-2022-JP")  # other text is not valid in these by chance
+# Python's names of the encodings that browsers have dropped.
+_LEGACY = re.compile(r"cp\d+|mac-\w+|iso2022_\w+|johab|hz|utf-7|utf-32.*")
+# In these the first "<", or the byte order mark, tells what the detector does not.
+_WIDE_STARTS = {
+    (codecs.BOM_UTF32_LE, b"<\0\0\0"): "utf-32-le",
+    (codecs.BOM_UTF32_BE, b"\0\0\0<"): "utf-32-be",
+    (b"<\0",): "UTF-16LE",
+    (b"\0<",): "UTF-16BE",
+}
 _DECLARATION = re.compile(rb"charset", re.IGNORECASE)
 
 
@@ -23,7 +33,9 @@ def decoded(content: bytes, labels: list[str], page: PageContent) -> str:
     declared = next(filter(None, map(_encoding_named, labels)), None)
     encoding = found.encoding or _WESTERN
     is_certain = found.bom or encoding in _SELF_EVIDENT
-    if declared and not is_certain:
+    if wide := next((name for starts, name in _WIDE_STARTS.items() if content.startswith(starts)), None):
+        encoding = wide
+    elif declared and not is_certain:
         encoding = _checked(declared, found, content, page)
     elif not is_certain and not content.isascii():
         encoding = "UTF-8" if _is_mostly_valid(_text(content, "UTF-8")) else encoding
@@ -60,12 +72,20 @@ def _encoding_named(label: str) -> str | None:
     try:
         name = turbohtml.parse(b"", encoding=label).encoding
     except LookupError:
+        name = None
+    return _legacy_encoding(label) if name in (None, "replacement") else name
+
+
+def _legacy_encoding(label: str) -> str | None:
+    try:
+        name = codecs.lookup(label).name
+    except (LookupError, ValueError):
         return None
-    return None if name == "replacement" else name
+    return name if _LEGACY.fullmatch(name) else None
 
 
 def _text(content: bytes, encoding: str) -> str:
-    return content.decode(f"whatwg-{encoding}")
+    return content.decode(encoding if _LEGACY.fullmatch(encoding) else f"whatwg-{encoding}", "replace")
 
 
 def _report(page: PageContent, message: str) -> None:

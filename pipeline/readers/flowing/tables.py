@@ -68,7 +68,7 @@ def _cell(source: SourceCell, row: int, columns: range, row_span: int) -> Cell:
 def as_lines(blocks: Iterable[Block]) -> list[Span]:
     """Blocks as the text of one cell or note: a line for each, and for each row of a table among them."""
     lines = (line for block in blocks for line in _lines(block) if line)
-    return stripped(span for line in lines for span in (*line, LINE_END))
+    return stripped([span for line in lines for span in (LINE_END, *line)][1:])
 
 
 def _lines(block: Block) -> Iterator[list[Span]]:

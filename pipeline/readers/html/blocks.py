@@ -13,7 +13,10 @@ from .tree import parse_html
 from .walk import Walk
 
 MAX_PLACEHOLDER_LENGTH = 30  # of "Loading…" and the like
+MAX_SHELL_LENGTH = 500  # of the menus and notices around the place that a script fills
 
+_WRITTEN = ":is(h1, h2, h3, p, td, li, img):not(noscript *)"
+_EMPTY_MOUNT = ":is(#root, #app, #__next, app-root, main):empty"
 _FRAMES = "frame[src], iframe[src], iframe[srcdoc]"
 _SCRIPTS = "script:not([type*=json], [type^=math])"
 
@@ -52,9 +55,11 @@ def _content_length(blocks: list[Block]) -> int:
 
 def _report_absent_content(document: Document, length: int, page: PageContent) -> None:
     is_empty = length <= MAX_PLACEHOLDER_LENGTH
+    is_bare = is_empty and not document.select_one(_WRITTEN)
+    is_shell = is_bare or (length <= MAX_SHELL_LENGTH and document.select_one(_EMPTY_MOUNT))
     if document.select_one("frameset") or (is_empty and document.select_one(_FRAMES)):
         message = "the page's content is in frames, which are other files; convert those"
-    elif is_empty and document.select_one(_SCRIPTS) and not document.select_one("h1, p:not(noscript *)"):
+    elif is_shell and document.select_one(_SCRIPTS):
         message = (
             "the page has no text until its scripts run; print it to a PDF in a browser, and convert that"
         )

@@ -9,7 +9,7 @@ from .css import Cascade, Properties
 from .flow import Context
 from .lists import Counter, Item, word_item
 from .tree import attribute, number_in
-from .typography import size_of, styles_of
+from .typography import font_of, size_of, styles_of
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _PREFORMATTED = ("pre", "xmp", "listing", "plaintext")
@@ -24,11 +24,12 @@ def context_in(element: Element, cascade: Cascade, outer: Context) -> Context:
     context = outer
     styles = styles_of(tag, css, outer.styles)
     size = size_of(element, tag, css, outer.size)
-    if css or outer.has_boxes or (styles, size) != (outer.styles, outer.size):
+    if css or tag == "font" or outer.has_boxes or (styles, size) != (outer.styles, outer.size):
         white_space = css.get("white-space")
         context = outer._replace(
             styles=styles,
             size=size,
+            font=font_of(element, css) or outer.font,
             keeps_lines=white_space.startswith(("pre", "break")) if white_space else outer.keeps_lines,
             is_visible=css["visibility"] != "hidden" if "visibility" in css else outer.is_visible,
             has_boxes=css.get("display", "").endswith(("flex", "grid")),

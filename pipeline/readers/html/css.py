@@ -15,7 +15,7 @@ Properties = dict[str, str]
 
 _PROPERTIES = names(
     "display visibility float white-space vertical-align list-style list-style-type mso-list "
-    "font font-size font-style font-weight text-decoration text-decoration-line"
+    "font font-family font-size font-style font-weight text-decoration text-decoration-line"
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _BRACE = re.compile(r"@(?:media|layer|supports)\b[^{};@]*\{|[{}]")

@@ -8,6 +8,7 @@ from ....layout.regions import Kind
 from ....layout.text.glyphs import Style
 from ...document.schema import Block, Span
 from ...document.spans import LINE_END, SPACE, sliced
+from ...text.symbol_fonts import meanings_in
 from ..flowing.content import PageContent
 from .lists import Counter, Item
 from .typography import DEFAULT_SIZE
@@ -18,7 +19,7 @@ _UNPRINTED = re.compile("[\u00ad\u200b\ufeff]")
 _SPACES = re.compile("[ \t\n\r\f\u00a0]+")
 _UNSPACED_SCRIPT = "[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
 _WRAP_IN_UNSPACED_SCRIPT = re.compile(rf"(?<={_UNSPACED_SCRIPT})\n[ \t]*(?={_UNSPACED_SCRIPT})")
-_TYPED_BULLET = re.compile(r"[•●▪■◦‣·\uf0b7\uf0a7] (?=\S)")
+_TYPED_BULLET = re.compile(r"[•●▪■◦‣·➢\uf0b7\uf0a7] (?=\S)")
 
 
 class Context(NamedTuple):
@@ -32,6 +33,7 @@ class Context(NamedTuple):
     styles: tuple[Style, ...] = ()
     link: str | None = None
     size: float = DEFAULT_SIZE
+    font: str = ""  # the first of its family
     keeps_lines: bool = False
     is_term: bool = False  # of a definition list: bold, and yet no heading
     is_visible: bool = True
@@ -60,6 +62,8 @@ class Flow:
         if context.kind is Kind.CODE:
             self._add(_Run(text.replace("\u00a0", " ")), context)
             return
+        if meanings := meanings_in(context.font):
+            text = "".join(_meaning(letter, meanings) for letter in text)
         if not text.isascii():
             text = _UNPRINTED.sub("", text)
         if not context.keeps_lines:
@@ -164,6 +168,11 @@ class Flow:
 
     def _is_open(self, item: Item) -> bool:
         return bool(self.blocks) and self.blocks[-1] is item.block and self.blocks[-1].kind is Kind.LIST_ITEM
+
+
+def _meaning(letter: str, meanings: dict[str, str]) -> str:
+    """A page gives a symbol by its place in the font, either plainly or among the private codes."""
+    return meanings.get(letter) or (ord(letter) < 0x100 and meanings.get(chr(0xF000 + ord(letter)))) or letter
 
 
 def _spans(runs: list[_Run]) -> list[Span]:

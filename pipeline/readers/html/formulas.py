@@ -40,6 +40,9 @@ def formulas_of(document: Document) -> dict[Element, Formula]:
         formulas[script] = Formula(_tex(script.text), script.matches(_DISPLAYED))
     for picture in document.select(_PICTURED):
         formulas[picture] = _delimited(attribute(picture, "alt"), picture.matches(_DISPLAYED))
+    for span in document.select("span.math:not(:has(*))"):
+        if span.text.startswith("$"):  # elsewhere a single dollar is money
+            formulas[span] = _delimited(span.text, is_displayed=False)
     for math in document.select(_MATHML):
         formulas[math] = Formula(_latex_of(math), math.matches(_DISPLAYED))
     for wrapper in document.select(_TYPESET):

@@ -27,7 +27,9 @@ def furniture_of(document: Document) -> dict[Element, Kind]:
     parts += filter(_is_banner, document.select(_BANNERS))
     parts += (part for part in document.select(_NAMED) if _has_menu_name(part) and _is_menu(part))
     parts += filter(_is_menu, _beside_main(document))
-    return {part: _kind(part) for part in parts if not part.select_one(f"{_MAIN}, h1:not(:has(a, img))")}
+    # Among several top headings, one with a link or a logo is the site's name.
+    title = "h1:not(:has(a, img))" if len(document.select("h1")) > 1 else "h1"
+    return {part: _kind(part) for part in parts if not part.select_one(f"{_MAIN}, {title}")}
 
 
 def _is_banner(part: Element) -> bool:

@@ -39,7 +39,11 @@ def token_latex(tag: str, content: str, variant: str) -> str:
     font = _font(variant) or (r"\mathrm" if is_word and variant != "italic" else None)
     if font == r"\mathbf" and not text.isascii():
         font = r"\boldsymbol"
-    if not font or (font == r"\mathrm" and not (is_word or (text.isascii() and text.isalpha()))):
+    if (
+        not font
+        or latex.startswith(font)
+        or (font == r"\mathrm" and not (is_word or (text.isascii() and text.isalpha())))
+    ):
         return latex
     return rf"\operatorname{{{latex}}}" if tag == "mo" and is_word else f"{font}{{{latex}}}"
 

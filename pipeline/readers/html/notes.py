@@ -12,6 +12,7 @@ _MARKERS = (
     ":not([href^='#_ftnref'], [href^='#_ednref'])"
 )
 _WRAPPED_NOTE = "div[id^=ftn], div[id^=edn], div[id^=sdfootnote], div[id^=sdendnote]"  # Word, LibreOffice
+_TYPED_NOTE = r"[epub\:type*=note], [role*=note]"
 _NOTE = "aside, li, p, div, dd, table"
 
 
@@ -28,7 +29,8 @@ def notes_of(document: Document) -> dict[Element, Element]:
         address = attribute(marker, "href")
         target = targets.get(unquote(address.partition("#")[2])) if "#" in address else None
         note = target and (target.closest(_WRAPPED_NOTE) or target.closest(_NOTE))
-        if note and note not in marker.ancestors:
+        may_be_elsewhere = not address.startswith("#")  # in another chapter, whose ids are its own
+        if note and note not in marker.ancestors and (not may_be_elsewhere or note.matches(_TYPED_NOTE)):
             notes[marker] = note
     return notes
 

@@ -76,7 +76,7 @@ def _holds_data(table: Element, rows: Rows) -> bool:
     has_parts = any(_is_part_of_page(cell) for row in filled for cell in row)
     has_header = any(row[0].header for row in filled)
     if has_header or any(child.tag == "caption" for child in child_elements(table)):
-        return len(filled) > 1 or records > 0
+        return records > 0 or (len(filled) > 1 and not has_parts)
     if all(_is_bulleted(row) for row in filled):
         return False
     if has_parts:

@@ -5,16 +5,20 @@ import re
 from collections.abc import Iterator
 
 import turbohtml
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Node
 
 from ...document.errors import ErrorCode, ReadError
+from ...document.findings import FindingCode
 from ..flowing.content import PageContent
 from ..flowing.encodings import decoded
 
 MAX_NESTING = 64  # of tables and lists in one another, and of a formula's parts
+MAX_TREE_DEPTH = 512  # the parser, as browsers do, sets deeper elements side by side
 DECLARATION_BYTES = 2**16  # a charset is sought in so many
 
-_NESTING = "table, ul, ol"
+_NESTING = ("table", "ul", "ol")
+_BLOCK_WRAPPER = re.compile(r"</?(?:div|center|blockquote|section)(?:\s[^<>]*)?>", re.IGNORECASE)
+_INLINE_WRAPPER = re.compile(r"</?(?:font|span|b|i|u|em|strong|small|big|o:p)(?:\s[^<>]*)?>", re.IGNORECASE)
 _DECLARATION = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=[\s\"']*([\w:.-]+)", re.I | re.S
 )
@@ -30,8 +34,13 @@ def parse_html(markup: bytes | str, page: PageContent, charset: str | None = Non
     text = markup if isinstance(markup, str) else decoded(markup, _labels(markup, charset), page)
     if _XHTML.search(text, 0, DECLARATION_BYTES):
         text = _xhtml_as_html(text)
-    document = turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)
-    _check_nesting(document)
+    document = _tree(text)
+    if _is_flattened(document):  # its deepest tables would lose their cells, and its scripts become text
+        document = _tree(_INLINE_WRAPPER.sub("", _BLOCK_WRAPPER.sub("<hr>", text)))
+        if _is_flattened(document):
+            raise too_deep("tags", MAX_TREE_DEPTH)
+        message = "hundreds of tags are never closed, so styles were ignored, and hidden text may show"
+        page.report(FindingCode.LAYOUT_DOUBTFUL, message)
     return document
 
 
@@ -48,16 +57,27 @@ def _xhtml_as_html(text: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", text)
 
 
-def _check_nesting(document: Document) -> None:
-    depths: dict[Element | None, int] = {None: 0}
-    for element in document.select(_NESTING):
-        depths[element] = depths[enclosing(element, _NESTING)] + 1
-        if depths[element] > MAX_NESTING:
+def _tree(text: str) -> Document:
+    return turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)
+
+
+def _is_flattened(document: Document) -> bool:
+    """Whether it is as deep as the parser goes. Raises `ReadError` past the limit on tables and lists."""
+    depths: dict[Node | None, tuple[int, int]] = {}  # of all elements, and of tables and lists
+    for element in document.iter_elements():
+        depth, nesting = depths.get(element.parent, (0, 0))
+        if element.tag in _NESTING:
+            nesting += 1
+        if nesting > MAX_NESTING:
             raise too_deep("tables or lists")
+        if depth + 1 >= MAX_TREE_DEPTH:
+            return True
+        depths[element] = depth + 1, nesting
+    return False
 
 
-def too_deep(what: str) -> ReadError:
-    cause = f"{what} are nested over {MAX_NESTING} deep; print the page to a PDF, and convert that"
+def too_deep(what: str, limit: int = MAX_NESTING) -> ReadError:
+    cause = f"{what} are nested over {limit} deep; print the page to a PDF, and convert that"
     return ReadError(ErrorCode.NESTED_TOO_DEEP, cause)
 
 

@@ -51,6 +51,11 @@ def styles_of(tag: str, css: Properties, inherited: tuple[Style, ...]) -> tuple[
     return tuple(style for style in Style if style in styles)
 
 
+def font_of(element: Element, css: Properties) -> str:
+    family = css.get("font-family") or attribute(element, "face")
+    return family.partition(",")[0].strip(" '\"")
+
+
 def size_of(element: Element, tag: str, css: Properties, inherited: float) -> float:
     value = css.get("font-size") or css.get("font")
     if value and (length := _LENGTH.search(value)):

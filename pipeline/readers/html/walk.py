@@ -11,6 +11,7 @@ from ....layout.text.glyphs import Style
 from ...document.findings import FindingCode
 from ...document.links import is_safe_link
 from ...document.schema import Block, Span
+from ...document.spans import sliced
 from ...limits import Limits
 from ..flowing.content import PageContent
 from ..flowing.tables import as_lines
@@ -174,6 +175,8 @@ class Walk:
         blocks = self._blocks_in(note, Context())
         if blocks and note.tag == "li":
             blocks[0].kind = Kind.PARAGRAPH
+        if blocks and blocks[0].text.startswith(". "):  # what is left of its label
+            blocks[0].spans = sliced(blocks[0].spans, 2)
         self._note_label = None
         return self._page.note(as_lines(blocks), label or None)
 

@@ -20,6 +20,9 @@ TEXTS = {
     [
         ("", CHINESE, "utf-8"),
         ("", CHINESE, "utf-16"),
+        ("", CHINESE, "utf-16-be"),
+        ("", CHINESE, "utf-32"),
+        ("<meta charset=cp932>", TEXTS["shift_jis"], "cp932"),
         ("<meta charset=koi8-r>", CHINESE, "utf-8-sig"),
         ("<meta charset=latin1>", CHINESE, "utf-8"),
         ("<meta http-equiv=Content-Type content='text/html; charset=gb2312'>", CHINESE + "镕", "gbk"),

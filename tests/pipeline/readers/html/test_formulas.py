@@ -22,7 +22,10 @@ def annotated(tex):
         (f"<msup><mrow><mo>(</mo>{HALF}<mo>)</mo></mrow>{X}</msup>", r"{\left(\frac{1}{2}\right)}^{x}"),
         (f"<munderover><mo>∑</mo>{ONE}{X}</munderover><mroot>{X}{ONE}</mroot>", r"\sum_{1}^{x}\sqrt[1]{x}"),
         (f"<mover>{X}<mo>^</mo></mover><munder>{X}{ONE}</munder>", r"\hat{x}\underset{1}{x}"),
-        ("<mi>ℝ</mi><mi mathvariant=bold>v</mi><mi>kg</mi>", r"\mathbb{R}\mathbf{v}\mathrm{kg}"),
+        (
+            "<mi mathvariant=double-struck>ℝ</mi><mi mathvariant=bold>v</mi><mi>kg</mi>",
+            r"\mathbb{R}\mathbf{v}\mathrm{kg}",
+        ),
         ("<mtext>5% of $</mtext>", r"\text{5\% of \$}"),
         (f"<mfenced>{X}{ONE}</mfenced>", "(x,1)"),
         (f"<mmultiscripts>{X}<mprescripts/>{ONE}<none/></mmultiscripts>", "{}_{1}x"),
@@ -44,6 +47,7 @@ def test_mathml_becomes_latex(mathml, latex):
         f"<mjx-container><svg><text>x</text></svg><math>{X}</math></mjx-container>",
         "<span class=MathJax>x</span><script type='math/tex'>x</script>",
         r"<span class='math inline'>\(x\)</span>",
+        "<span class='math inline'>$x$</span>",
         "<mml:math><mml:mi>x</mml:mi></mml:math>",
     ],
 )

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pagelift.pipeline.document.captions import link_captions
+
 from .pages import markdown, read
 
 
@@ -40,6 +42,12 @@ def test_a_filing_loses_its_spacers_and_keeps_its_signs():
         r"| Sales | \$1,200 | \$(90) |",
         "| Margin | 4.5% | — |",
     ]
+
+
+def test_a_caption_between_two_tables_belongs_to_its_own():
+    blocks = read("<table><caption>A<tr><td>a<td>b</table>" * 2).blocks
+    link_captions(blocks)
+    assert [block.caption_of for block in blocks] == [1, None, 3, None]
 
 
 def test_a_column_of_units_stays_one():

@@ -32,6 +32,10 @@ CASES = {
         "[a](https://a.example/x/y) b",
     ),
     "quotation": ("<blockquote>He said <q>no</q>.</blockquote>", "He said “no”."),
+    "symbol font": (
+        "<p>5 <font face=Symbol>m</font>m <span style='font-family:Wingdings'>þ</span>",
+        "5 μm ☑",
+    ),
     "terms": ("<dl><dt>Tide<dd>A rise</dl>", "**Tide**\n\nA rise"),
     "code": ("<pre><code class=language-c>a  <b>b</b>\n\tc<br>d</code></pre>", "```c\na  b\n\tc\nd\n```"),
     "code by lines": ("<pre><div>a</div><div> b</div></pre>", "```\na\n b\n```"),
@@ -106,7 +110,12 @@ def test_only_embedded_pictures_are_read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "markup", ["<div id=app>Loading</div><script src=a.js></script>", "<frameset><frame src=a>"]
+    "markup",
+    [
+        "<div id=app>Loading</div><script src=a.js></script>",
+        "<p>Menu<div id=root></div><script>a()</script>",
+        "<frameset><frame src=a>",
+    ],
 )
 def test_a_page_whose_text_is_elsewhere_says_so(markup):
     assert codes(read(markup)) == ["content_elsewhere"]
@@ -117,6 +126,14 @@ def test_tags_that_are_never_closed_lose_nothing(opening):
     lines = [f"line {number}" for number in range(1500)]
     page = read("".join(f"{opening}{line}<br>" for line in lines))
     assert "\n".join(block.text for block in page.blocks).splitlines() == lines
+
+
+def test_what_follows_them_keeps_its_structure():
+    markup = "<div><font>" * 600 + "<h2>A</h2><script>b()</script><table><th>c<th>d<tr><td>1<td>2</table>"
+    assert markdown(markup) == "## A\n\n| c | d |\n| --- | --- |\n| 1 | 2 |"
+    assert codes(read(markup)) == ["layout_doubtful"]
+    with pytest.raises(ReadError, match="nested over 512 deep"):
+        read("<article>" * 600)
 
 
 @pytest.mark.parametrize("markup", ["<table><td>a" * 65, "<ul><li>a" * 65, "<math>" + "<msqrt>" * 65])

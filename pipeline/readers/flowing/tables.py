@@ -78,5 +78,7 @@ def _lines(block: Block) -> Iterator[list[Span]]:
             yield [span for text in texts for span in (_BETWEEN_INNER_CELLS, *text)][1:]
     elif block.kind is Kind.LIST_ITEM:
         yield [Span(text=f"{block.label or '•'} "), *block.spans]
+    elif block.kind is Kind.FORMULA and block.label:
+        yield [*block.spans, Span(text=f" {block.label}")]
     elif block.kind is not Kind.FIGURE:
         yield block.spans

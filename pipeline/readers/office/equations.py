@@ -13,6 +13,7 @@ _OFF = ("0", "off", "false")
 _SIGNS = {
     **COMMANDS,
     **ESCAPES,
+    **{sign: f"{accent}{{}}" for sign, accent in ACCENTS.items()},
     **dict.fromkeys("\u200b\u2061\u2062\u2063\u2064〖〗", ""),  # invisible operators and brackets
     **dict.fromkeys(" \u00a0\u2002\u2004\u2005\u3000", r"\;"),
     **dict.fromkeys("\u2006\u2009\u200a\u202f\u205f", r"\,"),
@@ -40,6 +41,7 @@ _ALPHABETS = {
 _WEIGHTS = {"p": r"\mathrm", "b": r"\mathbf", "bi": r"\boldsymbol"}
 _WIDE_ACCENTS = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline"}
 _SPACING_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "˙": "\u0307", "→": "\u20d7", "⃑": "\u20d7"}
+_BRACES = dict.fromkeys("⏟︸", r"\underbrace") | dict.fromkeys("⏞︷", r"\overbrace")
 _STRETCHY = {*"()[]|/.", r"\{", r"\}", r"\|", *(COMMANDS[sign] for sign in "⟨⟩⌊⌋⌈⌉")}
 _MATRICES = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", ("|", "|"): "vmatrix", (r"\{", ""): "cases"}
 _TALL = re.compile(r"\\(frac|binom|atop|sum|prod|i+nt|oint|big|begin|left(?![a-z])|underset|overset)")
@@ -93,15 +95,23 @@ def _run(run: Element) -> str:
             pieces.append(f"{font}{{{piece}}}" if font else piece)
         else:
             signs = {"&": "&", "#": r"\qquad"} if is_in_array else {}  # align, and set off a number
-            pieces += (signs.get(sign) or _symbol(sign) for sign in piece)
+            pieces += (signs.get(sign) or _weighted(_symbol(sign), sign, font) for sign in piece)
     return " ".join(pieces)
+
+
+def _weighted(latex: str, sign: str, font: str | None) -> str:
+    """A bold Greek letter is a vector, as a Latin one is."""
+    is_bold = font in (r"\mathbf", r"\boldsymbol") and sign.isalpha()
+    return rf"\boldsymbol{{{latex}}}" if is_bold else latex
 
 
 def _kind(letter: str) -> str:
     if letter.isascii():
         return "latin" if letter.isalpha() else "sign"
     is_known = letter in _SIGNS or letter in ALIASES or "<font>" in unicodedata.decomposition(letter)
-    return "sign" if is_known or unicodedata.category(letter) == "Sm" else "prose"
+    return (
+        "sign" if is_known or letter in ACCENTS or unicodedata.category(letter) in ("Sm", "So") else "prose"
+    )
 
 
 def _symbol(sign: str) -> str:
@@ -159,6 +169,9 @@ def _delimited(parent: Element) -> str:
     closing = _fence(_setting(parent, "endChr", ")"))
     separator = f" {_fence(_setting(parent, 'sepChr', '|'))} "
     content = separator.join(map(_row, parent.iterfind(qn("m:e"))))
+    parts = [part for part in parent.iterfind(qn("m:e/*")) if not local_name(part).endswith("Pr")]
+    if (opening, closing) == ("(", ")") and [_setting(part, "type") for part in parts] == ["noBar"]:
+        return rf"\binom{{{_part(parts[0], 'num')}}}{{{_part(parts[0], 'den')}}}"
     rows = _ROWS.fullmatch(content)
     if rows and (name := _MATRICES.get((opening, closing))):
         return rf"\begin{{{name}}} {rows[1]} \end{{{name}}}"
@@ -181,6 +194,8 @@ def _function(function: Element) -> str:
 def _lower_limit(parent: Element) -> str:
     base = _part(parent, "e")
     limit = _part(parent, "lim")
+    if limit in _BRACES:
+        return rf"{_BRACES[limit]}{{{base}}}"
     if base[1:] in FUNCTIONS or base.startswith(r"\underbrace"):
         return f"{base}_{{{limit}}}"
     return rf"\underset{{{limit}}}{{{base}}}"
@@ -189,13 +204,21 @@ def _lower_limit(parent: Element) -> str:
 def _upper_limit(parent: Element) -> str:
     base = _part(parent, "e")
     limit = _part(parent, "lim")
+    sign = "".join(text.text or "" for text in parent.iterfind(qn("m:lim/m:r/m:t")))
+    accent = _BRACES.get(sign) or _accent(sign)  # some programs write these as limits
+    if accent and len(parent.findall(qn("m:lim//m:t"))) == 1:
+        return f"{accent}{{{base}}}"
     return f"{base}^{{{limit}}}" if base.startswith(r"\overbrace") else rf"\overset{{{limit}}}{{{base}}}"
+
+
+def _accent(sign: str) -> str | None:
+    return ACCENTS.get(_SPACING_ACCENTS.get(sign, sign))
 
 
 def _accented(parent: Element) -> str:
     base = _part(parent, "e")
     sign = _setting(parent, "chr") or "\u0302"
-    if not (accent := ACCENTS.get(_SPACING_ACCENTS.get(sign, sign))):
+    if not (accent := _accent(sign)):
         return rf"\underline{{{base}}}" if sign == "\u0332" else rf"\overset{{{_fence(sign)}}}{{{base}}}"
     is_wide = len("".join(map(str, parent.itertext())).strip()) > 1
     return f"{_WIDE_ACCENTS.get(accent, accent) if is_wide else accent}{{{base}}}"
@@ -211,8 +234,8 @@ def _grouped(parent: Element) -> str:
     base = _part(parent, "e")
     sign = _setting(parent, "chr", "⏟")
     is_on_top = _setting(parent, "pos") == "top"
-    if sign in ("⏟", "⏞", "︸", "︷"):
-        return rf"\{'over' if sign in '⏞︷' else 'under'}brace{{{base}}}"
+    if sign in _BRACES:
+        return f"{_BRACES[sign]}{{{base}}}"
     if is_on_top == (_setting(parent, "vertJc", "top") == "top"):  # the sign stands on the baseline
         return rf"\{'under' if is_on_top else 'over'}set{{{base}}}{{{_fence(sign)}}}"
     return rf"\{'over' if is_on_top else 'under'}set{{{_fence(sign)}}}{{{base}}}"

@@ -97,7 +97,7 @@ class _Flow:
         spans = [piece for piece in content.pieces if isinstance(piece, Span)]
         if not marker and len(spans) == len(content.pieces) and self._is_code(spans, format):
             self._code_lines.append(plain_text(spans))
-        elif not marker and (formula := self._lone_formula(content)):
+        elif not marker and _is_body_text(format) and (formula := self._lone_formula(content)):
             self._add(formula)
         else:
             self._prose(content, format, marker)
@@ -163,17 +163,18 @@ class _Flow:
             return bool(self._code_lines)
         if format.role is Role.CODE:
             return not any(span.note or Style.MATH in span.styles for span in written)
-        is_plain = format.role is None and format.outline_level in (None, BODY_TEXT_LEVEL)
-        return is_plain and all(Style.CODE in span.styles and not span.link for span in written)
+        return _is_body_text(format) and all(Style.CODE in span.styles and not span.link for span in written)
 
     def _lone_formula(self, content: Content) -> Block | None:
-        """An equation with only its number beside it is displayed, though Word keeps it in the line."""
+        """An equation with at most its number beside it is displayed, though the file has it in the line."""
         pieces = content.pieces
         formulas = [each for each in pieces if isinstance(each, Block) or Style.MATH in each.styles]
         if len(formulas) != 1:
             return None
         label = "".join(each.text for each in pieces if each is not formulas[0]).strip()
-        return self._page.formula(formulas[0].text, label) if EQUATION_NUMBER.fullmatch(label) else None
+        if label and not EQUATION_NUMBER.fullmatch(label):
+            return None
+        return self._numbered(self._page.formula(formulas[0].text, label or None))
 
     def _add(self, *blocks: Block) -> None:
         for block in blocks:
@@ -199,6 +200,11 @@ def _spaced(pieces: list[Span]) -> list[Span]:
         ends_in_space = text.endswith(" ") if text else ends_in_space
         spans.append(span if text == span.text else span.with_text(text))
     return spans
+
+
+def _is_body_text(format: Format) -> bool:
+    """A caption counts, since authors set numbered equations in its style."""
+    return format.role in (None, Role.CAPTION) and format.outline_level in (None, BODY_TEXT_LEVEL)
 
 
 def _is_inside(item: Marker, other: Marker) -> bool:

@@ -47,6 +47,10 @@ CASES = m("eqArr", m("e", "1,&amp;x≥0"), m("e", "0,&amp;x≠0"))
         (m("acc", m("e", "x")) + m("acc", m("e", "ab"), chr="\u0305"), r"\hat{x}\overline{ab}"),
         (m("limLow", m("e", m("groupChr", m("e", "ab"))), m("lim", "n")), r"\underbrace{ab}_{n}"),
         (m("groupChr", m("e", "k"), chr="→", vertJc="bot"), r"\overset{k}{\to}"),
+        (m("d", m("e", m("f", m("num", "n"), m("den", "k"), type="noBar"))), r"\binom{n}{k}"),
+        (m("limUpp", m("e", "v"), m("lim", "→")), r"\vec{v}"),
+        (m("limLow", m("e", "ab"), m("lim", "⏟")), r"\underbrace{ab}"),
+        (run("θ", sty="bi"), r"\boldsymbol{\theta}"),
         (m("novel", m("e", "x")), "x"),
     ],
 )

@@ -1,3 +1,4 @@
+from tests.pipeline.readers.office.test_equations import m
 from tests.pipeline.readers.office.word.documents import cell, p, run, settings, table, w
 
 
@@ -42,3 +43,9 @@ def test_a_table_that_only_arranges_text_gives_that_text(read):
     column = cell(p("Skills", style="Heading1"), p("Sailing"), p("Rowing"))
     result = read(table(["Framed"]), table([column, "Beside"]))
     assert result.lines == ["Framed", "# Skills", "Sailing", "Rowing", "Beside"]
+
+
+def test_an_equation_keeps_its_number_in_a_cell_and_beside_one(read):
+    equation = m("oMath", "x")
+    assert read(table([cell(p(equation)), "(1)"])).lines == ["$$", r"x \tag{1}", "$$"]
+    assert read(table(["a", "b"], [cell(p(equation, "(1)")), "c"])).lines[-1] == "| $x$ (1) | c |"

@@ -7,6 +7,7 @@ A growth of 1 is linear: ten times the size took ten times as long. The layout m
 
 import argparse
 import gc
+import pickle
 import tempfile
 import time
 from collections.abc import Callable
@@ -19,11 +20,19 @@ import pymupdf
 from pagelift.layout.geometry import Box
 from pagelift.layout.regions import Kind
 from pagelift.layout.text.glyphs import Style
+from pagelift.pipeline.assembly import assemble
+from pagelift.pipeline.document.file_info import FileInfo
 from pagelift.pipeline.document.schema import Block, Cell, Location, Page, Span
+from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.render.chunks import chunks_of
+from pagelift.pipeline.render.formats import FORMATS
 from pagelift.pipeline.runtime import worker
+from pagelift.pipeline.vlm.lazy_engine import LazyEngine
+from pagelift.vlm_engine import EngineSettings
+
+from .sheets import write_sheet
 
 STEP = 10  # from the smaller size to the larger
 REPEATS = 3
@@ -140,7 +149,21 @@ def chunking_a_paragraph(size: int, _: Path) -> Work:
     return partial(chunks_of, [block(Kind.PARAGRAPH, 1, 72, 720, *spans)], "", CHUNK_SIZE, "auto")
 
 
+def converting_a_sheet(size: int, path: Path) -> Work:
+    """From the file to every format, with the pickling between a page worker and its parent."""
+    write_sheet(path, size, COLUMNS)
+
+    def convert() -> list[str]:
+        analysis = pickle.loads(pickle.dumps(worker.analyse(identify(path), 1, "text")))
+        result = extract_page(analysis, LazyEngine(EngineSettings(), print))
+        document = assemble(path, FileInfo(1), [result], {}, "")
+        return [document.render(name) for name in FORMATS]
+
+    return convert
+
+
 SHAPES = {
+    "sheet-rows": Shape(20_000, converting_a_sheet),
     "ruled-cells": Shape(2000, partial(reading, ruled_cells)),
     "words": Shape(2000, partial(reading, words)),
     "form-fields": Shape(50, partial(reading, form_fields)),

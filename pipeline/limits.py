@@ -15,7 +15,7 @@ class Limits(BaseSettings):
     max_unpacked_mb: PositiveInt = Field(
         default=2000, description="An Office file or an EPUB that unpacks to more is refused."
     )
-    max_cells: PositiveInt = Field(default=4_000_000, description="A larger table or sheet is not read.")
+    max_cells: PositiveInt = Field(default=2_500_000, description="A larger table or sheet is not read.")
     page_seconds: PositiveFloat = Field(
         default=60, description="To open a file or read a page, not counting the model's time."
     )

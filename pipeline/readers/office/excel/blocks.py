@@ -104,8 +104,13 @@ def _table_rows(region: Region, defined: DefinedTable | None) -> tuple[int, int]
     wide = [index for index, row in enumerate(region) if not row.is_single]
     if not wide:
         return (0, len(region)) if defined or _is_list(region) else (0, 0)
-    if len(wide) == 1 and region[wide[0]].first.text.endswith(lexicon.COLONS):
+    if len(wide) == 1 and _is_labelled(region[wide[0]]):
         return 0, 0
+    width = max(len(region[index].entries) for index in wide)
+    while not defined and _is_byline(region[wide[0]], width):
+        del wide[0]
+    while not defined and _is_byline(region[wide[-1]], width):
+        del wide[-1]
     left = min(region[index].left for index in wide)
     start = 0 if defined else wide[0]
     while start and _is_part_of_header(region[start - 1], region[start:][:LOOK_AHEAD], left):
@@ -117,6 +122,17 @@ def _table_rows(region: Region, defined: DefinedTable | None) -> tuple[int, int]
         if region[stop].number > bottom and _is_note(region[stop], longest):
             return start, stop
     return start, len(region)
+
+
+def _is_labelled(row: Row) -> bool:
+    return any(colon in row.first.text for colon in lexicon.COLONS) and not row.first.is_number
+
+
+def _is_byline(row: Row, width: int) -> bool:
+    """A sparse row of labelled text above or under a table, such as its unit, date or author."""
+    last = row.entries[row.right]
+    is_value = last.is_number and not last.style.format.is_date  # as in "Total: 12"
+    return len(row.entries) < width and _is_labelled(row) and not is_value and row.bottom == row.number
 
 
 def _is_list(rows: Region) -> bool:

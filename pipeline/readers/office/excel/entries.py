@@ -51,6 +51,11 @@ class Row(NamedTuple):
         return next(iter(self.entries))
 
     @property
+    def right(self) -> int:
+        """The column in which its last cell begins."""
+        return next(reversed(self.entries))
+
+    @property
     def first(self) -> Entry:
         return self.entries[self.left]
 

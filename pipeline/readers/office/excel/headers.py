@@ -1,5 +1,6 @@
 """Which of a table's first rows name its columns."""
 
+import re
 from itertools import pairwise
 
 from ....text import lexicon
@@ -9,6 +10,8 @@ MAX_HEADER_ROWS = 6
 LOOK_AHEAD = 8  # rows, for what a column holds
 MIN_BARE_HEADER = 3  # cells
 MIN_COUNTED_COLUMNS = 3  # as in a header of the days 1, 2, 3
+
+_COUNT = re.compile(r"\d{1,4}")
 
 
 def header_height(rows: list[Row]) -> int:
@@ -34,18 +37,23 @@ def names_columns(rows: list[Row]) -> bool:
         return True
     if not below:
         return len(numbers) > 1 and all(map(_is_period, numbers.values()))
+    counts = [int(entry.text) for entry in numbers.values() if _COUNT.fullmatch(entry.text)]
     is_set_apart = stands_out(first, below[-1])
     if all(map(_is_period, numbers.values())):
         under = [row.entries[column] for row in below for column in numbers if column in row.entries]
         is_run = len(numbers) > 1 and 2 * sum(map(_is_period, under)) < len(under)
-        return is_run or is_set_apart
-    counts = [int(entry.text) for entry in numbers.values() if entry.text.isdecimal() and len(entry.text) < 5]
+        return is_run or is_set_apart or _are_successive_years(counts, below[0])
     is_counted = len(numbers) == len(counts) >= MIN_COUNTED_COLUMNS and all(
         a < b for a, b in pairwise(counts)
     )
     if is_counted and (is_set_apart or first.left > below[0].left):
         return True
     return is_set_apart and 2 * len(numbers) < len(first.entries) - 1  # a few numbers among names
+
+
+def _are_successive_years(years: list[int], below: Row) -> bool:
+    steps = {later - earlier for earlier, later in pairwise(years)}
+    return len(years) >= MIN_COUNTED_COLUMNS and steps in ({1}, {-1}) and below.has_numbers
 
 
 def stands_out(row: Row, other: Row) -> bool:
@@ -58,7 +66,7 @@ def _is_bold(row: Row) -> bool:
 
 
 def _fill(row: Row) -> int:
-    return row.entries[next(reversed(row.entries))].style.fill
+    return row.entries[row.right].style.fill
 
 
 def _is_period(entry: Entry) -> bool:
@@ -70,7 +78,7 @@ def _is_list_of_fields(rows: list[Row]) -> bool:
     first, second = rows[:2]
     if first.is_single or stands_out(first, second):
         return False
-    if all(row.first.text.endswith(lexicon.COLONS) for row in (first, second)):
+    if any(entry.text.endswith(lexicon.COLONS) for entry in second.entries.values()):
         return True
     weights = [[entry.style.is_bold for entry in row.entries.values()] for row in (first, second)]
     return weights[0] == weights[1] and weights[0] in ([True, False], [True, False, True, False])
@@ -88,9 +96,9 @@ def _continues(header: list[Row], rest: list[Row]) -> bool:
     if row.is_single and is_in_first_column:  # the title of the body's first section
         return False
     body = next((lower for lower in below if lower.has_numbers), None)
-    if body and len(above.entries) < len(row.entries) and _is_over_numbers(row, body):
+    if body and len(above.entries) < len(row.entries) and is_over_numbers(row, body):
         return True
-    if body and not is_in_first_column and _is_over_numbers(row, body):  # units, or the rest of each name
+    if body and not is_in_first_column and is_over_numbers(row, body):  # units, or the rest of each name
         return True
     return stands_out(row, below[-1]) and stands_out(row, body or below[0]) and not stands_out(above, row)
 
@@ -100,5 +108,5 @@ def _divides_a_merge(above: Row, row: Row) -> bool:
     return any(sum(column in row.entries for column in span) > 1 for span in spans)
 
 
-def _is_over_numbers(row: Row, body: Row) -> bool:
+def is_over_numbers(row: Row, body: Row) -> bool:
     return any(entry.is_number and column in row.entries for column, entry in body.entries.items())

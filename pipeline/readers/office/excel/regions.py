@@ -3,17 +3,18 @@
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from .areas import Area
 from .entries import Row
-from .headers import LOOK_AHEAD, MAX_HEADER_ROWS, names_columns, stands_out
+from .headers import LOOK_AHEAD, MAX_HEADER_ROWS, is_over_numbers, names_columns, stands_out
 from .sheet import DefinedTable
 
 Region = list[Row]
 
 MIN_SHARED = 0.7  # of the rows or columns of a table's next part
 MAX_SPACER_ROWS = 2
+MAX_LEADING_FIELDS = 30  # rows
 MAX_SECTION_TITLE = 60  # characters
 
 
@@ -24,7 +25,7 @@ def regions_of(rows: Region, tables: list[DefinedTable]) -> list[Region]:
     while pending:
         region = pending.pop()
         own = [table.area for table in tables_in(region, tables)]
-        for cut in (_stacked, _side_by_side, _at_defined_table):
+        for cut in (_stacked, _side_by_side, _at_defined_table, _at_corner, _at_new_header):
             if len(parts := cut(region, own)) > 1:
                 pending += reversed(parts)
                 break
@@ -36,7 +37,7 @@ def regions_of(rows: Region, tables: list[DefinedTable]) -> list[Region]:
 def tables_in(region: Region, tables: list[DefinedTable]) -> list[DefinedTable]:
     if not tables:
         return []
-    right = max(next(reversed(row.entries)) for row in region)
+    right = max(row.right for row in region)
     area = Area(region[0].number, min(row.left for row in region), region[-1].number, right)
     return [table for table in tables if table.area.overlaps(area)]
 
@@ -159,7 +160,12 @@ def _opens_with_header(rows: Region, stack: _Stack) -> bool:
         under = [row.entries[column] for row in rows[1:LOOK_AHEAD] if column in row.entries]
         if 2 * sum(entry.is_number for entry in under) > len(under):
             return True
-    return not stands_out(stack.wide[0], stack.wide[-1])  # with no styles to go by, the gap decides
+    if stands_out(stack.wide[0], stack.wide[-1]):  # so another header would too
+        return False
+    if first.entries.keys() != stack.wide[0].entries.keys():
+        return not any(row.has_numbers for row in (rows[1], stack.wide[-1]))
+    is_repeated = first.first.text == stack.wide[0].first.text
+    return is_repeated or first.number - stack.wide[-1].number > MAX_SPACER_ROWS
 
 
 # --- Side by side
@@ -247,3 +253,58 @@ def _at_defined_table(region: Region, tables: list[Area]) -> list[Region]:
             return [rows for rows in (above, region[len(above) :]) if rows]
     lefts = sorted({area.left for area in tables})
     return [rows for rows in _cut_at(region, [0, *lefts[1:]]) if rows] if lefts[1:] else [region]
+
+
+def _at_corner(region: Region, tables: list[Area]) -> list[Region]:
+    """Two tables that touch only at a corner. A table's own header or totals share a column with it."""
+    if tables:
+        return [region]
+    cuts = set()
+    rightwards = [(row.left, _end(row)) for row in region]
+    leftwards = [(-end, -start) for start, end in rightwards]
+    for edges in (rightwards, leftwards):
+        ends = list(accumulate((end for _, end in edges), max))
+        starts = list(accumulate((start for start, _ in reversed(edges)), min))[::-1]
+        for at in range(2, len(region) - 1):
+            if ends[at - 1] < starts[at] and not any(row.is_single for row in region[at - 1 : at + 1]):
+                cuts.add(at)
+    return _cut_before(region, sorted(cuts))
+
+
+def _cut_before(region: Region, indices: list[int]) -> list[Region]:
+    return [region[start:stop] for start, stop in pairwise([0, *indices, len(region)])]
+
+
+def _end(row: Row) -> int:
+    return row.right + row.entries[row.right].width - 1
+
+
+def _at_new_header(region: Region, tables: list[Area]) -> list[Region]:
+    """A table that begins just under another, with a title, or just under a few fields."""
+    if tables:
+        return [region]
+    starts = []
+    for at in range(1, len(region) - 2):
+        above, title, header, body = region[at - 1 : at + 3]
+        is_titled = title.is_single and not above.is_single and above.has_numbers and not title.has_numbers
+        if is_titled and _heads(header, body) and above.bottom < title.number:
+            starts.append(at)
+    if not starts and (fields := _leading_fields(region)):
+        starts.append(fields)
+    return _cut_before(region, starts)
+
+
+def _heads(row: Row, body: Row) -> bool:
+    is_full = not row.is_single and len(row.entries) >= len(body.entries)
+    return is_full and not row.has_numbers and is_over_numbers(row, body)
+
+
+def _leading_fields(region: Region) -> int:
+    """How many rows of a label and a value stand above a wider table."""
+    for at, (row, below) in enumerate(pairwise(region[:MAX_LEADING_FIELDS])):
+        if len(row.entries) > 2:
+            is_header = _heads(row, below) or (stands_out(row, below) and not row.has_numbers)
+            return at if is_header and len(_wide(region[:at])) > 1 else 0
+        if not row.is_single and (row.right != row.left + 1 or _end(row) != row.right):
+            break
+    return 0

@@ -192,9 +192,7 @@ def test_text_boxes_and_pictures_are_placed_by_their_anchors(tmp_path):
     assert list(page.images.values()) == [png()]
 
 
-@pytest.mark.parametrize(
-    "sketch", ["\n".join(["1|2|3"] * 50), "1\n|2|3\n|||4|5\n|||||6|7\n|||||||8|9\n|||||||||1|2"]
-)
+@pytest.mark.parametrize("sketch", ["\n".join(["1|2|3"] * 50), "1|2|3|4|5|6|7|8\n" + "1|2\n" * 6])
 def test_too_many_cells_are_refused_whether_filled_or_empty(tmp_path, sketch):
     path = write_workbook(tmp_path, workbook_parts({"Data": sketched(sketch)}))
     with pytest.raises(ReadError) as refusal:

@@ -43,6 +43,30 @@ LAYOUTS = {
         "Date:|Monday\n\n*Port|Ships\nOslo|4\nRiga|7",
         ["Date: Monday", PORTS],
     ),
+    "fields just above a table": (
+        "Report|Q3\nOwner|Ada\nPort|In|Out\nOslo|4|5",
+        [["#Report|Q3", "Owner|Ada"], ["#Port|In|Out", "Oslo|4|5"]],
+    ),
+    "bylines": (
+        "单位：万元||日期：3月\n地区|一月|二月\n华北|12|13\n制表：张三||审核：李四",
+        ["单位：万元 日期：3月", ["#地区|一月|二月", "华北|12|13"], "制表：张三 审核：李四"],
+    ),
+    "touching at a corner": (
+        "Port|Ships\nOslo|4\nRiga|7\n||Cargo|Tons\n||Salt|90\n||Wool|12",
+        [PORTS, CARGO],
+    ),
+    "stacked with a title and no gap": (
+        "Port|Ships\nOslo|4\nRiga|7\nGoods\nCargo|Tons\nSalt|90\nWool|12",
+        [PORTS, "Goods", CARGO],
+    ),
+    "a spacer row among words": (
+        "Name|Role\nAda|Pilot\n\nBo|Cook\nCy|Mate",
+        [["#Name|Role", "Ada|Pilot", "Bo|Cook", "Cy|Mate"]],
+    ),
+    "a record without numbers after a spacer": (
+        "Name|Age|Role\nAda|5|Pilot\n\nBo||Cook\nCy|7|Mate",
+        [["#Name|Age|Role", "Ada|5|Pilot", "Bo||Cook", "Cy|7|Mate"]],
+    ),
     "one column": ("Ships\n4\n7", [["#Ships", "4", "7"]]),
     "prose": ("Read me\nFill in each row.\nThen send it.", ["Read me", "Fill in each row.", "Then send it."]),
 }

@@ -29,7 +29,13 @@ def furniture_of(document: Document) -> dict[Element, Kind]:
     parts += filter(_is_menu, _beside_main(document))
     # Among several top headings, one with a link or a logo is the site's name.
     title = "h1:not(:has(a, img))" if len(document.select("h1")) > 1 else "h1"
-    return {part: _kind(part) for part in parts if not part.select_one(f"{_MAIN}, {title}")}
+    furniture = {}
+    for part in parts:
+        if not part.select_one(f"{_MAIN}, {title}"):
+            furniture[part] = _kind(part)
+        elif part.matches(_BANNERS):  # its title stays, and its menus go
+            furniture |= dict.fromkeys(filter(_is_menu, part.select("ul")), Kind.PAGE_HEADER)
+    return furniture
 
 
 def _is_banner(part: Element) -> bool:

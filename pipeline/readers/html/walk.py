@@ -41,6 +41,7 @@ class Walk:
         shows_hidden: bool = False,
     ) -> None:
         self._body = document.select_one("body")
+        self.hidden_length = 0  # of the text that was left out
         self._page = page
         self._limits = limits
         self._embedded = embedded
@@ -132,6 +133,7 @@ class Walk:
 
     def _report_hidden(self, text: str) -> None:
         if _WORD.search(text):
+            self.hidden_length += len(text)
             self._page.report(FindingCode.HIDDEN_TEXT, "text that the page hides was left out")
 
     def _text(self, text: str, context: Context, flow: Flow) -> None:

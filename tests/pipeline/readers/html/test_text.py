@@ -89,6 +89,13 @@ def test_navigation_is_furniture_and_a_title_block_is_not():
     assert [block.text for block in read(markup).blocks if block.kind.is_furniture] == ["Home Shop"] * 2
 
 
+def test_a_banner_keeps_the_title_and_loses_its_menu():
+    assert (
+        markdown("<header><h1>A</h1><ul><li><a href=/b>B</a><li><a href=/c>C</a></ul></header>d")
+        == "# A\n\nd"
+    )
+
+
 def test_a_nav_that_is_never_closed_loses_nothing():
     assert markdown("<p>a<nav><a href=/>Home</a><p>" + "Long prose. " * 80).endswith("Long prose.")
 
@@ -119,6 +126,11 @@ def test_only_embedded_pictures_are_read(tmp_path):
 )
 def test_a_page_whose_text_is_elsewhere_says_so(markup):
     assert codes(read(markup)) == ["content_elsewhere"]
+
+
+def test_so_does_one_that_hides_it_until_a_script_runs():
+    markup = f"<p>Please wait<div hidden>{'Long prose. ' * 200}</div><script>show()</script>"
+    assert codes(read(markup)) == ["hidden_text", "content_elsewhere"]
 
 
 @pytest.mark.parametrize("opening", ["<div>", "<font size=2>"])

@@ -46,7 +46,10 @@ def refine(blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ..
     refined: list[Block] = []
     for is_placed, group in groupby(blocks, key=lambda block: block.is_placed):
         run = list(group)
-        for run_pass in PASSES if is_placed else ():
-            run_pass(run, context)
+        if is_placed:
+            for run_pass in PASSES:
+                run_pass(run, context)
+        else:
+            resolve_hyphens([block for block in run if block.reader == "ocr"], context)  # of its pictures
         refined += run
     return refined

@@ -14,9 +14,11 @@ from ..document.file_info import FileInfo
 from ..limits import MEGA
 from ..render.pdf import pdf_of_pictures
 from .detection import Input
+from .formats import Format
 from .interface import SourcePage, VlmNeed
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000", "PPM")
+HEIC_FORMATS = ("AVIF", "HEIF")
 POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
 MIN_IS_WHITE = 0  # a TIFF's photometric interpretation
@@ -31,6 +33,11 @@ DARK_BACKGROUND = "#505050"  # black writing shows on it too
 class ImageReader:
     def __init__(self, source: Input) -> None:
         self._source = source
+        self._formats = HEIC_FORMATS if source.format is Format.HEIC else FORMATS
+        if source.format is Format.HEIC:
+            import pillow_heif  # few runs need it
+
+            pillow_heif.register_heif_opener(thumbnails=False)
 
     def describe(self) -> FileInfo:
         try:
@@ -39,7 +46,7 @@ class ImageReader:
                 page_count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
                 image.draft(None, (1, 1))  # decoding a JPEG at an eighth of its size proves it whole
                 image.load()
-        except (OSError, SyntaxError):
+        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
             cause = "the image is damaged or cut short; copy or download it again"
             raise ReadError(ErrorCode.FILE_DAMAGED, cause) from None
         return FileInfo(page_count)
@@ -68,8 +75,9 @@ class ImageReader:
     def _opened(self, number: int) -> Iterator[Image.Image]:
         Image.MAX_IMAGE_PIXELS = None  # the limit is ours, and holds for every frame
         limit = self._source.limits.max_megapixels
-        with Image.open(self._source.path, formats=FORMATS) as frames:
-            frames.seek(number - 1)
+        with Image.open(self._source.path, formats=self._formats) as frames:
+            if number > 1:  # a HEIC file opens at its main picture, which need not be its first
+                frames.seek(number - 1)
             if frames.width * frames.height > limit * MEGA:
                 raise ReadError(ErrorCode.IMAGE_TOO_LARGE, f"the image has over {limit} megapixels")
             yield frames
@@ -87,10 +95,10 @@ class ImageReader:
             # A fax has pixels that are not square.
             scale = min(max(x_dpi, y_dpi) / POINTS_PER_INCH, largest_scale(width, height))
             size = max(1, round(width * scale)), max(1, round(height * scale))
-            return Raster(_as_rgb(image, size), scale), Rotation.none(width, height)
+            return Raster(as_rgb(image, size), scale), Rotation.none(width, height)
 
 
-def _as_rgb(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+def as_rgb(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     """A huge image is made small before it is made RGB, where its mode allows."""
     if image.mode == "1":
         image = image.convert("L")

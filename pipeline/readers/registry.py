@@ -10,6 +10,7 @@ from .interface import Reader
 READERS = {
     Format.PDF: "pdf.reader:PdfReader",
     Format.IMAGE: "image:ImageReader",
+    Format.HEIC: "image:ImageReader",
     Format.DOCX: "office.word.reader:WordReader",
     Format.XLSX: "office.excel.reader:ExcelReader",
     Format.HTML: "html.reader:HtmlReader",

@@ -10,18 +10,22 @@ from ..readers.interface import Comment, FlowingPage, SourcePage
 from ..readers.layer_quality import LayerQuality
 from ..readers.ocr.interface import OcrLoader
 from .analysis import PageAnalysis
+from .embedded_pictures import read_pictures
 from .evidence import Evidence
 from .from_layer import from_layer, with_layer_blocks
 from .from_pixels import for_the_vlm, from_ocr
 from .route import Route, choose_route
 
 
-def analyse_flowing_page(source: FlowingPage, number: int) -> PageAnalysis:
+def analyse_flowing_page(
+    source: FlowingPage, number: int, options: ReadOptions, load_ocr: OcrLoader
+) -> PageAnalysis:
     page = Page(number=number, width=0, height=0, label=source.label, coverage=1)
     page.status = "read" if source.blocks else "blank"
     for finding in source.findings:
         page.add_finding(finding)
-    return PageAnalysis(page, Rotation(0, 0), Route.NATIVE, source.blocks, images=source.images)
+    analysis = PageAnalysis(page, Rotation(0, 0), Route.NATIVE, source.blocks, images=source.images)
+    return replace(analysis, blocks=read_pictures(analysis, options, load_ocr))
 
 
 def analyse_page(source: SourcePage, number: int, options: ReadOptions, load_ocr: OcrLoader) -> PageAnalysis:

@@ -57,11 +57,10 @@ def analyse(
     load_ocr: OcrLoader = no_ocr,
 ) -> PageAnalysis:
     reader = _open(source)
+    options = ReadOptions(mode, layout, prefers_vlm)
     if isinstance(reader, PagedReader):
-        return analyse_page(
-            reader.open_page(number), number, ReadOptions(mode, layout, prefers_vlm), load_ocr
-        )
-    return analyse_flowing_page(reader.read_page(number), number)
+        return analyse_page(reader.open_page(number), number, options, load_ocr)
+    return analyse_flowing_page(reader.read_page(number), number, options, load_ocr)
 
 
 def analyse_bare(source: Input, number: int, mode: Mode, load_ocr: OcrLoader = no_ocr) -> PageAnalysis:

@@ -1,6 +1,7 @@
 """An image of any mode and depth is blank only if nothing is printed on it."""
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -34,6 +35,8 @@ def analysed(image, path, **options):
     return worker.analyse(identify(path), 1, "auto")
 
 
+pillow_heif.register_heif_opener()  # to write the fixture
+
 DARK_ON_WHITE = {
     "float to 1.tif": levels(PAPER, np.float32),
     "float to 255.tif": levels(PAPER * 255, np.float32),
@@ -46,6 +49,8 @@ DARK_ON_WHITE = {
     "a.jfif": GREY,
     "a.pgm": GREY,
     "a.j2k": GREY,
+    "a.avif": GREY,
+    "a.heic": GREY,
 }
 WHITE_WRITING = with_alpha(Image.new("RGB", GREY.size, "white"), levels(255 - PAPER * 255, np.uint8))
 OTHER_COLOURS = {

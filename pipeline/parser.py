@@ -1,7 +1,6 @@
 """The way of a file: open it, stream its pages through a bounded window, then run the passes."""
 
 import contextlib
-import copy
 import os
 import weakref
 from collections.abc import Callable, Iterator
@@ -185,7 +184,7 @@ class Parser:
         for result in self._restore_or_read(request, source, numbers, sha256):
             self._progress.pages_done(request.path, len(results) + 1, len(numbers))
             if request.on_page:
-                request.on_page(assemble(request.path, info, [copy.deepcopy(result)], result.images, sha256))
+                request.on_page(assemble(request.path, info, [result.copied()], result.images, sha256))
             images.add(result.images)
             results.append(replace(result, images={}))
         results.sort(key=lambda result: result.page.number)

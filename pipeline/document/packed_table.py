@@ -3,6 +3,7 @@
 A `Cell` takes twenty times the memory of its text, and longer to pickle than to read.
 """
 
+import gc
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, SkipValidation
@@ -26,6 +27,19 @@ class PackedTable(Block):
 def unpacked(block: Block) -> Block:
     if not isinstance(block, PackedTable):
         return block
+    was_collecting = gc.isenabled()
+    gc.disable()  # cells hold no cycles, and seeking them again and again would double the time
+    try:
+        cells = _cells(block)
+    finally:
+        if was_collecting:
+            gc.enable()
+    table = Block.model_validate({name: getattr(block, name) for name in Block.model_fields})
+    table.cells = cells
+    return table
+
+
+def _cells(block: PackedTable) -> list[Cell]:
     own = {(cell.row, cell.column): cell for cell in block.cells}
     spans: dict[str, Span] = {}  # which are frozen, so equal cells can share one
     blank_cell = vars(Cell(row=0, column=0))
@@ -44,9 +58,7 @@ def unpacked(block: Block) -> Block:
             fields = {**blank_cell, "row": row, "column": column, "header": header}
             fields["spans"] = [spans[text]] if text else []
             cells.append(_unchecked(Cell, _CELL_FIELDS, fields))
-    table = Block.model_validate({name: getattr(block, name) for name in Block.model_fields})
-    table.cells = cells
-    return table
+    return cells
 
 
 def _unchecked(model: type[_Model], names: set[str], fields: dict[str, Any]) -> _Model:

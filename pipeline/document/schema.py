@@ -42,7 +42,7 @@ class Span(BaseModel, frozen=True):
 
 
 def plain_text(spans: list[Span]) -> str:
-    return "".join(span.text for span in spans)
+    return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
 
 
 class Location(BaseModel, frozen=True):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import product
 
 from .....layout.text.glyphs import Style
 from ....document.schema import Block, Cell, CellPicture, Span
@@ -64,6 +65,10 @@ class SheetBlocks:
                     continue
                 bottom = bisect_left(numbers, row.number + entry.height)
                 right = bisect_left(columns, column + entry.width)
+                slots_wanted = product(range(top, bottom), range(left, right))
+                next(slots_wanted)  # its own
+                if any(texts[y][x] is None or columns[x] in rows[y].entries for y, x in slots_wanted):
+                    bottom, right = top + 1, left + 1  # some programs write merges that overlap
                 for covered in texts[top:bottom]:
                     covered[left:right] = [None] * (right - left)
                 cells.append(self._cell(entry, range(top, bottom), range(left, right)))

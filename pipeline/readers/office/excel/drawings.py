@@ -7,8 +7,11 @@ from ....document.findings import FindingCode
 from ....document.schema import Block, Span
 from ....limits import Limits
 from ...flowing.content import PageContent
+from ..charts import read_chart
+from ..drawing_text import paragraph_spans
 from ..markup import Element, local_name, qn
 from ..package import Part
+from ..smartart import read_smartart
 from .areas import whole_number
 from .rich_values import picture_of
 from .styles import is_on
@@ -52,17 +55,25 @@ class Drawings:
                 case "grpSp":
                     yield from self._blocks(shape, drawing)
                 case "sp":
-                    yield from self._text(shape, self._ticks.get(properties.get("id"), ""))
+                    yield from self._text(shape, drawing, self._ticks.get(properties.get("id"), ""))
+                case "graphicFrame":
+                    yield from self._graphic(shape, drawing)
                 case "pic":
                     picture = picture_of(shape, drawing)
                     yield self._content.figure(
                         picture.content if picture else None, properties.get("descr", "")
                     )
 
-    def _text(self, shape: Element, tick: str) -> Iterator[Block]:
-        lines = [list(map(_span, line.iter(qn("a:t"), qn("a:br")))) for line in shape.iter(qn("a:p"))]
+    def _text(self, shape: Element, drawing: Part, tick: str) -> Iterator[Block]:
+        lines = [paragraph_spans(paragraph, drawing) for paragraph in shape.iter(qn("a:p"))]
         first, *others = lines or [[]]
         yield from map(self._content.text, [[Span(text=tick), *first], *others])
+
+    def _graphic(self, frame: Element, drawing: Part) -> Iterator[Block]:
+        for chart in frame.iter(qn("c:chart"), qn("cx:chart")):
+            yield from read_chart(chart, drawing, self._content, self._limits)
+        for diagram in frame.iter(qn("dgm:relIds")):
+            yield from read_smartart(diagram, drawing, self._content)
 
 
 def _edge(anchor: Element, corner: str, axis: str) -> int:
@@ -80,7 +91,3 @@ def _ticks(sheet: Part) -> Iterator[tuple[str | None, str]]:
         state = sheet.related(control.get(qn("r:id")))
         if state and state.xml.get("objectType") in ("CheckBox", "Radio"):
             yield control.get("shapeId"), "☑ " if state.xml.get("checked") == "Checked" else "☐ "
-
-
-def _span(element: Element) -> Span:
-    return Span(text="\n" if local_name(element) == "br" else element.text or "")

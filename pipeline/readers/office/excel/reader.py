@@ -12,11 +12,11 @@ from ...detection import Input
 from ...flowing.content import PageContent
 from ...interface import FlowingPage
 from ..package import Package, Part
-from .areas import cell_name
+from .areas import Area, cell_name
 from .blocks import SheetBlocks
 from .cells import Cells
 from .drawings import Drawings, Floating
-from .regions import regions_of
+from .regions import Region, regions_of
 from .sheet import Sheet
 from .workbook import Workbook
 
@@ -52,15 +52,25 @@ class ExcelReader:
         floating = deque(_without_cell_pictures(Drawings(part, content, self._limits).floating(), cells))
         sheet = Sheet(part, self._workbook, cells)
         sheet.report(content)
+        if part.every("oleObject") or part.every("package"):
+            content.report(FindingCode.OBJECT_UNREAD, "a file that is embedded in the sheet was not read")
         blocks = SheetBlocks(sheet.tables, content, self._limits)
         for region in regions_of(sheet.rows, sheet.tables):
-            while floating and sheet.shown_row(floating[0].row) < region[0].number:
+            while floating and _precedes(floating[0], region, sheet):
                 yield from floating.popleft().blocks
             yield from blocks.of(region)
         for each in floating:
             yield from each.blocks
         for place, spans in sheet.loose_comments.items():
             yield content.text([Span(text=f"{cell_name(*place)}: "), *spans], Kind.FOOTNOTE)
+
+
+def _precedes(floating: Floating, region: Region, sheet: Sheet) -> bool:
+    top, left, bottom, _ = sheet.shown(
+        Area(floating.row, floating.column, floating.last_row, floating.column)
+    )
+    is_beside = bottom >= region[0].number and left > region[0].right
+    return top < region[0].number and not is_beside
 
 
 def _without_cell_pictures(floating: list[Floating], cells: Cells) -> Iterator[Floating]:

@@ -43,9 +43,6 @@ class Sheet:
         self.rows = self._shown_rows()
         self.tables = list(self._defined_tables(part))
 
-    def shown_row(self, number: int) -> int:
-        return number - bisect_left(self._hidden_rows, number)
-
     def report(self, content: PageContent) -> None:
         left_out = {
             "hidden rows": _ranges(self._rows_left_out, str),
@@ -115,7 +112,7 @@ class Sheet:
         rows: dict[int, dict[int, Entry]] = {}
         for number, row in self._cells.rows.items():
             for column, entry in row.items():
-                area = self._shown(Area(number, column, number + entry.height - 1, column + entry.width - 1))
+                area = self.shown(Area(number, column, number + entry.height - 1, column + entry.width - 1))
                 if area.bottom < area.top:
                     self._rows_left_out.add(number)
                 elif area.right < area.left:
@@ -126,7 +123,7 @@ class Sheet:
                     )
         return rows
 
-    def _shown(self, area: Area) -> Area:
+    def shown(self, area: Area) -> Area:
         return Area(
             area.top - bisect_left(self._hidden_rows, area.top),
             area.left - bisect_left(self._hidden_columns, area.left),
@@ -140,7 +137,7 @@ class Sheet:
                 has_header = (
                     table.xml.get("headerRowCount") != "0" and area.top not in self._cells.hidden_rows
                 )
-                yield DefinedTable(self._shown(area), has_header)
+                yield DefinedTable(self.shown(area), has_header)
 
 
 def _hidden_columns(root: Element) -> Iterator[int]:

@@ -271,3 +271,23 @@ def test_a_tick_box_shows_its_state(tmp_path):
         tmp_path, '<controls><control shapeId="7" r:id="b"/></controls>', related=related, parts=parts
     )
     assert (outline(page), page.findings) == (["☑ Paid"], [])
+
+
+def test_a_chart_sheet_is_a_table_of_its_data(tmp_path):
+    names = '<c:cat><c:strLit><c:pt idx="0"><c:v>Oslo</c:v></c:pt></c:strLit></c:cat>'
+    values = '<c:val><c:numLit><c:pt idx="0"><c:v>4</c:v></c:pt></c:numLit></c:val>'
+    plot = f"<c:barChart><c:ser><c:tx><c:v>Ships</c:v></c:tx>{names}{values}</c:ser></c:barChart>"
+    frame = '<graphicFrame><nvGraphicFramePr><cNvPr/></nvGraphicFramePr><c:chart r:id="a"/></graphicFrame>'
+    parts = {
+        "xl/Data.xml": xml("chartsheet", '<drawing r:id="a"/>'),
+        "xl/d.xml": xml("wsDr", f"<absoluteAnchor>{frame}</absoluteAnchor>"),
+        "xl/_rels/d.xml.rels": relationships(("a", "chart", "chart.xml")),
+        "xl/chart.xml": xml("c:chartSpace", f"<c:chart><c:plotArea>{plot}</c:plotArea></c:chart>"),
+    }
+    page = read_sheet(tmp_path, "", related=[("a", "drawing", "d.xml")], parts=parts)
+    assert outline(page) == [["#|Ships", "Oslo|4"]]
+
+
+def test_merges_that_overlap_still_give_a_whole_grid(tmp_path):
+    [table] = body(read_sheet(tmp_path, sketched("1|2|3\n4||6\n7|8|9") + merges("A2:B2", "B1:B2")))
+    assert sum(cell.row_span * cell.column_span for cell in table.cells) == 9

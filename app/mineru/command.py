@@ -19,8 +19,10 @@ from ...pipeline.inspector import Inspector
 from ...pipeline.output import stem_of, write_files
 from ...pipeline.page_ranges import parse_ranges, select_pages
 from ...pipeline.readers.detection import identify
+from ...pipeline.readers.formats import Format
 from ...web.jobs.job import plain_name
 from ...web.mineru.options import Options, Wanted, distinct_stems
+from ..bulk.jobs import REQUIRED_FORMATS
 from ..commands.common_options import ShowVersion, Verbose, expanded
 from ..commands.option_groups import checked, usable_ocr
 from ..console.display import Display
@@ -112,7 +114,7 @@ def mineru(
             raise typer.BadParameter(str(error)) from None
         files = _files_by_stem(path)
         if not files:
-            logger.error("{}: this folder holds no PDF or image; check the path", path)
+            logger.error("{}: this folder holds no document to convert; check the path", path)
             raise typer.Exit(1)
         if settings:
             succeeded = _parse_locally(files, output, options, settings, display)
@@ -120,7 +122,8 @@ def mineru(
             succeeded = [
                 _parse_remotely(str(api_url), stem, file, output, options) for stem, file in files.items()
             ]
-    raise typer.Exit(0 if all(succeeded) else 1)
+    failed = [file for file, is_complete in zip(files.values(), succeeded, strict=True) if not is_complete]
+    raise typer.Exit(0 if any(succeeded) and all(map(_is_optional, failed)) else 1)
 
 
 def _switch(name: str, text: str) -> bool:
@@ -151,16 +154,22 @@ def _engine_flags(words: list[str]) -> dict[str, str | None]:
 
 def _files_by_stem(path: Path) -> dict[str, Path]:
     """The file itself, or the documents directly inside a folder, by the names of their results."""
-    files = list(filter(_is_document, sorted(path.iterdir()))) if path.is_dir() else [path]
+    files = list(filter(_format_of, sorted(path.iterdir()))) if path.is_dir() else [path]
+    files.sort(key=_is_optional)
     stems = distinct_stems([stem_of(plain_name(file.name)) for file in files])
     return dict(zip(stems, files, strict=True))
 
 
-def _is_document(file: Path) -> bool:
+def _format_of(file: Path) -> Format | None:
     try:
-        return bool(identify(file))
+        return identify(file).format
     except InputError:
-        return False
+        return None
+
+
+def _is_optional(file: Path) -> bool:
+    """Such a file chooses its name last, and does not fail a run in which another is complete."""
+    return _format_of(file) not in REQUIRED_FORMATS
 
 
 def _parse_locally(

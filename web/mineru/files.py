@@ -1,18 +1,22 @@
 """The folder that MinerU writes for a document."""
 
+import contextlib
 import io
 import json
 from collections.abc import Callable, Iterator
 from itertools import count, groupby
 from pathlib import Path
 
-from ...pipeline import Block, Document, Kind, Page
+from PIL import Image
+
+from ...pipeline import Block, Document, Kind
 from ...pipeline.document.highlight import Highlight
 from ...pipeline.inspector import Inspector
 from ...pipeline.render.markdown import render_markdown
 from ...pipeline.render.mineru.content_lists import content_list, content_list_v2
-from ...pipeline.render.mineru.items import DISCARDED, PICTURED, Item, items_by_page, picture_name
+from ...pipeline.render.mineru.items import DISCARDED, Item, has_picture, items_by_page, picture_path
 from ...pipeline.render.mineru.middle import middle, model, parts_of
+from ...vlm_engine.images import on_white
 from .options import Options, Wanted
 
 MAX_PAGE_PIXELS = 3500
@@ -42,24 +46,30 @@ def mineru_files(
     pages = document.pages
     items = items_by_page(blocks, pages)
     numbers = [page.number for page in pages]
+    has_sheets = any(page.width for page in pages) and all(block.is_placed for block in blocks)
     makers: dict[str, tuple[bool, Callable[[], bytes]]] = {
         ".md": (wanted.markdown, lambda: _markdown(blocks, wanted.text_only)),
         "_content_list.json": (wanted.content_list, lambda: _json(content_list(pages, items))),
         "_content_list_v2.json": (wanted.content_list, lambda: _json(content_list_v2(pages, items))),
         "_middle.json": (wanted.middle, lambda: _json(middle(pages, items, options.family))),
         "_model.json": (wanted.model, lambda: _json(model(pages, items))),
-        "_origin.pdf": (wanted.original, lambda: inspector.excerpt(source, numbers)),
-        "_layout.pdf": (wanted.layout, lambda: inspector.excerpt(source, numbers, list(_highlights(items)))),
+        "_origin.pdf": (wanted.original and has_sheets, lambda: inspector.excerpt(source, numbers)),
+        "_layout.pdf": (
+            wanted.layout and has_sheets,
+            lambda: inspector.excerpt(source, numbers, list(_highlights(items))),
+        ),
     }
     files = {stem + suffix: make() for suffix, (is_wanted, make) in makers.items() if is_wanted}
-    pictures = dict(_pictures(blocks, pages, source, inspector)) if wanted.images else {}
-    return pictures | files
+    pictures = _pictures(blocks, document, source, inspector) if wanted.images else ()
+    return {picture_path(block): _jpeg(picture) for block, picture in pictures} | files
 
 
 def _as_enabled(block: Block, options: Options) -> Block:
-    """Empty a formula or a table that the options switch off, so that only its picture is given."""
+    """Empty a formula or a table that the options switch off, where its picture can stand in."""
     is_enabled = {Kind.FORMULA: options.formulas, Kind.TABLE: options.tables}.get(block.kind, True)
-    return block if is_enabled else block.model_copy(update={"spans": [], "cells": [], "label": None})
+    if is_enabled or not block.is_placed:
+        return block
+    return block.model_copy(update={"spans": [], "cells": [], "label": None})
 
 
 def _markdown(blocks: list[Block], text_only: bool) -> bytes:
@@ -67,8 +77,11 @@ def _markdown(blocks: list[Block], text_only: bool) -> bytes:
     for block in blocks:
         if text_only and block.kind in (Kind.FIGURE, Kind.TABLE):
             continue
-        image = f"images/{picture_name(block)}" if block.kind in PICTURED else None
-        cells = [cell.model_copy(update={"pictures": None}) for cell in block.cells]  # no file holds them
+        image = picture_path(block) or None
+        # No file holds the pictures in cells.
+        cells = [
+            cell.model_copy(update={"pictures": None}) if cell.pictures else cell for cell in block.cells
+        ]
         shown.append(block.model_copy(update={"image": image, "cells": cells}))
     return render_markdown(shown, "html").encode()
 
@@ -78,17 +91,24 @@ def _json(content: object) -> bytes:
 
 
 def _pictures(
-    blocks: list[Block], pages: list[Page], source: Path, inspector: Inspector
-) -> Iterator[tuple[str, bytes]]:
-    by_number = {page.number: page for page in pages}
-    pictured = sorted((block for block in blocks if block.kind in PICTURED), key=lambda block: block.page)
-    for number, group in groupby(pictured, key=lambda block: block.page):
+    blocks: list[Block], document: Document, source: Path, inspector: Inspector
+) -> Iterator[tuple[Block, Image.Image]]:
+    by_number = {page.number: page for page in document.pages}
+    pictured = sorted(filter(has_picture, blocks), key=lambda block: block.page)
+    for number, group in groupby((block for block in pictured if block.is_placed), lambda block: block.page):
         on_page = list(group)
         crops = inspector.crops(source, by_number[number], [block.bbox for block in on_page], MAX_PAGE_PIXELS)
-        for block, crop in zip(on_page, crops, strict=True):
-            file = io.BytesIO()
-            crop.save(file, "JPEG", quality=JPEG_QUALITY)
-            yield f"images/{picture_name(block)}", file.getvalue()
+        yield from zip(on_page, crops, strict=True)
+    for block in pictured:
+        if not block.is_placed and (content := document.images.get(block.image or "")):
+            with contextlib.suppress(OSError, Image.DecompressionBombError):  # it costs only itself
+                yield block, on_white(Image.open(io.BytesIO(content)))
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "JPEG", quality=JPEG_QUALITY)
+    return file.getvalue()
 
 
 def _highlights(items: dict[int, list[Item]]) -> Iterator[Highlight]:

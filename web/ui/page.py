@@ -25,7 +25,7 @@ UPLOAD_SWEEP_SECONDS = 600
 UPLOAD_KEEP_SECONDS = 3600
 WORDS = gr.I18n(
     en={
-        "files": "PDFs or images",
+        "files": "Documents or images",
         "reading": "Mode",
         "modes": "auto: the model only where needed. vlm: it reads everything. text: no model.",
         "which_pages": "Pages",
@@ -35,7 +35,7 @@ WORDS = gr.I18n(
     },
     **{
         locale: {
-            "files": "PDF 或图片",
+            "files": "文档或图片",
             "reading": "模式",
             "modes": "auto：仅在需要时用模型。vlm：全部由模型识别。text：不用模型。",
             "which_pages": "页码",

@@ -79,7 +79,7 @@ class PageView(BaseModel):
                 **block.model_dump(include={"kind", "source", "confidence"}),
                 order=None if block.kind.is_furniture else next(order),
                 is_doubtful=block.is_doubtful,
-                boxes=[at.bbox for at in block.locations if at.page == number],
+                boxes=[at.bbox for at in block.locations if at.page == number and block.is_placed],
                 html=block_html(block, document.images),
             )
             for block in blocks

@@ -2,7 +2,7 @@
 
 from ...document.schema import Block, Page
 from .content import Json, fenced, html_of, latex_of, runs, text_of
-from .items import DISCARDED, Item, picture_name
+from .items import DISCARDED, Item, picture_path, sides_of
 
 SCALE = 1000
 V2_DISCARDED = {"header": "page_header", "footer": "page_footer", "aside_text": "page_aside_text"}
@@ -25,15 +25,10 @@ def content_list_v2(pages: list[Page], items: dict[int, list[Item]]) -> list[lis
 
 
 def _bbox(item: Item, page: Page) -> list[int]:
-    sides = page.width, page.height, page.width, page.height
     return [
         min(SCALE, max(0, int(edge * SCALE / side)))
-        for edge, side in zip(item.place.bbox, sides, strict=True)
+        for edge, side in zip(item.place.bbox, sides_of(page), strict=True)
     ]
-
-
-def _picture(block: Block) -> str:
-    return f"images/{picture_name(block)}"
 
 
 def _entry(item: Item) -> Json:
@@ -41,7 +36,7 @@ def _entry(item: Item) -> Json:
     kind = item.type
     captions = {f"{kind}_caption": list(map(text_of, item.captions))}
     pictured = {
-        "img_path": _picture(block),
+        "img_path": picture_path(block),
         **captions,
         f"{kind}_footnote": list(map(text_of, item.footnotes)),
     }
@@ -50,9 +45,14 @@ def _entry(item: Item) -> Json:
             return {"type": "text", "text": text_of(block), "text_level": item.level}
         case "interline_equation" if block.is_latex:
             latex = f"$$\n{latex_of(block)}\n$$"
-            return {"type": "equation", "img_path": _picture(block), "text": latex, "text_format": "latex"}
+            return {
+                "type": "equation",
+                "img_path": picture_path(block),
+                "text": latex,
+                "text_format": "latex",
+            }
         case "interline_equation":
-            return {"type": "equation", "img_path": _picture(block), "text": block.text}
+            return {"type": "equation", "img_path": picture_path(block), "text": block.text}
         case "image":
             return {"type": kind, **pictured, "content": block.text}
         case "table":
@@ -72,7 +72,7 @@ def _rich(*blocks: Block) -> list[Json]:
 def _v2_content(item: Item) -> tuple[str, Json]:
     block = item.block
     kind = item.type
-    source = {"image_source": {"path": _picture(block)}}
+    source = {"image_source": {"path": picture_path(block)}}
     captions = {f"{kind}_caption": _rich(*item.captions)}
     pictured = {**source, **captions, f"{kind}_footnote": _rich(*item.footnotes)}
     match kind:

@@ -65,10 +65,26 @@ def items_by_page(blocks: list[Block], pages: list[Page]) -> dict[int, list[Item
     return by_page
 
 
+def has_picture(block: Block) -> bool:
+    """Without a page to cut it from, there is only what the file itself holds."""
+    return block.kind in PICTURED if block.is_placed else bool(block.image)
+
+
 def picture_name(block: Block) -> str:
-    """64 hex digits, as MinerU's are, though not the same ones."""
-    digest = hashlib.sha256(f"{block.kind} {block.page} {block.bbox} {block.text}".encode())
-    return f"{digest.hexdigest()}.jpg"
+    """64 hex digits, as MinerU's are, though not the same ones. Empty for a block without a picture."""
+    if not has_picture(block):
+        return ""
+    key = f"{block.kind} {block.page} {block.bbox} {block.text}" if block.is_placed else f"{block.image}"
+    return f"{hashlib.sha256(key.encode()).hexdigest()}.jpg"
+
+
+def picture_path(block: Block) -> str:
+    return f"images/{picture_name(block)}" if has_picture(block) else ""
+
+
+def sides_of(page: Page) -> tuple[float, ...]:
+    """What each edge of a box is a share of. On a page without geometry, the edges are all 0."""
+    return (page.width or 1, page.height or 1) * 2
 
 
 def _notes_by_body(blocks: list[Block]) -> dict[int, list[Block]]:

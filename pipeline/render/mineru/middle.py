@@ -8,7 +8,7 @@ from ....layout.geometry import Box
 from ....layout.regions import Kind
 from ...document.schema import Block, Page
 from .content import Json, html_of, latex_of, runs, text_of
-from .items import BODIES, DISCARDED, Item, picture_name
+from .items import BODIES, DISCARDED, Item, picture_name, sides_of
 
 
 def middle(pages: list[Page], items: dict[int, list[Item]], family: str) -> Json:
@@ -21,8 +21,7 @@ def middle(pages: list[Page], items: dict[int, list[Item]], family: str) -> Json
 
 def model(pages: list[Page], items: dict[int, list[Item]]) -> list[list[Json]]:
     def entry(kind: str, block: Block, page: Page) -> Json:
-        sides = page.width, page.height, page.width, page.height
-        bbox = [round(edge / side, 3) for edge, side in zip(block.bbox, sides, strict=True)]
+        bbox = [round(edge / side, 3) for edge, side in zip(block.bbox, sides_of(page), strict=True)]
         contents = {
             Kind.TABLE: html_of(block),
             Kind.FIGURE: None,

@@ -15,7 +15,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from pagelift.app.cli import cli
-from tests.fixtures import PROSE, SAMPLE, prose_pdf, wait_until
+from tests.fixtures import PROSE, SAMPLE, png, prose_pdf, wait_until
 from tests.web.test_parse_api import LOCKED
 
 PDF, ONE = SAMPLE.read_bytes(), prose_pdf().tobytes()
@@ -202,3 +202,21 @@ def test_our_command_as_a_client(client, tmp_path):
     assert all(
         (tmp_path / "sample/hybrid_auto" / path).exists() for path in re.findall(r"images/\w+.jpg", markdown)
     )
+
+
+def test_a_file_without_pages_to_draw_gives_every_file_but_the_pdfs(client):
+    picture = base64.b64encode(png(Image.new("RGBA", (9, 7), "red"))).decode()
+    page = "<html><h1>Fees</h1><table><tr><th>Item<th>Fee<tr><td>Wool<td>3</table>"
+    page += f'<img src="data:image/png;base64,{picture}">'
+    fields = {f"return_{name}": "True" for name in (*RETURNS, "original_file")}
+    reply = client.post(
+        "/file_parse",
+        files={"files": ("a.html", page.encode())},
+        data=fields | {"response_format_zip": "True"},
+    )
+    archive = zipfile.ZipFile(io.BytesIO(reply.content))
+    heading, table, image = json.loads(archive.read("a/hybrid_auto/a_content_list.json"))
+    assert (heading["text"], heading["bbox"], table["img_path"]) == ("Fees", [0, 0, 0, 0], "")
+    assert "<td>Wool</td>" in table["table_body"]
+    assert Image.open(archive.open(f"a/hybrid_auto/{image['img_path']}")).size == (9, 7)
+    assert not [name for name in archive.namelist() if name.endswith(".pdf")]

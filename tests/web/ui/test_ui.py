@@ -149,6 +149,18 @@ def test_a_finding_leads_to_its_region(visit):
     expect(page.locator(".region.chosen")).to_have_attribute("data-kind", "formula")
 
 
+def test_a_file_without_pages_to_draw_gets_the_whole_width(visit):
+    page = visit()
+    content = b"<html><h1>Fees</h1><p>&lt;img src=x&gt;"
+    page.locator("#files input[type=file]").set_input_files(
+        {"name": "a.html", "mimeType": "text/html", "buffer": content}
+    )
+    expect(page.locator("#files .file-preview")).to_be_visible()
+    convert(page)
+    expect(page.locator("[data-panel=result]")).to_contain_text("<img src=x>")
+    expect(page.locator("#left")).to_be_hidden()
+
+
 def test_a_long_job_shows_its_pages_early_survives_a_reload_and_can_be_cancelled(visit, site):
     pdf, page = new_pdf(), visit()
     for number in range(1, 501):

@@ -56,6 +56,7 @@ function drawPage(picture, view) {
     find("#left").scrollTop = find("#right").scrollTop = 0;
   }
   const blocks = view?.blocks ?? [];
+  if (view) find("#workspace").classList.toggle("flowing", !view.page.width && blocks.length > 0);
   const state = view ? { read: null, blank: "blank", unread: "unread" }[view.page.status] : "reading";
   const note = state ? [make("p", { className: "state" }, say(state))] : [];
   find("#regions").replaceChildren(...blocks.flatMap((block, n) => block.boxes.map((box) => region(block, n, box))));

@@ -2,8 +2,8 @@
 
 const WORDS = {
   welcome: [
-    "Drop a PDF or a scan on the left, or try the example. Each page appears here as soon as it is read.",
-    "把 PDF 或扫描件拖到左侧，或试试示例。每读完一页，就会显示在这里。",
+    "Drop a PDF, a scan or an Office file on the left, or try the example. Each page appears here as soon as it is read.",
+    "把 PDF、扫描件或 Office 文件拖到左侧，或试试示例。每读完一页，就会显示在这里。",
   ],
   page: ["Page", "页"],
   previous: ["Previous page", "上一页"],

@@ -32,7 +32,8 @@ def viewer_routes(user_jobs: UserJobs) -> fastapi.APIRouter:
     @routes.get("/{job_id}/pages/{number}/picture")
     def picture(visitor: Visitor, job_id: str, number: int) -> Response:
         headers = {"Cache-Control": "private, max-age=3600"}
-        return Response(user_jobs.picture(visitor, job_id, number), media_type="image/jpeg", headers=headers)
+        content = user_jobs.picture(visitor, job_id, number)
+        return Response(content, 200 if content else 204, headers, "image/jpeg")
 
     @routes.get("/{job_id}/review_items")
     def review_items(visitor: Visitor, job_id: str, skip: int = 0) -> list[ReviewItem]:

@@ -5,7 +5,7 @@ import functools
 import io
 from pathlib import Path
 
-from ...pipeline import Document, InputError
+from ...pipeline import Document, ErrorCode, InputError
 from ...pipeline.options import Mode
 from ..errors import ApiError, ServiceCode
 from ..jobs.job import Job, plain_name
@@ -71,6 +71,7 @@ class UserJobs:
         return items
 
     def picture(self, visitor: str, job_id: str, number: int) -> bytes:
+        """Empty for a page that cannot be drawn, such as a sheet or a slide."""
         if number not in self.view(visitor, job_id).job.page_numbers:
             raise ApiError(404, ServiceCode.PAGE_NOT_FOUND, "there is no such page")
         source = self.queue.store.input_path(job_id)
@@ -78,6 +79,8 @@ class UserJobs:
         try:
             picture = self.queue.inspector.picture(source, number, PICTURE_PIXELS, password)
         except InputError as error:
+            if error.code is ErrorCode.UNSUPPORTED_FORMAT:
+                return b""
             raise ApiError(409, error.code, error.cause, UI_REMEDIES) from None
         file = io.BytesIO()
         picture.save(file, "JPEG", quality=JPEG_QUALITY)

@@ -1,5 +1,6 @@
 """Putting what the fonts say of their glyphs in the place of what the text layer says."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -7,6 +8,7 @@ from typing import Any
 
 import pymupdf
 
+from .....layout.box_index import BoxIndex
 from .....layout.geometry import Box
 from .....layout.text.glyphs import ASCENT, DESCENT, Alphabet, Glyph, Style
 from ..fonts import Face, face_of
@@ -33,7 +35,10 @@ def identify_math_glyphs(spans: list[Span], page: pymupdf.Page) -> None:
     if not faces:
         return
     chars = [char for span in spans if span["font"] in faces for char in span["chars"]]
-    _match(chars, joined(read_runs(page, faces)))
+    painted = joined(read_runs(page, faces))
+    _match(chars, painted)
+    matched = {char["math"] for char in chars if "math" in char}
+    _restore([glyph for glyph in painted if glyph.is_mark and glyph not in matched], spans)
     for index, span in enumerate(spans):
         if face := faces.get(span["font"]):
             span["font"] = names[span["font"]]
@@ -45,17 +50,16 @@ def correct(glyph: Glyph, painted: MathGlyph) -> None:
     glyph.text = painted.text
     glyph.alphabet = painted.alphabet
     glyph.baseline = painted.y
-    glyph.size = painted.size if painted.is_grown else glyph.size
+    glyph.size = painted.size
     ink = painted.ink
-    is_mark = bool(painted.text and unicodedata.combining(painted.text))
     if not painted.is_grown:
         x0, x1 = (
             (ink.x0, ink.x1)
-            if is_mark and glyph.text != "\u0338"
+            if painted.is_mark and glyph.text != "\u0338"
             else (painted.x, painted.x + painted.advance)
         )
         glyph.box = Box(x0, painted.y - ASCENT * glyph.size, x1, painted.y + DESCENT * glyph.size)
-    elif is_mark or painted.text in "⏞⏟←→↔⇐⇒⇔↦":
+    elif painted.is_mark or painted.text in "⏞⏟←→↔⇐⇒⇔↦":
         glyph.box = ink
     else:
         glyph.box = Box(painted.x, ink.y0, painted.x + painted.advance, ink.y1)
@@ -90,12 +94,16 @@ def _true_name(font: str, pdf: pymupdf.Document) -> str:
 
 
 def _math_face(span: Span, name: str) -> Face | None:
-    """Symbol is a font of bullets and units too, and so is read only where it has a large sign."""
+    """Symbol is a font of bullets and units too, and so is read only where it has a sign that may be large."""
     face = face_of(name, 0)
     if face.alphabet is not Alphabet.TEXT:
         return face
-    texts = (face.meanings.get(char["c"], char["c"]) for char in span["chars"])
-    return face if face.meanings and any(map(is_large_sign, texts)) else None
+    if not face.meanings:
+        return None
+    texts = [face.meanings.get(char["c"], char["c"]) for char in span["chars"]]
+    if name == "OpenSymbol" and any(can_grow(text) or unicodedata.category(text) == "Sm" for text in texts):
+        return face._replace(alphabet=Alphabet.MATH)  # LibreOffice sets the signs of its formulas in it
+    return face if any(can_grow(text) or is_large_sign(text) for text in texts) else None
 
 
 def _match(chars: list[Char], painted: list[MathGlyph]) -> None:
@@ -117,6 +125,19 @@ def _match(chars: list[Char], painted: list[MathGlyph]) -> None:
             is_further and last >= 0 and painted[last].stated == char["c"]
         ):
             char["c"] = "\u200b"  # Word maps a mathematical letter to that letter twice
+
+
+def _restore(marks: list[MathGlyph], spans: list[Span]) -> None:
+    """MuPDF drops a combining mark that would begin one of its lines. Each goes after the character under it."""
+    if not marks:
+        return
+    index = BoxIndex(((span, char) for span in spans for char in span["chars"]), lambda at: Box(*at[1]["bbox"]))
+    for mark in marks:
+        under = index.meeting(mark.ink._replace(y1=mark.y))
+        if not under:
+            continue  # it is off the page
+        span, char = min(under, key=lambda at: math.dist(Box(*at[1]["bbox"]).centre, (mark.ink.centre[0], mark.y)))
+        span["chars"].insert(span["chars"].index(char) + 1, char | {"c": mark.text, "math": mark})
 
 
 def _place(text: str, x: float, y: float) -> tuple[str, float, float]:

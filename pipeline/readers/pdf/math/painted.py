@@ -1,6 +1,7 @@
 """The glyphs that a page paints in some of its fonts, each with its true origin and its ink."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from pymupdf import mupdf
 
 from .....layout.geometry import Box
 from .....layout.text.glyphs import UNKNOWN, Alphabet
-from ..fonts import Face
+from ..fonts import Face, face_of
 from ..painted_text import MAX_CODE_POINT
 from .identity import FontGlyph, Identity, identify
 
@@ -35,6 +36,10 @@ class MathGlyph:
     def is_grown(self) -> bool:
         return self.alphabet is Alphabet.EXTENSION
 
+    @property
+    def is_mark(self) -> bool:
+        return bool(self.text and unicodedata.combining(self.text))
+
 
 @dataclass
 class Run:
@@ -43,7 +48,7 @@ class Run:
 
 
 def read_runs(page: pymupdf.Page, faces: dict[str, Face]) -> list[Run]:
-    """In the order of painting, and only in these fonts."""
+    """In the order of painting, in the fonts of `faces` and in any other whose name tells mathematics."""
     device = _Recorder(faces)
     mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(device)
@@ -69,7 +74,9 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def fill_text(self, _context: Any, text: Any, matrix: Any, *_: Any) -> None:
         span = text.head
         while span:
-            if face := self._faces.get(_SUBSET_TAG.sub("", mupdf.ll_fz_font_name(span.font))):
+            name = _SUBSET_TAG.sub("", mupdf.ll_fz_font_name(span.font))
+            face = self._faces.get(name) or face_of(name, 0)
+            if name in self._faces or face.alphabet is not Alphabet.TEXT:
                 self.runs[-1].glyphs += self._glyphs(mupdf.FzTextSpan(span), mupdf.FzMatrix(matrix), face)
             span = span.next
 

@@ -79,7 +79,7 @@ def _chains(glyphs: list[MathGlyph], adjoin: Callable[[MathGlyph, MathGlyph], bo
 
 
 def _are_stacked(first: MathGlyph, second: MathGlyph) -> bool:
-    if first.text not in _STACKED or second.text not in _STACKED or first.y == second.y:
+    if first.text not in _STACKED or second.text not in _STACKED or first.ink == second.ink:
         return False
     seam = (MAX_BRACE_SEAM if "⎪" in (first.text, second.text) else MAX_SEAM) * first.size
     return abs(first.x - second.x) < MAX_SEAM * first.size and first.ink.grown(seam).touches(second.ink)

@@ -6,10 +6,27 @@ import pymupdf
 
 from ....layout.drawings import Drawing, Segment, Shape
 from ....layout.geometry import Box
+from .operations import Operation
+
+MAX_MASK_THICKNESS = 2.0  # points
+BLACK = (0.0, 0.0, 0.0)
 
 
-def read_drawings(page: pymupdf.Page) -> list[Drawing]:
-    return [_drawing(path) for path in page.get_cdrawings()]
+def read_drawings(page: pymupdf.Page, operations: list[Operation]) -> list[Drawing]:
+    return [_drawing(path) for path in page.get_cdrawings()] + _masked_rulings(page, operations)
+
+
+def is_one_pixel_mask(image: dict[str, Any]) -> bool:
+    return bool(image["width"] == image["height"] == image["bpc"] == 1 and not image["colorspace"])
+
+
+def _masked_rulings(page: pymupdf.Page, operations: list[Operation]) -> list[Drawing]:
+    """dvips paints each ruling, and each fraction's bar, as an image mask of one pixel."""
+    if not any(operation.name == "fill-imgmask" for operation in operations):
+        return []
+    boxes = [Box(*image["bbox"]) for image in page.get_image_info() if is_one_pixel_mask(image)]
+    thin = [box for box in boxes if min(box.width, box.height) <= MAX_MASK_THICKNESS]
+    return [Drawing(box, [Segment(Shape.RECTANGLE, box)], is_filled=True, fill=BLACK) for box in thin]
 
 
 def _drawing(path: dict[str, Any]) -> Drawing:

@@ -20,7 +20,7 @@ from ....layout.text.words import Word, words_of
 from ....vlm_engine.runtime import profiling
 from .annotations import set_notes_aside
 from .clusters import with_clusters
-from .drawings import read_drawings
+from .drawings import is_one_pixel_mask, read_drawings
 from .fields import read_fields, with_values
 from .glyphs import read_lines
 from .marks import apply_marks
@@ -36,8 +36,8 @@ _BITMAP_OPERATIONS = ("fill-image", "fill-imgmask", "fill-shade")
 @profiling.stage("pages: text layer")
 def read_layer(page: pymupdf.Page) -> PageText:
     box = Box(*page.rect)
-    drawings = read_drawings(page)
     operations = read_operations(page)
+    drawings = read_drawings(page, operations)
     words = _read_words(page, drawings, operations)
     visibility = find_visibility(words, page, operations, drawings)
     fields = read_fields(page)
@@ -90,4 +90,4 @@ def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Op
 def _bitmaps(page: pymupdf.Page, operations: list[Operation]) -> list[Box]:
     if not any(operation.name in _BITMAP_OPERATIONS for operation in operations):
         return []
-    return [Box(*image["bbox"]) for image in page.get_image_info()]
+    return [Box(*image["bbox"]) for image in page.get_image_info() if not is_one_pixel_mask(image)]

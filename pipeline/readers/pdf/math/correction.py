@@ -72,8 +72,9 @@ def _mend_scaled(span: Span, neighbours: list[Span]) -> None:
     """A font with one size of each sign is scaled up instead. The sign takes the size of the type near it."""
     if not _has_only_signs(span):
         return
-    size = max((other["size"] for other in neighbours if not _has_only_signs(other)), default=span["size"])
     for painted in (char["math"] for char in span["chars"] if "math" in char):
+        level = (other for other in neighbours if painted.ink.y0 < other["origin"][1] < painted.ink.y1)
+        size = max((other["size"] for other in level if not _has_only_signs(other)), default=painted.size)
         if painted.size > MIN_SCALE * size:
             painted.size = size
             painted.text = grown_form(painted.text)

@@ -132,12 +132,16 @@ def _restore(marks: list[MathGlyph], spans: list[Span]) -> None:
     """MuPDF drops a combining mark that would begin one of its lines. Each goes after the character under it."""
     if not marks:
         return
-    index = BoxIndex(((span, char) for span in spans for char in span["chars"]), lambda at: Box(*at[1]["bbox"]))
+    index = BoxIndex(
+        ((span, char) for span in spans for char in span["chars"]), lambda at: Box(*at[1]["bbox"])
+    )
     for mark in marks:
         under = index.meeting(mark.ink._replace(y1=mark.y))
         if not under:
             continue  # it is off the page
-        span, char = min(under, key=lambda at: math.dist(Box(*at[1]["bbox"]).centre, (mark.ink.centre[0], mark.y)))
+        span, char = min(
+            under, key=lambda at: math.dist(Box(*at[1]["bbox"]).centre, (mark.ink.centre[0], mark.y))
+        )
         span["chars"].insert(span["chars"].index(char) + 1, char | {"c": mark.text, "math": mark})
 
 

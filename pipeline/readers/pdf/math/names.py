@@ -58,7 +58,7 @@ _SIGNS = _table(
     "⋦lessornotsimilar ⋧greaterornotsimilar ∤notshortbar ∦notshortparallel,nparallel "
     "⊊subsetornoteql,varsubsetneq ⊋supersetornoteql ⫋subsetneqq ⟦llbracket,bracketdoubleleft "
     "⟧rrbracket,bracketdoubleright ←shortleftarrow →shortrightarrow ⊗varotimes ⊕varoplus ⊙varodot ⊖varominus "
-    "⊡boxdot □boxempty ↯lightning ⫽sslash ⦀interleave,bartriple"
+    "⊡boxdot □boxempty ⫽sslash ⦀interleave,bartriple"
 )
 _LETTERS = {
     Alphabet.CALLIGRAPHIC: re.compile(r"([A-Z])cal"),

@@ -59,7 +59,12 @@ def _operator(ink: Ink) -> str | None:
         )
     if top.is_full and foot.is_full and middle.left > 0.3 and middle.right < 0.75:
         return "∑"
-    if top.left > 0.8 and 0.2 < foot.left < 0.7 and not ink[: len(ink) // 4, : ink.shape[1] // 2].any():
+    if (
+        top.left > 0.55
+        and top.right > 0.9
+        and 0.2 < foot.left < 0.7
+        and not ink[: len(ink) // 4, : ink.shape[1] // 2].any()
+    ):
         return "√"
     is_s_curve = top.left > 0.6 and foot.right < 0.4 and upper.left < 0.62 and lower.right > 0.38
     return "∫" if is_s_curve and middle.strokes == 1 and middle.left < 0.5 < middle.right else None

@@ -6,7 +6,7 @@ from itertools import groupby
 from ..geometry import Box
 from ..tables.rulings import SNAP, Ruling, joined
 from ..text import patterns
-from ..text.glyphs import Glyph, Style
+from ..text.glyphs import Alphabet, Glyph, Style
 from ..text.words import Word
 from .rows import Neighbour, Rows, baseline_of, neighbours_among
 from .shapes import MAX_THICKNESS, Shapes, is_unseen
@@ -22,6 +22,7 @@ MAX_LABEL_GAP = 6.0
 MAX_PROMPT_GAP = 15.0
 MAX_CELL_PADDING = 1.5
 MAX_LABEL_LENGTH = 12.0
+MAX_BAR_GAP = 0.7  # between a fraction's bar and its parts
 MAX_LABEL_SIZE = 1.2  # of the usual size; a larger label is a heading with a line after it
 
 _TYPED_LINE = re.compile(r"_{3}|\.{4}|…{2}")
@@ -41,7 +42,8 @@ def find_blanks(shapes: Shapes, rows: Rows) -> list[Sign]:
         size = rows.usual_size
         if line.end - line.start < MIN_LENGTH * size:
             continue
-        if (label := _label(line, lines, rows)) and not _meets_an_upright(line, shapes):
+        label = _label(line, lines, rows)
+        if label and not _meets_an_upright(line, shapes) and not _is_in_formula(line, rows):
             blanks.append(Sign(BLANK, Box(line.start, label.box.y0, line.end, max(label.box.y1, line.at))))
     return blanks
 
@@ -65,6 +67,18 @@ def _label(line: Ruling, lines: list[Ruling], rows: Rows) -> Word | None:
         return None
     is_close = left.gap <= MAX_WORD_GAP or left.word.text.endswith(patterns.PROMPT_ENDS)
     return left.word if is_close or not _rules_a_table(line, lines, rows) else None
+
+
+def _is_in_formula(line: Ruling, rows: Rows) -> bool:
+    """Whether it is the bar of a radical or of a fraction, which a script beside it may be level with."""
+    reach = MAX_BAR_GAP * rows.usual_size
+    words = rows.index.meeting(Box(line.start - SNAP, line.at - reach, line.end, line.at + reach))
+    glyphs = [glyph for word in words for glyph in word.glyphs]
+    if any(glyph.text == "√" and abs(glyph.box.x1 - line.start) <= SNAP for glyph in glyphs):
+        return True
+    parts = [glyph for glyph in glyphs if line.covers(glyph.box.centre[0])]
+    sides = {glyph.box.centre[1] < line.at for glyph in parts}
+    return len(sides) == 2 and any(glyph.alphabet is not Alphabet.TEXT for glyph in parts)
 
 
 def _rules_a_table(line: Ruling, lines: list[Ruling], rows: Rows) -> bool:

@@ -95,7 +95,7 @@ def _true_name(font: str, pdf: pymupdf.Document) -> str:
 
 
 def _math_face(span: Span, name: str) -> Face | None:
-    """Symbol is a font of bullets and units too, and so is read only where it has a sign that may be large."""
+    """Symbol is a font of bullets and units too, so it is read only where a sign may be large."""
     face = face_of(name, 0)
     if face.alphabet is not Alphabet.TEXT:
         return face
@@ -129,7 +129,7 @@ def _match(chars: list[Char], painted: list[MathGlyph]) -> None:
 
 
 def _restore(marks: list[MathGlyph], spans: list[Span]) -> None:
-    """MuPDF drops a combining mark that would begin one of its lines. Each goes after the character under it."""
+    """MuPDF drops a combining mark that would begin a line. Each goes after the character under it."""
     if not marks:
         return
     index = BoxIndex(

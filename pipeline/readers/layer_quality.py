@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from ...layout.text.glyphs import UNKNOWN, Alphabet
 from ...layout.text.page_text import PageText
 from ...layout.text.words import Word
 from ..text.symbols import is_meaningless
@@ -33,6 +34,12 @@ def judge_layer(text: PageText | None) -> LayerQuality:
     if is_ocr:
         return LayerQuality.OCR
     return LayerQuality.THIN if is_pictured or len(visible) < FEW_CHARACTERS else LayerQuality.SOUND
+
+
+def has_unknown_sign(word: Word) -> bool:
+    """Whether it has an unknown glyph of a text font that is no bullet, since it does not begin its line."""
+    glyphs = word.glyphs if word.space else word.glyphs[1:]
+    return any(glyph.text == UNKNOWN and glyph.alphabet is Alphabet.TEXT for glyph in glyphs)
 
 
 def _is_garbled(words: list[Word]) -> bool:

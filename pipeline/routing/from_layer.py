@@ -6,10 +6,12 @@ from dataclasses import replace
 from ...layout.detectors.beside_fields import beside_fields
 from ...layout.detectors.choice import find_regions
 from ...layout.forms.fields import split_off_fields
+from ...layout.geometry import Box
 from ...layout.order import Guides
 from ...layout.panels import find_panels
 from ...layout.regions import Kind, Region
 from ...layout.repair.damage import layout_doubts
+from ...layout.text.glyphs import Style
 from ...layout.text.page_text import PageText
 from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks
@@ -21,6 +23,7 @@ from ..builders.tiers import beside_tiers, ruled_parts, with_tiers
 from ..document.findings import FindingCode
 from ..document.schema import Block
 from ..options import Mode
+from ..readers.layer_quality import has_unknown_sign
 from .analysis import PageAnalysis, PendingRegion, Reason, VlmWork
 from .evidence import Evidence, find_ink
 from .pictured_text import artwork, pictured_text
@@ -73,7 +76,7 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
     """The layer's blocks, and the regions where neither it nor the OCR is enough."""
     text = evidence.text
     suspect_fonts = evidence.suspect_fonts
-    if mode == "auto" and layer_confidence(text.words, suspect_fonts) < 1 and evidence.ocr:
+    if mode == "auto" and _has_doubtful_glyphs(text, suspect_fonts) and evidence.ocr:
         text, suspect_fonts = evidence.ocr.repair(text, suspect_fonts, evidence.raster)
     analysis = with_layer_blocks(analysis, evidence, text, suspect_fonts)
     analysis = replace(analysis, pictured=_pictured_regions(analysis.blocks, evidence))
@@ -87,7 +90,7 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
         *(
             PendingRegion(Reason.LAYOUT, doubt.box)
             for doubt in analysis.layout_doubts
-            if doubt.sign.may_be_table
+            if doubt.sign.may_be_table and not _has_latex(blocks, doubt.box)
         ),
         *analysis.pictured,
     )
@@ -103,6 +106,16 @@ def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAn
         raster=evidence.raster if is_for_vlm or has_pictures else None,
         vlm_work=VlmWork(evidence.ink, pending) if is_for_vlm else None,
     )
+
+
+def _has_doubtful_glyphs(text: PageText, suspect_fonts: set[str]) -> bool:
+    return layer_confidence(text.words, suspect_fonts) < 1 or any(map(has_unknown_sign, text.words))
+
+
+def _has_latex(blocks: list[Block], box: Box) -> bool:
+    """The VLM's cells are compared with ours word by word, and it would not spell a formula as we do."""
+    parts = (part for block in blocks if block.bbox == box for part in block.parts)
+    return any(Style.MATH in span.styles for part in parts for span in part.spans)
 
 
 def _pictured_regions(blocks: list[Block], evidence: Evidence) -> tuple[PendingRegion, ...]:

@@ -14,7 +14,8 @@ def with_layout_settled(blocks: list[Block], session: VlmSession) -> tuple[list[
     doubts = {doubt.box: doubt for doubt in session.analysis.layout_doubts}
     boxes = session.pending(Reason.LAYOUT)
     asked = [index for index, block in enumerate(blocks) if block.bbox in boxes]
-    readings = session.read_crops([(blocks[index].bbox, Kind.TABLE) for index in asked])
+    drafts = [blocks[index] for index in asked]
+    readings = session.read_crops([(block.bbox, Kind.TABLE) for block in drafts], drafts)
     settled = list(blocks)
     for index, read in zip(asked, readings, strict=True):
         ours = blocks[index]

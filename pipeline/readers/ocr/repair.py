@@ -9,13 +9,14 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from ....layout.pixels.raster import Raster
-from ....layout.text.glyphs import Alphabet, Glyph, Line
+from ....layout.text.glyphs import UNKNOWN, Alphabet, Glyph, Line
 from ....layout.text.lines import reader_lines
 from ....layout.text.page_text import PageText
 from ....layout.text.words import Word, box_of, words_of
 from ....vlm_engine.runtime import profiling
 from ...text.scripts import is_written_in
 from ...text.symbols import is_meaningless
+from ..layer_quality import has_unknown_sign
 from .interface import Repair
 from .legibility import is_legible
 from .lines import read_line
@@ -54,6 +55,7 @@ def repaired(text: PageText, suspect_fonts: set[str], raster: Raster, recogniser
 
 def _is_doubted(word: Word, suspect_fonts: set[str]) -> bool:
     is_ornament = len(word.glyphs) == 1 and word.glyphs[0].font not in suspect_fonts
+    is_ornament = is_ornament and not has_unknown_sign(word)
     return (
         word.is_horizontal and not is_ornament and any(_is_bad(glyph, suspect_fonts) for glyph in word.glyphs)
     )
@@ -115,6 +117,8 @@ def _mended(reread: _Reread, wrong_fonts: set[str]) -> list[Word]:
         bad = sum(is_bad[i:next_i])
         is_all_bad = 0 < bad == sum(not glyph.is_space for glyph in own[i:next_i])
         can_replace = is_all_bad and _is_sure(read[j:next_j], bad)
+        if can_replace and bad == 1 and _is_lone_sign(own[i:next_i], own):
+            can_replace = not any(glyph.text.isascii() and glyph.text.isalnum() for glyph in read[j:next_j])
         mended += (read[j:next_j] if can_replace else own[i:next_i]) + own[next_i : next_i + 1]
         i = next_i + 1
         j = next_j + 1
@@ -122,6 +126,12 @@ def _mended(reread: _Reread, wrong_fonts: set[str]) -> list[Word]:
         return words
     first = words[0]
     return [replace(word, line=first.line) for word in words_of([Line(mended, first.paragraph, angle=0)])]
+
+
+def _is_lone_sign(gap: list[Glyph], line: list[Glyph]) -> bool:
+    """Whether its font has no known glyph in the line. A Latin letter is then only a lookalike: u for μ."""
+    fonts = {glyph.font for glyph in gap if not glyph.is_space}
+    return all(glyph.text == UNKNOWN for glyph in line if glyph.font in fonts and not glyph.is_space)
 
 
 def _is_sure(glyphs: list[Glyph], replaced: int) -> bool:

@@ -17,9 +17,9 @@ BLUR = 1.3  # in cells
 MAX_EXTENT = 4.0  # in type sizes; nothing larger is a letter or a sign
 EXTENT_WEIGHT = 0.3  # of a difference in place and size, in type sizes, beside one in outline
 
-GREEK = "αβγδεζηθκλμνξπρστφϕχψωΓΔΘΛΞΠΣΦΨΩ"
-SIGNS = "+−=<>±×÷≤≥≠≈≡∼∝∞∂∇∈⊂⊃⊆∩∪∧∨∀∃⊥⊕⊗∫√→←↔↑↓⇒°′·•*%‰()[]{}/|.,:;!?&#@$£€©®™†‡§¶●○■□▲▼◆★✓"
-_KNOWN = string.ascii_letters + string.digits + GREEK + SIGNS
+_GREEK = "αβγδεζηθϑκλμνξπρστφϕχψωΓΔΘΛΞΠΣΦΨΩ"
+_SIGNS = "+−=<>±×÷≤≥≠≈≡∼∝∞∂∇∈⊂⊃⊆∩∪∧∨∀∃⊥⊕⊗∫√→←↔↑↓⇒°′·•*%‰()[]{}/|.,:;!?&#@$£€¥¢¼½¾©®™†‡§¶●○■□▲▼◆★✓☯♀♂⟨⟩≪≫"
+_KNOWN = string.ascii_letters + string.digits + _GREEK + _SIGNS
 _FACES = ("tiro", "tiit", "tibo", "tibi", "helv", "heit", "hebo", "symb", "zadb")
 
 
@@ -67,8 +67,11 @@ def _distance(first: Shape, second: Shape) -> float:
 
 @functools.lru_cache(maxsize=1024)
 def _templates(text: str) -> list[Shape]:
-    fonts = [font for font in _built_in_fonts() if font.has_glyph(ord(text))]
-    shapes = (shape_of(font.this, font.has_glyph(ord(text))) for font in fonts)
+    fonts = _built_in_fonts()
+    glyphs = [(font.has_glyph(ord(text)), font.this) for font in fonts if font.has_glyph(ord(text))]
+    if not glyphs and text in _KNOWN:  # then one of the Noto fonts has it
+        glyphs = [mupdf.fz_encode_character_with_fallback(fonts[0].this, ord(text), 0, 0)]
+    shapes = (shape_of(font, glyph_id) for glyph_id, font in glyphs if glyph_id)
     return [shape for shape in shapes if shape]
 
 

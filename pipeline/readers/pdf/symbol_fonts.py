@@ -15,7 +15,7 @@ from pymupdf import mupdf
 
 from ....layout.text.glyphs import UNKNOWN, Alphabet, Glyph, Line
 from ...text.symbols import is_meaningless
-from .glyph_shapes import GREEK, Shape, distance, matches, shape_of
+from .glyph_shapes import Shape, distance, matches, shape_of
 
 MAX_DIFFERENT_GLYPHS = 40  # of a symbol font on one page
 
@@ -25,6 +25,7 @@ MAX_TWIN_DISTANCE = 0.18
 MIN_UNLIKE_LETTER = 0.24  # letters vary more than signs do
 MIN_UNLIKE_SIGN = 0.16
 MIN_LEAD = 0.02  # over the next likest, for a shape alone to name a glyph
+MIN_LEAD_SHARE = 0.35  # of its own distance
 MIN_GAIN = 0.1  # over what the font says, for a shape to belie it
 MIN_TWIN_GAIN = 0.045  # the same where the code says which Greek letter it would be
 
@@ -51,8 +52,7 @@ def name_symbols(lines: list[Line], page: pymupdf.Page) -> None:
     for font, glyphs in suspects.items():
         shown = [(glyph, shape) for glyph in glyphs if (shape := device.shape_at(glyph))]
         different = {id(shape): (glyph.text, shape) for glyph, shape in shown}
-        is_greek = any(_is_twin(text, shape) for text, shape in different.values())
-        meanings = {key: _meaning(text, shape, is_greek) for key, (text, shape) in different.items()}
+        meanings = dict(zip(different, _meanings(list(different.values())), strict=True))
         for glyph, shape in shown:
             if meanings[id(shape)] != UNKNOWN or _PUBLISHERS.search(font):
                 glyph.text = meanings[id(shape)]
@@ -83,7 +83,16 @@ def _may_be_code(glyph: Glyph) -> bool:
     return is_single and (glyph.text <= "ÿ" or is_meaningless(glyph.text))
 
 
-def _meaning(text: str, shape: Shape, is_greek: bool) -> str:
+def _meanings(glyphs: list[tuple[str, Shape]]) -> list[str]:
+    """Once one of a font's letters is belied, the others get less benefit of the doubt."""
+    is_greek = any(_is_twin(text, shape) for text, shape in glyphs)
+    meanings = [_meaning(text, shape, is_greek, MIN_UNLIKE_LETTER) for text, shape in glyphs]
+    if any(text.isalpha() and text != meaning for (text, _), meaning in zip(glyphs, meanings, strict=True)):
+        return [_meaning(text, shape, is_greek, MIN_UNLIKE_SIGN) for text, shape in glyphs]
+    return meanings
+
+
+def _meaning(text: str, shape: Shape, is_greek: bool, min_unlike_letter: float) -> str:
     """`is_greek` says that some letter of the font has surely the shape of its Greek twin."""
     if _is_twin(text, shape) or (is_greek and _twin_gain(text, shape) > -MIN_TWIN_GAIN):
         return _TWINS[text]
@@ -91,13 +100,14 @@ def _meaning(text: str, shape: Shape, is_greek: bool) -> str:
     if own <= MAX_LIKE:
         return text
     best, second, *_ = matches(shape)
-    may_be_right = own < (MIN_UNLIKE_LETTER if text.isalnum() else MIN_UNLIKE_SIGN)
+    may_be_right = own < (min_unlike_letter if text.isalnum() else MIN_UNLIKE_SIGN)
     if text.isalnum() and best.text.isalnum() and may_be_right:
         return text  # a small capital, or an italic that looks Greek
     if own - best.distance < MIN_GAIN or best.distance > MAX_LIKE:
         return text if may_be_right or is_meaningless(text) else UNKNOWN
-    is_sure = second.distance - best.distance >= MIN_LEAD and (best.text in GREEK or not best.text.isalnum())
-    return best.text if is_sure else UNKNOWN
+    leads = second.distance - best.distance >= max(MIN_LEAD, MIN_LEAD_SHARE * best.distance)
+    is_latin = best.text.isascii() and best.text.isalnum()
+    return best.text if leads and not is_latin else UNKNOWN
 
 
 def _is_twin(text: str, shape: Shape) -> bool:

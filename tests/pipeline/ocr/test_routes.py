@@ -13,6 +13,7 @@ from pagelift.pipeline.readers.ocr.detector import LineDetector
 from tests.fixtures import PROSE, add_scan, new_pdf, picture_of, prose_pdf, write
 from tests.pipeline.ocr.pages import NOTICE, codes, notice_page
 from tests.pipeline.readers.test_nonsense_fonts import serial
+from tests.pipeline.readers.test_symbol_fonts import symbols_and_codes, with_symbols
 from tests.pipeline.scripted import Scripted, element
 from tests.pipeline.vlm.test_trust import (
     FIRST,
@@ -146,3 +147,8 @@ def test_a_page_of_nonsense_is_read_by_the_ocr(read):
     document = read(with_font_map(serial, " ".join([SECOND] * 6)))
     assert ({reader for _, reader in texts(document)}, codes(document)) == ({"ocr"}, [])
     assert " ".join(text for text, _ in texts(document)).count(SECOND) == 6
+
+
+@pytest.mark.parametrize(("sign", "expected"), [("%", ("%", [])), ("u", ("\ufffd", ["garbled_font"]))])
+def test_a_lone_unknown_sign_is_read_by_the_ocr_unless_it_looks_latin(read, sign, expected):
+    assert symbols_and_codes(read(with_symbols(sign, "\ufffd", "House"))) == expected

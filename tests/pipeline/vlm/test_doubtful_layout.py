@@ -64,3 +64,8 @@ def test_without_an_engine_the_page_is_kept_in_doubt(source):
             raise EngineError("no model")
 
     assert codes(extract_page(worker.analyse(source, 1, "auto", "rules"), Missing())) == ["layout_doubtful"]
+
+
+def test_our_cells_are_the_draft(source):
+    extract_page(worker.analyse(source, 1, "auto", "rules"), engine := Scripted(answer(ROWS)))
+    assert "<fcel>Leith<fcel>41<fcel>Hull<fcel>73<nl>" in engine.requests[0].draft

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from .....layout.geometry import Box
 from .....layout.regions import Kind
 from .....layout.text.glyphs import Style
 from .....vlm_engine import Answer
-from ....document.schema import Block, Location, Span
+from ....document.schema import Block, Cell, Location, Span, plain_text
+from ....document.spans import SOFT_HYPHEN
 from ....text.latex import tidy_latex
 from ....text.mixed_latex import without_nested_math
 from ...blocks import unread_block, vlm_block
@@ -81,10 +83,22 @@ def crop_block(answer: Answer, kind: Kind, view: Location) -> Block | None:
     return block if block and block.kind is kind else None
 
 
-def formula_draft(latex: str) -> str:
-    """As the model would answer about a crop of it, with a space after each symbol."""
-    spaced = " ".join(_LATEX_TOKEN.findall(latex)).replace(r"\text{", r"\text {")
-    return f"<loc_0><loc_0><loc_{GRID}><loc_{GRID}>{spaced}</formula>"
+def crop_draft(block: Block) -> str:
+    """As the model would answer about a crop of this table or formula. Nothing if it has only its words."""
+    place = f"<loc_0><loc_0><loc_{GRID}><loc_{GRID}>"
+    if block.is_latex:
+        spaced = " ".join(_LATEX_TOKEN.findall(block.text)).replace(r"\text{", r"\text {")
+        return f"{place}{spaced}</formula>"
+    if not block.cells:
+        return ""
+    rows = (row for _, row in groupby(block.cells, key=lambda cell: cell.row))
+    return f"<otsl>{place}{''.join(''.join(map(_cell_draft, row)) + '<nl>' for row in rows)}</otsl>"
+
+
+def _cell_draft(cell: Cell) -> str:
+    text = " ".join(plain_text(cell.spans).replace(SOFT_HYPHEN, "").split())
+    tag = "<ched>" if cell.header else "<fcel>"
+    return (tag + text if text else "<ecel>") + "<lcel>" * (cell.column_span - 1)
 
 
 def _fractions(opening: re.Match[str]) -> Box:

@@ -20,7 +20,7 @@ from ....text.scripts import is_written_in
 from ...blocks import vlm_block
 from ...verify.confidence import mean_confidence
 from ..interface import Ask, Crop, View
-from .doctags import crop_block, formula_draft, page_blocks
+from .doctags import crop_block, crop_draft, page_blocks
 from .paper import on_clean_paper
 from .sheets import PAGE_PIXELS, PAGE_TILES, TILE_PIXELS, Stack, laid_on, sheet_of, shortest_sheet
 
@@ -127,7 +127,7 @@ def _crop_request(crop: Crop) -> Request:
     if kind not in CROP_TASKS:
         return _page_request(view)
     picture = Picture(on_clean_paper(view.image), crop_grid(view))
-    draft = "".join(formula_draft(block.text) for block in view.draft if block.is_latex)
+    draft = "".join(crop_draft(block) for block in view.draft if block.kind is kind)
     request = Request.about(picture, CROP_TASKS[kind], _token_limit([view]), draft)
     return replace(request, cut_loops=kind is not Kind.TABLE)  # its rows may really be all alike
 

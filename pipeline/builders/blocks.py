@@ -22,8 +22,9 @@ from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
 from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
+from .math.displays import with_whole_displays
 from .math.failed_runs import FailedRun
-from .math.formulas import display_latex, formula_number
+from .math.formulas import display_latex, formula_numbers
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
@@ -57,7 +58,8 @@ def blocks_from(
     """The inline formulas that fail their check are added to `failed`."""
     if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
-    blocks = [_block(region, own, page, suspect_fonts, failed) for region, own in assign(words, regions)]
+    filled = with_whole_displays(assign(words, regions))
+    blocks = [_block(region, own, page, suspect_fonts, failed) for region, own in filled]
     blocks += [_field_block(row, page, suspect_fonts) for row in field_rows]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
@@ -150,13 +152,16 @@ def _state(block: Block) -> BlockState:
 
 
 def _fill_formula(block: Block, words: list[Word], failed: list[FailedRun] | None) -> None:
-    if number := formula_number(words):
+    if len(numbers := formula_numbers(words)) == 1:
+        (number,) = numbers
         words = [word for word in words if word is not number]
-        gap = number.size / 2
-        if number.box.x0 > words[0].box.x0:
-            box = block.bbox._replace(x1=number.box.x0 - gap)
-        else:
-            box = block.bbox._replace(x0=number.box.x1 + gap)
+        body = box_of(words)
+        room = number.box.grown(number.size / 2)
+        box = block.bbox
+        if room.x0 > body.x1:
+            box = box._replace(x1=room.x0)
+        elif room.x1 < body.x0:
+            box = box._replace(x0=room.x1)
         block.label = number.text
         block.locations = [Location(page=block.page, bbox=box)]
     # The OCR has no fonts and no scripts to make LaTeX from.

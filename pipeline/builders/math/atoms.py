@@ -15,7 +15,7 @@ OPENING = frozenset("([{⟨⌊⌈⟦")
 CLOSING = frozenset(")]}⟩⌋⌉⟧")
 PUNCTUATION = frozenset(",;:")
 _BINARY = frozenset("+-±∓×÷⋅∘∙⋆*⊕⊖⊗⊘⊙∩∪⊎⊓⊔∧∨∖⋉⋊")
-_NOT_RELATIONS = frozenset("|‖∂∇∞∀∃∄¬∅√⊤∠⋮⋯⋱ℜℑ℘/") | _BINARY | BIG_OPERATORS
+_NOT_RELATIONS = frozenset("|‖∂𝜕𝛁∇∞∀∃∄¬∅√⊤∠⋮⋯⋱ℜℑ℘/") | _BINARY | BIG_OPERATORS
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +41,25 @@ class Atom:
 
     @property
     def is_relation(self) -> bool:
-        if not self.sign or self.sign[0] in _NOT_RELATIONS:
-            return False
-        return unicodedata.category(self.sign[0]) == "Sm" or "←" <= self.sign[0] <= "⇿"
+        return is_relation(self.sign)
 
     @property
     def is_spaced(self) -> bool:
         """Whether a typesetter puts space beside it unasked."""
-        return self.is_relation or self.sign in _BINARY or self.sign in PUNCTUATION
+        return is_infix(self.sign) or self.sign in PUNCTUATION
 
 
 Parse = Callable[[list[Atom]], Atom]
+
+
+def is_relation(sign: str) -> bool:
+    if not sign or sign[0] in _NOT_RELATIONS:
+        return False
+    return unicodedata.category(sign[0]) == "Sm" or "←" <= sign[0] <= "⇿"
+
+
+def is_infix(sign: str) -> bool:
+    return sign in _BINARY or is_relation(sign)
 
 
 def joined(latex: str, parts: list[Atom], sign: str = "", strays: Iterable[Atom] = ()) -> Atom:

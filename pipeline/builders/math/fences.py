@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .atoms import CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, joined, left_to_right, without
+from .atoms import CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, gap, joined, left_to_right, without
 from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows_of
 
 # In type sizes.
@@ -41,7 +41,12 @@ def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
     for fence in fences:
         if unclosed and fence.sign in CLOSING:
             return next((left for left in reversed(unclosed) if left.sign in OPENING), unclosed[-1]), fence
-        if unclosed and fence.sign in _UPRIGHT and unclosed[-1].sign == fence.sign:
+        if (
+            unclosed
+            and fence.sign in _UPRIGHT
+            and unclosed[-1].sign == fence.sign
+            and gap(unclosed[-1], fence) > MAX_MISMATCH
+        ):
             return unclosed[-1], fence
         if fence.sign not in CLOSING:
             unclosed.append(fence)

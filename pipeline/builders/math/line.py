@@ -48,7 +48,7 @@ def parse_line(atoms: list[Atom], parse: Parse) -> Atom:
     bases = _on_the_axis(atoms)
     rest = without(atoms, bases)
     main = max(bases, key=lambda base: (not base.is_centred, base.size))
-    bases = with_names(_with_mids(bases), rest)
+    bases = with_names(_with_mids(bases, rest), rest)
     for index, base in enumerate(bases):
         beside = bases[max(0, index - 1) : index] + bases[index + 1 : index + 2]
         under = _limit(base, beside, [atom for atom in rest if atom.axis > base.axis])
@@ -83,12 +83,14 @@ def _on_the_axis(atoms: list[Atom]) -> list[Atom]:
     return bases
 
 
-def _with_mids(bases: list[Atom]) -> list[Atom]:
+def _with_mids(bases: list[Atom], scripts: list[Atom]) -> list[Atom]:
     """An upright stroke with a relation's space at each side is one."""
     written = list(bases)
     for index, (before, atom, after) in enumerate(zip(bases, bases[1:], bases[2:], strict=False), 1):
-        is_apart = min(gap(before, atom), gap(atom, after)) > MIN_RELATION_GAP
-        if atom.sign == "|" and is_apart and not (before.is_spaced or after.is_spaced):
+        if atom.sign != "|" or before.is_spaced or after.is_spaced:
+            continue
+        lefts = [before, *(script for script in scripts if before.x < script.x < atom.x)]
+        if min(gap(atom, after), *(gap(left, atom) for left in lefts)) > MIN_RELATION_GAP:
             written[index] = replace(atom, latex=r"\mid", sign="∣")
     return written
 

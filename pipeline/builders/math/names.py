@@ -1,5 +1,6 @@
 """Upright letters in a formula: the names of functions, and words."""
 
+import re
 import unicodedata
 from itertools import groupby
 
@@ -13,6 +14,7 @@ MAX_LETTER_GAP = 0.1
 MIN_WORD_GAP = 0.21  # an operator's name has a thinner space after it
 MAX_WORD_GAP = 0.7
 
+_WORD = re.compile("[A-Za-z][a-z]{5,}")  # too long for the name of an operator
 _COMPOUND_NAMES = {
     "lim inf": r"\liminf",
     "lim sup": r"\limsup",
@@ -76,8 +78,8 @@ def _written(before: Atom | None, words: list[Atom], after: Atom | None, scripts
     is_latin = unicodedata.normalize("NFD", text)[:1].isascii()
     if not _is_spelt(first) or (is_latin and len(text) < (2 if text.isascii() else 3)):
         return first
-    lead = _space(before, first, scripts) if before and not before.is_spaced else 0
-    trail = _space(words[-1], after, scripts) if after and not after.is_spaced else 0
+    lead = _space(before, first, scripts) if before and not (before.is_spaced or before.is_centred) else 0
+    trail = _space(words[-1], after, scripts) if after and not (after.is_spaced or after.sign == ".") else 0
     is_bold = Style.BOLD in first.glyphs[0].styles
     if text in FUNCTIONS:
         latex = "\\" + text
@@ -85,7 +87,7 @@ def _written(before: Atom | None, words: list[Atom], after: Atom | None, scripts
         latex = r"\bmod"
     elif text in _COMPOUND_NAMES:
         latex = _COMPOUND_NAMES[text]
-    elif len(words) > 1 or not text.isascii() or max(lead, trail) > MIN_WORD_GAP:
+    elif len(words) > 1 or not text.isascii() or max(lead, trail) > MIN_WORD_GAP or _WORD.fullmatch(text):
         padded = (
             " " * (MIN_WORD_GAP < lead < MAX_WORD_GAP) + text + " " * (MIN_WORD_GAP < trail < MAX_WORD_GAP)
         )

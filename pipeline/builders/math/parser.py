@@ -20,9 +20,10 @@ from .rows import rows_of, several_lines
 
 # Past these, the glyphs are written in a row, and the formula fails its check.
 MAX_GLYPHS = 1500
+MAX_BARS = 200
 MAX_DEPTH = 16
 
-_MODULUS = re.compile(r"(?:\\q?quad|\\ )?\s*\(\s*\\bmod\b([^(){}]*)\)")
+_MODULUS = re.compile(r"(?:\\q?quad|\\ )?\s*\(\s*\\bmod\b((?:[^(){}]|\{[^(){}]*\})*)\)")
 
 
 class Fault(StrEnum):
@@ -54,14 +55,25 @@ class Formula:
 def parse_formula(glyphs: Sequence[Glyph], bars: Iterable[Box] = ()) -> Formula:
     """The glyphs may come in any order, and one at least is no space. `bars` add to those that they carry."""
     written = tuple(glyph for glyph in glyphs if not glyph.is_space)
-    has_italics = any(Style.ITALIC in glyph.styles or is_styled(glyph.text) for glyph in written)
-    atoms = [_atom(glyph, has_italics) for glyph in written]
-    if len(atoms) > MAX_GLYPHS:
-        whole = _unparsed(atoms)
-    else:
-        whole = _parse(with_bars(with_compounds(atoms), _own_bars(atoms, bars), _parse))
+    whole = _parse(_atoms(written, bars))
     latex = _MODULUS.sub(r"\\pmod{\1}", whole.latex)
     return _checked(Formula(tidy_latex(latex), written), whole)
+
+
+def formula_rows(glyphs: Sequence[Glyph]) -> list[list[Glyph]]:
+    """From the top. A fraction or a matrix is within one row."""
+    rows = rows_of(with_fences(_atoms(glyphs, ()), _parse))
+    return [[glyph for atom in row for glyph in atom.glyphs] for row in rows]
+
+
+def _atoms(glyphs: Sequence[Glyph], bars: Iterable[Box]) -> list[Atom]:
+    """With what needs no knowledge of rows already joined: compound signs, and all that has a bar."""
+    has_italics = any(Style.ITALIC in glyph.styles or is_styled(glyph.text) for glyph in glyphs)
+    atoms = [_atom(glyph, has_italics) for glyph in glyphs]
+    own_bars = _own_bars(atoms, bars)
+    if len(atoms) > MAX_GLYPHS or len(own_bars) > MAX_BARS:
+        return [_unparsed(atoms)]
+    return with_bars(with_compounds(atoms), own_bars, _parse)
 
 
 def _atom(glyph: Glyph, among_italics: bool) -> Atom:

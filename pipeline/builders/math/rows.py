@@ -1,9 +1,21 @@
 """The rows and columns of a matrix, of cases, and of a formula of several lines."""
 
 from bisect import bisect
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from .atoms import BIG_OPERATORS, Atom, Parse, extent, full_sized, joined, left_to_right, without
+from .atoms import (
+    BIG_OPERATORS,
+    CLOSING,
+    OPENING,
+    Atom,
+    Parse,
+    extent,
+    full_sized,
+    joined,
+    left_to_right,
+    without,
+)
 
 # In type sizes.
 MAX_ROW_SHIFT = 0.52  # between the axes of one row
@@ -80,21 +92,29 @@ def environment(name: str, rows: list[Row], starts: list[float], parse: Parse) -
 
 def several_lines(rows: list[Row], parse: Parse) -> Atom:
     """Aligned at a relation, or at their left ends, or else centred."""
-    size = rows[0][0].size
-    slack = MAX_MISALIGNMENT * size
-    relations = [atom.box.x0 for row in rows for atom in row if atom.is_relation and atom.size >= row[0].size]
+    slack = MAX_MISALIGNMENT * rows[0][0].size
+    relations = [atom.box.x0 for row in rows for atom in _outer_relations(row)]
     lefts = [extent(row).x0 for row in rows]
 
-    def support(x: float) -> tuple[int, float]:
-        """The rows that have a relation there, or that go on after it."""
-        return sum(abs(other - x) < slack for other in relations) + sum(
+    def support(x: float) -> int:
+        """From the rows that have a relation there. Half as much from those that begin further on."""
+        return 2 * sum(abs(other - x) < slack for other in relations) + sum(
             left > x + slack for left in lefts
-        ), -x
+        )
 
-    for x in sorted(relations, key=support, reverse=True)[:1]:
-        is_clear = not any(atom.box.x0 + slack < x < atom.box.x1 - slack for row in rows for atom in row)
-        if support(x)[0] > 1 and is_clear:
-            return environment("aligned", rows, [x], parse)
+    x = max(sorted(relations), key=support, default=0.0)
+    is_clear = not any(atom.box.x0 + slack < x < atom.box.x1 - slack for row in rows for atom in row)
+    if relations and support(x) > 2 and is_clear:
+        return environment("aligned", rows, [x], parse)
     if max(lefts) - min(lefts) < slack:
         return environment("aligned", rows, [min(lefts) - slack], parse)
     return environment("gathered", rows, [], parse)
+
+
+def _outer_relations(row: Row) -> Iterator[Atom]:
+    """Those that are in no script and in no brackets."""
+    depth = 0
+    for atom in left_to_right(full_sized(row)):
+        depth += (atom.sign in OPENING) - (atom.sign in CLOSING)
+        if atom.is_relation and depth <= 0:
+            yield atom

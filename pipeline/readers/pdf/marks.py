@@ -1,5 +1,6 @@
 """What is laid over letters and changes their meaning: links, strike-outs, fraction bars, a bold outline."""
 
+import unicodedata
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 
@@ -35,7 +36,7 @@ def apply_marks(
             for glyph in glyphs.within(Box(*link["from"])):
                 glyph.link = address
     spaces = _GlyphIndex(glyph for glyph in horizontal if glyph.is_space)
-    math_size = max((glyph.size for glyph in glyphs.all if glyph.alphabet is not Alphabet.TEXT), default=0)
+    math_size = max((glyph.size for glyph in glyphs.all if _is_mathematical(glyph)), default=0)
     tall = BoxIndex(
         (glyph for glyph in glyphs.all if glyph.alphabet is Alphabet.EXTENSION), lambda glyph: glyph.box
     )
@@ -90,6 +91,10 @@ def _apply_ruling(ruling: Box, glyphs: _GlyphIndex) -> None:
     if below and _fits(ruling, beside) and ruling.width < MAX_BAR_LENGTH * below[0].size:
         for glyph in beside:
             glyph.bar = glyph.bar or ruling
+
+
+def _is_mathematical(glyph: Glyph) -> bool:
+    return glyph.alphabet is not Alphabet.TEXT or unicodedata.category(glyph.text[0]) == "Sm"
 
 
 def _note_ruling(ruling: Box, glyphs: _GlyphIndex, tall: BoxIndex[Glyph], reach: float) -> None:

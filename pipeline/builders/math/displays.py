@@ -1,0 +1,252 @@
+"""Making each display formula one region: with all its parts, no prose, and one number at most."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, groupby, pairwise
+
+from ....layout.box_index import BoxIndex
+from ....layout.geometry import Box
+from ....layout.regions import Kind
+from ....layout.repair.filling import Filled
+from ....layout.text.glyphs import Alphabet, Style
+from ....layout.text.lines import lines_of
+from ....layout.text.words import Word, box_of
+from ...text.numbering import EQUATION_NUMBER
+from ...text.symbols import FUNCTIONS
+from .atoms import is_infix
+from .formulas import formula_numbers, has_mathematics
+from .latex import sign_of
+from .parser import formula_rows
+
+# In type sizes.
+MIN_COLUMN_WIDTH = 12.0
+MAX_COLUMN_DISTANCE = 20.0  # up or down, to the prose that shows a formula's column
+MAX_INDENT = 2.5  # of a line of prose
+MAX_OFF_CENTRE = 1.0
+MAX_SPACE = 0.6  # between two parts of one line
+MAX_OPERATOR_SPACE = 2.5  # likewise, beside an operator
+MAX_ROW_GAP = 1.3  # above a row that goes on with an operator
+MIN_DISPLAY_GAP = 0.95  # between two formulas
+
+MIN_SENTENCE_WORDS = 4
+MIN_DISPLAY_GLYPHS = 3
+
+_PLAIN_WORD = re.compile(r"[(“]?([A-Za-z][a-zà-ÿ]+|[\u3040-\u9fff]+)[.,:;)”，。：]*")
+_TEXT_KINDS = (Kind.PARAGRAPH, Kind.LIST_ITEM)
+
+
+def with_whole_displays(filled: list[Filled]) -> list[Filled]:
+    """Only a file's own glyphs are placed well enough for this."""
+    own = [
+        each for each in filled if each.region.kind in (*_TEXT_KINDS, Kind.FORMULA) and _is_from_layer(each)
+    ]
+    if not any(has_mathematics(each.words) for each in own):
+        return filled
+    columns = BoxIndex(filter(_is_prose, own), lambda each: each.region.box)
+    parts = [part for each in own for part in _apart_from_prose(each, _column(each, columns))]
+    parts = _joined(_with_whole_lines(parts))
+    taken = set(map(id, own))
+    others = [each for each in filled if id(each) not in taken]
+    return others + [part for each in parts for part in _one_by_one(each)]
+
+
+def _is_from_layer(filled: Filled) -> bool:
+    words = filled.words
+    return bool(words) and all(word.is_horizontal and word.glyphs[0].confidence is None for word in words)
+
+
+def _is_formula(filled: Filled) -> bool:
+    return filled.region.kind is Kind.FORMULA
+
+
+def _size(words: list[Word]) -> float:
+    return max(word.size for word in words)
+
+
+def _is_plain(word: Word) -> bool:
+    """Whether it is a word of a language. In italics, a short one may be a product of variables."""
+    spelt = _PLAIN_WORD.fullmatch(word.text)
+    if (
+        not spelt
+        or spelt[1] in FUNCTIONS
+        or any(glyph.alphabet is not Alphabet.TEXT for glyph in word.glyphs)
+    ):
+        return False
+    return len(spelt[1]) > 3 or Style.ITALIC not in word.glyphs[0].styles
+
+
+def _is_prose(filled: Filled) -> bool:
+    is_wide = filled.region.box.width > MIN_COLUMN_WIDTH * filled.words[0].size
+    return is_wide and not _is_formula(filled) and sum(map(_is_plain, filled.words)) >= MIN_SENTENCE_WORDS
+
+
+def _column(filled: Filled, prose: BoxIndex[Filled]) -> Box | None:
+    """The sides of the prose above and below, which are those of the column."""
+    box = filled.region.box
+    reach = MAX_COLUMN_DISTANCE * filled.words[0].size
+    near = prose.meeting(box._replace(y0=box.y0 - reach, y1=box.y1 + reach))
+    near.sort(key=lambda each: max(each.region.box.y0 - box.y1, box.y0 - each.region.box.y1))
+    return Box.around(box_of(each.words) for each in near[:3]) if near else None
+
+
+def _apart_from_prose(filled: Filled, column: Box | None) -> Iterator[Filled]:
+    """A detector takes short lines of prose into a formula, and simple formulas into a paragraph."""
+    if column is None or not has_mathematics(filled.words):
+        yield filled
+        return
+    lines = lines_of(filled.words)
+    if _is_formula(filled):
+        groups = [
+            (not is_prose, list(chain(*own)))
+            for is_prose, own in groupby(lines, lambda line: _is_sentence(line, column))
+        ]
+    else:
+        groups = list(_displays_in(lines, column))
+    if all(is_display == _is_formula(filled) for is_display, _ in groups):
+        yield filled
+        return
+    kind = Kind.PARAGRAPH if _is_formula(filled) else filled.region.kind
+    for is_display, own in groupby(groups, key=lambda group: group[0]):
+        words = sorted((word for _, group in own for word in group), key=lambda word: word.line)
+        yield Filled.around(words, Kind.FORMULA if is_display else kind)
+        kind = Kind.PARAGRAPH
+
+
+def _is_at_margin(line: list[Word], column: Box) -> bool:
+    return box_of(line).x0 - column.x0 < MAX_INDENT * _size(line)
+
+
+def _is_sentence(line: list[Word], column: Box) -> bool:
+    if not _is_at_margin(line, column):
+        return False
+    if sum(map(_is_plain, line)) >= max(MIN_SENTENCE_WORDS, len(line) / 2):
+        return True
+    return _is_plain(line[0]) and not has_mathematics(line)
+
+
+def _displays_in(lines: list[list[Word]], column: Box) -> Iterator[tuple[bool, list[Word]]]:
+    """A paragraph's lines in groups, and whether each is a formula that stands clear and centred."""
+
+    def is_inset(line: list[Word]) -> bool:
+        return not _is_at_margin(line, column) and sum(map(_is_plain, line)) < MIN_SENTENCE_WORDS
+
+    prose = [box_of(line) for line in lines if not is_inset(line)]
+    for inset, own in groupby(lines, key=is_inset):
+        words = list(chain(*own))
+        is_clear = inset and not any(map(box_of(words).touches, prose))
+        yield is_clear and _is_centred_formula(words, column), words
+
+
+def _is_centred_formula(words: list[Word], column: Box) -> bool:
+    numbers = formula_numbers(words)
+    body = [word for word in words if word not in numbers]
+    glyphs = [glyph for word in body for glyph in word.glyphs]
+    is_centred = abs(box_of(body).centre[0] - column.centre[0]) < MAX_OFF_CENTRE * _size(body)
+    has_font = any(glyph.alphabet is not Alphabet.TEXT for glyph in glyphs)
+    is_worded = 3 * sum(map(_is_plain, body)) > len(body)
+    return (is_centred or bool(numbers)) and has_font and len(glyphs) >= MIN_DISPLAY_GLYPHS and not is_worded
+
+
+def _with_whole_lines(parts: list[Filled]) -> list[Filled]:
+    """What a detector cut out of a line of prose, as a formula, goes back to its paragraph."""
+    owners = {word.line: each for each in parts if _is_prose(each) for word in each.words}
+    returned: dict[int, list[Word]] = {}
+    kept = []
+    for each in parts:
+        strays = [word for word in each.words if word.line in owners] if _is_formula(each) else []
+        for word in strays:
+            returned.setdefault(id(owners[word.line]), []).append(word)
+        if not strays:
+            kept.append(each)
+        elif rest := [word for word in each.words if word.line not in owners]:
+            kept.append(Filled.around(rest, Kind.FORMULA))
+    return [_with_words(each, returned[id(each)]) if id(each) in returned else each for each in kept]
+
+
+def _with_words(filled: Filled, words: list[Word]) -> Filled:
+    whole = sorted(filled.words + words, key=lambda word: (word.line, word.box.x0))
+    return Filled.around(whole, filled.region.kind)
+
+
+def _joined(parts: list[Filled]) -> list[Filled]:
+    """Each formula takes in the pieces that continue it, and its number."""
+    pieces = [
+        each for each in parts if _is_formula(each) or (not _is_prose(each) and not _is_plain(each.words[0]))
+    ]
+    index = BoxIndex(pieces, lambda each: box_of(each.words))
+    taken: set[int] = set()
+    wholes = []
+    for formula in sorted(filter(_is_formula, parts), key=lambda each: each.region.box.y0):
+        if id(formula) in taken:
+            continue
+        taken.add(id(formula))
+        while True:
+            reach = box_of(formula.words).grown(MAX_OPERATOR_SPACE * _size(formula.words))
+            near = (each for each in index.meeting(reach) if id(each) not in taken)
+            piece = next((each for each in near if _continues(formula, each)), None)
+            if piece is None:
+                break
+            taken.add(id(piece))
+            formula = _with_words(formula, piece.words)
+        wholes.append(formula)
+    return wholes + [each for each in parts if id(each) not in taken]
+
+
+def _continues(formula: Filled, piece: Filled) -> bool:
+    size = _size(formula.words)
+    left, right = sorted((formula.words, piece.words), key=lambda words: box_of(words).x0)
+    shared = box_of(left).clipped(box_of(right))
+    if shared.height > size / 4:
+        gap = (box_of(right).x0 - box_of(left).x1) / size
+        is_open = _ends_open(left) or _starts_open(right)
+        return gap < MAX_SPACE or (is_open and not formula_numbers(left))
+    upper, lower = sorted((formula.words, piece.words), key=lambda words: box_of(words).y0)
+    is_near = box_of(lower).y0 - box_of(upper).y1 < MAX_ROW_GAP * size and shared.width > 0
+    if not (is_near and _is_formula(piece)):
+        return False
+    return _starts_open(_rows(lower)[0]) or _ends_open(_rows(upper)[-1])
+
+
+def _starts_open(words: list[Word]) -> bool:
+    """Whether it begins with a relation or an operator. A minus may be a sign."""
+    sign = sign_of(min(words, key=lambda word: word.box.x0).glyphs[0])
+    return is_infix(sign) and sign not in "-*"
+
+
+def _ends_open(words: list[Word]) -> bool:
+    last = max(words, key=lambda word: word.box.x1).glyphs[-1]
+    return is_infix(sign_of(last)) and last.size == _size(words)
+
+
+def _rows(words: list[Word]) -> list[list[Word]]:
+    """The rows of a formula, from the top, without its numbers."""
+    numbers = formula_numbers(words)
+    body = [word for word in words if word not in numbers]
+    rows = formula_rows([glyph for word in body for glyph in word.glyphs])
+    row_of = {id(glyph): index for index, row in enumerate(rows) for glyph in row}
+    body.sort(key=lambda word: row_of[id(word.glyphs[0])])
+    return [list(row) for _, row in groupby(body, key=lambda word: row_of[id(word.glyphs[0])])]
+
+
+def _one_by_one(filled: Filled) -> list[Filled]:
+    """A region is cut between rows that stand far apart, and once between each two numbers."""
+    if not _is_formula(filled) or all(EQUATION_NUMBER.fullmatch(word.text) for word in filled.words):
+        return [filled]
+    rows = _rows(filled.words)
+    boxes = [box_of(row) for row in rows]
+    gaps = {at: lower.y0 - upper.y1 for at, (upper, lower) in enumerate(pairwise(boxes), 1)}
+    fresh = {at for at in gaps if not (_starts_open(rows[at]) or _ends_open(rows[at - 1]))}
+    cuts = {at for at in fresh if gaps[at] > MIN_DISPLAY_GAP * _size(rows[at])}
+    numbered = []
+    for number in formula_numbers(filled.words):
+        at = min(range(len(rows)), key=lambda at: abs(boxes[at].centre[1] - number.box.centre[1]))
+        rows[at].append(number)
+        numbered.append(at)
+    for upper, lower in pairwise(sorted(set(numbered))):
+        between = range(upper + 1, lower + 1)
+        if cuts.isdisjoint(between):
+            cuts.add(next((at for at in between if at in fresh), upper + 1))
+    if not cuts:
+        return [filled]
+    edges = pairwise([0, *sorted(cuts), len(rows)])
+    return [Filled.around(list(chain(*rows[start:end])), Kind.FORMULA) for start, end in edges]

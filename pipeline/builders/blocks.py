@@ -22,7 +22,7 @@ from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
 from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
-from .math.displays import with_whole_displays
+from .math.displays import ordering_boxes, with_whole_displays
 from .math.failed_runs import FailedRun
 from .math.formulas import display_latex, formula_numbers
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
@@ -60,16 +60,21 @@ def blocks_from(
         words = [_as_prose(word) for word in words]
     filled = with_whole_displays(assign(words, regions))
     blocks = [_block(region, own, page, suspect_fonts, failed) for region, own in filled]
+    widened = {id(block): box for block, box in zip(blocks, ordering_boxes(filled), strict=True)}
     blocks += [_field_block(row, page, suspect_fonts) for row in field_rows]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
     footers = [block for block in blocks if block.kind is Kind.PAGE_FOOTER]
     body = [block for block in blocks if not block.kind.is_furniture]
     right_to_left = is_right_to_left(words)
+
+    def core(block: Block) -> Box:
+        return widened.get(id(block)) or _core(block)
+
     return [
         block
         for part in (headers, body, footers)
-        for block in in_reading_order(part, _core, right_to_left, _role, guides, _section_number)
+        for block in in_reading_order(part, core, right_to_left, _role, guides, _section_number)
     ]
 
 

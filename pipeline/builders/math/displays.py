@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
+from typing import NamedTuple
 
 from ....layout.box_index import BoxIndex
 from ....layout.geometry import Box
 from ....layout.regions import Kind
 from ....layout.repair.filling import Filled
 from ....layout.text.glyphs import Alphabet, Style
-from ....layout.text.lines import lines_of
+from ....layout.text.lines import lines_of, reader_lines
 from ....layout.text.words import Word, box_of
 from ...text.numbering import EQUATION_NUMBER
 from ...text.symbols import FUNCTIONS
-from .atoms import is_infix
+from ..scripts import Baseline
+from .atoms import is_infix, is_relation
 from .formulas import formula_numbers, has_mathematics
 from .latex import sign_of
 from .parser import formula_rows
@@ -28,26 +30,61 @@ MAX_OPERATOR_SPACE = 2.5  # likewise, beside an operator
 MAX_ROW_GAP = 1.3  # above a row that goes on with an operator
 MIN_DISPLAY_GAP = 0.95  # between two formulas
 
+COLUMN_PARAGRAPHS = 3
+MAX_WORD_SHARE = 1 / 3  # of a display in a paragraph
 MIN_SENTENCE_WORDS = 4
 MIN_DISPLAY_GLYPHS = 3
 
 _PLAIN_WORD = re.compile(r"[(“]?([A-Za-z][a-zà-ÿ]+|[\u3040-\u9fff]+)[.,:;)”，。：]*")
 _TEXT_KINDS = (Kind.PARAGRAPH, Kind.LIST_ITEM)
+_MISLABELS = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.CAPTION)
+
+
+class _Group(NamedTuple):
+    is_display: bool
+    words: list[Word]
 
 
 def with_whole_displays(filled: list[Filled]) -> list[Filled]:
     """Only a file's own glyphs are placed well enough for this."""
+    filled = [Filled.around(each.words, Kind.FORMULA) if _is_mislabelled(each) else each for each in filled]
     own = [
         each for each in filled if each.region.kind in (*_TEXT_KINDS, Kind.FORMULA) and _is_from_layer(each)
     ]
     if not any(has_mathematics(each.words) for each in own):
         return filled
-    columns = BoxIndex(filter(_is_prose, own), lambda each: each.region.box)
-    parts = [part for each in own for part in _apart_from_prose(each, _column(each, columns))]
+    prose = _prose_index(own)
+    parts = [part for each in own for part in _apart_from_prose(each, _prose_near(each, prose))]
     parts = _joined(_with_whole_lines(parts))
     taken = set(map(id, own))
     others = [each for each in filled if id(each) not in taken]
     return others + [part for each in parts for part in _one_by_one(each)]
+
+
+def ordering_boxes(filled: list[Filled]) -> list[Box | None]:
+    """A display's box, out to its column's left side, lest a short line above it pass for a column."""
+    if not any(map(_is_formula, filled)):
+        return [None] * len(filled)
+    prose = _prose_index([each for each in filled if each.region.kind in _TEXT_KINDS and each.words])
+    boxes: list[Box | None] = []
+    for each in filled:
+        near = _prose_near(each, prose) if _is_formula(each) and each.words else []
+        box = each.region.box
+        boxes.append(box._replace(x0=min(box.x0, max(other.x0 for other in near))) if near else None)
+    return boxes
+
+
+def _prose_index(filled: list[Filled]) -> BoxIndex[Filled]:
+    return BoxIndex(filter(_is_prose, filled), lambda each: each.region.box)
+
+
+def _is_mislabelled(filled: Filled) -> bool:
+    """Whether it is a formula that passed for furniture or a caption by where it stands."""
+    if filled.region.kind not in _MISLABELS or not _is_from_layer(filled) or any(map(_is_plain, filled.words)):
+        return False
+    glyphs = [glyph for word in filled.words for glyph in word.glyphs]
+    has_variable = any(glyph.text.isalpha() and (glyph.alphabet is not Alphabet.TEXT or Style.ITALIC in glyph.styles) for glyph in glyphs)
+    return has_variable and any(is_relation(sign_of(glyph)) for glyph in glyphs)
 
 
 def _is_from_layer(filled: Filled) -> bool:
@@ -80,36 +117,46 @@ def _is_prose(filled: Filled) -> bool:
     return is_wide and not _is_formula(filled) and sum(map(_is_plain, filled.words)) >= MIN_SENTENCE_WORDS
 
 
-def _column(filled: Filled, prose: BoxIndex[Filled]) -> Box | None:
-    """The sides of the prose above and below, which are those of the column."""
+def _is_fragment(filled: Filled) -> bool:
+    """Whether a paragraph may be a piece of a formula."""
+    return not _is_prose(filled) and not _is_plain(filled.words[0])
+
+
+def _prose_near(filled: Filled, prose: BoxIndex[Filled]) -> list[Box]:
+    """The nearest paragraphs above and below, whose sides are those of the column."""
     box = filled.region.box
     reach = MAX_COLUMN_DISTANCE * filled.words[0].size
-    near = prose.meeting(box._replace(y0=box.y0 - reach, y1=box.y1 + reach))
-    near.sort(key=lambda each: max(each.region.box.y0 - box.y1, box.y0 - each.region.box.y1))
-    return Box.around(box_of(each.words) for each in near[:3]) if near else None
+    near = [box_of(each.words) for each in prose.meeting(box._replace(y0=box.y0 - reach, y1=box.y1 + reach))]
+    near.sort(key=lambda other: max(other.y0 - box.y1, box.y0 - other.y1))
+    return near[:COLUMN_PARAGRAPHS]
 
 
-def _apart_from_prose(filled: Filled, column: Box | None) -> Iterator[Filled]:
+def _apart_from_prose(filled: Filled, prose_near: list[Box]) -> Iterator[Filled]:
     """A detector takes short lines of prose into a formula, and simple formulas into a paragraph."""
-    if column is None or not has_mathematics(filled.words):
+    if not (prose_near or _is_formula(filled)) or not has_mathematics(filled.words):
         yield filled
         return
-    lines = lines_of(filled.words)
-    if _is_formula(filled):
-        groups = [
-            (not is_prose, list(chain(*own)))
-            for is_prose, own in groupby(lines, lambda line: _is_sentence(line, column))
-        ]
-    else:
-        groups = list(_displays_in(lines, column))
-    if all(is_display == _is_formula(filled) for is_display, _ in groups):
+    grouped = _formula_groups if _is_formula(filled) else _paragraph_groups
+    groups = list(grouped(filled.words, Box.around(prose_near or [filled.region.box])))
+    if all(group.is_display == _is_formula(filled) for group in groups):
         yield filled
         return
     kind = Kind.PARAGRAPH if _is_formula(filled) else filled.region.kind
-    for is_display, own in groupby(groups, key=lambda group: group[0]):
-        words = sorted((word for _, group in own for word in group), key=lambda word: word.line)
+    for is_display, own in groupby(groups, key=lambda group: group.is_display):
+        words = sorted((word for group in own for word in group.words), key=lambda word: word.line)
         yield Filled.around(words, Kind.FORMULA if is_display else kind)
         kind = Kind.PARAGRAPH
+
+
+def _formula_groups(words: list[Word], column: Box) -> Iterator[_Group]:
+    """By baselines, as a short line of prose can be level with a numerator."""
+
+    def baseline(line: list[Word]) -> int:
+        return round(Baseline.of([glyph for word in line for glyph in word.glyphs]).y)
+
+    for _, level in groupby(sorted(reader_lines(words), key=baseline), key=baseline):
+        line = sorted(chain(*level), key=lambda word: word.box.x0)
+        yield _Group(not _is_sentence(line, column), line)
 
 
 def _is_at_margin(line: list[Word], column: Box) -> bool:
@@ -124,17 +171,18 @@ def _is_sentence(line: list[Word], column: Box) -> bool:
     return _is_plain(line[0]) and not has_mathematics(line)
 
 
-def _displays_in(lines: list[list[Word]], column: Box) -> Iterator[tuple[bool, list[Word]]]:
-    """A paragraph's lines in groups, and whether each is a formula that stands clear and centred."""
+def _paragraph_groups(words: list[Word], column: Box) -> Iterator[_Group]:
+    """A display among a paragraph's lines stands clear of them, and is centred or numbered."""
 
     def is_inset(line: list[Word]) -> bool:
         return not _is_at_margin(line, column) and sum(map(_is_plain, line)) < MIN_SENTENCE_WORDS
 
+    lines = lines_of(words)
     prose = [box_of(line) for line in lines if not is_inset(line)]
-    for inset, own in groupby(lines, key=is_inset):
-        words = list(chain(*own))
-        is_clear = inset and not any(map(box_of(words).touches, prose))
-        yield is_clear and _is_centred_formula(words, column), words
+    for inset, level in groupby(lines, key=is_inset):
+        own = list(chain(*level))
+        is_clear = inset and not any(map(box_of(own).touches, prose))
+        yield _Group(is_clear and _is_centred_formula(own, column), own)
 
 
 def _is_centred_formula(words: list[Word], column: Box) -> bool:
@@ -143,13 +191,14 @@ def _is_centred_formula(words: list[Word], column: Box) -> bool:
     glyphs = [glyph for word in body for glyph in word.glyphs]
     is_centred = abs(box_of(body).centre[0] - column.centre[0]) < MAX_OFF_CENTRE * _size(body)
     has_font = any(glyph.alphabet is not Alphabet.TEXT for glyph in glyphs)
-    is_worded = 3 * sum(map(_is_plain, body)) > len(body)
+    is_worded = sum(map(_is_plain, body)) > MAX_WORD_SHARE * len(body)
     return (is_centred or bool(numbers)) and has_font and len(glyphs) >= MIN_DISPLAY_GLYPHS and not is_worded
 
 
 def _with_whole_lines(parts: list[Filled]) -> list[Filled]:
     """What a detector cut out of a line of prose, as a formula, goes back to its paragraph."""
-    owners = {word.line: each for each in parts if _is_prose(each) for word in each.words}
+    paragraphs = [each for each in parts if not _is_formula(each) and not _is_fragment(each)]
+    owners = {word.line: each for each in paragraphs for word in each.words}
     returned: dict[int, list[Word]] = {}
     kept = []
     for each in parts:
@@ -170,9 +219,7 @@ def _with_words(filled: Filled, words: list[Word]) -> Filled:
 
 def _joined(parts: list[Filled]) -> list[Filled]:
     """Each formula takes in the pieces that continue it, and its number."""
-    pieces = [
-        each for each in parts if _is_formula(each) or (not _is_prose(each) and not _is_plain(each.words[0]))
-    ]
+    pieces = [each for each in parts if _is_formula(each) or _is_fragment(each)]
     index = BoxIndex(pieces, lambda each: box_of(each.words))
     taken: set[int] = set()
     wholes = []

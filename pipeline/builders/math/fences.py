@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from .atoms import CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, gap, joined, left_to_right, without
+from .atoms import BIG_OPERATORS, CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, gap, joined, left_to_right, without
 from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows_of
 
 # In type sizes.
 MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
+MIN_SCRIPT_OVERLAP = 0.1  # in height, with a delimiter
 MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
 MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
 _SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": float("inf")}  # and their greatest heights
@@ -54,15 +55,16 @@ def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
 
 
 def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
-    """A delimiter of a fixed size can be lower than the limits that it encloses."""
-    box = fence.box
-    inside = [atom for atom in atoms if atom is not fence and box.y0 < atom.axis < box.y1]
-    tall = [atom.box.grown(atom.size / 2) for atom in inside if atom.is_centred and atom.sign]
-    scripts = [atom for atom in without(atoms, [*inside, fence]) if atom.size < MIN_FULL_SIZE * fence.size]
-    bands = [box, *tall]
-    return inside + [
-        atom for atom in scripts if any(b.y0 < atom.box.y1 and atom.box.y0 < b.y1 for b in bands)
-    ]
+    """A delimiter of a fixed size can be lower than the scripts and limits that it encloses."""
+    inside = [atom for atom in atoms if atom is not fence and fence.box.y0 < atom.axis < fence.box.y1]
+    limits = [atom.box.grown(atom.size / 2) for atom in inside if atom.sign in BIG_OPERATORS]
+    scripts = []
+    for atom in without(atoms, [*inside, fence]):
+        reaches_in = not atom.is_centred and atom.box.clipped(fence.box).height > MIN_SCRIPT_OVERLAP * atom.size
+        is_limit = any(band.clipped(atom.box).height for band in limits)
+        if atom.size < MIN_FULL_SIZE * fence.size and (reaches_in or is_limit):
+            scripts.append(atom)
+    return inside + scripts
 
 
 def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list[Atom]:

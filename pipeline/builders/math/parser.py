@@ -9,6 +9,7 @@ from functools import partial
 from ....layout.geometry import Box
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ...text.latex import tidy_latex
+from ...text.latex_syntax import is_well_formed
 from ...text.symbols import is_meaningless
 from .atoms import AXIS_HEIGHT, BIG_OPERATORS, Atom, extent, joined, left_to_right
 from .bars import MAX_MARGIN, with_bars
@@ -114,4 +115,4 @@ def _checked(formula: Formula, whole: Atom) -> Formula:
         return replace(formula, fault=Fault.UNKNOWN_GLYPH, faulty=unknown)
     if whole.strays or sorted(map(id, whole.glyphs)) != sorted(map(id, formula.glyphs)):
         return replace(formula, fault=Fault.UNPLACED_GLYPH, faulty=whole.strays)
-    return formula
+    return formula if is_well_formed(formula.latex) else replace(formula, fault=Fault.MALFORMED)

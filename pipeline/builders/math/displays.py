@@ -80,10 +80,17 @@ def _prose_index(filled: list[Filled]) -> BoxIndex[Filled]:
 
 def _is_mislabelled(filled: Filled) -> bool:
     """Whether it is a formula that passed for furniture or a caption by where it stands."""
-    if filled.region.kind not in _MISLABELS or not _is_from_layer(filled) or any(map(_is_plain, filled.words)):
+    if (
+        filled.region.kind not in _MISLABELS
+        or not _is_from_layer(filled)
+        or any(map(_is_plain, filled.words))
+    ):
         return False
     glyphs = [glyph for word in filled.words for glyph in word.glyphs]
-    has_variable = any(glyph.text.isalpha() and (glyph.alphabet is not Alphabet.TEXT or Style.ITALIC in glyph.styles) for glyph in glyphs)
+    has_variable = any(
+        glyph.text.isalpha() and (glyph.alphabet is not Alphabet.TEXT or Style.ITALIC in glyph.styles)
+        for glyph in glyphs
+    )
     return has_variable and any(is_relation(sign_of(glyph)) for glyph in glyphs)
 
 

@@ -2,7 +2,18 @@
 
 from dataclasses import replace
 
-from .atoms import BIG_OPERATORS, CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, gap, joined, left_to_right, without
+from .atoms import (
+    BIG_OPERATORS,
+    CLOSING,
+    MIN_FULL_SIZE,
+    OPENING,
+    Atom,
+    Parse,
+    gap,
+    joined,
+    left_to_right,
+    without,
+)
 from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows_of
 
 # In type sizes.
@@ -60,7 +71,9 @@ def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
     limits = [atom.box.grown(atom.size / 2) for atom in inside if atom.sign in BIG_OPERATORS]
     scripts = []
     for atom in without(atoms, [*inside, fence]):
-        reaches_in = not atom.is_centred and atom.box.clipped(fence.box).height > MIN_SCRIPT_OVERLAP * atom.size
+        reaches_in = (
+            not atom.is_centred and atom.box.clipped(fence.box).height > MIN_SCRIPT_OVERLAP * atom.size
+        )
         is_limit = any(band.clipped(atom.box).height for band in limits)
         if atom.size < MIN_FULL_SIZE * fence.size and (reaches_in or is_limit):
             scripts.append(atom)

@@ -15,24 +15,40 @@ FORMULAS = {
     ),
     r"\frac{y}{\overline{x}}": (row("y", 0, 6.8) + row("x", 0, -6.9), [bar(0, 5), bar(0, 5, -1.2)]),
     r"\sqrt[3]{x + 1}": (row("3", 2, 4, 5) + tall("√", 0, 10, 8) + row("x+1", 8), [bar(8, 23, 7.5)]),
-    r"x_{i}^{a^{2}}y": (row("x", 0) + row("i", 5, -2.5, 7) + row("a", 5, 4, 7) + row("2", 8.5, 7, 5) + row("y", 12), []),
+    r"x_{i}^{a^{2}}y": (
+        row("x", 0) + row("i", 5, -2.5, 7) + row("a", 5, 4, 7) + row("2", 8.5, 7, 5) + row("y", 12),
+        [],
+    ),
     r"x_{a^{b}}": (row("x", 0) + row("a", 5, -1.5, 7) + row("b", 8.5, 0.5, 5), []),
     r"R^{a}{}_{bc}": (row("R", 0) + row("a", 5, 4, 7) + row("bc", 9, -1.5, 7), []),
     r"x = {}^{14}C": (row("x =", 0) + row("14", 15.6, 4, 7) + row("C", 23), []),
     r"f'_{n}": (row("f", 0) + row("′", 5, 4, 7) + row("n", 5, -2.5, 7), []),
     r"\sum_{i = 100}^{n}\sum_{j}a": (
-        tall("∑", 1.75, 14, 14) + row("i=100", 0, -12, 7) + row("n", 7, 12.5, 7)
-        + tall("∑", 19, 14, 14) + row("j", 24.25, -12, 7) + row("a", 35),
+        tall("∑", 1.75, 14, 14)
+        + row("i=100", 0, -12, 7)
+        + row("n", 7, 12.5, 7)
+        + tall("∑", 19, 14, 14)
+        + row("j", 24.25, -12, 7)
+        + row("a", 35),
         [],
     ),
     r"\int_{a}^{b}f": (tall("∫", 0, 22) + row("a", 6, -9, 7) + row("b", 10, 11, 7) + row("f", 16), []),
     r"\lim_{x\to 0}\sin x": (
-        row("lim", 0, upright=True) + row("x→0", 2.25, -6, 7) + row("sin", 16.7, upright=True) + row("x", 33.4),
+        row("lim", 0, upright=True)
+        + row("x→0", 2.25, -6, 7)
+        + row("sin", 16.7, upright=True)
+        + row("x", 33.4),
         [],
     ),
-    r"a\overset{\mathrm{def}}{=}b": (row("a", 0) + row("=", 11) + row("def", 8.25, 5.7, 7, True) + row("b", 22), []),
+    r"a\overset{\mathrm{def}}{=}b": (
+        row("a", 0) + row("=", 11) + row("def", 8.25, 5.7, 7, True) + row("b", 22),
+        [],
+    ),
     r"x\text{ for all }y": (row("x", 0) + row("for all", 8, upright=True) + row("y", 44), []),
-    r"\begin{pmatrix}a & b \\ c & d\end{pmatrix}^{2}": (tall("(", 2) + GRID + tall(")", 28) + row("2", 34, 12, 7), []),
+    r"\begin{pmatrix}a & b \\ c & d\end{pmatrix}^{2}": (
+        tall("(", 2) + GRID + tall(")", 28) + row("2", 34, 12, 7),
+        [],
+    ),
     r"\begin{cases}a & b \\ c & d\end{cases}.": (tall("{", 2) + GRID + row(".", 30), []),
     r"\binom{n}{k}": (tall("(", 0) + row("n", 6, 6.8) + row("k", 6, -6.9) + tall(")", 11), []),
     r"\left[a,b\right)": (tall("[", 0) + row("a,b", 6) + tall(")", 21), []),
@@ -45,7 +61,7 @@ FORMULAS = {
     r"a\longrightarrow b\ldots": (row("a −", 0) + row("→ b...", 11), []),
     r"\hat{1}": (row("1", 0) + row("ˆ", 0, 2, upright=True), []),
     r"a\equiv b\pmod{n}": (row("a ≡ b", 0) + row("(mod", 31, upright=True) + row("n)", 54), []),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("latex", FORMULAS)
@@ -68,7 +84,13 @@ def test_a_cells_borders_are_no_overline():
         (tall("√", 0, 10, 8) + row("x+1", 8), Fault.UNPLACED_GLYPH, "√"),
         (row("x", 0) + row("2", 5, 20, 7), Fault.UNPLACED_GLYPH, "2"),
     ],
-    ids=["unknown", "fraction without bar", "small fraction without bar", "radical without bar", "far script"],
+    ids=[
+        "unknown",
+        "fraction without bar",
+        "small fraction without bar",
+        "radical without bar",
+        "far script",
+    ],
 )
 def test_what_is_not_understood_fails_the_check(glyphs, fault, faulty):
     formula = parse_formula(glyphs)
@@ -92,5 +114,7 @@ def test_no_heap_of_glyphs_loses_a_letter():
                 glyphs += tall(chance.choice("({|)∑∫√⏟\u0302"), x, chance.choice([12, 24]), rise=rise)
             else:
                 glyphs += row(chance.choice("ZZZ=.′→ˆ("), x, rise, chance.choice([10.0, 7.0, 5.0]))
-        bars = [bar(x, x + chance.uniform(3, 20), chance.uniform(-8, 12)) for x in chance.sample(range(30), 2)]
+        bars = [
+            bar(x, x + chance.uniform(3, 20), chance.uniform(-8, 12)) for x in chance.sample(range(30), 2)
+        ]
         assert parse_formula(glyphs, bars).latex.count("Z") == sum(glyph.text == "Z" for glyph in glyphs)

@@ -25,7 +25,7 @@ _ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti|eur[mb]|[tp]xb?mi(?!a)|mt2?mi
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewriter", re.IGNORECASE)
 _ALPHABETS = {
     Alphabet.TEXT: "^adv|mathematicalpi",  # publishers' fonts that file their signs under letters and digits
-    Alphabet.EXTENSION: "cmex|euex|mathextension|[tp]xex|mt2?ex|esint|(math|kp).*-ex(?!p)|tex-mathx",
+    Alphabet.EXTENSION: "cmex|euex|mathextension|[tp]xex|mt2?ex(?!tra)|esint|(math|kp).*-ex(?!p)|tex-mathx",
     Alphabet.BLACKBOARD: "msbm|bbm|bbold|dsrom|blackboard|[tp]xsyb|kp-+m-syb|(katex|mathjax)_ams",
     Alphabet.FRAKTUR: "euf[mb]|fraktur|[tp]xb?mia|kp-+m-(regular|medium$)",
     Alphabet.CALLIGRAPHIC: (
@@ -34,7 +34,7 @@ _ALPHABETS = {
     ),
     Alphabet.MATH: (
         "cmmi|msam|math|[tp]xb?(mi|sy)|mt2?mi|eur[mb]|stmary|kp-+m-|standardsyml|katex_(main|size)|"
-        "stix(size|integrals)"
+        "stix(size|integrals)|mt[- ]?extra"
     ),
 }
 
@@ -61,6 +61,10 @@ _WINGDINGS = (
 )
 _WINGDINGS_2 = _private(0x4F, "✗✓☒☑☒☒") | _private(0xA3, "☐")
 _ZAPF_DINGBATS = _private(0x33, "✓✔✕✖✗✘") | _private(0x6C, "●❍■❏❐❑❒")
+# The signs of MathType and of Word's old equation editor that Symbol lacks.
+_MT_EXTRA = {
+    chr(0xF000 + ord(code)): sign for code, sign in zip("KLMOIUahlmoru", "…⋯⋮⋱⋂⋃↦ℏℓ∓∘\u20d7⎯", strict=True)
+}
 # LibreOffice shows Wingdings in a font of its own, which stands in for Symbol too.
 _OPEN_SYMBOL = _private(0x6F, "□") | _private(0xFB, "✗✓☒☑")
 
@@ -74,6 +78,7 @@ _MEANINGS = {
     "wingdings ?-?2": _with_plain_codes(_WINGDINGS_2),
     "wingdings(?! ?-?3)": _with_plain_codes(_WINGDINGS),
     "zapfdingbats": _with_plain_codes(_ZAPF_DINGBATS),
+    "mt[- ]?extra": _with_plain_codes(_MT_EXTRA),
     "opensymbol": _OPEN_SYMBOL,
     "^symbol": _SYMBOL,
 }

@@ -174,3 +174,12 @@ def test_a_tall_sign_without_a_character_is_told_by_its_outline(inside):
         pdf.xref_set_key(xref, "ToUnicode", "null")
     pdf.update_stream(pdf[0].get_contents()[0], re.sub(rb"/ActualText", b"/Unused", pdf[0].read_contents()))
     assert grown(pymupdf.open(stream=pdf.tobytes())[0]) == "()[]{}⌊⌋⌈⌉⟨⟩||‖‖√∑∏∫⋃⋂"
+
+
+def test_a_letter_that_its_map_gives_twice_comes_once():
+    pdf = typst_pdf("x + x y")
+    to_unicode = int(pdf.xref_get_key(pdf[0].get_fonts()[0][0], "ToUnicode")[1].split()[0])
+    pdf.update_stream(to_unicode, re.sub(rb"<(D835\w{4})>", rb"<\1\1>", pdf.xref_stream(to_unicode)))
+    page = pymupdf.open(stream=pdf.tobytes())[0]
+    assert page.get_text().count("𝑥") == 4
+    assert "".join(glyph.text for glyph in glyphs_of(page)) == "𝑥+𝑥𝑦"

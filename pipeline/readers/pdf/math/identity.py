@@ -48,7 +48,7 @@ def identify(glyph: FontGlyph, face: Face) -> Identity:
     if face.alphabet is Alphabet.EXTENSION:
         if sign := extension_sign(glyph.name, glyph.code):
             return Identity(sign, Alphabet.EXTENSION)
-        if text.isascii() and not _is_named(glyph):
+        if text.isascii() and not text.isspace() and not _is_named(glyph):
             text = UNKNOWN  # its place in the font, and not what it shows
     if _is_grown(text, glyph):
         return Identity(grown_form(text), Alphabet.EXTENSION)
@@ -81,6 +81,6 @@ def _is_grown(text: str, glyph: FontGlyph) -> bool:
 
 def _alphabet(text: str, glyph: FontGlyph, face: Face) -> Alphabet:
     is_variant = unicodedata.category(text) == "Ll" and glyph.name == f"{text}1"  # kept among Fraktur letters
-    if face.meanings and unicodedata.category(text) not in ("Sm", "Ps", "Pe"):
+    if face.meanings and unicodedata.category(text) not in ("Sm", "Ps", "Pe", "Mn"):
         return Alphabet.TEXT  # a bullet, or a unit's letter
     return Alphabet.MATH if is_variant or face.alphabet is Alphabet.EXTENSION else face.alphabet

@@ -16,6 +16,10 @@ def read_drawings(page: pymupdf.Page, operations: list[Operation]) -> list[Drawi
     return [_drawing(path) for path in page.get_cdrawings()] + _masked_rulings(page, operations)
 
 
+def ruling(box: Box) -> Drawing:
+    return Drawing(box, [Segment(Shape.RECTANGLE, box)], is_filled=True, fill=BLACK)
+
+
 def is_one_pixel_mask(image: dict[str, Any]) -> bool:
     return bool(image["width"] == image["height"] == image["bpc"] == 1 and not image["colorspace"])
 
@@ -25,8 +29,7 @@ def _masked_rulings(page: pymupdf.Page, operations: list[Operation]) -> list[Dra
     if not any(operation.name == "fill-imgmask" for operation in operations):
         return []
     boxes = [Box(*image["bbox"]) for image in page.get_image_info() if is_one_pixel_mask(image)]
-    thin = [box for box in boxes if min(box.width, box.height) <= MAX_MASK_THICKNESS]
-    return [Drawing(box, [Segment(Shape.RECTANGLE, box)], is_filled=True, fill=BLACK) for box in thin]
+    return [ruling(box) for box in boxes if min(box.width, box.height) <= MAX_MASK_THICKNESS]
 
 
 def _drawing(path: dict[str, Any]) -> Drawing:

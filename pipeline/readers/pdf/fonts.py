@@ -13,6 +13,7 @@ class Face(NamedTuple):
     styles: tuple[Style, ...]
     alphabet: Alphabet
     meanings: dict[str, str]  # of a symbol font's codes
+    is_mixed: bool = False  # only its signs are mathematical
 
 
 # MuPDF cuts a name short after 24 characters.
@@ -79,6 +80,7 @@ _MEANINGS = {
     "wingdings(?! ?-?3)": _with_plain_codes(_WINGDINGS),
     "zapfdingbats": _with_plain_codes(_ZAPF_DINGBATS),
     "mt[- ]?extra": _with_plain_codes(_MT_EXTRA),
+    "katex_main": {"\ue020": "\u0338", "\ue131": "ı", "\ue237": "ȷ"},
     "opensymbol": _OPEN_SYMBOL,
     "^symbol": _SYMBOL,
 }

@@ -24,6 +24,7 @@ from .drawings import is_one_pixel_mask, read_drawings
 from .fields import read_fields, with_values
 from .glyphs import read_lines
 from .marks import apply_marks
+from .math.drawn import add_drawn_signs
 from .operations import Operation, read_operations
 from .pictured_boxes import pictured_tick_boxes
 from .structure_tags import read_tags
@@ -81,7 +82,9 @@ def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Op
     """In the order in which they are drawn, the hidden ones too."""
     lines = read_lines(page)
     name_symbols(lines, page)
-    lines = find_lines(with_clusters(lines, page))
+    drawn = with_clusters(lines, page)
+    add_drawn_signs(drawn, drawings, page)
+    lines = find_lines(drawn)
     mend_soft_hyphens(lines)
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)

@@ -183,3 +183,21 @@ def test_a_letter_that_its_map_gives_twice_comes_once():
     page = pymupdf.open(stream=pdf.tobytes())[0]
     assert page.get_text().count("𝑥") == 4
     assert "".join(glyph.text for glyph in glyphs_of(page)) == "𝑥+𝑥𝑦"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "latex"),
+    [
+        (
+            "q 41 97 15 12 re W n 42 102 m 45 98 l 49.5 108.4 l 4000 108.4 l 4000 109 l 49 109 l 45 99 l f Q",
+            r"\sqrt{x}",
+        ),
+        ("50 106 m 52 107.5 l 54 106 l 52 107 l f", None),
+        ("48 90 0.5 25 re f", "x"),
+    ],
+    ids=["radical", "unknown accent", "table's ruling"],
+)
+def test_a_sign_that_katex_draws_is_read_or_fails_the_check(drawn, latex):
+    text = read_layer(tex_page("KaTeX_Math-Italic", [(120, "x", LETTER, 50, 100)], drawn))
+    formula = parse_formula([glyph for word in text.words for glyph in word.glyphs])
+    assert (formula.latex if formula.passed else None) == latex

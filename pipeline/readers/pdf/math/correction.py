@@ -103,7 +103,9 @@ def _math_face(span: Span, name: str) -> Face | None:
         return None
     texts = [face.meanings.get(char["c"], char["c"]) for char in span["chars"]]
     if name == "OpenSymbol" and any(can_grow(text) or unicodedata.category(text) == "Sm" for text in texts):
-        return face._replace(alphabet=Alphabet.MATH)  # LibreOffice sets the signs of its formulas in it
+        return face._replace(
+            alphabet=Alphabet.MATH, is_mixed=True
+        )  # LibreOffice sets the signs of its formulas in it
     return face if any(can_grow(text) or is_large_sign(text) for text in texts) else None
 
 

@@ -81,6 +81,6 @@ def _is_grown(text: str, glyph: FontGlyph) -> bool:
 
 def _alphabet(text: str, glyph: FontGlyph, face: Face) -> Alphabet:
     is_variant = unicodedata.category(text) == "Ll" and glyph.name == f"{text}1"  # kept among Fraktur letters
-    if face.meanings and unicodedata.category(text) not in ("Sm", "Ps", "Pe", "Mn"):
+    if face.is_mixed and unicodedata.category(text) not in ("Sm", "Ps", "Pe"):
         return Alphabet.TEXT  # a bullet, or a unit's letter
     return Alphabet.MATH if is_variant or face.alphabet is Alphabet.EXTENSION else face.alphabet

@@ -7,9 +7,7 @@ from .....layout.text.glyphs import UNKNOWN, Alphabet
 from .painted import MathGlyph, Run
 from .shapes import sign_by_shape
 
-# In type sizes, between two pieces.
-MAX_SEAM = 0.08
-MAX_BRACE_SEAM = 0.3  # some fonts' braces do not quite meet
+MAX_SEAM = 0.08  # in type sizes, between two pieces
 
 # A sign, by the pieces that it must have. The first that fits is taken.
 _WHOLES = {
@@ -33,6 +31,7 @@ _WHOLES = {
 }
 _EXTENDERS = frozenset("⎢⎥⎜⎟⎪⏐⎮")
 _STACKED = frozenset("".join(_WHOLES)) | _EXTENDERS | {UNKNOWN}
+_BRACE_PAIRS = ("⎧⎨", "⎨⎩", "⎫⎬", "⎬⎭")  # what lies between them may be drawn
 _LYING = frozenset("⏞⏟\u20d6\u20d7\u20e1⎯")
 _TIPS = frozenset("╭╮╰╯")
 _BRACES_BY_TIPS = {"╭╯╰╮": "⏞", "╰╮╭╯": "⏟"}
@@ -81,8 +80,10 @@ def _chains(glyphs: list[MathGlyph], adjoin: Callable[[MathGlyph, MathGlyph], bo
 def _are_stacked(first: MathGlyph, second: MathGlyph) -> bool:
     if first.text not in _STACKED or second.text not in _STACKED or first.ink == second.ink:
         return False
-    seam = (MAX_BRACE_SEAM if "⎪" in (first.text, second.text) else MAX_SEAM) * first.size
-    return abs(first.x - second.x) < MAX_SEAM * first.size and first.ink.grown(seam).touches(second.ink)
+    seam = MAX_SEAM * first.size
+    upper, lower = sorted((first, second), key=lambda piece: piece.ink.y0)
+    are_bound = upper.text + lower.text in _BRACE_PAIRS or first.ink.grown(seam).touches(second.ink)
+    return are_bound and abs(first.x - second.x) < seam
 
 
 def _are_in_a_row(first: MathGlyph, second: MathGlyph) -> bool:

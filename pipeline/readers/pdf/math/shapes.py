@@ -1,5 +1,7 @@
 """Telling a tall sign by its outline, where its font gives neither a character nor a name for it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,9 +13,9 @@ from .....layout.geometry import Box
 from .....layout.text.glyphs import UNKNOWN
 from .painted import MathGlyph
 
-COLUMNS = 40
+COLUMNS = 200
 ROWS = 400
-MIN_DARKNESS = 100  # of 255
+MIN_COVERAGE = 100  # of 255
 
 _MIRRORED = dict(zip("([{⟨⌊⌈/", ")]}⟩⌋⌉\\", strict=True))
 
@@ -21,7 +23,10 @@ Ink = NDArray[np.bool_]
 
 
 def sign_by_shape(pieces: list[MathGlyph]) -> str:
-    ink = _drawn(pieces)
+    return sign_of_ink(rasterized(partial(_paint, pieces), Box.around(piece.ink for piece in pieces)))
+
+
+def sign_of_ink(ink: Ink) -> str:
     if not ink.any(axis=1).all():
         return UNKNOWN
     sign = _bars(ink) or _operator(ink) or _opening(ink) or _MIRRORED.get(_opening(ink[:, ::-1]) or "")
@@ -85,29 +90,27 @@ def _opening(ink: Ink) -> str | None:
     return "⟨" if upper.left > 1.6 * inner.left else "{"
 
 
-def _drawn(pieces: list[MathGlyph]) -> Ink:
-    """Stretched over a grid, whatever its size, and cut to its ink."""
-    box = Box.around(piece.ink for piece in pieces)
+def rasterized(paint: Callable[[Any, Any], None], box: Box) -> Ink:
+    """`box` stretched over a grid, and cut to its ink. `paint` takes a device and a matrix."""
     if not (box.width and box.height):
         return np.zeros((1, 1), np.bool_)
-    text = mupdf.FzText()
-    for piece in pieces:
-        place = _placed(piece)
-        mupdf.fz_show_glyph(text, piece.font, place, piece.glyph_id, 0, 0, 0, mupdf.FZ_BIDI_LTR, 0)
-    grey = mupdf.fz_device_gray()
-    bare = mupdf.fz_new_pixmap_with_bbox(grey, mupdf.FzIrect(0, 0, COLUMNS, ROWS), mupdf.FzSeparations(), 0)
+    grid = mupdf.FzIrect(0, 0, COLUMNS, ROWS)
+    bare = mupdf.fz_new_pixmap_with_bbox(mupdf.fz_device_gray(), grid, mupdf.FzSeparations(), 0)
     pixmap = pymupdf.Pixmap("raw", bare)
     pixmap.clear_with(0)
     stretch = mupdf.fz_scale(COLUMNS / box.width, ROWS / box.height)
-    to_grid = mupdf.fz_concat(mupdf.fz_translate(-box.x0, -box.y0), stretch)
     device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap.this)
-    mupdf.fz_fill_text(device, text, to_grid, grey, (1.0,), 1.0, mupdf.FzColorParams())
+    paint(device, mupdf.fz_concat(mupdf.fz_translate(-box.x0, -box.y0), stretch))
     mupdf.fz_close_device(device)
-    ink = np.frombuffer(pixmap.samples, np.uint8).reshape(ROWS, COLUMNS) > MIN_DARKNESS
+    ink = np.frombuffer(pixmap.samples, np.uint8).reshape(ROWS, COLUMNS) > MIN_COVERAGE
     rows, columns = np.nonzero(ink)
     return ink[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] if len(rows) else ink
 
 
-def _placed(piece: MathGlyph) -> Any:
-    scale = piece.scale
-    return mupdf.FzMatrix(scale.a, scale.b, scale.c, scale.d, piece.x, piece.y)
+def _paint(pieces: list[MathGlyph], device: Any, to_grid: Any) -> None:
+    text = mupdf.FzText()
+    for piece in pieces:
+        scale = piece.scale
+        place = mupdf.FzMatrix(scale.a, scale.b, scale.c, scale.d, piece.x, piece.y)
+        mupdf.fz_show_glyph(text, piece.font, place, piece.glyph_id, 0, 0, 0, mupdf.FZ_BIDI_LTR, 0)
+    mupdf.fz_fill_text(device, text, to_grid, mupdf.fz_device_gray(), (1.0,), 1.0, mupdf.FzColorParams())

@@ -31,7 +31,9 @@ def _parts(table: Filled, rulings: Rulings) -> list[Filled]:
     if table.region.kind is not Kind.TABLE or not grid or grid.angle or not table.words:
         return [table]
     columns = _columns(table.words, grid)
-    is_unruled = [len(rulings.within(box_of(column)).horizontal) <= MAX_RULINGS for column in columns]
+    frame = table.region.box.grown(SNAP)
+    strips = [box_of(column)._replace(y0=frame.y0, y1=frame.y1) for column in columns]
+    is_unruled = [len(rulings.within(strip).horizontal) <= MAX_RULINGS for strip in strips]
     if len(columns) < 2:
         return [table]
     if all(is_unruled) and (blocks := _as_blocks(columns, grid)):

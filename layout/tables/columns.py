@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from math import inf
+from math import ceil, inf
 from statistics import median
 from typing import NamedTuple
 
@@ -15,8 +15,12 @@ from .rulings import Ruling
 MAX_CROSSING_SHARE = 0.5  # of the lines in the emptier of two columns, that may run over their gutter
 MIN_PAIRED_SHARE = 0.5  # of the lines in two columns, with text in both
 MIN_PAIRED_LINES = 3
+MAX_HEADING_LINES = 4
+WEIGHT = 100  # of a phrase that runs over a gutter
+TOP_LINE_WEIGHT = 99  # it breaks a tie, as the headings of groups stand there
 # In type sizes.
 MIN_GUTTER = 1.0  # where nothing else speaks for a column
+MIN_HEADED_GUTTER = 0.5
 CENTRING_SLACK = 1.0
 OVERHANG = 0.3  # text may reach this far over the edge of its column
 
@@ -54,7 +58,7 @@ def find_columns(
     lines: list[TableLine], verticals: list[Ruling], hints: list[float], narrow: list[float]
 ) -> Columns:
     """`hints` are the layout model's lines, which settle the doubtful gutters. `narrow` gutters are sure."""
-    placed = [_Placed(number, phrase) for number, line in enumerate(lines) for phrase in line.phrases]
+    placed = _without_sections(lines)
     ruled = _ruled(placed, verticals)
     is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
     sure = sorted(ruled + narrow)
@@ -65,6 +69,17 @@ def find_columns(
     edges = [min(line.box.x0 for line in lines), *xs, max(line.box.x1 for line in lines)]
     groups = zip(_grouped(placed, xs), pairwise(edges), strict=True)
     return Columns(xs, [_reach(group) if group else between for group, between in groups])
+
+
+def _without_sections(lines: list[TableLine]) -> list[_Placed]:
+    """The phrases, but for those that stand alone over several cells of a row, which would hide a gutter."""
+    fullest = max(lines, key=lambda line: len(line.phrases)).phrases
+
+    def is_section(line: TableLine) -> bool:
+        return len(line.phrases) == 1 and sum(map(line.phrases[0].is_in_line_with, fullest)) > 1
+
+    kept = ((number, line) for number, line in enumerate(lines) if not is_section(line))
+    return [_Placed(number, phrase) for number, line in kept for phrase in line.phrases]
 
 
 def _core(phrase: Phrase) -> tuple[float, float]:
@@ -111,13 +126,14 @@ def _ruled(placed: list[_Placed], verticals: list[Ruling]) -> list[float]:
 
 def _gutters(placed: list[_Placed]) -> list[float]:
     """Cut where fewest phrases cross, and again on each side, without the phrases that crossed."""
-    steps = sorted(step for _, phrase in placed for step in ((phrase.box.x0, 1), (phrase.box.x1, -1)))
+    weighted = [(phrase.box, WEIGHT if line else TOP_LINE_WEIGHT) for line, phrase in placed]
+    steps = sorted(step for box, weight in weighted for step in ((box.x0, weight), (box.x1, -weight)))
     depths = list(accumulate(change for _, change in steps))
     peaks_before = list(accumulate(depths, max))
     peaks_after = list(accumulate(reversed(depths), max))[::-1]
     valleys = []  # they sort by the share of phrases that cross, and then the widest first
     for index, ((start, _), (end, _)) in enumerate(pairwise(steps)):
-        peak = min(peaks_before[index], peaks_after[index])
+        peak = WEIGHT * ceil(min(peaks_before[index], peaks_after[index]) / WEIGHT)
         if end > start and peak and depths[index] <= MAX_CROSSING_SHARE * peak:
             valleys.append((depths[index] / peak, start - end, (start + end) / 2))
     if not valleys:
@@ -155,7 +171,7 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     is_hinted = any(start < x < end + left[0].phrase.size for x in hints)
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
-    if not is_ruled and _are_headed_amounts(left, right):
+    if _are_headed(left, right) or (not is_ruled and _are_headed_amounts(left, right)):
         return True
     is_full = len(pairs) == len(lefts | rights) > 1  # a table may have only two rows
     is_paired = is_full or len(pairs) >= max(MIN_PAIRED_LINES, MIN_PAIRED_SHARE * len(lefts | rights))
@@ -165,6 +181,21 @@ def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints:
     is_wide = median((b.box.x0 - a.box.x1) / max(a.size, 1) for a, b in pairs) >= MIN_GUTTER
     has_values = all(b.is_numeric for _, b in pairs[1:])
     return is_hinted or (is_wide and (has_values or not is_ruled))
+
+
+def _are_headed(left: list[_Placed], right: list[_Placed]) -> bool:
+    """Whether each side has a heading of its own, however few cells stand under it."""
+    first = left[0].phrase
+    second = right[0].phrase
+    is_level = abs(first.box.centre[1] - second.box.centre[1]) <= first.size
+    are_names = all(
+        heading.text[0].isalpha() and not heading.text[0].islower() for heading in (first, second)
+    )
+    is_clear = _reach(right)[0] - _reach(left)[1] >= MIN_HEADED_GUTTER * first.size
+    is_at_top = max(left[0].line, right[0].line) < MAX_HEADING_LINES
+    shorter, longer = sorted((left[-1].line, right[-1].line))
+    have_cells = min(len(left), len(right)) > 1 and 2 * shorter >= longer
+    return is_level and are_names and is_clear and is_at_top and have_cells
 
 
 def _are_headed_amounts(left: list[_Placed], right: list[_Placed]) -> bool:

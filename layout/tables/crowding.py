@@ -6,9 +6,10 @@ from itertools import pairwise
 from statistics import median_low
 
 from ..text import patterns
+from ..text.glyphs import Style
 from ..text.words import Word
 from .columns import Columns
-from .phrases import Phrase, TableLine, gap_between
+from .phrases import MAX_QUALIFIER_GAP, Phrase, TableLine, gap_between
 
 MIN_WIDENING = 1.2  # times the table's usual space, for a gap to be more than a space
 HEADER_LINES = 3  # at the top, whose headings may show a gutter
@@ -17,6 +18,8 @@ MIN_NUMBERED_LINES = 3
 MAX_CROSSING_SHARE = 0.2  # of the fused lines, with a word across their gutter
 # In type sizes.
 GUTTER_SLACK = 0.5
+MAX_SPACE = 0.38  # in a proportional font
+MIN_VALUE_GAP = 0.47
 FLUSH = 0.1
 MIN_NARROW_GUTTER = 0.1
 
@@ -25,7 +28,7 @@ IsCut = Callable[[Phrase, Word, Word], bool]
 
 def narrow_gutters(lines: list[TableLine]) -> list[float]:
     """Where line after line runs on under two headings, or from a number into words that line up."""
-    found = _after_numbers(lines)
+    found = _after_numbers(lines) + _between_values(lines)
     for index, line in enumerate(lines[:HEADER_LINES]):
         below = [phrase for lower in lines[index + 1 :] for phrase in lower.phrases]
         for left, right in pairwise(line.phrases):
@@ -54,6 +57,30 @@ def _after_numbers(lines: list[TableLine]) -> list[float]:
     ]
 
 
+def _between_values(lines: list[TableLine]) -> list[float]:
+    """Where line after line has more than a space between two values, and only headings cross."""
+    gaps = [
+        (before.box.x1, word.box.x0)
+        for before, word in _neighbours(lines)
+        if gap_between(before, word) >= MIN_VALUE_GAP
+        and not _is_typed(word)
+        and (before.text[-1].isdigit() or before.text[-1] in ")]%")
+        and (word.text[0].isdigit() or before.text[-1] + word.text[0] in (")(", "]["))
+    ]
+    words = [word for line in lines[min(HEADER_LINES, len(lines) // 2) :] for word in line.words]
+    found: list[float] = []
+    for start, end in sorted(set(gaps)):
+        x = (start + end) / 2
+        is_new = not found or found[-1] < start
+        if is_new and sum(left < x < right for left, right in gaps) >= MIN_FUSED_LINES:
+            found += [] if any(word.box.x0 < x < word.box.x1 for word in words) else [x]
+    return found
+
+
+def _is_typed(word: Word) -> bool:
+    return Style.CODE in word.glyphs[0].styles
+
+
 def _neighbours(lines: list[TableLine]) -> list[tuple[Word, Word]]:
     return [pair for line in lines for phrase in line.phrases for pair in pairwise(phrase.words)]
 
@@ -62,7 +89,11 @@ def _usual_space(lines: list[TableLine]) -> float:
     """In type sizes. Gaps after numbers do not count while there are others, as they may be gutters."""
     pairs = _neighbours(lines)
     between_words = [pair for pair in pairs if not pair[0].text[-1].isdigit()]
-    return median_low(gap_between(*pair) for pair in between_words or pairs) if pairs else 0
+    if not pairs:
+        return 0
+    usual = median_low(gap_between(*pair) for pair in between_words or pairs)
+    # Where each cell is one word, the only gaps inside phrases are gutters.
+    return usual if any(_is_typed(word) for word, _ in pairs) else min(usual, MAX_SPACE)
 
 
 def _narrow_gutter(left: Phrase, right: Phrase, below: list[Phrase]) -> list[float]:
@@ -98,6 +129,8 @@ def parted_at_gutters(lines: list[TableLine], columns: Columns) -> list[TableLin
     nearly_full = {id(p) for line in lines if 1 < len(line.phrases) == len(columns) - 1 for p in line.phrases}
 
     def is_cut(phrase: Phrase, before: Word, word: Word) -> bool:
+        if word.text[0] in patterns.OPENING_BRACKETS and gap_between(before, word) <= MAX_QUALIFIER_GAP:
+            return False
         slack = GUTTER_SLACK * phrase.size
         for column in columns.of(phrase)[1:]:
             left_end = columns.texts[column - 1][1]

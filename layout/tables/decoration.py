@@ -6,11 +6,13 @@ from itertools import groupby
 
 from ..box_index import BoxIndex
 from ..geometry import Box
-from ..text.words import Word, index_of
+from ..text.lines import reader_lines
+from ..text.words import Word, box_of, index_of
 from .rulings import Ruling
 
 MIN_LEADER_DOTS = 4  # fewer stand for a missing value
 MIN_SLANTED_WIDTH = 2.0  # in type sizes
+MAX_LABEL_INSET = 1.5  # likewise
 UNDERLINE_SLACK = 0.3  # in type sizes, between an underline's ends and those of its words
 
 _LEADER = re.compile(rf"[.·]{{{MIN_LEADER_DOTS},}}|…{{3,}}[.…]*")
@@ -30,7 +32,23 @@ def undecorated(words: list[Word]) -> list[Word]:
         run = [word for word in group if id(word) not in rulings and not (rulings and word.text == "|")]
         if not is_dot or len(run) < MIN_LEADER_DOTS:
             kept += (_shrunk_if_slanted(part) for word in run for part in _between_leaders(word))
-    return kept
+    return _with_labels_gathered(kept)
+
+
+def _with_labels_gathered(words: list[Word]) -> list[Word]:
+    """Shrink a label that runs up the side of several rows to its middle, so that it is in one of them."""
+    left = min((word.box.x0 for word in words if word.is_horizontal and len(word.text) > 1), default=0)
+    gathered: list[Word] = []
+    for line in reader_lines(words):
+        box = box_of(line)
+        size = line[0].size
+        if line[0].angle in (90, 270) and box.x0 < left + MAX_LABEL_INSET * size:
+            middle = box._replace(y0=box.centre[1] - size / 2, y1=box.centre[1] + size / 2)
+            line = [
+                replace(word, glyphs=[replace(glyph, box=middle) for glyph in word.glyphs]) for word in line
+            ]
+        gathered += line
+    return gathered
 
 
 def is_underline(ruling: Ruling, words: BoxIndex[Word]) -> bool:

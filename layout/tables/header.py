@@ -1,5 +1,6 @@
 """Which of a table's lines are its header, and the rows that they form."""
 
+from collections import Counter
 from itertools import pairwise
 
 from ..text import patterns
@@ -8,6 +9,7 @@ from .phrases import TableLine
 from .table_text import TableText
 
 MAX_HEADER_LINES = 10
+MAX_HEADING_SHIFT = 1.2  # in type sizes, off the middle of its subheadings
 MAX_FALSE_STARTS = 2  # lines of a header that look like the first of the body
 
 
@@ -104,7 +106,28 @@ def _divides(table: TableText, row: list[TableLine], line: TableLine) -> bool:
     spans = [table.columns.of(phrase) for upper in row for phrase in upper.phrases]
     below = [table.columns.of(phrase) for phrase in line.phrases]
     is_over_several = any(sum(part[0] in span for part in below) > 1 for span in spans if len(span) > 1)
-    return is_over_several or _is_centred_over_groups(table, row[-1], line)
+    return is_over_several or any(
+        _is_centred_over_groups(table, upper, line) or _heads_repeats(upper, line) for upper in row[-2:]
+    )
+
+
+def _heads_repeats(upper: TableLine, lower: TableLine) -> bool:
+    """Whether `lower` repeats a series of subheadings, once under each of the headings in `upper`."""
+    counts = Counter(phrase.text for phrase in lower.phrases)
+    repeated = [phrase for phrase in lower.phrases if counts[phrase.text] > 1]
+    series = list(dict.fromkeys(phrase.text for phrase in repeated))
+    if len(series) < 2 or any(patterns.OPEN_END.search(phrase.text) for phrase in upper.phrases):
+        return False
+    over = [p for p in upper.phrases if repeated[0].box.x0 < p.box.centre[0] < repeated[-1].box.x1]
+    if [phrase.text for phrase in repeated] != series * len(over):
+        return False
+    if any(cell.text[0].islower() and cell.words[1:] and cell.text[-1].isalpha() for cell in repeated):
+        return False  # the second line of a heading
+    groups = zip(over, repeated[:: len(series)], repeated[len(series) - 1 :: len(series)], strict=True)
+    return all(
+        abs(heading.box.centre[0] - (first.box.x0 + last.box.x1) / 2) <= MAX_HEADING_SHIFT * heading.size
+        for heading, first, last in groups
+    )
 
 
 def _is_centred_over_groups(table: TableText, upper: TableLine, lower: TableLine) -> bool:

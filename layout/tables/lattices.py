@@ -10,6 +10,7 @@ from ..geometry import Box
 from .rulings import SNAP, Ruling, Rulings
 
 MAX_CROSSINGS = 1_000_000
+DOUBLE_RULING = 4.0  # points; TeX breaks the vertical rulings between its two lines
 MIN_CELL_SIDE = 6.0  # points; rulings nearer to a frame than this belong to it
 
 
@@ -37,7 +38,7 @@ def _connected(rulings: Rulings) -> list[Rulings]:
     """The groups of rulings that are joined by crossings."""
     y, x0, x1 = np.array(rulings.horizontal).T[:, :, None]
     x, y0, y1 = np.array(rulings.vertical).T[:, None, :]
-    meets = (x0 - SNAP <= x) & (x <= x1 + SNAP) & (y0 - SNAP <= y) & (y <= y1 + SNAP)
+    meets = (x0 - SNAP <= x) & (x <= x1 + SNAP) & (y0 - DOUBLE_RULING <= y) & (y <= y1 + DOUBLE_RULING)
     groups = []
     unseen = meets.any(axis=1)
     while unseen.any():

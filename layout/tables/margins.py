@@ -8,8 +8,7 @@ from ..regions import Kind, Region
 from ..text.patterns import COLONS, TABLE_CAPTION, TABLE_NOTE
 from ..text.words import Word
 from .outlines import MIN_SHARED, words_in
-from .parting import lines_up
-from .phrases import TableLine, table_lines
+from .phrases import TableLine, lines_up, table_lines
 from .rulings import SNAP, Ruling, Rulings
 
 MAX_CAPTION_LINES = 4

@@ -1,11 +1,15 @@
-"""Where a page's tables are. The layout model goes by text; drawn lattices correct it."""
+"""Where a page's tables are. The layout model goes by text; drawn lattices and frames correct it."""
+
+from itertools import combinations
 
 from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Kind, Region
 from ..text.words import Word
+from .frames import find_frames, rows_among
 from .lattices import Lattice, find_lattices
-from .rulings import Rulings
+from .phrases import lines_up, table_lines
+from .rulings import SNAP, Rulings, drawn_rulings
 
 MIN_SHARED = 0.5  # of the smaller of two boxes, for them to mean the same table
 MIN_HELD_WORDS = 0.85  # of a table's, in the lattices that it is divided into
@@ -15,6 +19,8 @@ MIN_FILLED_CELLS = 6
 MIN_FILLED_SHARE = 0.5
 MAX_CUT_WORDS = 0.02  # of its words, with a ruling through them
 MAX_SLANT = 1.0  # points
+MAX_STRAY_ROWS = 0.34  # of the lines beside a frame, with several cells, for them to be no part of its table
+MIN_FRAMED_ROWS = 0.6  # of a frame's lines, for it to pass for a table by itself
 MIN_ARTWORK_SIDE = 20.0  # points; smaller shapes are ticks, bullets and corners
 
 
@@ -25,7 +31,11 @@ def find_outlines(
     drawn = [lattice for lattice in find_lattices(rulings) if _is_table(lattice, seen, words, drawings)]
     outlines: list[Box] = []
     undivided = [box for box in seen if not _is_several(box, drawn, words)]
-    for box in [lattice.box for lattice in drawn] + undivided:
+    frames = find_frames(drawn_rulings(drawings), words)
+    frames = [frame for frame in frames if not holds_artwork(frame, drawings)]
+    boxes = [lattice.box for lattice in drawn]
+    boxes += [frame for frame in frames if _is_framed_table(frame, seen, words)]
+    for box in boxes + [box for box in undivided if not _overruns_frames(box, frames, boxes, words)]:
         same = [other for other in outlines if _overlap(box, other)]
         outlines = [*(other for other in outlines if other not in same), Box.around([box, *same])]
     return outlines
@@ -68,6 +78,41 @@ def _is_several(box: Box, drawn: list[Lattice], words: list[Word]) -> bool:
     held = sum(len(words_in(part.box, own)) for part in parts)
     is_one_design = len({tuple(part.xs) for part in parts}) == 1
     return len(parts) > 1 and held >= (1 if is_one_design else MIN_HELD_WORDS) * len(own)
+
+
+def _is_framed_table(frame: Box, seen: list[Box], words: list[Word]) -> bool:
+    lines = table_lines(words_in(frame, words), [])
+    return any(_overlap(frame, box) for box in seen) or len(rows_among(lines)) >= MIN_FRAMED_ROWS * len(lines)
+
+
+def _overruns_frames(box: Box, frames: list[Box], drawn: list[Box], words: list[Word]) -> bool:
+    """Whether the model's table runs from a frame into another table, or into the prose beside it."""
+    parts = [part for part in drawn if part.touches(box)]
+    if not any(part in frames for part in parts):
+        return False
+    strays = [word for word in words_in(box, words) if not any(p.contains_centre(word.box) for p in parts)]
+    lines = table_lines(strays, [])
+    is_several = any(_are_two_tables(*pair, words) for pair in combinations(parts, 2))
+    whole = Box.around(parts)
+    is_beside_prose = sum(not line.box.clipped(whole).width for line in lines if line.is_prose) > 1
+    cells = [line for line in rows_among(lines) if not line.is_prose]
+    return (is_several or is_beside_prose) and len(cells) <= MAX_STRAY_ROWS * len(lines)
+
+
+def _are_two_tables(first: Box, second: Box, words: list[Word]) -> bool:
+    """A frame of the same width whose first row has numbers in the same columns is only a further section."""
+    if first.touches(second):
+        return False
+    if max(abs(first.x0 - second.x0), abs(first.x1 - second.x1)) > SNAP:
+        return True
+    upper, lower = (
+        rows_among(table_lines(words_in(box, words), []))
+        for box in sorted((first, second), key=lambda box: box.y0)
+    )
+    if not upper or not lower:
+        return True
+    values = [cell for cell in lower[0].phrases if cell.is_numeric]
+    return not values or not all(any(lines_up(value, cell) for cell in upper[-1].phrases) for value in values)
 
 
 def _is_artwork(drawing: Drawing) -> bool:

@@ -7,8 +7,9 @@ from statistics import median
 from ..geometry import Box
 from ..text.patterns import COLONS, TABLE_CAPTION
 from ..text.words import Word
+from .frames import rows_among
 from .outlines import words_in
-from .phrases import Phrase, TableLine, table_lines
+from .phrases import FLUSH, TableLine, lines_up, table_lines
 from .rulings import SNAP, Ruling, Rulings
 
 MIN_ROWS = 2  # with several cells, in each part
@@ -21,7 +22,6 @@ MIN_OFFSET_SHARE = 0.25  # of one side's lines, that are level with none of the 
 # In type sizes.
 MIN_CHANNEL = 1.0  # between two tables
 CAPTION_REACH = 4.0
-FLUSH = 0.25
 
 # What each sign adds to the score of a channel between two tables.
 OWN_CAPTIONS = 2
@@ -44,10 +44,6 @@ def parted(box: Box, words: list[Word], rulings: Rulings) -> list[Box]:
     else:
         return [box]
     return [table for part in parts for table in parted(part, words, rulings)]
-
-
-def _rows(lines: list[TableLine]) -> list[TableLine]:
-    return [line for line in lines if len(line.phrases) > 1]
 
 
 def _cut_across(lines: list[TableLine], rulings: Rulings) -> float | None:
@@ -82,7 +78,7 @@ def _cut_above_totals(lines: list[TableLine], rulings: Rulings) -> float | None:
     tail = list(dropwhile(is_note, tail))
     totals = list(filter(is_total, tail))
     items = lines[: len(lines) - len(tail)]
-    if min(len(totals), len(_rows(items))) < MIN_ROWS:
+    if min(len(totals), len(rows_among(items))) < MIN_ROWS:
         return None
     y = (items[-1].box.y1 + tail[0].box.y0) / 2
     cells = [cell for line in items[-SAMPLE_LINES:] for cell in line.phrases]
@@ -108,7 +104,9 @@ def _opens_table(above: list[TableLine], below: list[TableLine], rulings: Ruling
 def _holds_values(lines: list[TableLine]) -> bool:
     """Whether these are labels with values, and not the upper rows of a header."""
     left = min(line.box.x0 for line in lines)
-    labelled = [line for line in _rows(lines) if line.phrases[0].box.x0 < left + line.phrases[0].box.width]
+    labelled = [
+        line for line in rows_among(lines) if line.phrases[0].box.x0 < left + line.phrases[0].box.width
+    ]
     fields = [line for line in lines if any(word.text.endswith(COLONS) for word in line.words)]
     has_digits = any(character.isdigit() for line in labelled for character in line.text)
     needed = max(MIN_ROWS, len(lines) / 2)
@@ -116,17 +114,10 @@ def _holds_values(lines: list[TableLine]) -> bool:
 
 
 def _has_other_columns(above: list[TableLine], below: list[TableLine]) -> bool:
-    lower = [cell for line in _rows(below) for cell in line.phrases]
+    lower = [cell for line in rows_among(below) for cell in line.phrases]
     upper = [cell for line in above for cell in line.phrases[1:]]
     strays = sum(not any(lines_up(cell, other) for other in lower) for cell in upper)
-    return len(_rows(below)) >= MIN_ROWS and strays >= MIN_STRAY_SHARE * len(upper)
-
-
-def lines_up(first: Phrase, second: Phrase) -> bool:
-    """Whether one stands under the other, flush left, flush right or centred."""
-    a = first.box
-    b = second.box
-    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.centre[0] - b.centre[0])) <= FLUSH * first.size
+    return len(rows_among(below)) >= MIN_ROWS and strays >= MIN_STRAY_SHARE * len(upper)
 
 
 def _channel_between(
@@ -141,7 +132,7 @@ def _channel_between(
             continue
         left = _side(lines, start, is_left=True)
         right = _side(lines, start, is_left=False)
-        if min(len(_rows(left)), len(_rows(right))) < MIN_ROWS:
+        if min(len(rows_among(left)), len(rows_among(right))) < MIN_ROWS:
             continue
         has_captions = _has_caption(left, words) and _has_caption(right, words)
         if not has_captions and not _has_labels(right):
@@ -151,7 +142,7 @@ def _channel_between(
             (OWN_RULINGS, all(_has_own_ruling(side, rulings.horizontal) for side in (left, right))),
             (OWN_FIELDS, _has_fields(left) and _has_fields(right)),
             (OWN_HEADER, _has_same_header(left, right)),
-            (OUT_OF_STEP, _are_out_of_step(_rows(left), _rows(right))),
+            (OUT_OF_STEP, _are_out_of_step(rows_among(left), rows_among(right))),
             (WIDEST_CHANNEL, end - start == widest),
         ]
         scored.append((sum(weight for weight, is_seen in signs if is_seen), end - start, (start, end)))
@@ -174,19 +165,19 @@ def _side(lines: list[TableLine], x: float, is_left: bool) -> list[TableLine]:
 
 
 def _has_labels(side: list[TableLine]) -> bool:
-    labels = [line.phrases[0] for line in _rows(side)]
+    labels = [line.phrases[0] for line in rows_among(side)]
     return 2 * sum(any(map(str.isalpha, label.text)) and not label.is_numeric for label in labels) > len(
         labels
     )
 
 
 def _has_same_header(left: list[TableLine], right: list[TableLine]) -> bool:
-    first, second = ([cell.text for cell in _rows(side)[0].phrases] for side in (left, right))
-    return first == second and len(_rows(left)) != len(_rows(right))
+    first, second = ([cell.text for cell in rows_among(side)[0].phrases] for side in (left, right))
+    return first == second and len(rows_among(left)) != len(rows_among(right))
 
 
 def _has_fields(side: list[TableLine]) -> bool:
-    return 2 * sum(line.phrases[0].text.endswith(COLONS) for line in _rows(side)) > len(side)
+    return 2 * sum(line.phrases[0].text.endswith(COLONS) for line in rows_among(side)) > len(side)
 
 
 def _has_caption(side: list[TableLine], words: list[Word]) -> bool:
@@ -198,7 +189,7 @@ def _has_caption(side: list[TableLine], words: list[Word]) -> bool:
 
 def _has_own_ruling(side: list[TableLine], rulings: list[Ruling]) -> bool:
     """Whether a ruling runs along all the columns of a side. Group headings leave out the labels'."""
-    rows = _rows(side)
+    rows = rows_among(side)
     first = min(line.phrases[0].box.centre[0] for line in rows)
     last = max(line.phrases[-1].box.centre[0] for line in rows)
     return any(ruling.covers(first) and ruling.covers(last) for ruling in rulings)

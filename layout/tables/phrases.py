@@ -14,7 +14,12 @@ from .rulings import Ruling
 # In type sizes.
 MAX_WORD_GAP = 0.65  # just over a typewriter's space
 MAX_THOUSANDS_GAP = 0.4
+MAX_QUALIFIER_GAP = 0.45  # before a value's error or interval
+MAX_JUSTIFIED_GAP = 1.5
+FLUSH = 0.25
 MAX_WRAP_GAP = 0.9  # between the lines of one cell
+
+MIN_PROSE_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,14 @@ class Phrase:
         return self.words[0].glyphs[0].colour
 
     @property
+    def is_italic(self) -> bool:
+        return Style.ITALIC in self.words[0].glyphs[0].styles
+
+    def is_in_line_with(self, other: "Phrase") -> bool:
+        """Whether one stands above the other."""
+        return self.box.x0 < other.box.x1 and other.box.x0 < self.box.x1
+
+    @property
     def runs_on(self) -> bool:
         """Whether it begins like the continuation of some text: in lower case, or with a bracket."""
         return self.text[0].islower() or self.text[0] in patterns.OPENING_BRACKETS
@@ -71,10 +84,25 @@ class TableLine:
     def text(self) -> str:
         return " ".join(phrase.text for phrase in self.phrases)
 
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is mostly plain words, no further apart than justification sets them."""
+        words = self.words
+        is_plain = 2 * sum(bool(patterns.LETTERS.match(word.text)) for word in words) > len(words)
+        is_close = all(gap_between(*pair) <= MAX_JUSTIFIED_GAP for pair in pairwise(words))
+        return len(words) >= MIN_PROSE_WORDS and is_plain and is_close
+
 
 def table_lines(words: list[Word], verticals: list[Ruling]) -> list[TableLine]:
     """Top to bottom. No phrase crosses a vertical ruling."""
     return [_line(line, verticals) for line in lines_of_table_words(words)]
+
+
+def lines_up(first: Phrase, second: Phrase) -> bool:
+    """Whether one stands under the other, flush left, flush right or centred."""
+    a = first.box
+    b = second.box
+    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.centre[0] - b.centre[0])) <= FLUSH * first.size
 
 
 def is_next_line(upper: Phrase, lower: Phrase) -> bool:
@@ -120,11 +148,19 @@ def gap_between(before: Word, word: Word) -> float:
     return (word.box.x0 - before.box.x1) / max(word.size, before.size, 1)
 
 
+def _is_one_value(first: str, second: str) -> bool:
+    """Whether two numbers are of a list, as in [1, 2], or a value with its error: 5 ±1, or 5 (1)."""
+    is_qualified = second[0] in "±([" and first[-1] not in ")]"
+    return first.endswith(",") or is_qualified
+
+
 def _runs_on(before: Word, word: Word) -> bool:
     """Whether two words are of one phrase. Columns of numbers may stand as close as words do."""
     if not (before.is_horizontal and word.is_horizontal):
         return False
     if patterns.NUMBER.fullmatch(before.text) and patterns.NUMBER.fullmatch(word.text):
+        if _is_one_value(before.text, word.text):
+            return gap_between(before, word) <= MAX_QUALIFIER_GAP
         is_one_number = bool(patterns.SPACED_THOUSANDS.fullmatch(f"{before.text} {word.text}"))
         return _is_spaced(before, word) and is_one_number
     return gap_between(before, word) <= MAX_WORD_GAP

@@ -2,7 +2,7 @@
 
 from itertools import pairwise, zip_longest
 
-from ..text.patterns import COLONS, LEADING_NUMBER, OPEN_END
+from ..text.patterns import COLONS, LEADING_NUMBER, OPEN_END, QUANTITY
 from ..text.writing_systems import UNSPACED
 from .items import is_same_item, record_pitch
 from .phrases import Phrase, TableLine, is_next_line
@@ -11,6 +11,7 @@ from .table_text import TableText
 MAX_BAND_SHARE = 0.5  # of the body's lines, between two rulings of a table with a line under every row
 MIN_RULED_ROWS = 3
 MIN_LISTED_LINES = 3
+MIN_PROSE_WORDS = 3  # in a line of a cell; the last line of prose has room to spare too
 # In type sizes.
 MIN_BLANK_LINE = 0.9
 MIN_INDENT = 0.3
@@ -24,16 +25,55 @@ def body_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]
         if table.rulings_between(upper.y, lower.y):
             bands.append([])
         bands[-1].append(lower)
+    is_all_full = len(_full_rows(table, lines, is_lattice=False)) == len(lines)
     rows: list[list[TableLine]] = []
     for band in bands:
         is_small = len(bands) >= MIN_RULED_ROWS and len(band) <= MAX_BAND_SHARE * len(lines)
         is_boxed = len(bands) > 1 and bool(table.ruled_sides_at(band[0].y))
         is_group = _holds_records(table, band) or _holds_entries(table, band, is_small and is_boxed)
-        if (is_small or is_boxed) and not is_group:
+        full = band if is_all_full and not is_boxed else _full_rows(table, band, is_small and is_boxed)
+        if (is_small or is_boxed) and not is_group and not full:
             rows.append(band)
         else:
-            rows += _unruled_rows(table, band)
+            rows += _unruled_rows(table, band, full)
     return rows
+
+
+def _full_rows(table: TableText, band: list[TableLine], is_lattice: bool) -> list[TableLine]:
+    """The lines that fill the columns, if their text did not wrap. Each of them opens a row.
+
+    The first column may hold one label for several rows.
+    """
+    needed = set(range(1 if len(table.columns) > 2 else 0, len(table.columns)))
+    lines = [line for line in band if needed <= table.columns.filled(line).keys()]
+    rows = list(map(table.columns.filled, lines))
+    if len(rows) < (max(MIN_LISTED_LINES, len(band) - 1) if is_lattice else max(2, len(band) / 2)):
+        return []
+
+    def is_unwrapped(column: int) -> bool:
+        cells = [row[column] for row in rows]
+        is_brief = max(len(cells), len(needed)) >= MIN_LISTED_LINES and all(len(c.words) == 1 for c in cells)
+        if is_brief and not UNSPACED.match(cells[0].text):
+            return True
+        ended = [_ends_cell(table, column, *pair) for pair in pairwise(cells)]
+        is_prose = any(len(cell.words) >= MIN_PROSE_WORDS for cell in cells)
+        return 2 * sum(ended) > len(ended) if is_prose else any(ended)
+
+    return lines if 2 * sum(map(is_unwrapped, needed)) >= len(needed) else []
+
+
+def _ends_cell(table: TableText, column: int, upper: Phrase, lower: Phrase) -> bool:
+    """Whether `lower` repeats `upper`, is a second number, or would have found room beside it."""
+    start, end = table.columns.texts[column]
+    has_room = upper.box.width + upper.size / 2 + lower.words[0].box.width < end - start
+    return has_room or upper.text == lower.text or (upper.is_numeric and lower.is_numeric)
+
+
+def _stands_between(upper: TableLine, line: TableLine, lower: TableLine) -> bool:
+    """Whether `line` is a label that is centred on an even number of rows. It goes with the upper one."""
+    others = upper.phrases + lower.phrases
+    is_clear = not any(own.is_in_line_with(other) for own in line.phrases for other in others)
+    return is_clear and len(line.phrases) < min(len(upper.phrases), len(lower.phrases))
 
 
 def _holds_entries(table: TableText, band: list[TableLine], is_lattice: bool) -> bool:
@@ -73,14 +113,27 @@ def _numeric_columns(cells: dict[int, Phrase]) -> set[int]:
     return {column for column, phrase in cells.items() if phrase.is_numeric}
 
 
-def _unruled_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]:
+def _unruled_rows(table: TableText, lines: list[TableLine], full: list[TableLine]) -> list[list[TableLine]]:
+    sure = set(map(id, full))
     pitch = record_pitch(lines)
     rows = [[lines[0]]]
     for line, following in zip_longest(lines[1:], lines[2:]):
-        if not is_same_item(table, rows[-1], line, following, pitch) and _opens_row(table, rows[-1], line):
+        row = rows[-1]
+        is_sure = id(line) in sure and (any(id(own) in sure for own in row) or _is_section(row, line))
+        is_label = following and id(following) in sure and _stands_between(row[-1], line, following)
+        goes_on = is_label or is_same_item(table, row, line, following, pitch)
+        if is_sure or (not goes_on and _opens_row(table, row, line)):
             rows.append([])
         rows[-1].append(line)
     return rows
+
+
+def _is_section(row: list[TableLine], line: TableLine) -> bool:
+    """Whether `row` is a lone label in another style than the row under it."""
+    label = row[0].phrases[0]
+    below = line.phrases[0]
+    is_marked = (label.is_bold and not below.is_bold) or (label.is_italic and not below.is_italic)
+    return len(row) == len(row[0].phrases) == 1 and is_marked
 
 
 def _opens_row(table: TableText, row: list[TableLine], line: TableLine) -> bool:
@@ -91,6 +144,8 @@ def _opens_row(table: TableText, row: list[TableLine], line: TableLine) -> bool:
     if line.box.y0 < row[-1].y + MIN_ROW_STEP * row[-1].box.height:  # cells of unequal height, centred
         return False
     shared = above.keys() & cells.keys()
+    if len(cells) > 2 and sum(_are_values(above[column], cells[column]) for column in shared) > 1:
+        return True
     if _all_run_on(row, line):
         return False
     is_partial = len(shared) < max(len(above), len(cells), 2)
@@ -102,6 +157,11 @@ def _opens_row(table: TableText, row: list[TableLine], line: TableLine) -> bool:
         if _is_new_label(table, above[0], cells[0], is_under_label=len(above) == 1):
             return True
     return table.is_hinted(row[-1], line) if table.hints else 0 in cells
+
+
+def _are_values(upper: Phrase, lower: Phrase) -> bool:
+    """Whether both are quantities, with whatever error or unit."""
+    return all(QUANTITY.fullmatch(cell.text) for cell in (upper, lower))
 
 
 def _all_run_on(row: list[TableLine], line: TableLine) -> bool:

@@ -49,16 +49,27 @@ class Shade(NamedTuple):
 
 
 def find_rulings(drawings: list[Drawing]) -> Rulings:
-    lines: list[Box] = []
     if len(drawings) > MAX_DRAWINGS:
         return Rulings([], [])
+    lines = _lines(drawings)
+    verticals = _vertical(lines)
+    lines += _visible_edges([shade for shade in find_shades(drawings) if not _is_inset(shade.box, verticals)])
+    return Rulings(_horizontal(lines), _vertical(lines))
+
+
+def drawn_rulings(drawings: list[Drawing]) -> Rulings:
+    """Without the edges of shaded areas."""
+    lines = _lines(drawings) if len(drawings) <= MAX_DRAWINGS else []
+    return Rulings(_horizontal(lines), _vertical(lines))
+
+
+def _lines(drawings: list[Drawing]) -> list[Box]:
+    lines: list[Box] = []
     for drawing in drawings:
         if drawing.is_stroked:
             lines += _strokes(drawing)
         lines += filter(_is_thin, _filled_boxes(drawing))
-    verticals = _vertical(lines)
-    lines += _visible_edges([shade for shade in find_shades(drawings) if not _is_inset(shade.box, verticals)])
-    return Rulings(_horizontal(lines), _vertical(lines))
+    return lines
 
 
 def find_shades(drawings: list[Drawing]) -> list[Shade]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..regions import Extent
+from ..text.patterns import COLONS
 from .phrases import Phrase, TableLine
 from .table_text import TableText
 
 MIN_RULED_SHARE = 0.5  # of the rows, for a ruling's absence from the others to mean something
-MAX_LABEL_SHIFT = 0.5  # in type sizes, off the middle of the rows that a label stands for
+MAX_LABEL_SHIFT = 0.6  # in type sizes, off the middle of the rows that a label stands for
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ def spanning_cells(table: TableText, rows: list[Row], header_rows: int) -> tuple
         joints = _joints(table, row, expected - ruled_sides[index])
         if index < header_rows - 1:
             joints |= _group_joints(table, row, rows[index + 1], joints, ruled_sides[index])
+        elif index >= header_rows and _names_section(table, rows, index, ruled_sides[index]):
+            joints = set(range(1, len(table.columns)))
         runs.append(_runs(joints, len(table.columns)))
     extents = _stacked(table, rows, runs, header_rows, bool(usual))
     spanning = (extent for extent in extents if len(extent.rows) * len(extent.columns) > 1)
@@ -56,6 +59,30 @@ def _joints(table: TableText, row: Row, open_sides: set[int]) -> set[int]:
         if len({span[0] for span in spans if span[0] in run} - joints) <= 1:
             joints.update(run[1:])
     return joints
+
+
+def _names_section(table: TableText, rows: list[Row], index: int, ruled_sides: set[int]) -> bool:
+    """Whether a row is one phrase for all the columns: centred on the table, or set off at its left."""
+    row = rows[index]
+    if len(row.phrases) != 1 or ruled_sides or index == len(rows) - 1 or len(rows[index + 1].phrases) < 2:
+        return False
+    label = row.phrases[0]
+    own = table.columns.of(label)
+    whole = range(len(table.columns))
+    gaps = ((rows[index - 1].bottom, row.top), (row.bottom, rows[index + 1].top))
+    is_ruled_above, is_ruled_below = (len(table.ruled_columns(*gap)) == len(whole) for gap in gaps)
+    if label.is_numeric:
+        return False
+    if len(own) > 1 and (is_ruled_above or label.is_bold):
+        return True
+    if own[0] > 0 or label.box.x0 > table.columns.texts[0][0] + label.size:
+        is_marked = len(own) > 1 or is_ruled_above or label.is_bold or label.is_italic
+        if is_marked and table.columns.is_centred(label, whole):
+            return True
+    # A statement's sections stay in the first column, and so leave it a pipe table.
+    is_ruled_off = is_ruled_above and is_ruled_below and not table.shades
+    is_set_off = (label.is_italic or is_ruled_off) and not label.text.endswith(COLONS)
+    return own[0] == 0 and index > 0 and is_set_off
 
 
 def _group_joints(
@@ -111,24 +138,49 @@ def _stacked(
             if (
                 len(stack) == 1
                 or stack[0] < header_rows
-                or _is_one_cell(table, [rows[i] for i in stack], run, is_fenced)
+                or (is_fenced and _is_one_cell(table, [rows[i] for i in stack], run))
             ):
                 extents.append(Extent(range(stack[0], stack[-1] + 1), run))
+            elif groups := _labelled_groups(table, rows, stack, run):
+                extents += (Extent(group, run) for group in groups)
             else:
                 extents += (Extent(range(index, index + 1), run) for index in stack)
     return extents
 
 
-def _is_one_cell(table: TableText, rows: list[Row], run: range, is_fenced: bool) -> bool:
-    """`is_fenced`: in other columns, rulings do part these rows."""
+def _is_one_cell(table: TableText, rows: list[Row], run: range) -> bool:
+    """Of rows that rulings part in other columns."""
     filled = [row for row in rows if _inside(table, row, run)]
     texts = [_inside(table, row, run) for row in filled]
-    if is_fenced:
-        return not any(_begins_anew(text[0], row) for text, row in zip(texts[1:], filled[1:], strict=True))
-    if len(texts) != 1 or run[0] > 0:
-        return False
-    middle = (texts[0][0].box.y0 + texts[0][-1].box.y1) / 2
-    return abs(middle - (rows[0].top + rows[-1].bottom) / 2) <= MAX_LABEL_SHIFT * texts[0][0].size
+    return not any(_begins_anew(text[0], row) for text, row in zip(texts[1:], filled[1:], strict=True))
+
+
+def _labelled_groups(table: TableText, rows: list[Row], stack: list[int], run: range) -> list[range]:
+    """The rows on which each of a column's labels is centred, if those are all the rows of the stack."""
+    labels = [(index, text) for index in stack if (text := _inside(table, rows[index], run))]
+    if (
+        len(labels) == 1
+        and run[0] == 0
+        and abs(labels[0][0] - (stack[0] + stack[-1]) / 2) < (len(stack) - 1) / 4
+    ):
+        return [range(stack[0], stack[-1] + 1)]  # TeX centres it only roughly
+    groups: list[range] = []
+    start = stack[0]
+    for (index, text), (limit, _) in pairwise([*labels, (stack[-1] + 1, [])]):
+        middle = (text[0].box.y0 + text[-1].box.y1) / 2
+        shifts = {
+            last: abs(middle - (rows[start].top + rows[last].bottom) / 2) for last in range(index, limit)
+        }
+        last = limit - 1 if limit > stack[-1] else min(shifts, key=shifts.__getitem__)
+        # In a column of values, one that is level with a row may be that row's alone.
+        is_label = run[0] == 0 or any(
+            line.phrases[-1] is text[0] and len(line.phrases) < 3 for line in rows[index].lines[1:]
+        )
+        if shifts[last] > MAX_LABEL_SHIFT * text[0].size or not is_label:
+            return []
+        groups.append(range(start, last + 1))
+        start = last + 1
+    return groups
 
 
 def _begins_anew(phrase: Phrase, row: Row) -> bool:

@@ -9,6 +9,27 @@ TABLE_NOTE = re.compile(r"(Notes?|Sources?|NOTES?|SOURCES?|注释?|(资料|数�
 # A year is no note's number, unless a capital follows it without a space.
 FOOTNOTE_START = re.compile(r"[*∗†‡§¶①-⑳]|\d{1,3} ?[^\d\s.,]|\d{4,5}[A-Z]|(?!19|20)\d{4} [A-Z]")
 
+# Algorithms.
+ALGORITHM_CAPTION = re.compile(
+    r"(Algorithm(us|e)?|ALGORITHM|Algoritmo|Procedure|Protocol|算法) ?[A-Z]?[\dIVX]+(\.\d+)*+"
+    r"([.:：]|\s+[^a-z\s]|$)"
+)
+CONTROL_KEYWORD = re.compile(r"for|foreach|forall|while|if|repeat|loop|function|procedure")
+KEYWORD = re.compile(
+    rf"{CONTROL_KEYWORD.pattern}|else|end|until|return|do|then|break|continue|switch|case"
+    r"|(Input|Output|Require|Ensure|Data|Result|Initiali[sz]e|Parameters?|Function|Procedure)s?:?"
+)
+STEP_NUMBER = re.compile(r"\d{1,3}[:.]?")
+
+# References.
+REFERENCE_LABEL = re.compile(r"\[(\d{1,4}|[^\W\d][\w+’'-]{0,9} ?\d{2,4}[a-z]?)\]")  # [12], [Knu84]
+REFERENCE_START = (
+    re.compile(  # a label, or authors: "Hale, J.", "J. Hale", "Jo Hale and", "Hale J," or a dash
+        rf"{REFERENCE_LABEL.pattern}|(\d{{1,3}}\.? )?(_{{4}}|[—–-]{{2,}}|[^\W\d_a-z]\.[ -]?[^\W\d_]"
+        r"|([^\W\d_][\w’'.-]* ){0,3}[^\W\d_a-z][\w’'-]*([,.] (?![a-z]{4})|,? (and|&|et al)\W| \(\d{4}))"
+    )
+)
+
 # Headings that are common over a column of words.
 COLUMN_NAME = re.compile(
     r"(?i)(description|definition|meaning|explanation|value|detail|comment|note|remark|name|function|purpose"
@@ -28,7 +49,7 @@ TURN_LABEL = re.compile(r"[QA][.:]?|[问答][:：]")  # in a transcript
 SPEAKER = re.compile(r"(BY )?[A-Z]{2}[A-Z.'’ -]{1,30}:")  # "MR. HALE:"
 CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?([AP]M)?")
 ADDRESS = re.compile(  # a line of one; the group names its kind
-    r"(?P<contact>\S@\S|www\.|\b(Tel|Phone|Fax)\b|电话|传真)"
+    r"(?P<contact>\S@\S+\.\w|www\.|\b(Tel|Phone|Fax)\b|电话|传真)"
     r"|(?P<street>\b(Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Blvd|Boulevard|Suite|Box|Rue|Via|Calle)\b"
     r"|(stra(ss|ß)e|str\.|weg|straat|laan) \d|[路街道].{0,8}号|地址)"
     r"|(?P<postcode>\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
@@ -63,6 +84,7 @@ LEADING_NUMBER = re.compile(r"\W*\d")
 NO_AMOUNT = re.compile(r"[-–—]+")
 # Also ranges, dates and tolerances, and a letter for a unit or a note. A range cut at its dash is not whole.
 NUMERIC_CELL = re.compile(r"\W*\d[\W\d]*(?<![-–])[^\W\d]?")
+QUANTITY = re.compile(r"[-–−+<>≈∼~]? ?\d[\W\deE]*(?<![-–,])[^\W\d]{0,3}")  # 3.1e-5, 12 ms, 0.5 ± 0.1
 AMOUNT = re.compile(r"[-–−$€£¥ ]*\d+([.,]\d+)+%?")
 SPACED_THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}([.,]\d+)?\D*")
 YEAR = re.compile(r"(?<![\d.,])(19|20)\d\d(?!\d|[.,]\d)")

@@ -1,6 +1,6 @@
 """Drawing tables slot by slot, and reading them back."""
 
-from itertools import product
+from itertools import count, product
 
 from pagelift.layout.geometry import Box
 from pagelift.layout.regions import Grid, Kind, Region
@@ -18,8 +18,8 @@ def slots(row, column, rows=1, columns=1):
 
 
 def fill(page, rows, row=0, column=0, font="helv"):
-    for r, line in enumerate(rows, row):
-        for c, text in enumerate(line.split("|"), column):
+    for r, line in zip(count(row), rows):
+        for c, text in zip(count(column), line.split("|")):
             page.insert_text((slots(r, c).x0 + 4, slots(r, c).y0 + 11), text, fontsize=9, fontname=font)
 
 

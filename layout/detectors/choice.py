@@ -13,7 +13,9 @@ from ..tables.regions import with_tables
 from ..text.page_text import PageText
 from ..text.runs import Run, runs_of
 from . import geometry
+from .algorithms import with_algorithms
 from .figures import find_artwork, with_figures
+from .references import with_references
 from .transcripts import with_turns
 
 Detector = Callable[[PageText], list[Region]]
@@ -30,6 +32,7 @@ def find_regions(text: PageText, model: Detector | None = None) -> list[Region]:
         filled = _corrected(model(text), text, artwork)
         if damage := find_damage(filled, text.words):
             filled = sounder(filled, damage, _corrected(by_geometry, text, artwork), text.words)
+    filled = with_references(with_algorithms(filled, text))
     return with_turns([each.region for each in filled], text)
 
 

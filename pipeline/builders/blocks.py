@@ -15,7 +15,8 @@ from ...layout.text.glyphs import Style
 from ...layout.text.lines import is_right_to_left, lines_of
 from ...layout.text.marginalia import Marginalia
 from ...layout.text.words import Word, box_of
-from ..document.schema import Block, BlockState, Location, Span
+from ..document.schema import PSEUDOCODE, Block, BlockState, Location, Span
+from .algorithms import algorithm_spans
 from .assignment import assign
 from .bidi import mirrored
 from .cells import cells_from
@@ -127,6 +128,9 @@ def _block(
     elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind = Kind.CODE
         block.spans = [Span(text=preformatted_text(words))]
+    elif region.kind is Kind.CODE:
+        block.language = PSEUDOCODE
+        block.spans = algorithm_spans(words, failed)
     elif region.kind is Kind.FORMULA:
         _fill_formula(block, words, failed)
     elif region.kind is Kind.TABLE:
@@ -180,7 +184,7 @@ def _bare_words(words: list[Word]) -> list[Span]:
 
 
 def _may_be_code(kind: Kind) -> bool:
-    return kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FORMULA, Kind.TABLE)
+    return kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FORMULA, Kind.TABLE, Kind.CODE)
 
 
 def _has_code_punctuation(words: list[Word]) -> bool:

@@ -15,6 +15,8 @@ from .image_paths import IMAGE_PATH
 Source = Literal["text_layer", "model"]  # the file's own text, or read from pixels
 MIN_CONFIDENCE = 0.975
 NOTE_NAME = r"^[a-zA-Z0-9-]+$"
+PSEUDOCODE = "pseudocode"  # the language of an algorithm
+INDENT = "\u2003"  # an em space, for each level of an algorithm's indentation
 
 
 class BlockState(StrEnum):
@@ -119,6 +121,11 @@ class Block(BaseModel):
     @property
     def is_latex(self) -> bool:
         return self.kind is Kind.FORMULA and [span.styles for span in self.spans] == [(Style.MATH,)]
+
+    @property
+    def is_algorithm(self) -> bool:
+        """Whether it is code whose lines have styles and mathematics."""
+        return self.kind is Kind.CODE and self.language == PSEUDOCODE and self.reader in ("pdf", "ocr")
 
     @property
     def needs_structure(self) -> bool:

@@ -19,6 +19,7 @@ from .hyphens import resolve_hyphens
 from .joins import join_continued
 from .lists import shape_lists
 from .paragraph_numbers import attach_paragraph_numbers
+from .references import mend_references
 
 Pass = Callable[[list[Block], Context], None]
 
@@ -28,6 +29,7 @@ PASSES: list[Pass] = [
     find_captions,
     find_headings,
     tie_footnotes,
+    mend_references,
     shape_lists,
     attach_paragraph_numbers,
     join_tables,

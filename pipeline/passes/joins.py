@@ -121,6 +121,8 @@ def _continues_code(first: Block, second: Block) -> bool:
     """The layout cuts a listing at its blank lines, and a page's end cuts it anywhere."""
     if first.kind is not Kind.CODE or second.kind is not Kind.CODE:
         return False
+    if first.is_algorithm or second.is_algorithm:
+        return False
     if first.source != "text_layer" or not have_same_reader(first, second):
         return False
     end = first.locations[-1]

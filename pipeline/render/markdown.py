@@ -6,10 +6,10 @@ from itertools import groupby
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
-from ..document.schema import Block, Page, Span
-from ..document.spans import on_one_line
+from ..document.schema import INDENT, Block, Page, Span, plain_text
+from ..document.spans import on_one_line, split_lines
 from ..options import TableFormat
-from .inline import bracketed, markdown_paragraph, markdown_text, safe_latex
+from .inline import HARD_BREAK, bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
 
 _LIST_NUMBER = re.compile(r"[1-9]\d{0,3}\.", re.ASCII)
@@ -43,6 +43,8 @@ def _block(block: Block, tables: TableFormat) -> str:
         return f"[^{block.note}]: {markdown_paragraph(block.spans)}"
     if block.kind.is_heading:
         return _heading(block)
+    if block.is_algorithm:
+        return HARD_BREAK.join(map(_step, split_lines(block.spans)))
     if block.kind is Kind.CODE:
         return _code(block)
     if block.is_latex:
@@ -71,6 +73,14 @@ def _heading(block: Block) -> str:
     """Without bold or italics, which a heading does not need."""
     plain = [span.without(Style.BOLD, Style.ITALIC) for span in on_one_line(block.spans)]
     return "#" * (block.level or 1) + " " + re.sub(r"#$", r"\\#", markdown_text(plain))
+
+
+def _step(spans: list[Span]) -> str:
+    """A line of an algorithm. A fence would not show its mathematics, so entities indent it."""
+    text = plain_text(spans)
+    depth = len(text) - len(text.lstrip(INDENT))
+    line = INDENT * depth + markdown_paragraph(spans)
+    return re.sub(f"{INDENT}+", lambda indent: "&emsp;" * len(indent[0]) + " ", line)
 
 
 def _code(block: Block) -> str:

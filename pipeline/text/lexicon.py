@@ -64,6 +64,10 @@ PLACEHOLDER_TITLE = re.compile(
 # --- Captions and continued tables
 
 # "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.
+REFERENCES = re.compile(  # a heading's letters
+    r"(references?|literature|works)(cited|andnotes)?|(selected)?bibliograph(y|ie)|références|referencias"
+    r"|bibliograf[ií]a|literatur(verzeichnis)?|参考文献"
+)
 CAPTION_START = re.compile(
     r"([■□▪●▲] ?)?(Figure|Fig\.|FIGURE|Table|TABLE|Exhibit|Chart|图|表) ?"
     r"([A-Z]{1,2}[.\-]?(?=\d))?[\dIVX]+([.\-]\d+)*+([.:：]|\s+[^a-z\s]|$)"

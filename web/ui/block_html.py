@@ -28,7 +28,7 @@ def block_html(block: Block, images: Mapping[str, bytes]) -> str:
         return html_table(block.cells, _typeset, lambda picture: _picture(picture, images))
     if block.is_latex:
         return f'<div class="formula">{_typeset(block.text, "block")}<span>{label}</span></div>'
-    if block.kind is Kind.CODE:
+    if block.kind is Kind.CODE and not block.is_algorithm:
         return f"<pre>{html.escape(block.text)}</pre>"
     if block.kind is Kind.FIGURE:
         return _picture(block, images)

@@ -34,7 +34,8 @@ MAX_LETTER_GAP = 0.05
 MIN_LEVEL_OVERLAP = 0.15  # in height, of two atoms of one numerator
 MAX_LIMIT_GAP = 0.4
 MAX_RADICAL_SEAM = 0.3  # between the sign and its bar
-MAX_INDEX_GAP = 0.1
+MIN_INDEX_OVERLAP = 0.1  # with its sign
+MAX_INDEX_SPACE = 0.3
 SAME_WIDTH = 0.2  # points
 
 ABOVE = -1
@@ -248,7 +249,7 @@ def _index(atoms: list[Atom], radical: Atom) -> list[Atom]:
     raised = [atom for atom in small if box.y0 < atom.baseline < box.y1 - box.height / 4]
     index: list[Atom] = []
     for atom in reversed(left_to_right(raised)):
-        is_in_crook = atom.box.x1 > box.x0 + MAX_INDEX_GAP * radical.size
-        if is_in_crook or (index and gap(atom, index[-1]) < MAX_INDEX_GAP):
+        is_in_crook = atom.box.x1 > box.x0 + MIN_INDEX_OVERLAP * radical.size
+        if is_in_crook or (index and atom.axis == index[-1].axis and gap(atom, index[-1]) < MAX_INDEX_SPACE):
             index.append(atom)
     return index

@@ -37,7 +37,7 @@ MIN_DISPLAY_GLYPHS = 3
 
 _PLAIN_WORD = re.compile(r"[(“]?([A-Za-z][a-zà-ÿ]+|[\u3040-\u9fff]+)[.,:;)”，。：]*")
 _TEXT_KINDS = (Kind.PARAGRAPH, Kind.LIST_ITEM)
-_MISLABELS = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER, Kind.CAPTION)
+_FURNITURE = (Kind.PAGE_HEADER, Kind.PAGE_FOOTER)
 
 
 class _Group(NamedTuple):
@@ -79,9 +79,9 @@ def _prose_index(filled: list[Filled]) -> BoxIndex[Filled]:
 
 
 def _is_mislabelled(filled: Filled) -> bool:
-    """Whether it is a formula that passed for furniture or a caption by where it stands."""
+    """Whether it is a formula that passed for furniture by where it stands."""
     if (
-        filled.region.kind not in _MISLABELS
+        filled.region.kind not in _FURNITURE
         or not _is_from_layer(filled)
         or any(map(_is_plain, filled.words))
     ):

@@ -33,6 +33,7 @@ def is_fence(atom: Atom) -> bool:
 
 def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
     """The lowest go first, as they are the innermost."""
+    atoms = _with_small_fences(atoms)
     while fences := [atom for atom in atoms if is_fence(atom)]:
         lowest = min(fences, key=lambda fence: fence.box.height)
         alike = left_to_right(fence for fence in fences if _are_alike(fence, lowest))
@@ -41,6 +42,22 @@ def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
         else:
             atoms = _with_single(atoms, alike[-1], parse)
     return atoms
+
+
+def _with_small_fences(atoms: list[Atom]) -> list[Atom]:
+    """Brackets of the ordinary size are high enough for a binomial or a matrix in small type."""
+    fences = []
+    for left in (atom for atom in atoms if atom.sign in OPENING and not atom.is_centred):
+        after = [atom for atom in atoms if atom.x > left.x and abs(atom.axis - left.axis) < left.size]
+        right = min(
+            (atom for atom in after if atom.size >= MIN_FULL_SIZE * left.size),
+            key=lambda atom: atom.x,
+            default=None,
+        )
+        if right and right.sign in CLOSING and abs(right.axis - left.axis) < MAX_MISMATCH * left.size:
+            held = [atom for atom in after if atom.x < right.x]
+            fences += [left, right] if held and len(rows_of(held)) == 2 else []
+    return [replace(atom, is_centred=True) if atom in fences else atom for atom in atoms]
 
 
 def _are_alike(first: Atom, second: Atom) -> bool:

@@ -23,10 +23,14 @@ from .bars import BRACES
 from .names import with_names
 
 # In type sizes.
+X_HEIGHT = 0.44
 MAX_AXIS_SHIFT = 0.14
 MAX_BASELINE_SHIFT = 0.03  # of smaller type on the line
 MAX_OFF_CENTRE = 0.16  # of a limit
 MAX_SLANTED_OFF_CENTRE = 0.5  # those of an integral follow its slant
+MIN_LIMIT_OVERLAP = 0.03  # sideways, with its base
+MIN_LIMIT_RISE = 0.3  # of its axis, over that of a base of the ordinary size
+MIN_LIMIT_DROP = 0.42
 MAX_TOUCHING_GAP = 0.12
 MAX_SCRIPT_GAP = 0.3  # after its base, which an italic correction widens
 MAX_SCRIPT_SPACE = 0.6  # within a script
@@ -41,6 +45,7 @@ MAX_OVERLAP = 0.8  # of the narrower of two neighbours
 
 _PRIMES = {"′": "'", "″": "''", "‴": "'''"}
 _LONG_ARROWS = {"⟶": r"\xrightarrow", "⟵": r"\xleftarrow"}
+_SIGNS_AS_ACCENTS = {"→": r"\vec", "∼": r"\tilde", "―": r"\bar", "‾": r"\bar"}  # as MathML may have them
 _INTEGRALS = frozenset("∫∬∭∮∯")
 
 
@@ -97,20 +102,20 @@ def _with_mids(bases: list[Atom], scripts: list[Atom]) -> list[Atom]:
 
 def _limit(base: Atom, beside: list[Atom], side: list[Atom]) -> list[Atom]:
     """The widest group that is centred on `base`. No script is."""
-    if not any(atom.box.x0 < base.box.x1 + base.size / 4 and base.box.x0 < atom.box.x1 for atom in side):
+    is_slanted = base.sign in _INTEGRALS
+    slack = (MAX_SLANTED_OFF_CENTRE if is_slanted else MAX_OFF_CENTRE) * base.size
+    reach = base.box.grown(slack if is_slanted else -MIN_LIMIT_OVERLAP * base.size)
+    if not any(atom.box.clipped(reach).width for atom in side):
         return []
     start = max((other.x for other in beside if other.x < base.x), default=float("-inf"))
     end = min((other.x for other in beside if other.x > base.x), default=float("inf"))
     near = left_to_right(atom for atom in side if start < atom.x < end and not _is_script_of(atom, base))
-    slack = MAX_OFF_CENTRE * base.size
-    if base.sign in _INTEGRALS:
-        slack = MAX_SLANTED_OFF_CENTRE * base.size
     for index, first in enumerate(near):
         mirrored = 2 * base.x - first.box.x0
         group = [atom for atom in near[index:] if atom.box.x1 < mirrored + 2 * slack]
         while len(group) > 1 and group[-1].x > mirrored + slack / 2:
             group.pop()
-        is_over = any(atom.box.x0 < base.x + slack and base.x - slack < atom.box.x1 for atom in group)
+        is_over = any(atom.box.clipped(reach).width for atom in group)
         if is_over and abs(extent(group).centre[0] - base.x) < slack:
             return group
     return []
@@ -119,8 +124,8 @@ def _limit(base: Atom, beside: list[Atom], side: list[Atom]) -> list[Atom]:
 def _is_script_of(atom: Atom, base: Atom) -> bool:
     """Whether it is level with a base, and not clear above or below it."""
     if base.is_centred or base.sign in BRACES:
-        return base.box.y0 < atom.axis < base.box.y1
-    return abs(atom.axis - base.axis) < MAX_SCRIPT_GAP * base.size
+        return base.box.y0 < atom.baseline < base.box.y1 + X_HEIGHT * atom.size
+    return -MIN_LIMIT_RISE < (atom.axis - base.axis) / base.size < MIN_LIMIT_DROP
 
 
 def _with_limits(base: Atom, under: list[Atom], over: list[Atom], parse: Parse) -> Atom:
@@ -130,6 +135,8 @@ def _with_limits(base: Atom, under: list[Atom], over: list[Atom], parse: Parse) 
     if base.sign in _LONG_ARROWS:
         latex = _LONG_ARROWS[base.sign] + (f"[{{{lower.latex}}}]" if lower else "")
         latex += f"{{{upper.latex if upper else ''}}}"
+    elif upper and not lower and upper.sign in _SIGNS_AS_ACCENTS and not base.is_spaced:
+        latex = f"{_SIGNS_AS_ACCENTS[upper.sign]}{{{latex}}}"
     elif _takes_limits(base):
         latex += r"\limits" if base.sign in _INTEGRALS else ""
         latex += (f"_{{{lower.latex}}}" if lower else "") + (f"^{{{upper.latex}}}" if upper else "")
@@ -274,7 +281,7 @@ def _space(left: Atom, right: Atom) -> str:
     if left.sign.isdigit() and right.sign.isdigit() and width > MAX_TOUCHING_GAP:
         return r"\,"
     is_operand = (len(left.sign) == 1 and left.sign.isalnum()) or left.sign in CLOSING
-    is_next_operand = (len(right.sign) == 1 and right.sign.isalnum()) or right.sign in OPENING
+    is_next_operand = len(right.sign) == 1 and right.sign.isalnum()
     if is_operand and is_next_operand and width > MIN_WORD_SPACE:
         return r"\ "
     return r"\," if is_operand and right.sign in ("d", "𝑑") and width > MIN_THIN_SPACE else ""

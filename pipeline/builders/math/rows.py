@@ -20,7 +20,7 @@ from .atoms import (
 # In type sizes.
 MAX_ROW_SHIFT = 0.52  # between the axes of one row
 MIN_ROW_PITCH = 0.8
-MIN_COLUMN_GAP = 0.6
+MIN_COLUMN_GAP = 0.45
 MAX_MISALIGNMENT = 0.1
 
 Row = list[Atom]

@@ -22,7 +22,7 @@ from .bidi import mirrored
 from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
-from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
+from .lettering import is_legible, lettering_of
 from .math.displays import ordering_boxes, with_whole_displays
 from .math.failed_runs import FailedRun
 from .math.formulas import display_latex, formula_numbers
@@ -139,7 +139,7 @@ def _block(
         block.spans = running_text(words, region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM), failed)
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
-    if block.kind is Kind.FIGURE and block.confidence >= MIN_LETTERING_CONFIDENCE:
+    if block.kind is Kind.FIGURE and is_legible(words, block.confidence):
         block.lettering = lettering_of(words)
     return block
 

@@ -14,13 +14,12 @@ from ...layout.order import in_reading_order
 from ...layout.text.glyphs import UNKNOWN
 from ...layout.text.lines import is_right_to_left, reader_lines
 from ...layout.text.words import Word, box_of
-from ..document.schema import plain_text
+from ..document.schema import MIN_CONFIDENCE, plain_text
 from ..text import lexicon
+from .confidence import ocr_confidence
 from .running_text import running_text
 
-MIN_LETTERING_CONFIDENCE = (
-    0.9  # of a figure; below it, its words may be a garbled font's or a photograph's grain
-)
+MIN_LETTERING_CONFIDENCE = 0.9  # of a figure; below it, its words may be a garbled font's
 MAX_PAIRED_PHRASES = 400  # more are a map or a drawing, and pairing them takes quadratic time
 MIN_VALUE_DIGITS = 3  # in what is no plain number, such as two values that touch
 MIN_TICKS = 3
@@ -61,6 +60,11 @@ class _Phrase:
 
 
 _Pairs = dict[_Phrase, _Phrase]  # the label of each value
+
+
+def is_legible(words: list[Word], confidence: float) -> bool:
+    """A figure gets no finding for doubt, so words that the OCR is unsure of stay its alt text."""
+    return confidence >= MIN_LETTERING_CONFIDENCE and ocr_confidence(words) >= MIN_CONFIDENCE
 
 
 def lettering_of(words: list[Word]) -> list[str]:

@@ -1,5 +1,5 @@
 from pagelift.pipeline import Kind
-from pagelift.pipeline.builders.lettering import lettering_of
+from pagelift.pipeline.builders.lettering import is_legible, lettering_of
 from pagelift.pipeline.render.chunks import chunks_of
 from pagelift.pipeline.render.markdown import render_markdown
 from tests.fixtures import block
@@ -59,3 +59,9 @@ def test_long_lettering_is_cut_into_chunks_with_the_picture_once():
     text = "\n".join(chunk.text for chunk in chunks_of([figure], "", 300, "auto"))
     assert text.count("![") == 1
     assert [line.strip() for line in text.splitlines() if line.startswith("Harbour")] == lines
+
+
+def test_labels_that_the_ocr_is_unsure_of_are_not_given_as_text():
+    assert is_legible(words("LIBRARY TERRACE", 50, 100, confidence=0.999), 0.998)
+    assert not is_legible(words("LIBRAI ERRACE", 50, 100, confidence=0.97), 0.94)
+    assert is_legible(words("Library Terrace", 50, 100), 0.94)

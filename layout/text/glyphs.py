@@ -1,6 +1,6 @@
 """A glyph with its place and its style, and a line of them as a reader found it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from ..geometry import Box
@@ -57,9 +57,6 @@ class Glyph:
     @property
     def is_space(self) -> bool:
         return self.text.isspace()
-
-    def without_bar(self) -> "Glyph":
-        return replace(self, bar=None)
 
 
 @dataclass(frozen=True)

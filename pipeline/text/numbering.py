@@ -54,7 +54,7 @@ APPENDIX = "appendix"
 BULLET = re.compile(
     r"([•·∙●○◦▪▫■◆◇‣⁃➢➤►▶▸❖\uf020-\uf0ff]|□(?!.*[□☐☑☒√]))\s*|(?:[-‒–—](?![\d-])|[*o](?=\s))\s*"
 )
-EQUATION_NUMBER = re.compile(r"[(（][A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[)）]")
+EQUATION_NUMBER = re.compile(r"[(（]([A-Z]?\.?\d+([.\-–]\d+)*[a-z]?[′’']?|[*∗⋆†]{1,3})[)）]")
 
 _UNITS = {
     **dict.fromkeys(lexicon.PART_WORDS, Rank.PART),

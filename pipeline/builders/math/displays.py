@@ -6,6 +6,7 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from ....layout.box_index import BoxIndex
+from ....layout.gaps import columns_of
 from ....layout.geometry import Box
 from ....layout.regions import Kind
 from ....layout.repair.filling import Filled
@@ -15,7 +16,7 @@ from ....layout.text.words import Word, box_of
 from ...text.numbering import EQUATION_NUMBER
 from ...text.symbols import FUNCTIONS
 from ..scripts import Baseline
-from .atoms import is_infix, is_relation
+from .atoms import OPENING, is_infix, is_relation
 from .formulas import formula_numbers, has_mathematics
 from .latex import sign_of
 from .parser import formula_rows
@@ -28,9 +29,13 @@ MAX_OFF_CENTRE = 1.0
 MAX_SPACE = 0.6  # between two parts of one line
 MAX_OPERATOR_SPACE = 2.5  # likewise, beside an operator
 MAX_ROW_GAP = 1.3  # above a row that goes on with an operator
+MAX_CLOSE_ROW_GAP = 0.6  # above any other row
+MIN_GUTTER = 0.8
 MIN_DISPLAY_GAP = 0.95  # between two formulas
 
 COLUMN_PARAGRAPHS = 3
+MAX_PIECES = 50  # of one formula
+MIN_FENCE_SHARE = 0.85  # of a table's height, for it to be a matrix
 MAX_WORD_SHARE = 1 / 3  # of a display in a paragraph
 MIN_SENTENCE_WORDS = 4
 MIN_DISPLAY_GLYPHS = 3
@@ -54,8 +59,9 @@ def with_whole_displays(filled: list[Filled]) -> list[Filled]:
     if not any(has_mathematics(each.words) for each in own):
         return filled
     prose = _prose_index(own)
-    parts = [part for each in own for part in _apart_from_prose(each, _prose_near(each, prose))]
-    parts = _joined(_with_whole_lines(parts))
+    parts = [part for each in own for part in _by_columns(each, prose)]
+    parts = [part for each in parts for part in _apart_from_prose(each, _prose_near(each, prose))]
+    parts = _joined(_with_whole_lines(parts), prose)
     taken = set(map(id, own))
     others = [each for each in filled if id(each) not in taken]
     return others + [part for each in parts for part in _one_by_one(each)]
@@ -79,19 +85,19 @@ def _prose_index(filled: list[Filled]) -> BoxIndex[Filled]:
 
 
 def _is_mislabelled(filled: Filled) -> bool:
-    """Whether it is a formula that passed for furniture by where it stands."""
-    if (
-        filled.region.kind not in _FURNITURE
-        or not _is_from_layer(filled)
-        or any(map(_is_plain, filled.words))
-    ):
+    """Whether it is a matrix that passed for a table, or a formula that passed for furniture by its place."""
+    if filled.region.kind not in (Kind.TABLE, *_FURNITURE) or not _is_from_layer(filled):
         return False
     glyphs = [glyph for word in filled.words for glyph in word.glyphs]
+    if filled.region.kind is Kind.TABLE:
+        fences = (glyph for glyph in glyphs if glyph.alphabet is Alphabet.EXTENSION and glyph.text in OPENING)
+        return any(fence.box.height > MIN_FENCE_SHARE * box_of(filled.words).height for fence in fences)
+    letters = (glyph for glyph in glyphs if glyph.text.isalpha())
     has_variable = any(
-        glyph.text.isalpha() and (glyph.alphabet is not Alphabet.TEXT or Style.ITALIC in glyph.styles)
-        for glyph in glyphs
+        glyph.alphabet is not Alphabet.TEXT or Style.ITALIC in glyph.styles for glyph in letters
     )
-    return has_variable and any(is_relation(sign_of(glyph)) for glyph in glyphs)
+    has_relation = any(is_relation(sign_of(glyph)) for glyph in glyphs)
+    return has_variable and has_relation and not any(map(_is_plain, filled.words))
 
 
 def _is_from_layer(filled: Filled) -> bool:
@@ -138,9 +144,25 @@ def _prose_near(filled: Filled, prose: BoxIndex[Filled]) -> list[Box]:
     return near[:COLUMN_PARAGRAPHS]
 
 
+def _by_columns(filled: Filled, prose: BoxIndex[Filled]) -> list[Filled]:
+    """A formula's region may reach across the gutter, to the prose of the next column."""
+    if not _is_formula(filled):
+        return [filled]
+    near = _prose_near(filled, prose)
+    parts = columns_of(filled.words, MIN_GUTTER * _size(filled.words))
+    for at in range(1, len(parts)):
+        sides = [sorted(chain(*own), key=lambda word: word.line) for own in (parts[:at], parts[at:])]
+        gap = box_of(sides[0]).x1, box_of(sides[1]).x0
+        is_crossed = any(box.x0 < gap[0] and gap[1] < box.x1 for box in near)
+        has_prose = any(_is_wordy(line) for side in sides for line in reader_lines(side))
+        if near and not is_crossed and (has_prose or all(map(formula_numbers, sides))):
+            return [Filled.around(side, Kind.FORMULA) for side in sides]
+    return [filled]
+
+
 def _apart_from_prose(filled: Filled, prose_near: list[Box]) -> Iterator[Filled]:
     """A detector takes short lines of prose into a formula, and simple formulas into a paragraph."""
-    if not (prose_near or _is_formula(filled)) or not has_mathematics(filled.words):
+    if not (_is_formula(filled) or (prose_near and has_mathematics(filled.words))):
         yield filled
         return
     grouped = _formula_groups if _is_formula(filled) else _paragraph_groups
@@ -170,12 +192,13 @@ def _is_at_margin(line: list[Word], column: Box) -> bool:
     return box_of(line).x0 - column.x0 < MAX_INDENT * _size(line)
 
 
+def _is_wordy(line: list[Word]) -> bool:
+    return sum(map(_is_plain, line)) >= max(MIN_SENTENCE_WORDS, len(line) / 2)
+
+
 def _is_sentence(line: list[Word], column: Box) -> bool:
-    if not _is_at_margin(line, column):
-        return False
-    if sum(map(_is_plain, line)) >= max(MIN_SENTENCE_WORDS, len(line) / 2):
-        return True
-    return _is_plain(line[0]) and not has_mathematics(line)
+    is_short_prose = _is_plain(line[0]) and not has_mathematics(line)
+    return _is_at_margin(line, column) and (is_short_prose or _is_wordy(line))
 
 
 def _paragraph_groups(words: list[Word], column: Box) -> Iterator[_Group]:
@@ -224,21 +247,21 @@ def _with_words(filled: Filled, words: list[Word]) -> Filled:
     return Filled.around(whole, filled.region.kind)
 
 
-def _joined(parts: list[Filled]) -> list[Filled]:
+def _joined(parts: list[Filled], prose: BoxIndex[Filled]) -> list[Filled]:
     """Each formula takes in the pieces that continue it, and its number."""
-    pieces = [each for each in parts if _is_formula(each) or _is_fragment(each)]
-    index = BoxIndex(pieces, lambda each: box_of(each.words))
+    index = BoxIndex(parts, lambda each: box_of(each.words))
     taken: set[int] = set()
     wholes = []
     for formula in sorted(filter(_is_formula, parts), key=lambda each: each.region.box.y0):
         if id(formula) in taken:
             continue
         taken.add(id(formula))
-        while True:
+        column = next(iter(_prose_near(formula, prose)), formula.region.box)
+        for _ in range(MAX_PIECES):
             reach = box_of(formula.words).grown(MAX_OPERATOR_SPACE * _size(formula.words))
-            near = (each for each in index.meeting(reach) if id(each) not in taken)
-            piece = next((each for each in near if _continues(formula, each)), None)
-            if piece is None:
+            near = index.meeting(reach._replace(x1=max(reach.x1, column.x1)))
+            pieces = (each for each in near if id(each) not in taken and _continues(formula, each, column))
+            if (piece := next(pieces, None)) is None:
                 break
             taken.add(id(piece))
             formula = _with_words(formula, piece.words)
@@ -246,19 +269,33 @@ def _joined(parts: list[Filled]) -> list[Filled]:
     return wholes + [each for each in parts if id(each) not in taken]
 
 
-def _continues(formula: Filled, piece: Filled) -> bool:
+def _continues(formula: Filled, piece: Filled, column: Box) -> bool:
     size = _size(formula.words)
-    left, right = sorted((formula.words, piece.words), key=lambda words: box_of(words).x0)
-    shared = box_of(left).clipped(box_of(right))
+    shared = box_of(formula.words).clipped(box_of(piece.words))
     if shared.height > size / 4:
-        gap = (box_of(right).x0 - box_of(left).x1) / size
-        is_open = _ends_open(left) or _starts_open(right)
-        return gap < MAX_SPACE or (is_open and not formula_numbers(left))
+        return _continues_line(formula, piece, column)
     upper, lower = sorted((formula.words, piece.words), key=lambda words: box_of(words).y0)
-    is_near = box_of(lower).y0 - box_of(upper).y1 < MAX_ROW_GAP * size and shared.width > 0
-    if not (is_near and _is_formula(piece)):
+    gap = (box_of(lower).y0 - box_of(upper).y1) / size
+    if not (gap < MAX_ROW_GAP and shared.width and _is_formula(piece)):
         return False
-    return _starts_open(_rows(lower)[0]) or _ends_open(_rows(upper)[-1])
+    return gap < MAX_CLOSE_ROW_GAP or _starts_open(_rows(lower)[0]) or _ends_open(_rows(upper)[-1])
+
+
+def _continues_line(formula: Filled, piece: Filled, column: Box) -> bool:
+    size = _size(formula.words)
+    box = box_of(piece.words)
+    left, right = sorted((formula.words, piece.words), key=lambda words: box_of(words).x0)
+    gap = (box_of(right).x0 - box_of(left).x1) / size
+    is_in_column = column.grown(size).clipped(box).width == box.width
+    if all(EQUATION_NUMBER.fullmatch(word.text) for word in piece.words):
+        return is_in_column
+    if gap > MAX_OPERATOR_SPACE or (gap > 0 and formula_numbers(left)):
+        return False
+    if _is_formula(piece) or _is_fragment(piece):
+        return gap < MAX_SPACE or is_in_column or _ends_open(left) or _starts_open(right)
+    # Words beside a formula and no taller than it are its conditions.
+    is_level = box_of(formula.words).grown(size / 2).clipped(box).height == box.height
+    return is_in_column and is_level and right is piece.words and gap > 0
 
 
 def _starts_open(words: list[Word]) -> bool:

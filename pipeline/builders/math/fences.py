@@ -1,6 +1,7 @@
 """Tall delimiters, and what they enclose: a group, a binomial, a matrix or cases."""
 
 from dataclasses import replace
+from math import inf
 
 from .atoms import (
     BIG_OPERATORS,
@@ -19,9 +20,11 @@ from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows
 # In type sizes.
 MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
 MIN_SCRIPT_OVERLAP = 0.1  # in height, with a delimiter
+MAX_LIMIT_GAP = 0.7
+MAX_LIMIT_WIDTH = 8.0
 MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
 MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
-_SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": float("inf")}  # and their greatest heights
+_SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": inf}  # and their greatest heights
 
 _UPRIGHT = frozenset("|‖")
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
@@ -85,16 +88,22 @@ def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
 def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
     """A delimiter of a fixed size can be lower than the scripts and limits that it encloses."""
     inside = [atom for atom in atoms if atom is not fence and fence.box.y0 < atom.axis < fence.box.y1]
-    limits = [atom.box.grown(atom.size / 2) for atom in inside if atom.sign in BIG_OPERATORS]
+    outside = without(atoms, [*inside, fence])
     scripts = []
-    for atom in without(atoms, [*inside, fence]):
-        reaches_in = (
-            not atom.is_centred and atom.box.clipped(fence.box).height > MIN_SCRIPT_OVERLAP * atom.size
-        )
-        is_limit = any(band.clipped(atom.box).height for band in limits)
-        if atom.size < MIN_FULL_SIZE * fence.size and (reaches_in or is_limit):
+    for atom in (atom for atom in outside if atom.size < MIN_FULL_SIZE * fence.size):
+        overlap = atom.box.clipped(fence.box).height / atom.size
+        own = _operator_distance(atom, inside)
+        reaches_in = (overlap > MIN_SCRIPT_OVERLAP and not atom.is_centred) or own < MAX_LIMIT_GAP
+        if reaches_in and min(own, MAX_LIMIT_GAP) <= _operator_distance(atom, outside):
             scripts.append(atom)
     return inside + scripts
+
+
+def _operator_distance(limit: Atom, atoms: list[Atom]) -> float:
+    """Up or down, to the nearest big operator that may be its own."""
+    operators = (atom for atom in atoms if atom.sign in BIG_OPERATORS and atom is not limit)
+    near = [atom.box for atom in operators if abs(atom.x - limit.x) < MAX_LIMIT_WIDTH * atom.size / 2]
+    return min((max(box.y0 - limit.box.y1, limit.box.y0 - box.y1) / limit.size for box in near), default=inf)
 
 
 def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list[Atom]:

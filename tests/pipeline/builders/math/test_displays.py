@@ -3,7 +3,7 @@ from pagelift.layout.text.glyphs import Line
 from pagelift.layout.text.line_finding import find_lines
 from pagelift.layout.text.words import box_of, words_of
 from pagelift.pipeline.builders.blocks import blocks_from
-from tests.pipeline.builders.math.setting import row
+from tests.pipeline.builders.math.setting import row, tall
 
 SENTENCE = "The keeper counts every ship that enters the harbour today"
 PROSE = (Kind.PARAGRAPH, row(SENTENCE, 0, 40, upright=True))
@@ -55,3 +55,21 @@ def test_a_centred_formula_is_taken_out_of_its_paragraph():
 
 def test_a_formula_at_the_foot_of_a_page_is_no_furniture():
     assert read(PROSE, (Kind.PAGE_FOOTER, row("a = b", 120))) == [(Kind.FORMULA, "a = b", None)]
+
+
+def test_a_matrix_is_no_table():
+    cells = row("1", 108, 6) + row("2", 123, 6) + row("3", 108, -6) + row("4", 123, -6)
+    blocks = read(PROSE, (Kind.TABLE, tall("[", 102) + cells + tall("]", 128)))
+    assert blocks == [(Kind.FORMULA, r"\begin{bmatrix}1 & 2 \\ 3 & 4\end{bmatrix}", None)]
+
+
+def test_a_formula_takes_its_number_and_its_conditions():
+    words = (Kind.PARAGRAPH, row("for all ships", 140, upright=True))
+    blocks = read(PROSE, (Kind.FORMULA, row("a = b", 108)), words, (Kind.PARAGRAPH, row("(2′)", 245)))
+    assert blocks == [(Kind.FORMULA, r"a = b\quad\text{for all ships}", "(2′)")]
+
+
+def test_a_formula_leaves_the_prose_of_the_next_column():
+    beside = (Kind.PARAGRAPH, row(SENTENCE, 290, 40, upright=True))
+    blocks = read(PROSE, beside, (Kind.FORMULA, row("a = b", 120) + row(SENTENCE, 290, upright=True)))
+    assert [text for _, text, _ in blocks] == ["a = b", SENTENCE, SENTENCE]

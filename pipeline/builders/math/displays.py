@@ -284,12 +284,16 @@ def _continues(formula: Filled, piece: Filled, column: Box) -> bool:
 def _continues_line(formula: Filled, piece: Filled, column: Box) -> bool:
     size = _size(formula.words)
     box = box_of(piece.words)
-    left, right = sorted((formula.words, piece.words), key=lambda words: box_of(words).x0)
+    numbers = formula_numbers(formula.words)
+    body = [word for word in formula.words if word not in numbers]
+    left, right = sorted((body, piece.words), key=lambda words: box_of(words).x0)
     gap = (box_of(right).x0 - box_of(left).x1) / size
     is_in_column = column.grown(size).clipped(box).width == box.width
     if all(EQUATION_NUMBER.fullmatch(word.text) for word in piece.words):
         return is_in_column
-    if gap > MAX_OPERATOR_SPACE or (gap > 0 and formula_numbers(left)):
+    start = box_of(right).x0
+    is_past_number = gap > 0 and any(number.box.x1 < start for number in numbers + formula_numbers(left))
+    if gap > MAX_OPERATOR_SPACE or is_past_number:
         return False
     if _is_formula(piece) or _is_fragment(piece):
         return gap < MAX_SPACE or is_in_column or _ends_open(left) or _starts_open(right)

@@ -13,6 +13,7 @@ MIN_FULL_SIZE = 0.88  # of a line's type size; what is smaller is a script
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮∯⋃⋂⋀⋁⨀⨁⨂⨄⨆")
 OPENING = frozenset("([{⟨⌊⌈⟦")
 CLOSING = frozenset(")]}⟩⌋⌉⟧")
+UPRIGHT = frozenset("|‖")
 PUNCTUATION = frozenset(",;:")
 _BINARY = frozenset("+-±∓×÷⋅∘∙⋆*⊕⊖⊗⊘⊙∩∪⊎⊓⊔∧∨∖⋉⋊")
 _NOT_RELATIONS = frozenset("|‖∂𝜕𝛁∇∞∀∃∄¬∅√⊤∠⋮⋯⋱ℜℑ℘/") | _BINARY | BIG_OPERATORS
@@ -38,6 +39,11 @@ class Atom:
     @property
     def baseline(self) -> float:
         return self.axis + AXIS_HEIGHT * self.size
+
+    @property
+    def has_true_size(self) -> bool:
+        """To enclose a fraction in a script, TeX takes a bracket of the text's size."""
+        return not (self.is_centred or self.sign in OPENING or self.sign in CLOSING or self.sign in UPRIGHT)
 
     @property
     def is_relation(self) -> bool:
@@ -69,6 +75,10 @@ def joined(latex: str, parts: list[Atom], sign: str = "", strays: Iterable[Atom]
     unplaced += [glyph for stray in strays for glyph in stray.glyphs]
     glyphs = tuple(glyph for part in parts for glyph in part.glyphs)
     return Atom(latex, extent(parts), first.axis, first.size, glyphs, sign, first.is_centred, tuple(unplaced))
+
+
+def optional_argument(atom: Atom) -> str:
+    return f"[{{{atom.latex}}}]" if "]" in atom.latex else f"[{atom.latex}]"
 
 
 def extent(atoms: Iterable[Atom]) -> Box:

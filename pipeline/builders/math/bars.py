@@ -17,13 +17,14 @@ from .atoms import (
     gap,
     joined,
     left_to_right,
+    optional_argument,
     without,
 )
 from .fences import is_fence
 from .rows import rows_of
 
 # In type sizes.
-MAX_OVERHANG = 0.2  # of an atom past the end of its bar
+MAX_OVERHANG = 0.3  # of an atom past the end of its bar
 MAX_ACCENT_OVERHANG = 0.45
 MAX_FRACTION_GAP = 0.7  # between a bar and its numerator or denominator
 MAX_LINE_GAP = 0.3  # likewise, of an overline or an underline
@@ -166,10 +167,10 @@ def _has_limit(held: list[Atom], atom: Atom) -> bool:
 
 def _no_larger(part: list[Atom], other: list[Atom]) -> list[Atom]:
     """A fraction's parts are of one size. What is larger is a subscript under a fraction in an exponent."""
-    if any(atom.is_centred for atom in other):
+    if not all(atom.has_true_size for atom in other):
         return part
     size = max(atom.size for atom in other)
-    fitting = [atom for atom in part if atom.is_centred or MIN_FULL_SIZE * atom.size < size]
+    fitting = [atom for atom in part if not atom.has_true_size or MIN_FULL_SIZE * atom.size < size]
     return fitting if any(atom.size > MIN_FULL_SIZE * size for atom in fitting) else part
 
 
@@ -236,8 +237,7 @@ def _with_radical(atoms: list[Atom], radical: Atom, bar: Bar, parse: Parse) -> l
     latex = rf"\sqrt{{{radicand.latex}}}"
     if index := _index(without(rest, held), radical):
         parts.append(parse(index))
-        written = f"{{{parts[-1].latex}}}" if "]" in parts[-1].latex else parts[-1].latex
-        latex = rf"\sqrt[{written}]{{{radicand.latex}}}"
+        latex = rf"\sqrt{optional_argument(parts[-1])}{{{radicand.latex}}}"
     whole = joined(latex, parts)
     return [*without(rest, held + index), replace(whole, box=Box.around([whole.box, bar.box]))]
 

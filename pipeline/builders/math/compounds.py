@@ -10,7 +10,7 @@ from .latex import NEGATION, sign_latex
 
 # In type sizes.
 MIN_OVERLAP = 0.04  # of the pieces of one sign
-MAX_PIECE_SHIFT = 0.35  # between their axes
+MAX_PIECE_SHIFT = 0.6  # between their axes
 MAX_INTEGRAL_GAP = 0.2  # in a double integral
 ARROW_RISES = 0.4, 0.85  # of an arrow over its letters
 MAX_DOT_GAP = 0.35

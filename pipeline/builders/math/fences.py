@@ -8,6 +8,7 @@ from .atoms import (
     CLOSING,
     MIN_FULL_SIZE,
     OPENING,
+    UPRIGHT,
     Atom,
     Parse,
     gap,
@@ -26,12 +27,11 @@ MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
 MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
 _SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": inf}  # and their greatest heights
 
-_UPRIGHT = frozenset("|‖")
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
 
 
 def is_fence(atom: Atom) -> bool:
-    return atom.is_centred and (atom.sign in OPENING or atom.sign in CLOSING or atom.sign in _UPRIGHT)
+    return atom.is_centred and (atom.sign in OPENING or atom.sign in CLOSING or atom.sign in UPRIGHT)
 
 
 def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
@@ -75,7 +75,7 @@ def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
             return next((left for left in reversed(unclosed) if left.sign in OPENING), unclosed[-1]), fence
         if (
             unclosed
-            and fence.sign in _UPRIGHT
+            and fence.sign in UPRIGHT
             and unclosed[-1].sign == fence.sign
             and gap(unclosed[-1], fence) > MAX_MISMATCH
         ):

@@ -17,6 +17,7 @@ from .atoms import (
     gap,
     joined,
     left_to_right,
+    optional_argument,
     without,
 )
 from .bars import BRACES
@@ -52,7 +53,7 @@ _INTEGRALS = frozenset("∫∬∭∮∯")
 def parse_line(atoms: list[Atom], parse: Parse) -> Atom:
     bases = _on_the_axis(atoms)
     rest = without(atoms, bases)
-    main = max(bases, key=lambda base: (not base.is_centred, base.size))
+    main = max(bases, key=lambda base: (base.has_true_size, base.size))
     bases = with_names(_with_mids(bases, rest), rest)
     for index, base in enumerate(bases):
         beside = bases[max(0, index - 1) : index] + bases[index + 1 : index + 2]
@@ -72,7 +73,7 @@ def _on_the_axis(atoms: list[Atom]) -> list[Atom]:
     """From left to right. The first atom of the largest size sets the axis."""
     first = left_to_right(full_sized(atoms))[0]
     level = [atom for atom in atoms if abs(atom.axis - first.axis) < MAX_AXIS_SHIFT * first.size]
-    sized = [atom for atom in level if not atom.is_centred] if first.is_centred else [first]
+    sized = [first] if first.has_true_size else [atom for atom in level if atom.has_true_size]
     main = max(sized, key=lambda atom: atom.size, default=first)
     bases: list[Atom] = []
     follows_script = False
@@ -133,7 +134,7 @@ def _with_limits(base: Atom, under: list[Atom], over: list[Atom], parse: Parse) 
     upper = _stack(over, parse) if over else None
     latex = base.latex
     if base.sign in _LONG_ARROWS:
-        latex = _LONG_ARROWS[base.sign] + (f"[{{{lower.latex}}}]" if lower else "")
+        latex = _LONG_ARROWS[base.sign] + (optional_argument(lower) if lower else "")
         latex += f"{{{upper.latex if upper else ''}}}"
     elif upper and not lower and upper.sign in _SIGNS_AS_ACCENTS and not base.is_spaced:
         latex = f"{_SIGNS_AS_ACCENTS[upper.sign]}{{{latex}}}"
@@ -232,7 +233,7 @@ def _is_kerned(script: Atom, base: Atom) -> bool:
 
 def _raised(base: Atom, scripts: list[Atom]) -> set[Atom]:
     """The superscripts. A script's own scripts, which are smaller still, go with the nearest before them."""
-    sized = [atom for atom in scripts if not atom.is_centred and atom.sign not in _PRIMES]
+    sized = [atom for atom in scripts if atom.has_true_size and atom.sign not in _PRIMES]
     largest = set(full_sized(sized)) if sized else set()
     raised = set()
     for index, atom in enumerate(scripts):

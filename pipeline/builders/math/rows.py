@@ -30,6 +30,7 @@ def rows_of(atoms: list[Atom]) -> list[Row]:
     """From the top. The full-sized atoms make the rows, and each smaller one goes to the nearest."""
     rows: list[Row] = []
     main = full_sized(atoms)
+    main = [atom for atom in main if atom.has_true_size or atom.is_centred] or main
     for atom in left_to_right(main):
         if row := next(
             (row for row in rows if abs(row[0].axis - atom.axis) < MAX_ROW_SHIFT * atom.size), None

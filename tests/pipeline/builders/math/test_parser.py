@@ -53,6 +53,15 @@ FORMULAS = {
     r"\binom{n}{k}": (tall("(", 0) + row("n", 6, 6.8) + row("k", 6, -6.9) + tall(")", 11), []),
     r"\binom{n}{2}": (row("(", 0) + row("n", 5, 4, 7) + row("2", 5, -3.4, 7) + row(")", 8.5), []),
     r"|a_{n}|_{m}": (row("|a", 0) + row("n", 10, -2.6, 7) + row("|", 13.5) + row("m", 18.5, -2.6, 7), []),
+    r"e^{-(\frac{a}{b})}": (
+        row("e", 0)
+        + row("−", 5, 4, 7)
+        + row("(", 8.5, 3.25)
+        + row("a", 14.5, 7.5, 5)
+        + row("b", 14.5, 1.5, 5)
+        + row(")", 18, 3.25),
+        [bar(14.5, 17, 5.75)],
+    ),
     r"\left[a,b\right)": (tall("[", 0) + row("a,b", 6) + tall(")", 21), []),
     r"\begin{aligned}ab & = c \\ & = d\end{aligned}": (row("ab = c", 0) + row("= d", 12.8, -15), []),
     r"\begin{aligned}abc & = c \\ \overline{b} & = d\end{aligned}": (

@@ -18,7 +18,7 @@ MAX_EXTENT = 4.0  # in type sizes; nothing larger is a letter or a sign
 EXTENT_WEIGHT = 0.3  # of a difference in place and size, in type sizes, beside one in outline
 
 _GREEK = "αβγδεζηθϑκλμνξπρστφϕχψωΓΔΘΛΞΠΣΦΨΩ"
-_SIGNS = "+−=<>±×÷≤≥≠≈≡∼∝∞∂∇∈⊂⊃⊆∩∪∧∨∀∃⊥⊕⊗∫√→←↔↑↓⇒°′·•*%‰()[]{}/|.,:;!?&#@$£€¥¢¼½¾©®™†‡§¶●○■□▲▼◆★✓☯♀♂⟨⟩≪≫"
+_SIGNS = "+−=<>±×÷≤≥≠≈≡∼∝∞∂∇∈⊂⊃⊆∩∪∧∨∀∃⊥⊕⊗∫√→←↔↑↓⇒°′·•*%‰()[]{}/|.,:;!?&#@$£€¥¢¼½¾©®™†‡§¶●○■□▲▼◆★✓♀♂⟨⟩≪≫"
 _KNOWN = string.ascii_letters + string.digits + _GREEK + _SIGNS
 _FACES = ("tiro", "tiit", "tibo", "tibi", "helv", "heit", "hebo", "symb", "zadb")
 

@@ -142,6 +142,9 @@ def test_prose_is_told_from_mathematics_however_the_model_spells_it():
     ]
 
 
-@pytest.mark.parametrize("text", ["at T = 300 K", "with P < 0.05, as", "M = male, F = female"])
+@pytest.mark.parametrize(
+    "text",
+    ["at T = 300 K", "with P < 0.05, as", "M = male, F = female", "a salary of ≤$24,999", "in all (n ="],
+)
 def test_a_plain_statement_needs_no_model(text):
     assert not holds_formula(text)

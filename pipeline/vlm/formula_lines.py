@@ -3,6 +3,7 @@
 import re
 
 from ...layout.text.glyphs import Style
+from ..builders.math.signs import holds_formula
 from ..document.schema import Block, Span, plain_text
 from ..document.spans import SPACE, merged, sliced
 from ..routing.scan import FormulaLine
@@ -49,9 +50,11 @@ def _with_formulas(block: Block, line: str, read: list[Span]) -> tuple[Block, bo
     spans = block.spans
     agreements = []
     for gap in reversed(list(gaps([token.key for token in ours], [token.key for token in theirs]))):
-        if not any(theirs[index].key == MATH for index in gap.second):
-            continue
         start, stop = _stretch(ours, gap.first, len(line))
+        if not any(theirs[index].key == MATH for index in gap.second):
+            if holds_formula(line[start:stop]):  # the VLM passed over it
+                agreements.append(False)
+            continue
         seen = sliced(read, *_stretch(theirs, gap.second, len(plain_text(read))))
         agreements.append(is_borne_out_by_ocr(seen, line[start:stop]) and not has_malformed_latex(seen))
         if agreements[-1]:

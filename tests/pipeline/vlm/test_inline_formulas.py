@@ -93,7 +93,12 @@ def test_a_reading_must_have_just_the_symbols_of_the_glyphs(read, attempt, holds
 
 @pytest.mark.parametrize(
     ("latex", "seen", "holds"),
-    [("x_{i} = 25", "xi = 25", True), ("x_{i} = 26", "xi = 25", False), ("a + b", "u = vw", False)],
+    [
+        ("x_{i} = 25", "xi = 25", True),
+        ("x_{i} = 26", "xi = 25", False),
+        ("a + b", "u = vw", False),
+        ("a = bcd + efg", "a = bcd + efg is", False),
+    ],
 )
 def test_a_scans_formula_must_be_what_the_ocr_saw(latex, seen, holds):
     assert is_borne_out_by_ocr([Span(text=latex, styles=(Style.MATH,))], seen) is holds

@@ -14,10 +14,13 @@ _ONE_ROW = re.compile(
     r"(?(brace)\})\s*\\end\{\1\}"
 )
 # A name that has a script or an argument belongs to its formula.
-_TOKEN = re.compile(rf"{_TEXT}(?![A-Za-z]+\}}[_^(])(?P<prose>[^{{}}]*)\}}|\\[a-zA-Z]+|\\.|[A-Za-z]+|.")
+_TOKEN = re.compile(
+    rf"{_TEXT}(?![A-Za-z]+\}}[_^(])(?P<prose>[^{{}}]*)\}}|\{{-\}}|\\[a-zA-Z]+|\\.|[A-Za-z]+|."
+)
 _OPENING = ("{", r"\left", r"\begin")
 _CLOSING = ("}", r"\right", r"\end")
-_OUTER_SPACE = re.compile(r"^(?:\\[,;:! ]|\\q?quad|\s)+|(?:\\[,;:! ]|\\q?quad|\s)+$")
+_SPACE = re.compile(r"\\[,;:! ]|\\q?quad|\s")
+_STOPS = (*".,;:", "{-}")  # the last is a hyphen
 
 
 class Piece(NamedTuple):
@@ -43,10 +46,18 @@ def without_frame(latex: str) -> str:
 
 def split_prose(latex: str, words: Collection[str]) -> Iterator[Piece]:
     """Prose is what stands in `\\text`, and these words, which may be spelled out like products."""
-    for is_prose, run in groupby(_pieces(without_frame(latex), words), key=lambda piece: piece.is_prose):
+    pieces: list[Piece] = []
+    for piece in _pieces(without_frame(latex), words):
+        follows_prose = not pieces or pieces[-1].is_prose
+        if pieces and follows_prose and piece.text in _STOPS:
+            pieces[-1] = Piece(pieces[-1].text + piece.text.strip("{}"), True)
+        elif not (follows_prose and _SPACE.fullmatch(piece.text)):
+            pieces.append(piece)
+    for is_prose, run in groupby(pieces, key=lambda piece: piece.is_prose):
         texts = [piece.text for piece in run]
-        text = " ".join(" ".join(texts).split()) if is_prose else _OUTER_SPACE.sub("", "".join(texts))
-        if text:
+        while texts and _SPACE.fullmatch(texts[-1]):
+            texts.pop()
+        if text := " ".join(_SPACE.sub(" ", " ".join(texts)).split()) if is_prose else "".join(texts):
             yield Piece(text, is_prose)
 
 

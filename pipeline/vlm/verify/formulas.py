@@ -18,6 +18,7 @@ MIN_SHARED_SYMBOLS = 0.6  # the OCR misses scripts and takes Greek for Latin, so
 _TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\?.")
 _NUMBER = re.compile(r"\d{2,}")  # a lone digit may be the OCR's guess at a Greek letter
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]")
+_LETTERS = re.compile(r"[A-Za-z]+|[\u4e00-\u9fff]")
 _SHORT_WORD = re.compile(r"(?<![^\s(])(?=[a-z]{0,2}[aeiouy])[A-Za-z][a-z]{1,2}(?=[.,;:]?(?: [A-Za-z]|$))")
 # Those that change a formula's meaning, and that neither side builds from others.
 _SIGNS = {*"+-=<>", *(COMMANDS[sign] for sign in "±∓×≤≥≠≈≡∈⊂⊆∩∪∞∂∇∫")}
@@ -76,7 +77,7 @@ def is_borne_out_by_ocr(read: list[Span], seen: str) -> bool:
     has_numbers = all(number in ours for number in _NUMBER.findall(unicodedata.normalize("NFKC", seen)))
     has_words = all(word in ours for word in _WORD.findall(seen) + _SHORT_WORD.findall(seen))
     prose = (span.text for span in read if Style.MATH not in span.styles)
-    adds_words = any(word not in seen for text in prose for word in _WORD.findall(text))
+    adds_words = any(set(_LETTERS.findall(text)) - set(_LETTERS.findall(seen)) for text in prose)
     return has_numbers and has_words and not adds_words and _are_alike(ours, letters_and_digits(seen))
 
 

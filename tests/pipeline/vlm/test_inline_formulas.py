@@ -153,3 +153,8 @@ def test_prose_is_told_from_mathematics_however_the_model_spells_it():
 )
 def test_a_plain_statement_needs_no_model(text):
     assert not holds_formula(text)
+
+
+def test_the_sentences_stops_and_spaces_are_no_part_of_a_formula():
+    pieces = split_prose(r"\text{future}.\quad -c_{1}\,\text{ \ \ half \ \ of}\ agree{-}", {"agree"})
+    assert list(pieces) == [("future.", True), ("-c_{1}", False), ("half of agree-", True)]

@@ -20,10 +20,12 @@ from ..options import Layout
 from ..readers.ocr.interface import OcrPage
 from ..text.numbering import EQUATION_NUMBER
 
-# With so many lines of mathematics, and this share of its lines, a page goes to the VLM whole. That costs
-# less than their crops, and gives the formulas inside sentences too.
+# With so many lines of display mathematics, and this share of its lines, a page goes to the VLM whole. That
+# costs less than their crops, and does not depend on how the OCR has cut them up.
 MIN_MATHEMATICAL_LINES = 4
 MIN_MATHEMATICAL_SHARE = 0.1
+MAX_DISPLAY_LINE_WORDS = 1
+MAX_FORMULA_LINES = 20  # up to so many, it is worth a crop for each, which gives far better LaTeX
 MIN_SAME_SHARE = 0.8
 MAX_FORMULA_WORDS = 3  # with more, it is a sentence that holds a formula
 
@@ -32,7 +34,8 @@ class FormulaLine(NamedTuple):
     """A line of prose that holds a formula, as the OCR read it."""
 
     box: Box
-    text: str
+    text: str  # as its block has it, perhaps with LaTeX
+    bare_text: str
 
     def is_in(self, block: Block) -> bool:
         is_prose = block.kind not in (Kind.FORMULA, Kind.CODE, Kind.FIGURE) and not block.kind.is_furniture
@@ -56,15 +59,15 @@ def scan_of(page: OcrPage, number: int, layout: Layout) -> Scan:
         regions = with_headings(regions, text.words, [])
     with profiling.stage("pages: blocks"):
         blocks = blocks_from(text.words, regions, number) + marginalia_blocks(text.marginalia, number)
-    mathematical = sum(is_mathematical(_text_of(line)) for line in lines)
+    displayed = sum(_is_display(_text_of(line), MAX_DISPLAY_LINE_WORDS) for line in lines)
     needed = max(MIN_MATHEMATICAL_LINES, MIN_MATHEMATICAL_SHARE * len(lines))
     formula_lines = [
-        FormulaLine(box_of(line).scaled(1 / page.zoom), plain_text(running_text(line)))
+        FormulaLine(box_of(line).scaled(1 / page.zoom), plain_text(running_text(line)), _text_of(line))
         for line in lines
         if holds_formula(_text_of(line))
     ]
     blocks = [_unzoomed(block, page.zoom) for block in blocks]
-    return Scan(page, blocks, mathematical >= needed, formula_lines)
+    return Scan(page, blocks, displayed >= needed or len(formula_lines) > MAX_FORMULA_LINES, formula_lines)
 
 
 def _text_of(words: list[Word]) -> str:
@@ -76,8 +79,11 @@ def _without_false_formula(region: Region, text: PageText) -> Region:
     if region.kind is not Kind.FORMULA:
         return region
     inside = _text_of([word for word in text.words if region.box.contains_centre(word.box)])
-    is_real = is_mathematical(inside) and count_words(inside) <= MAX_FORMULA_WORDS
-    return region if is_real else replace(region, kind=Kind.PARAGRAPH)
+    return region if _is_display(inside, MAX_FORMULA_WORDS) else replace(region, kind=Kind.PARAGRAPH)
+
+
+def _is_display(text: str, max_words: int) -> bool:
+    return is_mathematical(text) and count_words(text) <= max_words
 
 
 def _running_lines(text: PageText, regions: list[Region]) -> list[list[Word]]:

@@ -15,7 +15,7 @@ _MATHEMATICS = re.compile(
 _LOOKALIKE = re.compile(r'\S*(?:://|www\.|@)\S*|\(\s?[nNpP]\s?[=<>]\s?[\d.,]+\)|(?<!\w)"\w[^"]*(?:"|$)')
 # What line OCR reads as well as any model: "T = 300", "P < 0.05", and a legend's "M = male".
 _PLAIN_STATEMENT = re.compile(
-    rf"(?<![\w)]){_VARIABLE}\s?{_RELATION}\s?"
+    rf"(?<![\w)+−×·])(?<![+−×·] ){_VARIABLE}\s?{_RELATION}\s?"
     r"(?:$|[-−$€£]?\.?\d[\d.,]*+|[A-Za-z][a-z]{2,}+)(?!\w|\s?[-+−/(^²³])"
 )
 _SIGN = re.compile(rf"{_RELATION}|[∑∏∫∂∇√+−×·/^²³|(Α-ω]")

@@ -72,13 +72,17 @@ def held_against_attempt(latex: str, attempt: str) -> str | None:
 
 def is_borne_out_by_ocr(read: list[Span], seen: str) -> bool:
     """Whether a formula, with the words around it, is what the OCR saw there, and has all its numbers."""
-    ours = "".join(printed(span.text) if Style.MATH in span.styles else span.text for span in read)
-    ours = letters_and_digits(ours)
+    ours = letters_and_digits(shown_text(read))
     has_numbers = all(number in ours for number in _NUMBER.findall(unicodedata.normalize("NFKC", seen)))
     has_words = all(word in ours for word in _WORD.findall(seen) + _SHORT_WORD.findall(seen))
     prose = (span.text for span in read if Style.MATH not in span.styles)
     adds_words = any(set(_LETTERS.findall(text)) - set(_LETTERS.findall(seen)) for text in prose)
     return has_numbers and has_words and not adds_words and _are_alike(ours, letters_and_digits(seen))
+
+
+def shown_text(spans: list[Span]) -> str:
+    """With a formula's letters and digits, apart, in place of its LaTeX."""
+    return "".join(" ".join(printed(span.text)) if Style.MATH in span.styles else span.text for span in spans)
 
 
 def has_malformed_latex(spans: Iterable[Span]) -> bool:

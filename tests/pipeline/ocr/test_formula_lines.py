@@ -29,3 +29,9 @@ def test_the_vlm_gives_the_formula_and_the_ocr_the_prose(read, answer, expected,
         findings,
     )
     assert ["The fee is such that" in request.draft for request in engine.requests] == [True]
+
+
+def test_a_page_of_prose_with_several_formulas_is_read_line_by_line(read):
+    page = notice_page("\n".join(f"The fee is such that y = ax + {n}5 holds for ships." for n in range(1, 5)))
+    read(picture_of(page, 144), engine := Scripted())
+    assert [request.messages[0].parts[1] for request in engine.requests] == ["<formula>"] * 4

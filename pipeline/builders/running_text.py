@@ -106,10 +106,15 @@ def _with_formulas(lines: list[list[Glyph]], failed: list[FailedRun] | None) -> 
         )
         for at, run in parts:
             owners[at] = owners[line]
-            done[at] = run.stop
+            done[at] = _after_padding(lines[at], run.stop)
     for line, glyphs in enumerate(lines):
         spans[owners[line]] += _styled(glyphs[done[line] :], baselines[line])
     return spans
+
+
+def _after_padding(line: list[Glyph], at: int) -> int:
+    """The room beside a fraction or a tall bracket is no space before the sentence's punctuation."""
+    return at + 1 if "".join(glyph.text for glyph in line[at : at + 2]) in (" .", " ,", " )") else at
 
 
 def _formula_span(parts: list[list[Glyph]], failed: list[FailedRun] | None) -> Span:

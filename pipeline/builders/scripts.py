@@ -53,7 +53,8 @@ def without_false_scripts(glyphs: list[Glyph]) -> list[Glyph]:
     spelt = "".join(_spelling(glyph, baseline) for glyph in glyphs)
     for run in _SCRIPTED_WORDS.finditer(spelt):
         own = glyphs[run.start() : run.end()]
-        if _WORD.search("".join(glyph.text for glyph in own)):
+        is_fraction = all(glyph.bar for glyph in own if not glyph.is_space)
+        if not is_fraction and _WORD.search("".join(glyph.text for glyph in own)):
             corrected[run.start() : run.end()] = [replace(glyph, baseline=baseline.y) for glyph in own]
     return corrected
 

@@ -7,14 +7,14 @@ variable and something more, or be an equation, so prices, `3 × 3` and a lone `
 
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 from math import inf
 from typing import NamedTuple
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ..scripts import Baseline
 from .latex import is_styled
-from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_variable_glyph, token_score, touches
+from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_unlike_word_space, is_variable_glyph, token_score, touches
 from .tokens import Kind, Token, is_mathematical, tokens_of
 
 START_COST = 1.0  # of each formula, so that one is likelier than two side by side
@@ -80,7 +80,8 @@ def _scored(line: list[Glyph], baseline: Baseline, number: int) -> list[_Scored]
     tokens = tokens_of(line, baseline, number)
     long_words = [token for token in tokens if token.is_word and len(token.base) > MAX_PRODUCT_LETTERS]
     in_italics = 2 * sum(word.has_style(Style.ITALIC) for word in long_words) > len(long_words)
-    return [_Scored(token, token_score(token, in_italics)) for token in tokens]
+    following = zip_longest(tokens, tokens[1:])
+    return [_Scored(token, token_score(token, after, in_italics)) for token, after in following]
 
 
 def _best_stretches(scored: list[_Scored]) -> list[range]:
@@ -184,7 +185,7 @@ def _trimmed(run: list[_Scored]) -> list[_Scored]:
         if _is_stray_start(first, surplus):
             surplus -= _depth_change(first)
             start += 1
-        elif _is_stray_end(tokens[max(start, stop - 3) : stop], surplus):
+        elif _is_stray_end(last, surplus):
             surplus -= _depth_change(last)
             stop -= 1
         else:
@@ -199,10 +200,10 @@ def _is_stray_start(token: Token, surplus: int) -> bool:
     return is_stray and not token.is_mathematical
 
 
-def _is_stray_end(tail: list[Token], surplus: int) -> bool:
-    last = tail[-1]
-    if last.kind is Kind.PUNCTUATION:
-        return [token.text for token in tail] != [".", ".", "."]
+def _is_stray_end(last: Token, surplus: int) -> bool:
+    is_legend = last.text == "=" and not last.scripts and last.is_spaced and not is_unlike_word_space(last)
+    if last.kind is Kind.PUNCTUATION or (is_legend and last.word_space):  # "N = number of trials"
+        return True
     is_stray = last.kind is Kind.OPENING or last.text == "/" or (last.kind is Kind.CLOSING and surplus < 0)
     return is_stray and not last.is_mathematical
 
@@ -240,7 +241,7 @@ def _is_variable(token: Token, score: float) -> bool:
         return False
     if not token.is_word:
         return score > 0 or token.has_style(Style.ITALIC)
-    return (token.has_style(Style.ITALIC) and score > PROSE) or any(map(is_variable_glyph, token.lowered))
+    return (token.has_style(Style.ITALIC) and len(token.base) <= MAX_PRODUCT_LETTERS) or any(map(is_variable_glyph, token.lowered))
 
 
 def _is_micro(prefix: Token, unit: Token) -> bool:

@@ -25,9 +25,10 @@ SPACED = -0.6
 PARTED = -2.5
 
 MAX_PRODUCT_LETTERS = 3  # of a text font's italics, which some papers use for variables too
+MAX_THIN_SHARE = 0.72  # of a word space
 # In type sizes.
 THIN_SPACE = (0.08, 0.21)
-MAX_SLANT_SPACE = 0.35  # a thin space after a letter that overhangs, as an italic f does
+MAX_OVERHANG = 0.35
 SPACE_TOLERANCE = 0.015  # a line's word spaces are as equal as this
 QUAD = (0.9, 1.25)
 MAX_GAP = 1.5
@@ -37,7 +38,7 @@ MODULO = "mod"
 _ONE_LETTER_WORDS = "aAI"
 
 
-def token_score(token: Token, in_italics: bool) -> float:
+def token_score(token: Token, after: Token | None, in_italics: bool) -> float:
     """`in_italics` says that the prose of its line is italic, as a theorem's is."""
     if token.kind is Kind.OTHER:
         return NEVER
@@ -45,7 +46,10 @@ def token_score(token: Token, in_italics: bool) -> float:
         return CERTAIN
     if token.kind is Kind.LETTERS:
         has_index = any(is_variable_glyph(glyph, in_italics) for glyph in token.lowered)
-        return max(_letters_score(token, in_italics), LIKELY if has_index else NEVER)
+        score = _letters_score(token, in_italics)
+        if has_index:
+            return max(score, LIKELY)
+        return UNLIKELY if score == PROSE and after and _is_applied(token, after) else score
     if token.is_mathematical or any(
         is_mathematical(glyph) or is_variable_glyph(glyph, in_italics) for glyph in token.scripts
     ):
@@ -58,6 +62,11 @@ def token_score(token: Token, in_italics: bool) -> float:
 def is_variable_glyph(glyph: Glyph, in_italics: bool = False) -> bool:
     is_italic = Style.ITALIC in glyph.styles and not in_italics
     return glyph.text[0].isalpha() and (is_mathematical(glyph) or is_greek(glyph) or is_italic)
+
+
+def _is_applied(name: Token, after: Token) -> bool:
+    """As an operator's name is to what follows it."""
+    return name.kind is Kind.LETTERS and (_is_thin_space(name, after) or (after.text == "(" and touches(after)))
 
 
 def is_function(token: Token) -> bool:
@@ -99,16 +108,17 @@ def bond(before: Token, token: Token, after: Token | None) -> float:
     if _is_thin_space(before, token):
         return FIRM
     if not token.is_spaced:
-        is_applied = before.kind is Kind.LETTERS and token.text == "("
-        return FIRM if is_applied or token.gap < -MIN_OVERLAP else TOUCHING
+        return FIRM if _is_applied(before, token) or token.gap < -MIN_OVERLAP else TOUCHING
     return _bond_across_space(before, token, after)
 
 
 def _bond_across_space(before: Token, token: Token, after: Token | None) -> float:
-    if QUAD[0] < (token.gap or 0) < QUAD[1] and _is_unlike_word_space(token) and before.text != ".":
+    if QUAD[0] < (token.gap or 0) < QUAD[1] and is_unlike_word_space(token) and before.text != ".":
         return TOUCHING
-    if before.kind is Kind.PUNCTUATION and not before.is_mathematical:
-        return NEVER if before.text == "." and not _is_dot_of_ellipsis(before, token) else PARTED
+    if before.text == ".":
+        return NEVER
+    if before.kind is Kind.PUNCTUATION:
+        return WEAK if before.is_mathematical and not token.is_word else PARTED
     if token.kind is Kind.OPENING and not token.is_mathematical:
         return FIRM if after and after.text == MODULO else PARTED
     if _is_inside_tall_brackets(before, token) or (before.text in BIG_OPERATORS and not token.is_word):
@@ -117,17 +127,16 @@ def _bond_across_space(before: Token, token: Token, after: Token | None) -> floa
 
 
 def _is_thin_space(before: Token, token: Token) -> bool:
+    """Narrower than a word space. But an italic f overhangs by as much as one."""
+    gap = token.gap or 0
     least, most = THIN_SPACE
-    if (
-        token.kind is Kind.OPENING
-        and token.word_space
-        and not before.is_word
-        and is_variable_glyph([*before.base, *before.scripts][0])
-    ):
-        most = MAX_SLANT_SPACE
+    if before.text in ("f", "𝑓") and token.text == "(":
+        return gap < MAX_OVERHANG
     if token.is_word and not token.is_spaced:  # an ending, as in "nth"
         return False
-    return least < (token.gap or 0) < min(most, (token.word_space or 1) - SPACE_TOLERANCE)
+    if token.word_space:
+        most = min(token.word_space - SPACE_TOLERANCE, max(most, MAX_THIN_SHARE * token.word_space))
+    return least < gap < most
 
 
 def touches(token: Token | None) -> bool:
@@ -147,11 +156,11 @@ def _operator_bond(before: Token, token: Token, after: Token | None) -> float:
     if is_prefix and after and not _is_operator(after):
         return SPACED if before.is_mathematical else PARTED
     if before.kind is Kind.PUNCTUATION and not _is_operator(before) and not before.is_mathematical:
-        return FIRM if before.text == "." and before.is_spaced else PARTED
+        return FIRM if _is_thin_space(before, token) else PARTED
     for side in (before, token):
         if side.is_word and not is_function(side):
             is_product = side.has_style(Style.ITALIC) and len(side.base) <= MAX_PRODUCT_LETTERS
-            is_operand = side.text not in SHORT_WORDS and (is_product or _is_unlike_word_space(token))
+            is_operand = side.text not in SHORT_WORDS and (is_product or is_unlike_word_space(token))
             return FIRM if is_operand else SPACED
     return FIRM
 
@@ -165,13 +174,9 @@ def _bond_across_lines(before: Token, token: Token) -> float:
     return NEVER
 
 
-def _is_unlike_word_space(token: Token) -> bool:
+def is_unlike_word_space(token: Token) -> bool:
     """Whether the space before it is one that a formula set."""
     return token.word_space is not None and abs((token.gap or 0) - token.word_space) > SPACE_TOLERANCE
-
-
-def _is_dot_of_ellipsis(before: Token, token: Token) -> bool:
-    return before.is_spaced and token.kind is Kind.PUNCTUATION
 
 
 def _is_inside_tall_brackets(before: Token, token: Token) -> bool:

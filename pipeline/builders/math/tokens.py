@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 from statistics import median
@@ -16,9 +16,12 @@ from .latex import is_styled
 # In type sizes.
 MAX_SCRIPT_GAP = 0.2
 MIN_ROW_SHIFT = 0.25  # off the baseline, of a matrix's row
+MAX_DOT_GAP = 0.3
+MAX_WORD_SPACE = 1.0
 
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂√")
 _NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
+_DOTS = (".", "·", "⋅")
 _OPENING = "([{⟨〈⌊⌈⟦"
 _CLOSING = ")]}⟩〉⌋⌉⟧"
 _OPERATORS = "·∗•◦\\"  # besides Unicode's mathematical symbols
@@ -103,7 +106,8 @@ def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]
         if glyph.is_space:
             continue
         gap = (glyph.box.x0 - right) / size
-        right = max(right, glyph.box.x1)
+        if not _is_accent(glyph):  # it may overhang its letter
+            right = max(right, glyph.box.x1)
         is_spaced = glyphs[at - 1].is_space and gap > 0
         is_in_fraction = glyph.bar in fraction_bars
         is_in_row = has_mathematics and abs(glyph.baseline - baseline.y) > MIN_ROW_SHIFT * size
@@ -120,8 +124,13 @@ def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]
             token.base.append(glyph)
         else:
             (token.raised if glyph.baseline < baseline.y else token.lowered).append(glyph)
+    tokens = _with_ellipses(tokens)
     _measure_word_space(tokens)
     return tokens
+
+
+def _is_accent(glyph: Glyph) -> bool:
+    return unicodedata.category(glyph.text[0]) == "Mn" or glyph.text in "⏟⏞"
 
 
 def _fraction_bars(glyphs: list[Glyph]) -> set[Box]:
@@ -178,11 +187,24 @@ def _script_of(glyph: Glyph) -> str:
     return "LATIN" if glyph.text.isascii() else unicodedata.name(glyph.text[0], "").partition(" ")[0]
 
 
+def _with_ellipses(tokens: list[Token]) -> list[Token]:
+    """Three dots in a row are one sign, and neither operators nor full stops."""
+    joined: list[Token] = []
+    for token in tokens:
+        joined.append(token)
+        if token.text in _DOTS and [each.text for each in joined[-3:]] == [token.text] * 3:
+            first = joined[-3]
+            if all(each.gap is not None and each.gap < MAX_DOT_GAP for each in joined[-2:]):
+                base = [glyph for each in joined[-3:] for glyph in each.base]
+                joined[-3:] = [replace(first, kind=Kind.SIGN, stop=token.stop, base=base)]
+    return joined
+
+
 def _measure_word_space(tokens: list[Token]) -> None:
     gaps = [
         token.gap
         for before, token in pairwise(tokens)
-        if token.gap and token.is_spaced and before.is_word and token.is_word and not before.scripts
+        if token.is_spaced and before.is_word and token.is_word and not before.scripts and token.gap and token.gap < MAX_WORD_SPACE
     ]
     usual = median(gaps) if gaps else None
     for token in tokens:

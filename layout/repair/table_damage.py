@@ -59,7 +59,7 @@ def _cells(words: list[Word], grid: Grid) -> list[Cell]:
     spanning = {slot: extent for extent in grid.spanning for slot in product(extent.rows, extent.columns)}
     owned: defaultdict[Extent, list[Word]] = defaultdict(list)
     for word in words:
-        row, column = grid.slot_of(word.box)
+        row, column = grid.slot_of(word.box_in_line)
         extent = spanning.get((row, column)) or Extent(range(row, row + 1), range(column, column + 1))
         owned[extent].append(word)
     cells = []

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
+from ..text.formula_parts import flattened
 from ..text.words import Word, prevailing_angle
 from .grid import find_grid
 from .margins import cut_at_captions, grown_to_headings, grown_to_phrases, grown_to_rulings, without_margins
@@ -22,6 +23,7 @@ def with_tables(
     regions: list[Region], words: list[Word], drawings: list[Drawing], bitmaps: Sequence[Box] = ()
 ) -> list[Region]:
     """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
+    words, drawings = flattened(words, drawings)
     rulings = find_rulings(drawings)
     others = [region for region in regions if region.kind is not Kind.TABLE]
     tables = []

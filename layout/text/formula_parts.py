@@ -1,4 +1,4 @@
-"""Giving a line of prose all the parts of its formulas: numerators, limits, accents, the rows of a matrix.
+"""Giving a line all the parts of its formulas: numerators, limits, accents, the rows of a matrix.
 
 Such a part is first found as a line of its own. It belongs to the line that it adjoins, and that leaves room
 for it. A line grows part by part, so a denominator can bring its numerator, and that the rest of the line.
@@ -8,14 +8,16 @@ import heapq
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import pairwise
 
 from ..box_index import BoxIndex
 from ..drawings import Drawing
 from ..geometry import Box
-from .glyphs import Alphabet, Glyph
+from .fraction_bars import is_fraction_bar, may_be_bar
+from .glyphs import ASCENT, DESCENT, Alphabet, Glyph
 from .lines import reader_lines
 from .stacks import SCRIPT_SIZE
 from .words import Word, box_of
@@ -30,16 +32,18 @@ MAX_SMALL_SHIFT = 1.4
 MAX_LIMIT_SHIFT = 2.4  # of its second row
 MAX_REACH = 3.0  # beyond the line's box
 MIN_TALL_HEIGHT = 1.4
-MAX_BAR_THICKNESS = 0.15
-MAX_BAR_DISTANCE = 0.6  # from the box of a numerator or a denominator
+MAX_BAR_SLACK = 1.0  # by which a bar is longer than its fraction
+MAX_LONE_BAR_SLACK = 0.4  # likewise, with no prose beside it
+AXIS_HEIGHT = 0.25
 AXIS_HEIGHTS = (0.15, 0.45)  # of a fraction's bar above the baseline
 
+BAR_SURROUNDINGS = 4.0  # points, within which its type size is sought
 MAX_PART_WORDS = 2  # a line with more is prose, unless a bar or a tall bracket holds it
 PROSE_WEIGHT = 3  # of a letter of prose, in the choice of a baseline
 MAX_PARTS = 200  # that are tried for one line
 
 _WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{3,}|[\u3040-\u9fff]")
-_MATHEMATICAL_LETTER = re.compile("[\U0001d400-\U0001d7ff]")
+_MATHEMATICAL = re.compile("[∑∏∫√\U0001d400-\U0001d7ff]")
 _LIMITED = re.compile(r"lim|max|min|sup|inf|arg")  # names that take a limit below them
 _OPENING = "([{⟨⌊⌈"
 _CLOSING = ")]}⟩⌋⌉"
@@ -80,37 +84,80 @@ class _Piece:
 
 def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]:
     """The same words. Those of a formula's parts follow their line's, and have its number."""
-    bars = BoxIndex((drawing.box for drawing in drawings if _may_be_bar(drawing)), lambda box: box)
+    bars = [drawing.box for drawing in drawings if may_be_bar(drawing)]
     words = _gathered(words, bars)
     # The prose on both sides of a matrix may each have taken a share of it.
     return _gathered(words, bars) if any(word.line_middle is not None for word in words) else words
 
 
-def _gathered(words: list[Word], bars: BoxIndex[Box]) -> list[Word]:
+def flattened(words: list[Word], drawings: list[Drawing]) -> tuple[list[Word], list[Drawing]]:
+    """Each formula as if it were set on its line, and without its bars. Else they pass for a table's rows."""
+    bars = {
+        glyph.bar
+        for word in words
+        for glyph in (word.glyphs if word.line_middle is not None else ())
+        if glyph.bar and abs(glyph.bar.centre[1] - word.box_in_line.y0) < MAX_STEP * glyph.size
+    }
+    return list(map(_flat, words)), [drawing for drawing in drawings if drawing.box not in bars]
+
+
+def _flat(word: Word) -> Word:
+    if word.line_middle is None:
+        return word
+    top = word.line_middle - word.size / 2
+    glyphs = [replace(glyph, box=glyph.box._replace(y0=top, y1=top + word.size)) for glyph in word.glyphs]
+    return replace(word, glyphs=glyphs)
+
+
+def _gathered(words: list[Word], bars: list[Box]) -> list[Word]:
     pieces = [_Piece(line) for line in reader_lines(words)]
     upright = [piece for piece in pieces if piece.words[0].is_horizontal]
-    index = BoxIndex(upright, lambda piece: piece.box)
+    piece_index = BoxIndex(upright, lambda piece: piece.box)
+    bar_index = BoxIndex(bars, lambda box: box)
     grown: dict[_Piece, list[Word]] = {}
-    for piece in sorted(upright, key=lambda piece: -piece.word_count):
-        if piece.word_count and not piece.is_taken:
-            piece.is_taken = True
-            grown[piece] = _Host(piece).grow(index, bars)
+    for host in _hosts(upright, bars, piece_index):
+        host.grow(piece_index, bar_index)
+        if host.pieces:
+            grown[host.pieces[0]] = host.words()
     return [word for piece in pieces for word in grown.get(piece, [] if piece.is_taken else piece.words)]
 
 
+def _hosts(pieces: list[_Piece], bars: list[Box], index: BoxIndex[_Piece]) -> Iterator["_Host"]:
+    """Lines of prose. Then, for the formulas that stand alone as in a cell, their bars and tall signs."""
+    for piece in sorted(pieces, key=lambda piece: -piece.word_count):
+        if piece.word_count and not piece.is_taken:
+            yield _Host(piece.usual.size, piece.usual.baseline, piece)
+    if not any(piece.has_mathematics for piece in pieces):
+        return  # a rule between two numbers is then that of a sum
+    for bar in sorted(bars, key=lambda bar: -bar.width):
+        free = [piece for piece in index.meeting(bar.grown(BAR_SURROUNDINGS)) if not piece.is_taken]
+        size = max((piece.usual.size for piece in free), default=0)
+        if size and is_fraction_bar(bar, size, _glyphs_near(bar, size, index), MAX_LONE_BAR_SLACK):
+            yield _Host(size, bar.centre[1] + AXIS_HEIGHT * size, bar)
+    for piece in pieces:
+        tall = [glyph for glyph in piece.glyphs if glyph.box.height > glyph.size]
+        if tall and piece.has_mathematics and not piece.is_taken:
+            yield _Host(tall[0].size, tall[0].baseline, piece)
+
+
+def _glyphs_near(bar: Box, size: float, pieces: BoxIndex[_Piece]) -> list[Glyph]:
+    return [glyph for piece in pieces.meeting(bar.grown(size)) for glyph in piece.glyphs]
+
+
 class _Host:
-    """A line of prose that takes in its parts."""
+    """A line that takes in its parts."""
 
-    def __init__(self, piece: _Piece) -> None:
-        self._pieces = [piece]
-        self._glyphs = list(piece.glyphs)
-        self._bars: list[Box] = []
-        self._box = piece.box
-        self._usual = piece.usual
-        self._size = self._usual.size or 1
-        self._baseline = self._usual.baseline
+    def __init__(self, size: float, baseline: float, start: _Piece | Box) -> None:
+        self.pieces: list[_Piece] = []
+        self._glyphs: list[Glyph] = []
+        self._bars = [start] if isinstance(start, Box) else []
+        self._box = start if isinstance(start, Box) else start.box
+        self._size = size or 1
+        self._baseline = baseline
+        if isinstance(start, _Piece):
+            self._add(start)
 
-    def grow(self, pieces: BoxIndex[_Piece], rulings: BoxIndex[Box]) -> list[Word]:
+    def grow(self, pieces: BoxIndex[_Piece], rulings: BoxIndex[Box]) -> None:
         tried = 0
         while tried < MAX_PARTS:
             self._add_bars(rulings, pieces)
@@ -119,21 +166,20 @@ class _Host:
                 for piece in pieces.meeting(self._box.grown(MAX_REACH * self._size))
                 if not piece.is_taken
             ]
-            before = len(self._pieces)
+            before = len(self.pieces)
             for piece in near[:MAX_PARTS]:
                 if self._accepts(piece):
                     self._add(piece)
-            if len(self._pieces) == before:
+            if len(self.pieces) == before:
                 break
             tried += len(near)
-        return self._words() if self._has_mathematics() else self._pieces[0].words
 
     def _has_mathematics(self) -> bool:
-        return bool(self._bars) or any(piece.has_mathematics for piece in self._pieces)
+        return bool(self._bars) or any(piece.has_mathematics for piece in self.pieces)
 
     def _add(self, piece: _Piece) -> None:
         piece.is_taken = True
-        self._pieces.append(piece)
+        self.pieces.append(piece)
         self._glyphs += piece.glyphs
         self._box = Box.around([self._box, piece.box])
 
@@ -144,7 +190,9 @@ class _Host:
         ends = [self._box, *self._bars]
         axis = Box(min(box.x0 for box in ends) - gap, high, max(box.x1 for box in ends) + gap, low)
         for ruling in rulings.meeting(axis):
-            if ruling not in self._bars and _is_fraction_bar(ruling, self._size, pieces):
+            if ruling not in self._bars and is_fraction_bar(
+                ruling, self._size, _glyphs_near(ruling, self._size, pieces), MAX_BAR_SLACK
+            ):
                 self._bars.append(ruling)
 
     def _accepts(self, piece: _Piece) -> bool:
@@ -219,53 +267,34 @@ class _Host:
             return True
         return piece.has_mathematics and bool(near)
 
-    def _words(self) -> list[Word]:
+    def words(self) -> list[Word]:
         """From the left. Each piece keeps its own order, in which a numerator precedes its denominator."""
+        if not self._has_mathematics():
+            return self.pieces[0].words
         for bar in self._bars:
             for glyph in self._glyphs:
                 if bar.x0 < glyph.box.centre[0] < bar.x1:
                     glyph.bar = glyph.bar or bar
-        number = self._pieces[0].words[0].line
-        _, middle = self._usual.box.centre
-        words = heapq.merge(*(piece.words for piece in self._pieces), key=lambda word: word.box.x0)
+        number = self.pieces[0].words[0].line
+        middle = self._baseline - (ASCENT - DESCENT) / 2 * self._size
+        pieces = [piece.words for piece in self.pieces]
+        if len(pieces) > 1:
+            pieces = [[part for word in words for part in self._parted(word)] for words in pieces]
+        words = heapq.merge(*pieces, key=lambda word: word.box.x0)
         return [replace(word, line=number, line_middle=middle) for word in words]
+
+    def _parted(self, word: Word) -> list[Word]:
+        """Before the stop or the bracket that follows a denominator, as the numerator is yet to come."""
+        for at, (before, glyph) in enumerate(pairwise(word.glyphs), 1):
+            is_end = glyph.text in ".,;" or glyph.text in _CLOSING
+            if is_end and self._is_level(glyph) and not self._is_level(before):
+                rest = replace(word, glyphs=word.glyphs[at:], space=None)
+                return [replace(word, glyphs=word.glyphs[:at]), rest]
+        return [word]
 
 
 def _depth(signs: list[str]) -> int:
     return sum((sign in _OPENING) - (sign in _CLOSING) for sign in signs)
-
-
-def _may_be_bar(drawing: Drawing) -> bool:
-    return len(drawing.segments) <= 4 and drawing.box.height < drawing.box.width / 2
-
-
-def _is_fraction_bar(ruling: Box, size: float, pieces: BoxIndex[_Piece]) -> bool:
-    """It is about as long as the longer of its two rows, which are centred on it. A table's ruling is not."""
-    if ruling.height > MAX_BAR_THICKNESS * size:
-        return False
-    x, y = ruling.centre
-    reach = Box(ruling.x0, y - MAX_BAR_DISTANCE * size, ruling.x1, y + MAX_BAR_DISTANCE * size)
-    glyphs = [
-        glyph
-        for piece in pieces.meeting(reach)
-        for glyph in piece.glyphs
-        if glyph.box.touches(reach) and ruling.x0 < glyph.box.centre[0] < ruling.x1
-    ]
-
-    def is_above(glyph: Glyph) -> bool:
-        return glyph.box.centre[1] < y
-
-    rows = [
-        Box.around(glyph.box for glyph in row) for _, row in groupby(sorted(glyphs, key=is_above), is_above)
-    ]
-    is_struck = any(glyph.box.y0 + size / 4 < y < glyph.baseline - size / 8 for glyph in glyphs)
-    is_centred = all(abs(row.centre[0] - x) < size / 2 for row in rows)
-    return (
-        len(rows) == 2
-        and is_centred
-        and not is_struck
-        and max(row.width for row in rows) > ruling.width - size
-    )
 
 
 def _is_text(glyph: Glyph) -> bool:
@@ -277,6 +306,7 @@ def _is_sign(glyph: Glyph) -> bool:
 
 
 def _is_mathematical(glyph: Glyph) -> bool:
+    """An arrow or a times sign in a text font is not enough, as slides and flyers have those too."""
     if glyph.alphabet is not Alphabet.TEXT:
-        return True
-    return not glyph.text.isascii() and (_is_sign(glyph) or bool(_MATHEMATICAL_LETTER.match(glyph.text)))
+        return glyph.text != "•"
+    return not glyph.text.isascii() and bool(_MATHEMATICAL.match(glyph.text))

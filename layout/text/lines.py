@@ -10,11 +10,12 @@
 import heapq
 from collections.abc import Iterable
 from itertools import chain, groupby
+from statistics import median
 
 from ..geometry import Box
-from .glyphs import Glyph
+from .glyphs import ASCENT, DESCENT
 from .runs import Run
-from .words import Word
+from .words import Word, box_of
 from .writing_systems import runs_right_to_left
 
 MIN_LINE_OVERLAP = 0.5  # of the less tall of two pieces of text, for them to share a line
@@ -68,11 +69,11 @@ def lines_of_table_words(words: list[Word]) -> list[list[Word]]:
     return lines
 
 
-def level_glyph(line: list[Word]) -> Glyph:
-    """Of a line with formulas: a glyph that stands on its baseline."""
+def level_box(line: list[Word]) -> Box:
+    """Of a line with formulas: as high as its type, whatever they have above and below that."""
     middle = line[0].line_middle or 0
-    glyphs = (glyph for word in line for glyph in word.glyphs)
-    return min(glyphs, key=lambda glyph: abs(glyph.box.centre[1] - middle))
+    half = (ASCENT + DESCENT) / 2 * median(word.size for word in line)
+    return box_of(line)._replace(y0=middle - half, y1=middle + half)
 
 
 def is_right_to_left(words: list[Word]) -> bool:
@@ -86,7 +87,7 @@ def _is_level_with(upper: Word | Run, lower: Word | Run, max_shift: float) -> bo
 def _typical_box(piece: list[Word]) -> Box:
     """The box of the glyph two thirds of the way up in size: neither a script nor a drop capital."""
     if piece[0].line_middle is not None:
-        return level_glyph(piece).box
+        return level_box(piece)
     glyphs = [glyph for word in piece for glyph in word.glyphs]
     return sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) * 2 // 3].box
 

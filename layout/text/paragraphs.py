@@ -8,7 +8,7 @@ from ..box_index import BoxIndex
 from ..geometry import Box
 from . import patterns
 from .line_finding import MAX_LEADING
-from .lines import level_glyph, reader_lines
+from .lines import level_box, reader_lines
 from .words import Word, box_of
 
 # In type sizes.
@@ -44,7 +44,7 @@ def _measured(words: list[Word]) -> _Line:
     glyphs = sorted((word.glyphs[0] for word in words), key=lambda glyph: glyph.size)
     usual = glyphs[len(glyphs) // 2]
     if words[0].line_middle is not None:
-        usual = level_glyph(words)
+        return _Line(words, level_box(words), usual.size)
     if words[0].is_horizontal:
         box = box_of([words[0], words[-1]])
         return _Line(words, Box(box.x0, usual.box.y0, box.x1, usual.box.y1), usual.size)

@@ -27,7 +27,7 @@ def cells_from(words: list[Word], grid: Grid, box: Box, failed: list[FailedRun] 
     words = undecorated(upright_words(words, grid.angle))
     contents: defaultdict[Extent, list[Word]] = defaultdict(list)
     for word in words:
-        contents[owners[grid.slot_of(word.box)]].append(word)
+        contents[owners[grid.slot_of(word.box_in_line)]].append(word)
     if len({extent.columns[0] for extent in contents}) < 2:
         return []
     pictures: defaultdict[Extent, list[CellPicture]] = defaultdict(list)

@@ -14,7 +14,17 @@ from typing import NamedTuple
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ..scripts import Baseline
 from .latex import is_styled
-from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_unlike_word_space, is_variable_glyph, token_score, touches
+from .scores import (
+    MAX_GAP,
+    MAX_PRODUCT_LETTERS,
+    NEVER,
+    PROSE,
+    bond,
+    is_applied,
+    is_variable_glyph,
+    token_score,
+    touches,
+)
 from .tokens import Kind, Token, is_mathematical, tokens_of
 
 START_COST = 1.0  # of each formula, so that one is likelier than two side by side
@@ -201,8 +211,8 @@ def _is_stray_start(token: Token, surplus: int) -> bool:
 
 
 def _is_stray_end(last: Token, surplus: int) -> bool:
-    is_legend = last.text == "=" and not last.scripts and last.is_spaced and not is_unlike_word_space(last)
-    if last.kind is Kind.PUNCTUATION or (is_legend and last.word_space):  # "N = number of trials"
+    is_legend = last.text == "=" and not last.scripts  # as in "N = number of trials"
+    if last.kind is Kind.PUNCTUATION or is_legend:
         return True
     is_stray = last.kind is Kind.OPENING or last.text == "/" or (last.kind is Kind.CLOSING and surplus < 0)
     return is_stray and not last.is_mathematical
@@ -241,7 +251,9 @@ def _is_variable(token: Token, score: float) -> bool:
         return False
     if not token.is_word:
         return score > 0 or token.has_style(Style.ITALIC)
-    return (token.has_style(Style.ITALIC) and len(token.base) <= MAX_PRODUCT_LETTERS) or any(map(is_variable_glyph, token.lowered))
+    return (token.has_style(Style.ITALIC) and len(token.base) <= MAX_PRODUCT_LETTERS) or any(
+        map(is_variable_glyph, token.lowered)
+    )
 
 
 def _is_micro(prefix: Token, unit: Token) -> bool:
@@ -260,15 +272,12 @@ def _is_formula_in_text_fonts(tokens: list[Token], variables: list[Token]) -> bo
     """No font gives it away, so it must relate variables, apply one to another, or give one an index."""
     if any(len(token.base) == 1 and _has_own_script(token) for token in variables):
         return True
-    is_applied = any(
-        before.kind is Kind.LETTERS
-        and token.text == "("
-        and not token.is_spaced
-        and not token.has_style(Style.ITALIC)
+    has_argument = any(
+        token.text == "(" and is_applied(before, token) and not token.has_style(Style.ITALIC)
         for before, token in pairwise(tokens)
     )
     has_operator = any(token.kind is Kind.OPERATOR for token in tokens[1:-1])
-    return (len(variables) > 1 and (has_operator or is_applied)) or _has_power(tokens)
+    return (len(variables) > 1 and (has_operator or has_argument)) or _has_power(tokens)
 
 
 def _has_own_script(token: Token) -> bool:

@@ -49,7 +49,7 @@ def token_score(token: Token, after: Token | None, in_italics: bool) -> float:
         score = _letters_score(token, in_italics)
         if has_index:
             return max(score, LIKELY)
-        return UNLIKELY if score == PROSE and after and _is_applied(token, after) else score
+        return UNLIKELY if score == PROSE and after and is_applied(token, after) else score
     if token.is_mathematical or any(
         is_mathematical(glyph) or is_variable_glyph(glyph, in_italics) for glyph in token.scripts
     ):
@@ -64,9 +64,11 @@ def is_variable_glyph(glyph: Glyph, in_italics: bool = False) -> bool:
     return glyph.text[0].isalpha() and (is_mathematical(glyph) or is_greek(glyph) or is_italic)
 
 
-def _is_applied(name: Token, after: Token) -> bool:
+def is_applied(name: Token, after: Token) -> bool:
     """As an operator's name is to what follows it."""
-    return name.kind is Kind.LETTERS and (_is_thin_space(name, after) or (after.text == "(" and touches(after)))
+    return name.kind is Kind.LETTERS and (
+        _is_thin_space(name, after) or (after.text == "(" and touches(after))
+    )
 
 
 def is_function(token: Token) -> bool:
@@ -108,12 +110,12 @@ def bond(before: Token, token: Token, after: Token | None) -> float:
     if _is_thin_space(before, token):
         return FIRM
     if not token.is_spaced:
-        return FIRM if _is_applied(before, token) or token.gap < -MIN_OVERLAP else TOUCHING
+        return FIRM if is_applied(before, token) or token.gap < -MIN_OVERLAP else TOUCHING
     return _bond_across_space(before, token, after)
 
 
 def _bond_across_space(before: Token, token: Token, after: Token | None) -> float:
-    if QUAD[0] < (token.gap or 0) < QUAD[1] and is_unlike_word_space(token) and before.text != ".":
+    if QUAD[0] < (token.gap or 0) < QUAD[1] and _is_unlike_word_space(token) and before.text != ".":
         return TOUCHING
     if before.text == ".":
         return NEVER
@@ -121,9 +123,11 @@ def _bond_across_space(before: Token, token: Token, after: Token | None) -> floa
         return WEAK if before.is_mathematical and not token.is_word else PARTED
     if token.kind is Kind.OPENING and not token.is_mathematical:
         return FIRM if after and after.text == MODULO else PARTED
+    if before.kind is token.kind is Kind.STACK:
+        return TOUCHING
     if _is_inside_tall_brackets(before, token) or (before.text in BIG_OPERATORS and not token.is_word):
         return TOUCHING
-    return WEAK if is_function(before) else SPACED
+    return WEAK if is_function(before) and not token.is_mathematical else SPACED
 
 
 def _is_thin_space(before: Token, token: Token) -> bool:
@@ -160,7 +164,7 @@ def _operator_bond(before: Token, token: Token, after: Token | None) -> float:
     for side in (before, token):
         if side.is_word and not is_function(side):
             is_product = side.has_style(Style.ITALIC) and len(side.base) <= MAX_PRODUCT_LETTERS
-            is_operand = side.text not in SHORT_WORDS and (is_product or is_unlike_word_space(token))
+            is_operand = side.text not in SHORT_WORDS and (is_product or _is_unlike_word_space(token))
             return FIRM if is_operand else SPACED
     return FIRM
 
@@ -174,7 +178,7 @@ def _bond_across_lines(before: Token, token: Token) -> float:
     return NEVER
 
 
-def is_unlike_word_space(token: Token) -> bool:
+def _is_unlike_word_space(token: Token) -> bool:
     """Whether the space before it is one that a formula set."""
     return token.word_space is not None and abs((token.gap or 0) - token.word_space) > SPACE_TOLERANCE
 

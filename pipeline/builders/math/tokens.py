@@ -204,7 +204,12 @@ def _measure_word_space(tokens: list[Token]) -> None:
     gaps = [
         token.gap
         for before, token in pairwise(tokens)
-        if token.is_spaced and before.is_word and token.is_word and not before.scripts and token.gap and token.gap < MAX_WORD_SPACE
+        if token.is_spaced
+        and before.is_word
+        and token.is_word
+        and not before.scripts
+        and token.gap
+        and token.gap < MAX_WORD_SPACE
     ]
     usual = median(gaps) if gaps else None
     for token in tokens:

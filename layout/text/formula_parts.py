@@ -18,7 +18,8 @@ from ..drawings import Drawing
 from ..geometry import Box
 from .fraction_bars import is_fraction_bar, may_be_bar
 from .glyphs import ASCENT, DESCENT, Alphabet, Glyph
-from .lines import reader_lines
+from .lines import level_box, reader_lines
+from .pieces import MAX_KERN
 from .stacks import SCRIPT_SIZE
 from .words import Word, box_of
 
@@ -28,8 +29,10 @@ MAX_COLUMN_GAP = 2.2  # likewise, in a matrix
 MAX_STEP = 0.55  # likewise, up or down
 MAX_LEVEL_SHIFT = 0.12  # off the baseline
 MAX_SHIFT = 1.05  # of a part; the next line is further off
+MAX_LABEL_SHIFT = 0.8  # of what is written over an arrow or a relation
 MAX_SMALL_SHIFT = 1.4
 MAX_LIMIT_SHIFT = 2.4  # of its second row
+MAX_ROW_REACH = 20.0  # along a table's row
 MAX_REACH = 3.0  # beyond the line's box
 MIN_TALL_HEIGHT = 1.4
 MAX_BAR_SLACK = 1.0  # by which a bar is longer than its fraction
@@ -43,7 +46,8 @@ PROSE_WEIGHT = 3  # of a letter of prose, in the choice of a baseline
 MAX_PARTS = 200  # that are tried for one line
 
 _WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{3,}|[\u3040-\u9fff]")
-_MATHEMATICAL = re.compile("[∑∏∫√\U0001d400-\U0001d7ff]")
+_BIG_OPERATORS = "∑∏∫"
+_MATHEMATICAL = re.compile(f"[{_BIG_OPERATORS}√\U0001d400-\U0001d7ff]")
 _LIMITED = re.compile(r"lim|max|min|sup|inf|arg")  # names that take a limit below them
 _OPENING = "([{⟨⌊⌈"
 _CLOSING = ")]}⟩⌋⌉"
@@ -104,8 +108,8 @@ def flattened(words: list[Word], drawings: list[Drawing]) -> tuple[list[Word], l
 def _flat(word: Word) -> Word:
     if word.line_middle is None:
         return word
-    top = word.line_middle - word.size / 2
-    glyphs = [replace(glyph, box=glyph.box._replace(y0=top, y1=top + word.size)) for glyph in word.glyphs]
+    _, top, _, bottom = level_box([word])
+    glyphs = [replace(glyph, box=glyph.box._replace(y0=top, y1=bottom)) for glyph in word.glyphs]
     return replace(word, glyphs=glyphs)
 
 
@@ -115,14 +119,14 @@ def _gathered(words: list[Word], bars: list[Box]) -> list[Word]:
     piece_index = BoxIndex(upright, lambda piece: piece.box)
     bar_index = BoxIndex(bars, lambda box: box)
     grown: dict[_Piece, list[Word]] = {}
-    for host in _hosts(upright, bars, piece_index):
+    for host in _hosts(upright, bars, piece_index, bar_index):
         host.grow(piece_index, bar_index)
         if host.pieces:
             grown[host.pieces[0]] = host.words()
     return [word for piece in pieces for word in grown.get(piece, [] if piece.is_taken else piece.words)]
 
 
-def _hosts(pieces: list[_Piece], bars: list[Box], index: BoxIndex[_Piece]) -> Iterator["_Host"]:
+def _hosts(pieces: list[_Piece], bars: list[Box], index: BoxIndex[_Piece], bar_index: BoxIndex[Box]) -> Iterator["_Host"]:
     """Lines of prose. Then, for the formulas that stand alone as in a cell, their bars and tall signs."""
     for piece in sorted(pieces, key=lambda piece: -piece.word_count):
         if piece.word_count and not piece.is_taken:
@@ -132,12 +136,26 @@ def _hosts(pieces: list[_Piece], bars: list[Box], index: BoxIndex[_Piece]) -> It
     for bar in sorted(bars, key=lambda bar: -bar.width):
         free = [piece for piece in index.meeting(bar.grown(BAR_SURROUNDINGS)) if not piece.is_taken]
         size = max((piece.usual.size for piece in free), default=0)
-        if size and is_fraction_bar(bar, size, _glyphs_near(bar, size, index), MAX_LONE_BAR_SLACK):
+        is_bar = size and is_fraction_bar(bar, size, _glyphs_near(bar, size, index), MAX_LONE_BAR_SLACK)
+        if is_bar and not _underlines_cell(bar, size, index, bar_index):
             yield _Host(size, bar.centre[1] + AXIS_HEIGHT * size, bar)
     for piece in pieces:
         tall = [glyph for glyph in piece.glyphs if glyph.box.height > glyph.size]
         if tall and piece.has_mathematics and not piece.is_taken:
             yield _Host(tall[0].size, tall[0].baseline, piece)
+
+
+def _underlines_cell(bar: Box, size: float, pieces: BoxIndex[_Piece], bars: BoxIndex[Box]) -> bool:
+    """What is above it is level with other text that has no bar, as a table's second best value is."""
+    reach = MAX_ROW_REACH * size
+    row = pieces.meeting(Box(bar.x0 - reach, bar.y0 - size / 2, bar.x1 + reach, bar.y0 - size / 2))
+    baselines = [piece.usual.baseline for piece in row if piece.box.clipped(bar).width]
+    level = [
+        piece.usual.box
+        for piece in row
+        if any(abs(piece.usual.baseline - y) < MAX_LEVEL_SHIFT * size for y in baselines if y < bar.y0)
+    ]
+    return any(not bars.meeting(box._replace(y0=bar.y0, y1=bar.y1)) for box in level)
 
 
 def _glyphs_near(bar: Box, size: float, pieces: BoxIndex[_Piece]) -> list[Glyph]:
@@ -237,9 +255,9 @@ class _Host:
         if shift > (MAX_LIMIT_SHIFT if is_small or is_on_bar else MAX_SHIFT):
             return False
         level = [each for each in self._glyphs if self._is_level(each)]
-        under = [each for each in level if each.box.x0 < x < each.box.x1]
+        under = [each for each in level if each.box.clipped(glyph.box).width > MAX_KERN * glyph.size]
         beside = [each for each in level if each.box.x0 < piece.box.x1 and piece.box.x0 < each.box.x1]
-        if is_small and self._takes_limits(beside, piece):
+        if is_small and self._takes_limits(beside, piece, shift):
             return True
         if not under:
             return is_on_bar or shift < MAX_SMALL_SHIFT
@@ -247,10 +265,12 @@ class _Host:
             return all(map(_is_mathematical, under)) or shift < MAX_STEP
         return is_small and shift < MAX_STEP
 
-    def _takes_limits(self, glyphs: list[Glyph], limit: _Piece) -> bool:
+    def _takes_limits(self, glyphs: list[Glyph], limit: _Piece, shift: float) -> bool:
         text = "".join(glyph.text for glyph in glyphs)
         has_brace = any(each.text in "⏟⏞" and each.box.clipped(limit.box).width for each in self._glyphs)
-        is_operator = any(map(_is_sign, glyphs)) and not _WORD.search(text)
+        is_big = any(glyph.alphabet is Alphabet.EXTENSION or glyph.text in _BIG_OPERATORS for glyph in glyphs)
+        is_labelled = shift < MAX_LABEL_SHIFT and any(map(_is_sign, glyphs))
+        is_operator = (is_big or is_labelled) and not _WORD.search(text)
         return has_brace or is_operator or bool(_LIMITED.search(text) and limit.has_mathematics)
 
     def _adjoins(self, piece: _Piece) -> bool:
@@ -302,7 +322,7 @@ def _is_text(glyph: Glyph) -> bool:
 
 
 def _is_sign(glyph: Glyph) -> bool:
-    return glyph.alphabet is Alphabet.EXTENSION or unicodedata.category(glyph.text[0]) == "Sm"
+    return unicodedata.category(glyph.text[0]) == "Sm"
 
 
 def _is_mathematical(glyph: Glyph) -> bool:

@@ -110,7 +110,8 @@ def bond(before: Token, token: Token, after: Token | None) -> float:
     if _is_thin_space(before, token):
         return FIRM
     if not token.is_spaced:
-        return FIRM if is_applied(before, token) or token.gap < -MIN_OVERLAP else TOUCHING
+        is_argument = before.kind is Kind.OPENING and touches(before)
+        return FIRM if is_applied(before, token) or is_argument or token.gap < -MIN_OVERLAP else TOUCHING
     return _bond_across_space(before, token, after)
 
 

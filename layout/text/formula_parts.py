@@ -89,6 +89,8 @@ class _Piece:
 def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]:
     """The same words. Those of a formula's parts follow their line's, and have its number."""
     bars = [drawing.box for drawing in drawings if may_be_bar(drawing)]
+    if not bars and not any(_is_mathematical(glyph) for word in words for glyph in word.glyphs):
+        return words
     words = _gathered(words, bars)
     # The prose on both sides of a matrix may each have taken a share of it.
     return _gathered(words, bars) if any(word.line_middle is not None for word in words) else words
@@ -126,7 +128,9 @@ def _gathered(words: list[Word], bars: list[Box]) -> list[Word]:
     return [word for piece in pieces for word in grown.get(piece, [] if piece.is_taken else piece.words)]
 
 
-def _hosts(pieces: list[_Piece], bars: list[Box], index: BoxIndex[_Piece], bar_index: BoxIndex[Box]) -> Iterator["_Host"]:
+def _hosts(
+    pieces: list[_Piece], bars: list[Box], index: BoxIndex[_Piece], bar_index: BoxIndex[Box]
+) -> Iterator["_Host"]:
     """Lines of prose. Then, for the formulas that stand alone as in a cell, their bars and tall signs."""
     for piece in sorted(pieces, key=lambda piece: -piece.word_count):
         if piece.word_count and not piece.is_taken:
@@ -155,7 +159,10 @@ def _underlines_cell(bar: Box, size: float, pieces: BoxIndex[_Piece], bars: BoxI
         for piece in row
         if any(abs(piece.usual.baseline - y) < MAX_LEVEL_SHIFT * size for y in baselines if y < bar.y0)
     ]
-    return any(not bars.meeting(box._replace(y0=bar.y0, y1=bar.y1)) for box in level)
+    return any(
+        not bars.meeting(box._replace(y0=box.y1 - DESCENT * size, y1=box.y1 + MAX_STEP * size))
+        for box in level
+    )
 
 
 def _glyphs_near(bar: Box, size: float, pieces: BoxIndex[_Piece]) -> list[Glyph]:
@@ -252,7 +259,8 @@ class _Host:
         is_small = glyph.size <= SCRIPT_SIZE * self._size
         is_accent = not any(each.text.isalnum() for each in piece.glyphs)
         is_on_bar = any(bar.x0 < x < bar.x1 for bar in self._bars)
-        if shift > (MAX_LIMIT_SHIFT if is_small or is_on_bar else MAX_SHIFT):
+        full_size_shift = MAX_SMALL_SHIFT if is_on_bar else MAX_SHIFT
+        if shift > (MAX_LIMIT_SHIFT if is_small else full_size_shift):
             return False
         level = [each for each in self._glyphs if self._is_level(each)]
         under = [each for each in level if each.box.clipped(glyph.box).width > MAX_KERN * glyph.size]

@@ -56,6 +56,8 @@ def token_score(token: Token, after: Token | None, in_italics: bool) -> float:
         return LIKELY
     if token.kind is Kind.PUNCTUATION or token.has_style(Style.ITALIC):
         return DOUBTFUL  # a formula's digits and brackets are upright
+    if token.text == "=":
+        return LIKELY
     return PLAUSIBLE if token.kind is Kind.OPERATOR else 0
 
 

@@ -6,6 +6,7 @@ import pymupdf
 import pytest
 import typst
 
+from pagelift.layout.detectors.choice import find_regions
 from pagelift.layout.regions import Region
 from pagelift.pipeline import Box, Kind
 from pagelift.pipeline.builders.blocks import blocks_from
@@ -57,7 +58,9 @@ def test_a_formula_is_one_span_in_an_unharmed_sentence(formula):
 
 def test_a_formula_keeps_going_across_line_breaks():
     terms = [f"x_({number})" for number in range(40)]
-    found = re.fullmatch(r"We add \$(.*)\$ and stop\.", markdown(typeset(f"We add ${'+'.join(terms)}$ and stop.")))
+    found = re.fullmatch(
+        r"We add \$(.*)\$ and stop\.", markdown(typeset(f"We add ${'+'.join(terms)}$ and stop."))
+    )
     assert found[1].replace(" ", "") == "+".join(f"x_{{{number}}}" for number in range(40))
 
 
@@ -83,7 +86,10 @@ def italic(text):
 @pytest.mark.parametrize(
     ("pieces", "expected"),
     [
-        ([("so the map ",), italic("g"), ("(",), italic("x"), (") is smooth",)], "so the map $g(x)$ is smooth"),
+        (
+            [("so the map ",), italic("g"), ("(",), italic("x"), (") is smooth",)],
+            "so the map $g(x)$ is smooth",
+        ),
         ([("there are 2",), ("n", "tiit", 8, 4.5), (" of them",)], "there are $2^{n}$ of them"),
         ([("Revenue = Price + Tax (2024)",)], "Revenue = Price + Tax (2024)"),
         ([("see ",), italic("e.g."), (" the ",), italic("P/E"), (" ratio",)], "see *e.g.* the *P/E* ratio"),
@@ -109,19 +115,19 @@ def test_the_parts_may_be_drawn_in_any_order():
     assert r"The share is $\frac{3}{4}$ of the whole." in markdown(page)
 
 
-def rows(document):
-    return [line for line in document.markdown.splitlines() if line.startswith("|")][2:]
-
-
-def test_a_fraction_stays_in_its_cell(convert):
+def test_a_fraction_stays_in_its_cell():
     cells = (
         "[Law], [Mean], [Variance], table.hline(),"
         "[Uniform], [$display((a+b)/2)$], [$display(1/12)$],"
         "[Exponential], [$display(1/c)$], [$display(1/c^2)$],"
         "[Fixed], [5], [0]"
     )
-    table = f"#table(columns: 3, inset: 9pt, align: horizon, stroke: none, table.hline(), {cells}, table.hline())"
-    assert rows(convert(typeset(f"{FILLER}\n\n{table}").parent)) == [
+    table = (
+        f"#table(columns: 3, inset: 9pt, align: horizon, stroke: none, table.hline(), {cells}, table.hline())"
+    )
+    layer = read_layer(typeset(f"{FILLER}\n\n{table}"))
+    lines = render_markdown(blocks_from(layer.words, find_regions(layer), 1)).splitlines()
+    assert lines[-3:] == [
         r"| Uniform | $\frac{a + b}{2}$ | $\frac{1}{12}$ |",
         r"| Exponential | $\frac{1}{c}$ | $\frac{1}{c^{2}}$ |",
         "| Fixed | 5 | 0 |",
@@ -130,7 +136,9 @@ def test_a_fraction_stays_in_its_cell(convert):
 
 def test_an_underlined_value_over_another_is_no_fraction():
     cells = "[First], underline(offset: 2pt)[2.256], [Second], [2.307]"
-    page = typeset(f"The error $e_i$ is small.\n\n#grid(columns: 2, column-gutter: 3em, row-gutter: 5pt, {cells})")
+    page = typeset(
+        f"The error $e_i$ is small.\n\n#grid(columns: 2, column-gutter: 3em, row-gutter: 5pt, {cells})"
+    )
     assert r"\frac" not in markdown(page)
 
 

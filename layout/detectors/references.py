@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf
 from statistics import median
 
@@ -42,11 +42,14 @@ class _Stack:
 def with_references(filled: list[Filled]) -> list[Filled]:
     """Each entry is an item. Lines above the first are the rest of one, and a paragraph."""
     texts = [each for each in filled if _may_hold_entries(each)]
-    if sum(bool(patterns.YEAR.search(word.text)) for each in texts for word in each.words) < MIN_ENTRIES:
+    if sum(bool(patterns.YEAR.search(word.text)) for each in texts for word in each.words) < MIN_ENTRIES - 1:
         return filled
-    for stack in _stacks(texts):
+    list_size = None
+    for stack in sorted(_stacks(texts), key=lambda stack: stack.box.x0):
         parts = _without_prose(stack.parts)
-        if entries := _entries([word for part in parts for word in part.words]):
+        words = [word for part in parts for word in part.words]
+        if entries := _entries(words, may_be_end=stack.size == list_size):
+            list_size = stack.size
             replaced = set(map(id, parts))
             filled = [each for each in filled if id(each) not in replaced] + entries
     return filled
@@ -58,7 +61,7 @@ def _may_hold_entries(each: Filled) -> bool:
     if each.region.kind is Kind.TABLE:  # labels beside their entries
         grid = each.region.grid
         labels = [word for word in each.words if grid and not grid.slot_of(word.box)[1]]
-        return bool(grid and len(grid.xs) == 1) and all(map(_is_bracketed, labels))
+        return bool(grid and len(grid.xs) == 1) and 2 * sum(map(_is_bracketed, labels)) > len(labels)
     return each.region.kind in _KINDS
 
 
@@ -110,14 +113,18 @@ def _is_flush_prose(words: list[Word], left: float) -> bool:
     )
 
 
-def _entries(words: list[Word]) -> list[Filled]:
+def _entries(words: list[Word], may_be_end: bool) -> list[Filled]:
+    """`may_be_end`: a list in the same type fills an earlier column, so that one entry is enough."""
     lines = lines_of(words) if words else []
     hang = _hang(lines)
     starts = [index for index, line in enumerate(lines) if line[0].box.x0 < hang - MIN_HANG * line[0].size]
     entries = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
+    is_end = may_be_end and hang < inf and entries and patterns.YEAR.search(text_of(list(chain(*entries[0]))))
+    if len(entries) < MIN_ENTRIES and not is_end:
+        return []
     if not _are_references(entries) or (hang == inf and not all(map(_is_whole_entry, lines[1:-1]))):
         return []
-    parts = [Filled.around([word for line in entry for word in line], Kind.LIST_ITEM) for entry in entries]
+    parts = [Filled.around(list(chain(*entry)), Kind.LIST_ITEM) for entry in entries]
     rest = [word for line in lines[: starts[0]] for word in line]
     return [Filled.around(rest), *parts] if rest else parts
 
@@ -151,12 +158,12 @@ def _has_paragraphs(entry: list[TextLine], right: float) -> bool:
 
 
 def _are_references(entries: list[list[TextLine]]) -> bool:
-    if len(entries) < MIN_ENTRIES or max(map(len, entries)) > MAX_ENTRY_LINES:
+    if max(map(len, entries)) > MAX_ENTRY_LINES:
         return False
     right = max(line[-1].box.x1 for entry in entries for line in entry)
     if sum(_has_paragraphs(entry, right) for entry in entries) > MAX_BROKEN_SHARE * len(entries):
         return False
     texts = [" ".join(map(text_of, entry)) for entry in entries]
-    dated = sum(bool(patterns.YEAR.search(text)) for text in texts)
+    dated = sum(bool(patterns.YEAR.search(text)) for text in texts[:-1])  # the last may be cut off
     citing = sum(bool(patterns.REFERENCE_START.match(text)) for text in texts)
-    return dated >= MIN_DATED_SHARE * len(texts) and citing >= MIN_CITING_SHARE * len(texts)
+    return dated >= MIN_DATED_SHARE * (len(texts) - 1) and citing >= MIN_CITING_SHARE * len(texts)

@@ -79,6 +79,8 @@ def _is_data(table: TableText, line: TableLine) -> bool:
     """Whether the line has a label, and a number that is not a year."""
     filled = table.columns.filled(line)
     values = (phrase for column, phrase in filled.items() if column > 0)
+    if 0 not in filled and 1 in filled and not filled[1].is_numeric:  # the first label is for several rows
+        return sum(bool(patterns.AMOUNT.fullmatch(value.text)) for value in values) > 1
     return 0 in filled and any(value.is_numeric and not patterns.YEAR.search(value.text) for value in values)
 
 

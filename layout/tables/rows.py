@@ -16,6 +16,7 @@ MIN_PROSE_WORDS = 3  # in a line of a cell; the last line of prose has room to s
 MIN_BLANK_LINE = 0.9
 MIN_INDENT = 0.3
 
+MAX_HALF_STEP = 0.62
 MIN_ROW_STEP = 0.25  # of a line's height, from its centre down to the top of the next row
 
 
@@ -31,7 +32,11 @@ def body_rows(table: TableText, lines: list[TableLine]) -> list[list[TableLine]]
         is_small = len(bands) >= MIN_RULED_ROWS and len(band) <= MAX_BAND_SHARE * len(lines)
         is_boxed = len(bands) > 1 and bool(table.ruled_sides_at(band[0].y))
         is_group = _holds_records(table, band) or _holds_entries(table, band, is_small and is_boxed)
-        full = band if is_all_full and not is_boxed else _full_rows(table, band, is_small and is_boxed)
+        is_lattice = is_boxed and 2 * len(table.ruled_sides_at(band[0].y)) >= len(table.columns)
+        if is_lattice:
+            full = _full_rows(table, band, is_small)
+        else:
+            full = band if is_all_full else _full_rows(table, band, False) or _entries_with_prose(table, band)
         if (is_small or is_boxed) and not is_group and not full:
             rows.append(band)
         else:
@@ -62,11 +67,27 @@ def _full_rows(table: TableText, band: list[TableLine], is_lattice: bool) -> lis
     return lines if 2 * sum(map(is_unwrapped, needed)) >= len(needed) else []
 
 
+def _entries_with_prose(table: TableText, band: list[TableLine]) -> list[TableLine]:
+    """The lines with a cell in every column, if they begin anew. Their last cells may run over more lines."""
+    rows = list(map(table.columns.filled, band))
+    last = len(table.columns) - 1
+    full = [index for index, row in enumerate(rows) if len(row) == len(table.columns)]
+    if len(full) < 2 or full[0] > 0 or any(rows[index][last].runs_on for index in full):
+        return []
+    is_anew = (0 not in rows[at - 1] or _ends_cell(table, 0, rows[at - 1][0], rows[at][0]) for at in full[1:])
+    return [band[index] for index in full] if 2 * sum(is_anew) >= len(full) - 1 else []
+
+
 def _ends_cell(table: TableText, column: int, upper: Phrase, lower: Phrase) -> bool:
     """Whether `lower` repeats `upper`, is a second number, or would have found room beside it."""
     start, end = table.columns.texts[column]
     has_room = upper.box.width + upper.size / 2 + lower.words[0].box.width < end - start
-    return has_room or upper.text == lower.text or (upper.is_numeric and lower.is_numeric)
+    return (
+        has_room
+        or upper.text == lower.text
+        or (upper.is_numeric and lower.is_numeric)
+        or _are_values(upper, lower)
+    )
 
 
 def _stands_between(upper: TableLine, line: TableLine, lower: TableLine) -> bool:
@@ -119,13 +140,32 @@ def _unruled_rows(table: TableText, lines: list[TableLine], full: list[TableLine
     rows = [[lines[0]]]
     for line, following in zip_longest(lines[1:], lines[2:]):
         row = rows[-1]
-        is_sure = id(line) in sure and (any(id(own) in sure for own in row) or _is_section(row, line))
         is_label = following and id(following) in sure and _stands_between(row[-1], line, following)
-        goes_on = is_label or is_same_item(table, row, line, following, pitch)
-        if is_sure or (not goes_on and _opens_row(table, row, line)):
+        has_sure = any(id(own) in sure for own in row)
+        is_rest = has_sure and _is_rest_of_cell(table, row[-1], line, following)
+        goes_on = is_label or is_rest or is_same_item(table, row, line, following, pitch)
+        is_sure = id(line) in sure and (has_sure or _is_section(row, line))
+        opens_label = following and _is_tall_label(table, line, following, line.y - row[-1].y)
+        if is_sure or opens_label or (not goes_on and _opens_row(table, row, line)):
             rows.append([])
         rows[-1].append(line)
     return rows
+
+
+def _is_rest_of_cell(
+    table: TableText, upper: TableLine, line: TableLine, following: TableLine | None
+) -> bool:
+    """Whether it is the end of a tall label, or of a description."""
+    if following and _is_tall_label(table, line, upper, following.y - line.y):
+        return True
+    cell = line.phrases[0]
+    return len(line.phrases) == 1 and table.columns.of(cell)[0] > 0 and cell.text[0].islower()
+
+
+def _is_tall_label(table: TableText, line: TableLine, values: TableLine, step: float) -> bool:
+    """Whether `line` is one of a label's two, with `values` half a line from it and the next row a `step`."""
+    is_label = list(table.columns.filled(line)) == [0] and 0 not in table.columns.filled(values)
+    return is_label and len(values.phrases) > 1 and abs(values.y - line.y) < MAX_HALF_STEP * step
 
 
 def _is_section(row: list[TableLine], line: TableLine) -> bool:

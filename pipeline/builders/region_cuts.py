@@ -6,9 +6,9 @@ from ...layout.geometry import Box
 from ...layout.regions import Kind, Region
 from ...layout.text.lines import lines_of
 from ...layout.text.words import Word, box_of
-from ..text.lexicon import COLONS, LEAD_IN_END, SENTENCE_OR_ITEM_END
+from ..text.lexicon import AUTHOR, COLONS, LEAD_IN_END, SENTENCE_OR_ITEM_END
 from ..text.numbering import BULLET, Number, heading_readings, in_company, in_sequence, is_outline, readings
-from .line_breaks import RegionLine, entry_starts, listings, paragraph_starts
+from .line_breaks import MIN_INDENT, RegionLine, entry_starts, listings, paragraph_starts
 from .running_text import MIN_CODE_SHARE, monospaced_share
 
 MAX_HEADING_LINES = 2  # inside a paragraph
@@ -69,6 +69,9 @@ def _items(lines: list[RegionLine]) -> set[int]:
     for index, (upper, line) in enumerate(pairwise(lines), 1):
         bullet = BULLET.match(line.text)
         number = numbers[index]
+        is_hanging = not upper.is_short and line.box.x0 - lines[0].box.x0 > MIN_INDENT * line.style.size
+        if (is_hanging or upper.text.endswith(",")) and AUTHOR.match(line.text):  # an initial in a reference
+            continue
         is_fresh = upper.is_short or bool(SENTENCE_OR_ITEM_END.search(upper.text))
         is_bulleted = bullet and (bullet[1] or dashes > 1) and (is_fresh or BULLET.match(lines[0].text))
         is_in_sequence = index in accompanied and (is_fresh or numbers[0])

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
+from ...layout.text.patterns import YEAR
 from ...layout.text.writing_systems import runs_right_to_left
 from ..document.schema import Block, Span
 from ..document.spans import sliced
+from ..text.lexicon import AUTHOR
 from ..text.numbering import BULLET, Number, in_company, in_sequence, readings
 from .context import Context
 from .wording import reads_as_caption
@@ -72,6 +74,8 @@ def _bullet(block: Block) -> re.Match[str] | None:
 def _labels(block: Block) -> list[Number]:
     """A named number, as in "Section 2 shows" or "第一条", opens a paragraph and is no label."""
     text = block.text
+    if AUTHOR.match(text) and YEAR.search(text):  # a reference opens with an initial
+        return []
     return [number for number in readings(text) if not number.is_named and number.label != text.strip()]
 
 

@@ -45,9 +45,14 @@ def _reference_lists(blocks: list[Block]) -> list[list[Block]]:
         run = list(group)
         if not is_text:
             is_announced = bool(lexicon.REFERENCES.fullmatch(letters_of(without_number(run[-1].text))))
-        elif entries := run if is_announced else _labelled_part(run):
+        elif entries := run if is_announced and _are_dated(run) else _labelled_part(run):
             lists.append(entries)
     return lists
+
+
+def _are_dated(run: list[Block]) -> bool:
+    """A manual's section on references is prose."""
+    return 2 * sum(bool(YEAR.search(block.text)) for block in run) >= len(run)
 
 
 def _labelled_part(run: list[Block]) -> list[Block]:

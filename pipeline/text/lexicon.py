@@ -64,6 +64,7 @@ PLACEHOLDER_TITLE = re.compile(
 # --- Captions and continued tables
 
 # "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.
+AUTHOR = re.compile(r"([A-Z]\. ?)+((van|von|de|der) )*[^\W\d_a-z][\w’'-]+([,.]| and| et al)")  # "J. Hale,"
 REFERENCES = re.compile(  # a heading's letters
     r"(references?|literature|works)(cited|andnotes)?|(selected)?bibliograph(y|ie)|références|referencias"
     r"|bibliograf[ií]a|literatur(verzeichnis)?|参考文献"

@@ -125,3 +125,20 @@ def test_headings_over_repeated_subheadings_span_them_without_rulings(page):
         centre(page, name, slots(0, column, columns=1.2))
     [table] = read(page)
     assert {(0, 1, 1, 2), (0, 3, 1, 2)} <= set(spans_of(table))
+
+
+def test_entries_whose_descriptions_wrap_are_a_row_each(page):
+    rows = ["Name|Kind|Use", "Ours|dense|Maps a word to", "||its vector", "A larger one|sparse|Counts words"]
+    framed(
+        page,
+        [*rows, "Last|dense|Ranks them", "Other|none|Does nothing", "Final|none|Ends it"],
+        rules=(4, 5, 6),
+    )
+    assert tables(read(page))[0][1:3] == ["Ours|dense|Maps a word to its vector", rows[3]]
+
+
+def test_a_label_of_two_lines_is_one_cell_beside_its_values(page):
+    framed(page, ["Model|P|R", "Small|1.1|1.2", "", "", "Large|3.1|3.2"])
+    fill(page, ["Base", "(frozen)"], row=2)
+    fill(page, ["|2.1|2.2"], row=2.5)
+    assert tables(read(page))[0][1:] == ["Small|1.1|1.2", "Base (frozen)|2.1|2.2", "Large|3.1|3.2"]

@@ -42,3 +42,11 @@ def test_the_line_for_a_repeated_author_is_a_dash(convert):
     pdf[0].draw_line((75, 372), (102, 372), width=0.4)
     pdf[0].insert_text((103, 372), ", More tides, Harbour Review (1999).", fontsize=9)
     assert convert(pdf).blocks[-1].text == "———, More tides, Harbour Review (1999)."
+
+
+def test_initials_are_no_labels_of_a_list(convert):
+    authors = "Abel, M. Cranefield, L. Eganson, and Wu Dunleavy,"
+    authors += " J. Frostington, P. Hartleyman, and Richard Ivesson, K. Kemp"
+    texts = [f"{initial}. {authors}. Tides, 199{n}." for n, initial in enumerate("ABCD")]
+    _, *blocks = convert(typeset(texts)).blocks
+    assert [(block.label, block.level, block.text) for block in blocks] == [(None, 1, text) for text in texts]

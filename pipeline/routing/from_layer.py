@@ -57,19 +57,15 @@ def with_layer_blocks(
         analysis.report(FindingCode.LOW_CONFIDENCE, message, box)
     layer_text = "".join(word.text for word in text.visible)
     displays = [block for block in blocks if block.kind is Kind.FORMULA]
-    others = [block for block in blocks if block.kind not in (Kind.FORMULA, Kind.FIGURE)]
+    apart = displays + [block for block in blocks if block.kind is Kind.FIGURE or block.kind.is_furniture]
     return replace(
         analysis,
         blocks=blocks,
         layer_text=layer_text,
         layout_doubts=doubts,
-        failed_runs=_within(failed, [block for block in others if not block.kind.is_furniture]),
-        failed_displays=_within(failed, displays),
+        failed_runs=tuple(run for run in failed if not any(map(run.is_in, apart))),
+        failed_displays=tuple(run for run in failed if any(map(run.is_in, displays))),
     )
-
-
-def _within(runs: list[FailedRun], blocks: list[Block]) -> tuple[FailedRun, ...]:
-    return tuple(run for run in runs if any(run.is_in(block) for block in blocks))
 
 
 def from_layer(analysis: PageAnalysis, evidence: Evidence, mode: Mode) -> PageAnalysis:

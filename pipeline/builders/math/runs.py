@@ -25,7 +25,7 @@ from .scores import (
     token_score,
     touches,
 )
-from .tokens import Kind, Token, is_mathematical, tokens_of
+from .tokens import Kind, Token, is_mathematical, tokens_of, without_prose_fonts
 
 START_COST = 1.0  # of each formula, so that one is likelier than two side by side
 MAX_BRACKETED_TOKENS = 24  # between the end of a stretch and the bracket that closes it
@@ -65,9 +65,13 @@ class _Path(NamedTuple):
 
 def math_runs(lines: list[list[Glyph]], baselines: list[Baseline]) -> Iterator[list[Part]]:
     """The inline formulas of lines that run on, one into the next."""
-    if not any(_may_hold_formula(line) for line in lines):
+    promising = [_may_hold_formula(line) for line in lines]
+    if not any(promising):
         return
-    scored = [each for number, line in enumerate(lines) for each in _scored(line, baselines[number], number)]
+    scored: list[_Scored] = []
+    for number, line in enumerate(without_prose_fonts(lines)):
+        if promising[number] or (scored and scored[-1].token.kind is Kind.OPERATOR):
+            scored += _scored(line, baselines[number], number)
     for stretch in _closed(_best_stretches(scored), scored):
         run = _trimmed(scored[stretch.start : stretch.stop])
         if run and _is_formula(run):
@@ -148,7 +152,8 @@ def _closing_bracket(scored: list[_Scored], stretch: range) -> int | None:
     for at in range(stretch.stop, min(len(scored), stretch.stop + MAX_BRACKETED_TOKENS)):
         token, score = scored[at]
         words_left -= score <= PROSE
-        is_far = (token.gap or 0) > MAX_GAP and not unclosed[-1].is_tall
+        is_far = token.line > scored[at - 1].token.line + 1
+        is_far |= (token.gap or 0) > MAX_GAP and not unclosed[-1].is_tall
         if words_left < 0 or score <= NEVER or is_far:
             return None
         depth += _depth_change(token)

@@ -174,6 +174,8 @@ def _operator_bond(before: Token, token: Token, after: Token | None) -> float:
 
 def _bond_across_lines(before: Token, token: Token) -> float:
     """TeX breaks a formula after an operator, and word processors before one."""
+    if token.line > before.line + 1:
+        return NEVER
     if _is_operator(before):
         return SPACED if token.is_word and not is_function(token) else FIRM
     if token.kind is Kind.OPERATOR and not before.is_word and before.kind is not Kind.PUNCTUATION:

@@ -1,7 +1,8 @@
 """Lines of text as tokens: words, numbers and signs, each with what is set above and below it."""
 
+import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
@@ -21,6 +22,7 @@ MAX_WORD_SPACE = 1.0
 
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂√")
 _NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
+_WORD = re.compile(r"[A-Za-z][a-z]{3,}")
 _DOTS = (".", "·", "⋅")
 _OPENING = "([{⟨〈⌊⌈⟦"
 _CLOSING = ")]}⟩〉⌋⌉⟧"
@@ -48,15 +50,12 @@ class Token:
     stop: int
     gap: float | None  # before it, in type sizes; None at the start of a line
     is_spaced: bool
+    text: str = ""  # of its base
     base: list[Glyph] = field(default_factory=list)
     raised: list[Glyph] = field(default_factory=list)
     lowered: list[Glyph] = field(default_factory=list)
     has_fraction: bool = False
     word_space: float | None = None  # of its line, in type sizes
-
-    @property
-    def text(self) -> str:
-        return "".join(glyph.text for glyph in self.base)
 
     @property
     def scripts(self) -> list[Glyph]:
@@ -96,6 +95,24 @@ def is_greek(glyph: Glyph) -> bool:
     return unicodedata.name(glyph.text[0], "").startswith(("GREEK", "MICRO", "INCREMENT"))
 
 
+def without_prose_fonts(lines: list[list[Glyph]]) -> list[list[Glyph]]:
+    """A mathematical font in which the prose is typed says nothing. Its italic letters still do."""
+    words: Counter[str] = Counter()  # by their font, if it is a mathematical one
+    for line in lines:
+        for word in _WORD.finditer("".join(glyph.text[0] for glyph in line)):
+            first = line[word.start()]
+            is_upright = first.alphabet is Alphabet.MATH and Style.ITALIC not in first.styles
+            words[first.font if is_upright else ""] += 1
+    font = max(words, key=words.__getitem__, default="")
+    if not font:
+        return lines
+    return [[_as_text(glyph) if glyph.font == font else glyph for glyph in line] for line in lines]
+
+
+def _as_text(glyph: Glyph) -> Glyph:
+    return replace(glyph, alphabet=Alphabet.TEXT) if glyph.alphabet is Alphabet.MATH else glyph
+
+
 def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]:
     fraction_bars = _fraction_bars(glyphs)
     has_mathematics = any(map(is_mathematical, glyphs))
@@ -122,6 +139,7 @@ def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]
         token.has_fraction |= is_in_fraction
         if not is_stacked:
             token.base.append(glyph)
+            token.text += glyph.text
         else:
             (token.raised if glyph.baseline < baseline.y else token.lowered).append(glyph)
     tokens = _with_ellipses(tokens)
@@ -196,7 +214,7 @@ def _with_ellipses(tokens: list[Token]) -> list[Token]:
             first = joined[-3]
             if all(each.gap is not None and each.gap < MAX_DOT_GAP for each in joined[-2:]):
                 base = [glyph for each in joined[-3:] for glyph in each.base]
-                joined[-3:] = [replace(first, kind=Kind.SIGN, stop=token.stop, base=base)]
+                joined[-3:] = [replace(first, kind=Kind.SIGN, stop=token.stop, text=token.text * 3, base=base)]
     return joined
 
 

@@ -79,6 +79,11 @@ def test_the_sentence_keeps_its_own(source, expected):
     assert outline(typeset(source)) == expected
 
 
+def test_prose_that_is_typed_in_a_mathematical_font_stays_prose():
+    page = typeset('#set text(font: "New Computer Modern Math")\nPlan B is 5 days late, as $x_i$ shows.')
+    assert outline(page) == "Plan B is 5 days late, as § shows."
+
+
 def italic(text):
     return text, "tiit"
 

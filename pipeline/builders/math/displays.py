@@ -198,7 +198,7 @@ def _is_wordy(line: list[Word]) -> bool:
 
 def _is_sentence(line: list[Word], column: Box) -> bool:
     is_short_prose = _is_plain(line[0]) and not has_mathematics(line)
-    return _is_at_margin(line, column) and (is_short_prose or _is_wordy(line))
+    return _is_at_margin(line, column) and (is_short_prose or _is_wordy(line) or line[0].text == "•")
 
 
 def _paragraph_groups(words: list[Word], column: Box) -> Iterator[_Group]:

@@ -21,6 +21,7 @@ from .scores import (
     PROSE,
     bond,
     is_applied,
+    is_product,
     is_variable_glyph,
     token_score,
     touches,
@@ -34,8 +35,10 @@ MAX_ARGUMENT_WORDS = 2  # as in "P(A and B)"
 MAX_POWER_BASE_DIGITS = 2  # a letter above a longer number refers to a note
 
 _EQUALITIES = ("=", "≠", "≡")
+_EXPONENTS = ("2", "−1")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o", "a")
 _SPECIAL_ALPHABETS = (Alphabet.CALLIGRAPHIC, Alphabet.BLACKBOARD, Alphabet.FRAKTUR)
-_SPECIAL_NAMES = ("DOUBLE-STRUCK", "SCRIPT CAPITAL", "FRAKTUR")
+_SPECIAL_NAMES = ("DOUBLE-STRUCK", "SCRIPT CAPITAL", "BOLD", "FRAKTUR")
 
 
 class Part(NamedTuple):
@@ -256,9 +259,7 @@ def _is_variable(token: Token, score: float) -> bool:
         return False
     if not token.is_word:
         return score > 0 or token.has_style(Style.ITALIC)
-    return (token.has_style(Style.ITALIC) and len(token.base) <= MAX_PRODUCT_LETTERS) or any(
-        map(is_variable_glyph, token.lowered)
-    )
+    return is_product(token) or any(map(is_variable_glyph, token.lowered))
 
 
 def _is_micro(prefix: Token, unit: Token) -> bool:
@@ -282,12 +283,24 @@ def _is_formula_in_text_fonts(tokens: list[Token], variables: list[Token]) -> bo
         for before, token in pairwise(tokens)
     )
     has_operator = any(token.kind is Kind.OPERATOR for token in tokens[1:-1])
-    return (len(variables) > 1 and (has_operator or has_argument)) or _has_power(tokens)
+    is_slanted = any(is_variable_glyph(token.base[0]) for token in variables)  # unlike options in bold
+    is_term = has_operator and any(len(token.base) == 1 and token.scripts for token in variables)
+    return (
+        is_term
+        or (len(variables) > 1 and is_slanted and (has_operator or has_argument))
+        or _has_power(tokens)
+    )
 
 
 def _has_own_script(token: Token) -> bool:
-    is_slanted = is_variable_glyph(token.base[0])
-    return any(map(is_variable_glyph, token.scripts)) or (is_slanted and bool(token.scripts))
+    """Any other number above an italic letter is as likely a footnote's mark."""
+    is_index_or_square = bool(token.lowered) or _spelling(token.raised) in _EXPONENTS
+    has_variable = any(map(is_variable_glyph, token.scripts))
+    return has_variable or (is_variable_glyph(token.base[0]) and is_index_or_square)
+
+
+def _spelling(glyphs: list[Glyph]) -> str:
+    return "".join(glyph.text for glyph in glyphs)
 
 
 def _is_arithmetic(tokens: list[Token]) -> bool:
@@ -304,7 +317,8 @@ def _is_arithmetic(tokens: list[Token]) -> bool:
 def _has_power(tokens: list[Token]) -> bool:
     first = tokens[0]
     is_base = first.kind is Kind.NUMBER and len(first.base) <= MAX_POWER_BASE_DIGITS
-    return is_base and any(map(is_variable_glyph, first.raised))
+    is_ordinal = _spelling(first.raised) in _ORDINAL_ENDINGS
+    return is_base and not is_ordinal and any(map(is_variable_glyph, first.raised))
 
 
 def _parts(tokens: list[Token]) -> list[Part]:

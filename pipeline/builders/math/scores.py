@@ -73,6 +73,11 @@ def is_applied(name: Token, after: Token) -> bool:
     )
 
 
+def is_product(token: Token) -> bool:
+    """Whether it could be one, of variables in a text font's italics."""
+    return token.has_style(Style.ITALIC) and len(token.base) <= MAX_PRODUCT_LETTERS
+
+
 def is_function(token: Token) -> bool:
     return token.text in FUNCTIONS or token.text == MODULO
 
@@ -166,8 +171,7 @@ def _operator_bond(before: Token, token: Token, after: Token | None) -> float:
         return FIRM if _is_thin_space(before, token) else PARTED
     for side in (before, token):
         if side.is_word and not is_function(side):
-            is_product = side.has_style(Style.ITALIC) and len(side.base) <= MAX_PRODUCT_LETTERS
-            is_operand = side.text not in SHORT_WORDS and (is_product or _is_unlike_word_space(token))
+            is_operand = side.text not in SHORT_WORDS and (is_product(side) or _is_unlike_word_space(token))
             return FIRM if is_operand else SPACED
     return FIRM
 
@@ -177,7 +181,7 @@ def _bond_across_lines(before: Token, token: Token) -> float:
     if token.line > before.line + 1:
         return NEVER
     if _is_operator(before):
-        return SPACED if token.is_word and not is_function(token) else FIRM
+        return SPACED if token.is_word and not (is_function(token) or is_product(token)) else FIRM
     if token.kind is Kind.OPERATOR and not before.is_word and before.kind is not Kind.PUNCTUATION:
         return WEAK if token.text in "=<>≤≥≈≡" else NEVER
     return NEVER

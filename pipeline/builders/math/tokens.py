@@ -214,7 +214,9 @@ def _with_ellipses(tokens: list[Token]) -> list[Token]:
             first = joined[-3]
             if all(each.gap is not None and each.gap < MAX_DOT_GAP for each in joined[-2:]):
                 base = [glyph for each in joined[-3:] for glyph in each.base]
-                joined[-3:] = [replace(first, kind=Kind.SIGN, stop=token.stop, text=token.text * 3, base=base)]
+                joined[-3:] = [
+                    replace(first, kind=Kind.SIGN, stop=token.stop, text=token.text * 3, base=base)
+                ]
     return joined
 
 

@@ -96,6 +96,11 @@ def italic(text):
             "so the map $g(x)$ is smooth",
         ),
         ([("there are 2",), ("n", "tiit", 8, 4.5), (" of them",)], "there are $2^{n}$ of them"),
+        (
+            [("Options ",), ("A", "tibo"), (" + ",), ("B", "tibo"), (" cost more",)],
+            "Options **A** + **B** cost more",
+        ),
+        ([("on the 3",), ("rd", "tiit", 8, 4.5), (" of May",)], "on the 3<sup>rd</sup> of May"),
         ([("Revenue = Price + Tax (2024)",)], "Revenue = Price + Tax (2024)"),
         ([("see ",), italic("e.g."), (" the ",), italic("P/E"), (" ratio",)], "see *e.g.* the *P/E* ratio"),
         ([italic("Plan A + B is a deal(s) we like")], "*Plan A + B is a deal(s) we like*"),

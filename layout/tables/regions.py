@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
-from ..text.formula_parts import flattened
 from ..text.words import Word, prevailing_angle
+from .flat_formulas import flattened
 from .grid import find_grid
 from .margins import cut_at_captions, grown_to_headings, grown_to_phrases, grown_to_rulings, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in

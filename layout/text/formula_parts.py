@@ -18,7 +18,7 @@ from ..drawings import Drawing
 from ..geometry import Box
 from .fraction_bars import is_fraction_bar, may_be_bar
 from .glyphs import ASCENT, DESCENT, Alphabet, Glyph
-from .lines import level_box, reader_lines
+from .lines import reader_lines
 from .pieces import MAX_KERN
 from .stacks import SCRIPT_SIZE
 from .words import Word, box_of
@@ -94,25 +94,6 @@ def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]
     words = _gathered(words, bars)
     # The prose on both sides of a matrix may each have taken a share of it.
     return _gathered(words, bars) if any(word.line_middle is not None for word in words) else words
-
-
-def flattened(words: list[Word], drawings: list[Drawing]) -> tuple[list[Word], list[Drawing]]:
-    """Each formula as if it were set on its line, and without its bars. Else they pass for a table's rows."""
-    bars = {
-        glyph.bar
-        for word in words
-        for glyph in (word.glyphs if word.line_middle is not None else ())
-        if glyph.bar and abs(glyph.bar.centre[1] - word.box_in_line.y0) < MAX_STEP * glyph.size
-    }
-    return list(map(_flat, words)), [drawing for drawing in drawings if drawing.box not in bars]
-
-
-def _flat(word: Word) -> Word:
-    if word.line_middle is None:
-        return word
-    _, top, _, bottom = level_box([word])
-    glyphs = [replace(glyph, box=glyph.box._replace(y0=top, y1=bottom)) for glyph in word.glyphs]
-    return replace(word, glyphs=glyphs)
 
 
 def _gathered(words: list[Word], bars: list[Box]) -> list[Word]:

@@ -76,6 +76,8 @@ def _is_grown(text: str, glyph: FontGlyph) -> bool:
         return True
     if text in _ACCENTS:
         return glyph.ink.width > MAX_PLAIN_ACCENT_WIDTH and (text != "~" or glyph.ink.y0 > 0.4)
+    if text in _DELIMITERS and glyph.name.isalpha():
+        return False  # a larger size would say so in its name
     return (text in _DELIMITERS or text == UNKNOWN) and glyph.ink.height > MAX_PLAIN_HEIGHT
 
 

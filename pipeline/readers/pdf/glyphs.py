@@ -138,7 +138,8 @@ def _as_one(first: Glyph, second: Glyph) -> Glyph | None:
     if first.text == second.text and first.text in _DOUBLED_QUOTES and Style.CODE not in first.styles:
         first.text, first.box = _DOUBLED_QUOTES[first.text], Box.around([first.box, second.box])
         return first
-    if first.text == _NEGATION and not second.is_space:
+    is_struck = second.box.x0 < first.box.x1  # KaTeX draws the slash after its relation, and TeX before
+    if first.text == _NEGATION and is_struck and not second.is_space:
         second.text = unicodedata.normalize("NFC", second.text + _NEGATION)
         return second
     for accent, base in ((first, second), (second, first)):

@@ -1,31 +1,25 @@
 """Putting what the fonts say of their glyphs in the place of what the text layer says."""
 
-import math
 import re
 import unicodedata
-from collections import defaultdict
-from typing import Any
 
 import pymupdf
 
-from .....layout.box_index import BoxIndex
 from .....layout.geometry import Box
 from .....layout.text.glyphs import ASCENT, DESCENT, Alphabet, Glyph, Style
 from ..fonts import Face, face_of
 from .identity import can_grow, grown_form, is_large_sign
+from .matching import Span, match, restore
 from .painted import MathGlyph, read_runs
 from .pieces import joined
 
 AXIS_HEIGHT = 0.25  # in type sizes: tall signs are centred so far above their line's baseline
-MAX_SKIPPED = 4  # glyphs, between two that the text layer has
 NEIGHBOURS = 10  # spans on each side, in the order of drawing
-MIN_SCALE = 1.15
+MIN_SCALE = 1.15  # of a sign that was scaled up, beside the type near it
 
-Span = dict[str, Any]  # as `get_text` gives it
-Char = dict[str, Any]
 
+_LYING = frozenset("⏞⏟←→↔⇐⇒⇔↦")
 _TYPE_3 = re.compile(r"Type3 \((\d+) 0 R\)")
-_VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f]")
 
 
 def identify_math_glyphs(spans: list[Span], page: pymupdf.Page) -> None:
@@ -34,11 +28,16 @@ def identify_math_glyphs(spans: list[Span], page: pymupdf.Page) -> None:
     faces = {span["font"]: face for span in spans if (face := _math_face(span, names[span["font"]]))}
     if not faces:
         return
+    # LuaTeX takes the accent of an upright or a bold letter from that letter's font.
+    marked = {
+        span["font"] for span in spans if span["chars"] and unicodedata.combining(span["chars"][0]["c"])
+    }
+    faces = {font: face_of(font, 0) for font in marked} | faces
     chars = [char for span in spans if span["font"] in faces for char in span["chars"]]
     painted = joined(read_runs(page, faces))
-    _match(chars, painted)
+    match(chars, painted)
     matched = {char["math"] for char in chars if "math" in char}
-    _restore([glyph for glyph in painted if glyph.is_mark and glyph not in matched], spans)
+    restore([glyph for glyph in painted if glyph.is_mark and glyph not in matched], spans)
     for index, span in enumerate(spans):
         if face := faces.get(span["font"]):
             span["font"] = names[span["font"]]
@@ -47,22 +46,20 @@ def identify_math_glyphs(spans: list[Span], page: pymupdf.Page) -> None:
 
 
 def correct(glyph: Glyph, painted: MathGlyph) -> None:
-    glyph.text = painted.text
+    if painted.text != painted.stated:
+        glyph.text = painted.text
     glyph.alphabet = painted.alphabet
     glyph.baseline = painted.y
     glyph.size = painted.size
     ink = painted.ink
+    end = painted.x + painted.advance
     if not painted.is_grown:
-        x0, x1 = (
-            (ink.x0, ink.x1)
-            if painted.is_mark and glyph.text != "\u0338"
-            else (painted.x, painted.x + painted.advance)
-        )
+        x0, x1 = (ink.x0, ink.x1) if painted.is_mark else (painted.x, end)
         glyph.box = Box(x0, painted.y - ASCENT * glyph.size, x1, painted.y + DESCENT * glyph.size)
-    elif painted.is_mark or painted.text in "⏞⏟←→↔⇐⇒⇔↦":
+    elif painted.is_mark or painted.text in _LYING:
         glyph.box = ink
     else:
-        glyph.box = Box(painted.x, ink.y0, painted.x + painted.advance, ink.y1)
+        glyph.box = Box(painted.x, ink.y0, end, ink.y1)
         glyph.baseline = ink.centre[1] + AXIS_HEIGHT * glyph.size
     if painted.is_grown or painted.text.isdigit():
         glyph.styles = tuple(style for style in glyph.styles if style is not Style.ITALIC)
@@ -103,49 +100,6 @@ def _math_face(span: Span, name: str) -> Face | None:
         return None
     texts = [face.meanings.get(char["c"], char["c"]) for char in span["chars"]]
     if name == "OpenSymbol" and any(can_grow(text) or unicodedata.category(text) == "Sm" for text in texts):
-        return face._replace(
-            alphabet=Alphabet.MATH, is_mixed=True
-        )  # LibreOffice sets the signs of its formulas in it
+        # LibreOffice sets the signs of its formulas in it.
+        return face._replace(alphabet=Alphabet.MATH, is_mixed=True)
     return face if any(can_grow(text) or is_large_sign(text) for text in texts) else None
-
-
-def _match(chars: list[Char], painted: list[MathGlyph]) -> None:
-    """By their places. MuPDF moves a combining mark to the glyph before it, so then by their order."""
-    by_place: defaultdict[tuple[str, float, float], list[int]] = defaultdict(list)
-    for index, glyph in enumerate(painted):
-        by_place[_place(glyph.stated, glyph.x, glyph.y)].append(index)
-    last = -1
-    for char in chars:
-        following = range(last + 1, min(last + 1 + MAX_SKIPPED, len(painted)))
-        found = by_place.get(_place(char["c"], *char["origin"]), [])
-        is_further = char["bbox"][0] == char["bbox"][2] and not unicodedata.combining(char["c"])
-        if not any(index > last for index in found) and not is_further:
-            found = [index for index in following if painted[index].stated == char["c"]] or found
-        if found:
-            last = next((index for index in found if index > last), found[0])
-            char["math"] = painted[last]
-        elif _VARIATION_SELECTOR.match(char["c"]) or (
-            is_further and last >= 0 and painted[last].stated == char["c"]
-        ):
-            char["c"] = "\u200b"  # Word maps a mathematical letter to that letter twice
-
-
-def _restore(marks: list[MathGlyph], spans: list[Span]) -> None:
-    """MuPDF drops a combining mark that would begin a line. Each goes after the character under it."""
-    if not marks:
-        return
-    index = BoxIndex(
-        ((span, char) for span in spans for char in span["chars"]), lambda at: Box(*at[1]["bbox"])
-    )
-    for mark in marks:
-        under = index.meeting(mark.ink._replace(y1=mark.y))
-        if not under:
-            continue  # it is off the page
-        span, char = min(
-            under, key=lambda at: math.dist(Box(*at[1]["bbox"]).centre, (mark.ink.centre[0], mark.y))
-        )
-        span["chars"].insert(span["chars"].index(char) + 1, char | {"c": mark.text, "math": mark})
-
-
-def _place(text: str, x: float, y: float) -> tuple[str, float, float]:
-    return text, round(x, 1), round(y, 1)

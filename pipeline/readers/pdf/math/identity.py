@@ -14,12 +14,13 @@ from .names import extension_sign, grown_sign, plain_sign, special_letter
 MAX_PLAIN_HEIGHT = 1.12  # of a delimiter that has not grown
 MAX_PLAIN_ACCENT_WIDTH = 0.58
 
+_STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
 _OPERATORS = frozenset("∑∏∐∫∬∭⨌∮∯∰⋃⋂⋀⋁⨀⨁⨂⨄⨅⨆√")
 _DELIMITERS = frozenset("()[]{}⌊⌋⌈⌉⟨⟩〈〉⟦⟧|∣‖∥/∕\\")
 _PIECE = re.compile("[\u239b-\u23af⎷⏐⌠⌡⏞⏟]")
 _PIECE_NAME = re.compile(r"\.(x|ex|t|tp|md|bt)$")
 _ACCENTS = frozenset("\u0302\u0303\u030c\u0304\u0305\u20d6\u20d7\u20e1ˆ˜ˇ^~")
-_GROWN_FORMS = dict(zip("〈〉∣∥∕ˆ˜ˇ^~⊕⊗⊙", "⟨⟩|‖/\u0302\u0303\u030c\u0302\u0303⨁⨂⨀", strict=True))
+_GROWN_FORMS = dict(zip("〈〉∣∥∕ˆ˜ˇ^~⊕⊗⊙⨿", "⟨⟩|‖/\u0302\u0303\u030c\u0302\u0303⨁⨂⨀∐", strict=True))
 # From Armenian to Ethiopic: Word gives a glyph's number as its character, if it has no other.
 _GLYPH_NUMBER = re.compile("[\u0530-\u137f]")
 
@@ -41,7 +42,9 @@ def identify(glyph: FontGlyph, face: Face) -> Identity:
         return Identity(sign, Alphabet.EXTENSION)
     if letter := special_letter(glyph.name):
         return Identity(*letter)
-    text = plain_sign(glyph.name, glyph.code) or face.meanings.get(glyph.stated, glyph.stated)
+    text = face.meanings.get(glyph.stated, glyph.stated)
+    if not _STYLED.match(text) and face.alphabet is not Alphabet.TEXT:  # a name may not tell the style
+        text = plain_sign(glyph.name, glyph.code) or text
     if is_meaningless(text) or _GLYPH_NUMBER.match(text):
         is_capital = face.alphabet is Alphabet.CALLIGRAPHIC and glyph.name.startswith("uniE")
         text = chr(glyph.code) if is_capital and 0 <= glyph.code - ord("A") < 26 else UNKNOWN
@@ -60,7 +63,7 @@ def is_large_sign(text: str) -> bool:
 
 
 def can_grow(text: str) -> bool:
-    return text in _OPERATORS or text in _DELIMITERS
+    return grown_form(text) in _OPERATORS or text in _DELIMITERS
 
 
 def grown_form(text: str) -> str:

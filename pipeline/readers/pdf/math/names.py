@@ -2,7 +2,10 @@
 
 import re
 
+from pymupdf import mupdf
+
 from .....layout.text.glyphs import Alphabet
+from ....text.symbols import is_meaningless
 
 
 def _table(entries: str) -> dict[str, str]:
@@ -39,13 +42,13 @@ _PIECES = _table(
 )
 # Names that glyph lists lack or take for another sign. Where fonts disagree, the code follows the name.
 _SIGNS = _table(
-    "ϕphi φphi1 ϵepsilon@15 εepsilon1@34 ϰkappa@123,kappa1 ϝdigamma ℷgimel ℏhslash ȷdotlessj gg1 yy1 vv1 ww1 "
-    "0zerooldstyle 1oneoldstyle 2twooldstyle 3threeoldstyle 4fouroldstyle 5fiveoldstyle 6sixoldstyle "
-    "7sevenoldstyle 8eightoldstyle 9nineoldstyle \u20d7vec \u20d6lvec \u20e1lrvec \u0307dotacc \u0308ddotacc "
-    "\u20dbdddotacc ↦mapsto,mapstochar ↪arrowhookleft,hookrightchar,uni21A9@44 "
-    "↩arrowhookright,hookleftchar,uni21AA@45 −leftrightline,leftfootline,axisshort =Leftrightline "
+    "ϕphi φphi1 ϵepsilon1,epsilon@15 εepsilon1@34 ϰkappa@123,kappa1,kappa1it ϝdigamma,Digamma ℷgimel ℏhslash "
+    "ȷdotlessj gg1 yy1 vv1 ww1 0zerooldstyle 1oneoldstyle 2twooldstyle 3threeoldstyle 4fouroldstyle "
+    "5fiveoldstyle 6sixoldstyle 7sevenoldstyle 8eightoldstyle 9nineoldstyle \u20d7vec \u20d6lvec \u20e1lrvec "
+    "\u0307dotacc \u0308ddotacc \u20dbdddotacc ↦mapsto,mapstochar ↪arrowhookleft,hookrightchar,uni21A9@155 "
+    "↩arrowhookright,hookleftchar,uni21AA@156 −leftrightline,leftfootline,axisshort =Leftrightline "
     "∅emptysetstress ◯circlecopyrt ⋅squaresmallsolid ♢diamond@125 ♡heart ◊diamond@6,Diamond "
-    "⧫diamondsolid,lozengesolid ⋆star@63,uni2605@63 ★star@70,bigstar ⊝circleminus@127,circledash "
+    "⧫diamondsolid,lozengesolid ⋆star@63,uni2605@162 ★star@70,bigstar ⊝circleminus@127,circledash "
     "⊲triangleleft@67,vartriangleleft ⊳triangleright@66,vartriangleright ⇇dblarrowleft,leftleftarrows "
     "⇉dblarrowright,rightrightarrows ↻clockwise ↺anticlockwise ⇝leadsto ⋘muchless@110 ⋙muchgreater@111 "
     "≗circleequal ⪸followsorequal@118 ⪷precedesorequal@119 ≾precedesorsimilar ≿followsorsimilar ⩽leqslant "
@@ -60,6 +63,7 @@ _SIGNS = _table(
     "⟧rrbracket,bracketdoubleright ←shortleftarrow →shortrightarrow ⊗varotimes ⊕varoplus ⊙varodot ⊖varominus "
     "⊡boxdot □boxempty ⫽sslash ⦀interleave,bartriple"
 )
+_WORD = re.compile(r"(?!f+[il]?$)[A-Za-z]{2,}1?")  # and no ligature
 _LETTERS = {
     Alphabet.CALLIGRAPHIC: re.compile(r"([A-Z])cal"),
     Alphabet.BLACKBOARD: re.compile(r"([A-Zk])bbb|bb([A-Zk])"),
@@ -87,7 +91,11 @@ def extension_sign(name: str, code: int) -> str | None:
 
 
 def plain_sign(name: str, code: int) -> str | None:
-    return _SIGNS.get(f"{name}@{code}") or _SIGNS.get(name)
+    """A name is surer than the ToUnicode map, which Ghostscript gets wrong for many of TeX's signs."""
+    if sign := _SIGNS.get(f"{name}@{code}") or _SIGNS.get(name):
+        return sign
+    listed = chr(mupdf.fz_unicode_from_glyph_name_strict(name)) if _WORD.fullmatch(name) else ""
+    return listed if listed and not is_meaningless(listed) else None
 
 
 def special_letter(name: str) -> tuple[str, Alphabet] | None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +30,7 @@ class MathGlyph:
     font: Any  # with the next two, what it takes to draw it again
     glyph_id: int
     scale: Any
+    further: str = ""  # what the text layer has after `stated`, for this same glyph
 
     @property
     def is_grown(self) -> bool:
@@ -80,16 +80,19 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
                 self.runs[-1].glyphs += self._glyphs(mupdf.FzTextSpan(span), mupdf.FzMatrix(matrix), face)
             span = span.next
 
-    def _glyphs(self, span: Any, to_page: Any, face: Face) -> Iterator[MathGlyph]:
+    def _glyphs(self, span: Any, to_page: Any, face: Face) -> list[MathGlyph]:
         scale = mupdf.fz_concat(span.trm(), to_page)
         across = scale.a
         down = scale.d
         if span.m_internal.wmode or across <= abs(scale.b):
-            return
+            return []
         font = span.font()
         address = font.m_internal_value()
+        glyphs: list[MathGlyph] = []
         for item in map(span.items, range(span.m_internal.len)):
-            if item.gid < 0:  # a further character of the glyph before
+            if item.gid < 0:
+                if glyphs and 0 < item.ucs <= MAX_CODE_POINT:
+                    glyphs[-1].further += chr(item.ucs)
                 continue
             key = address, item.gid, item.ucs
             if key not in self._known:
@@ -102,7 +105,10 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
             left, foot, right, top = glyph.ink
             ink = Box.between(x + across * left, y + down * top, x + across * right, y + down * foot)
             advance = across * item.adv
-            yield MathGlyph(glyph.stated, *identity, x, y, advance, abs(down), ink, font, item.gid, scale)
+            glyphs.append(
+                MathGlyph(glyph.stated, *identity, x, y, advance, abs(down), ink, font, item.gid, scale)
+            )
+        return glyphs
 
 
 def _font_glyph(font: Any, item: Any) -> FontGlyph:

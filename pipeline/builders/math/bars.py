@@ -96,7 +96,7 @@ def _innermost(bars: list[Bar], atoms: list[Atom]) -> Bar:
 
 
 def _with_bar(atoms: list[Atom], bar: Bar, others: list[Bar], parse: Parse) -> list[Atom]:
-    if radical := next((atom for atom in atoms if _is_radical_of(atom, bar)), None):
+    if radical := next((atom for atom in atoms if _is_radical_of(atom, bar, others)), None):
         return _with_radical(atoms, radical, bar, parse)
     above = _held(atoms, bar, others, ABOVE)
     below = _held(atoms, bar, others, BELOW)
@@ -222,9 +222,14 @@ def _accented(held: list[Atom], accent: Atom, parse: Parse) -> Atom:
     return whole if whole.sign else replace(whole, box=whole.box._replace(x0=inner.box.x0, x1=inner.box.x1))
 
 
-def _is_radical_of(atom: Atom, bar: Bar) -> bool:
-    seam = MAX_RADICAL_SEAM * atom.size
-    return atom.sign == "√" and abs(atom.box.x1 - bar.box.x0) < seam and abs(atom.box.y0 - bar.y) < seam
+def _is_radical_of(atom: Atom, bar: Bar, others: list[Bar]) -> bool:
+    """An overline in the radicand, or a fraction's bar over it, begins almost as near to the sign's tip."""
+
+    def seam(each: Bar) -> float:
+        return max(abs(atom.box.x1 - each.box.x0), abs(atom.box.y0 - each.y))
+
+    is_near = atom.sign == "√" and seam(bar) < MAX_RADICAL_SEAM * atom.size
+    return is_near and all(seam(bar) <= seam(other) for other in others)
 
 
 def _with_radical(atoms: list[Atom], radical: Atom, bar: Bar, parse: Parse) -> list[Atom]:

@@ -80,7 +80,8 @@ def _with_overlaps(atoms: list[Atom]) -> list[Atom]:
 
 
 def _overlap(left: Atom, right: Atom) -> bool:
-    is_level = left.size == right.size and abs(left.axis - right.axis) < MAX_PIECE_SHIFT * left.size
+    is_same_size = min(left.size, right.size) > MIN_FULL_SIZE * max(left.size, right.size)
+    is_level = is_same_size and abs(left.axis - right.axis) < MAX_PIECE_SHIFT * left.size
     if left.sign == right.sign == "∫":
         return is_level and gap(left, right) < MAX_INTEGRAL_GAP
     has_no_width = left.box.width < MIN_OVERLAP * left.size
@@ -139,7 +140,8 @@ def _accent_command(atom: Atom) -> str | None:
 
 def _is_under(atom: Atom, accent: Atom) -> bool:
     rise = (atom.baseline - accent.baseline) / accent.size
-    slack = 0 if accent.box.width else MAX_DOT_GAP * accent.size  # a combining mark stands at a letter's edge
+    is_combining = accent.sign in ACCENTS or not accent.box.width
+    slack = MAX_DOT_GAP * accent.size if is_combining else 0  # such a mark may stand at a letter's edge
     is_across = atom.box.x0 - slack < accent.x < atom.box.x1 + slack and not (slack and atom.is_spaced)
     return (
         is_across and atom.size >= MIN_FULL_SIZE * accent.size and -MAX_ACCENT_DROP < rise < MAX_ACCENT_RISE

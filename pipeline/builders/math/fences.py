@@ -11,6 +11,7 @@ from .atoms import (
     UPRIGHT,
     Atom,
     Parse,
+    full_sized,
     gap,
     joined,
     left_to_right,
@@ -20,11 +21,12 @@ from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows
 
 # In type sizes.
 MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
+MAX_AXIS_OFFSET = 0.05  # of a delimiter from what it encloses
 MIN_SCRIPT_OVERLAP = 0.1  # in height, with a delimiter
 MAX_LIMIT_GAP = 0.7
 MAX_LIMIT_WIDTH = 8.0
 MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
-MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
+MIN_BINOMIAL_PITCH = 1.25  # a matrix's rows are closer
 _SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": inf}  # and their greatest heights
 
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
@@ -36,7 +38,7 @@ def is_fence(atom: Atom) -> bool:
 
 def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
     """The lowest go first, as they are the innermost."""
-    atoms = _with_small_fences(atoms)
+    atoms = _with_small_fences(_with_borrowed_fences(atoms))
     while fences := [atom for atom in atoms if is_fence(atom)]:
         lowest = min(fences, key=lambda fence: fence.box.height)
         alike = left_to_right(fence for fence in fences if _are_alike(fence, lowest))
@@ -61,6 +63,19 @@ def _with_small_fences(atoms: list[Atom]) -> list[Atom]:
             held = [atom for atom in after if atom.x < right.x]
             fences += [left, right] if held and len(rows_of(held)) == 2 else []
     return [replace(atom, is_centred=True) if atom in fences else atom for atom in atoms]
+
+
+def _with_borrowed_fences(atoms: list[Atom]) -> list[Atom]:
+    """In small type, TeX's next size of a delimiter is the ordinary one of larger type."""
+    largest = left_to_right(full_sized(atoms))
+    if not all(atom.sign in OPENING | CLOSING | UPRIGHT for atom in largest):
+        return atoms
+    first = largest[0]
+    held = [atom for atom in without(atoms, largest) if first.x < atom.x < largest[-1].x]
+    level = [atom.size for atom in held if abs(atom.axis - first.axis) < MAX_AXIS_OFFSET * first.size]
+    if not level or any(atom.is_centred for atom in largest):
+        return atoms
+    return [replace(atom, size=max(level), is_centred=True) if atom in largest else atom for atom in atoms]
 
 
 def _are_alike(first: Atom, second: Atom) -> bool:

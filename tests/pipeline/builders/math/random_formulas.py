@@ -65,7 +65,13 @@ class Generator:
 
     def formula(self) -> Source:
         left = self._scripted(1)
-        return _joined(" ", " ", [left, self._random.choice(RELATIONS), self._sum(2)])
+        # Nothing follows cases, since a page does not show where their middle row ends.
+        right = self._cases() if self._is_display and self._random.random() < 0.06 else self._sum(2)
+        return _joined(" ", " ", [left, self._random.choice(RELATIONS), right])
+
+    def _cases(self) -> Source:
+        rows = [self._row(2, " & quad ") for _ in range(self._random.randint(2, 3))]
+        return _filled("cases(%s)", r"\begin{cases} %s \end{cases}", _joined(", ", r" \\ ", rows))
 
     def _sum(self, depth: int) -> Source:
         parts = [self._term(depth)]
@@ -145,14 +151,11 @@ class Generator:
         return _filled("%s(%s)", "%s{%s}", self._random.choice(ACCENTS), self._random.choice(LETTERS))
 
     def _rare(self, depth: int) -> Source:
-        match self._random.choice(["matrix", "matrix", "cases", "binomial", "brace"]):
+        match self._random.choice(["matrix", "matrix", "binomial", "brace"]):
             case "matrix":
                 columns = self._random.randint(2, 3)
                 rows = [self._row(columns, ", ") for _ in range(self._random.randint(2, 4))]
                 return _filled("mat(%s)", r"\begin{pmatrix} %s \end{pmatrix}", _joined("; ", r" \\ ", rows))
-            case "cases":
-                rows = [self._row(2, " & quad ") for _ in range(self._random.randint(2, 3))]
-                return _filled("cases(%s)", r"\begin{cases} %s \end{cases}", _joined(", ", r" \\ ", rows))
             case "binomial":
                 return _filled("binom(%s, %s)", r"\binom{%s}{%s}", self._sum(0), self._term(0))
         parts = self._term(depth), self._term(0), self._term(0)

@@ -71,7 +71,9 @@ def _with_borrowed_fences(atoms: list[Atom]) -> list[Atom]:
     if not all(atom.sign in OPENING | CLOSING | UPRIGHT for atom in largest):
         return atoms
     first = largest[0]
-    held = [atom for atom in without(atoms, largest) if first.x < atom.x < largest[-1].x]
+    held = [
+        atom for atom in without(atoms, largest) if first.x < atom.x < largest[-1].x and not atom.is_centred
+    ]
     level = [atom.size for atom in held if abs(atom.axis - first.axis) < MAX_AXIS_OFFSET * first.size]
     if not level or any(atom.is_centred for atom in largest):
         return atoms

@@ -123,6 +123,7 @@ def test_four_tips_become_one_lying_brace():
     [
         ("Kp--M-Italic", 30, "phi", "ϕ", Alphabet.MATH),
         ("CMMI10", 15, "epsilon1", "ϵ", Alphabet.MATH),
+        ("NewTXMI", 71, "u1D465", "𝑥", Alphabet.MATH),
         ("CMMI10", 49, "oneoldstyle", "1", Alphabet.MATH),
         ("txsyc", 44, "nequal", "≠", Alphabet.MATH),
         ("MSAM10", 19, "dblarrowright", "⇉", Alphabet.MATH),

@@ -21,6 +21,7 @@ _PIECE = re.compile("[\u239b-\u23af⎷⏐⌠⌡⏞⏟]")
 _PIECE_NAME = re.compile(r"\.(x|ex|t|tp|md|bt)$")
 _ACCENTS = frozenset("\u0302\u0303\u030c\u0304\u0305\u20d6\u20d7\u20e1ˆ˜ˇ^~")
 _GROWN_FORMS = dict(zip("〈〉∣∥∕ˆ˜ˇ^~⊕⊗⊙⨿", "⟨⟩|‖/\u0302\u0303\u030c\u0302\u0303⨁⨂⨀∐", strict=True))
+_TRUNCATED = re.compile("[\ud400-\ud7ff]")  # a styled letter, cut to 16 bits, passes for Hangul
 # From Armenian to Ethiopic: Word gives a glyph's number as its character, if it has no other.
 _GLYPH_NUMBER = re.compile("[\u0530-\u137f]")
 
@@ -43,6 +44,8 @@ def identify(glyph: FontGlyph, face: Face) -> Identity:
     if letter := special_letter(glyph.name):
         return Identity(*letter)
     text = face.meanings.get(glyph.stated, glyph.stated)
+    if _TRUNCATED.match(text):
+        text = chr(ord(text) + 0x10000)
     if not _STYLED.match(text) and face.alphabet is not Alphabet.TEXT:  # a name may not tell the style
         text = plain_sign(glyph.name, glyph.code) or text
     if is_meaningless(text) or _GLYPH_NUMBER.match(text):
@@ -63,7 +66,7 @@ def is_large_sign(text: str) -> bool:
 
 
 def can_grow(text: str) -> bool:
-    return grown_form(text) in _OPERATORS or text in _DELIMITERS
+    return text in _OPERATORS or text in _DELIMITERS or text == "⨿"
 
 
 def grown_form(text: str) -> str:

@@ -73,3 +73,9 @@ def test_a_formula_leaves_the_prose_of_the_next_column():
     beside = (Kind.PARAGRAPH, row(SENTENCE, 290, 40, upright=True))
     blocks = read(PROSE, beside, (Kind.FORMULA, row("a = b", 120) + row(SENTENCE, 290, upright=True)))
     assert sorted(text for _, text, _ in blocks) == [SENTENCE, SENTENCE, "a = b"]
+
+
+def test_a_wide_formula_takes_its_number_from_the_next_line():
+    glyphs = PROSE[1] + row("a = " + "b" * 48, 8, 20)
+    ((kind, _, label),) = read((Kind.PARAGRAPH, glyphs), (Kind.FORMULA, row("(1)", 255, 8)))
+    assert (kind, label) == (Kind.FORMULA, "(1)")

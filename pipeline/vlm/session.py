@@ -19,6 +19,7 @@ from .verify.ink_checks import grounded
 
 CROP_MARGIN = 0.3  # in type sizes
 INLINE_MARGIN = 0.08  # likewise; more would show the lines above and below
+SCRIPT_REACH = 0.2  # likewise, from a line's box to the middle of a script that stands out of it
 NO_REPEATS = Sampling(no_repeat_ngram_size=32)
 
 
@@ -76,7 +77,8 @@ class VlmSession:
         crops = []
         for box, latex in drafts:
             draft = draft_block(latex, Location(page=self.analysis.page.number, bbox=box))
-            view = self.view(box.grown(CROP_MARGIN * size), [box.grown(INLINE_MARGIN * size)], [draft])
+            inked = Box.around([box, self.ink.part(box.grown(SCRIPT_REACH * size)).extent or box])
+            view = self.view(inked.grown(CROP_MARGIN * size), [inked.grown(INLINE_MARGIN * size)], [draft])
             crops.append(Crop(view, Kind.FORMULA))
         return self._read(crops, self._ask)
 

@@ -1,7 +1,6 @@
 """Holding the model's formulas against the text layer, whose characters are the exact ones."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -16,7 +15,7 @@ from .coverage import written
 MIN_SHARED_SYMBOLS = 0.6  # the OCR misses scripts and takes Greek for Latin, so it only tells an invention
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\?.")
-_NUMBER = re.compile(r"\d{2,}")  # a lone digit may be the OCR's guess at a Greek letter
+_NUMBER = re.compile(r"[0-9]{2,}")
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}|[\u4e00-\u9fff]")
 _LETTERS = re.compile(r"[A-Za-z]+|[\u4e00-\u9fff]")
 _SHORT_WORD = re.compile(r"(?<![^\s(])(?=[a-z]{0,2}[aeiouy])[A-Za-z][a-z]{1,2}(?=[.,;:]?(?: [A-Za-z]|$))")
@@ -73,11 +72,13 @@ def held_against_attempt(latex: str, attempt: str) -> str | None:
 def is_borne_out_by_ocr(read: list[Span], seen: str) -> bool:
     """Whether a formula, with the words around it, is what the OCR saw there, and has all its numbers."""
     ours = letters_and_digits(shown_text(read))
-    has_numbers = all(number in ours for number in _NUMBER.findall(unicodedata.normalize("NFKC", seen)))
+    theirs = letters_and_digits(seen)
+    has_numbers = not Counter(filter(str.isdigit, theirs)) - Counter(ours)
+    has_numbers = has_numbers and all(number in ours for number in _NUMBER.findall(seen))
     has_words = all(word in ours for word in _WORD.findall(seen) + _SHORT_WORD.findall(seen))
     prose = (span.text for span in read if Style.MATH not in span.styles)
     adds_words = any(set(_LETTERS.findall(text)) - set(_LETTERS.findall(seen)) for text in prose)
-    return has_numbers and has_words and not adds_words and _are_alike(ours, letters_and_digits(seen))
+    return has_numbers and has_words and not adds_words and _are_alike(ours, theirs)
 
 
 def shown_text(spans: list[Span]) -> str:

@@ -96,6 +96,7 @@ def test_a_reading_must_have_just_the_symbols_of_the_glyphs(read, attempt, holds
     [
         ("x_{i} = 25", "xi = 25", True),
         ("x_{i} = 26", "xi = 25", False),
+        ("s = t^{5}-8t", "s = t3 - 8t", False),
         ("a + b", "u = vw", False),
         ("a = bcd + efg", "a = bcd + efg is", False),
     ],

@@ -15,15 +15,17 @@ from ...layout.text.glyphs import Style
 from ...layout.text.lines import is_right_to_left, lines_of
 from ...layout.text.marginalia import Marginalia
 from ...layout.text.words import Word, box_of
-from ..document.schema import Block, BlockState, Location, Span
+from ..document.schema import PSEUDOCODE, Block, BlockState, Location, Span
+from .algorithms import algorithm_spans
 from .assignment import assign
 from .bidi import mirrored
 from .cells import cells_from
 from .confidence import layer_confidence, ocr_confidence
 from .fields import field_spans
-from .lettering import MIN_LETTERING_CONFIDENCE, lettering_of
+from .lettering import is_legible, lettering_of
+from .math.displays import ordering_boxes, with_whole_displays
 from .math.failed_runs import FailedRun
-from .math.formulas import display_latex, formula_number
+from .math.formulas import display_latex, formula_numbers
 from .running_text import MIN_CODE_SHARE, monospaced_share, preformatted_text, running_text
 
 # A page that is all monospaced is a typescript, unless it has a listing's share of brackets and operators.
@@ -57,17 +59,23 @@ def blocks_from(
     """The inline formulas that fail their check are added to `failed`."""
     if monospaced_share(words) >= MAX_CODE_PAGE_SHARE and not _has_code_punctuation(words):
         words = [_as_prose(word) for word in words]
-    blocks = [_block(region, own, page, suspect_fonts, failed) for region, own in assign(words, regions)]
+    filled = with_whole_displays(assign(words, regions))
+    blocks = [_block(region, own, page, suspect_fonts, failed) for region, own in filled]
+    widened = {id(block): box for block, box in zip(blocks, ordering_boxes(filled), strict=True)}
     blocks += [_field_block(row, page, suspect_fonts) for row in field_rows]
     # Furniture is ordered apart, as a page number in a corner would pass for a column.
     headers = [block for block in blocks if block.kind is Kind.PAGE_HEADER]
     footers = [block for block in blocks if block.kind is Kind.PAGE_FOOTER]
     body = [block for block in blocks if not block.kind.is_furniture]
     right_to_left = is_right_to_left(words)
+
+    def core(block: Block) -> Box:
+        return widened.get(id(block)) or _core(block)
+
     return [
         block
         for part in (headers, body, footers)
-        for block in in_reading_order(part, _core, right_to_left, _role, guides, _section_number)
+        for block in in_reading_order(part, core, right_to_left, _role, guides, _section_number)
     ]
 
 
@@ -120,6 +128,9 @@ def _block(
     elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind = Kind.CODE
         block.spans = [Span(text=preformatted_text(words))]
+    elif region.kind is Kind.CODE:
+        block.language = PSEUDOCODE
+        block.spans = algorithm_spans(words, failed)
     elif region.kind is Kind.FORMULA:
         _fill_formula(block, words, failed)
     elif region.kind is Kind.TABLE:
@@ -128,7 +139,7 @@ def _block(
         block.spans = running_text(words, region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM), failed)
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
-    if block.kind is Kind.FIGURE and block.confidence >= MIN_LETTERING_CONFIDENCE:
+    if block.kind is Kind.FIGURE and is_legible(words, block.confidence):
         block.lettering = lettering_of(words)
     return block
 
@@ -150,13 +161,16 @@ def _state(block: Block) -> BlockState:
 
 
 def _fill_formula(block: Block, words: list[Word], failed: list[FailedRun] | None) -> None:
-    if number := formula_number(words):
+    if len(numbers := formula_numbers(words)) == 1:
+        (number,) = numbers
         words = [word for word in words if word is not number]
-        gap = number.size / 2
-        if number.box.x0 > words[0].box.x0:
-            box = block.bbox._replace(x1=number.box.x0 - gap)
-        else:
-            box = block.bbox._replace(x0=number.box.x1 + gap)
+        body = box_of(words)
+        room = number.box.grown(number.size / 2)
+        box = block.bbox
+        if room.x0 > body.x1:
+            box = box._replace(x1=room.x0)
+        elif room.x1 < body.x0:
+            box = box._replace(x0=room.x1)
         block.label = number.text
         block.locations = [Location(page=block.page, bbox=box)]
     # The OCR has no fonts and no scripts to make LaTeX from.
@@ -170,7 +184,7 @@ def _bare_words(words: list[Word]) -> list[Span]:
 
 
 def _may_be_code(kind: Kind) -> bool:
-    return kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FORMULA, Kind.TABLE)
+    return kind in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FORMULA, Kind.TABLE, Kind.CODE)
 
 
 def _has_code_punctuation(words: list[Word]) -> bool:

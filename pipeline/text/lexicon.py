@@ -80,6 +80,11 @@ CONTENTS_ENTRY_STYLE = re.compile(r"(toc|contents|目录|verzeichnis)[1-9]")
 # --- Captions and continued tables
 
 # "Table 2 shows ..." opens a sentence, so a word in lower case may not follow the number.
+AUTHOR = re.compile(r"([A-Z]\. ?)+((van|von|de|der) )*[^\W\d_a-z][\w’'-]+([,.]| and| et al)")  # "J. Hale,"
+REFERENCES = re.compile(  # a heading's letters
+    r"(references?|literature|works)(cited|andnotes)?|(selected)?bibliograph(y|ie)|références|referencias"
+    r"|bibliograf[ií]a|literatur(verzeichnis)?|参考文献"
+)
 CAPTION_START = re.compile(
     r"([■□▪●▲] ?)?(Figure|Fig\.|FIGURE|Table|TABLE|Exhibit|Chart|图|表) ?"
     r"([A-Z]{1,2}[.\-]?(?=\d))?[\dIVX]+([.\-]\d+)*+([.:：]|\s+[^a-z\s]|$)"

@@ -36,6 +36,10 @@ _WINGDINGS = (
 )
 _WINGDINGS_2 = _private(0x4F, "✗✓☒☑☒☒") | _private(0xA3, "☐")
 _ZAPF_DINGBATS = _private(0x33, "✓✔✕✖✗✘") | _private(0x6C, "●❍■❏❐❑❒")
+# The signs of MathType and of Word's old equation editor that Symbol lacks.
+_MT_EXTRA = {
+    chr(0xF000 + ord(code)): sign for code, sign in zip("KLMOIUahlmoru", "…⋯⋮⋱⋂⋃↦ℏℓ∓∘\u20d7⎯", strict=True)
+}
 # LibreOffice shows Wingdings in a font of its own, which stands in for Symbol too.
 _OPEN_SYMBOL = _private(0x6F, "□") | _private(0xFB, "✗✓☒☑")
 
@@ -49,6 +53,8 @@ _MEANINGS = {
     "wingdings ?-?2": _with_plain_codes(_WINGDINGS_2),
     "wingdings(?! ?-?3)": _with_plain_codes(_WINGDINGS),
     "zapfdingbats": _with_plain_codes(_ZAPF_DINGBATS),
+    "mt[- ]?extra": _with_plain_codes(_MT_EXTRA),
+    "katex_main": {"\ue020": "\u0338", "\ue131": "ı", "\ue237": "ȷ"},
     "opensymbol": _OPEN_SYMBOL,
     "^symbol": _SYMBOL,
 }

@@ -13,9 +13,10 @@ MIN_FULL_SIZE = 0.88  # of a line's type size; what is smaller is a script
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮∯⋃⋂⋀⋁⨀⨁⨂⨄⨆")
 OPENING = frozenset("([{⟨⌊⌈⟦")
 CLOSING = frozenset(")]}⟩⌋⌉⟧")
+UPRIGHT = frozenset("|‖")
 PUNCTUATION = frozenset(",;:")
 _BINARY = frozenset("+-±∓×÷⋅∘∙⋆*⊕⊖⊗⊘⊙∩∪⊎⊓⊔∧∨∖⋉⋊")
-_NOT_RELATIONS = frozenset("|‖∂∇∞∀∃∄¬∅√⊤∠⋮⋯⋱ℜℑ℘/") | _BINARY | BIG_OPERATORS
+_NOT_RELATIONS = frozenset("|‖∂𝜕𝛁∇∞∀∃∄¬∅√⊤∠⋮⋯⋱ℜℑ℘/") | _BINARY | BIG_OPERATORS
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +41,31 @@ class Atom:
         return self.axis + AXIS_HEIGHT * self.size
 
     @property
+    def has_true_size(self) -> bool:
+        """To enclose a fraction in a script, TeX takes a bracket of the text's size."""
+        return not (self.is_centred or self.sign in OPENING or self.sign in CLOSING or self.sign in UPRIGHT)
+
+    @property
     def is_relation(self) -> bool:
-        if not self.sign or self.sign[0] in _NOT_RELATIONS:
-            return False
-        return unicodedata.category(self.sign[0]) == "Sm" or "←" <= self.sign[0] <= "⇿"
+        return is_relation(self.sign)
 
     @property
     def is_spaced(self) -> bool:
         """Whether a typesetter puts space beside it unasked."""
-        return self.is_relation or self.sign in _BINARY or self.sign in PUNCTUATION
+        return is_infix(self.sign) or self.sign in PUNCTUATION
 
 
 Parse = Callable[[list[Atom]], Atom]
+
+
+def is_relation(sign: str) -> bool:
+    if not sign or sign[0] in _NOT_RELATIONS:
+        return False
+    return unicodedata.category(sign[0]) == "Sm" or "←" <= sign[0] <= "⇿"
+
+
+def is_infix(sign: str) -> bool:
+    return sign in _BINARY or is_relation(sign)
 
 
 def joined(latex: str, parts: list[Atom], sign: str = "", strays: Iterable[Atom] = ()) -> Atom:
@@ -61,6 +75,10 @@ def joined(latex: str, parts: list[Atom], sign: str = "", strays: Iterable[Atom]
     unplaced += [glyph for stray in strays for glyph in stray.glyphs]
     glyphs = tuple(glyph for part in parts for glyph in part.glyphs)
     return Atom(latex, extent(parts), first.axis, first.size, glyphs, sign, first.is_centred, tuple(unplaced))
+
+
+def optional_argument(atom: Atom) -> str:
+    return f"[{{{atom.latex}}}]" if "]" in atom.latex else f"[{atom.latex}]"
 
 
 def extent(atoms: Iterable[Atom]) -> Box:

@@ -17,13 +17,14 @@ from .atoms import (
     gap,
     joined,
     left_to_right,
+    optional_argument,
     without,
 )
 from .fences import is_fence
 from .rows import rows_of
 
 # In type sizes.
-MAX_OVERHANG = 0.2  # of an atom past the end of its bar
+MAX_OVERHANG = 0.3  # of an atom past the end of its bar
 MAX_ACCENT_OVERHANG = 0.45
 MAX_FRACTION_GAP = 0.7  # between a bar and its numerator or denominator
 MAX_LINE_GAP = 0.3  # likewise, of an overline or an underline
@@ -34,7 +35,8 @@ MAX_LETTER_GAP = 0.05
 MIN_LEVEL_OVERLAP = 0.15  # in height, of two atoms of one numerator
 MAX_LIMIT_GAP = 0.4
 MAX_RADICAL_SEAM = 0.3  # between the sign and its bar
-MAX_INDEX_GAP = 0.1
+MIN_INDEX_OVERLAP = 0.1  # with its sign
+MAX_INDEX_SPACE = 0.3
 SAME_WIDTH = 0.2  # points
 
 ABOVE = -1
@@ -94,7 +96,7 @@ def _innermost(bars: list[Bar], atoms: list[Atom]) -> Bar:
 
 
 def _with_bar(atoms: list[Atom], bar: Bar, others: list[Bar], parse: Parse) -> list[Atom]:
-    if radical := next((atom for atom in atoms if _is_radical_of(atom, bar)), None):
+    if radical := next((atom for atom in atoms if _is_radical_of(atom, bar, others)), None):
         return _with_radical(atoms, radical, bar, parse)
     above = _held(atoms, bar, others, ABOVE)
     below = _held(atoms, bar, others, BELOW)
@@ -165,10 +167,10 @@ def _has_limit(held: list[Atom], atom: Atom) -> bool:
 
 def _no_larger(part: list[Atom], other: list[Atom]) -> list[Atom]:
     """A fraction's parts are of one size. What is larger is a subscript under a fraction in an exponent."""
-    if any(atom.is_centred for atom in other):
+    if not all(atom.has_true_size for atom in other):
         return part
     size = max(atom.size for atom in other)
-    fitting = [atom for atom in part if atom.is_centred or MIN_FULL_SIZE * atom.size < size]
+    fitting = [atom for atom in part if not atom.has_true_size or MIN_FULL_SIZE * atom.size < size]
     return fitting if any(atom.size > MIN_FULL_SIZE * size for atom in fitting) else part
 
 
@@ -220,9 +222,14 @@ def _accented(held: list[Atom], accent: Atom, parse: Parse) -> Atom:
     return whole if whole.sign else replace(whole, box=whole.box._replace(x0=inner.box.x0, x1=inner.box.x1))
 
 
-def _is_radical_of(atom: Atom, bar: Bar) -> bool:
-    seam = MAX_RADICAL_SEAM * atom.size
-    return atom.sign == "√" and abs(atom.box.x1 - bar.box.x0) < seam and abs(atom.box.y0 - bar.y) < seam
+def _is_radical_of(atom: Atom, bar: Bar, others: list[Bar]) -> bool:
+    """An overline in the radicand, or a fraction's bar over it, begins almost as near to the sign's tip."""
+
+    def seam(each: Bar) -> float:
+        return max(abs(atom.box.x1 - each.box.x0), abs(atom.box.y0 - each.y))
+
+    is_near = atom.sign == "√" and seam(bar) < MAX_RADICAL_SEAM * atom.size
+    return is_near and all(seam(bar) <= seam(other) for other in others)
 
 
 def _with_radical(atoms: list[Atom], radical: Atom, bar: Bar, parse: Parse) -> list[Atom]:
@@ -235,8 +242,7 @@ def _with_radical(atoms: list[Atom], radical: Atom, bar: Bar, parse: Parse) -> l
     latex = rf"\sqrt{{{radicand.latex}}}"
     if index := _index(without(rest, held), radical):
         parts.append(parse(index))
-        written = f"{{{parts[-1].latex}}}" if "]" in parts[-1].latex else parts[-1].latex
-        latex = rf"\sqrt[{written}]{{{radicand.latex}}}"
+        latex = rf"\sqrt{optional_argument(parts[-1])}{{{radicand.latex}}}"
     whole = joined(latex, parts)
     return [*without(rest, held + index), replace(whole, box=Box.around([whole.box, bar.box]))]
 
@@ -248,7 +254,7 @@ def _index(atoms: list[Atom], radical: Atom) -> list[Atom]:
     raised = [atom for atom in small if box.y0 < atom.baseline < box.y1 - box.height / 4]
     index: list[Atom] = []
     for atom in reversed(left_to_right(raised)):
-        is_in_crook = atom.box.x1 > box.x0 + MAX_INDEX_GAP * radical.size
-        if is_in_crook or (index and gap(atom, index[-1]) < MAX_INDEX_GAP):
+        is_in_crook = atom.box.x1 > box.x0 + MIN_INDEX_OVERLAP * radical.size
+        if is_in_crook or (index and atom.axis == index[-1].axis and gap(atom, index[-1]) < MAX_INDEX_SPACE):
             index.append(atom)
     return index

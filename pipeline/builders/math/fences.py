@@ -1,26 +1,44 @@
 """Tall delimiters, and what they enclose: a group, a binomial, a matrix or cases."""
 
 from dataclasses import replace
+from math import inf
 
-from .atoms import CLOSING, MIN_FULL_SIZE, OPENING, Atom, Parse, joined, left_to_right, without
+from .atoms import (
+    BIG_OPERATORS,
+    CLOSING,
+    MIN_FULL_SIZE,
+    OPENING,
+    UPRIGHT,
+    Atom,
+    Parse,
+    full_sized,
+    gap,
+    joined,
+    left_to_right,
+    without,
+)
 from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows_of
 
 # In type sizes.
 MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
+MAX_AXIS_OFFSET = 0.05  # of a delimiter from what it encloses
+MIN_SCRIPT_OVERLAP = 0.1  # in height, with a delimiter
+MAX_LIMIT_GAP = 0.7
+MAX_LIMIT_WIDTH = 8.0
 MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
-MIN_BINOMIAL_PITCH = 1.3  # a matrix's rows are closer
-_SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": float("inf")}  # and their greatest heights
+MIN_BINOMIAL_PITCH = 1.25  # a matrix's rows are closer
+_SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": inf}  # and their greatest heights
 
-_UPRIGHT = frozenset("|‖")
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
 
 
 def is_fence(atom: Atom) -> bool:
-    return atom.is_centred and (atom.sign in OPENING or atom.sign in CLOSING or atom.sign in _UPRIGHT)
+    return atom.is_centred and (atom.sign in OPENING or atom.sign in CLOSING or atom.sign in UPRIGHT)
 
 
 def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
     """The lowest go first, as they are the innermost."""
+    atoms = _with_small_fences(_with_borrowed_fences(atoms))
     while fences := [atom for atom in atoms if is_fence(atom)]:
         lowest = min(fences, key=lambda fence: fence.box.height)
         alike = left_to_right(fence for fence in fences if _are_alike(fence, lowest))
@@ -29,6 +47,37 @@ def with_fences(atoms: list[Atom], parse: Parse) -> list[Atom]:
         else:
             atoms = _with_single(atoms, alike[-1], parse)
     return atoms
+
+
+def _with_small_fences(atoms: list[Atom]) -> list[Atom]:
+    """Brackets of the ordinary size are high enough for a binomial or a matrix in small type."""
+    fences = []
+    for left in (atom for atom in atoms if atom.sign in OPENING and not atom.is_centred):
+        after = [atom for atom in atoms if atom.x > left.x and abs(atom.axis - left.axis) < left.size]
+        right = min(
+            (atom for atom in after if atom.size >= MIN_FULL_SIZE * left.size),
+            key=lambda atom: atom.x,
+            default=None,
+        )
+        if right and right.sign in CLOSING and abs(right.axis - left.axis) < MAX_MISMATCH * left.size:
+            held = [atom for atom in after if atom.x < right.x]
+            fences += [left, right] if held and len(rows_of(held)) == 2 else []
+    return [replace(atom, is_centred=True) if atom in fences else atom for atom in atoms]
+
+
+def _with_borrowed_fences(atoms: list[Atom]) -> list[Atom]:
+    """In small type, TeX's next size of a delimiter is the ordinary one of larger type."""
+    largest = left_to_right(full_sized(atoms))
+    if not all(atom.sign in OPENING | CLOSING | UPRIGHT for atom in largest):
+        return atoms
+    first = largest[0]
+    held = [
+        atom for atom in without(atoms, largest) if first.x < atom.x < largest[-1].x and not atom.is_centred
+    ]
+    level = [atom.size for atom in held if abs(atom.axis - first.axis) < MAX_AXIS_OFFSET * first.size]
+    if not level or any(atom.is_centred for atom in largest):
+        return atoms
+    return [replace(atom, size=max(level), is_centred=True) if atom in largest else atom for atom in atoms]
 
 
 def _are_alike(first: Atom, second: Atom) -> bool:
@@ -41,7 +90,12 @@ def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
     for fence in fences:
         if unclosed and fence.sign in CLOSING:
             return next((left for left in reversed(unclosed) if left.sign in OPENING), unclosed[-1]), fence
-        if unclosed and fence.sign in _UPRIGHT and unclosed[-1].sign == fence.sign:
+        if (
+            unclosed
+            and fence.sign in UPRIGHT
+            and unclosed[-1].sign == fence.sign
+            and gap(unclosed[-1], fence) > MAX_MISMATCH
+        ):
             return unclosed[-1], fence
         if fence.sign not in CLOSING:
             unclosed.append(fence)
@@ -49,15 +103,24 @@ def _first_pair(fences: list[Atom]) -> tuple[Atom, Atom] | None:
 
 
 def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
-    """A delimiter of a fixed size can be lower than the limits that it encloses."""
-    box = fence.box
-    inside = [atom for atom in atoms if atom is not fence and box.y0 < atom.axis < box.y1]
-    tall = [atom.box.grown(atom.size / 2) for atom in inside if atom.is_centred and atom.sign]
-    scripts = [atom for atom in without(atoms, [*inside, fence]) if atom.size < MIN_FULL_SIZE * fence.size]
-    bands = [box, *tall]
-    return inside + [
-        atom for atom in scripts if any(b.y0 < atom.box.y1 and atom.box.y0 < b.y1 for b in bands)
-    ]
+    """A delimiter of a fixed size can be lower than the scripts and limits that it encloses."""
+    inside = [atom for atom in atoms if atom is not fence and fence.box.y0 < atom.axis < fence.box.y1]
+    outside = without(atoms, [*inside, fence])
+    scripts = []
+    for atom in (atom for atom in outside if atom.size < MIN_FULL_SIZE * fence.size):
+        overlap = atom.box.clipped(fence.box).height / atom.size
+        own = _operator_distance(atom, inside)
+        reaches_in = (overlap > MIN_SCRIPT_OVERLAP and not atom.is_centred) or own < MAX_LIMIT_GAP
+        if reaches_in and min(own, MAX_LIMIT_GAP) <= _operator_distance(atom, outside):
+            scripts.append(atom)
+    return inside + scripts
+
+
+def _operator_distance(limit: Atom, atoms: list[Atom]) -> float:
+    """Up or down, to the nearest big operator that may be its own."""
+    operators = (atom for atom in atoms if atom.sign in BIG_OPERATORS and atom is not limit)
+    near = [atom.box for atom in operators if abs(atom.x - limit.x) < MAX_LIMIT_WIDTH * atom.size / 2]
+    return min((max(box.y0 - limit.box.y1, limit.box.y0 - box.y1) / limit.size for box in near), default=inf)
 
 
 def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list[Atom]:

@@ -7,15 +7,26 @@ variable and something more, or be an equation, so prices, `3 × 3` and a lone `
 
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 from math import inf
 from typing import NamedTuple
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ..scripts import Baseline
 from .latex import is_styled
-from .scores import MAX_GAP, MAX_PRODUCT_LETTERS, NEVER, PROSE, bond, is_variable_glyph, token_score, touches
-from .tokens import Kind, Token, is_mathematical, tokens_of
+from .scores import (
+    MAX_GAP,
+    MAX_PRODUCT_LETTERS,
+    NEVER,
+    PROSE,
+    bond,
+    is_applied,
+    is_product,
+    is_variable_glyph,
+    token_score,
+    touches,
+)
+from .tokens import Kind, Token, is_mathematical, tokens_of, without_prose_fonts
 
 START_COST = 1.0  # of each formula, so that one is likelier than two side by side
 MAX_BRACKETED_TOKENS = 24  # between the end of a stretch and the bracket that closes it
@@ -24,8 +35,10 @@ MAX_ARGUMENT_WORDS = 2  # as in "P(A and B)"
 MAX_POWER_BASE_DIGITS = 2  # a letter above a longer number refers to a note
 
 _EQUALITIES = ("=", "≠", "≡")
+_EXPONENTS = ("2", "−1")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o", "a")
 _SPECIAL_ALPHABETS = (Alphabet.CALLIGRAPHIC, Alphabet.BLACKBOARD, Alphabet.FRAKTUR)
-_SPECIAL_NAMES = ("DOUBLE-STRUCK", "SCRIPT CAPITAL", "FRAKTUR")
+_SPECIAL_NAMES = ("DOUBLE-STRUCK", "SCRIPT CAPITAL", "BOLD", "FRAKTUR")
 
 
 class Part(NamedTuple):
@@ -55,9 +68,13 @@ class _Path(NamedTuple):
 
 def math_runs(lines: list[list[Glyph]], baselines: list[Baseline]) -> Iterator[list[Part]]:
     """The inline formulas of lines that run on, one into the next."""
-    if not any(_may_hold_formula(line) for line in lines):
+    promising = [_may_hold_formula(line) for line in lines]
+    if not any(promising):
         return
-    scored = [each for number, line in enumerate(lines) for each in _scored(line, baselines[number], number)]
+    scored: list[_Scored] = []
+    for number, line in enumerate(without_prose_fonts(lines)):
+        if promising[number] or (scored and scored[-1].token.kind is Kind.OPERATOR):
+            scored += _scored(line, baselines[number], number)
     for stretch in _closed(_best_stretches(scored), scored):
         run = _trimmed(scored[stretch.start : stretch.stop])
         if run and _is_formula(run):
@@ -80,7 +97,8 @@ def _scored(line: list[Glyph], baseline: Baseline, number: int) -> list[_Scored]
     tokens = tokens_of(line, baseline, number)
     long_words = [token for token in tokens if token.is_word and len(token.base) > MAX_PRODUCT_LETTERS]
     in_italics = 2 * sum(word.has_style(Style.ITALIC) for word in long_words) > len(long_words)
-    return [_Scored(token, token_score(token, in_italics)) for token in tokens]
+    following = zip_longest(tokens, tokens[1:])
+    return [_Scored(token, token_score(token, after, in_italics)) for token, after in following]
 
 
 def _best_stretches(scored: list[_Scored]) -> list[range]:
@@ -137,7 +155,8 @@ def _closing_bracket(scored: list[_Scored], stretch: range) -> int | None:
     for at in range(stretch.stop, min(len(scored), stretch.stop + MAX_BRACKETED_TOKENS)):
         token, score = scored[at]
         words_left -= score <= PROSE
-        is_far = (token.gap or 0) > MAX_GAP and not unclosed[-1].is_tall
+        is_far = token.line > scored[at - 1].token.line + 1
+        is_far |= (token.gap or 0) > MAX_GAP and not unclosed[-1].is_tall
         if words_left < 0 or score <= NEVER or is_far:
             return None
         depth += _depth_change(token)
@@ -184,7 +203,7 @@ def _trimmed(run: list[_Scored]) -> list[_Scored]:
         if _is_stray_start(first, surplus):
             surplus -= _depth_change(first)
             start += 1
-        elif _is_stray_end(tokens[max(start, stop - 3) : stop], surplus):
+        elif _is_stray_end(last, surplus):
             surplus -= _depth_change(last)
             stop -= 1
         else:
@@ -199,10 +218,10 @@ def _is_stray_start(token: Token, surplus: int) -> bool:
     return is_stray and not token.is_mathematical
 
 
-def _is_stray_end(tail: list[Token], surplus: int) -> bool:
-    last = tail[-1]
-    if last.kind is Kind.PUNCTUATION:
-        return [token.text for token in tail] != [".", ".", "."]
+def _is_stray_end(last: Token, surplus: int) -> bool:
+    is_legend = last.text == "=" and not last.scripts  # as in "N = number of trials"
+    if last.kind is Kind.PUNCTUATION or is_legend:
+        return True
     is_stray = last.kind is Kind.OPENING or last.text == "/" or (last.kind is Kind.CLOSING and surplus < 0)
     return is_stray and not last.is_mathematical
 
@@ -240,7 +259,7 @@ def _is_variable(token: Token, score: float) -> bool:
         return False
     if not token.is_word:
         return score > 0 or token.has_style(Style.ITALIC)
-    return (token.has_style(Style.ITALIC) and score > PROSE) or any(map(is_variable_glyph, token.lowered))
+    return is_product(token) or any(map(is_variable_glyph, token.lowered))
 
 
 def _is_micro(prefix: Token, unit: Token) -> bool:
@@ -259,20 +278,29 @@ def _is_formula_in_text_fonts(tokens: list[Token], variables: list[Token]) -> bo
     """No font gives it away, so it must relate variables, apply one to another, or give one an index."""
     if any(len(token.base) == 1 and _has_own_script(token) for token in variables):
         return True
-    is_applied = any(
-        before.kind is Kind.LETTERS
-        and token.text == "("
-        and not token.is_spaced
-        and not token.has_style(Style.ITALIC)
+    has_argument = any(
+        token.text == "(" and is_applied(before, token) and not token.has_style(Style.ITALIC)
         for before, token in pairwise(tokens)
     )
     has_operator = any(token.kind is Kind.OPERATOR for token in tokens[1:-1])
-    return (len(variables) > 1 and (has_operator or is_applied)) or _has_power(tokens)
+    is_slanted = any(is_variable_glyph(token.base[0]) for token in variables)  # unlike options in bold
+    is_term = has_operator and any(len(token.base) == 1 and token.scripts for token in variables)
+    return (
+        is_term
+        or (len(variables) > 1 and is_slanted and (has_operator or has_argument))
+        or _has_power(tokens)
+    )
 
 
 def _has_own_script(token: Token) -> bool:
-    is_slanted = is_variable_glyph(token.base[0])
-    return any(map(is_variable_glyph, token.scripts)) or (is_slanted and bool(token.scripts))
+    """Any other number above an italic letter is as likely a footnote's mark."""
+    is_index_or_square = bool(token.lowered) or _spelling(token.raised) in _EXPONENTS
+    has_variable = any(map(is_variable_glyph, token.scripts))
+    return has_variable or (is_variable_glyph(token.base[0]) and is_index_or_square)
+
+
+def _spelling(glyphs: list[Glyph]) -> str:
+    return "".join(glyph.text for glyph in glyphs)
 
 
 def _is_arithmetic(tokens: list[Token]) -> bool:
@@ -289,7 +317,8 @@ def _is_arithmetic(tokens: list[Token]) -> bool:
 def _has_power(tokens: list[Token]) -> bool:
     first = tokens[0]
     is_base = first.kind is Kind.NUMBER and len(first.base) <= MAX_POWER_BASE_DIGITS
-    return is_base and any(map(is_variable_glyph, first.raised))
+    is_ordinal = _spelling(first.raised) in _ORDINAL_ENDINGS
+    return is_base and not is_ordinal and any(map(is_variable_glyph, first.raised))
 
 
 def _parts(tokens: list[Token]) -> list[Part]:

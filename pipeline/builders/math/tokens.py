@@ -1,8 +1,9 @@
 """Lines of text as tokens: words, numbers and signs, each with what is set above and below it."""
 
+import re
 import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 from statistics import median
@@ -16,9 +17,13 @@ from .latex import is_styled
 # In type sizes.
 MAX_SCRIPT_GAP = 0.2
 MIN_ROW_SHIFT = 0.25  # off the baseline, of a matrix's row
+MAX_DOT_GAP = 0.3
+MAX_WORD_SPACE = 1.0
 
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂√")
 _NOTE_MARKS = "∗*†‡§¶•"  # TeX takes these from its font of signs
+_WORD = re.compile(r"[A-Za-z][a-z]{3,}")
+_DOTS = (".", "·", "⋅")
 _OPENING = "([{⟨〈⌊⌈⟦"
 _CLOSING = ")]}⟩〉⌋⌉⟧"
 _OPERATORS = "·∗•◦\\"  # besides Unicode's mathematical symbols
@@ -45,15 +50,12 @@ class Token:
     stop: int
     gap: float | None  # before it, in type sizes; None at the start of a line
     is_spaced: bool
+    text: str = ""  # of its base
     base: list[Glyph] = field(default_factory=list)
     raised: list[Glyph] = field(default_factory=list)
     lowered: list[Glyph] = field(default_factory=list)
     has_fraction: bool = False
     word_space: float | None = None  # of its line, in type sizes
-
-    @property
-    def text(self) -> str:
-        return "".join(glyph.text for glyph in self.base)
 
     @property
     def scripts(self) -> list[Glyph]:
@@ -93,6 +95,24 @@ def is_greek(glyph: Glyph) -> bool:
     return unicodedata.name(glyph.text[0], "").startswith(("GREEK", "MICRO", "INCREMENT"))
 
 
+def without_prose_fonts(lines: list[list[Glyph]]) -> list[list[Glyph]]:
+    """A mathematical font in which the prose is typed says nothing. Its italic letters still do."""
+    words: Counter[str] = Counter()  # by their font, if it is a mathematical one
+    for line in lines:
+        for word in _WORD.finditer("".join(glyph.text[0] for glyph in line)):
+            first = line[word.start()]
+            is_upright = first.alphabet is Alphabet.MATH and Style.ITALIC not in first.styles
+            words[first.font if is_upright else ""] += 1
+    font = max(words, key=words.__getitem__, default="")
+    if not font:
+        return lines
+    return [[_as_text(glyph) if glyph.font == font else glyph for glyph in line] for line in lines]
+
+
+def _as_text(glyph: Glyph) -> Glyph:
+    return replace(glyph, alphabet=Alphabet.TEXT) if glyph.alphabet is Alphabet.MATH else glyph
+
+
 def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]:
     fraction_bars = _fraction_bars(glyphs)
     has_mathematics = any(map(is_mathematical, glyphs))
@@ -103,7 +123,8 @@ def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]
         if glyph.is_space:
             continue
         gap = (glyph.box.x0 - right) / size
-        right = max(right, glyph.box.x1)
+        if not _is_accent(glyph):  # it may overhang its letter
+            right = max(right, glyph.box.x1)
         is_spaced = glyphs[at - 1].is_space and gap > 0
         is_in_fraction = glyph.bar in fraction_bars
         is_in_row = has_mathematics and abs(glyph.baseline - baseline.y) > MIN_ROW_SHIFT * size
@@ -118,10 +139,16 @@ def tokens_of(glyphs: list[Glyph], baseline: Baseline, line: int) -> list[Token]
         token.has_fraction |= is_in_fraction
         if not is_stacked:
             token.base.append(glyph)
+            token.text += glyph.text
         else:
             (token.raised if glyph.baseline < baseline.y else token.lowered).append(glyph)
+    tokens = _with_ellipses(tokens)
     _measure_word_space(tokens)
     return tokens
+
+
+def _is_accent(glyph: Glyph) -> bool:
+    return unicodedata.category(glyph.text[0]) == "Mn" or glyph.text in "⏟⏞"
 
 
 def _fraction_bars(glyphs: list[Glyph]) -> set[Box]:
@@ -178,11 +205,31 @@ def _script_of(glyph: Glyph) -> str:
     return "LATIN" if glyph.text.isascii() else unicodedata.name(glyph.text[0], "").partition(" ")[0]
 
 
+def _with_ellipses(tokens: list[Token]) -> list[Token]:
+    """Three dots in a row are one sign, and neither operators nor full stops."""
+    joined: list[Token] = []
+    for token in tokens:
+        joined.append(token)
+        if token.text in _DOTS and [each.text for each in joined[-3:]] == [token.text] * 3:
+            first = joined[-3]
+            if all(each.gap is not None and each.gap < MAX_DOT_GAP for each in joined[-2:]):
+                base = [glyph for each in joined[-3:] for glyph in each.base]
+                joined[-3:] = [
+                    replace(first, kind=Kind.SIGN, stop=token.stop, text=token.text * 3, base=base)
+                ]
+    return joined
+
+
 def _measure_word_space(tokens: list[Token]) -> None:
     gaps = [
         token.gap
         for before, token in pairwise(tokens)
-        if token.gap and token.is_spaced and before.is_word and token.is_word and not before.scripts
+        if token.is_spaced
+        and before.is_word
+        and token.is_word
+        and not before.scripts
+        and token.gap
+        and token.gap < MAX_WORD_SPACE
     ]
     usual = median(gaps) if gaps else None
     for token in tokens:

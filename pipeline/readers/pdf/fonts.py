@@ -14,6 +14,7 @@ class Face(NamedTuple):
     styles: tuple[Style, ...]
     alphabet: Alphabet
     meanings: dict[str, str]  # of a symbol font's codes
+    is_mixed: bool = False  # only its signs are mathematical
 
 
 # MuPDF cuts a name short after 24 characters.
@@ -24,7 +25,7 @@ _BOLD = re.compile(
 _ITALIC = re.compile(r"ital|oblique|cmmi|cmti|sfti|eur[mb]|[tp]xb?mi(?!a)|mt2?mi", re.IGNORECASE)
 _ALPHABETS = {
     Alphabet.TEXT: "^adv|mathematicalpi",  # publishers' fonts that file their signs under letters and digits
-    Alphabet.EXTENSION: "cmex|euex|mathextension|[tp]xex|mt2?ex|esint|(math|kp).*-ex(?!p)|tex-mathx",
+    Alphabet.EXTENSION: "cmex|euex|mathextension|[tp]xex|mt2?ex(?!tra)|esint|(math|kp).*-ex(?!p)|tex-mathx",
     Alphabet.BLACKBOARD: "msbm|bbm|bbold|dsrom|blackboard|[tp]xsyb|kp-+m-syb|(katex|mathjax)_ams",
     Alphabet.FRAKTUR: "euf[mb]|fraktur|[tp]xb?mia|kp-+m-(regular|medium$)",
     Alphabet.CALLIGRAPHIC: (
@@ -33,7 +34,7 @@ _ALPHABETS = {
     ),
     Alphabet.MATH: (
         "cmmi|msam|math|[tp]xb?(mi|sy)|mt2?mi|eur[mb]|stmary|kp-+m-|standardsyml|katex_(main|size)|"
-        "stix(size|integrals)"
+        "stix(size|integrals)|mt[- ]?extra"
     ),
 }
 

@@ -20,10 +20,11 @@ from ....layout.text.words import Word, words_of
 from ....vlm_engine.runtime import profiling
 from .annotations import set_notes_aside
 from .clusters import with_clusters
-from .drawings import read_drawings
+from .drawings import is_one_pixel_mask, read_drawings
 from .fields import read_fields, with_values
 from .glyphs import read_lines
 from .marks import apply_marks
+from .math.drawn import add_drawn_signs
 from .operations import Operation, read_operations
 from .pictured_boxes import pictured_tick_boxes
 from .structure_tags import read_tags
@@ -36,8 +37,8 @@ _BITMAP_OPERATIONS = ("fill-image", "fill-imgmask", "fill-shade")
 @profiling.stage("pages: text layer")
 def read_layer(page: pymupdf.Page) -> PageText:
     box = Box(*page.rect)
-    drawings = read_drawings(page)
     operations = read_operations(page)
+    drawings = read_drawings(page, operations)
     words = _read_words(page, drawings, operations)
     visibility = find_visibility(words, page, operations, drawings)
     fields = read_fields(page)
@@ -81,7 +82,9 @@ def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Op
     """In the order in which they are drawn, the hidden ones too."""
     lines = read_lines(page)
     name_symbols(lines, page)
-    lines = find_lines(with_clusters(lines, page))
+    drawn = with_clusters(lines, page)
+    add_drawn_signs(drawn, drawings, page)
+    lines = find_lines(drawn)
     mend_soft_hyphens(lines)
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)
@@ -90,4 +93,4 @@ def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Op
 def _bitmaps(page: pymupdf.Page, operations: list[Operation]) -> list[Box]:
     if not any(operation.name in _BITMAP_OPERATIONS for operation in operations):
         return []
-    return [Box(*image["bbox"]) for image in page.get_image_info()]
+    return [Box(*image["bbox"]) for image in page.get_image_info() if not is_one_pixel_mask(image)]

@@ -93,7 +93,13 @@ def test_a_reading_must_have_just_the_symbols_of_the_glyphs(read, attempt, holds
 
 @pytest.mark.parametrize(
     ("latex", "seen", "holds"),
-    [("x_{i} = 25", "xi = 25", True), ("x_{i} = 26", "xi = 25", False), ("a + b", "u = vw", False)],
+    [
+        ("x_{i} = 25", "xi = 25", True),
+        ("x_{i} = 26", "xi = 25", False),
+        ("s = t^{5}-8t", "s = t3 - 8t", False),
+        ("a + b", "u = vw", False),
+        ("a = bcd + efg", "a = bcd + efg is", False),
+    ],
 )
 def test_a_scans_formula_must_be_what_the_ocr_saw(latex, seen, holds):
     assert is_borne_out_by_ocr([Span(text=latex, styles=(Style.MATH,))], seen) is holds
@@ -142,6 +148,14 @@ def test_prose_is_told_from_mathematics_however_the_model_spells_it():
     ]
 
 
-@pytest.mark.parametrize("text", ["at T = 300 K", "with P < 0.05, as", "M = male, F = female"])
+@pytest.mark.parametrize(
+    "text",
+    ["at T = 300 K", "with P < 0.05, as", "M = male, F = female", "a salary of ≤$24,999", "in all (n ="],
+)
 def test_a_plain_statement_needs_no_model(text):
     assert not holds_formula(text)
+
+
+def test_the_sentences_stops_and_spaces_are_no_part_of_a_formula():
+    pieces = split_prose(r"\text{future}.\quad -c_{1}\,\text{ \ \ half \ \ of}\ agree{-}", {"agree"})
+    assert list(pieces) == [("future.", True), ("-c_{1}", False), ("half of agree-", True)]

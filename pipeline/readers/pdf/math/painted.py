@@ -1,7 +1,7 @@
 """The glyphs that a page paints in some of its fonts, each with its true origin and its ink."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from pymupdf import mupdf
 
 from .....layout.geometry import Box
 from .....layout.text.glyphs import UNKNOWN, Alphabet
-from ..fonts import Face
+from ..fonts import Face, face_of
 from ..painted_text import MAX_CODE_POINT
 from .identity import FontGlyph, Identity, identify
 
@@ -30,10 +30,15 @@ class MathGlyph:
     font: Any  # with the next two, what it takes to draw it again
     glyph_id: int
     scale: Any
+    further: str = ""  # what the text layer has after `stated`, for this same glyph
 
     @property
     def is_grown(self) -> bool:
         return self.alphabet is Alphabet.EXTENSION
+
+    @property
+    def is_mark(self) -> bool:
+        return bool(self.text and unicodedata.combining(self.text))
 
 
 @dataclass
@@ -43,7 +48,7 @@ class Run:
 
 
 def read_runs(page: pymupdf.Page, faces: dict[str, Face]) -> list[Run]:
-    """In the order of painting, and only in these fonts."""
+    """In the order of painting, in the fonts of `faces` and in any other whose name tells mathematics."""
     device = _Recorder(faces)
     mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(device)
@@ -69,20 +74,25 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def fill_text(self, _context: Any, text: Any, matrix: Any, *_: Any) -> None:
         span = text.head
         while span:
-            if face := self._faces.get(_SUBSET_TAG.sub("", mupdf.ll_fz_font_name(span.font))):
+            name = _SUBSET_TAG.sub("", mupdf.ll_fz_font_name(span.font))
+            face = self._faces.get(name) or face_of(name, 0)
+            if name in self._faces or face.alphabet is not Alphabet.TEXT:
                 self.runs[-1].glyphs += self._glyphs(mupdf.FzTextSpan(span), mupdf.FzMatrix(matrix), face)
             span = span.next
 
-    def _glyphs(self, span: Any, to_page: Any, face: Face) -> Iterator[MathGlyph]:
+    def _glyphs(self, span: Any, to_page: Any, face: Face) -> list[MathGlyph]:
         scale = mupdf.fz_concat(span.trm(), to_page)
         across = scale.a
         down = scale.d
         if span.m_internal.wmode or across <= abs(scale.b):
-            return
+            return []
         font = span.font()
         address = font.m_internal_value()
+        glyphs: list[MathGlyph] = []
         for item in map(span.items, range(span.m_internal.len)):
-            if item.gid < 0:  # a further character of the glyph before
+            if item.gid < 0:
+                if glyphs and 0 < item.ucs <= MAX_CODE_POINT:
+                    glyphs[-1].further += chr(item.ucs)
                 continue
             key = address, item.gid, item.ucs
             if key not in self._known:
@@ -95,7 +105,10 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
             left, foot, right, top = glyph.ink
             ink = Box.between(x + across * left, y + down * top, x + across * right, y + down * foot)
             advance = across * item.adv
-            yield MathGlyph(glyph.stated, *identity, x, y, advance, abs(down), ink, font, item.gid, scale)
+            glyphs.append(
+                MathGlyph(glyph.stated, *identity, x, y, advance, abs(down), ink, font, item.gid, scale)
+            )
+        return glyphs
 
 
 def _font_glyph(font: Any, item: Any) -> FontGlyph:

@@ -12,6 +12,7 @@ READERS = {
     Format.IMAGE: "image:ImageReader",
     Format.HEIC: "image:ImageReader",
     Format.DOCX: "office.word.reader:WordReader",
+    Format.PPTX: "office.powerpoint.reader:PowerPointReader",
     Format.XLSX: "office.excel.reader:ExcelReader",
     Format.HTML: "html.reader:HtmlReader",
     Format.EPUB: "epub.reader:EpubReader",

@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from ....layout.regions import Kind
 from ...document.errors import InputError, ReadError
 from ...document.schema import Block, Span
 from ..detection import Input, identify
@@ -32,6 +33,16 @@ def read_embedded(content: bytes, name: str, outer: Input, page: PageContent) ->
         except (InputError, ReadError):
             return None
     return [block for inner in pages for block in _adopted(inner, page)]
+
+
+def without_headings(blocks: list[Block]) -> list[Block]:
+    """For an embedded object, whose sheets or slides are no sections of the outer file."""
+    for block in blocks:
+        block.font_size = None
+        if block.kind.is_heading:
+            block.kind = Kind.PARAGRAPH
+            block.level = None
+    return blocks
 
 
 def _adopted(inner: FlowingPage, page: PageContent) -> list[Block]:

@@ -138,7 +138,7 @@ class _Chart:
         stated = source.findtext(qn(".//c:formatCode")) or source.get("formatCode")
         texts = {}
         for point in source.iter("{*}pt"):
-            text = " ".join("".join(point.itertext()).split())
+            text = _cached(point)
             if is_numeric or stated:
                 text = self._number(text, label_format or point.get("formatCode") or stated or "General")
             if text:
@@ -167,11 +167,15 @@ def _label_format(series: Element, plot: Element) -> str | None:
 def _own_labels(series: Element) -> dict[int, str]:
     """Text that was typed beside a point, or is taken from a range of cells."""
     cached = series.iterfind(".//{*}dlblRangeCache/{*}pt")
-    labels = {integer(point, "idx"): "".join(point.itertext()).strip() for point in cached}
+    labels = {integer(point, "idx"): _cached(point) for point in cached}
     for label in series.iterfind(qn("c:dLbls/c:dLbl")):
         if label.find(qn(".//a:fld")) is None and (text := _text(label.find(qn("c:tx")))):
             labels[integer(label.find(qn("c:idx")), "val")] = text
     return {point: text for point, text in labels.items() if text}
+
+
+def _cached(point: Element) -> str:
+    return " ".join((point.findtext("{*}v") or point.text or "").split())
 
 
 def _text(element: Element | None) -> str:

@@ -48,7 +48,7 @@ def _outline(model: Element) -> Iterator[tuple[Element, int]]:
 
 def _children(model: Element) -> dict[str | None, list[str | None]]:
     """With the labels of the arrows that lead to each child and on from it."""
-    children = defaultdict(list)
+    children: dict[str | None, list[str | None]] = defaultdict(list)
     for link in sorted(model.iter(qn("dgm:cxn")), key=lambda link: integer(link, "srcOrd")):
         if link.get("type", "parOf") == "parOf":
             children[link.get("srcId")] += [link.get(end) for end in ("parTransId", "destId", "sibTransId")]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .....layout.geometry import Box
-from .....layout.regions import Kind
-from ....document.errors import ReadError
 from ....document.findings import FindingCode
 from ....document.schema import Block, Span
+from ...flowing.embedded import without_headings
 from ..markup import Element, local_name, qn
+from ..pictures import read_picture, related_file
 from .context import Context
 from .properties import integer
 
@@ -53,9 +53,11 @@ def _blocks(element: Element, context: Context, description: str) -> Iterator[Bl
         case "txbxContent":
             yield from _text_box(element, context)
         case "blip":
-            yield from _picture(element.get(qn("r:embed")) or element.get(qn("r:link")), description, context)
+            id = element.get(qn("r:embed")) or element.get(qn("r:link"))
+            yield from read_picture(id, description, context.part, context.page)
         case "imagedata":
-            yield from _picture(element.get(qn("r:id")) or element.get(qn("o:relid")), description, context)
+            id = element.get(qn("r:id")) or element.get(qn("o:relid"))
+            yield from read_picture(id, description, context.part, context.page)
         case "textpath":  # WordArt
             yield context.page.text([Span(text=element.get("string", ""))])
         case "p":  # of DrawingML, in a shape that was pasted from a slide
@@ -79,41 +81,15 @@ def _text_box(story: Element, context: Context) -> list[Block]:
     return blocks
 
 
-def _picture(id: str | None, description: str, context: Context) -> Iterator[Block]:
-    if not id:
-        return
-    content = _picture_file(id, context)
-    figure = context.page.figure(content, description)
-    if not content:
-        context.page.report(FindingCode.OBJECT_UNREAD, "a picture is only linked, or is missing or damaged")
-    elif not figure.image:
-        message = "a picture is of a kind that cannot be drawn, such as EMF or WMF"
-        context.page.report(FindingCode.OBJECT_UNREAD, message)
-    yield figure
-
-
-def _picture_file(id: str | None, context: Context) -> bytes | None:
-    part = context.part.related(id)
-    try:
-        return part.content if part else None
-    except ReadError:
-        return None
-
-
 def _embedded_object(embedded: Element, drawing: Element, context: Context) -> list[Block]:
     """Its own content, or else the picture that stands for it."""
     part = context.part.related(embedded.get(qn("r:id")))
     if part and (blocks := context.read_embedded(part)) is not None:
-        for block in blocks:
-            block.font_size = None
-            if block.kind.is_heading:  # of a sheet or a slide, which is no section of this document
-                block.kind = Kind.PARAGRAPH
-                block.level = None
-        return blocks
+        return without_headings(blocks)
     message = f"an embedded object ({embedded.get('ProgID') or 'of no known kind'}) was not read"
     context.page.report(FindingCode.OBJECT_UNREAD, message)
     ids = (picture.get(qn("r:id")) for picture in drawing.iter(qn("v:imagedata")))
-    return [context.page.figure(_picture_file(id, context)) for id in ids]
+    return [context.page.figure(related_file(id, context.part)) for id in ids]
 
 
 def _floating_place(drawing: Element) -> Box | None:

@@ -59,10 +59,14 @@ class Drawings:
                 case "graphicFrame":
                     yield from self._graphic(shape, drawing)
                 case "pic":
-                    picture = picture_of(shape, drawing)
-                    yield self._content.figure(
-                        picture.content if picture else None, properties.get("descr", "")
-                    )
+                    yield self._figure(picture_of(shape, drawing), properties.get("descr", ""))
+
+    def _figure(self, picture: Part | None, description: str) -> Block:
+        figure = self._content.figure(picture.content if picture else None, description)
+        if not figure.image:
+            message = "a picture is only linked, or is of a kind that cannot be drawn, such as EMF"
+            self._content.report(FindingCode.OBJECT_UNREAD, message)
+        return figure
 
     def _text(self, shape: Element, drawing: Part, tick: str) -> Iterator[Block]:
         lines = [paragraph_spans(paragraph, drawing) for paragraph in shape.iter(qn("a:p"))]

@@ -16,7 +16,7 @@ _SYSTEMS = {
     "zh_CN": _HAN_SYSTEM,
     "zh_TW": _HAN_SYSTEM,
     "ja_JP": _HAN_SYSTEM,
-    "ko_KR": SystemFormats("yyyy-mm-dd", "yyyy년 m월 d일 aaaa", "AM/PM h:mm:ss"),
+    "ko_KR": SystemFormats("yyyy-mm-dd", "yyyy년 m월 d일 aaaa", "[$-412]AM/PM h:mm:ss"),
 }
 _COMMON = {
     1: "0",

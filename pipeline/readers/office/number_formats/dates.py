@@ -79,7 +79,7 @@ def _field(section: Section, index: int) -> _Field:
     if role is Role.ELAPSED:
         return lambda moment: str(moment.seconds // _UNIT_SECONDS[letter]).zfill(width)
     if role is Role.MERIDIEM:
-        halves = _halves_of_day(text, section.locale)
+        halves = _halves_of_day(text, section.language)
         return lambda moment: halves[2 * (moment.seconds % DAY_SECONDS) // DAY_SECONDS]
     if role is not Role.DATE:
         return lambda _: text
@@ -92,7 +92,7 @@ def _field(section: Section, index: int) -> _Field:
     if letter == "m":
         months = _month_names(section, width)
         return lambda moment: months[moment.month]
-    weekdays = _weekday_names(letter, width, section.locale)
+    weekdays = _weekday_names(letter, width, section.locale if letter == "a" else section.language)
     return lambda moment: weekdays[moment.weekday]
 
 
@@ -139,7 +139,7 @@ def _halves_of_day(text: str, locale: str) -> list[str]:
 def _month_names(section: Section, width: int) -> dict[int, str]:
     """Slavic languages decline a month's name beside a day."""
     has_day = any(role is Role.DATE and text.lower() in ("d", "dd") for role, text in section.tokens)
-    months = _names(section.locale).months["format" if has_day else "stand-alone"]
+    months = _names(section.language).months["format" if has_day else "stand-alone"]
     return dict(months[{3: "abbreviated", 5: "narrow"}.get(width, "wide")])
 
 

@@ -73,6 +73,7 @@ class Condition(NamedTuple):
 @dataclass
 class Section:
     locale: str  # such as "de_DE"
+    language: str = "en"  # of months, days and AM/PM, which only the code's own locale changes
     tokens: list[Token] = field(default_factory=list)
     condition: Condition | None = None
     numerals: int = 0  # the N of [DBNumN]
@@ -112,7 +113,8 @@ def _apply_bracket(section: Section, text: str) -> None:
         currency, _, tag = text[1:].partition("-")
         if currency:
             section.tokens.append(Token(Role.LITERAL, currency))
-        section.locale = _locale_of(tag) or section.locale
+        if stated := _locale_of(tag):
+            section.locale = section.language = stated
     elif numerals := re.fullmatch(r"dbnum([1-3])", text, re.IGNORECASE):
         section.numerals = int(numerals[1])
     else:

@@ -291,3 +291,9 @@ def test_a_chart_sheet_is_a_table_of_its_data(tmp_path):
 def test_merges_that_overlap_still_give_a_whole_grid(tmp_path):
     [table] = body(read_sheet(tmp_path, sketched("1|2|3\n4||6\n7|8|9") + merges("A2:B2", "B1:B2")))
     assert sum(cell.row_span * cell.column_span for cell in table.cells) == 9
+
+
+def test_a_picture_that_is_not_in_the_file_is_a_finding(tmp_path):
+    parts = {"xl/d.xml": xml("wsDr", anchored(PICTURE, 0))}
+    page = read_sheet(tmp_path, "", related=[("a", "drawing", "d.xml")], parts=parts)
+    assert [finding.code for finding in page.findings] == ["object_unread"]

@@ -102,6 +102,10 @@ def test_a_builtin_format_depends_on_the_locale(number: int, locale: str, shown:
     assert displayed(MONDAY, builtin_code(number, locale)) == shown
 
 
+def test_a_chinese_workbook_names_months_in_english_and_weekdays_in_chinese() -> None:
+    assert NumberFormat("d-mmm AM/PM aaaa", locale="zh_CN").number(MONDAY) == "11-Sep PM 星期一"
+
+
 PIECES = [*'0#?.,%/;@"\\_*ymdhsegb18 ', "E+", "[h]", "[>5]", "[$-411]", "[DBNum1]", "AM/PM", "General", "aaa"]
 
 

@@ -15,7 +15,7 @@ from ....document.schema import Block
 NEAR = 36.0  # points between things that belong together
 MIN_SHARE_INSIDE = 0.8  # of a shape, for it to be on a panel
 MIN_BODY_LENGTH = 3  # times that of its heading
-MAX_COMPARISONS = 1_000_000  # with more shapes than this allows, a slide is a drawing, and has no cards
+MAX_CARD_SHAPES = 400  # with more, a slide or a group is a drawing, and no cards are sought in it
 
 # Frames are larger than their text and often overlap. These parts of them are tried in turn.
 _CORES = (Box(0.04, 0.08, 0.96, 0.92), Box(0.15, 0.2, 0.85, 0.8), Box(0.3, 0.35, 0.7, 0.65))
@@ -59,9 +59,9 @@ def _mirrored(shape: Shape) -> Shape:
 
 
 def _blocks(shapes: list[Shape]) -> list[Block]:
-    if len(shapes) ** 2 > MAX_COMPARISONS:
+    if len(shapes) > MAX_CARD_SHAPES:
         return _cut([leaf for shape in shapes for leaf in shape.leaves() if leaf.blocks])
-    return _cut(_with_cards(_with_groups_read(shapes)))
+    return _ordered(_with_cards(_with_groups_read(shapes)))
 
 
 def _with_groups_read(shapes: list[Shape]) -> list[Shape]:
@@ -88,9 +88,9 @@ def _with_cards(shapes: list[Shape]) -> list[Shape]:
             continue
         unread = [shape for shape in unread if shape is not panel and shape not in content]
         if panel.box != panel.frame:  # its own text is one more thing on it
-            blocks = _cut([panel, *content] if panel.blocks else content)
+            blocks = _ordered([panel, *content] if panel.blocks else content)
         else:
-            blocks = panel.blocks + _cut(content)
+            blocks = panel.blocks + _ordered(content)
         unread.append(Shape(panel.frame, panel.frame, blocks))
     return unread
 
@@ -99,10 +99,18 @@ def _lies_on(shape: Shape, panel: Shape) -> bool:
     return shape.box.area <= panel.frame.area and shape.box.overlap_ratio(panel.frame) >= MIN_SHARE_INSIDE
 
 
+def _ordered(shapes: list[Shape]) -> list[Block]:
+    """A shape takes up its whole frame, unless another frame reaches into it."""
+    cores = [shape.frame.part(_CORES[0]) for shape in shapes]
+    is_free = [sum(map(core.touches, cores)) == 1 for core in cores]
+    return _cut([replace(s, box=s.frame) if free else s for s, free in zip(shapes, is_free, strict=True)])
+
+
 def _cut(shapes: list[Shape]) -> list[Block]:
     for core in _CORES if shapes[1:] else ():
         wholes = {replace(shape, box=shape.box.part(core)): shape for shape in shapes}
-        parts = _sections(bands_of(wholes))
+        bands = bands_of(wholes)
+        parts = _sections(bands) if bands[1:] else _grids(columns_of(wholes))
         if len(parts) == 1:
             parts = columns_of(wholes)
         if len(parts) > 1:
@@ -111,13 +119,24 @@ def _cut(shapes: list[Shape]) -> list[Block]:
     return [block for shape in from_the_top for block in shape.blocks]
 
 
+def _grids(columns: list[Band]) -> list[Band]:
+    """Beside something tall, columns that have rows in common stay together, since they may be a grid."""
+    grids = columns[:1]
+    for column in columns[1:]:
+        if column[1:] and grids[-1][1:] and len(bands_of(grids[-1] + column)) > 1:
+            grids[-1] = grids[-1] + column
+        else:
+            grids.append(column)
+    return grids
+
+
 def _sections(bands: list[Band]) -> list[Band]:
     """Bands stay together where they form columns, and are apart where they are the rows of a grid."""
     sections: list[list[Band]] = []
     is_closed = True
     for index, band in enumerate(bands):
         neighbours = bands[max(index - 1, 0) : index] + bands[index + 1 : index + 2]
-        is_record = len(_looks(band)) > 1 and any(_is_next_row(band, other) for other in neighbours)
+        is_record = any(_are_records(band, other) for other in neighbours)
         if is_closed or is_record or not _columns_go_on(sections[-1], band):
             sections.append([])
         sections[-1].append(band)
@@ -137,15 +156,30 @@ def _columns_go_on(section: list[Band], band: Band) -> bool:
         return is_near and len(columns) >= below and upper[0] not in columns[0]
     if below == 1:
         return is_near and len(columns) >= above
-    if len(columns) == above + below:  # they alternate, as along a timeline
-        return True
     heads = next((each for each in section if len(each) > 1), section[0])
-    return not _is_next_row(heads, band) and (is_near or above == below == len(columns))
+    if _is_next_row(heads, band):
+        return False
+    if len(columns) >= max(above, below):
+        return True
+    return is_near and (len(columns) >= above or len(_looks(upper)) > 1)
+
+
+def _are_records(row: Band, other: Band) -> bool:
+    """Whether each is a row of unlike things, such as a label and its values."""
+    is_mixed = len(_looks(row)) > 1 and _is_next_row(row, other)
+    return is_mixed or (_is_labelled(row) and _is_labelled(other))
+
+
+def _is_labelled(row: Band) -> bool:
+    label, *values = (shape.text for shape in sorted(row, key=lambda shape: shape.box.x0))
+    return bool(values) and _are_values_of(values, [label])
 
 
 def _is_next_row(row: Band, other: Band) -> bool:
     """Rows of a grid look alike. Headings differ from the text under them, and values from their labels."""
-    if len(columns_of(row)) < 2 or len(columns_of(other)) < 2 or _looks(row) != _looks(other):
+    counts = [len(columns_of(row)), len(columns_of(other))]
+    alternate = len(columns_of(row + other)) == sum(counts)  # as along a timeline
+    if min(counts) < 2 or alternate or _looks(row) != _looks(other):
         return False
     upper = [shape.text for shape in row]
     lower = [shape.text for shape in other]

@@ -45,6 +45,24 @@ LAYOUTS = {
     ],
     "a tall frame": [box("lead", 50, 130, 600, 380), box("left", 60, 300), box("right", 400, 290)],
     "a source under columns": [*headed("a", 50, 150), *headed("b", 350, 150), box("source", 50, 500)],
+    "steps beside a tall note": [
+        *(
+            each
+            for y in (150, 290)
+            for each in (box(str(y), 20, y, 40, 60, 'sz="2000"'), *headed(f"s{y}", 80, y))
+        ),
+        box("note", 450, 150, 200, 300),
+    ],
+    "cards over wider things": [
+        *(box(name, 20 + 175 * place, 150, 160) for place, name in enumerate("abcd")),
+        box("left", 20, 200, 335, look=HEAD),
+        box("right", 370, 200, 335, look=HEAD),
+    ],
+    "a table of text boxes": [
+        box(text, 50 + 200 * column, 150 + 30 * row, look=TEXT if row else HEAD)
+        for row, texts in enumerate([("Plan", "Seats", "Price"), ("Basic", "5", "$10"), ("Pro", "20", "$30")])
+        for column, text in enumerate(texts)
+    ],
     "right to left": [box("ימין", 400, 200), box("שמאל", 50, 200)],
 }
 

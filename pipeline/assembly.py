@@ -11,7 +11,7 @@ from .document.captions import link_captions
 from .document.file_info import FileInfo
 from .document.page_result import PageResult
 from .document.schema import Block, Location
-from .passes import refine
+from .passes.attachments import refine_with_attachments
 from .result import Document
 from .text import lexicon
 from .unknown_glyphs import report_unknown_glyphs, unknown_places
@@ -28,7 +28,7 @@ def assemble(
     pages = [result.page for result in results]
     blocks = [block for result in results for block in result.blocks]
     unknown = unknown_places(blocks)
-    blocks = refine(blocks, pages, info.bookmarks)
+    blocks = refine_with_attachments(blocks, pages, info)
     report_unknown_glyphs(blocks, unknown, results)
     _place_as_displayed(blocks, results)
     link_captions(blocks)  # last, since a link is an index
@@ -45,7 +45,7 @@ def assemble(
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:
     """Rotate the blocks' boxes and the pages' sizes back from upright to as displayed."""
     rotations = {result.page.number: result.rotation for result in results}
-    for block in blocks:
+    for block in (block for block in blocks if block.is_placed):
         block.locations = [
             Location(page=at.page, bbox=rotations[at.page].invert(at.bbox)) for at in block.locations
         ]

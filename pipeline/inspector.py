@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any
 
 from PIL.Image import Image
 
 from ..layout.geometry import Box
 from ..layout.pixels.raster import Raster
-from .document.errors import InputError
+from .document.errors import ReadError
 from .document.highlight import Highlight
 from .document.schema import Page
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
 from .readers.interface import VlmNeed
+from .runtime.contents import Contents
 from .runtime.pool import PageWorkers
 from .runtime.scheduling import PageTask
 
@@ -30,22 +32,23 @@ class Inspector:
         self._workers = PageWorkers(self.limits, workers)
 
     def page_numbers(self, path: Path, pages: str | None, password: str | None) -> list[int]:
-        count = self._ask("describe", path, password).page_count
-        return selected_in(path, parse_ranges(pages), count, self.limits.max_pages)
+        with self._opened(path, password) as contents:
+            return self._selected(path, pages, contents)
 
     def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[VlmNeed]:
-        numbers = self.page_numbers(path, pages, password)
-        runs = (numbers[start : start + FORECAST_BATCH] for start in range(0, len(numbers), FORECAST_BATCH))
         needs = Counter[VlmNeed]()
-        for run in runs:
-            try:
-                needs.update(self._ask("forecast", path, password, run))
-            except InputError:  # one of these is a bad page, which need not cost the file
-                needs[VlmNeed.PERHAPS_PART] += len(run)
+        with self._opened(path, password) as contents:
+            for source, group in groupby(self._selected(path, pages, contents), contents.source_of):
+                while run := list(islice(group, FORECAST_BATCH)):
+                    try:
+                        needs.update(contents.run("forecast", source, run))
+                    except ReadError:  # one of these is a bad page, which need not cost the file
+                        needs[VlmNeed.PERHAPS_PART] += len(run)
         return needs
 
     def picture(self, path: Path, number: int, longest_side: int, password: str | None = None) -> Image:
-        picture: Image = self._ask("picture", path, password, number, longest_side)
+        with self._opened(path, password) as contents:
+            picture: Image = contents.run("picture", contents.source_of(number), number, longest_side)
         return picture
 
     def crops(self, path: Path, page: Page, boxes: list[Box], longest_side: int) -> list[Image]:
@@ -56,10 +59,24 @@ class Inspector:
 
     def excerpt(self, path: Path, numbers: list[int], highlights: Sequence[Highlight] = ()) -> bytes:
         """A PDF of those pages, with the highlights drawn on them."""
-        return bytes(self._ask("excerpt", path, None, numbers, highlights))
+        with self._opened(path, None) as contents:
+            if not contents.info.attachments:
+                return bytes(contents.run("excerpt", contents.source, numbers, highlights))
+            pieces: list[bytes | None] = []
+            for source, group in groupby(numbers, contents.source_of):
+                run = list(group)
+                own = [highlight for highlight in highlights if highlight.location.page in run]
+                try:
+                    pieces.append(contents.run("excerpt", source, run, own))
+                except ReadError:  # it has no pages to draw
+                    pieces += [None] * len(run)
+            return bytes(contents.run("bind", contents.source, pieces))
 
     def close(self) -> None:
         self._workers.close()
 
-    def _ask(self, operation: str, path: Path, password: str | None, *arguments: object) -> Any:
-        return self._workers.ask(PageTask(), operation, path, password, *arguments)[1]
+    def _opened(self, path: Path, password: str | None) -> AbstractContextManager[Contents]:
+        return self._workers.opened(PageTask(), path, password)
+
+    def _selected(self, path: Path, pages: str | None, contents: Contents) -> list[int]:
+        return selected_in(path, parse_ranges(pages), contents.info.page_count, self.limits.max_pages)

@@ -31,11 +31,11 @@ from .limits import Limits
 from .options import Layout, Mode, OcrSettings, ReadOptions, checked
 from .page_ranges import parse_ranges, selected_in
 from .progress import Progress
-from .readers.detection import Input
 from .readers.ocr.weights import LazyWeights
 from .result import Document
 from .routing.analysis import PageAnalysis
 from .runtime.checkpoint import Checkpoint
+from .runtime.contents import Contents
 from .runtime.faults import Fault
 from .runtime.fingerprint import file_digest, fingerprint
 from .runtime.pool import MAX_WORKERS, PageWorkers
@@ -174,14 +174,18 @@ class Parser:
     def _parse(self, request: _Request) -> Document:
         task = PageTask(self._virtual_time, request.document)
         task.raise_if_cancelled()
-        source, info = self._workers.ask(task, "describe", request.path, request.password)
+        with self._workers.opened(task, request.path, request.password) as contents:
+            return self._read_document(request, contents, task)
+
+    def _read_document(self, request: _Request, contents: Contents, task: PageTask) -> Document:
+        info = contents.info
         numbers = selected_in(request.path, request.ranges, info.page_count, self._limits.max_pages)
         sha256 = file_digest(request.path)
         task.raise_if_cancelled()  # before a journal is made in a folder that may have been removed
         results: list[PageResult] = []
         images = ImageStore()
         self._progress.pages_done(request.path, 0, len(numbers))
-        for result in self._restore_or_read(request, source, numbers, sha256):
+        for result in self._restore_or_read(request, contents, numbers, sha256):
             self._progress.pages_done(request.path, len(results) + 1, len(numbers))
             if request.on_page:
                 request.on_page(assemble(request.path, info, [result.copied()], result.images, sha256))
@@ -191,25 +195,24 @@ class Parser:
         return assemble(request.path, info, results, images, sha256)
 
     def _restore_or_read(
-        self, request: _Request, source: Input, numbers: list[int], sha256: str
+        self, request: _Request, contents: Contents, numbers: list[int], sha256: str
     ) -> Iterator[PageResult]:
         if not request.journal or len(numbers) == 1:
-            yield from self._read_pages(request, source, numbers)
+            yield from self._read_pages(request, contents, numbers)
             return
-        journal = Checkpoint(
-            request.journal,
-            fingerprint(self._settings, sha256, request.mode, self._layout, *self._ocr.choices),
-        )
+        # Under other limits other attachments may open, and the pages then have other numbers.
+        choices = request.mode, self._layout, *self._ocr.choices, *contents.info.attachments
+        journal = Checkpoint(request.journal, fingerprint(self._settings, sha256, *choices))
         missing = set(numbers)
         for result in journal.restore():
             if result.page.number in missing:
                 missing.remove(result.page.number)
                 yield result
-        for result in self._read_pages(request, source, sorted(missing)):
+        for result in self._read_pages(request, contents, sorted(missing)):
             journal.keep(result)
             yield result
 
-    def _read_pages(self, request: _Request, source: Input, numbers: list[int]) -> Iterator[PageResult]:
+    def _read_pages(self, request: _Request, contents: Contents, numbers: list[int]) -> Iterator[PageResult]:
         """Fair queueing: priorities count on from the page being served, so a new document goes early."""
         unstarted = iter(numbers)
         running: set[Future[PageResult]] = set()
@@ -222,7 +225,7 @@ class Parser:
                     priority = max(priority, self._virtual_time) + 1
                     task = PageTask(priority, request.document)
                     running.add(
-                        self._page_threads.submit(self._read_page, source, number, request.mode, task)
+                        self._page_threads.submit(self._read_page, contents, number, request.mode, task)
                     )
                 if not running:
                     return
@@ -231,18 +234,20 @@ class Parser:
         finally:
             self._in_flight.remove(request.document)
 
-    def _read_page(self, source: Input, number: int, mode: Mode, task: PageTask) -> PageResult:
+    def _read_page(self, contents: Contents, number: int, mode: Mode, task: PageTask) -> PageResult:
         options = ReadOptions(
             mode, self._layout, prefers_vlm=mode != "text" and is_accelerated(self._settings)
         )
-        analysis = self._workers.analyse(source, number, options, task)
+        analysis = self._workers.analyse(contents.source_of(number), number, options, task)
+        for finding in contents.findings_on(number):
+            analysis.page.add_finding(finding)
         try:
             result = extract_page(analysis, self._engine, task)
         except (EngineError, CancelledError):
             raise
         except Exception as error:  # a fault of ours on one page must not cost the others
             fault = Fault.bug(error)
-            fault.log(source.path)
+            fault.log(contents.source.path)
             finding = Finding.of(FindingCode.INTERNAL_ERROR, fault.cause)
             result = extract_page(PageAnalysis.unread(number, finding), self._engine)
         self._virtual_time = min(self._virtual_time + 1, max(self._virtual_time, task.priority))

@@ -47,6 +47,8 @@ class FindingCode(StrEnum):
     PAGE_ILLEGIBLE = "page_illegible"
     PAGE_DAMAGED = "page_damaged"
     PORTFOLIO_UNREAD = "portfolio_unread"
+    ATTACHMENT_UNREAD = "attachment_unread"
+    MESSAGE_ENCRYPTED = "message_encrypted"
     XFA_UNREAD = "xfa_unread"
     OBJECT_UNREAD = "object_unread"
     FORMULA_UNCALCULATED = "formula_uncalculated"
@@ -105,6 +107,7 @@ _REVIEW = {
 _UNMEASURED_LOSS = {
     FindingCode.PAGE_DAMAGED,
     FindingCode.PORTFOLIO_UNREAD,
+    FindingCode.MESSAGE_ENCRYPTED,
     FindingCode.XFA_UNREAD,
     FindingCode.CONTENT_ELSEWHERE,
     FindingCode.INTERNAL_ERROR,

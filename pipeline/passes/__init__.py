@@ -39,12 +39,14 @@ PASSES: list[Pass] = [
 ]
 
 
-def refine(blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ...] = ()) -> list[Block]:
+def refine(
+    blocks: list[Block], pages: list[Page], bookmarks: tuple[Bookmark, ...] = (), first_page: int = 1
+) -> list[Block]:
     """Run every pass, and return the blocks that remain. The given blocks are mutated; their list is not.
 
     A flowing format states its structure, so nothing is guessed of its blocks.
     """
-    context = Context({page.number: page for page in pages}, bookmarks)
+    context = Context({page.number: page for page in pages}, bookmarks, first_page)
     refined: list[Block] = []
     for is_placed, group in groupby(blocks, key=lambda block: block.is_placed):
         run = list(group)

@@ -9,3 +9,4 @@ from ..document.schema import Page
 class Context(NamedTuple):
     pages: dict[int, Page]  # by number
     bookmarks: tuple[Bookmark, ...]
+    first_page: int = 1  # an attachment's is later

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..document.errors import ErrorCode, InputError, ReadError
 from ..limits import MEGA, Limits
-from .formats import SUFFIXES, Format, suffix_of
+from .formats import SUFFIXES, Format, PlainFormat, suffix_of
 from .signatures import format_of
 
 HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
@@ -15,17 +15,26 @@ HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
 @dataclass(frozen=True)
 class Input:
     path: Path  # absolute, as a worker's folder may differ
-    format: Format
+    format: Format | PlainFormat
     version: tuple[int, int]  # tells workers that a file they hold open has changed since
     limits: Limits
     password: str | None = field(default=None, repr=False)
     depth: int = 0  # how many files it lies within
+    pages_before: int = 0  # of an attachment, in its container
+    charset: str | None = None  # as its container declares
 
 
 def identify(
-    path: Path, password: str | None = None, limits: Limits | None = None, name: str | None = None
+    path: Path,
+    password: str | None = None,
+    limits: Limits | None = None,
+    name: str | None = None,
+    declared: Format | PlainFormat | None = None,
 ) -> Input:
-    """`name` is the file's own, if it is kept under another. Raises `InputError`."""
+    """`name` is the file's own, if it is kept under another. Raises `InputError`.
+
+    `declared` is an attachment's format, should its content not tell.
+    """
     limits = limits or Limits()
     try:
         status = path.stat()
@@ -42,7 +51,8 @@ def identify(
         raise InputError(path, "the file is empty; copy or download it again", ErrorCode.FILE_EMPTY)
     check_size(path, status.st_size, limits)
     version = status.st_mtime_ns, status.st_size
-    return Input(path.absolute(), _format_of(path, head, name or path.name), version, limits, password)
+    format = _format_of(path, head, name or path.name, declared)
+    return Input(path.absolute(), format, version, limits, password)
 
 
 def check_size(path: Path, size: int, limits: Limits) -> None:
@@ -50,7 +60,9 @@ def check_size(path: Path, size: int, limits: Limits) -> None:
         raise InputError(path, f"the file has over {limits.max_file_mb} MB", ErrorCode.FILE_TOO_LARGE)
 
 
-def _format_of(path: Path, head: bytes, name: str) -> Format:
+def _format_of(
+    path: Path, head: bytes, name: str, declared: Format | PlainFormat | None
+) -> Format | PlainFormat:
     try:
         found = format_of(path, head)
     except ReadError as error:
@@ -62,6 +74,8 @@ def _format_of(path: Path, head: bytes, name: str) -> Format:
         return Format.PDF  # saved with the headers that it came with
     elif found:
         return found
+    elif declared:
+        return declared
     elif named is Format.HTML and b"\x00" not in head:
         return Format.HTML  # a page need not begin with a tag
     else:

@@ -16,6 +16,13 @@ class Format(StrEnum):
     EML = "eml"
 
 
+class PlainFormat(StrEnum):
+    """Read only as attachments, whose containers say what they are."""
+
+    TEXT = "text"
+    LISTING = "listing"  # CSV, JSON, a log: every line stays as it is
+
+
 _SUFFIXES = {
     Format.PDF: "pdf",
     Format.IMAGE: "png apng webp tif tiff gif bmp dib jpg jpeg jpe jfif jif pjpeg pjp"

@@ -3,11 +3,11 @@
 from pkgutil import resolve_name
 
 from .detection import Input
-from .formats import Format
+from .formats import Format, PlainFormat
 from .interface import Reader
 
 # By name, so that a worker imports only the libraries of the formats that it meets.
-READERS = {
+READERS: dict[Format | PlainFormat, str] = {
     Format.PDF: "pdf.reader:PdfReader",
     Format.IMAGE: "image:ImageReader",
     Format.HEIC: "image:ImageReader",
@@ -16,6 +16,9 @@ READERS = {
     Format.XLSX: "office.excel.reader:ExcelReader",
     Format.HTML: "html.reader:HtmlReader",
     Format.EPUB: "epub.reader:EpubReader",
+    Format.EML: "mail.reader:MailReader",
+    PlainFormat.TEXT: "mail.plain_text:PlainTextReader",
+    PlainFormat.LISTING: "mail.plain_text:PlainTextReader",
 }
 
 

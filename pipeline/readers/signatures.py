@@ -23,7 +23,9 @@ _HTML = re.compile(
 )
 _MAIL_HEAD = re.compile(rb"(\xef\xbb\xbf)?\s*(From .*\n)?(?P<fields>([!-9;-~]+:.*\n([ \t].*\n)*+)++)")
 _MAIL_HEADER = re.compile(
-    rb"^(from|to|subject|received|return-path|delivered-to|message-id|mime-version):", re.I | re.M
+    rb"^(from|to|subject|received|return-path|delivered-to|message-id|mime-version):"
+    rb"|^content-type:\s*multipart/",
+    re.I | re.M,
 )
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -60,9 +62,14 @@ def format_of(path: Path, head: bytes) -> Format | None:
     html = _HTML.match(head.replace(b"\x00", b""))  # in UTF-16 too
     if html and (html["page"] or not is_pdf):  # a web server may put a stray tag before a PDF
         return Format.HTML
-    if (mail := _MAIL_HEAD.match(head)) and len(_MAIL_HEADER.findall(mail["fields"])) >= MIN_MAIL_HEADERS:
+    if is_mail(head):
         return Format.EML
     return Format.PDF if is_pdf else None
+
+
+def is_mail(head: bytes) -> bool:
+    mail = _MAIL_HEAD.match(head)
+    return bool(mail and len(_MAIL_HEADER.findall(mail["fields"])) >= MIN_MAIL_HEADERS)
 
 
 def _zipped_format(path: Path) -> Format:

@@ -26,6 +26,17 @@ def pdf_of_pictures(pictures: Iterable[tuple[Image, Box]]) -> bytes:
     return bytes(pdf.tobytes())
 
 
+def bound(pieces: list[bytes | None]) -> bytes:
+    """Several PDFs as one. None stands for a blank page."""
+    pdf = pymupdf.open()
+    for piece in pieces:
+        if piece:
+            pdf.insert_pdf(pymupdf.open("pdf", piece))
+        else:
+            pdf.new_page()
+    return bytes(pdf.tobytes())
+
+
 def highlighted(excerpt: bytes, numbers: list[int], highlights: list[Highlight]) -> bytes:
     """`excerpt` is a PDF of the pages that have these `numbers` in the original."""
     pdf = pymupdf.open("pdf", excerpt)

@@ -2,6 +2,9 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,7 @@ from ..readers.detection import Input, identify
 from ..readers.ocr.weights import LazyWeights, OcrError
 from ..routing.analysis import PageAnalysis
 from ..routing.route import Route
+from .contents import Contents
 from .faults import Fault
 from .ocr_link import OcrFailed, WantsOcr
 from .scheduling import POLL_SECONDS, PageTask, PrioritySemaphore
@@ -58,13 +62,13 @@ class PageWorkers:
             worker.receive(START_SECONDS)
         self._idle += workers
 
-    def ask(
-        self, task: PageTask, operation: str, path: Path, password: str | None, *arguments: object
-    ) -> tuple[Input, Any]:
-        """A task about a whole file, which is identified first. Raises `InputError`."""
+    @contextmanager
+    def opened(self, task: PageTask, path: Path, password: str | None) -> Iterator[Contents]:
+        """A file, with its attachments unpacked. Raises `InputError`, for a task on it that fails too."""
         source = identify(path, password, self._limits)
         try:
-            return source, self._run(task, operation, source, *arguments)
+            with ExitStack() as folders:
+                yield Contents(source, partial(self._run, task), folders)
         except ReadError as error:
             raise InputError(path, error.cause, error.code) from None
 

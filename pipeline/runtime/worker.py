@@ -4,6 +4,7 @@ import functools
 import gc
 import itertools
 from collections.abc import Callable
+from pathlib import Path
 
 from PIL.Image import Image
 
@@ -14,12 +15,14 @@ from ..document.errors import ErrorCode, ReadError
 from ..document.file_info import FileInfo
 from ..document.highlight import Highlight
 from ..options import Layout, Mode, ReadOptions
+from ..readers.attachments import Container, Unpacked, unpacked
 from ..readers.detection import Input
+from ..readers.flowing.renumbering import renumbered
 from ..readers.interface import PagedReader, Reader, VlmNeed
 from ..readers.ocr.interface import Ocr, OcrLoader, no_ocr
 from ..readers.ocr.weights import OcrError
 from ..readers.registry import open_reader
-from ..render.pdf import highlighted
+from ..render.pdf import bound, highlighted
 from ..routing.analyse import analyse_flowing_page, analyse_page
 from ..routing.analysis import PageAnalysis
 from .faults import diagnose
@@ -48,6 +51,11 @@ def describe(source: Input) -> FileInfo:
     return _open(source).describe()
 
 
+def unpack(source: Input, folder: Path, room: int) -> list[Unpacked]:
+    reader = _open(source)
+    return list(unpacked(reader, folder, room, source.limits)) if isinstance(reader, Container) else []
+
+
 def analyse(
     source: Input,
     number: int,
@@ -56,11 +64,16 @@ def analyse(
     prefers_vlm: bool = False,
     load_ocr: OcrLoader = no_ocr,
 ) -> PageAnalysis:
+    """Here and below, an attachment's pages have the numbers that they have in its container."""
     reader = _open(source)
     options = ReadOptions(mode, layout, prefers_vlm)
+    own = number - source.pages_before
     if isinstance(reader, PagedReader):
-        return analyse_page(reader.open_page(number), number, options, load_ocr)
-    return analyse_flowing_page(reader.read_page(number), number, options, load_ocr)
+        return analyse_page(reader.open_page(own), number, options, load_ocr)
+    page = reader.read_page(own)
+    return analyse_flowing_page(
+        page if own == number else renumbered(page, number), number, options, load_ocr
+    )
 
 
 def analyse_bare(source: Input, number: int, mode: Mode, load_ocr: OcrLoader = no_ocr) -> PageAnalysis:
@@ -68,7 +81,10 @@ def analyse_bare(source: Input, number: int, mode: Mode, load_ocr: OcrLoader = n
     _open.cache_clear()
     try:
         return analyse_page(
-            _open_paged(source).open_bare_page(number), number, ReadOptions(mode, "rules"), load_ocr
+            _open_paged(source).open_bare_page(number - source.pages_before),
+            number,
+            ReadOptions(mode, "rules"),
+            load_ocr,
         )
     finally:
         _open.cache_clear()
@@ -77,16 +93,21 @@ def analyse_bare(source: Input, number: int, mode: Mode, load_ocr: OcrLoader = n
 def forecast(source: Input, numbers: list[int]) -> list[VlmNeed]:
     reader = _open(source)
     if isinstance(reader, PagedReader):
-        return [reader.forecast(number) for number in numbers]
+        return [reader.forecast(number - source.pages_before) for number in numbers]
     return [VlmNeed.NOTHING] * len(numbers)
 
 
 def picture(source: Input, number: int, longest_side: int) -> Image:
-    return _open_paged(source).picture(number, longest_side)
+    return _open_paged(source).picture(number - source.pages_before, longest_side)
 
 
 def excerpt(source: Input, numbers: list[int], highlights: list[Highlight]) -> bytes:
-    return highlighted(_open_paged(source).excerpt(numbers), numbers, highlights)
+    own = [number - source.pages_before for number in numbers]
+    return highlighted(_open_paged(source).excerpt(own), numbers, highlights)
+
+
+def bind(_: Input, pieces: list[bytes | None]) -> bytes:
+    return bound(pieces)
 
 
 def _load_ocr(channel: Channel) -> Ocr | None:
@@ -109,6 +130,8 @@ def _operations(channel: Channel) -> dict[str, Callable[..., object]]:
         "describe": describe,
         "analyse": functools.partial(analyse, load_ocr=load_ocr),
         "analyse_bare": functools.partial(analyse_bare, load_ocr=load_ocr),
+        "unpack": unpack,
+        "bind": bind,
         "forecast": forecast,
         "picture": picture,
         "excerpt": excerpt,

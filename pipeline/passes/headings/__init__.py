@@ -45,5 +45,5 @@ def find_headings(blocks: list[Block], context: Context) -> None:
     split_run_ins(blocks)
     join_multiline_headings(blocks)  # again, for the headings found since
     align_series(blocks)
-    choose_title(blocks, body)
+    choose_title(blocks, body, context.first_page)
     set_levels(blocks)

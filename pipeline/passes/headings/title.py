@@ -23,11 +23,13 @@ MIN_RIVAL_LENGTH = 2.0  # the same, of the banner's length
 MIN_PROSE_LENGTH = 200  # a shorter paragraph under the title may be an address
 
 
-def choose_title(blocks: list[Block], body: TextStyle) -> None:
+def choose_title(blocks: list[Block], body: TextStyle, title_page: int) -> None:
     """Leave at most one title, and turn the false headings around it into paragraphs."""
     first_page = [block for block in blocks if block.page == blocks[0].page and not block.kind.is_furniture]
     headings = [block for block in blocks if block.kind.is_heading]
     title = _title(first_page, headings, body)
+    if title and title.page != title_page:
+        title = None
     for block in headings:
         block.kind = Kind.HEADING
     if title:
@@ -46,7 +48,7 @@ def _title(first_page: list[Block], headings: list[Block], body: TextStyle) -> B
     earlier = {id(block) for block in (*_before(best, first_page), best)}
     others = [block for block in headings if id(block) not in earlier]
     numbers = numbers_of([best.text, *(block.text for block in others)])
-    if numbers[0] or best.page != 1:
+    if numbers[0]:
         return None
     if labelled:
         return best

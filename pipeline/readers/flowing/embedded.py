@@ -6,7 +6,9 @@ from pathlib import Path
 
 from ....layout.regions import Kind
 from ...document.errors import InputError, ReadError
+from ...document.findings import FindingCode
 from ...document.schema import Block, Span
+from ..attachments import Container
 from ..detection import Input, identify
 from ..formats import Format
 from ..interface import FlowingPage, PagedReader
@@ -30,6 +32,8 @@ def read_embedded(content: bytes, name: str, outer: Input, page: PageContent) ->
             if source.format not in _FLOWING or isinstance(reader := open_reader(source), PagedReader):
                 return None
             pages = [reader.read_page(number + 1) for number in range(reader.describe().page_count)]
+            if isinstance(reader, Container) and any(reader.attachments()):
+                page.report(FindingCode.OBJECT_UNREAD, "the attachments of an embedded message were not read")
         except (InputError, ReadError):
             return None
     return [block for inner in pages for block in _adopted(inner, page)]

@@ -20,5 +20,5 @@ class HtmlReader:
 
     def read_page(self, number: int) -> FlowingPage:
         page = PageContent(Format.HTML.value, number)
-        document = parse_html(self._source.path.read_bytes(), page)
+        document = parse_html(self._source.path.read_bytes(), page, self._source.charset)
         return page.finish(web_page_blocks(document, page, self._source.limits))

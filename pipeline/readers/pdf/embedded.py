@@ -1,4 +1,4 @@
-"""What a PDF holds beside its pages, and is not read: attachments, a portfolio's files, an XFA form."""
+"""What a PDF holds beside its pages, and is not read: attachments, an XFA form."""
 
 import re
 from collections.abc import Iterator
@@ -18,17 +18,16 @@ def embedded_findings(page: pymupdf.Page) -> Iterator[Finding]:
     pdf = page.parent
     names = [_file_name(each) for each in annotations_of(page, [pymupdf.PDF_ANNOT_FILE_ATTACHMENT])]
     if page.number == 0:
-        names += _embedded_names(pdf)
+        names += [] if is_portfolio(pdf) else map(name_of, embedded_files(pdf))
         if _is_xfa_placeholder(page):
             message = "this page only stands in for an XFA form, which was not read"
             yield Finding.of(FindingCode.XFA_UNREAD, f"{message}; print it to a PDF from Adobe Reader")
-    if not names:
-        return
-    if page.number == 0 and _catalog_entry(pdf, "Collection") != "null":
-        message = f"this is the cover of a portfolio, whose files were not read: {_listed(names)}"
-        yield Finding.of(FindingCode.PORTFOLIO_UNREAD, f"{message}; save them from a PDF viewer")
-    else:
+    if names:
         yield Finding.of(FindingCode.ATTACHMENTS, f"attached files were not read: {_listed(names)}")
+
+
+def is_portfolio(pdf: pymupdf.Document) -> bool:
+    return _catalog_entry(pdf, "Collection") != "null"
 
 
 def _is_xfa_placeholder(page: pymupdf.Page) -> bool:
@@ -45,19 +44,19 @@ def _catalog_entry(pdf: pymupdf.Document, path: str) -> str:
     return str(pdf.xref_get_key(pdf.pdf_catalog(), path)[1])
 
 
-def _embedded_names(pdf: pymupdf.Document) -> list[str]:
+def embedded_files(pdf: pymupdf.Document) -> list[pymupdf.mupdf.PdfObj]:
     """PyMuPDF's own list misses a name tree that has more than one level, as large portfolios do."""
     mupdf = pymupdf.mupdf
     document = mupdf.pdf_document_from_fz_document(pdf.this)
     files = mupdf.pdf_load_name_tree(document, mupdf.pdf_new_name("EmbeddedFiles"))
-    return [_name_of(mupdf.pdf_dict_get_val(files, index)) for index in range(mupdf.pdf_dict_len(files))]
+    return [mupdf.pdf_dict_get_val(files, index) for index in range(mupdf.pdf_dict_len(files))]
 
 
 def _file_name(annotation: pymupdf.Annot) -> str:
-    return _name_of(pymupdf.mupdf.pdf_dict_gets(pymupdf.mupdf.pdf_annot_obj(annotation.this), "FS"))
+    return name_of(pymupdf.mupdf.pdf_dict_gets(pymupdf.mupdf.pdf_annot_obj(annotation.this), "FS"))
 
 
-def _name_of(specification: pymupdf.mupdf.PdfObj) -> str:
+def name_of(specification: pymupdf.mupdf.PdfObj) -> str:
     names = (pymupdf.mupdf.pdf_dict_gets(specification, key).pdf_to_text_string() for key in ("UF", "F"))
     return next(filter(None, names), "")
 

@@ -18,14 +18,16 @@ from ....vlm_engine.runtime import profiling
 from ...document.errors import ErrorCode, ReadError
 from ...document.file_info import Bookmark, FileInfo
 from ...document.findings import Finding
+from ..attachments import Attachment
 from ..detection import Input
 from ..interface import SourcePage, VlmNeed
 from .annotations import read_comments
 from .damage import find_damage, take_warnings
-from .embedded import embedded_findings
+from .embedded import embedded_findings, is_portfolio
 from .forecast import forecast
 from .glyphs import encodable
 from .page_tree import mend_boxes, mend_page_tree
+from .portfolio import portfolio_files
 from .rotation import bake_rotation, bake_scale
 from .text_layer import read_bare_layer, read_layer
 
@@ -52,7 +54,10 @@ class PdfReader:
             for level, title, page in self._pdf.get_toc()
         )
         title = encodable((self._pdf.metadata or {}).get("title") or "").strip()
-        return FileInfo(self._pdf.page_count, title or None, bookmarks)
+        return FileInfo(self._pdf.page_count, title or None, bookmarks, is_portfolio(self._pdf))
+
+    def attachments(self) -> list[Attachment]:
+        return portfolio_files(self._pdf, self._source.limits)
 
     def open_page(self, number: int) -> SourcePage:
         page = self._fresh_page(number)

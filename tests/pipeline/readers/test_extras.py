@@ -22,16 +22,6 @@ def test_attachments_are_named(convert):
     assert "annex.xlsx" in document.pages[0].warnings[0] and "minutes.txt" in document.pages[1].warnings[0]
 
 
-def test_a_portfolios_files_are_a_loss(convert):
-    pdf = prose_pdf()
-    for name in ("a.pdf", "b.pdf"):
-        pdf.embfile_add(name, prose_pdf().tobytes())
-    pdf.xref_set_key(pdf.pdf_catalog(), "Collection", "<</Type/Collection>>")
-    document = convert(pdf)
-    assert (document.pages[0].status, findings(document)) == ("unread", [("portfolio_unread", "loss")])
-    assert "'a.pdf', 'b.pdf'" in document.pages[0].warnings[0]
-
-
 @pytest.mark.parametrize(
     ("text", "needs_rendering", "is_lost"),
     [(PROSE, "true", True), ("Please open this in Adobe Reader.", "null", True), (PROSE, "false", False)],

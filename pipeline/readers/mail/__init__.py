@@ -1,0 +1,1 @@
+"""Email, mailboxes and web archives, and the plain text that they hold."""

@@ -1,0 +1,100 @@
+"""A message's parts and header fields as text. The standard library finds them, and we decode them."""
+
+import base64
+import email
+import re
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+
+from ...document.errors import ErrorCode, ReadError
+from ..flowing.content import PageContent
+from ..flowing.encodings import decoded
+
+MAX_NESTING = 64  # of parts in one another
+
+_FOLD = re.compile(r"\r?\n(?=[ \t])")
+_ENCODED_WORD = r"=\?[^?\s]+\?[bq]\?[^?]*\?="
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*", re.IGNORECASE | re.ASCII)
+_SAY_NOTHING = ("", "us-ascii", "ascii", "unknown-8bit")  # of bytes outside ASCII
+# Mail programs write these, and browsers do not read them.
+_MAIL_CODECS = {
+    "utf-7": "utf-7",
+    "unicode-1-1-utf-7": "utf-7",
+    "iso-2022-kr": "iso2022_kr",
+    "hz-gb-2312": "hz",
+    "ibm437": "cp437",
+    "ibm850": "cp850",
+    "cp850": "cp850",
+}
+
+
+class _RawFields(Compat32):
+    """The other policies replace the bytes of a field that is not UTF-8, and say nothing."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return _FOLD.sub("", value).strip()
+
+
+def parse_message(content: bytes) -> Message:
+    start = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    try:
+        return email.message_from_bytes(start, policy=_RawFields(max_line_length=None))
+    except RecursionError:
+        raise too_deep() from None
+
+
+def too_deep() -> ReadError:
+    cause = f"the message's parts are nested over {MAX_NESTING} deep; print it to a PDF, and convert that"
+    return ReadError(ErrorCode.NESTED_TOO_DEEP, cause)
+
+
+def children_of(part: Message) -> list[Message]:
+    payload = part.get_payload() if part.is_multipart() else []
+    return [child for child in payload if isinstance(child, Message)]
+
+
+def content_of(part: Message) -> bytes:
+    """Without its transfer encoding. An enclosed message is given as a file."""
+    if not part.is_multipart():
+        payload = part.get_payload(decode=True)
+        return payload if isinstance(payload, bytes) else b""
+    enclosed = b"".join(child.as_bytes() for child in children_of(part))
+    if part.get("content-transfer-encoding", "").lower() == "base64" and b":" not in enclosed:
+        return base64.b64decode(enclosed.strip() + b"==")  # which the standard forbids, and programs do
+    return enclosed
+
+
+def text_of(content: bytes, charset: str | None, page: PageContent) -> str:
+    label = (charset or "").lower().partition("*")[0]  # a language may follow
+    if codec := _MAIL_CODECS.get(label):
+        content = content.decode(codec, "replace").encode()
+        label = "utf-8"
+    return decoded(content, [] if label in _SAY_NOTHING else [label], page) if content else ""
+
+
+def field_text(value: str, charset: str | None, page: PageContent) -> str:
+    """`charset` is the body's, which is the best guess for bytes that stand raw in a field."""
+    if not value.isascii() or "\x1b" in value:
+        value = text_of(value.encode("utf-8", "surrogateescape"), charset, page)
+    return " ".join(_ENCODED_WORDS.sub(lambda words: _decoded_words(words[0], page), value).split())
+
+
+def file_name_of(part: Message, charset: str | None, page: PageContent) -> str:
+    name = part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
+    if isinstance(name, tuple):  # RFC 2231, with a character for each byte
+        label, _, text = name
+        return text_of(text.encode("latin-1", "surrogateescape"), label, page)
+    return field_text(name, charset, page)
+
+
+def _decoded_words(words: str, page: PageContent) -> str:
+    """Neighbours are joined as bytes, since a character may be split between them."""
+    try:
+        pieces = decode_header(words)
+    except HeaderParseError:
+        return words
+    return "".join(
+        text_of(piece, label, page) if isinstance(piece, bytes) else piece for piece, label in pieces
+    )

@@ -47,6 +47,7 @@ def local_name(element: Element) -> str:
 
 
 def normalised(root: Element) -> Element:
+    etree.strip_elements(root, etree.Entity, with_tail=False)  # one would hide the text after it
     if _STRICT.match(root.tag):
         _make_transitional(root)
     for alternatives in list(root.iterdescendants(qn("mc:AlternateContent"))):

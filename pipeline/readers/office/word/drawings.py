@@ -8,8 +8,11 @@ from .....layout.geometry import Box
 from ....document.findings import FindingCode
 from ....document.schema import Block, Span
 from ...flowing.embedded import without_headings
+from ..charts import read_chart
+from ..drawing_text import body_spans
 from ..markup import Element, local_name, qn
 from ..pictures import read_picture, related_file
+from ..smartart import read_smartart
 from .context import Context
 from .properties import integer
 
@@ -18,6 +21,7 @@ EMU_PER_POINT = 12700
 _POINTS_PER_UNIT = {"in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75}
 _VML_LENGTH = re.compile(r"(?:^|;)\s*(?:margin-)?(left|top|width|height)\s*:\s*(-?\d*\.?\d+)([a-z]*)")
 _GROUPS = ("wgp", "grpSp", "wpc", "group", "lockedCanvas")
+_LEAVES = ("chart", "relIds", "textpath", "txSp", "control", "contentPart")
 
 
 class Drawing(NamedTuple):
@@ -58,20 +62,30 @@ def _blocks(element: Element, context: Context, description: str) -> Iterator[Bl
         case "imagedata":
             id = element.get(qn("r:id")) or element.get(qn("o:relid"))
             yield from read_picture(id, description, context.part, context.page)
-        case "textpath":  # WordArt
-            yield context.page.text([Span(text=element.get("string", ""))])
-        case "p":  # of DrawingML, in a shape that was pasted from a slide
-            yield context.page.text(Span(text=text.text or "") for text in element.iter(qn("a:t")))
-        case "chart" | "relIds":
-            context.page.report(FindingCode.OBJECT_UNREAD, "a chart or a diagram was not read")
-        case "control" | "contentPart":
-            context.page.report(FindingCode.OBJECT_UNREAD, "an ActiveX control or handwriting was not read")
+        case name if name in _LEAVES:
+            yield from _leaf(element, context)
         case name if name in _GROUPS:
             shapes = [Drawing(list(_blocks(shape, context, "")), _place(shape)) for shape in element]
             yield from in_reading_order(shapes)
         case _:
             for child in element:
                 yield from _blocks(child, context, element.get("alt") or description)
+
+
+def _leaf(element: Element, context: Context) -> list[Block]:
+    page = context.page
+    match local_name(element):
+        case "chart":
+            return read_chart(element, context.part, page, context.limits)
+        case "relIds":
+            return read_smartart(element, context.part, page)
+        case "textpath":  # WordArt
+            return [page.text([Span(text=element.get("string", ""))])]
+        case "txSp":  # the text of a shape that was pasted from a slide
+            return [page.text(body_spans(element, context.part))]
+        case _:
+            page.report(FindingCode.OBJECT_UNREAD, "an ActiveX control or handwriting was not read")
+            return []
 
 
 def _text_box(story: Element, context: Context) -> list[Block]:

@@ -12,6 +12,7 @@ from .properties import integer, left_indent, number, switch, value
 from .styles import Format, Styles
 
 _PLACEHOLDER = re.compile(r"%([1-9])")
+_WORD = re.compile(r"\w\w")
 _TICK_BOXES = "☐☑☒"
 
 
@@ -143,6 +144,6 @@ def _advance(own: _List, depth: int) -> None:
 
 
 def _bullet(level: _Level) -> str | None:
-    """Only a tick box says more than a bullet does. Empty if nothing is printed."""
+    """Only a tick box or a word says more than a bullet does. Empty if nothing is printed."""
     sign = meanings_in(level.font).get(level.pattern, level.pattern).strip()
-    return sign if sign in _TICK_BOXES else None
+    return sign if sign in _TICK_BOXES or _WORD.search(sign) else None

@@ -59,3 +59,8 @@ def test_a_bad_part_is_named_as_the_cause(package, parts, code):
     with pytest.raises(ReadError) as raised:
         package(parts).main.xml  # noqa: B018
     assert raised.value.code is code
+
+
+def test_an_entity_is_not_expanded_and_hides_no_text(package):
+    content = '<!DOCTYPE a [<!ENTITY e "expanded">]><a>before &e;after</a>'
+    assert package({MAIN: content}).main.xml.text == "before after"

@@ -95,3 +95,21 @@ def test_files_that_lie_too_deep_are_reported(read, tmp_path):
         content = path.read_bytes()
     result = read(INSERTED, **inserted("b.docx", content))
     assert (result.lines, result.codes) == (["x1", "x2", "x3"], ["object_unread"])
+
+
+def test_a_chart_gives_its_data_and_smartart_its_text(read):
+    def points(name, text):
+        return f'<c:{name}><c:pt idx="0"><c:v>{text}</c:v></c:pt></c:{name}>'
+
+    series = f"<c:ser><c:tx><c:v>Ships</c:v></c:tx>{points('cat', 'May')}{points('val', 7)}</c:ser>"
+    chart = f"<c:chart><c:plotArea><c:barChart>{series}</c:barChart></c:plotArea></c:chart>"
+    point = '<dgm:pt modelId="1"><dgm:t><a:p><a:r><a:t>Moor</a:t></a:r></a:p></dgm:t></dgm:pt>'
+    drawings = inline('<c:chart r:id="chart"/>'), inline('<dgm:relIds r:dm="data"/>')
+    result = read(p(*drawings), chart=chart, data=f"<dgm:ptLst>{point}</dgm:ptLst>")
+    assert (result.lines, result.codes) == (["|  | Ships |", "| --- | --- |", "| May | 7 |", "- Moor"], [])
+
+
+def test_wordart_and_a_pasted_shape_give_their_text(read):
+    shape = "<a:txSp><a:txBody><a:p><a:r><a:t>Pasted</a:t></a:r></a:p></a:txBody></a:txSp>"
+    art = w("r", w("pict", '<v:shape><v:textpath string="Sale"/></v:shape>'))
+    assert read(p(art, inline(shape))).lines == ["Sale", "Pasted"]

@@ -92,3 +92,9 @@ def test_separate_lists_nest_by_their_indents(read):
 def test_an_unknown_format_gets_digits_and_a_finding(read):
     result = read(p("x", item=(1, 0)), numbering=definition(1, level(0, "bahtText", "%1.")))
     assert (labels(result), result.codes) == (["1."], ["layout_doubtful"])
+
+
+def test_a_bullet_that_is_a_word_is_kept(read):
+    assert read(p("x", item=(1, 0)), numbering=definition(1, level(0, "bullet", "Note:"))).lines == [
+        "- Note: x"
+    ]

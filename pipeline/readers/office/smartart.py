@@ -11,6 +11,7 @@ from ..flowing.content import PageContent
 from .drawing_text import body_spans, integer
 from .markup import Element, qn
 from .package import Part
+from .pictures import read_picture
 
 MAX_LEVEL = 9
 
@@ -19,15 +20,19 @@ def read_smartart(reference: Element, owner: Part, page: PageContent) -> list[Bl
     """`reference` is a `dgm:relIds` in `owner`."""
     try:
         if data := owner.related(reference.get(qn("r:dm"))):
-            return [
-                page.text(spans, Kind.LIST_ITEM, level=level)
-                for point, level in _outline(data.xml)
-                if (spans := body_spans(point, data))
-            ]
+            return list(_blocks(data, page))
     except ReadError:  # the rest of the page can be read without it
         pass
     page.report(FindingCode.OBJECT_UNREAD, "a SmartArt diagram is damaged, or is missing from the file")
     return []
+
+
+def _blocks(data: Part, page: PageContent) -> Iterator[Block]:
+    for point, level in _outline(data.xml):
+        if spans := body_spans(point, data):
+            yield page.text(spans, Kind.LIST_ITEM, level=level)
+    for id in dict.fromkeys(blip.get(qn("r:embed")) for blip in data.xml.iter(qn("a:blip"))):
+        yield from read_picture(id, "", data, page)
 
 
 def _outline(model: Element) -> Iterator[tuple[Element, int]]:

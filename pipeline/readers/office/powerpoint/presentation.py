@@ -8,9 +8,16 @@ from math import inf
 from .....layout.geometry import Box
 from ....document.errors import ReadError
 from ..drawing_text import integer
-from ..markup import qn
+from ..markup import Element, qn
 from ..package import Part
 from .geometry import points
+
+_FOOTER = qn("*/p:nvPr/p:ph[@type='ftr']")
+
+
+def typed_text(shape: Element) -> str:
+    """Its text without its fields, which change from slide to slide."""
+    return "".join(text.text or "" for text in shape.iterfind(qn(".//a:r/a:t"))).strip()
 
 
 class Presentation:
@@ -38,6 +45,16 @@ class Presentation:
         for slide in filter(None, map(self.part.related, self.slide_ids)):
             with suppress(ReadError):  # that slide reports its own damage
                 counts.update(template.name for template in self.templates_of(slide))
+        return counts
+
+    @cached_property
+    def footers(self) -> Counter[str]:
+        """How many slides have each footer, by its typed text."""
+        counts: Counter[str] = Counter()
+        for slide in filter(None, map(self.part.related, self.slide_ids)):
+            with suppress(ReadError):
+                shapes = slide.xml.iter(qn("p:sp"))
+                counts.update(typed_text(shape) for shape in shapes if shape.find(_FOOTER) is not None)
         return counts
 
     @cached_property

@@ -21,14 +21,16 @@ from ..smartart import read_smartart
 from .geometry import placed, transform_of
 from .inheritance import FURNITURE, TITLES, Inherited, inherited_by
 from .order import Shape
-from .presentation import Presentation
+from .presentation import Presentation, typed_text
 from .tables import read_table
 from .text import DEFAULT_FONT_SIZE, read_text
 
+MAX_NUMBER_LABEL = 20  # characters beside a slide's number, as in "Page 3 of 12"
 LETTER_WIDTH = 0.5  # of the font's size, for each byte of UTF-8 up to two
 LINE_HEIGHT = 1.3
 
 _SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "contentPart")
+_SLIDE_NUMBER = qn(".//a:fld[@type='slidenum']/a:t")
 _SHARE_ABOVE_TEXT = {"ctr": 0.5, "b": 1.0}  # of a frame's spare height
 
 
@@ -81,13 +83,21 @@ class ShapeReader:
             self._left_out(element, FindingCode.TEXT_OFF_PAGE, "a shape outside the slide was left out")
             return
         blocks = self._blocks(element, inherited)
-        if inherited.role in FURNITURE or _is_slide_number(element):
+        if self._is_furniture(element, inherited.role):
             kind = Kind.PAGE_HEADER if frame.y1 < self.bounds.height / 2 else Kind.PAGE_FOOTER
             self.furniture.append(self.page.text(as_lines(blocks), kind))
         else:
             is_text = blocks and _has_text(element) and local_name(element) == "sp"
             box = _filled(frame, blocks, inherited.anchor) if is_text else frame
             yield Shape(frame, box, blocks, role=inherited.role)
+
+    def _is_furniture(self, element: Element, role: str | None) -> bool:
+        """A footer that no other slide has is content, such as a source or a footnote."""
+        if role == "ftr" and (text := typed_text(element)):
+            return self.presentation.footers[text] != 1
+        if role is None and local_name(element) == "sp" and element.find(_SLIDE_NUMBER) is not None:
+            return len(typed_text(element)) <= MAX_NUMBER_LABEL
+        return role in FURNITURE
 
     def _left_out(self, element: Element, code: FindingCode, message: str) -> None:
         if _has_text(element) or any(True for _ in element.iter(qn("p:pic"), qn("p:graphicFrame"))):
@@ -98,7 +108,7 @@ class ShapeReader:
             return self._graphic(data)
         if local_name(element) == "contentPart":
             self.page.report(FindingCode.OBJECT_UNREAD, "handwriting was not read")
-        for number in element.iterfind(qn(".//a:fld[@type='slidenum']/a:t")):
+        for number in element.iterfind(_SLIDE_NUMBER):
             number.text = str(self.number)
         body = element.find(qn("p:txBody"))
         blocks = [] if body is None else read_text(body, inherited, self.part, self.page)
@@ -145,14 +155,6 @@ def picture_id(element: Element) -> str | None:
 
 def _has_text(element: Element) -> bool:
     return any((text.text or "").strip() for text in element.iter("{*}t"))
-
-
-def _is_slide_number(element: Element) -> bool:
-    """Whether its text is that field, with no more than a word such as "Page"."""
-    if local_name(element) != "sp" or element.find(qn(".//a:fld[@type='slidenum']")) is None:
-        return False
-    typed = "".join(text.text or "" for text in element.iterfind(qn(".//a:r/a:t")))
-    return sum(word.isalpha() for word in typed.split()) <= 1
 
 
 def _filled(frame: Box, blocks: list[Block], anchor: str) -> Box:

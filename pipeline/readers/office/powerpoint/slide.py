@@ -105,7 +105,7 @@ class Slide:
     def _notes(self) -> Iterator[Block]:
         for part in self._part.every("notesSlide"):
             reader = replace(self._reader, part=part, templates=[], bounds=_EVERYWHERE, furniture=[])
-            if blocks := in_reading_order(reader.shapes()):
+            if blocks := in_reading_order([shape for shape in reader.shapes() if shape.role != "ftr"]):
                 yield self._page.text([_NOTES_LABEL])
                 yield from blocks
 

@@ -119,11 +119,13 @@ def test_notes_and_comments_follow_the_content(read):
     ]
 
 
-def test_footers_numbers_and_a_shared_layouts_text_are_furniture(read, path):
+def test_numbers_and_what_several_slides_show_are_furniture(path):
     number = shape(run("Page ") + '<a:fld type="slidenum"><a:t>‹#›</a:t></a:fld>')
-    result = read(shape("Draft", placeholder='type="ftr"'), number, layout=shape("Motto"))
-    assert (result.lines, result.furniture) == ([], ["Draft", "Page 2", "Motto"])
-    assert Result(write_deck(path, slide(), layout=shape("Motto"))).lines == ["Motto"]
+    content = slide(shape("Draft", box=(50, 500, 200, 30), placeholder='type="ftr"'), number)
+    repeated = Result(write_deck(path, content, content, layout=shape("Motto")), 2)
+    assert (repeated.lines, repeated.furniture) == ([], ["Draft", "Page 2", "Motto"])
+    single = Result(write_deck(path, content, layout=shape("Motto")))
+    assert (single.lines, single.furniture) == (["Motto", "Draft"], ["Page 1"])
 
 
 @pytest.mark.parametrize(

@@ -154,7 +154,7 @@ def _engine_flags(words: list[str]) -> dict[str, str | None]:
 
 def _files_by_stem(path: Path) -> dict[str, Path]:
     """The file itself, or the documents directly inside a folder, by the names of their results."""
-    files = list(filter(_format_of, sorted(path.iterdir()))) if path.is_dir() else [path]
+    files = [file for file in sorted(path.iterdir()) if _format_of(file)] if path.is_dir() else [path]
     files.sort(key=_is_optional)
     stems = distinct_stems([stem_of(plain_name(file.name)) for file in files])
     return dict(zip(stems, files, strict=True))

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..document.errors import ErrorCode, InputError, ReadError
 from ..limits import MEGA, Limits
 from .formats import SUFFIXES, Format, PlainFormat, suffix_of
-from .signatures import format_of
+from .signatures import format_of, is_mail
 
 HEAD_BYTES = 2**16  # a PDF's header may stand anywhere in these
 
@@ -72,10 +72,14 @@ def _format_of(
         cause = "this is an HTML page, perhaps an error that was saved in the file's place; download it again"
     elif found is Format.EML and named is Format.PDF and b"%PDF-" in head:
         return Format.PDF  # saved with the headers that it came with
+    elif found in (Format.HTML, Format.EML) and declared is PlainFormat.LISTING:
+        return declared  # XML, or the header of a message that bounced
     elif found:
         return found
     elif declared:
         return declared
+    elif named is Format.EML and is_mail(head, min_headers=1):
+        return Format.EML  # a draft
     elif named is Format.HTML and b"\x00" not in head:
         return Format.HTML  # a page need not begin with a tag
     else:

@@ -67,9 +67,9 @@ def format_of(path: Path, head: bytes) -> Format | None:
     return Format.PDF if is_pdf else None
 
 
-def is_mail(head: bytes) -> bool:
+def is_mail(head: bytes, min_headers: int = MIN_MAIL_HEADERS) -> bool:
     mail = _MAIL_HEAD.match(head)
-    return bool(mail and len(_MAIL_HEADER.findall(mail["fields"])) >= MIN_MAIL_HEADERS)
+    return bool(mail and len(_MAIL_HEADER.findall(mail["fields"])) >= min_headers)
 
 
 def _zipped_format(path: Path) -> Format:

@@ -87,7 +87,9 @@ class Contents:
             mark._replace(page=mark.page and mark.page + source.pages_before) for mark in info.bookmarks
         )
         self._sources.append(source)
-        self._attached.append(AttachedFile(file.name, source.pages_before + 1, depth, bookmarks))
+        owner = container.pages_before + file.page  # in a mailbox, other messages stand between
+        name = file.name if file.page == 1 else f"{file.name} (of page {owner})"
+        self._attached.append(AttachedFile(name, source.pages_before + 1, depth, bookmarks))
         self._page_count += info.page_count
         if info.is_container:
             self._unpack(source, depth + 1)

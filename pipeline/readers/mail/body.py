@@ -11,7 +11,7 @@ from ..flowing.content import PageContent
 from ..html.blocks import html_blocks, web_page_blocks
 from ..html.tree import parse_html
 from .mime import content_of, text_of
-from .parts import Parts
+from .parts import Parts, is_small_picture
 from .plain_text import text_blocks
 
 _LINK = re.compile(rb"""<link\b[^<>]*?\bhref=["']([^"'<>]+)["'][^<>]*>""", re.IGNORECASE)
@@ -22,10 +22,10 @@ _ARMOURED = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.MULTILINE)
 def body_blocks(parts: Parts, page: PageContent, limits: Limits) -> list[Block]:
     blocks: list[Block] = []
     for part in parts.body:
-        if part.get_content_maintype() == "image":
-            blocks.append(page.figure(content_of(part)))
-        elif part.get_content_type() == "text/html":
+        if part.get_content_type() == "text/html":
             blocks += _markup_blocks(part, parts, page, limits)
+        elif is_small_picture(part):
+            blocks.append(page.figure(content_of(part)))
         else:
             blocks += _plain_blocks(part, page)
     for part in parts.sealed:

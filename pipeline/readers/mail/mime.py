@@ -1,11 +1,10 @@
 """A message's parts and header fields as text. The standard library finds them, and we decode them."""
 
-import base64
-import email
 import re
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
+from email.parser import BytesParser
 from email.policy import Compat32
 
 from ...document.errors import ErrorCode, ReadError
@@ -15,6 +14,7 @@ from ..flowing.encodings import decoded
 MAX_NESTING = 64  # of parts in one another
 
 _FOLD = re.compile(r"\r?\n(?=[ \t])")
+_WHOLE_PARAMETER = re.compile(r";\s*(\w+)\*=[^;]*")
 _ENCODED_WORD = r"=\?[^?\s]+\?[bq]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*", re.IGNORECASE | re.ASCII)
 _SAY_NOTHING = ("", "us-ascii", "ascii", "unknown-8bit")  # of bytes outside ASCII
@@ -34,13 +34,25 @@ class _RawFields(Compat32):
     """The other policies replace the bytes of a field that is not UTF-8, and say nothing."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return _FOLD.sub("", value).strip()
+        value = _FOLD.sub("", value).strip()
+        # The library fails on a parameter that is given both whole and in numbered pieces.
+        return _WHOLE_PARAMETER.sub(lambda whole: "" if f"{whole[1]}*0" in value else whole[0], value)
 
 
-def parse_message(content: bytes) -> Message:
+class _Part(Message):
+    """An enclosed message stays the bytes that it is, which the library would parse and not give back."""
+
+    def get_content_type(self) -> str:
+        return super().get_content_type().replace("message/delivery-status", "text/delivery-status")
+
+    def get_content_maintype(self) -> str:
+        return super().get_content_maintype().replace("message", "application")
+
+
+def parse_message(content: bytes, *, only_fields: bool = False) -> Message:
     start = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     try:
-        return email.message_from_bytes(start, policy=_RawFields(max_line_length=None))
+        return BytesParser(_Part, policy=_RawFields()).parsebytes(start, only_fields)
     except RecursionError:
         raise too_deep() from None
 
@@ -56,14 +68,9 @@ def children_of(part: Message) -> list[Message]:
 
 
 def content_of(part: Message) -> bytes:
-    """Without its transfer encoding. An enclosed message is given as a file."""
-    if not part.is_multipart():
-        payload = part.get_payload(decode=True)
-        return payload if isinstance(payload, bytes) else b""
-    enclosed = b"".join(child.as_bytes() for child in children_of(part))
-    if part.get("content-transfer-encoding", "").lower() == "base64" and b":" not in enclosed:
-        return base64.b64decode(enclosed.strip() + b"==")  # which the standard forbids, and programs do
-    return enclosed
+    """Without its transfer encoding."""
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
 
 
 def text_of(content: bytes, charset: str | None, page: PageContent) -> str:
@@ -81,8 +88,12 @@ def field_text(value: str, charset: str | None, page: PageContent) -> str:
     return " ".join(_ENCODED_WORDS.sub(lambda words: _decoded_words(words[0], page), value).split())
 
 
+def raw_file_name(part: Message) -> str | tuple[str | None, str | None, str]:
+    return part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
+
+
 def file_name_of(part: Message, charset: str | None, page: PageContent) -> str:
-    name = part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
+    name = raw_file_name(part)
     if isinstance(name, tuple):  # RFC 2231, with a character for each byte
         label, _, text = name
         return text_of(text.encode("latin-1", "surrogateescape"), label, page)

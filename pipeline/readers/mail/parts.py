@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin
 from PIL import Image
 
 from ..formats import suffix_of
-from .mime import MAX_NESTING, children_of, content_of, too_deep
+from .mime import MAX_NESTING, children_of, content_of, raw_file_name, too_deep
 
 MAX_LOGO_PIXELS = 500 * 500  # a smaller picture is shown in the body, and a larger is a page of its own
 
@@ -37,9 +37,7 @@ class Parts:
         self._all: list[Message] = []
         self._resources: dict[str, Message] = {}
         self._bases: list[str] = []
-        self.is_web_archive = message.get_content_type() == "multipart/related" and not (
-            "to" in message or "message-id" in message or not _has_location(message)
-        )
+        self.is_web_archive = _is_web_archive(message)
         self._add(message, 0, is_chosen=True)
         self._settle_pictures()
 
@@ -92,7 +90,7 @@ class Parts:
                 self.body.append(part)
         elif _TRIFLES.search(media_type) or suffix_of(_name(part)) in _TRIFLE_SUFFIXES:
             self.trifles.append(part)
-        elif _is_small_picture(part):
+        elif is_small_picture(part):
             self.body.append(part)
         elif media_type not in _BODY_TYPES or _has_text(part):
             self.attached.append(part)
@@ -109,12 +107,18 @@ class Parts:
         self.attached = [part for part in self.attached if part not in pictures]
 
 
-def _has_location(message: Message) -> bool:
-    return any("content-location" in child for child in children_of(message)[:1])
+def _is_web_archive(message: Message) -> bool:
+    """It says where its page came from, and was sent to nobody."""
+    if message.get_content_type() != "multipart/related" or "to" in message:
+        return False
+    has_location = any("content-location" in child for child in children_of(message)[:1])
+    return has_location or "snapshot-content-location" in message
 
 
 def _name(part: Message) -> str:
-    return part.get_filename("")
+    """Not decoded, which still tells whether it has one, and its suffix."""
+    name = raw_file_name(part)
+    return name[2] if isinstance(name, tuple) else name
 
 
 def _is_body_text(part: Message) -> bool:
@@ -140,8 +144,8 @@ def _has_text(part: Message) -> bool:
     return bool((_NOT_SHOWN.sub(b"", content) if part.get_content_type() == "text/html" else content).strip())
 
 
-def _is_small_picture(part: Message) -> bool:
-    return part.get_content_maintype() == "image" and 0 < _pixels_of(part) <= MAX_LOGO_PIXELS
+def is_small_picture(part: Message) -> bool:
+    return 0 < _pixels_of(part) <= MAX_LOGO_PIXELS
 
 
 def _pixels_of(part: Message) -> int:

@@ -19,7 +19,7 @@ from ..formats import Format
 from ..interface import FlowingPage
 from ..signatures import is_mail
 from .body import body_blocks
-from .mime import children_of, content_of, field_text, file_name_of, parse_message
+from .mime import content_of, field_text, file_name_of, parse_message
 from .parts import Parts
 
 MAX_HEAD_BYTES = 2**16
@@ -105,8 +105,11 @@ def _attachments(parts: Parts, page: PageContent, number: int) -> Iterator[Attac
 
 def _name(part: Message, parts: Parts, page: PageContent) -> str:
     """Its file's name, or else an enclosed message's subject, or else its type."""
-    subjects = (field_text(child.get("subject", ""), parts.charset, page) for child in children_of(part))
-    return file_name_of(part, parts.charset, page) or next(subjects, "") or part.get_content_type()
+    name = file_name_of(part, parts.charset, page)
+    if not name and part.get_content_type() in ("message/rfc822", "message/global"):
+        enclosed = parse_message(content_of(part), only_fields=True)
+        name = field_text(enclosed.get("subject", ""), enclosed.get_content_charset(), page)
+    return name or part.get_content_type()
 
 
 def _report_oddities(parts: Parts, page: PageContent) -> None:

@@ -167,6 +167,35 @@ def test_an_encrypted_message_is_not_complete(read, rest):
     assert document.status != "complete" and codes(document) == ["message_encrypted"]
 
 
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        b"filename*=gbk''%B1%A8%B8%E6.txt",
+        b"filename*0*=utf-8''%E6%8A; filename*1*=%A5%E5%91%8A.txt; filename*=utf-8''other.txt",
+        b'filename="=?utf-8?b?5oql5ZGKLnR4dA==?="',
+        'filename="报告.txt"'.encode(),
+    ],
+)
+def test_file_names_are_decoded(read, parameters):
+    document = read(HEAD + b"Content-Disposition: attachment; %s\n\nwords" % parameters)
+    assert texts(document)[1:] == ["Attachment: 报告.txt", "words"]
+
+
+def test_a_forwarded_message_may_be_in_base64(read):
+    fields = b"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    document = read(HEAD + fields + base64.encodebytes(bytes(mail("Earlier", "Grüße"))))
+    assert (texts(document)[1], texts(document)[-1]) == ("Attachment: Earlier", "Grüße")
+
+
+def test_a_bounce_needs_no_review(read):
+    document = read(
+        HEAD + b"Content-Type: multipart/report; boundary=b\n\n"
+        b"--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns\n\nStatus: 5.0.0\n"
+        b"--b\nContent-Type: text/rfc822-headers\n\n%sContent-Type: multipart/mixed; boundary=c\n--b--" % HEAD
+    )
+    assert "Status: 5.0.0" in document.markdown and codes(document) == []
+
+
 def test_a_message_that_is_cut_short_says_so(read):
     assert codes(read(bytes(mail(a_txt=b"words " * 99))[:-200])) == ["possible_damage"]
 

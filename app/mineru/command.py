@@ -19,7 +19,7 @@ from ...pipeline.inspector import Inspector
 from ...pipeline.output import stem_of, write_files
 from ...pipeline.page_ranges import parse_ranges, select_pages
 from ...pipeline.readers.detection import identify
-from ...pipeline.readers.formats import Format
+from ...pipeline.readers.formats import Format, PlainFormat
 from ...web.jobs.job import plain_name
 from ...web.mineru.options import Options, Wanted, distinct_stems
 from ..bulk.jobs import REQUIRED_FORMATS
@@ -160,7 +160,7 @@ def _files_by_stem(path: Path) -> dict[str, Path]:
     return dict(zip(stems, files, strict=True))
 
 
-def _format_of(file: Path) -> Format | None:
+def _format_of(file: Path) -> Format | PlainFormat | None:
     try:
         return identify(file).format
     except InputError:

@@ -46,7 +46,7 @@ def mineru_files(
     pages = document.pages
     items = items_by_page(blocks, pages)
     numbers = [page.number for page in pages]
-    has_sheets = any(page.width for page in pages) and all(block.is_placed for block in blocks)
+    has_sheets = any(page.width for page in pages)
     makers: dict[str, tuple[bool, Callable[[], bytes]]] = {
         ".md": (wanted.markdown, lambda: _markdown(blocks, wanted.text_only)),
         "_content_list.json": (wanted.content_list, lambda: _json(content_list(pages, items))),

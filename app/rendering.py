@@ -1,12 +1,12 @@
 """Saving or printing a document in the form that the command line asked for."""
 
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from ..pipeline import Document
 from ..pipeline.options import RenderOptions
 from ..pipeline.output import result_files
-from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS
+from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS, Original, RenderRequest
 from ..vlm_engine.runtime import profiling
 from .bulk.result_folder import ResultFolder
 
@@ -16,14 +16,20 @@ class Rendering:
     formats: tuple[str, ...] = ()  # saved beside the Markdown and the JSON; the last is the one to print
     options: RenderOptions = field(default_factory=RenderOptions)
 
-    def text(self, document: Document) -> str:
+    @property
+    def needs_original(self) -> bool:
+        return any(FORMATS[name].needs_original for name in self.formats)
+
+    def printed(self, document: Document, original: Original | None = None) -> bytes:
         name = self.formats[-1] if self.formats else "markdown"
-        return document.render(name, **asdict(self.options))
+        return FORMATS[name].content(RenderRequest(document, self.options, original))
 
     def file_names(self, stem: str) -> list[str]:
-        """The files that `save` writes, besides the images."""
-        return [stem + FORMATS[name].suffix for name in (*ALWAYS_SAVED, *self.formats)]
+        """Those of the files that `save` writes which are known before the document is."""
+        formats = [FORMATS[name] for name in (*ALWAYS_SAVED, *self.formats)]
+        return [stem + each.suffix for each in formats if not each.parts]
 
     @profiling.stage("writing results", time.thread_time)
-    def save(self, document: Document, folder: ResultFolder) -> None:
-        folder.write(result_files(document, document.images, folder.stem, self.formats, self.options))
+    def save(self, document: Document, folder: ResultFolder, original: Original | None = None) -> None:
+        request = RenderRequest(document, self.options, original)
+        folder.write(result_files(request, folder.stem, self.formats))

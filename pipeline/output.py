@@ -1,6 +1,7 @@
 """Writing a result atomically: each file is there whole or not at all."""
 
 import contextlib
+import errno
 import os
 import re
 import shutil
@@ -11,9 +12,8 @@ from pathlib import Path, PurePosixPath
 
 from .disk import locked, sync_file, sync_folder
 from .document.image_paths import IMAGES
-from .options import RenderOptions
-from .render.formats import ALWAYS_SAVED, FORMATS, Renderable, format_named
-from .saved import are_chunks, content_of, inventory_of
+from .render.formats import ALWAYS_SAVED, FORMATS, RenderRequest, format_named, vouched_names
+from .saved import RECEIPT, are_chunks, content_of, inventory_of, receipt_for, receipted_files
 
 STAGING = ".staging-"
 MAX_NAME_BYTES = 200  # leaves room for a suffix within the usual limit of 255
@@ -27,41 +27,49 @@ def stem_of(file_name: str) -> str:
     return stem if stem.strip(". ") else "document"
 
 
-def result_files(
-    document: Renderable,
-    images: Mapping[str, bytes],
-    stem: str,
-    formats: Iterable[str],
-    options: RenderOptions,
-) -> dict[str, bytes]:
+def result_files(request: RenderRequest, stem: str, formats: Iterable[str] = ()) -> dict[str, bytes]:
     """A result's files, in the order in which they must be written.
 
-    The JSON is first, since it shows that the others are Pagelift's. The Markdown is last: its presence marks
-    a complete result.
+    The JSON and the receipt are first, since they show that the others are Pagelift's. The Markdown is last:
+    its presence marks a complete result.
     """
-    texts = {}
-    for name in (*ALWAYS_SAVED, *formats):
-        each = format_named(name)
-        texts[stem + each.suffix] = each.render(document, options).encode()
-    first = {f"{stem}.json": texts.pop(f"{stem}.json")}
-    last = {f"{stem}.md": texts.pop(f"{stem}.md")}
-    return {**first, **images, **texts, **last}
+    files: dict[str, bytes] = {}
+    for name in dict.fromkeys((*ALWAYS_SAVED, *formats)):
+        files |= format_named(name, request.original is not None).files(request, stem)
+    first = {f"{stem}.json": files.pop(f"{stem}.json")}
+    if request.options.later_choices or files.keys() - vouched_names(stem):
+        first[RECEIPT] = receipt_for(files)
+    last = {f"{stem}.md": files.pop(f"{stem}.md")}
+    images = {} if request.options.images == "omit" else request.document.images
+    return {**first, **images, **files, **last}
 
 
 def write_result(folder: Path, files: Mapping[str, bytes]) -> Path:
-    """Write `result_files` over whatever has their names, and return the path of the Markdown.
+    """Write `result_files`, delete an earlier result's other files, and return the path of the Markdown.
 
-    An earlier result's other images and chunks are deleted. No other file is.
+    Raises `FileExistsError` rather than replace a file such as `<name>.pdf` that Pagelift did not write.
     """
     markdown = folder / list(files)[-1]
     with locked(folder):
         inventory = inventory_of(content_of(markdown.with_suffix(".json")))
-        earlier = inventory.images if inventory else set()
+        earlier = receipted_files(lambda name: content_of(folder / name))
+        for name in files.keys() - earlier - {RECEIPT, *vouched_names(markdown.stem)}:
+            path = folder / name
+            if path.parent == folder and os.path.lexists(path) and content_of(path) != files[name]:
+                cause = "Pagelift did not write this file, or it was edited; move it, or save elsewhere"
+                raise FileExistsError(errno.EEXIST, cause, str(path))
+        if inventory:
+            earlier |= inventory.images
         chunks = markdown.stem + FORMATS["chunks"].suffix
         if inventory and are_chunks(content_of(folder / chunks)):
             earlier.add(chunks)
-        replace_files(folder, files.items(), deleted_first=[markdown.name, *earlier])
+        replace_files(folder, files.items(), deletion_order({markdown.name, *earlier}))
     return markdown
+
+
+def deletion_order(names: Iterable[str]) -> list[str]:
+    """The Markdown is first, since it marks a complete result. The receipt outlasts its files."""
+    return sorted(names, key=lambda name: (not name.endswith(".md"), name == RECEIPT))
 
 
 def write_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:

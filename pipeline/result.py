@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, Unpack
 
 from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed_field, model_validator
 
@@ -12,10 +12,12 @@ from .document.captions import link_captions
 from .document.errors import ErrorCode, InputError
 from .document.schema import Block, Page
 from .document.upgrade import upgrade
-from .options import DEFAULT_CHUNK_SIZE, RenderOptions, TableFormat, checked
+from .options import DEFAULT_CHUNK_SIZE, RenderKeywords, RenderOptions, with_render_keywords
 from .output import read_images, result_files, write_result
-from .render.chunks import Chunk, chunks_of
-from .render.formats import format_named
+from .render.chunks import Chunk
+from .render.formats import RenderRequest, document_chunks, format_named
+from .render.visible import without_images
+from .runtime.original import OriginalFile
 from .saved import decoded
 
 
@@ -71,40 +73,64 @@ class Document(BaseModel):
     def markdown(self) -> str:
         return self.render()
 
-    def render(
-        self,
-        format: str = "markdown",
-        *,
-        page_markers: bool = False,
-        tables: TableFormat = "auto",
-        chunk_size: int = DEFAULT_CHUNK_SIZE,
-    ) -> str:
-        """As `markdown`, as `json`, or as `chunks` in JSON Lines."""
-        return format_named(format).render(self, RenderOptions(page_markers, tables, chunk_size))
+    @with_render_keywords
+    def render(self, format: str = "markdown", **options: Unpack[RenderKeywords]) -> str:
+        """In a format that is text, such as `markdown`, `json`, or `chunks` in JSON Lines."""
+        request = RenderRequest(self, RenderOptions.of(options))
+        chosen = format_named(format)
+        text = None if chosen.needs_original else chosen.render(request)
+        if not isinstance(text, str):
+            raise ValueError(f"the format {format} is not text; use to_bytes or save")
+        return text
 
-    def to_markdown(self, *, page_markers: bool = False, tables: TableFormat = "auto") -> str:
-        return self.render(page_markers=page_markers, tables=tables)
+    @with_render_keywords
+    def to_bytes(
+        self,
+        format: str,
+        *,
+        original: str | os.PathLike[str] | None = None,
+        password: str | None = None,
+        **options: Unpack[RenderKeywords],
+    ) -> bytes:
+        """In any format. `original` is the file that was parsed, for a format that is made from it."""
+        request = self._request(options, original, password)
+        return format_named(format, original is not None).content(request)
+
+    @with_render_keywords
+    def to_markdown(self, **options: Unpack[RenderKeywords]) -> str:
+        return self.render(**options)
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1, exclude_none=True)
 
-    def chunks(self, *, size: int = DEFAULT_CHUNK_SIZE, tables: TableFormat = "auto") -> list[Chunk]:
-        """Pieces of Markdown of at most `size` characters, which follow the headings."""
-        return chunks_of(self.blocks, self.sha256, size, checked("tables", tables, TableFormat))
+    def without_images(self) -> Self:
+        return self.model_copy(update={"blocks": without_images(self.blocks), "images": {}})
 
+    @with_render_keywords
+    def chunks(self, *, size: int = DEFAULT_CHUNK_SIZE, **options: Unpack[RenderKeywords]) -> list[Chunk]:
+        """Pieces of Markdown that follow the headings. `size` is short for `chunk_size`."""
+        return document_chunks(self, RenderOptions.of({"chunk_size": size, **options}))
+
+    @with_render_keywords
     def save(
         self,
         folder: str | os.PathLike[str],
         *,
         formats: Iterable[str] = (),
-        page_markers: bool = False,
-        tables: TableFormat = "auto",
-        chunk_size: int = DEFAULT_CHUNK_SIZE,
+        original: str | os.PathLike[str] | None = None,
+        password: str | None = None,
+        **options: Unpack[RenderKeywords],
     ) -> Path:
         """Write `<name>.md`, `<name>.json`, `images/` and any more `formats`. Gives the Markdown's path."""
         folder = Path(expand_home(folder))
-        options = RenderOptions(page_markers, tables, chunk_size)
-        return write_result(folder, result_files(self, self.images, folder.resolve().name, formats, options))
+        request = self._request(options, original, password)
+        return write_result(folder, result_files(request, folder.resolve().name, formats))
+
+    def _request(
+        self, options: RenderKeywords, original: str | os.PathLike[str] | None, password: str | None
+    ) -> RenderRequest:
+        file = None if original is None else OriginalFile(Path(expand_home(original)), self.sha256, password)
+        return RenderRequest(self, RenderOptions.of(options), file)
 
 
 def _load_error(path: Path, error: ValidationError) -> InputError:

@@ -1,13 +1,22 @@
 """Recognising a saved result by its content: its JSON tells which files beside it are Pagelift's."""
 
+import hashlib
 import json
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from .document.image_paths import IMAGE_PATH
 from .render.chunks import Chunk
+
+# It has the hash of each file that only its content can tell from a person's own, such as `<name>.pdf`.
+RECEIPT = ".pagelift-files.json"
+
+
+class _Receipt(BaseModel):
+    sha256: dict[str, str]  # by file name
 
 
 class _SavedPicture(BaseModel):
@@ -59,6 +68,21 @@ def are_chunks(content: bytes) -> bool:
     except ValidationError:
         return False
     return True
+
+
+def receipt_for(files: Mapping[str, bytes]) -> bytes:
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return json.dumps({"sha256": hashes}, indent=1).encode()
+
+
+def receipted_files(read: Callable[[str], bytes]) -> set[str]:
+    """A folder's receipt, and those of its files that are unchanged. `read` gives a file's content."""
+    try:
+        receipt = _Receipt.model_validate(json.loads(read(RECEIPT)))
+    except ValueError:
+        return set()
+    hashes = {name: digest for name, digest in receipt.sha256.items() if "/" not in name}
+    return {RECEIPT, *(name for name in hashes if hashlib.sha256(read(name)).hexdigest() == hashes[name])}
 
 
 def content_of(path: Path) -> bytes:

@@ -10,11 +10,17 @@ from urllib.parse import quote
 from fastapi.responses import Response
 
 from ..pipeline import Document
+from ..pipeline.options import RenderOptions
+from ..pipeline.output import result_files
 from ..pipeline.page_ranges import format_ranges
-from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS
+from ..pipeline.render.formats import FORMATS, Original, RenderRequest
+from ..pipeline.saved import RECEIPT
 
 ZIP = "zip"
-MEDIA_TYPES = {name: each.media_type for name, each in FORMATS.items()} | {ZIP: "application/zip"}
+ZIP_TYPE = "application/zip"
+MEDIA_TYPES = {name: ZIP_TYPE if each.parts else each.media_type for name, each in FORMATS.items()} | {
+    ZIP: ZIP_TYPE
+}
 # Proxies commonly allow 4 KB for all of a response's headers.
 MAX_REVIEW_HEADER_LENGTH = 1000
 
@@ -24,12 +30,22 @@ else:
     Format = Literal[tuple(MEDIA_TYPES)]
 
 
-def download(document: Document, stem: str, format_name: Format) -> Response:
+def download(
+    document: Document,
+    stem: str,
+    format_name: Format,
+    options: RenderOptions | None = None,
+    original: Original | None = None,
+) -> Response:
+    """A format of several files comes as an archive."""
+    request = RenderRequest(document, options or RenderOptions(), original)
+    suffix = ".zip"
     if format_name == ZIP:
-        content = zipped(_files(document, stem))
-        suffix = ".zip"
+        content = zipped(_files(request, stem))
+    elif FORMATS[format_name].parts:
+        content = zipped(FORMATS[format_name].files(request, stem))
     else:
-        content = document.render(format_name).encode()
+        content = FORMATS[format_name].content(request)
         suffix = FORMATS[format_name].suffix
     headers = {
         **result_headers(document.status, document.needs_review),
@@ -63,10 +79,10 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _files(document: Document, stem: str) -> dict[str, bytes]:
+def _files(request: RenderRequest, stem: str) -> dict[str, bytes]:
     """Laid out as `pagelift parse` writes them."""
-    files = {stem + FORMATS[name].suffix: document.render(name).encode() for name in ALWAYS_SAVED}
-    return {f"{stem}/{name}": content for name, content in {**files, **document.images}.items()}
+    files = result_files(request, stem, request.options.implied_formats)
+    return {f"{stem}/{name}": content for name, content in files.items() if name != RECEIPT}
 
 
 def attachment(name: str) -> dict[str, str]:

@@ -13,6 +13,7 @@ from typing import Self
 from ...pipeline import Document, EngineError, ErrorCode, InputError, Page, Parser, Progress
 from ...pipeline.document.errors import with_remedy
 from ...pipeline.page_ranges import format_ranges
+from ...pipeline.runtime.original import OriginalFile
 from ...vlm_engine.runtime.user_cache import user_cache
 from ..console.page_warnings import Warnings, gather_warnings, warnings_of
 from ..console.remedies import REMEDIES
@@ -35,7 +36,7 @@ class Outcome:
     job: Job
     entry: Entry
     warnings: Warnings = field(default_factory=dict)
-    text: str = ""  # for standard output
+    printed: bytes = b""  # for standard output
     traceback: str = ""  # of a bug in Pagelift; as text, since it may come from another machine
 
     @classmethod
@@ -87,10 +88,11 @@ class Converter:
                 path, pages=options.pages, password=options.password, journal=journal
             )
             document = future.result()
-        outcome = Outcome(job, self._entry(job, document), gather_warnings(document))
-        if options.output == STANDARD:
-            return replace(outcome, text=options.rendering.text(document))
-        options.rendering.save(document, folder)
+            outcome = Outcome(job, self._entry(job, document), gather_warnings(document))
+            original = OriginalFile(path, document.sha256, options.password, options.limits)
+            if options.output == STANDARD:
+                return replace(outcome, printed=options.rendering.printed(document, original))
+            options.rendering.save(document, folder, original)
         if journal:
             journal.unlink(missing_ok=True)
         return outcome

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from ...pipeline import ErrorCode
 from ...pipeline.output import is_staging
-from ...pipeline.render.formats import file_names
-from ...pipeline.saved import inventory_of
+from ...pipeline.render.formats import vouched_names
+from ...pipeline.saved import inventory_of, receipted_files
 from .claims import UNFINISHED
 from .manifest import MANIFEST
 from .places import (
@@ -114,7 +114,10 @@ def _result_files(folder: str, stem: str, names: Container[str]) -> set[str]:
     if f"{stem}.json" not in names:
         return set()
     inventory = inventory_of(content_at(joined(folder, f"{stem}.json")))
-    return {*file_names(stem), *inventory.images} if inventory else set()
+    if inventory is None:
+        return set()
+    receipted = receipted_files(lambda name: content_at(joined(folder, name)))
+    return {*vouched_names(stem), *inventory.images, *receipted}
 
 
 def _version(path: Path) -> str:

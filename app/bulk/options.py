@@ -35,4 +35,5 @@ class RunOptions:
         form = (self.rendering.formats, render.page_markers, render.tables, render.chunk_size)
         unchanged = LATER_LIMITS - self.limits.model_dump(exclude_defaults=True).keys()
         limits = None if is_final else self.limits.model_dump_json(exclude=unchanged)
-        return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits, *self.ocr.choices)
+        later = (*self.ocr.choices, *sorted(render.later_choices.items()))
+        return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits, *later)

@@ -5,10 +5,11 @@ from pathlib import Path
 from loguru import logger
 
 from ...pipeline import Document, InputError
+from ...pipeline.runtime.original import OriginalFile
 from ...pipeline.saved import content_of, inventory_of
 from ..console.page_warnings import log_review
 from ..console.remedies import explain
-from ..console.standard_output import print_text
+from ..console.standard_output import print_bytes
 from ..console.wording import status_line
 from ..rendering import Rendering
 from .claims import Claims
@@ -19,7 +20,14 @@ from .places import STANDARD, cause_of, joined
 from .result_folder import OutputTaken, ResultFolder
 
 
-def render_saved(paths: list[str], output: str, rendering: Rendering, strict: bool) -> bool:
+def render_saved(
+    paths: list[str],
+    output: str,
+    rendering: Rendering,
+    strict: bool,
+    original: Path | None = None,
+    password: str | None = None,
+) -> bool:
     """Returns whether every document was written and, if `strict`, no page needs review."""
     sources = {_source(Path(path).absolute()): path for path in paths}
     succeeded = True
@@ -28,14 +36,15 @@ def render_saved(paths: list[str], output: str, rendering: Rendering, strict: bo
         for source, path in sources.items():
             try:
                 document = Document.load(source.place)
+                file = OriginalFile(original, document.sha256, password) if original else None
+                if output == STANDARD:
+                    _print(path, document, rendering, file)
+                elif not _save(path, document, joined(output, results[source]), rendering, file):
+                    succeeded = False
             except InputError as error:
                 logger.error("{}: {}", path, explain(error))
                 succeeded = False
                 continue
-            if output == STANDARD:
-                _print(path, document, rendering)
-            elif not _save(path, document, joined(output, results[source]), rendering):
-                succeeded = False
             if strict and document.needs_review:
                 succeeded = False
     return succeeded
@@ -61,16 +70,18 @@ def _result_names(sources: list[Source], output: str, claims: Claims) -> dict[So
     return results
 
 
-def _print(path: str, document: Document, rendering: Rendering) -> None:
-    print_text(rendering.text(document))
+def _print(path: str, document: Document, rendering: Rendering, original: OriginalFile | None) -> None:
+    print_bytes(rendering.printed(document, original))
     if document.needs_review:
         log_review(path, document.needs_review)
 
 
-def _save(path: str, document: Document, place: str, rendering: Rendering) -> bool:
+def _save(
+    path: str, document: Document, place: str, rendering: Rendering, original: OriginalFile | None
+) -> bool:
     folder = ResultFolder(place)
     try:
-        rendering.save(document, folder)
+        rendering.save(document, folder, original)
     except OutputTaken as error:
         logger.error("{}: {}", path, error)
         return False

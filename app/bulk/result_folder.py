@@ -1,6 +1,7 @@
 """Writing a result on a disk or in a store, without harming a file that Pagelift did not write."""
 
 import contextlib
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,9 +12,9 @@ from typing import NamedTuple, get_args
 from ...pipeline import Document, TableFormat
 from ...pipeline.disk import locked
 from ...pipeline.document.image_paths import IMAGE_PATH, IMAGES
-from ...pipeline.output import SEAL_NANOSECONDS, replace_files
-from ...pipeline.render.formats import FORMATS, file_names
-from ...pipeline.saved import are_chunks, decoded, inventory_of
+from ...pipeline.output import SEAL_NANOSECONDS, deletion_order, replace_files
+from ...pipeline.render.formats import FORMATS, vouched_names
+from ...pipeline.saved import RECEIPT, are_chunks, decoded, inventory_of, receipted_files
 from .places import content_at, is_url, joined, make_parent, remote, remote_errors
 
 NANOSECONDS = 10**9
@@ -60,8 +61,7 @@ class ResultFolder:
             for name in files:
                 if name in present and name not in own and self._read(name) != files[name]:
                     raise self._taken(name)
-            # The Markdown goes first, since it marks a complete result. The JSON stays until it is replaced.
-            deleted = sorted(own - {self._json}, key=lambda name: name != self._markdown)
+            deleted = deletion_order(own - {self._json})  # the JSON stays until it is replaced
             if is_url(self._place):
                 self._upload(files, deleted)
             else:
@@ -77,7 +77,9 @@ class ResultFolder:
                 system, root = remote(self._place)
                 return {path.removeprefix(f"{root}/"): 0 for path in system.find(root, maxdepth=2)}
         folder = Path(self._place)
-        paths = [*(folder / name for name in file_names(self.stem)), *folder.glob(f"{IMAGES}/page-*")]
+        paths = [*folder.glob(f"{glob.escape(self.stem)}.*"), *folder.glob(f"{IMAGES}/page-*")]
+        # By name too, for a disk that ignores case.
+        paths += [folder / RECEIPT, *(folder / f"{self.stem}{each.suffix}" for each in FORMATS.values())]
         return {
             path.relative_to(folder).as_posix(): path.lstat().st_mtime_ns
             for path in paths
@@ -86,6 +88,11 @@ class ResultFolder:
 
     def _own(self, present: Mapping[str, int]) -> set[str]:
         """The files that Pagelift wrote, and that nobody has edited as far as can be told."""
+        receipted = receipted_files(self._read) | {RECEIPT} if RECEIPT in present else set()
+        return receipted.intersection(present) | self._vouched(present)
+
+    def _vouched(self, present: Mapping[str, int]) -> set[str]:
+        """Those of them that need no receipt."""
         content = self._read(self._json) if self._json in present else b""
         inventory = inventory_of(content)
         if inventory is None:
@@ -109,7 +116,7 @@ class ResultFolder:
         """For a result that has lost its JSON: whether the file dates from the run that wrote the result."""
         if self._written is None:
             return False
-        is_named_by_us = name in file_names(self.stem) or re.match(IMAGE_PATH, name)
+        is_named_by_us = name in vouched_names(self.stem) or re.match(IMAGE_PATH, name)
         return bool(is_named_by_us) and self._written.start <= changed / NANOSECONDS <= self._written.end
 
     def _read(self, name: str) -> bytes:

@@ -7,7 +7,7 @@ from loguru import logger
 
 from ..console.display import Display
 from ..console.page_warnings import log_warnings
-from ..console.standard_output import print_text
+from ..console.standard_output import print_bytes
 from ..console.wording import status_line
 from .claims import Claims
 from .converter import Outcome, RunError
@@ -96,6 +96,6 @@ def _record(outcome: Outcome, output: str, manifest: Manifest | None) -> None:
     if manifest:
         manifest.add(entry)
     else:
-        print_text(outcome.text)
+        print_bytes(outcome.printed)
     if entry.error_code == RunErrorCode.DISK_FULL:
         raise RunError("the disk is full; make room, and the same command will go on from here")

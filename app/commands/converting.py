@@ -1,6 +1,7 @@
 """The commands that write documents: `parse` and `render`."""
 
 import time
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,6 +25,8 @@ from .option_groups import usable_ocr, with_engine_options, with_limit_options, 
 from .output_options import Output, with_output_options
 
 BULK_PANEL = "Many files"
+
+Password = Annotated[str | None, typer.Option(envvar="PAGELIFT_PASSWORD", help="For encrypted PDFs.")]
 
 
 def _checked_pages(pages: str | None) -> str | None:
@@ -54,9 +57,7 @@ def parse(
     pages: Annotated[
         str | None, typer.Option(callback=_checked_pages, help="Pages to read, such as 1-5,8,10-.")
     ] = None,
-    password: Annotated[
-        str | None, typer.Option(envvar="PAGELIFT_PASSWORD", help="For encrypted PDFs.")
-    ] = None,
+    password: Password = None,
     layout: LayoutOption = "auto",
     profile: Annotated[bool, typer.Option("--profile", help="Show where the time went, by stage.")] = False,
     verbose: Verbose = False,
@@ -132,16 +133,25 @@ def parse(
 @with_output_options
 def render(
     saved: Annotated[list[str], typer.Argument(metavar="JSON", help="Documents that `parse` saved.")],
+    original: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The file that was parsed, for a format that is made from it."),
+    ] = None,
+    password: Password = None,
     verbose: Verbose = False,
     *,
     output: Output,
 ) -> None:
     """Write saved documents again, in another form, without parsing."""
+    if output.rendering.needs_original and not original:
+        raise typer.BadParameter(
+            "this format is made from the file that was parsed; name it", param_hint="--original"
+        )
     output.make_folder()
     paths = list(map(typed_place, saved))
     with Display(verbose):
         try:
-            succeeded = render_saved(paths, output.place, output.rendering, output.strict)
+            succeeded = render_saved(paths, output.place, output.rendering, output.strict, original, password)
         except (RunError, OutputTaken) as error:
             logger.error("{}", error)
             succeeded = False

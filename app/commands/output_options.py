@@ -6,13 +6,14 @@ from typing import Annotated, NamedTuple
 import typer
 
 from ...pipeline.disk import make_folder
-from ...pipeline.options import DEFAULT_CHUNK_SIZE, MIN_CHUNK_SIZE, RenderOptions, TableFormat
+from ...pipeline.options import RenderOptions
 from ...pipeline.render.formats import FORMATS
 from ..bulk.places import STANDARD, is_url, typed_place
 from ..rendering import Rendering
-from .option_groups import option_group
+from .option_groups import option_group, settings_group
 
 FORMAT_NAMES = ", ".join(FORMATS)
+FORM_PANEL = "Form of the results (a chunk's options imply --chunks)"
 
 
 class Output(NamedTuple):
@@ -31,6 +32,7 @@ class Output(NamedTuple):
             raise typer.BadParameter(message, param_hint="--output") from None
 
 
+@settings_group("options", RenderOptions, FORM_PANEL)
 def _output(
     place: Annotated[
         str,
@@ -42,34 +44,21 @@ def _output(
             "--format", metavar="NAME", help=f"Also write this; with -o -, print it. One of {FORMAT_NAMES}."
         ),
     ] = None,
-    page_markers: Annotated[
-        bool, typer.Option("--page-markers", help="Put <!-- page N --> before each page.")
-    ] = False,
-    tables: Annotated[
-        TableFormat, typer.Option(help="auto: a pipe table, or HTML if a cell spans.")
-    ] = "auto",
     chunks: Annotated[
         bool, typer.Option("--chunks", help="Short for --format chunks: JSON Lines for a search index.")
     ] = False,
-    chunk_size: Annotated[
-        int | None,
-        typer.Option(
-            min=MIN_CHUNK_SIZE,
-            show_default=str(DEFAULT_CHUNK_SIZE),
-            help="The most characters in a chunk. Implies --chunks.",
-        ),
-    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any page needs review.")] = False,
+    *,
+    options: RenderOptions,
 ) -> Output:
     if not place:
         raise typer.BadParameter("it is empty; name a folder", param_hint="--output")
-    names = list(formats or [])
-    if chunks or chunk_size:
+    names = [*(formats or []), *options.implied_formats]
+    if chunks:
         names.append("chunks")
     for name in names:
         if name not in FORMATS:
             raise typer.BadParameter(f"{name!r} is none of {FORMAT_NAMES}", param_hint="--format")
-    options = RenderOptions(page_markers, tables, chunk_size or DEFAULT_CHUNK_SIZE)
     return Output(typed_place(place), Rendering(tuple(dict.fromkeys(names)), options), strict)
 
 

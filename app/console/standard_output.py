@@ -47,7 +47,7 @@ def check_standard_output() -> None:
     )
 
 
-def print_text(text: str) -> None:
-    """Write to standard output in UTF-8, whatever the locale."""
-    sys.stdout.buffer.write(text.encode())
+def print_bytes(content: bytes) -> None:
+    """Write to standard output, whatever the locale."""
+    sys.stdout.buffer.write(content)
     sys.stdout.buffer.flush()

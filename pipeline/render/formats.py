@@ -1,59 +1,105 @@
 """The forms in which a document can be written. The command line, the service and `save` offer each."""
 
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 from ..document.schema import Block, Page
 from ..options import RenderOptions
-from .chunks import chunks_of
+from .chunks import Chunk, chunks_of
 from .markdown import render_markdown
+from .visible import visible_blocks
 
 
 class Renderable(Protocol):
     """What the formats need of a document."""
 
+    file_name: str
     sha256: str
+    title: str | None
     pages: list[Page]
     blocks: list[Block]
+    images: Mapping[str, bytes]
 
     def to_json(self) -> str: ...
+
+    def without_images(self) -> "Renderable": ...
+
+
+class Original(Protocol):
+    """The file that a document was read from."""
+
+    def ask(self, operation: str, *arguments: object) -> Any:
+        """Run an operation of a page worker on it. Raises `InputError`."""
+
+
+class RenderRequest(NamedTuple):
+    document: Renderable
+    options: RenderOptions
+    original: Original | None = None
+
+    def visible_blocks(self) -> list[Block]:
+        return visible_blocks(self.document.blocks, self.document.images, self.options)
 
 
 class Format(NamedTuple):
     suffix: str
     media_type: str
-    render: Callable[[Renderable, RenderOptions], str]
+    render: Callable[[RenderRequest], str | bytes]
+    # Of a format that is saved as several files: each one's content, by what follows the stem in its name.
+    parts: Callable[[RenderRequest], dict[str, bytes]] | None = None
+    needs_original: bool = False
+
+    def content(self, request: RenderRequest) -> bytes:
+        content = self.render(request)
+        return content.encode() if isinstance(content, str) else content
+
+    def files(self, request: RenderRequest, stem: str) -> dict[str, bytes]:
+        parts = self.parts(request) if self.parts else {self.suffix: self.content(request)}
+        return {stem + ending: content for ending, content in parts.items()}
 
 
-def _chunk_lines(document: Renderable, options: RenderOptions) -> str:
-    chunks = chunks_of(document.blocks, document.sha256, options.chunk_size, options.tables)
+def document_chunks(document: Renderable, options: RenderOptions) -> list[Chunk]:
+    if options.images == "embed":  # no chunk has room for an image
+        options = options.model_copy(update={"images": "files"})
+    blocks = visible_blocks(document.blocks, document.images, options)
+    return chunks_of(blocks, document.sha256, options.chunk_size, options.tables)
+
+
+def _chunk_lines(request: RenderRequest) -> str:
+    chunks = document_chunks(request.document, request.options)
     return "".join(f"{chunk.model_dump_json()}\n" for chunk in chunks)
 
 
-def _json(document: Renderable, _: RenderOptions) -> str:
-    return document.to_json()
+def _json(request: RenderRequest) -> str:
+    document = request.document
+    return (document.without_images() if request.options.images == "omit" else document).to_json()
 
 
-def _markdown(document: Renderable, options: RenderOptions) -> str:
-    marked_pages = document.pages if options.page_markers else []
-    return render_markdown(document.blocks, options.tables, marked_pages)
+def _markdown(request: RenderRequest) -> str:
+    marked_pages = request.document.pages if request.options.page_markers else []
+    return render_markdown(request.visible_blocks(), request.options.tables, marked_pages)
 
 
-# In the order in which they are written. A result is whole once its Markdown is there, so that stays last.
 FORMATS = {
     "chunks": Format(".chunks.jsonl", "application/jsonl", _chunk_lines),
     "json": Format(".json", "application/json", _json),
     "markdown": Format(".md", "text/markdown; charset=utf-8", _markdown),
 }
 ALWAYS_SAVED = ("json", "markdown")
+# A result's JSON vouches for the files of these. Any other format's file is known by its receipt.
+VOUCHED_FORMATS = ("chunks", *ALWAYS_SAVED)
 
 
-def format_named(name: str) -> Format:
+def format_named(name: str, has_original: bool = True) -> Format:
     if name not in FORMATS:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {name!r}")
+    if FORMATS[name].needs_original and not has_original:
+        raise ValueError(
+            f"the format {name} is made from the file that was parsed; give that as the original"
+        )
     return FORMATS[name]
 
 
-def file_names(stem: str) -> list[str]:
-    """The files that a result may have, besides its images."""
-    return [stem + each.suffix for each in FORMATS.values()]
+def vouched_names(stem: str) -> list[str]:
+    """The files that a result may have without a receipt, besides its images."""
+    return [stem + FORMATS[name].suffix for name in VOUCHED_FORMATS]

@@ -65,7 +65,10 @@ def _figure(block: Block) -> str:
     lettering = "\n".join(block.lettering)
     shown = {word.rstrip(":,") for word in lettering.split()}
     others = " ".join(word for word in block.text.split() if word.rstrip(":,") not in shown)
-    picture = f"!{bracketed(markdown_text([Span(text=others)]))}({block.image})" if block.image else ""
+    if block.image:
+        picture = f"!{bracketed(markdown_text([Span(text=others)]))}({block.image})"
+    else:
+        picture = markdown_paragraph([Span(text=others)])
     return f"{picture}\n\n{markdown_paragraph([Span(text=lettering)])}".strip()
 
 

@@ -21,7 +21,7 @@ RELEASED = Path(__file__).with_name("surface.txt")
 SCHEMA = Path(__file__).parents[2] / "docs" / "document.schema.json"
 MEMBERS = {
     "Parser": "parse parse_async submit start is_healthy close",
-    "Document": "load markdown render to_markdown to_json chunks save",
+    "Document": "load markdown render to_bytes to_markdown to_json chunks save",
     "Block": "page bbox",
     "Progress": "pages_done model_download",
 }

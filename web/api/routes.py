@@ -4,18 +4,20 @@ from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 import fastapi
-from fastapi import File, Form, Query, UploadFile
+from fastapi import File, Form, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from ...pipeline import Document
+from ...pipeline import Document, InputError
 from ...pipeline.options import Mode
+from ...pipeline.runtime.original import OriginalFile
 from ..errors import ApiError, ServiceCode
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue
-from ..results import MEDIA_TYPES, Format, download
+from ..results import MEDIA_TYPES, download
 from .events import job_event_stream
+from .render_options import AlsoInQuery, Given, InForm, InQuery, chosen_output
 from .schemas import ErrorBody, JobStatus
 from .waiting import until_ended
 
@@ -63,6 +65,8 @@ class Upload:
         file: Annotated[
             UploadFile, File(description="A PDF, an image, an Office file, a web page, an EPUB or an email.")
         ],
+        in_form: InForm,
+        in_query: AlsoInQuery,
         mode: Annotated[Mode | None, Form(description="The server's own by default.")] = None,
         pages: Annotated[str | None, Form(description="Such as 1-5,8,10-.")] = None,
         password: Annotated[str | None, Form(description="Neither stored nor logged.")] = None,
@@ -71,13 +75,17 @@ class Upload:
         self._file = file
         self._mode = mode
         self._pages = pages
-        self._password = password
+        self.password = password
+        self._output = in_query | in_form
 
     async def submit(self, queue: JobQueue, is_transient: bool) -> Job:
+        chosen_output(self._output, queue.limits)  # now, so that a bad option costs no work
         name = plain_name(self._file.filename)
         mode = self._mode or queue.mode
-        job = Job(file_name=name, mode=mode, pages=self._pages, is_transient=is_transient)
-        await run_in_threadpool(queue.submit, job, self._file.file, self._password)
+        job = Job(
+            file_name=name, mode=mode, pages=self._pages, is_transient=is_transient, output=self._output
+        )
+        await run_in_threadpool(queue.submit, job, self._file.file, self.password)
         return job
 
 
@@ -88,14 +96,12 @@ def parse_routes(queue: JobQueue) -> fastapi.APIRouter:
     async def parse(
         http: fastapi.Request,
         upload: Annotated[Upload, fastapi.Depends()],
-        format: Annotated[Format | None, Form(description="markdown by default.")] = None,
-        in_query: Annotated[Format, Query(alias="format", include_in_schema=False)] = "markdown",
     ) -> Response:
         """Parse a file and answer with the result. Hanging up stops the work."""
         job = await upload.submit(queue, is_transient=True)
         try:
             await until_ended(queue, [job.id], http)
-            return await run_in_threadpool(_result, queue, job.id, format or in_query)
+            return await run_in_threadpool(_result, queue, job.id, {}, upload.password)
         finally:
             await run_in_threadpool(queue.remove, job.id)
 
@@ -128,9 +134,9 @@ def parse_routes(queue: JobQueue) -> fastapi.APIRouter:
         responses=RESULT | UNKNOWN_JOB | _documented_errors({409: "The job has not ended."}),
         response_class=Response,
     )
-    def job_result(id: str, format: Format = "markdown") -> Response:
-        """The result, or for a job that failed, its error."""
-        return _result(queue, id, format)
+    def job_result(id: str, given: InQuery) -> Response:
+        """The result, or for a job that failed, its error. Options replace those of the submission."""
+        return _result(queue, id, given)
 
     @routes.delete("/jobs/{id}", status_code=204, responses=UNKNOWN_JOB)
     def delete_job(id: str) -> None:
@@ -140,5 +146,12 @@ def parse_routes(queue: JobQueue) -> fastapi.APIRouter:
     return routes
 
 
-def _result(queue: JobQueue, job_id: str, format_name: Format) -> Response:
-    return download(queue.document(job_id), queue.view(job_id).job.stem, format_name)
+def _result(queue: JobQueue, job_id: str, given: Given, password: str | None = None) -> Response:
+    job = queue.view(job_id).job
+    format_name, options = chosen_output(job.output | given, queue.limits)
+    document = queue.document(job_id)
+    original = OriginalFile(queue.store.input_path(job.id), document.sha256, password, queue.limits)
+    try:
+        return download(document, job.stem, format_name, options, original)
+    except InputError as error:
+        raise ApiError(422, error.code, error.cause) from None

@@ -4,7 +4,7 @@ import os
 import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from uuid import uuid4
 
 import platformdirs
@@ -35,6 +35,13 @@ class JobLimits(Limits):
     )
     max_queue: PositiveInt = Field(default=1000, description="Jobs that may wait.")
     keep_hours: float = Field(default=24, gt=0, le=100_000, description="How long an ended job is kept.")
+    tokenizers: str = Field(
+        default="", description="Those that a request may name as its chunk_tokenizer, parted by commas."
+    )
+
+    @property
+    def allowed_tokenizers(self) -> set[str]:
+        return {name.strip() for name in self.tokenizers.split(",")} - {""}
 
 
 def now() -> datetime:
@@ -53,6 +60,7 @@ class Job(BaseModel):
     group: str | None = None  # jobs that one caller submitted together
     expires_with_group: bool = False  # the group makes one result, so it expires as a whole
     notes: str = ""  # private data of the front end that submitted it
+    output: dict[str, Any] = {}  # the format and the output options that it was submitted with
     status: Status = "queued"
     attempts: int = 0
     page_numbers: list[int] = []

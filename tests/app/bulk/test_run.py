@@ -102,7 +102,9 @@ def test_what_changed_or_is_gone_or_is_wanted_otherwise_is_done_again(again, fol
                 "mode": "text",
                 "layout": "rules",
                 "pages": "1-3",
-                "rendering": Rendering(("chunks",), RenderOptions(True, "html", 400)),
+                "rendering": Rendering(
+                    ("chunks",), RenderOptions(page_markers=True, tables="html", chunk_size=400)
+                ),
                 "strict": True,
             },
             "f193a611c44f3a83",

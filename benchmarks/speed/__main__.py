@@ -30,13 +30,26 @@ def main() -> None:
     arguments.add_argument(
         "--rapidocr-python", type=Path, default=os.environ.get("RAPIDOCR_PYTHON"), help="a Python that has it"
     )
+    arguments.add_argument("--office", type=Path, help="a folder of Office files, web pages and emails")
+    arguments.add_argument(
+        "--markitdown-python",
+        type=Path,
+        default=os.environ.get("MARKITDOWN_PYTHON"),
+        help="a Python that has it",
+    )
     arguments.add_argument("--only", nargs="+", choices=Bench.GROUPS, default=Bench.GROUPS)
     arguments.add_argument("--out", type=Path, default=Path("out/benchmark"))
     options = arguments.parse_args()
-    needs_vlm = set(options.only) != {"ocr"}
+    needs_vlm = not set(options.only) <= {"text", "office", "ocr"}
     if needs_vlm:
         _require_vlm()
-    tools = Tools(options.llama_cpp, options.ocr_model, options.rapidocr_python)
+    tools = Tools(
+        options.llama_cpp,
+        options.ocr_model,
+        options.rapidocr_python,
+        options.markitdown_python,
+        options.office,
+    )
     bench = Bench(prepare(options.out, options.scans, options.pdfs), options.out, tools)
     if needs_vlm:
         bench.warm_up()

@@ -60,12 +60,14 @@ class Tools(NamedTuple):
     llama_cpp: Path | None
     ocr_model: Path | None
     rapidocr_python: Path | None
+    markitdown_python: Path | None
+    office_files: Path | None
 
 
 class Bench:
     """Pagelift runs without its OCR unless a row gives it one, so that the VLM's rows measure the VLM."""
 
-    GROUPS = ("text", "ocr", "scans", "machine", "llama", "dense", "digital")
+    GROUPS = ("text", "office", "ocr", "scans", "machine", "llama", "dense", "digital")
 
     def __init__(self, inputs: Inputs, out: Path, tools: Tools) -> None:
         self._inputs = inputs
@@ -89,6 +91,22 @@ class Bench:
         ours = self._ours("rules", pdfs, "--mode", "text", "--layout", "rules")
         peer = median(self._text_peer("liteparse", pdfs) for _ in range(SHORT_RUNS))
         yield Row("The PDFs, `text` by `rules`", "liteparse", ours.seconds, peer, 0.2, stages=ours.stages)
+
+    def office(self) -> Iterator[Row]:
+        if not self._tools.office_files or not self._tools.markitdown_python:
+            return
+        files = sorted(self._tools.office_files.iterdir())
+        command = [f"{__package__}.with_text_parser", "markitdown", self._out / "markitdown", *files]
+        log = self._out / "markitdown.log"
+        peer = median(
+            timed(command, log, python=self._tools.markitdown_python).seconds for _ in range(OCR_RUNS)
+        )
+        for mode in ("text", "auto"):
+            runs = [
+                self._ours("office", files, "--mode", mode, ocr=self._tools.ocr_model)
+                for _ in range(OCR_RUNS)
+            ]
+            yield Row(f"Office files, `{mode}`", "markitdown", median(run.seconds for run in runs), peer, 1)
 
     def ocr(self) -> Iterator[Row]:
         if not self._tools.ocr_model or not self._tools.rapidocr_python:

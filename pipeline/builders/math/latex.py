@@ -4,22 +4,13 @@ import re
 import unicodedata
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
+from ...text.math_fonts import alphabet_command
 from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES
 
 NEGATION = "\u0338"
 
 _SANS_SERIF = re.compile("cmss|lmsans|sfss", re.IGNORECASE)
 _STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
-_BY_NAME = {
-    "DOUBLE-STRUCK": r"\mathbb",
-    "SCRIPT": r"\mathcal",
-    "FRAKTUR": r"\mathfrak",
-    "BLACK-LETTER": r"\mathfrak",
-    "SANS-SERIF": r"\mathsf",
-    "MONOSPACE": r"\mathtt",
-    "BOLD ITALIC": r"\boldsymbol",
-    "BOLD": r"\mathbf",
-}
 _BY_ALPHABET = {
     Alphabet.BLACKBOARD: r"\mathbb",
     Alphabet.CALLIGRAPHIC: r"\mathcal",
@@ -92,8 +83,7 @@ def _marked(latex: str, marks: list[str]) -> str:
 
 def _font(letter: str, glyph: Glyph, among_italics: bool) -> str | None:
     if is_styled(letter):
-        name = unicodedata.name(letter, "")
-        return next((command for word, command in _BY_NAME.items() if word in name), None)
+        return alphabet_command(unicodedata.name(letter, ""))
     if letter.isascii() and letter.isalpha() and glyph.alphabet in _BY_ALPHABET:
         return _BY_ALPHABET[glyph.alphabet]
     if Style.BOLD in glyph.styles:

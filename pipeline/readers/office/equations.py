@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from ...text.latex import tidy_latex
+from ...text.math_fonts import alphabet_command, text_command
 from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, FUNCTIONS
 from .markup import Element, local_name, qn
 
@@ -26,17 +27,6 @@ _SIGNS = {
     "″": "''",
     "‴": "'''",
     "°": r"{}^{\circ}",
-}
-_IN_TEXT = {"\\": r"\textbackslash ", "^": r"\^{}", "~": r"\~{}"} | {sign: f"\\{sign}" for sign in "{}&_$%#"}
-# By the word in a letter's Unicode name, or in a run's `m:scr`.
-_ALPHABETS = {
-    "double-struck": r"\mathbb",
-    "script": r"\mathcal",
-    "fraktur": r"\mathfrak",
-    "sans-serif": r"\mathsf",
-    "monospace": r"\mathtt",
-    "bold italic": r"\boldsymbol",
-    "bold": r"\mathbf",
 }
 _WEIGHTS = {"p": r"\mathrm", "b": r"\mathbf", "bi": r"\boldsymbol"}
 _WIDE_ACCENTS = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline"}
@@ -81,14 +71,14 @@ def _is_on(parent: Element, name: str) -> bool:
 def _run(run: Element) -> str:
     text = "".join(child.text or "" for child in run if local_name(child) == "t")
     if _is_on(run, "nor") or run.tag == qn("w:r"):
-        return _prose(text)
-    font = _ALPHABETS.get(_setting(run, "scr")) or _WEIGHTS.get(_setting(run, "sty"))
+        return text_command(text)
+    font = alphabet_command(_setting(run, "scr")) or _WEIGHTS.get(_setting(run, "sty"))
     is_in_array = next(run.iterancestors(qn("m:eqArr")), None) is not None
     pieces = []
     for kind, group in groupby(text, key=_kind):
         piece = "".join(group)
         if kind == "prose":
-            pieces.append(_prose(piece))
+            pieces.append(text_command(piece))
         elif kind == "latin" and piece in FUNCTIONS and font in (None, r"\mathrm"):
             pieces.append(f"\\{piece}")
         elif kind == "latin":
@@ -119,14 +109,8 @@ def _symbol(sign: str) -> str:
     if sign in _SIGNS or "<font>" not in unicodedata.decomposition(sign):
         return _SIGNS.get(sign, sign)
     plain = _symbol(chr(int(unicodedata.decomposition(sign).split()[1], 16)))
-    name = unicodedata.name(sign).lower().replace("double-struck italic", "")
-    font = next((font for word, font in _ALPHABETS.items() if word in name), None)
+    font = alphabet_command(unicodedata.name(sign).replace("DOUBLE-STRUCK ITALIC", ""))
     return f"{font}{{{plain}}}" if font else plain
-
-
-def _prose(text: str) -> str:
-    escaped = "".join(_IN_TEXT.get(letter, letter) for letter in text)
-    return rf"\text{{{escaped}}}" if text else ""
 
 
 def _scripts(parent: Element) -> str:

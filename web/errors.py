@@ -14,6 +14,7 @@ class ServiceCode(StrEnum):
     MODE_UNAVAILABLE = "mode_unavailable"
     UNAUTHORIZED = "unauthorized"
     COOKIE_REQUIRED = "cookie_required"
+    KEY_NOT_CONFIGURED = "key_not_configured"
     ROUTE_NOT_FOUND = "route_not_found"
     METHOD_NOT_ALLOWED = "method_not_allowed"
     JOB_NOT_FOUND = "job_not_found"

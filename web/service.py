@@ -4,11 +4,13 @@ from importlib.metadata import version
 
 import fastapi
 from fastapi.responses import JSONResponse, Response
+from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from .api.access import require_key
+from .api.access import DOCS_FILES, require_key
 from .api.error_responses import add_error_handlers
 from .api.guard import UploadGuard
+from .api.listing import listing_routes
 from .api.metrics import JobMetrics
 from .api.routes import parse_routes
 from .errors import ServiceCode
@@ -20,12 +22,15 @@ from .stalls import StallTimeout
 def create_service(queue: JobQueue, api_key: str | None = None, with_api: bool = True) -> fastapi.FastAPI:
     """Without its API it has only health and metrics, for the UI to be mounted on."""
     summary = "PDFs and scans to Markdown."
-    app = fastapi.FastAPI(title="Pagelift", summary=summary, version=version("pagelift"), redoc_url=None)
+    app = FastAPIOffline(
+        title="Pagelift", summary=summary, version=version("pagelift"), redoc_url=None, static_url=DOCS_FILES
+    )
     app.add_middleware(StallTimeout, seconds=queue.limits.stall_seconds)
     app.add_middleware(UploadGuard, queue=queue)
     require_key(app, api_key)  # added last, so it runs first
     if with_api:
         app.include_router(parse_routes(queue))
+        app.include_router(listing_routes(queue, has_key=bool(api_key)))
         app.include_router(mineru_routes(queue))
     add_error_handlers(app)
     metrics = JobMetrics(queue)

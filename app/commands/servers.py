@@ -30,6 +30,8 @@ from .option_groups import (
 
 DEFAULT_HOST = "127.0.0.1"
 API_KEY_VARIABLE = "PAGELIFT_API_KEY"
+# The one that the engine's clients send. The service's key, which may be set beside it, is not theirs.
+ENGINE_KEY_VARIABLE = "PAGELIFT_ENGINE_API_KEY"
 # The parser may count this many pages past a job's limit, so that the error can say how many there are.
 MAX_COUNTED_PAGES = 100_000
 
@@ -94,7 +96,14 @@ def ui(
 
 @with_engine_options
 def engine(
-    host: Host = DEFAULT_HOST, port: Port = 8000, verbose: Verbose = False, *, settings: EngineSettings
+    host: Host = DEFAULT_HOST,
+    port: Port = 8000,
+    api_key: Annotated[
+        str | None, typer.Option(envvar=ENGINE_KEY_VARIABLE, help="Require this key of every caller.")
+    ] = None,
+    verbose: Verbose = False,
+    *,
+    settings: EngineSettings,
 ) -> None:
     """Serve the engine alone, with an OpenAI-compatible API."""
     from ...web import listening
@@ -102,12 +111,13 @@ def engine(
 
     if settings.engine_url:
         raise typer.BadParameter("this command runs an engine of its own", param_hint="--engine-url")
+    _warn_of_empty_key(api_key, ENGINE_KEY_VARIABLE)
     with _bind(host, port) as listener:
         with starting(verbose) as display:
             local = LocalEngine(settings, display.model_download)
         with local:
             logger.info("ready: {}", local.description)
-            listening.serve(create_engine_app(local), listener, "put it behind a proxy that checks")
+            listening.serve(create_engine_app(local, api_key), listener, None if api_key else "set --api-key")
 
 
 @contextmanager
@@ -126,11 +136,7 @@ def _serve_jobs(host: str, port: int, options: ServiceOptions, *, with_api: bool
     from ...web.service import create_service
 
     api_key = options.api_key
-    # Typer reads an empty variable as one that is not set.
-    if not api_key and "" in (api_key, os.environ.get(API_KEY_VARIABLE)):
-        logger.warning(
-            "the key is empty, so this server asks for none; set --api-key or {}", API_KEY_VARIABLE
-        )
+    _warn_of_empty_key(api_key, API_KEY_VARIABLE)
     with _bind(host, port) as listener, _job_queue(options) as (queue, engine_description):
         app = create_service(queue, api_key, with_api)
         if with_ui:
@@ -138,6 +144,12 @@ def _serve_jobs(host: str, port: int, options: ServiceOptions, *, with_api: bool
 
             mount_ui(app, queue, engine_description, api_key)
         listening.serve(app, listener, None if api_key else "set --api-key")
+
+
+def _warn_of_empty_key(api_key: str | None, variable: str) -> None:
+    # Typer reads an empty variable as one that is not set.
+    if not api_key and "" in (api_key, os.environ.get(variable)):
+        logger.warning("the key is empty, so this server asks for none; set --api-key or {}", variable)
 
 
 def _bind(host: str, port: int) -> socket.socket:

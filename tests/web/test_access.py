@@ -2,11 +2,16 @@
 
 import base64
 import re
+from unittest.mock import MagicMock
 
 import httpx
+import openai
 import pytest
 
+from pagelift.vlm_engine.engines.remote import KEY_VARIABLE
+from pagelift.web.openai.api import create_engine_app
 from pagelift.web.service import create_service
+from tests.released.surface import commands
 from tests.web.servers import serving
 
 KEY = "se:same"
@@ -51,3 +56,31 @@ def test_every_route_needs_the_key_but_the_open_ones_and_so_does_a_new_route(ope
 )
 def test_the_ways_to_send_the_key(start, headers, status):
     assert start(api_key=KEY).get("/metrics", headers=headers).status_code == status
+
+
+def test_the_docs_page_takes_its_files_from_the_server_without_the_key(start):
+    client = start(api_key=KEY)
+    page = client.get("/docs").text
+    files = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert "://" not in page
+    assert [client.get(file).status_code for file in files] == [200, 200, 200]
+    assert client.get("/docs/static/%2e%2e/%2e%2e/metrics").status_code == 404
+
+
+def test_an_engine_with_a_key_refuses_in_openais_form_and_keeps_its_health_open():
+    engine = MagicMock(context=100, model_type="idefics3")
+    engine.name = "tiny"
+    engine.status().ready_replicas = 1
+    with serving(create_engine_app(engine, KEY)) as url:
+        assert httpx.get(f"{url}/health").status_code == 200
+        assert httpx.get(f"{url}/metrics").status_code == 401
+        assert httpx.post(f"{url}/v1/chat/completions", json={}).status_code == 401
+        client = openai.OpenAI(base_url=f"{url}/v1", api_key=KEY)
+        assert [model.id for model in client.models.list()] == ["tiny"]
+        with pytest.raises(openai.AuthenticationError) as refused:
+            client.with_options(api_key="wrong").models.list()
+    assert "needs its key" in refused.value.body["message"]
+
+
+def test_the_engine_reads_the_variable_that_its_clients_send_and_not_the_services():
+    assert [each.envvar for each in commands()["engine"] if each.name == "api_key"] == [KEY_VARIABLE]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import fastapi
 from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..errors import ApiError, ServiceCode
@@ -18,8 +19,10 @@ OPEN_ROUTES = (
     "/docs",
     "/v1/health",  # no such route: Dify probes it, needs a 404, and gives up on a 401
 )
+DOCS_FILES = "/docs/static"  # the scripts and styles of /docs, which are open too
 
 Exemption = Callable[[HTTPConnection], bool]
+Refusal = Callable[[ApiError], Response]
 
 
 def route_of(scope: Scope) -> str:
@@ -28,10 +31,11 @@ def route_of(scope: Scope) -> str:
     return path.removeprefix(scope.get("root_path", ""))
 
 
-def require_key(app: fastapi.FastAPI, api_key: str | None) -> None:
+def require_key(app: fastapi.FastAPI, api_key: str | None, refusal: Refusal = error_response) -> None:
+    """`refusal` words the error as the app's clients expect it."""
     app.state.key_exemptions = [_is_open]
     if api_key:
-        app.add_middleware(_KeyCheck, api_key=api_key, exemptions=app.state.key_exemptions)
+        app.add_middleware(_KeyCheck, api_key=api_key, exemptions=app.state.key_exemptions, refusal=refusal)
 
 
 def exempt_from_key(app: fastapi.FastAPI, exemption: Exemption) -> None:
@@ -40,20 +44,22 @@ def exempt_from_key(app: fastapi.FastAPI, exemption: Exemption) -> None:
 
 
 def _is_open(http: HTTPConnection) -> bool:
-    return route_of(http.scope).removesuffix("/") in OPEN_ROUTES
+    route = route_of(http.scope)
+    return route.removesuffix("/") in OPEN_ROUTES or route.startswith(f"{DOCS_FILES}/")
 
 
 class _KeyCheck:
-    def __init__(self, app: ASGIApp, api_key: str, exemptions: list[Exemption]) -> None:
+    def __init__(self, app: ASGIApp, api_key: str, exemptions: list[Exemption], refusal: Refusal) -> None:
         self._app = app
         self._key = api_key.encode()
         self._exemptions = exemptions
+        self._refusal = refusal
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or self._admits(HTTPConnection(scope)):
             return await self._app(scope, receive, send)
         cause = "this server needs its key; send it as `Authorization: Bearer KEY`, or as a Basic password"
-        return await error_response(ApiError(401, ServiceCode.UNAUTHORIZED, cause))(scope, receive, send)
+        return await self._refusal(ApiError(401, ServiceCode.UNAUTHORIZED, cause))(scope, receive, send)
 
     def _admits(self, http: HTTPConnection) -> bool:
         has_key = any(secrets.compare_digest(given, self._key) for given in _given_keys(http.headers))

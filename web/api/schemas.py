@@ -51,6 +51,11 @@ class JobStatus(BaseModel):
         )
 
 
+class JobList(BaseModel):
+    jobs: list[JobStatus]
+    next_cursor: str | None = Field(description="The `cursor` of the next page, if there is one.")
+
+
 class PageEvent(BaseModel):
     """Provisional: headings, furniture and joins are settled over the whole document."""
 

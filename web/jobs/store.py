@@ -98,6 +98,21 @@ class JobStore:
     def finished_before(self, moment: datetime) -> list[Job]:
         return self._select("finished < ?", moment.timestamp())
 
+    def listed_before(self, row: int, status: str | None, limit: int) -> list[tuple[int, str]]:
+        """Rows and ids, newest first. A group's jobs are private to a visitor or to a MinerU task.
+
+        Unfinished jobs are given whatever the status, since the queue alone knows theirs.
+        """
+        return self._run(
+            "SELECT rowid, id FROM jobs WHERE rowid < ? "
+            "AND job_group IS NULL AND NOT json_extract(job, '$.is_transient') "
+            "AND (status = coalesce(?, status) OR finished IS NULL) "
+            "ORDER BY rowid DESC LIMIT ?",
+            row,
+            status,
+            limit,
+        )
+
     def count(self, status: str) -> int:
         return int(self._query("count(*)", "status = ?", status)[0][0])
 

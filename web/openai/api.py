@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from ...vlm_engine import Answer, EngineError, LocalEngine, Request, RequestError, Token
+from ..api.access import require_key
 from ..errors import ApiError
 from ..stalls import StallTimeout
 from .chat_reply import ChatReply, Json, error_body
@@ -33,13 +34,14 @@ class _HttpError(Exception):
         self.status = status
 
 
-def create_engine_app(engine: LocalEngine) -> fastapi.FastAPI:
+def create_engine_app(engine: LocalEngine, api_key: str | None = None) -> fastapi.FastAPI:
     app = fastapi.FastAPI(title="Pagelift engine", openapi_url=None)
     metrics = EngineMetrics(engine)
     started = int(time.time())
     app.add_middleware(StallTimeout, seconds=STALL_SECONDS)
+    require_key(app, api_key, _error_response)
     for kind in (_HttpError, ApiError, RequestError, EngineError, ClientDisconnect):
-        app.add_exception_handler(kind, _error_response)
+        app.add_exception_handler(kind, lambda _, error: _error_response(error))
 
     @app.get("/health")
     def health() -> Response:
@@ -153,6 +155,7 @@ def _status_of(error: Exception) -> int:
     return 400 if isinstance(error, RequestError) else 503
 
 
-def _error_response(_: fastapi.Request, error: Exception) -> Response:
+def _error_response(error: Exception) -> Response:
     status = _status_of(error)
-    return Response(json.dumps(error_body(str(error), status)), status, media_type="application/json")
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return Response(json.dumps(error_body(str(error), status)), status, headers, "application/json")

@@ -12,6 +12,7 @@ from .commands import converting, servers
 from .commands.common_options import ShowVersion
 from .commands.doctor import examine, show_report
 from .commands.download import download
+from .commands.mcp import mcp
 from .commands.option_groups import with_engine_options, with_ocr_options
 from .console.display import Display
 from .console.standard_output import StandardOutputError, check_standard_output
@@ -36,6 +37,7 @@ cli.command(epilog="Example: pagelift render out/paper/paper.json --chunks")(con
 cli.command(epilog="Example: pagelift serve --api-key KEY")(servers.serve)
 cli.command(epilog="Example: pagelift ui --port 7860")(servers.ui)
 cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")(servers.engine)
+cli.command(epilog="Example: pagelift mcp ~/Documents")(mcp)
 cli.command(context_settings=CONTEXT, epilog="Example: pagelift mineru -p paper.pdf -o out -b pipeline")(
     mineru
 )

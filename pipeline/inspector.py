@@ -51,9 +51,11 @@ class Inspector:
             picture: Image = contents.run("picture", contents.source_of(number), number, longest_side)
         return picture
 
-    def crops(self, path: Path, page: Page, boxes: list[Box], longest_side: int) -> list[Image]:
+    def crops(
+        self, path: Path, page: Page, boxes: list[Box], longest_side: int, password: str | None = None
+    ) -> list[Image]:
         """Parts of the page, when that is drawn at so many pixels."""
-        picture = self.picture(path, page.number, longest_side)
+        picture = self.picture(path, page.number, longest_side, password)
         raster = Raster(picture, picture.width / page.width)
         return [raster.crop(box) for box in boxes]
 

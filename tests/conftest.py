@@ -17,6 +17,7 @@ MARKED_PATHS = {
     "model": ["vlm_engine"],
     "integration": [
         "app/bulk/test_cluster.py",
+        "app/mcp/test_server.py",
         "app/test_doctor.py",
         "app/test_engine_commands.py",
         "app/test_mineru.py",

@@ -44,7 +44,7 @@ def test_the_examples_run(page, tmp_path):
 def test_flags_and_links_are_real(page):
     text, known = page.read_text(encoding="utf-8"), commands()
     for command, rest in re.findall(
-        r"\bpagelift (parse|render|serve|ui|engine|doctor|download)\b([^`#\n]*)", text
+        r"\bpagelift (parse|render|serve|ui|engine|mcp|doctor|download)\b([^`#\n]*)", text
     ):
         assert set(re.findall(r"--[\w-]+", rest)) <= {flag for each in known[command] for flag in each.opts}
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):

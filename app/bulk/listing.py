@@ -89,7 +89,7 @@ def _list_disk(top: Path, output: str) -> Iterator[Found]:
         for path in paths:
             if path in own or path.name == UNFINISHED or is_staging(path):
                 own.discard(path)
-            elif _is_hidden(path.name):
+            elif is_hidden(path.name):
                 yield Found(str(path), left_out=HIDDEN)
             elif not _is_folder(path):
                 yield Found(str(path), path.relative_to(top).as_posix(), _version(path), left_out=left_out)
@@ -100,7 +100,7 @@ def _list_disk(top: Path, output: str) -> Iterator[Found]:
         waiting.extendleft(reversed(subfolders))
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     """Office keeps a lock file, `~$name.docx`, beside each file that is open."""
     return name.startswith(".") or bool(_OFFICE_LOCK.fullmatch(name))
 
@@ -145,7 +145,7 @@ def _list_store(url: str, output: str) -> Iterator[Found]:
         if place in own or place.endswith("/"):  # a store marks an empty folder with such a name
             continue
         left_out = None
-        if any(_is_hidden(part) or not part for part in relative_path.split("/")):
+        if any(is_hidden(part) or not part for part in relative_path.split("/")):
             left_out = HIDDEN
         elif is_output_apart and place.startswith(joined(output, "")):
             left_out = IN_OUTPUT

@@ -1,0 +1,1 @@
+"""A Model Context Protocol server: an agent reads long documents a part at a time."""

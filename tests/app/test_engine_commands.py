@@ -32,12 +32,14 @@ def test_the_engine_serves_with_its_flags_and_variables_and_ctrl_c_leaves_no_pro
         "--num-blocks",
         "9",
     ]
-    environment = os.environ | {"PAGELIFT_MAX_MODEL_LEN": "500"}
+    environment = os.environ | {"PAGELIFT_MAX_MODEL_LEN": "500", "PAGELIFT_ENGINE_API_KEY": "key"}
+    key = {"Authorization": "Bearer key"}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             url = next(line for line in process.stderr if "listening" in line).split()[-1]
-            assert httpx.get(f"{url}/v1/models").json()["data"][0]["max_model_len"] == 500
-            assert "pagelift_engine_total_blocks 9.0" in httpx.get(f"{url}/metrics").text
+            assert httpx.get(f"{url}/v1/models").status_code == 401
+            assert httpx.get(f"{url}/v1/models", headers=key).json()["data"][0]["max_model_len"] == 500
+            assert "pagelift_engine_total_blocks 9.0" in httpx.get(f"{url}/metrics", headers=key).text
             (worker,) = psutil.Process(process.pid).children()
         finally:
             process.send_signal(signal.SIGINT)

@@ -62,6 +62,14 @@ def tiny_qwen(tmp_path_factory):
     return save_tiny_qwen(tmp_path_factory.mktemp("tiny-qwen"))
 
 
+@pytest.fixture(scope="session")
+def tiny_paddle(tmp_path_factory):
+    """The same for PaddleOCR-VL."""
+    from tests.vlm_engine.tiny_paddle import save_tiny_paddle
+
+    return save_tiny_paddle(tmp_path_factory.mktemp("tiny-paddle"))
+
+
 @pytest.fixture(scope="session", params=["tiny_model", "tiny_qwen"])
 def each_tiny_model(request):
     return request.getfixturevalue(request.param)

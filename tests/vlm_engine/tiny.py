@@ -14,12 +14,18 @@ from transformers import (
     Qwen2VLForConditionalGeneration,
 )
 from transformers.models.idefics3.image_processing_pil_idefics3 import Idefics3ImageProcessorPil
+from transformers.models.paddleocr_vl.image_processing_pil_paddleocr_vl import PaddleOCRVLImageProcessorPil
 from transformers.models.qwen2_vl.image_processing_pil_qwen2_vl import Qwen2VLImageProcessorPil
 
 from benchmarks.random_checkpoint import QWEN_IMAGE, TEMPLATE, save_qwen_tokenizer, tiny_tokenizer
 from pagelift.vlm_engine import Picture
+from tests.vlm_engine.tiny_paddle import IMAGE as PADDLE_IMAGE
 
 TILE = 32
+PROCESSOR_PARTS = {
+    "qwen2_vl": (Qwen2VLImageProcessorPil, QWEN_IMAGE),
+    "paddleocr_vl": (PaddleOCRVLImageProcessorPil, PADDLE_IMAGE),
+}
 
 
 def noise(width, height, seed=0):
@@ -74,9 +80,10 @@ def save_random(architecture, config, folder):
 class QwenProcessor:
     """transformers' own parts, put together here because its processor wants torchvision for video."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, pixels, image_token):
         self.tokenizer = PreTrainedTokenizerFast.from_pretrained(folder)
-        self.pixels = Qwen2VLImageProcessorPil.from_pretrained(folder)
+        self.pixels = pixels.from_pretrained(folder)
+        self.image_token = image_token
 
     def apply_chat_template(self, turns, **options):
         return self.tokenizer.apply_chat_template(turns, tokenize=False, **options)
@@ -84,11 +91,10 @@ class QwenProcessor:
     def __call__(self, text, images, return_tensors):
         seen = self.pixels(images, return_tensors=return_tensors) if images else {}
         counts = [int(grid.prod()) // 4 for grid in seen.get("image_grid_thw", [])]
-        text = "".join(
-            part + QWEN_IMAGE * n for part, n in zip(text.split(QWEN_IMAGE), [*counts, 0], strict=True)
-        )
+        parts = zip(text.split(self.image_token), [*counts, 0], strict=True)
+        text = "".join(part + self.image_token * n for part, n in parts)
         inputs = self.tokenizer(text, return_tensors=return_tensors, return_token_type_ids=False)
-        is_image = inputs.input_ids == self.tokenizer.convert_tokens_to_ids(QWEN_IMAGE)
+        is_image = inputs.input_ids == self.tokenizer.convert_tokens_to_ids(self.image_token)
         inputs.update({**seen, "mm_token_type_ids": is_image.int()})
         return inputs
 
@@ -96,8 +102,8 @@ class QwenProcessor:
 class Oracle:
     def __init__(self, folder):
         self.model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
-        is_qwen = self.model.config.model_type == "qwen2_vl"
-        self.processor = QwenProcessor(folder) if is_qwen else AutoProcessor.from_pretrained(folder)
+        parts = PROCESSOR_PARTS.get(self.model.config.model_type)
+        self.processor = QwenProcessor(folder, *parts) if parts else AutoProcessor.from_pretrained(folder)
 
     def inputs(self, request, **options):
         turns = [

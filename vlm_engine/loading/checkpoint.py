@@ -31,7 +31,8 @@ def open_checkpoint(settings: EngineSettings, on_download: hubs.DownloadProgress
     updates = lora.read_adapter(settings.lora.absolute(), settings.model, tensors) if settings.lora else {}
     config = decoder_config(read_json(folder / "config.json"))
     longest = int(config.get("max_position_embeddings", 0))
-    context = settings.max_model_len or longest
+    default = FAMILIES[model_type(folder)].default_context or longest
+    context = settings.max_model_len or min(default, longest)
     if not 0 < context <= longest:
         raise EngineError(f"the model's context is {longest} tokens; lower --max-model-len to that")
     num_blocks = settings.num_blocks or math.ceil(max(context, DEFAULT_CACHE_TOKENS) / settings.block_size)

@@ -10,6 +10,7 @@ class Family(NamedTuple):
     end_tokens: tuple[str, ...]  # vLLM leaves these in the answer when it keeps special tokens
     self_check_prompt: str  # asks for the text in an image
     self_check_grid: TileGrid | None = None  # the tiling for one line of text, if the architecture has tiles
+    default_context: int | None = None  # in tokens, where the config allows far more than any page needs
 
 
 # By the `model_type` in `config.json`.
@@ -19,6 +20,12 @@ FAMILIES = {
         end_tokens=("<|end_of_text|>",),
         self_check_prompt="Convert this page to docling.",
         self_check_grid=TileGrid(1, 1),
+    ),
+    "paddleocr_vl": Family(
+        name_hint="paddleocr",
+        end_tokens=("</s>",),
+        self_check_prompt="OCR:",
+        default_context=16_384,
     ),
     "qwen2_vl": Family(
         name_hint="mineru",

@@ -43,5 +43,6 @@ def index_tensors(files: list[Path], prefix: str = "") -> dict[str, StoredTensor
 
 
 def _canonical(name: str) -> str:
-    """transformers 5 moved Qwen2-VL's modules. Its checkpoints and adapters come under either name."""
+    """transformers 5 moved the modules of Qwen2-VL and PaddleOCR-VL. Their files come under either name."""
+    name = re.sub(r"^model\.projector\.", "mlp_AR.", name)
     return re.sub(r"^model\.(?=visual\.)|(?<=^model\.)language_model\.", "", name)

@@ -1,6 +1,7 @@
 """Qwen2-VL, the architecture of MinerU2.5: images at their own size, and positions along three axes."""
 
 import math
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,14 +15,14 @@ from ..loading.checkpoint import Checkpoint
 from ..loading.model_files import decoder_config, read_json
 from ..messages import Message, Picture
 from ..ops.numerics import Numerics
+from ..ops.plain import Operators
 from ..scheduling.sequence import ImageSpan
 from .decoder import Decoder, DecoderConfig
 from .interface import HeadShape, Prompt, check_prompt_length
-from .qwen_vision import QwenVision, QwenVisionConfig
+from .qwen_vision import QwenVision, QwenVisionConfig, TowerWeights, qwen_tower_weights
 from .tokenizer import ChatTokenizer
 from .weights import Weights
 
-IMAGE = "<|image_pad|>"
 MAX_ASPECT = 200
 
 
@@ -34,6 +35,8 @@ class PixelConfig(BaseModel):
 
 
 class Qwen2VL:
+    IMAGE = "<|image_pad|>"
+
     def __init__(self, checkpoint: Checkpoint, numerics: Numerics) -> None:
         config = read_json(checkpoint.folder / "config.json")
         weights = Weights(checkpoint)
@@ -44,19 +47,21 @@ class Qwen2VL:
         text = DecoderConfig.model_validate(decoder_config(config))
         if not text.mrope_section:
             raise ValueError("config.json gives no mrope_section")
-        vision = QwenVisionConfig.model_validate(config.get("vision_config", {}))
+        vision = self._tower_weights(config.get("vision_config", {}), weights, numerics.vision)
         self.tokenizer = ChatTokenizer(checkpoint.folder)
-        (self._image_token,) = self.tokenizer.encode(IMAGE)
+        (self._image_token,) = self.tokenizer.encode(self.IMAGE)
         self.decoder = Decoder(text, weights.under("model"), weights.get("lm_head.weight"), numerics.decoder)
-        self._tower = QwenVision(vision, weights.under("visual"), numerics.vision)
+        self._tower = QwenVision(vision, numerics.vision)
         self._context = checkpoint.context
-        self.vision_heads = HeadShape(
-            vision.num_heads, vision.num_heads, vision.embed_dim // vision.num_heads
-        )
-        self._token_side = vision.patch_size * vision.spatial_merge_size
+        heads = len(vision.embed[0]) // vision.head_size
+        self.vision_heads = HeadShape(heads, heads, vision.head_size)
+        self._token_side = vision.patch_size * vision.merge_size
+
+    def _tower_weights(self, config: dict[str, Any], weights: Weights, ops: Operators) -> TowerWeights:
+        return qwen_tower_weights(QwenVisionConfig.model_validate(config), weights.under("visual"), ops)
 
     def prompt(self, messages: tuple[Message, ...]) -> Prompt:
-        text, pictures = self.tokenizer.render(messages, IMAGE)
+        text, pictures = self.tokenizer.render(messages, self.IMAGE)
         pixels: list[Tensor] = []
         shapes: list[tuple[int, int]] = []  # each image's rows and columns of tokens
         image_tokens = 0
@@ -68,7 +73,7 @@ class Qwen2VL:
             check_prompt_length(self._context, image_tokens)
             pixels.append(torch.from_numpy(np.array(image)))
             shapes.append((rows, columns))
-            text += IMAGE * (rows * columns) + after
+            text += self.IMAGE * (rows * columns) + after
         tokens = self.tokenizer.encode(text)
         spans: list[ImageSpan] = []
         for rows, columns in shapes:
@@ -89,6 +94,12 @@ class Qwen2VL:
             raise RequestError("this model sees no tiles; leave the grid out")
         if max(size) > MAX_ASPECT * min(size):
             raise RequestError(f"an image is over {MAX_ASPECT} times as long as it is wide; pad or split it")
+        columns, rows = self._token_grid(size)
+        return on_white(picture.image).resize((columns * side, rows * side), Image.Resampling.BICUBIC)
+
+    def _token_grid(self, size: tuple[int, int]) -> list[int]:
+        """The columns and rows of tokens, for an image of this width and height."""
+        side = self._token_side
         tokens = [round(length / side) for length in size]
         if math.prod(tokens) * side**2 > self._pixel_config.max_pixels:
             shrink = math.sqrt(math.prod(size) / self._pixel_config.max_pixels)
@@ -96,7 +107,7 @@ class Qwen2VL:
         elif math.prod(tokens) * side**2 < self._pixel_config.min_pixels:
             grow = math.sqrt(self._pixel_config.min_pixels / math.prod(size))
             tokens = [math.ceil(length * grow / side) for length in size]
-        return on_white(picture.image).resize((tokens[0] * side, tokens[1] * side), Image.Resampling.BICUBIC)
+        return tokens
 
 
 def _mrope_positions(length: int, spans: list[ImageSpan], shapes: list[tuple[int, int]]) -> Tensor:

@@ -22,7 +22,7 @@ class SiglipConfig(BaseModel):
     hidden_act: Literal["gelu_pytorch_tanh"] = "gelu_pytorch_tanh"
 
 
-def _layer_weights(config: SiglipConfig, weights: Weights) -> LayerWeights:
+def siglip_layer_weights(config: SiglipConfig, weights: Weights) -> LayerWeights:
     return LayerWeights(
         norms=[
             weights["layer_norm1.weight"],
@@ -48,7 +48,7 @@ class Siglip:
         self._embed = ops.linear(kernel.flatten(1), bias)
         self._positions = ops.place(weights["embeddings.position_embedding.weight"])
         self._layers = [
-            ops.vision_layer(_layer_weights(config, weights.under(f"encoder.layers.{index}")))
+            ops.vision_layer(siglip_layer_weights(config, weights.under(f"encoder.layers.{index}")))
             for index in range(config.num_hidden_layers)
         ]
         norm = weights.under("post_layernorm")

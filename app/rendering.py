@@ -3,7 +3,9 @@
 import time
 from dataclasses import dataclass, field
 
-from ..pipeline import Document
+from loguru import logger
+
+from ..pipeline import Document, ErrorCode, InputError
 from ..pipeline.options import RenderOptions
 from ..pipeline.output import result_files
 from ..pipeline.render.formats import ALWAYS_SAVED, FORMATS, Original, RenderRequest
@@ -31,5 +33,14 @@ class Rendering:
 
     @profiling.stage("writing results", time.thread_time)
     def save(self, document: Document, folder: ResultFolder, original: Original | None = None) -> None:
+        """A file without pages is saved without the formats that are made from pages."""
         request = RenderRequest(document, self.options, original)
-        folder.write(result_files(request, folder.stem, self.formats))
+        try:
+            files = result_files(request, folder.stem, self.formats)
+        except InputError as error:
+            if error.code is not ErrorCode.UNSUPPORTED_FORMAT:
+                raise
+            logger.warning("{}: no PDF was written, as this kind of file has no pages", document.file_name)
+            others = [name for name in self.formats if not FORMATS[name].needs_original]
+            files = result_files(request, folder.stem, others)
+        folder.write(files)

@@ -6,6 +6,8 @@ from ..layout.text.glyphs import Style
 from ..vlm_engine import EngineError, EngineSettings
 from .document.errors import ErrorCode, InputError
 from .document.findings import Finding, FindingCode, Severity
+from .document.form_fields import FormField
+from .document.lines import TextLine, TextWord
 from .document.schema import Block, BlockState, Cell, Location, Page, Span
 from .limits import Limits
 from .options import Layout, Mode, OcrSettings, TableFormat
@@ -26,6 +28,7 @@ __all__ = [
     "ErrorCode",
     "Finding",
     "FindingCode",
+    "FormField",
     "InputError",
     "Kind",
     "Layout",
@@ -40,5 +43,7 @@ __all__ = [
     "Span",
     "Style",
     "TableFormat",
+    "TextLine",
+    "TextWord",
     "parse",
 ]

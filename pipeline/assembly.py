@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 
 from ..layout.regions import Kind
@@ -10,7 +11,8 @@ from ..vlm_engine.runtime import profiling
 from .document.captions import link_captions
 from .document.file_info import FileInfo
 from .document.page_result import PageResult
-from .document.schema import Block, Location
+from .document.places import lines_by_location, moved_cells
+from .document.schema import Block, Location, Page
 from .passes.attachments import refine_with_attachments
 from .result import Document
 from .text import lexicon
@@ -25,12 +27,14 @@ def assemble(
     images: Mapping[str, bytes],
     sha256: str,
 ) -> Document:
+    _place_cells_as_displayed(results)
     pages = [result.page for result in results]
     blocks = [block for result in results for block in result.blocks]
     unknown = unknown_places(blocks)
     blocks = refine_with_attachments(blocks, pages, info)
     report_unknown_glyphs(blocks, unknown, results)
     _place_as_displayed(blocks, results)
+    _order_lines(blocks, pages)
     link_captions(blocks)  # last, since a link is an index
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
@@ -40,6 +44,24 @@ def assemble(
         blocks=blocks,
         images=images,
     )
+
+
+def _place_cells_as_displayed(results: list[PageResult]) -> None:
+    """Before the passes, which read no cell's box, and join the tables of several pages."""
+    for result in results:
+        for block in result.blocks:
+            if block.is_placed:
+                block.cells = moved_cells(block.cells, result.rotation.invert)
+
+
+def _order_lines(blocks: list[Block], pages: list[Page]) -> None:
+    """As the blocks are ordered. A line that lies in no block comes last."""
+    if not (lined := [page for page in pages if page.lines]):
+        return
+    ordered = chain.from_iterable(lines_by_location(blocks, lined).values())
+    ranks = {id(line): rank for rank, line in enumerate(ordered)}
+    for page in lined:
+        page.lines = sorted(page.lines or (), key=lambda line: ranks.get(id(line), len(ranks)))
 
 
 def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:

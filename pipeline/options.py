@@ -59,6 +59,7 @@ class ReadOptions:
     mode: Mode = "auto"
     layout: Layout = "auto"
     prefers_vlm: bool = False  # the VLM is fast enough here to read every scan
+    word_boxes: bool = False
 
 
 class RenderOptions(BaseModel, frozen=True, extra="forbid"):

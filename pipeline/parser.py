@@ -54,6 +54,7 @@ class _Request(NamedTuple):
     ranges: list[range]
     password: str | None
     mode: Mode
+    word_boxes: bool
     on_page: OnPage | None
     journal: Path | None
     document: Future[Document]
@@ -62,7 +63,7 @@ class _Request(NamedTuple):
 class Parser:
     """Parses files, and keeps its workers between them. They start when first needed.
 
-    `model` is short for the setting of that name in `engine`.
+    `model` is short for the setting of that name in `engine`. With `word_boxes`, each page keeps its `lines`.
     """
 
     def __init__(
@@ -75,7 +76,9 @@ class Parser:
         limits: Limits | None = None,
         progress: Progress | None = None,
         ocr: OcrSettings | None = None,
+        word_boxes: bool = False,
     ) -> None:
+        self._word_boxes = word_boxes
         self._mode = checked("mode", mode, Mode)
         self._progress = progress or Progress()
         self._layout = checked("layout", layout, Layout)
@@ -122,13 +125,15 @@ class Parser:
         pages: str | None = None,
         password: str | None = None,
         mode: Mode | None = None,
+        word_boxes: bool = False,
         on_page: OnPage | None = None,
         journal: str | os.PathLike[str] | None = None,
     ) -> Future[Document]:
         """`parse` without waiting. Documents in flight share the workers fairly. Cancelling stops the work.
 
-        `mode` overrides the parser's. `on_page` is given each page as it ends, as a document of that one
-        page, which is provisional: headings, furniture and joins are settled over the whole.
+        `mode` overrides the parser's, and `word_boxes` adds to its. `on_page` is given each page as it ends,
+        as a document of that one page, which is provisional: headings, furniture and joins are settled over
+        the whole.
 
         A document's pages are kept in the file `journal` as they end, and those found there are not
         read again. Delete it once the document is saved.
@@ -138,7 +143,8 @@ class Parser:
         mode = checked("mode", mode or self._mode, Mode)
         kept_in = Path(journal) if journal else None
         path = Path(expand_home(path))
-        request = _Request(path, parse_ranges(pages), password, mode, on_page, kept_in, Future())
+        word_boxes = word_boxes or self._word_boxes
+        request = _Request(path, parse_ranges(pages), password, mode, word_boxes, on_page, kept_in, Future())
         running = self._document_threads.submit(self._parse, request)
         running.add_done_callback(lambda _: _pass_on(running, request.document))
         return request.document
@@ -201,7 +207,9 @@ class Parser:
             yield from self._read_pages(request, contents, numbers)
             return
         # Under other limits other attachments may open, and the pages then have other numbers.
-        choices = request.mode, self._layout, *self._ocr.choices, *contents.info.attachments
+        choices = [request.mode, self._layout, *self._ocr.choices, *contents.info.attachments]
+        if request.word_boxes:
+            choices.append("word_boxes")
         journal = Checkpoint(request.journal, fingerprint(self._settings, sha256, *choices))
         missing = set(numbers)
         for result in journal.restore():
@@ -224,9 +232,7 @@ class Parser:
                 for number in islice(unstarted, max(0, share - len(running))):
                     priority = max(priority, self._virtual_time) + 1
                     task = PageTask(priority, request.document)
-                    running.add(
-                        self._page_threads.submit(self._read_page, contents, number, request.mode, task)
-                    )
+                    running.add(self._page_threads.submit(self._read_page, contents, number, request, task))
                 if not running:
                     return
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
@@ -234,10 +240,9 @@ class Parser:
         finally:
             self._in_flight.remove(request.document)
 
-    def _read_page(self, contents: Contents, number: int, mode: Mode, task: PageTask) -> PageResult:
-        options = ReadOptions(
-            mode, self._layout, prefers_vlm=mode != "text" and is_accelerated(self._settings)
-        )
+    def _read_page(self, contents: Contents, number: int, request: _Request, task: PageTask) -> PageResult:
+        prefers_vlm = request.mode != "text" and is_accelerated(self._settings)
+        options = ReadOptions(request.mode, self._layout, prefers_vlm, request.word_boxes)
         analysis = self._workers.analyse(contents.source_of(number), number, options, task)
         for finding in contents.findings_on(number):
             analysis.page.add_finding(finding)
@@ -298,7 +303,10 @@ def parse(
     engine: EngineSettings | None = None,
     limits: Limits | None = None,
     ocr: OcrSettings | None = None,
+    word_boxes: bool = False,
 ) -> Document:
     """Parse one file with a `Parser` of its own. For several files, keep a `Parser`."""
-    with Parser(mode=mode, layout=layout, model=model, engine=engine, limits=limits, ocr=ocr) as parser:
+    with Parser(
+        mode=mode, layout=layout, model=model, engine=engine, limits=limits, ocr=ocr, word_boxes=word_boxes
+    ) as parser:
         return parser.parse(path, pages=pages, password=password)

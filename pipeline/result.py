@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, SkipValidation, ValidationError, computed
 from .disk import expand_home
 from .document.captions import link_captions
 from .document.errors import ErrorCode, InputError
+from .document.form_fields import FormField
 from .document.schema import Block, Page
 from .document.upgrade import upgrade
 from .options import DEFAULT_CHUNK_SIZE, RenderKeywords, RenderOptions, with_render_keywords
@@ -68,6 +69,11 @@ class Document(BaseModel):
     def needs_review(self) -> list[int]:
         """The numbers of the pages with a finding of `review` or `loss`."""
         return [page.number for page in self.pages if page.needs_review]
+
+    @property
+    def fields(self) -> list[FormField]:
+        """A form's names, values and tick states, page by page."""
+        return [field for page in self.pages for field in page.fields or ()]
 
     @property
     def markdown(self) -> str:

@@ -55,6 +55,7 @@ class Converter:
         self._parser = Parser(
             mode=options.mode,
             layout=options.layout,
+            word_boxes=options.word_boxes,
             engine=options.settings,
             limits=options.limits,
             ocr=options.ocr,

@@ -16,6 +16,7 @@ class RunOptions:
     output: str
     mode: Mode = "auto"
     layout: Layout = "auto"
+    word_boxes: bool = False
     pages: str | None = None
     password: str | None = field(default=None, repr=False)
     rendering: Rendering = field(default_factory=Rendering)
@@ -36,4 +37,6 @@ class RunOptions:
         unchanged = LATER_LIMITS - self.limits.model_dump(exclude_defaults=True).keys()
         limits = None if is_final else self.limits.model_dump_json(exclude=unchanged)
         later = (*self.ocr.choices, *sorted(render.later_choices.items()))
+        if self.word_boxes:
+            later = (*later, "word_boxes")
         return fingerprint(self.settings, self.mode, self.layout, self.pages, form, limits, *later)

@@ -59,6 +59,9 @@ def parse(
     ] = None,
     password: Password = None,
     layout: LayoutOption = "auto",
+    word_boxes: Annotated[
+        bool, typer.Option("--word-boxes", help="Keep each line and word in the JSON, with its box.")
+    ] = False,
     profile: Annotated[bool, typer.Option("--profile", help="Show where the time went, by stage.")] = False,
     verbose: Verbose = False,
     force: Annotated[
@@ -106,6 +109,7 @@ def parse(
         output=output.place,
         mode=mode,
         layout=layout,
+        word_boxes=word_boxes or output.rendering.needs_original,
         pages=pages,
         password=password,
         rendering=output.rendering,

@@ -90,7 +90,10 @@ def do_parse(
         paths = [Path(scratch, str(index)) for index in range(len(pdf_bytes_list))]
         for path, content in zip(paths, pdf_bytes_list, strict=True):
             path.write_bytes(content)
-        futures = [parser.submit(path, pages=options.pages, mode=options.mode) for path in paths]
+        futures = [
+            parser.submit(path, pages=options.pages, mode=options.mode, word_boxes=wanted.middle)
+            for path in paths
+        ]
         for name, path, future in zip(pdf_file_names, paths, futures, strict=True):
             try:
                 document = future.result()

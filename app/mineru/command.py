@@ -184,7 +184,9 @@ def _parse_locally(
         closing(Inspector()) as inspector,
     ):
         try:
-            futures = deque(parser.submit(file, pages=options.pages) for file in files.values())
+            futures = deque(
+                parser.submit(file, pages=options.pages, word_boxes=True) for file in files.values()
+            )
         except ValueError as error:
             raise typer.BadParameter(str(error), param_hint="--start") from None
         for stem, file in files.items():

@@ -37,9 +37,16 @@ def upright_rulings(rulings: Rulings, angle: int) -> Rulings:
     return Rulings(sorted(horizontal), sorted(vertical))
 
 
+def upright_box(box: Box, angle: int) -> Box:
+    """With the opposite angle, this undoes itself."""
+    if not angle:
+        return box
+    x0, y0, x1, y1 = box
+    return Box(-y1, x0, -y0, x1) if angle % 360 == 90 else Box(y0, -x1, y1, -x0)
+
+
 def _upright_glyph(glyph: Glyph, angle: int) -> Glyph:
-    x0, y0, x1, y1 = glyph.box
-    rotated = Box(-y1, x0, -y0, x1) if angle == 90 else Box(y0, -x1, y1, -x0)
+    rotated = upright_box(glyph.box, angle)
     baseline = glyph.baseline if angle == 90 else -glyph.baseline
     box = rotated._replace(y0=baseline - ASCENT * glyph.size, y1=baseline + DESCENT * glyph.size)
     return replace(glyph, box=box, baseline=baseline)

@@ -1,6 +1,7 @@
 """What a reader knows of a page before any layout. It is plain data, and holds nothing of a PDF library's."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ..drawings import Drawing
 from ..geometry import Box
@@ -18,6 +19,20 @@ class Tags:
 
 
 @dataclass(frozen=True)
+class Widget:
+    """An interactive field of a form."""
+
+    kind: Literal["text", "choice", "tick", "radio"]
+    box: Box
+    key: str  # the file's own name for it
+    tooltip: str
+    value: str | None = None
+    is_ticked: bool | None = None
+    is_withheld: bool = False  # its value is a password, or does not show, and is not kept here
+    label: list[Word] = field(default_factory=list)  # the printed words before or above it
+
+
+@dataclass(frozen=True)
 class PageText:
     """All boxes are in points on the upright page."""
 
@@ -28,6 +43,7 @@ class PageText:
     blacked_out: list[Word] = field(default_factory=list)  # under a black bar; never to be given out
     entries: list[Box] = field(default_factory=list)  # where the file says that a form was filled in
     empty_fields: list[Box] = field(default_factory=list)  # and where it was not
+    widgets: list[Widget] = field(default_factory=list)
     drawings: list[Drawing] = field(default_factory=list)
     bitmaps: list[Box] = field(default_factory=list)
     tags: Tags = field(default_factory=Tags)

@@ -123,7 +123,9 @@ def _block(
         level=region.level,
         font_size=round(median(word.size for word in words), 1) if words else None,
     )
-    if region.grid and (cells := cells_from(words, region.grid, region.box, failed)):
+    if region.grid and (
+        cells := cells_from(words, region.grid, Location(page=page, bbox=region.box), failed)
+    ):
         block.cells = mirrored(cells) if is_right_to_left(words) else cells
     elif _may_be_code(region.kind) and monospaced_share(words) >= MIN_CODE_SHARE:
         block.kind = Kind.CODE

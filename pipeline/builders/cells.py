@@ -7,11 +7,11 @@ from itertools import chain, pairwise, product
 from ...layout.geometry import Box
 from ...layout.regions import Extent, Grid
 from ...layout.tables.decoration import undecorated
-from ...layout.tables.sideways import upright_words
+from ...layout.tables.sideways import upright_box, upright_words
 from ...layout.text.line_ends import deliberate_ends_within
 from ...layout.text.lines import lines_of
 from ...layout.text.words import Word, box_of
-from ..document.schema import Cell, CellPicture, Span
+from ..document.schema import Cell, CellPicture, Location, Span
 from ..document.spans import LINE_END, merged
 from .math.failed_runs import FailedRun
 from .running_text import running_text
@@ -19,7 +19,9 @@ from .running_text import running_text
 CELL_PADDING = 1.5  # in type sizes, on both sides together
 
 
-def cells_from(words: list[Word], grid: Grid, box: Box, failed: list[FailedRun] | None = None) -> list[Cell]:
+def cells_from(
+    words: list[Word], grid: Grid, place: Location, failed: list[FailedRun] | None = None
+) -> list[Cell]:
     """Cells that tile the grid, row by row; nothing if the words do not fill two columns."""
     slots = product(range(len(grid.ys) + 1), range(len(grid.xs) + 1))
     owners = {(row, column): Extent(range(row, row + 1), range(column, column + 1)) for row, column in slots}
@@ -33,7 +35,7 @@ def cells_from(words: list[Word], grid: Grid, box: Box, failed: list[FailedRun] 
     pictures: defaultdict[Extent, list[CellPicture]] = defaultdict(list)
     for picture in grid.pictures:
         pictures[owners[_picture_slot(picture, words, grid)]].append(CellPicture(bbox=picture))
-    outline = box_of(words) if grid.angle else box
+    outline = box_of(words) if grid.angle else place.bbox
     edges = [outline.x0, *grid.xs, outline.x1]
     cells = []
     for extent in dict.fromkeys(owners.values()):
@@ -50,9 +52,19 @@ def cells_from(words: list[Word], grid: Grid, box: Box, failed: list[FailedRun] 
                 # A heading is broken into lines only to keep its column narrow.
                 spans=running_text(own, failed=failed) if is_header else _with_line_ends(own, width, failed),
                 pictures=pictures.get(extent),
+                locations=[Location(page=place.page, bbox=_cell_box(extent, grid, place.bbox))],
             )
         )
     return cells
+
+
+def _cell_box(extent: Extent, grid: Grid, table: Box) -> Box:
+    outline = upright_box(table, grid.angle)
+    xs = [outline.x0, *grid.xs, outline.x1]
+    ys = [outline.y0, *grid.ys, outline.y1]
+    rows, columns = extent
+    box = Box.between(xs[columns.start], ys[rows.start], xs[columns.stop], ys[rows.stop])
+    return upright_box(box, -grid.angle)
 
 
 def _with_line_ends(words: list[Word], width: float, failed: list[FailedRun] | None) -> list[Span]:

@@ -10,7 +10,9 @@ from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
 from .boxes import RoundedBox
 from .findings import Finding
+from .form_fields import FormField
 from .image_paths import IMAGE_PATH
+from .lines import TextLine
 
 Source = Literal["text_layer", "model"]  # the file's own text, or read from pixels
 MIN_CONFIDENCE = 0.975
@@ -55,7 +57,7 @@ class Location(BaseModel, frozen=True):
 
 
 class CellPicture(BaseModel):
-    bbox: RoundedBox  # on the page where it was cut out
+    bbox: RoundedBox
     image: str | None = Field(default=None, pattern=IMAGE_PATH)  # relative to the Markdown
 
 
@@ -67,6 +69,7 @@ class Cell(BaseModel):
     header: bool = False
     spans: list[Span] = []
     pictures: list[CellPicture] | None = None
+    locations: list[Location] | None = None  # two if a page ends in it; none if its grid has no geometry
 
 
 class Block(BaseModel):
@@ -171,6 +174,8 @@ class Page(BaseModel):
     coverage: float = Field(default=0, ge=0, le=1)  # the share of the page's writing that blocks hold
     warnings: list[str] = []  # the messages of the findings
     findings: list[Finding] = []
+    fields: list[FormField] | None = None  # of a form
+    lines: list[TextLine] | None = None  # with `word_boxes`, in reading order
 
     def add_finding(self, finding: Finding) -> None:
         self.findings = [*self.findings, finding]

@@ -46,6 +46,7 @@ class _Body:
         for cell, more in zip(self.rows[-1], rest, strict=True):
             cell.spans = continued(cell.spans, more.spans)
             cell.pictures = [*(cell.pictures or ()), *(more.pictures or ())] or None
+            cell.locations = [*(cell.locations or ()), *(more.locations or ())] or None
         self._count(self.rows[-1], 1)
 
     def is_numeric(self, column: int) -> bool:

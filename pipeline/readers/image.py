@@ -1,24 +1,30 @@
 """The image reader. Each frame of a TIFF is a page."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PIL import Image, ImageOps, TiffImagePlugin
+from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
 
+from ...layout.geometry import Box
 from ...layout.pixels.raster import Raster, largest_scale
 from ...layout.rotation import Rotation
 from ...vlm_engine.images import is_deep, on_colour
 from ...vlm_engine.runtime import profiling
 from ..document.errors import ErrorCode, ReadError
 from ..document.file_info import FileInfo
+from ..document.overlay import Overlay
 from ..limits import MEGA
 from ..render.pdf import pdf_of_pictures
+from ..render.searchable.writer import searchable
 from .detection import Input
 from .formats import Format
 from .interface import SourcePage, VlmNeed
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "JPEG2000", "PPM")
 HEIC_FORMATS = ("AVIF", "HEIF")
+LOSSY_FORMATS = ("JPEG", "MPO", *HEIC_FORMATS)
+JPEG_QUALITY = 92
 POINTS_PER_INCH = 72
 MIN_PLAUSIBLE_DPI = 50
 MIN_IS_WHITE = 0  # a TIFF's photometric interpretation
@@ -68,8 +74,26 @@ class ImageReader:
         return raster.image
 
     def excerpt(self, numbers: list[int]) -> bytes:
-        frames = map(self._frame, numbers)
-        return pdf_of_pictures((raster.image, rotation.upright) for raster, rotation in frames)
+        return bytes(pdf_of_pictures(map(self._encoded, numbers)).tobytes(deflate=True))
+
+    def searchable(self, overlay: Overlay) -> bytes:
+        numbers = range(1, self.describe().page_count + 1)
+        return searchable(pdf_of_pictures(map(self._encoded, numbers)), overlay)
+
+    def _encoded(self, number: int) -> tuple[bytes, Box]:
+        """A frame as a file that a PDF can hold, and its page. Only a photograph is encoded with any loss."""
+        raster, rotation = self._frame(number)
+        with self._opened(number) as stored:
+            is_upright = stored.getexif().get(ExifTags.Base.Orientation, 1) == 1
+            if stored.format == "JPEG" and stored.mode in ("L", "RGB") and is_upright:
+                return self._source.path.read_bytes(), rotation.upright
+            is_photograph = stored.format in LOSSY_FORMATS
+            mode = stored.mode if stored.mode in ("1", "L") else "RGB"
+            if mode == "1" and stored.size != raster.image.size:
+                mode = "L"
+        file = io.BytesIO()
+        raster.image.convert(mode).save(file, "JPEG" if is_photograph else "PNG", quality=JPEG_QUALITY)
+        return file.getvalue(), rotation.upright
 
     @contextmanager
     def _opened(self, number: int) -> Iterator[Image.Image]:

@@ -14,6 +14,7 @@ from ...layout.rotation import Rotation
 from ...layout.text.page_text import PageText
 from ..document.file_info import FileInfo
 from ..document.findings import Finding
+from ..document.overlay import Overlay
 from ..document.schema import Block
 
 
@@ -74,6 +75,9 @@ class PagedReader(Protocol):
 
     def excerpt(self, numbers: list[int]) -> bytes:
         """A PDF of those pages."""
+
+    def searchable(self, overlay: Overlay) -> bytes:
+        """A PDF of the whole file, with the text and the bookmarks that it lacks."""
 
 
 class FlowingReader(Protocol):

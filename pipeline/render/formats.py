@@ -1,12 +1,15 @@
 """The forms in which a document can be written. The command line, the service and `save` offer each."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from ..document.errors import ErrorCode, InputError
 from ..document.schema import Block, Page
 from ..options import RenderOptions
 from .chunks import Chunk, chunks_of
 from .markdown import render_markdown
+from .overlay import overlay_of
 from .visible import visible_blocks
 
 
@@ -28,8 +31,8 @@ class Renderable(Protocol):
 class Original(Protocol):
     """The file that a document was read from."""
 
-    def ask(self, operation: str, *arguments: object) -> Any:
-        """Run an operation of a page worker on it. Raises `InputError`."""
+    def ask(self, operation: str, *arguments: object, pages: int = 1) -> Any:
+        """Run an operation of a page worker on it, with time for so many pages. Raises `InputError`."""
 
 
 class RenderRequest(NamedTuple):
@@ -80,10 +83,21 @@ def _markdown(request: RenderRequest) -> str:
     return render_markdown(request.visible_blocks(), request.options.tables, marked_pages)
 
 
+def _pdf(request: RenderRequest) -> bytes:
+    document = request.document
+    if not any(page.width for page in document.pages):
+        cause = "this kind of file has no pages to make a PDF of; choose another format"
+        raise InputError(Path(document.file_name), cause, ErrorCode.UNSUPPORTED_FORMAT)
+    assert request.original
+    overlay = overlay_of(document.blocks, document.pages)
+    return bytes(request.original.ask("searchable", overlay, pages=len(document.pages)))
+
+
 FORMATS = {
     "chunks": Format(".chunks.jsonl", "application/jsonl", _chunk_lines),
     "json": Format(".json", "application/json", _json),
     "markdown": Format(".md", "text/markdown; charset=utf-8", _markdown),
+    "pdf": Format(".pdf", "application/pdf", _pdf, needs_original=True),
 }
 ALWAYS_SAVED = ("json", "markdown")
 # A result's JSON vouches for the files of these. Any other format's file is known by its receipt.

@@ -1,29 +1,24 @@
 """Writing PDFs. Only page workers import this."""
 
-import io
 from collections.abc import Iterable
 
 import pymupdf
-from PIL.Image import Image
 
 from ...layout.geometry import Box
 from ..document.highlight import Highlight
 
-JPEG_QUALITY = 92
 OPACITY = 0.3
 LABEL_SIZE = 10
 RED = (1, 0, 0)
 
 
-def pdf_of_pictures(pictures: Iterable[tuple[Image, Box]]) -> bytes:
-    """A page for each picture, of the size of its box."""
+def pdf_of_pictures(pictures: Iterable[tuple[bytes, Box]]) -> pymupdf.Document:
+    """A page for each image file, of the size of its box."""
     pdf = pymupdf.open()
-    for image, box in pictures:
-        file = io.BytesIO()
-        image.save(file, "JPEG", quality=JPEG_QUALITY)
+    for file, box in pictures:
         page = pdf.new_page(width=box.width, height=box.height)
-        page.insert_image(page.rect, stream=file.getvalue(), keep_proportion=False)
-    return bytes(pdf.tobytes())
+        page.insert_image(page.rect, stream=file, keep_proportion=False)
+    return pdf
 
 
 def bound(pieces: list[bytes | None]) -> bytes:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...layout.rotation import Rotation
+from ..builders.form_fields import with_widgets
 from ..document.findings import FindingCode
 from ..document.schema import Page
 from ..options import ReadOptions
@@ -29,12 +30,14 @@ def analyse_flowing_page(
 
 
 def analyse_page(source: SourcePage, number: int, options: ReadOptions, load_ocr: OcrLoader) -> PageAnalysis:
-    evidence = Evidence(source, number, options.layout, load_ocr)
+    evidence = Evidence(source, number, options, load_ocr)
     size = source.rotation.upright
     page = Page(number=number, width=size.width, height=size.height, label=source.label)
     analysis = PageAnalysis(page, source.rotation, choose_route(evidence, options))
     _report_omitted_text(analysis, evidence)
     analysis = _follow_route(analysis, evidence, options)
+    printed = analysis.page.fields or []
+    analysis.page.fields = with_widgets(printed, evidence.text.widgets, number, source.rotation) or None
     for finding in source.findings():
         analysis.page.add_finding(finding)
     comments = (Comment(source.rotation.invert(box), text) for box, text in source.comments)

@@ -12,7 +12,8 @@ from ...layout.rotation import Rotation
 from ..builders.math.failed_runs import FailedRun
 from ..document.boxes import rounded
 from ..document.findings import Finding, FindingCode
-from ..document.schema import Block, Location, Page
+from ..document.places import moved
+from ..document.schema import Block, Page
 from ..readers.interface import Comment
 from .evidence import find_ink
 from .route import Route
@@ -96,13 +97,11 @@ class PageAnalysis:
             return self
         rotation = self.rotation.further(clockwise)
         raster = self.raster.turned(clockwise)
-        witness = tuple(_moved(block, self.rotation, rotation) for block in self.vlm_work.witness)
+        witness = tuple(
+            moved(block, lambda box: rotation.apply(self.rotation.invert(box)))
+            for block in self.vlm_work.witness
+        )
         work = self.vlm_work._replace(ink=find_ink(raster), witness=witness)
         size = {"width": rotation.upright.width, "height": rotation.upright.height}
         page = self.page.model_copy(update=size, deep=True)
         return replace(self, page=page, rotation=rotation, raster=raster, vlm_work=work)
-
-
-def _moved(block: Block, old: Rotation, new: Rotation) -> Block:
-    location = Location(page=block.page, bbox=new.apply(old.invert(block.bbox)))
-    return block.model_copy(update={"locations": [location]})

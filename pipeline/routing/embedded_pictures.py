@@ -98,6 +98,7 @@ def _flowing(block: Block, analysis: PageAnalysis) -> Block:
     kind = Kind.TABLE if block.cells else Kind.PARAGRAPH
     for cell in block.cells:
         cell.pictures = None
+        cell.locations = None
     return block.model_copy(
         update={"kind": kind, "state": BlockState.READ, "locations": [place], "level": None, "lettering": []}
     )

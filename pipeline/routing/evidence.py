@@ -9,7 +9,7 @@ from ...layout.pixels.raster import Raster
 from ...layout.text.doubles import without_doubles
 from ...layout.text.page_text import PageText
 from ...vlm_engine.runtime import profiling
-from ..options import Layout
+from ..options import ReadOptions
 from ..readers.font_maps import suspect_fonts
 from ..readers.interface import SourcePage
 from ..readers.layer_quality import LayerQuality, judge_layer
@@ -18,10 +18,11 @@ from .scan import Scan, scan_of
 
 
 class Evidence:
-    def __init__(self, source: SourcePage, number: int, layout: Layout, load_ocr: OcrLoader) -> None:
+    def __init__(self, source: SourcePage, number: int, options: ReadOptions, load_ocr: OcrLoader) -> None:
         self.source = source
         self.number = number
-        self.layout = layout
+        self.layout = options.layout
+        self.wants_lines = options.word_boxes
         self._load_ocr = load_ocr
         self.quality = judge_layer(source.text)
         self.text = source.text or PageText(source.rotation.upright, [])

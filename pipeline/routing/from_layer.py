@@ -16,9 +16,11 @@ from ...layout.text.page_text import PageText
 from ...vlm_engine.runtime import profiling
 from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.confidence import layer_confidence
+from ..builders.form_fields import printed_fields
 from ..builders.heading_regions import with_headings
 from ..builders.math.failed_runs import FailedRun
 from ..builders.placing import as_placed, with_pictured_text
+from ..builders.text_lines import text_lines
 from ..builders.tiers import beside_tiers, ruled_parts, with_tiers
 from ..document.findings import FindingCode
 from ..document.schema import Block
@@ -55,6 +57,9 @@ def with_layer_blocks(
     for box in ruled_parts(text):
         message = "the ruled vertical text at {} may be a table; it was read as paragraphs"
         analysis.report(FindingCode.LOW_CONFIDENCE, message, box)
+    analysis.page.fields = printed_fields(text.words, field_rows, evidence.number, analysis.rotation.invert)
+    if evidence.wants_lines:
+        analysis.page.lines = text_lines(text.visible, analysis.rotation.invert)
     layer_text = "".join(word.text for word in text.visible)
     displays = [block for block in blocks if block.kind is Kind.FORMULA]
     apart = displays + [block for block in blocks if block.kind is Kind.FIGURE or block.kind.is_furniture]
@@ -135,6 +140,7 @@ def _with_pictures_read(analysis: PageAnalysis, evidence: Evidence) -> PageAnaly
     texts = [as_placed(block, analysis.page) for block in found if block.text]
     blocks = analysis.blocks
     unread = []
+    accepted = []
     for region, box in zip(analysis.pictured, boxes, strict=True):
         inside = [block for block in texts if box.touches(block.bbox) and block not in analysis.blocks]
         missed = sum(line.area for line in page.unread if box.contains_centre(line))
@@ -142,7 +148,12 @@ def _with_pictures_read(analysis: PageAnalysis, evidence: Evidence) -> PageAnaly
             unread.append(region)
         else:
             blocks = with_pictured_text(blocks, region.box, [new for new in inside if new not in blocks])
+            accepted.append(box)
             for line in page.unread:
                 if box.contains_centre(line):
                     analysis.report_unread_line(line)
+    if analysis.page.lines is not None:
+        areas = [box.scaled(page.zoom) for box in accepted]
+        words = [word for word in page.text.visible if any(area.contains_centre(word.box) for area in areas)]
+        analysis.page.lines += text_lines(words, page.displayed)
     return replace(analysis, blocks=blocks, pictured=tuple(unread))

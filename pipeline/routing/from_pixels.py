@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from ...layout.forms.fields import split_off_fields
 from ...layout.geometry import Box
 from ...layout.pixels.orientation import find_rotations
 from ...layout.regions import Kind
 from ...layout.text.writing_systems import UNSPACED
+from ..builders.form_fields import printed_fields
+from ..builders.text_lines import text_lines
 from ..document.findings import FindingCode
 from ..document.schema import Block, BlockState, Location
 from ..readers.layer_quality import LayerQuality
@@ -35,6 +38,7 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
         message = "the OCR cannot read this page, so its picture stands in; it may be in another script"
         analysis.report(FindingCode.SCRIPT_UNREAD, f"{message}, or be handwritten or blurred")
         return replace(analysis, blocks=[_picture(analysis, BlockState.UNREAD)])
+    _keep_fields_and_lines(analysis, scan, evidence)
     _report_unread_lines(analysis, scan.page.unread + _undetected_lines(scan, evidence))
     _report_unread_cells(analysis, scan)
     blocks = _confirmed_by_layer(scan.blocks, evidence) or [_picture(analysis, BlockState.READ)]
@@ -57,6 +61,7 @@ def from_ocr(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
 def for_the_vlm(analysis: PageAnalysis, evidence: Evidence) -> PageAnalysis:
     scan = None if evidence.has_sound_layer else evidence.scan
     if scan and scan.page.is_legible and any(block.text for block in scan.blocks):
+        _keep_fields_and_lines(analysis, scan, evidence)
         work = VlmWork(evidence.scan_ink, witness=tuple(scan.blocks), has_ocr_witness=True)
         return replace(_on_upright_page(analysis, scan), vlm_work=work)
     if scan and not scan.page.is_legible:
@@ -75,6 +80,14 @@ def _on_upright_page(analysis: PageAnalysis, scan: Scan) -> PageAnalysis:
     size = scan.page.rotation.upright
     page = analysis.page.model_copy(update={"width": size.width, "height": size.height})
     return replace(analysis, page=page, rotation=scan.page.rotation, raster=scan.page.raster)
+
+
+def _keep_fields_and_lines(analysis: PageAnalysis, scan: Scan, evidence: Evidence) -> None:
+    text = scan.page.text
+    _, rows = split_off_fields(text)
+    analysis.page.fields = printed_fields(text.words, rows, evidence.number, scan.page.displayed)
+    if evidence.wants_lines:
+        analysis.page.lines = text_lines(text.visible, scan.page.displayed)
 
 
 def _picture(analysis: PageAnalysis, state: BlockState) -> Block:

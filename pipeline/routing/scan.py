@@ -15,7 +15,8 @@ from ..builders.blocks import blocks_from, marginalia_blocks
 from ..builders.heading_regions import with_headings
 from ..builders.math.signs import count_words, holds_formula, is_formula, is_mathematical
 from ..builders.running_text import running_text
-from ..document.schema import Block, Location, plain_text
+from ..document.places import moved
+from ..document.schema import Block, plain_text
 from ..options import Layout
 from ..readers.ocr.interface import OcrPage
 from ..text.numbering import EQUATION_NUMBER
@@ -119,7 +120,6 @@ def _with_carved(regions: list[Region], carved: list[Region]) -> list[Region]:
 
 
 def _unzoomed(block: Block, zoom: float) -> Block:
-    location = Location(page=block.page, bbox=block.bbox.scaled(1 / zoom))
     font_size = block.font_size and round(block.font_size / zoom, 1)
-    fields = {"source": "model", "reader": "ocr", "locations": [location], "font_size": font_size}
-    return block.model_copy(update=fields)
+    fields = {"source": "model", "reader": "ocr", "font_size": font_size}
+    return moved(block, lambda box: box.scaled(1 / zoom)).model_copy(update=fields)

@@ -76,12 +76,19 @@ class PageWorkers:
         """A page that fails is tried in a cheaper way, and else comes back unread. It costs no other page."""
         try:
             analysis: PageAnalysis = self._run(
-                task, "analyse", source, number, options.mode, options.layout, options.prefers_vlm
+                task,
+                "analyse",
+                source,
+                number,
+                options.mode,
+                options.layout,
+                options.prefers_vlm,
+                options.word_boxes,
             )
         except ReadError as error:
             code = _finding_code(error)
             try:
-                analysis = self._run(task, "analyse_bare", source, number, options.mode)
+                analysis = self._run(task, "analyse_bare", source, number, options.mode, options.word_boxes)
             except ReadError:
                 return PageAnalysis.unread(number, Finding.of(code, error.cause))
             if code is FindingCode.INTERNAL_ERROR:  # reported even if the VLM reads the page

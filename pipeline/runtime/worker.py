@@ -14,6 +14,7 @@ from ...vlm_engine.runtime.process import Channel
 from ..document.errors import ErrorCode, ReadError
 from ..document.file_info import FileInfo
 from ..document.highlight import Highlight
+from ..document.overlay import Overlay
 from ..options import Layout, Mode, ReadOptions
 from ..readers.attachments import Container, Unpacked, unpacked
 from ..readers.detection import Input
@@ -62,11 +63,12 @@ def analyse(
     mode: Mode,
     layout: Layout = "auto",
     prefers_vlm: bool = False,
+    word_boxes: bool = False,
     load_ocr: OcrLoader = no_ocr,
 ) -> PageAnalysis:
     """Here and below, an attachment's pages have the numbers that they have in its container."""
     reader = _open(source)
-    options = ReadOptions(mode, layout, prefers_vlm)
+    options = ReadOptions(mode, layout, prefers_vlm, word_boxes)
     own = number - source.pages_before
     if isinstance(reader, PagedReader):
         return analyse_page(reader.open_page(own), number, options, load_ocr)
@@ -76,14 +78,16 @@ def analyse(
     )
 
 
-def analyse_bare(source: Input, number: int, mode: Mode, load_ocr: OcrLoader = no_ocr) -> PageAnalysis:
+def analyse_bare(
+    source: Input, number: int, mode: Mode, word_boxes: bool = False, load_ocr: OcrLoader = no_ocr
+) -> PageAnalysis:
     """In a copy of its own. The first try may have left the page half rotated, and this changes the file."""
     _open.cache_clear()
     try:
         return analyse_page(
             _open_paged(source).open_bare_page(number - source.pages_before),
             number,
-            ReadOptions(mode, "rules"),
+            ReadOptions(mode, "rules", word_boxes=word_boxes),
             load_ocr,
         )
     finally:
@@ -104,6 +108,10 @@ def picture(source: Input, number: int, longest_side: int) -> Image:
 def excerpt(source: Input, numbers: list[int], highlights: list[Highlight]) -> bytes:
     own = [number - source.pages_before for number in numbers]
     return highlighted(_open_paged(source).excerpt(own), numbers, highlights)
+
+
+def searchable(source: Input, overlay: Overlay) -> bytes:
+    return _open_paged(source).searchable(overlay)
 
 
 def bind(_: Input, pieces: list[bytes | None]) -> bytes:
@@ -135,6 +143,7 @@ def _operations(channel: Channel) -> dict[str, Callable[..., object]]:
         "forecast": forecast,
         "picture": picture,
         "excerpt": excerpt,
+        "searchable": searchable,
         "warm_up": model.warm_up,
     }
 

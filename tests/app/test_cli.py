@@ -33,6 +33,17 @@ def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path)
     assert written == ["good 文件", "good 文件/good 文件.json", "good 文件/good 文件.md", "good 文件/images"]
 
 
+def test_a_file_without_pages_does_not_fail_a_run_that_writes_pdfs(run, tmp_path):
+    (tmp_path / "in").mkdir()
+    saved(prose_pdf(), tmp_path / "in/a.pdf")
+    (tmp_path / "in/b.html").write_text("<!doctype html><p>Tides</p>")
+    done = run("parse", "in", "--format", "pdf", "--mode", "text")
+    assert done.returncode == 0
+    assert "b.html: no PDF was written" in done.stderr
+    assert [path.name for path in (tmp_path / "out").rglob("*.pdf")] == ["a.pdf"]
+    assert json.loads(next((tmp_path / "out").rglob("a.json")).read_text())["pages"][0]["lines"]
+
+
 def test_a_dash_prints_the_markdown_and_writes_nothing(run, tmp_path):
     saved(prose_pdf(2), tmp_path / "a.pdf")
     done = run("parse", "a.pdf", "-o", "-", "--pages", "2-9")

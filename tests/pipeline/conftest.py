@@ -12,9 +12,12 @@ from tests.fixtures import saved
 def convert(tmp_path):
     """A PDF's whole way in `text` mode, in the test's own process."""
 
-    def run(pdf):
+    def run(pdf, word_boxes=False):
         source = identify(saved(pdf, tmp_path / "a.pdf"))
-        results = [extract_page(worker.analyse(source, n + 1, "text"), None) for n in range(len(pdf))]
+        results = [
+            extract_page(worker.analyse(source, n + 1, "text", word_boxes=word_boxes), None)
+            for n in range(len(pdf))
+        ]
         return assemble(
             source.path,
             worker.describe(source),

@@ -38,6 +38,17 @@ def files_kept(tmp_path):
     return list((tmp_path / "data/jobs").iterdir())
 
 
+def test_word_boxes_and_the_searchable_pdf(client):
+    assert "lines" not in post(client, "/parse", format="json").json()["pages"][0]
+    page = post(client, "/parse", format="json", word_boxes="true").json()["pages"][0]
+    assert page["lines"][0]["words"][0]["text"] == "This"
+    reply = post(client, "/parse", LOCKED, format="pdf", password="sesame")
+    assert reply.headers["content-type"] == "application/pdf"
+    assert pymupdf.open("pdf", reply.content).needs_pass
+    refused = post(client, "/parse", b"<!doctype html><p>Tides</p>", "a.html", format="pdf")
+    assert (refused.status_code, refused.json()["code"]) == (422, "unsupported_format")
+
+
 def test_parse_answers_in_each_format_and_keeps_nothing(client, parser, tmp_path):
     wanted = parser.parse(SAMPLE, pages="1,3")
     replies = {

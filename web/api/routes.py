@@ -70,20 +70,27 @@ class Upload:
         mode: Annotated[Mode | None, Form(description="The server's own by default.")] = None,
         pages: Annotated[str | None, Form(description="Such as 1-5,8,10-.")] = None,
         password: Annotated[str | None, Form(description="Neither stored nor logged.")] = None,
+        word_boxes: Annotated[bool, Form(description="Keep each line and word, with its box.")] = False,
         _: Annotated[None, fastapi.Depends(_refuse_unread_parts)] = None,
     ) -> None:
         self._file = file
         self._mode = mode
         self._pages = pages
+        self._word_boxes = word_boxes
         self.password = password
         self._output = in_query | in_form
 
     async def submit(self, queue: JobQueue, is_transient: bool) -> Job:
-        chosen_output(self._output, queue.limits)  # now, so that a bad option costs no work
+        format_name, _ = chosen_output(self._output, queue.limits)  # now, so that a bad option costs no work
         name = plain_name(self._file.filename)
         mode = self._mode or queue.mode
         job = Job(
-            file_name=name, mode=mode, pages=self._pages, is_transient=is_transient, output=self._output
+            file_name=name,
+            mode=mode,
+            pages=self._pages,
+            word_boxes=self._word_boxes or format_name == "pdf",
+            is_transient=is_transient,
+            output=self._output,
         )
         await run_in_threadpool(queue.submit, job, self._file.file, self.password)
         return job

@@ -55,6 +55,7 @@ class Job(BaseModel):
     file_name: str
     mode: Mode
     pages: str | None = None
+    word_boxes: bool = False
     has_password: bool = False  # the password itself is never stored
     is_transient: bool = False  # its caller holds the request open, so a restart drops it
     group: str | None = None  # jobs that one caller submitted together

@@ -229,6 +229,7 @@ class JobQueue:
                     pages=job.pages,
                     password=live.password,
                     mode=job.mode,
+                    word_boxes=job.word_boxes,
                     on_page=lambda page: self._page_ended(live, page),
                     journal=self.store.journal_path(job.id) if job.outlives_restart else None,
                 )

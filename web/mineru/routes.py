@@ -93,6 +93,7 @@ def _submit(queue: JobQueue, task_id: str, form: ParseForm) -> list[Job]:
                 file_name=name,
                 mode=mode,
                 pages=request.options.pages,
+                word_boxes=request.wanted.middle,
                 group=task_id,
                 expires_with_group=True,
                 notes=request.model_dump_json(),

@@ -26,6 +26,10 @@ class OcrPage(NamedTuple):
     def is_legible(self) -> bool:
         return self.read_share >= MIN_LEGIBLE_SHARE
 
+    def displayed(self, box: Box) -> Box:
+        """Where a box of `text` lies on the page as displayed."""
+        return self.rotation.invert(box.scaled(1 / self.zoom))
+
 
 class Repair(NamedTuple):
     text: PageText

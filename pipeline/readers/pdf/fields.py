@@ -10,10 +10,17 @@ from ....layout.forms.rows import Rows, neighbours_among
 from ....layout.forms.signs import Sign
 from ....layout.geometry import Box
 from ....layout.text.glyphs import TICKED, UNTICKED
-from ....layout.text.words import Word
+from ....layout.text.lines import reader_lines
+from ....layout.text.page_text import Widget
+from ....layout.text.words import Word, index_of
+from .annotations import annotations_of
+from .glyphs import encodable
+from .visibility import MAX_BLACK, Visibility
 
 MAX_LABEL_GAP = 20.0  # in type sizes, along a row
 MAX_LABEL_RISE = 14.0  # points, of a label that stands above its field
+MIN_BARRED_SHARE = 0.5  # of a field's height, or of a lower bar's
+MIN_BAR_RATIO = 2.0  # of a black area to a tick box; a smaller one is its mark
 
 _TICK_BOXES = (pymupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
 _WRITTEN = (pymupdf.PDF_WIDGET_TYPE_TEXT, pymupdf.PDF_WIDGET_TYPE_COMBOBOX, pymupdf.PDF_WIDGET_TYPE_LISTBOX)
@@ -29,20 +36,39 @@ class Fields(NamedTuple):
     entries: list[Entry]  # the fields that are filled in
     empty: list[Box]
     tick_boxes: list[Sign]
+    secrets: list[Entry]  # passwords, and values under a black annotation
+    widgets: list[Widget]  # all of them, before anyone has looked whether their values show
 
 
 def read_fields(page: pymupdf.Page) -> Fields:
-    fields = Fields([], [], [])
+    fields = Fields([], [], [], [], [])
+    bars = _black_annotations(page) if page.first_widget else []
     for widget in _widgets(page):
         box = Box(*widget.rect)
         value = str(widget.field_value or "")
         if widget.field_display in _HIDDEN or not box.area:
             continue
+        key = encodable(widget.field_name or "")
+        tooltip = encodable(widget.field_label or "").strip()
         if widget.field_type in _TICK_BOXES:
             # The buttons of a radio group share one value, so each one's own appearance tells.
             kind, state = page.parent.xref_get_key(widget.xref, "AS")
             is_on = (state if kind == "name" else value).lstrip("/") not in ("", "Off")
             fields.tick_boxes.append(Sign(TICKED if is_on else UNTICKED, box))
+            is_radio = widget.field_type == pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON
+            fields.widgets.append(Widget("radio" if is_radio else "tick", box, key, tooltip, is_ticked=is_on))
+            continue
+        written = _written(widget, box, key, tooltip)
+        is_password = written.kind == "text" and widget.field_flags & pymupdf.PDF_TX_FIELD_IS_PASSWORD
+        is_barred = any(
+            bar.clipped(box).height > MIN_BARRED_SHARE * min(bar.height, box.height)
+            for bar in bars
+            if bar.touches(box)
+        )
+        is_secret = bool(written.value and (is_password or is_barred))
+        fields.widgets.append(replace(written, value=None, is_withheld=True) if is_secret else written)
+        if is_secret:
+            fields.secrets.append(Entry(box, value))
         elif value.strip():
             fields.entries.append(Entry(box, value))
         else:
@@ -68,6 +94,66 @@ def with_values(words: list[Word], fields: Fields) -> list[Word]:
         label = _label(entry.box, labels)
         values += [replace(word, label=label) for word in own]
     return printed + values
+
+
+def without_secrets(words: list[Word], fields: Fields) -> list[Word]:
+    """MuPDF draws a password as it is stored, and a field over any annotation. Viewers do neither."""
+    for box, value in fields.secrets:
+        words = [word for word in words if not (box.touches(word.box) and word.text in value)]
+    return words
+
+
+def shown_widgets(widgets: list[Widget], visibility: Visibility) -> list[Widget]:
+    """With their labels, and without any value that a reader of the page cannot see."""
+    if not widgets:
+        return []
+    shown = index_of(visibility.shown)
+    blacked_out = index_of(visibility.blacked_out)
+    hidden = index_of(visibility.hidden)
+    entered = {word for widget in widgets if widget.value for word in shown.centred_in(widget.box)}
+    printed = Rows([word for word in visibility.shown if word not in entered])
+    lines = {word: line for line in reader_lines(printed.words) for word in line}
+
+    def is_covered(widget: Widget) -> bool:
+        box = widget.box
+        if widget.is_ticked is not None:
+            return any(
+                bar.contains_centre(box) and bar.area >= MIN_BAR_RATIO * box.area for bar in visibility.bars
+            )
+        if not widget.value:
+            return False
+        seen = {word.text for word in shown.centred_in(box)}
+        lost = {word.text for word in hidden.centred_in(box)} - seen
+        is_blacked_out = any(
+            box.contains_centre(word.box) or word.text in widget.value for word in blacked_out.meeting(box)
+        )
+        return is_blacked_out or not lost.isdisjoint(widget.value.split()) or not seen
+
+    kept = []
+    for widget in widgets:
+        if is_covered(widget):
+            widget = replace(widget, value=None, is_ticked=None, is_withheld=True)
+        word = _label(widget.box, printed) if widget.kind in ("text", "choice") else None
+        kept.append(replace(widget, label=lines[word]) if word else widget)
+    return kept
+
+
+def _written(widget: Any, box: Box, key: str, tooltip: str) -> Widget:
+    value = encodable(str(widget.field_value or "")).replace("\r\n", "\n").replace("\r", "\n").strip()
+    if widget.field_type != pymupdf.PDF_WIDGET_TYPE_TEXT:
+        # An option may be a pair: what the file stores, and what it shows.
+        shown = dict(option for option in widget.choice_values or () if not isinstance(option, str))
+        return Widget("choice", box, key, tooltip, encodable(shown.get(value, value)) or None)
+    return Widget("text", box, key, tooltip, value or None)
+
+
+def _black_annotations(page: pymupdf.Page) -> list[Box]:
+    bars = []
+    for annotation in annotations_of(page, [pymupdf.PDF_ANNOT_SQUARE]):
+        fill = annotation.colors["fill"]
+        if len(fill or ()) in (1, 3) and max(fill) * 255 <= MAX_BLACK:
+            bars.append(Box(*annotation.rect))
+    return bars
 
 
 def _widgets(page: pymupdf.Page) -> Iterator[Any]:

@@ -18,6 +18,8 @@ from ....vlm_engine.runtime import profiling
 from ...document.errors import ErrorCode, ReadError
 from ...document.file_info import Bookmark, FileInfo
 from ...document.findings import Finding
+from ...document.overlay import Overlay
+from ...render.searchable.writer import searchable
 from ..attachments import Attachment
 from ..detection import Input
 from ..interface import SourcePage, VlmNeed
@@ -95,6 +97,13 @@ class PdfReader:
         pdf = PdfReader(self._source)._pdf
         pdf.select([number - 1 for number in numbers])
         return bytes(pdf.tobytes(garbage=1))
+
+    def searchable(self, overlay: Overlay) -> bytes:
+        fresh = PdfReader(self._source)
+        for number in overlay.passages:
+            if number <= fresh._pdf.page_count:
+                fresh._page(number)  # its boxes are mended as they were when it was read
+        return searchable(fresh._pdf, overlay)
 
     def _page(self, number: int) -> pymupdf.Page:
         page = self._pdf[number - 1]

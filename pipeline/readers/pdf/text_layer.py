@@ -21,7 +21,7 @@ from ....vlm_engine.runtime import profiling
 from .annotations import set_notes_aside
 from .clusters import with_clusters
 from .drawings import is_one_pixel_mask, read_drawings
-from .fields import read_fields, with_values
+from .fields import read_fields, shown_widgets, with_values, without_secrets
 from .glyphs import read_lines
 from .marks import apply_marks
 from .math.drawn import add_drawn_signs
@@ -39,9 +39,9 @@ def read_layer(page: pymupdf.Page) -> PageText:
     box = Box(*page.rect)
     operations = read_operations(page)
     drawings = read_drawings(page, operations)
-    words = _read_words(page, drawings, operations)
-    visibility = find_visibility(words, page, operations, drawings)
     fields = read_fields(page)
+    words = without_secrets(_read_words(page, drawings, operations), fields)
+    visibility = find_visibility(words, page, operations, drawings)
     shown, ruby = set_ruby_aside(with_vertical_lines(without_doubles(visibility.shown)))
     shown, tiers = set_tiers_aside(shown)
     shown = with_formula_parts(shown, drawings)
@@ -57,6 +57,7 @@ def read_layer(page: pymupdf.Page) -> PageText:
         blacked_out=visibility.blacked_out,
         entries=entries,
         empty_fields=fields.empty,
+        widgets=shown_widgets(fields.widgets, visibility),
         drawings=drawings,
         bitmaps=_bitmaps(page, operations),
         tags=read_tags(page),

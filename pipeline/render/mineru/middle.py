@@ -6,15 +6,22 @@ from itertools import chain, count
 
 from ....layout.geometry import Box
 from ....layout.regions import Kind
-from ...document.schema import Block, Page
+from ...document.lines import TextLine
+from ...document.places import lines_by_location
+from ...document.schema import Block, Location, Page
 from .content import Json, html_of, latex_of, runs, text_of
 from .items import BODIES, DISCARDED, Item, picture_name, sides_of
+
+Lines = dict[Location, list[TextLine]]
 
 
 def middle(pages: list[Page], items: dict[int, list[Item]], family: str) -> Json:
     continued = _continuations(items)
+    blocks = (block for own in items.values() for item in own for _, block in parts_of(item))
+    lines = lines_by_location(blocks, pages)
     nodes = [
-        _page(index, page, items[page.number], continued[page.number]) for index, page in enumerate(pages)
+        _page(index, page, items[page.number], continued[page.number], lines)
+        for index, page in enumerate(pages)
     ]
     return {"pdf_info": nodes, "_backend": family, "_version_name": version("pagelift")}
 
@@ -47,9 +54,9 @@ def parts_of(item: Item) -> list[tuple[str, Block]]:
     return sorted(parts, key=lambda part: (part[1].page, part[1].bbox.y0))
 
 
-def _page(index: int, page: Page, items: list[Item], continued: list[Json]) -> Json:
+def _page(index: int, page: Page, items: list[Item], continued: list[Json], lines: Lines) -> Json:
     order = count(len(continued))
-    nodes = [_node(item, order) for item in items]
+    nodes = [_node(item, order, lines) for item in items]
     body = [node | {"index": position} for position, node in enumerate(continued)]
     body += [node for node in nodes if node["type"] not in DISCARDED]
     return {
@@ -79,8 +86,8 @@ def _empty_node(kind: Kind, box: Box) -> Json:
     return {"type": "text", **fields}
 
 
-def _node(item: Item, order: Iterator[int]) -> Json:
-    leaves = [_leaf(kind, block, next(order)) for kind, block in parts_of(item)]
+def _node(item: Item, order: Iterator[int], lines: Lines) -> Json:
+    leaves = [_leaf(kind, block, next(order), lines) for kind, block in parts_of(item)]
     if item.type not in (*BODIES, "list"):
         return leaves[0] | ({"level": item.level} if item.type == "title" else {})
     node = {
@@ -96,10 +103,36 @@ def _node(item: Item, order: Iterator[int]) -> Json:
     return node | details.get(item.type, {})
 
 
-def _leaf(kind: str, block: Block, index: int) -> Json:
+def _leaf(kind: str, block: Block, index: int, lines: Lines) -> Json:
     bbox = _points(block.bbox)
     line = {"bbox": bbox, "spans": [{"bbox": bbox} | span for span in _spans(block)]}
-    return {"type": kind, "bbox": bbox, "angle": 0, "index": index, "lines": [line]}
+    return {
+        "type": kind,
+        "bbox": bbox,
+        "angle": 0,
+        "index": index,
+        "lines": _printed_lines(block, lines) or [line],
+    }
+
+
+def _printed_lines(block: Block, lines: Lines) -> list[Json]:
+    """Nothing if they are not known, or say other than the block does, as where it has a formula."""
+    own = [(at.page, line) for at in block.locations for line in lines[at]]
+    printed = _letters("".join(line.text for _, line in own))
+    is_text = all(span["type"] == "text" for span in _spans(block))
+    if not is_text or printed not in (_letters(block.text), _letters(f"{block.label}{block.text}")):
+        return []
+    nodes = []
+    for page, line in own:
+        span: Json = {"bbox": _points(line.bbox), "type": "text", "content": line.text}
+        if page != block.page:
+            span["cross_page"] = True
+        nodes.append({"bbox": span["bbox"], "spans": [span]})
+    return nodes
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _spans(block: Block) -> list[Json]:

@@ -24,7 +24,7 @@ def converted(tmp_path, body, mode="auto", ocr=None):
     path = tmp_path / "a.html"
     path.write_text(f"<html><body>{body}")
     source = identify(path)
-    result = extract_page(worker.analyse(source, 1, mode, "rules", False, lambda: ocr), None)
+    result = extract_page(worker.analyse(source, 1, mode, "rules", load_ocr=lambda: ocr), None)
     return assemble(path, worker.describe(source), [result], result.images, "")
 
 

@@ -1,0 +1,1 @@
+"""Making a PDF searchable. Only page workers import this."""

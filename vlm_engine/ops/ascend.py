@@ -48,6 +48,10 @@ class AscendOperators(Operators):
 
     def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """In the BSH layout, since heads of 64 are not documented for TND here."""
+        # It wants as many blocks in the cache as its rows read in all, though a proposal's rows share theirs.
+        blocks_read = (metadata.host_positions // metadata.block_size + 1).sum()
+        if blocks_read > len(cache.keys):
+            return self.attend_prefill(queries, cache, metadata)
         rows, heads, size = queries.shape
         out: Tensor = torch_npu.npu_fused_infer_attention_score(
             queries.contiguous().view(rows, 1, heads * size),

@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from .kv_cache import AttentionMetadata, LayerCache
 from .plain import Operators
@@ -13,7 +12,10 @@ class GatheringOperators(Operators):
 
     def store(self, keys: Tensor, values: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> None:
         """Store zero for NaN and infinity: other rows read these slots as padding, and masks pass NaN."""
-        super().store(keys.nan_to_num(0, 0, 0), values.nan_to_num(0, 0, 0), cache, metadata)
+        super().store(self.finite(keys), self.finite(values), cache, metadata)
+
+    def finite(self, x: Tensor) -> Tensor:
+        return x.nan_to_num(0, 0, 0)
 
     def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """It depends only on tensors on the device, so a graph can capture it."""
@@ -26,4 +28,4 @@ class GatheringOperators(Operators):
         visible = (key_positions <= metadata.positions[:, None])[:, None, None]
         # The query heads that share a key head go as one short sequence, so the keys need no copies.
         grouped = queries.reshape(rows, kv_heads, heads // kv_heads, size)
-        return functional.scaled_dot_product_attention(grouped, keys, values, visible).reshape(queries.shape)
+        return self.attention(grouped, keys, values, visible).reshape(queries.shape)

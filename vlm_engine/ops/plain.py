@@ -75,7 +75,7 @@ class Operators:
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
         """Attention over [patches, heads, head size], in which each patch attends to its own image."""
         images = zip(queries.split(lengths), keys.split(lengths), values.split(lengths), strict=True)
-        return torch.cat([_attention(q, k, v) for q, k, v in images])
+        return torch.cat([self._attend_in_chunks(q, k, v) for q, k, v in images])
 
     def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
         """Zeros, since masked slots past a context's end are still read, and must not be NaN."""
@@ -116,35 +116,39 @@ class Operators:
         )
 
     def attend_decode(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
-        return Operators.attend_prefill(self, queries, cache, metadata)
+        """Prefill can do it too, and may be fused where this is not."""
+        return self.attend_prefill(queries, cache, metadata)
 
     def attend_segment(
         self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata, index: int
     ) -> Tensor:
         rows = metadata.segments[index].rows
         keys, values = self.read(cache, metadata.segment_slots[index])
-        return _attention(queries[rows], keys, values, metadata.positions[rows])
+        return self._attend_in_chunks(queries[rows], keys, values, metadata.positions[rows])
+
+    def attention(self, queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor | None) -> Tensor:
+        """Scaled dot-product attention over [batch, heads, rows, head size]."""
+        return functional.scaled_dot_product_attention(queries, keys, values, visible)
+
+    def _attend_in_chunks(
+        self, queries: Tensor, keys: Tensor, values: Tensor, positions: Tensor | None = None
+    ) -> Tensor:
+        """Attention within one sequence or image. It is causal if the queries' `positions` are given."""
+        heads = queries.shape[1]
+        attended = []
+        keys = for_each_query_head(keys, heads).transpose(0, 1)[None]
+        values = for_each_query_head(values, heads).transpose(0, 1)[None]
+        step = max(1, MAX_SCORES // (heads * keys.shape[2]))
+        for start in range(0, len(queries), step):
+            visible = None
+            if positions is not None:
+                key_positions = torch.arange(keys.shape[2], dtype=torch.int32, device=positions.device)
+                visible = key_positions <= positions[start : start + step, None]
+            part = queries[None, start : start + step].transpose(1, 2)
+            attended.append(self.attention(part, keys, values, visible)[0].transpose(0, 1))
+        return torch.cat(attended)
 
 
 def for_each_query_head(x: Tensor, heads: int) -> Tensor:
     """Repeat grouped-query attention's [rows, kv heads, head size] to [rows, heads, head size]."""
     return x[:, :, None].expand(-1, -1, heads // x.shape[1], -1).flatten(1, 2)
-
-
-def _attention(queries: Tensor, keys: Tensor, values: Tensor, positions: Tensor | None = None) -> Tensor:
-    """Attention within one sequence or image. It is causal if the queries' `positions` are given."""
-    heads = queries.shape[1]
-    attended = []
-    keys = for_each_query_head(keys, heads).transpose(0, 1)[None]
-    values = for_each_query_head(values, heads).transpose(0, 1)[None]
-    step = max(1, MAX_SCORES // (heads * keys.shape[2]))
-    for start in range(0, len(queries), step):
-        visible = None
-        if positions is not None:
-            key_positions = torch.arange(keys.shape[2], dtype=torch.int32, device=positions.device)
-            visible = key_positions <= positions[start : start + step, None]
-        part = queries[None, start : start + step].transpose(1, 2)
-        attended.append(
-            functional.scaled_dot_product_attention(part, keys, values, visible)[0].transpose(0, 1)
-        )
-    return torch.cat(attended)

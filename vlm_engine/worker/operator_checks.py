@@ -15,6 +15,7 @@ from ..ops.plain import Operators
 # Relative to a row's norm. Rounding to bfloat16 stays under 0.01, and a wrong mask or layout comes near 1.
 MAX_ERROR = 0.05
 ROWS = 21
+DECODE_ROWS = 4
 SHORT = 5  # the tokens of the second, short sequence
 
 
@@ -95,14 +96,15 @@ class _OperatorTrial:
         )
 
     def _attend_decode(self) -> Tensor:
-        return self._ops.attend_decode(self._queries(4), self._filled_cache(), self._metadata(3, 1))
+        metadata = self._metadata(DECODE_ROWS - 1, 1)
+        return self._ops.attend_decode(self._queries(DECODE_ROWS), self._filled_cache(), metadata)
 
     def _filled_cache(self) -> LayerCache:
         heads = self._shapes.decoder
         metadata = self._metadata(self._long_context, SHORT)
-        cache = self._ops.empty_cache(
-            int(metadata.host_tables.max()) + 2, metadata.block_size, heads.key, heads.size
-        )
+        # Ascend's paged operator counts each row's blocks anew, and wants that many in the cache.
+        blocks = DECODE_ROWS * metadata.host_tables.shape[1]
+        cache = self._ops.empty_cache(blocks, metadata.block_size, heads.key, heads.size)
         keys, values = self._random(self._long_context + SHORT, 2, heads.key, heads.size).unbind(1)
         self._ops.store(keys, values, cache, metadata)
         return cache

@@ -8,11 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import torch
 from loguru import logger
 
 from pagelift.vlm_engine import EngineError, EngineSettings, LocalEngine
 from pagelift.vlm_engine.hardware.backends import installed
 from pagelift.vlm_engine.hardware.devices import plan
+from pagelift.vlm_engine.ops.ascend_310p import Ascend310POperators
 from tests.vlm_engine.in_process import assert_same, tiny_settings
 from tests.vlm_engine.parity import REQUESTS, assert_near
 from tests.vlm_engine.tiny import Oracle
@@ -134,6 +136,38 @@ def test_a_torch_npu_for_another_torch_is_named_and_the_cpu_can_still_be_asked_f
     assert plan(EngineSettings(devices="cpu")).placements[0].kind == "cpu"
 
 
+def test_decoding_falls_back_to_the_fused_prefill(simulate):
+    """If the cache has too few blocks for the paged operator, or that one is left out."""
+    simulate()
+    script = """
+import torch, torch_npu
+from pagelift.vlm_engine.ops.ascend import AscendOperators
+from pagelift.vlm_engine.ops.kv_cache import AttentionMetadata, Segment
+def spy(name):
+    operator = getattr(torch_npu, name)
+    setattr(torch_npu, name, lambda *args, **options: print(name) or operator(*args, **options))
+spy("npu_fusion_attention")
+spy("npu_fused_infer_attention_score")
+torch_npu.npu.set_device(0)
+npu = torch.device("npu", 0)
+metadata = AttentionMetadata([Segment(slice(0, 3), 131, [0, 1]), Segment(slice(3, 4), 5, [2])], 128, npu)
+for blocks, disabled in (7, []), (6, []), (7, ["attend_decode"]):
+    ops = AscendOperators(torch.float16, npu, frozenset(disabled))
+    ops.attend(ops.place(torch.ones(4, 2, 16)), ops.empty_cache(blocks, 128, 1, 16), metadata)
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=SIMULATED, text=True)
+    assert said.split() == [PAGED, "npu_fusion_attention", "npu_fusion_attention"]
+
+
+def test_the_310p_stores_only_finite_numbers_and_masks_the_highest_score():
+    ops = Ascend310POperators(torch.float16)
+    stored = ops.finite(torch.tensor([torch.nan, torch.inf, -torch.inf, -65504, 1]).half())
+    assert stored.tolist() == [0, 0, 0, -65504, 1]
+    queries = torch.full((1, 64), 40.0).half()
+    keys = torch.cat([-queries, 100 * queries])  # unscaled, even the first product would overflow
+    assert ops.attention(queries, keys, torch.eye(2).half(), torch.tensor([True, False])).tolist() == [[1, 0]]
+
+
 def test_the_simulation_itself_is_strict(simulate):
     simulate("Ascend310P3")
     script = """
@@ -148,9 +182,11 @@ def refused(attempt):
 x = torch.ones(2).to(npu)
 attempts = x.double, x.bfloat16, lambda: x + torch.ones(2), lambda: x[torch.tensor([0]).to(npu)], x.half
 print([refused(attempt) for attempt in attempts], flush=True)
+attention = lambda: torch.nn.functional.scaled_dot_product_attention(*[x.view(1, 1, 1, 2)] * 3)
+print([refused(attempt) for attempt in (x.nan_to_num, x.isneginf, attention)], flush=True)
 if not os.fork():
     os._exit(7 if refused(x.half) else 0)
 print(os.waitstatus_to_exitcode(os.wait()[1]))
 """
     said = subprocess.check_output([sys.executable, "-c", script], cwd=SIMULATED, text=True)
-    assert said == "[True, True, True, True, None]\n7\n"
+    assert said == "[True, True, True, True, None]\n[True, True, True]\n7\n"

@@ -7,7 +7,7 @@ import torch_npu
 
 from ...errors import EngineError
 from ...ops.ascend import AscendOperators
-from ...ops.gathering import GatheringOperators
+from ...ops.ascend_310p import Ascend310POperators
 from ...ops.numerics import Numerics
 from ...runtime.ipc import Memory
 from ...settings import DType
@@ -43,7 +43,7 @@ class Ascend(Platform):
         if self._is_310p:
             if chosen is torch.float32:
                 raise EngineError(f"{self.name} computes in float16 whatever is asked; leave --dtype out")
-            return Numerics.uniform(GatheringOperators(chosen, self.device, disabled))
+            return Numerics.uniform(Ascend310POperators(chosen, self.device, disabled))
         if chosen is torch.float32:  # the paged operator takes 16 bits only
             disabled |= {"attend_decode"}
         return Numerics.uniform(AscendOperators(chosen, self.device, disabled))

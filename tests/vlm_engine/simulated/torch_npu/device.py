@@ -1,4 +1,4 @@
-"""The device `npu`: tensors that refuse to mix with the host's, and the dtypes that each chip lacks."""
+"""The device `npu`: tensors that refuse to mix with the host's, and what each chip lacks."""
 
 import functools
 import json
@@ -12,6 +12,8 @@ from torch.utils._pytree import tree_leaves, tree_map
 SETUP = json.loads(os.environ["SIMULATED_NPU"])
 IS_310P = "310P" in SETUP["chip"]
 COPIES = torch.Tensor.copy_, torch.Tensor.__setitem__
+# torch_npu fuses attention only from A2 on. Before that it takes PyTorch's math path, which calls `isneginf`.
+MISSING_ON_310P = {"nan_to_num", "nan_to_num_", "isneginf", "scaled_dot_product_attention"}
 
 
 class State:
@@ -78,6 +80,8 @@ class Rules(TorchFunctionMode):
     @staticmethod
     def _check(func, tensors):
         name = getattr(func, "__name__", "")
+        if IS_310P and name in MISSING_ON_310P:
+            raise RuntimeError(f"{name}: {SETUP['chip']} has no binary for an operator")
         if func not in COPIES and any(t.ndim and not isinstance(t, NpuTensor) for t in tensors):
             raise RuntimeError(f"{name}: expected all tensors to be on the same device")
         if name not in ("tolist", "cpu") and any(t.dtype is torch.int64 for t in tensors):

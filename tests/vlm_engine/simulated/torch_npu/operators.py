@@ -1,6 +1,7 @@
 """The public fused operators, with the shapes, layouts and conventions that their documentation gives."""
 
 import functools
+import math
 import os
 from itertools import pairwise
 
@@ -100,6 +101,8 @@ def npu_fused_infer_attention_score(
     assert input_layout == "BSH" and query.shape[1] == 1 and query.dtype in HALVES
     assert key.ndim == 3 and key.shape[1] == block_size and block_size in (128, 256, 384, 512)
     assert block_table.dtype is torch.int32 and type(actual_seq_lengths_kv) is list
+    blocks = sum(math.ceil(length / block_size) for length in actual_seq_lengths_kv)
+    assert len(key) >= blocks, f"the cache has {len(key)} blocks, and the rows need {blocks}"
     size = query.shape[2] // num_heads
     rows = []
     for own, table, length in zip(query, block_table, actual_seq_lengths_kv, strict=True):

@@ -1,6 +1,7 @@
 """Which table, figure or listing each caption belongs to."""
 
 from ...layout.regions import Kind
+from ...layout.text.patterns import FIGURE_CAPTION
 from .schema import Block
 
 CAPTIONED = (Kind.FIGURE, Kind.TABLE, Kind.CODE)
@@ -30,7 +31,7 @@ def _is_nearer_to_first(first: Block, caption: Block, second: Block) -> bool:
     if second.page != caption.page:
         return True
     if not caption.is_placed:  # a table's caption comes before it, and a figure's after
-        return first.kind is not Kind.TABLE or second.kind is not Kind.TABLE
+        return second.kind is not Kind.TABLE or bool(FIGURE_CAPTION.match(caption.text))
     end = first.locations[-1]
     gap_above = abs(caption.bbox.y0 - end.bbox.y1)
     gap_below = abs(second.bbox.y0 - caption.bbox.y1)

@@ -4,6 +4,7 @@ import pytest
 
 from pagelift.pipeline import Finding, FindingCode, Kind, Limits
 from pagelift.pipeline.assembly import assemble
+from pagelift.pipeline.document.captions import link_captions
 from pagelift.pipeline.document.errors import ReadError
 from pagelift.pipeline.document.file_info import FileInfo
 from pagelift.pipeline.extraction import extract_page
@@ -52,3 +53,11 @@ def test_it_needs_no_vlm_and_has_no_pages_to_draw(notes):
     assert worker.forecast(notes, [1, 2]) == [VlmNeed.NOTHING] * 2
     with pytest.raises(ReadError, match="no pages to draw"):
         worker.picture(notes, 1, 100)
+
+
+@pytest.mark.parametrize(("text", "owner"), [("Fees by year", 2), ("Figure 3. The harbour", 0)])
+def test_a_caption_between_a_picture_and_a_table_is_the_tables_unless_it_names_a_figure(text, owner):
+    kinds = Kind.FIGURE, Kind.CAPTION, Kind.TABLE
+    blocks = [block(text, kind, box=(0, 0, 0, 0)) for kind in kinds]
+    link_captions(blocks)
+    assert blocks[1].caption_of == owner

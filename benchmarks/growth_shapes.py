@@ -27,7 +27,7 @@ from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.render.chunks import chunks_of
-from pagelift.pipeline.render.formats import FORMATS
+from pagelift.pipeline.render.formats import VOUCHED_FORMATS
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.lazy_engine import LazyEngine
 from pagelift.vlm_engine import EngineSettings
@@ -150,14 +150,14 @@ def chunking_a_paragraph(size: int, _: Path) -> Work:
 
 
 def converting_a_sheet(size: int, path: Path) -> Work:
-    """From the file to every format, with the pickling between a page worker and its parent."""
+    """From the file to Markdown, JSON and chunks, with the pickling between a page worker and its parent."""
     write_sheet(path, size, COLUMNS)
 
     def convert() -> list[str]:
         analysis = pickle.loads(pickle.dumps(worker.analyse(identify(path), 1, "text")))
         result = extract_page(analysis, LazyEngine(EngineSettings(), print))
         document = assemble(path, FileInfo(1), [result], {}, "")
-        return [document.render(name) for name in FORMATS]
+        return [document.render(name) for name in VOUCHED_FORMATS]
 
     return convert
 

@@ -14,6 +14,7 @@ from .options import Layout, Mode, OcrSettings, TableFormat
 from .parser import Parser, parse
 from .progress import Progress
 from .render.chunks import Chunk
+from .render.table_data import Table
 from .result import Document
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "Severity",
     "Span",
     "Style",
+    "Table",
     "TableFormat",
     "TextLine",
     "TextWord",

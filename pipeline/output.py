@@ -37,7 +37,7 @@ def result_files(request: RenderRequest, stem: str, formats: Iterable[str] = ())
     for name in dict.fromkeys((*ALWAYS_SAVED, *formats)):
         files |= format_named(name, request.original is not None).files(request, stem)
     first = {f"{stem}.json": files.pop(f"{stem}.json")}
-    if request.options.later_choices or files.keys() - vouched_names(stem):
+    if request.options.later_choices or any(needs_receipt(name, stem) for name in files):
         first[RECEIPT] = receipt_for(files)
     last = {f"{stem}.md": files.pop(f"{stem}.md")}
     images = {} if request.options.images == "omit" else request.document.images
@@ -53,9 +53,9 @@ def write_result(folder: Path, files: Mapping[str, bytes]) -> Path:
     with locked(folder):
         inventory = inventory_of(content_of(markdown.with_suffix(".json")))
         earlier = receipted_files(lambda name: content_of(folder / name))
-        for name in files.keys() - earlier - {RECEIPT, *vouched_names(markdown.stem)}:
+        for name in files.keys() - earlier:
             path = folder / name
-            if path.parent == folder and os.path.lexists(path) and content_of(path) != files[name]:
+            if needs_receipt(name, markdown.stem) and os.path.lexists(path):
                 cause = "Pagelift did not write this file, or it was edited; move it, or save elsewhere"
                 raise FileExistsError(errno.EEXIST, cause, str(path))
         if inventory:
@@ -65,6 +65,11 @@ def write_result(folder: Path, files: Mapping[str, bytes]) -> Path:
             earlier.add(chunks)
         replace_files(folder, files.items(), deletion_order({markdown.name, *earlier}))
     return markdown
+
+
+def needs_receipt(name: str, stem: str) -> bool:
+    """Such a file is never replaced without one, even by its equal: it would then pass for Pagelift's."""
+    return not name.startswith(f"{IMAGES}/") and name not in (RECEIPT, *vouched_names(stem))
 
 
 def deletion_order(names: Iterable[str]) -> list[str]:

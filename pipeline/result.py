@@ -17,6 +17,7 @@ from .options import DEFAULT_CHUNK_SIZE, RenderKeywords, RenderOptions, with_ren
 from .output import read_images, result_files, write_result
 from .render.chunks import Chunk
 from .render.formats import RenderRequest, document_chunks, format_named
+from .render.table_data import Table, tables_of
 from .render.visible import without_images
 from .runtime.original import OriginalFile
 from .saved import decoded
@@ -74,6 +75,10 @@ class Document(BaseModel):
     def fields(self) -> list[FormField]:
         """A form's names, values and tick states, page by page."""
         return [field for page in self.pages for field in page.fields or ()]
+
+    @property
+    def tables(self) -> list[Table]:
+        return tables_of(self.blocks)
 
     @property
     def markdown(self) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple, get_args
 from ...pipeline import Document, TableFormat
 from ...pipeline.disk import locked
 from ...pipeline.document.image_paths import IMAGE_PATH, IMAGES
-from ...pipeline.output import SEAL_NANOSECONDS, deletion_order, replace_files
+from ...pipeline.output import SEAL_NANOSECONDS, deletion_order, needs_receipt, replace_files
 from ...pipeline.render.formats import FORMATS, vouched_names
 from ...pipeline.saved import RECEIPT, are_chunks, decoded, inventory_of, receipted_files
 from .places import content_at, is_url, joined, make_parent, remote, remote_errors
@@ -59,7 +59,8 @@ class ResultFolder:
             present = self._present()
             own = self._own(present)
             for name in files:
-                if name in present and name not in own and self._read(name) != files[name]:
+                is_foreign = name in present and name not in own
+                if is_foreign and (needs_receipt(name, self.stem) or self._read(name) != files[name]):
                     raise self._taken(name)
             deleted = deletion_order(own - {self._json})  # the JSON stays until it is replaced
             if is_url(self._place):

@@ -71,6 +71,11 @@ class Cell(BaseModel):
     pictures: list[CellPicture] | None = None
     locations: list[Location] | None = None  # two if a page ends in it; none if its grid has no geometry
 
+    @property
+    def text(self) -> str:
+        """The content without styles."""
+        return plain_text(self.spans)
+
 
 class Block(BaseModel):
     kind: Kind
@@ -99,7 +104,7 @@ class Block(BaseModel):
         """The content without styles. A table has a line for each row, and tabs between its cells."""
         rows: dict[int, list[str]] = {}
         for cell in self.cells:
-            rows.setdefault(cell.row, []).append(plain_text(cell.spans).replace("\n", " "))
+            rows.setdefault(cell.row, []).append(cell.text.replace("\n", " "))
         return "\n".join(map("\t".join, rows.values())) if rows else plain_text(self.spans)
 
     @property

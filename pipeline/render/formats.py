@@ -8,9 +8,13 @@ from ..document.errors import ErrorCode, InputError
 from ..document.schema import Block, Page
 from ..options import RenderOptions
 from .chunks import Chunk, chunks_of
+from .html_page import render_html
 from .markdown import render_markdown
 from .overlay import overlay_of
+from .table_data import tables_of
+from .text import render_text
 from .visible import visible_blocks
+from .xlsx import render_xlsx
 
 
 class Renderable(Protocol):
@@ -42,6 +46,10 @@ class RenderRequest(NamedTuple):
 
     def visible_blocks(self) -> list[Block]:
         return visible_blocks(self.document.blocks, self.document.images, self.options)
+
+    @property
+    def marked_pages(self) -> list[Page]:
+        return self.document.pages if self.options.page_markers else []
 
 
 class Format(NamedTuple):
@@ -79,8 +87,33 @@ def _json(request: RenderRequest) -> str:
 
 
 def _markdown(request: RenderRequest) -> str:
-    marked_pages = request.document.pages if request.options.page_markers else []
-    return render_markdown(request.visible_blocks(), request.options.tables, marked_pages)
+    return render_markdown(request.visible_blocks(), request.options.tables, request.marked_pages)
+
+
+def _text(request: RenderRequest) -> str:
+    return render_text(request.visible_blocks(), request.marked_pages)
+
+
+def _html(request: RenderRequest) -> str:
+    """It embeds its images itself, unless they are omitted."""
+    document = request.document
+    blocks = visible_blocks(document.blocks, {}, request.options.model_copy(update={"images": "files"}))
+    images = {} if request.options.images == "omit" else document.images
+    return render_html(document.title or document.file_name, blocks, images, request.marked_pages)
+
+
+def _csv(request: RenderRequest) -> str:
+    return "\n".join(table.to_csv() for table in tables_of(request.document.blocks))
+
+
+def _csv_files(request: RenderRequest) -> dict[str, bytes]:
+    """Excel takes a file for UTF-8 only if it has a byte order mark."""
+    tables = tables_of(request.document.blocks)
+    return {f".table-{table.number}.csv": table.to_csv().encode("utf-8-sig") for table in tables}
+
+
+def _xlsx(request: RenderRequest) -> bytes:
+    return render_xlsx(tables_of(request.document.blocks), request.document.file_name)
 
 
 def _pdf(request: RenderRequest) -> bytes:
@@ -98,6 +131,10 @@ FORMATS = {
     "json": Format(".json", "application/json", _json),
     "markdown": Format(".md", "text/markdown; charset=utf-8", _markdown),
     "pdf": Format(".pdf", "application/pdf", _pdf, needs_original=True),
+    "text": Format(".txt", "text/plain; charset=utf-8", _text),
+    "html": Format(".html", "text/html; charset=utf-8", _html),
+    "csv": Format(".csv", "text/csv; charset=utf-8", _csv, parts=_csv_files),
+    "xlsx": Format(".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
 }
 ALWAYS_SAVED = ("json", "markdown")
 # A result's JSON vouches for the files of these. Any other format's file is known by its receipt.

@@ -89,14 +89,20 @@ def _without_block_start(text: str) -> str:
     return f"{text[:at]}\\{text[at:]}"
 
 
-def html_text(spans: list[Span], typeset: Typeset | None = None) -> str:
+def html_text(spans: list[Span], typeset: Typeset | None = None, links_notes: bool = False) -> str:
     """Mathematics stays between dollars, unless `typeset` makes HTML of it."""
     if (text := _plain_line(spans)) and text.count("$") < 2:
         return html.escape(text, quote=False)
     has_math = any(Style.MATH in span.styles for span in spans)
     may_pair = has_math or plain_text(spans).count("$") > 1
     dollar = "<span>$</span>" if may_pair else "$"  # two bare dollars would enclose mathematics
-    return "<br>".join("".join(_html_span(span, dollar, typeset) for span in line) for line in _lines(spans))
+
+    def written(span: Span) -> str:
+        if links_notes and span.note:
+            return f'<sup><a href="#note-{span.note}">{html.escape(span.text)}</a></sup>'
+        return _html_span(span, dollar, typeset)
+
+    return "<br>".join("".join(map(written, line)) for line in _lines(spans))
 
 
 def bracketed(markdown: str) -> str:

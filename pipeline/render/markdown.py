@@ -11,21 +11,14 @@ from ..document.spans import on_one_line, split_lines
 from ..options import TableFormat
 from .inline import HARD_BREAK, bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
+from .visible import other_words, parts_by_page
 
 _LIST_NUMBER = re.compile(r"[1-9]\d{0,3}\.", re.ASCII)
 
 
 def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: Sequence[Page] = ()) -> str:
-    """Each page of `marked` gets a comment before the first block that begins on it or after it."""
-    body = [block for block in blocks if not block.kind.is_furniture]
-    parts: list[str] = []
-    done = 0
-    for page in marked:
-        stop = next((at for at in range(done, len(body)) if body[at].page >= page.number), len(body))
-        parts += [*_parts(body[done:stop], tables), f"<!-- page {page.number} -->"]
-        done = stop
-    parts += _parts(body[done:], tables)
-    return "\n".join(f"{part}\n" for part in parts if part)
+    parts = parts_by_page(blocks, marked, lambda run: _parts(run, tables))
+    return "\n".join(f"{part}\n" for part in parts)
 
 
 def _parts(blocks: list[Block], tables: TableFormat) -> Iterator[str]:
@@ -63,8 +56,7 @@ def numbered_latex(block: Block) -> str:
 def _figure(block: Block) -> str:
     """Its lettering stands under the picture. Its other words, such as an axis's ticks, are the alt text."""
     lettering = "\n".join(block.lettering)
-    shown = {word.rstrip(":,") for word in lettering.split()}
-    others = " ".join(word for word in block.text.split() if word.rstrip(":,") not in shown)
+    others = other_words(block)
     if block.image:
         picture = f"!{bracketed(markdown_text([Span(text=others)]))}({block.image})"
     else:

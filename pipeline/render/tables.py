@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from ..document.schema import Cell, CellPicture
+from ..document.schema import Cell, CellPicture, Span
 from ..options import TableFormat
-from .inline import Typeset, html_text, markdown_text
+from .inline import html_text, markdown_text
+
+SpansToHtml = Callable[[list[Span]], str]
 
 
 def render_table(cells: list[Cell], table_format: TableFormat) -> str:
@@ -52,7 +54,7 @@ def _linked_picture(picture: CellPicture) -> str:
 
 def html_table(
     cells: list[Cell],
-    typeset: Typeset | None = None,
+    inline: SpansToHtml = html_text,
     picture_html: Callable[[CellPicture], str] = _linked_picture,
 ) -> str:
     # A row that spanning cells cover has none of its own, but needs its <tr>.
@@ -61,7 +63,7 @@ def html_table(
         tag = "th" if cell.header else "td"
         rowspan = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
         colspan = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
-        text = html_text(cell.spans, typeset)
+        text = inline(cell.spans)
         if cell.pictures:
             text = " ".join(filter(None, [*map(picture_html, cell.pictures), text]))
         rows[cell.row].append(f"<{tag}{rowspan}{colspan}>{text}</{tag}>")

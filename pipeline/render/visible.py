@@ -1,10 +1,10 @@
 """The blocks that an output shows, by the options for page furniture and images."""
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Cell
+from ..document.schema import Block, Cell, Page
 from ..options import RenderOptions
 
 Relink = Callable[[str], str | None]  # from an image's path to its address, or to None to drop it
@@ -19,6 +19,26 @@ def visible_blocks(blocks: list[Block], images: Mapping[str, bytes], options: Re
     if options.images == "embed":
         return [_relinked(block, lambda path: data_url(path, images)) for block in blocks]
     return blocks
+
+
+def parts_by_page(
+    blocks: list[Block], marked: Sequence[Page], parts_of: Callable[[list[Block]], Iterable[str]]
+) -> Iterator[str]:
+    """Without furniture. Each page of `marked` gets a comment before the first block on it or after it."""
+    body = [block for block in blocks if not block.kind.is_furniture]
+    done = 0
+    for page in marked:
+        stop = next((at for at in range(done, len(body)) if body[at].page >= page.number), len(body))
+        yield from filter(None, parts_of(body[done:stop]))
+        yield f"<!-- page {page.number} -->"
+        done = stop
+    yield from filter(None, parts_of(body[done:]))
+
+
+def other_words(figure: Block) -> str:
+    """Those that its lettering lacks, such as an axis's ticks, or the description that its file gives."""
+    shown = {word.rstrip(":,") for line in figure.lettering for word in line.split()}
+    return " ".join(word for word in figure.text.split() if word.rstrip(":,") not in shown)
 
 
 def without_images(blocks: list[Block]) -> list[Block]:

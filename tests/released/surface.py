@@ -21,8 +21,10 @@ RELEASED = Path(__file__).with_name("surface.txt")
 SCHEMA = Path(__file__).parents[2] / "docs" / "document.schema.json"
 MEMBERS = {
     "Parser": "parse parse_async submit start is_healthy close",
-    "Document": "load markdown render to_bytes to_markdown to_json chunks save",
+    "Document": "load tables markdown render to_bytes to_markdown to_json chunks save",
     "Block": "page bbox",
+    "Cell": "text",
+    "Table": "pages needs_review to_csv to_pandas",
     "Progress": "pages_done model_download",
 }
 

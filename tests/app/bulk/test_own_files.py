@@ -200,3 +200,40 @@ def test_the_claims_of_a_killed_run_lapse():
     pagelift("parse", put("a.pdf"))
     assert titles() == {"a": "a.pdf"}
     assert not Path("out/.unfinished").exists()
+
+
+MORE_FORMATS = ("--format", "html", "--format", "xlsx", "--format", "csv", "--format", "text")
+
+
+def test_files_of_other_formats_are_no_inputs_and_go_when_stale():
+    put("in/a.pdf")
+    for _ in range(2):
+        assert pagelift("parse", "in", "-o", "in", "--force", *MORE_FORMATS).exit_code == 0
+    assert {"a.html", "a.xlsx", "a.table-1.csv", "a.txt"} <= files("in/a").keys()
+    assert pagelift("parse", "in", "-o", "out").exit_code == 0
+    entries = map(json.loads, Path("out/manifest.jsonl").read_text().splitlines())
+    assert {Path(entry["input"]).name for entry in entries} == {"a.pdf", "manifest.jsonl"}
+    assert pagelift("parse", "in", "-o", "in").exit_code == 0
+    assert files("in/a").keys() == {"a.json", "a.md", IMAGE}
+
+
+def test_a_persons_file_with_the_name_of_a_format_is_kept_and_converted():
+    put("case/case.pdf")
+    assert pagelift("parse", "case/case.pdf", "-o", ".", "--format", "html").exit_code == 0
+    put("case/case.html", "mine")
+    assert pagelift("parse", "case/case.pdf", "-o", ".", "--force", "--format", "html").exit_code == 1
+    with pytest.raises(FileExistsError):
+        Document.load("case/case.json").save("case", formats=["html"])
+    assert pagelift("parse", "case/case.pdf", "-o", ".").exit_code == 0
+    Document.load("case/case.json").save("case")
+    assert pagelift("parse", "case", "-o", "out").exit_code == 0
+    assert sorted(titles().values()) == ["case/case.pdf", "mine"]
+
+
+def test_a_result_in_a_store_is_replaced_whatever_its_options(tmp_path):
+    put("a.pdf")
+    output = f"memory:/{tmp_path}"
+    assert pagelift("parse", "a.pdf", "-o", output, "--images", "embed", *MORE_FORMATS).exit_code == 0
+    assert pagelift("parse", "a.pdf", "-o", output, "--images", "omit").exit_code == 0
+    names = {path.rpartition("/")[2] for path in fsspec.filesystem("memory").find(f"{output}/a")}
+    assert names == {"a.json", "a.md", ".pagelift-files.json"}

@@ -31,10 +31,10 @@ class Notation(NamedTuple):
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
         distinct = set(texts)
-        bracketed = filter(None, (_AMOUNT.fullmatch(text) for text in distinct if text.endswith(")")))
+        amounts = filter(None, map(_AMOUNT.fullmatch, distinct))
         return cls(
             has_decimal_comma=any(map(_DECIMAL_COMMA.fullmatch, distinct)),
-            has_negative_brackets=any(each["currency"] or "," in each["whole"] for each in bracketed),
+            has_negative_brackets=any(map(_is_of_accounts, amounts)),
         )
 
     def amount(self, text: str) -> Amount | None:
@@ -57,6 +57,10 @@ class Notation(NamedTuple):
         if match["open"] and (match["minus"] or not self.has_negative_brackets):
             return False
         return not (has_separator and self.has_decimal_comma)
+
+
+def _is_of_accounts(match: re.Match[str]) -> bool:
+    return bool(match["currency"] or (match["open"] and "," in match["whole"]))
 
 
 def _pattern(match: re.Match[str]) -> str:

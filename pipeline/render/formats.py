@@ -107,9 +107,9 @@ def _csv(request: RenderRequest) -> str:
 
 
 def _csv_files(request: RenderRequest) -> dict[str, bytes]:
-    """Excel takes a file for UTF-8 only if it has a byte order mark."""
+    """With no byte order mark: a reader that does not expect one would misread the first cell's quotes."""
     tables = tables_of(request.document.blocks)
-    return {f".table-{table.number}.csv": table.to_csv().encode("utf-8-sig") for table in tables}
+    return {f".table-{table.number}.csv": table.to_csv().encode() for table in tables}
 
 
 def _xlsx(request: RenderRequest) -> bytes:

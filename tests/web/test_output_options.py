@@ -35,7 +35,7 @@ def test_a_bad_option_is_refused_before_any_work(start, tmp_path):
 def test_tables_come_as_a_workbook_or_as_an_archive_of_csv_files(client):
     page = b"<!DOCTYPE html><html><body><table><tr><th>a<th>b<tr><td>1<td>-2</table>"
     archive = zipfile.ZipFile(io.BytesIO(post(client, "/parse", page, "a.html", format="csv").content))
-    assert archive.read("a.table-1.csv").decode("utf-8-sig") == '"a","b"\n"1","-2"\n'
+    assert archive.read("a.table-1.csv").decode() == '"a","b"\n"1","-2"\n'
     reply = post(client, "/parse", page, "a.html", format="xlsx")
     assert "a.xlsx" in reply.headers["content-disposition"]
     assert "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(reply.content)).namelist()

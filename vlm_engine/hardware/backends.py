@@ -135,6 +135,8 @@ NVIDIA = AcceleratorBackend(
     is_present=_has_nvidia_device,
     variables=("CUDA_VISIBLE_DEVICES",),
     nodes=("nvidia[0-9]*", "nvidiactl"),
+    # FlashAttention reads the paged cache in place only at multiples of 256.
+    defaults={**ACCELERATOR_DEFAULTS, "block_size": 256},
 )
 MPS = AcceleratorBackend(
     name="Apple MPS", kind="mps", is_present=_is_apple_silicon, defaults={}, ray_resource=None

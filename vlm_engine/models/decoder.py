@@ -9,6 +9,7 @@ from torch import Tensor
 from ..ops.kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from ..ops.layers import LayerWeights
 from ..ops.plain import Operators
+from ..ops.upload import upload
 from .weights import Weights
 
 
@@ -62,6 +63,7 @@ class Decoder:
             ops.decoder_layer(_layer_weights(config, weights.under(f"layers.{index}")))
             for index in range(config.num_hidden_layers)
         ]
+        self._embed = ops.embedding(self._embeddings)
         self._norm = ops.place(weights["norm.weight"])
         self._head = ops.linear(self._embeddings if head is None else head)
         self._frequencies = 1 / config.rope_theta ** (torch.arange(0, config.head_size, 2) / config.head_size)
@@ -84,13 +86,14 @@ class Decoder:
         return [self.ops.empty_cache(blocks, block_size, heads, head_size) for _ in self._layers]
 
     def embed(self, tokens: list[int]) -> Tensor:
-        """The embedding table stays on the host, so only the rows needed go to the device."""
-        return self.ops.place(self._embeddings[torch.tensor(tokens)])
+        return self._embed(torch.tensor(tokens))
 
     def rotary(self, positions: Tensor) -> RotaryEmbedding:
         """For positions of [rows, axes]. Computed on the host: some devices run float32 as float16."""
         angles = positions[:, self._axis_of_frequency] * self._frequencies
-        return RotaryEmbedding(self.ops.place(angles.cos()), self.ops.place(angles.sin()))
+        cos = upload(angles.cos().to(self.ops.dtype), self.ops.device)
+        sin = upload(angles.sin().to(self.ops.dtype), self.ops.device)
+        return RotaryEmbedding(cos, sin)
 
     def __call__(
         self, x: Tensor, rotary: RotaryEmbedding, cache: list[LayerCache], metadata: AttentionMetadata

@@ -52,6 +52,7 @@ class Idefics3:
         self._project = numerics.vision.linear(*weights.linear("model.connector.modality_projection.proj"))
         patches_per_side = config.vision_config.image_size // config.vision_config.patch_size
         self._side = patches_per_side // config.scale_factor  # a tile's tokens form a square of this side
+        self._normalise = numerics.vision.normalise
         self._context = checkpoint.context
         heads = config.vision_config.num_attention_heads
         self.vision_heads = HeadShape(heads, heads, config.vision_config.hidden_size // heads)
@@ -91,9 +92,9 @@ class Idefics3:
 
     def _encode(self, pixels: list[Tensor]) -> list[Tensor]:
         profiling.count("tiles", len(pixels))
-        mean = torch.tensor(self._pixel_config.image_mean)
-        std = torch.tensor(self._pixel_config.image_std)
-        patches = self._tower((torch.stack(pixels) / 255 - mean) / std)
+        mean = self._pixel_config.image_mean
+        std = self._pixel_config.image_std
+        patches = self._tower(self._normalise(torch.stack(pixels), mean, std))
         # The pixel shuffle: each square of neighbouring patches becomes one token.
         side = self._side
         factor = self._config.scale_factor

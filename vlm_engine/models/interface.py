@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-import torch
 from torch import Tensor
 
 from ..errors import RequestError
@@ -31,13 +30,16 @@ class Prompt:
     def _next_position(self) -> int:
         return int(self.positions.max()) + 1
 
-    def positions_of(self, start: int, end: int) -> Tensor:
-        """[end - start, axes]. The answer counts on from the prompt's highest position, on all axes."""
+    def positions_of(self, start: int, end: int) -> list[list[int]]:
+        """[end - start, axes]. The answer counts on from the prompt's highest position, on all axes.
+
+        In lists, since tensors for each of a step's sequences would take longer than a card's step does.
+        """
         prompt_length = len(self.tokens)
-        axes = self.positions.shape[1]
-        answer_indices = torch.arange(max(start, prompt_length), max(end, prompt_length)) - prompt_length
-        answer_positions = answer_indices + self._next_position
-        return torch.cat([self.positions[start:end], answer_positions[:, None].expand(-1, axes)])
+        positions: list[list[int]] = self.positions[start:end].tolist() if start < prompt_length else []
+        for index in range(max(start, prompt_length), end):
+            positions.append([self._next_position + index - prompt_length] * self.positions.shape[1])
+        return positions
 
 
 def check_prompt_length(context: int, tokens: int) -> None:

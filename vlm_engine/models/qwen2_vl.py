@@ -52,6 +52,7 @@ class Qwen2VL:
         (self._image_token,) = self.tokenizer.encode(self.IMAGE)
         self.decoder = Decoder(text, weights.under("model"), weights.get("lm_head.weight"), numerics.decoder)
         self._tower = QwenVision(vision, numerics.vision)
+        self._normalise = numerics.vision.normalise
         self._context = checkpoint.context
         heads = len(vision.embed[0]) // vision.head_size
         self.vision_heads = HeadShape(heads, heads, vision.head_size)
@@ -82,9 +83,9 @@ class Qwen2VL:
         return Prompt(tokens, spans, pixels, _mrope_positions(len(tokens), spans, shapes))
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
-        mean = torch.tensor(self._pixel_config.image_mean)
-        std = torch.tensor(self._pixel_config.image_std)
-        return self._tower([(image / 255 - mean) / std for image in pixels])
+        mean = self._pixel_config.image_mean
+        std = self._pixel_config.image_std
+        return self._tower([self._normalise(image, mean, std) for image in pixels])
 
     def _resized(self, picture: Picture) -> Image.Image:
         """Resize to a whole number of tokens each way, within the checkpoint's limits on pixels."""

@@ -11,11 +11,11 @@ from torch.nn import functional
 from ..ops.kv_cache import RotaryEmbedding
 from ..ops.layers import Affine, LayerWeights
 from ..ops.plain import Linear, Operators
+from ..ops.upload import upload
 from .weights import Weights
 
 NORM_EPS = 1e-6
 ROPE_THETA = 10_000.0
-QUICK_GELU_SLOPE = 1.702
 
 
 class QwenVisionConfig(BaseModel):
@@ -51,7 +51,7 @@ def qwen_tower_weights(config: QwenVisionConfig, weights: Weights, ops: Operator
         # The convolution spans several video frames. A still image is the same in each, so their weights add.
         embed=(weights["patch_embed.proj.weight"].float().sum(dim=2).flatten(1), None),
         layers=(_layer_weights(weights.under(f"blocks.{n}"), head_size) for n in range(config.depth)),
-        activation=lambda x: x * torch.sigmoid(QUICK_GELU_SLOPE * x),
+        activation=ops.quick_gelu,
         norms=[ops.layer_norm(weights["merger.ln_q.weight"], weights["merger.ln_q.bias"], NORM_EPS)],
         merge_in=weights.linear("merger.mlp.0"),
         merge_out=weights.linear("merger.mlp.2"),
@@ -139,7 +139,7 @@ class QwenVision:
             coordinates = torch.cartesian_prod(torch.arange(rows), torch.arange(columns))
             positions.append(self._in_merge_order(coordinates.view(rows, columns, 2)))
         angles = (torch.cat(positions)[:, :, None] * self._frequencies).flatten(1)
-        return RotaryEmbedding(angles.cos().to(self._ops.device), angles.sin().to(self._ops.device))
+        return RotaryEmbedding(upload(angles.cos(), self._ops.device), upload(angles.sin(), self._ops.device))
 
     def _in_merge_order(self, grid: Tensor) -> Tensor:
         """[rows, columns, n] to [patches, n], with the patches that merge into one token adjacent."""

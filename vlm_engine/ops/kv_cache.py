@@ -9,6 +9,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from .upload import upload
+
 HOST = torch.device("cpu")
 # A step uses decode attention, which gathers the blocks of each row separately, only within these limits.
 MAX_DECODE_ROWS = 8  # for one sequence: a token and a short proposal
@@ -56,10 +58,13 @@ class AttentionMetadata:
     device: torch.device = HOST
 
     @cached_property
+    def most_rows(self) -> int:
+        return max(segment.length for segment in self.segments)
+
+    @cached_property
     def is_decode(self) -> bool:
-        is_short = all(segment.length <= MAX_DECODE_ROWS for segment in self.segments)
         gathered_slots = len(self.host_segment_ids) * self.host_tables.shape[1] * self.block_size
-        return is_short and gathered_slots <= MAX_DECODE_SLOTS
+        return self.most_rows <= MAX_DECODE_ROWS and gathered_slots <= MAX_DECODE_SLOTS
 
     @cached_property
     def host_positions(self) -> Indices:
@@ -102,6 +107,20 @@ class AttentionMetadata:
         return self._to_device(self.host_tables[self.host_segment_ids])
 
     @cached_property
+    def tables(self) -> Tensor:
+        return self._to_device(self.host_tables)
+
+    @cached_property
+    def contexts(self) -> Tensor:
+        """[segments]: the tokens that each has in the cache."""
+        return self._to_device(np.array([segment.context for segment in self.segments], np.int32))
+
+    @cached_property
+    def row_starts(self) -> Tensor:
+        """[segments + 1]: each one's first row, and then the number of rows."""
+        return self._to_device(np.array([0, *(segment.rows.stop for segment in self.segments)], np.int32))
+
+    @cached_property
     def context_slots(self) -> Tensor:
         """The slots of all the segments' contexts, one after another."""
         slots = [
@@ -119,4 +138,4 @@ class AttentionMetadata:
         return np.asarray(blocks * self.block_size + positions % self.block_size, np.int32)
 
     def _to_device(self, indices: Indices) -> Tensor:
-        return torch.from_numpy(indices).to(self.device)
+        return upload(torch.from_numpy(indices), self.device)

@@ -11,12 +11,13 @@ from .kv_cache import HOST, AttentionMetadata, LayerCache, RotaryEmbedding
 from .layers import DecoderLayer, LayerWeights, VisionLayer, llama_layer, siglip_layer
 
 MAX_SCORES = 2**26  # attention scores in one call: some devices hold them all in memory at once
+QUICK_GELU_SLOPE = 1.702
 
 Linear = Callable[[Tensor], Tensor]
 
 
 class Operators:
-    FUSED: tuple[str, ...] = ()  # the methods that a subclass rekey_positions with a vendor's kernels
+    FUSED: tuple[str, ...] = ()  # the methods that a subclass replaces with a vendor's kernels
 
     def __init__(
         self, dtype: torch.dtype, device: torch.device = HOST, disabled: frozenset[str] = frozenset()
@@ -56,6 +57,17 @@ class Operators:
         weight = self.place(weight)
         bias = self.place(bias)
         return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
+
+    def embedding(self, table: Tensor) -> Linear:
+        """Gives the function that looks tokens up. The table stays on the host, where they are too."""
+        return lambda tokens: self.place(table[tokens])
+
+    def normalise(self, pixels: Tensor, mean: list[float], std: list[float]) -> Tensor:
+        """Bytes on the host, with the channels last, to float32. The result has yet to be placed."""
+        return (pixels / 255 - torch.tensor(mean)) / torch.tensor(std)
+
+    def quick_gelu(self, x: Tensor) -> Tensor:
+        return x * torch.sigmoid(QUICK_GELU_SLOPE * x)
 
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor:
         wide = x.float()
@@ -103,6 +115,10 @@ class Operators:
         rotated = self.rotate(qkv[:, :-kv_heads], rotary)
         self.store(rotated[:, -kv_heads:], qkv[:, -kv_heads:], cache, metadata)
         return rotated[:, :-kv_heads]
+
+    def attends_in_place(self, block_size: int) -> bool:
+        """Whether a graph's attention reads the paged cache itself, and so needs no memory for a copy."""
+        return False
 
     def attend(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         """Causal attention of [rows, heads, head size] over each row's own sequence."""

@@ -5,12 +5,16 @@ Prefill, decode and resuming after preemption are one case: run the tokens that 
 
 from collections import deque
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ..settings import EngineSettings
 from .blocks import BlockPool
 from .sequence import Choice, Sequence
 
 SHRUNK_STEPS = 256  # how long the budgets stay halved after running out of memory
+# When admitting in batches: the steps from one batch to the next. With few running, there are fewer.
+MAX_ADMISSION_INTERVAL = 16
+RUNNING_PER_HELD_STEP = 2
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,9 @@ class Scheduler:
         self.waiting: deque[Sequence] = deque()
         self.running: list[Sequence] = []
         self.preemptions = 0
+        # A prefill makes its step eager, so with graphs a few large ones are faster than many small ones.
+        self.admits_in_batches = False
+        self._steps_since_admission = 0
         self._restore_budgets()
 
     @property
@@ -89,7 +96,11 @@ class Scheduler:
         for sequence in list(self.running):
             if sequence in self.running and self._make_room(sequence):
                 self._plan(sequence, step)
+        self._steps_since_admission += 1
+        if self.admits_in_batches and not self._is_batch_due(step):
+            return step
         while self._can_admit(step):
+            self._steps_since_admission = 0
             sequence = self.waiting.popleft()
             self.running.append(sequence)
             self.pool.resize(sequence.blocks, len(sequence))
@@ -115,6 +126,17 @@ class Scheduler:
         self._image_budget = self._settings.max_num_batched_image_tokens
         self._shrunk_steps_left = 0
 
+    def _is_batch_due(self, step: Step) -> bool:
+        """Sequences are held only for a few steps, and only while that can make their batch larger."""
+        interval = min(MAX_ADMISSION_INTERVAL, len(self.running) // RUNNING_PER_HELD_STEP)
+        is_prefilling = any(len(chunk.uncached) > 1 for chunk in step.chunks)
+        if is_prefilling or self._steps_since_admission >= interval:
+            return True
+        batch = list(islice(self.waiting, self._settings.max_num_seqs - len(self.running)))
+        tokens = step.tokens + sum(map(len, batch))
+        image_tokens = sum(sequence.unencoded_image_tokens for sequence in batch)
+        return tokens >= self._token_budget or image_tokens >= self._image_budget
+
     def _can_admit(self, step: Step) -> bool:
         """The whole prompt must fit, or a prefill would be thrown away half done."""
         return (
@@ -122,6 +144,14 @@ class Scheduler:
             and len(self.running) < self._settings.max_num_seqs
             and step.tokens < self._token_budget
             and len(self.waiting[0]) <= self.pool.capacity_for([])
+            and not (self.admits_in_batches and self._would_spill(self.waiting[0], step))
+        )
+
+    def _would_spill(self, sequence: Sequence, step: Step) -> bool:
+        """Whether its images do not fit beside the step's others, and would make the next step eager too."""
+        image_tokens = sequence.unencoded_image_tokens
+        return (
+            bool(step.image_tokens and image_tokens) and step.image_tokens + image_tokens > self._image_budget
         )
 
     def _make_room(self, sequence: Sequence) -> bool:

@@ -47,6 +47,10 @@ class Sequence:
     def __len__(self) -> int:
         return len(self.prompt) + len(self.answer)
 
+    @property
+    def unencoded_image_tokens(self) -> int:
+        return sum(image.length for image in self.images[self.encoded_images :])
+
     def uncached(self) -> list[int]:
         """The tokens whose keys and values are not in the KV cache."""
         cached_of_answer = max(0, self.cached - len(self.prompt))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import torch
 
 from ..errors import RequestError
+from ..hardware.platforms.interface import Capture
 from ..loading.checkpoint import Checkpoint
 from ..messages import DRAFT_GAP, Answer
-from ..models.interface import Model, check_prompt_length
+from ..models.interface import Model, Prompt, check_prompt_length
 from ..runtime import profiling
 from ..runtime.ipc import Finished, ReplicaLoad, Streamed, Submit
 from ..scheduling.proposers import GAP, PromptLookupProposer
@@ -15,6 +16,7 @@ from ..scheduling.scheduler import Scheduler, Step
 from ..scheduling.sequence import Sequence
 from ..settings import EngineSettings
 from .detokenizer import Detokenizer
+from .graphs import graph_shapes
 from .model_runner import ModelRunner, RequestInputs
 
 
@@ -27,6 +29,7 @@ class _ActiveRequest(NamedTuple):
 class EngineCore:
     def __init__(self, model: Model, checkpoint: Checkpoint, settings: EngineSettings) -> None:
         self.model = model
+        self._settings = settings
         self._context = checkpoint.context
         self.scheduler = Scheduler(settings, checkpoint.num_blocks)
         self.runner = ModelRunner(model, checkpoint.num_blocks, settings.block_size)
@@ -36,13 +39,21 @@ class EngineCore:
     def load(self) -> ReplicaLoad:
         return ReplicaLoad(len(self._active), self.scheduler.pool.num_used)
 
-    def add(self, submit: Submit) -> None:
-        """Queue a request, or raise `RequestError` if it could never be answered."""
+    def use_graphs(self, capture: Capture) -> None:
+        """Capture and check the decode graphs, and from now on plan the steps so that most can use one."""
+        block_size = self._settings.block_size
+        is_in_place = self.model.decoder.ops.attends_in_place(block_size)
+        shapes = graph_shapes(self._settings.max_num_seqs, self._context, block_size, is_in_place)
+        self.runner.capture(shapes, capture)
+        self.scheduler.admits_in_batches = True
+
+    def add(self, submit: Submit, prompt: Prompt | None = None) -> None:
+        """Queue a request, with its `prompt` if that is prepared. Raises `RequestError` to refuse it."""
         request = submit.request
         tokenizer = self.model.tokenizer
         if request.max_tokens is not None and request.max_tokens < 1:
             raise RequestError("max_tokens must be at least 1")
-        prompt = self.model.prompt(request.messages)
+        prompt = prompt or self.model.prompt(request.messages)
         check_prompt_length(self._context, len(prompt.tokens))
         room = self._context - len(prompt.tokens)
         if not prompt.tokens or max(prompt.tokens) >= self.model.decoder.vocabulary_size:

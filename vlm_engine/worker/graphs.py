@@ -13,9 +13,11 @@ from torch import Tensor
 from ..hardware.platforms.interface import Capture, Forward
 from ..models.decoder import Decoder
 from ..ops.kv_cache import MAX_DECODE_SLOTS, AttentionMetadata, LayerCache, RotaryEmbedding, Segment
+from ..ops.upload import upload
 from .operator_checks import expect_close
 
-MAX_ROWS = 256
+MAX_ROWS = 512
+ROWS_PER_SEQUENCE = 4  # room for proposed tokens
 MIN_CONTEXT = 512
 CHECKED_ROWS = 3
 
@@ -35,14 +37,14 @@ def _doublings(start: int, limit: int) -> list[int]:
     return [*sizes, limit]
 
 
-def graph_shapes(max_sequences: int, context: int, block_size: int) -> list[Shape]:
-    """The shapes to capture, smallest first."""
-    max_rows = min(MAX_ROWS, 2 * max_sequences)  # twice as many, for proposed tokens
+def graph_shapes(max_sequences: int, context: int, block_size: int, is_in_place: bool) -> list[Shape]:
+    """The shapes to capture, smallest first. Attention that copies the cache limits their size."""
+    max_rows = min(MAX_ROWS, ROWS_PER_SEQUENCE * max_sequences)
     block_counts = {math.ceil(tokens / block_size) for tokens in _doublings(MIN_CONTEXT, context)}
     shapes = []
     for rows in _doublings(1, max_rows):
         for blocks in block_counts:
-            if rows * blocks * block_size <= MAX_DECODE_SLOTS:
+            if is_in_place or rows * blocks * block_size <= MAX_DECODE_SLOTS:
                 shapes.append(Shape(rows, blocks))
     return sorted(shapes)
 
@@ -81,7 +83,7 @@ class _Graph:
             np.pad(tables, ((0, spare_rows), (0, spare_blocks)), constant_values=self._scratch_block),
         )
         for buffer, indices in zip(self._index_buffers, padded, strict=True):
-            buffer.copy_(torch.from_numpy(indices))
+            buffer.copy_(upload(torch.from_numpy(indices), metadata.device))
         return self._replay()[:rows]
 
 
@@ -104,9 +106,10 @@ class DecodeGraphs:
             _check(graph, min(shape.rows, CHECKED_ROWS), decoder, cache, block_size)
 
     def for_step(self, metadata: AttentionMetadata) -> _Graph | None:
-        """The smallest graph that holds the step, or None if it must run eagerly."""
-        if not metadata.is_decode:
-            return None
+        """The smallest graph that holds the step, or None if it must run eagerly.
+
+        A graph takes each row as a sequence of its own, so a draft or a short prefill can run in one too.
+        """
         rows = len(metadata.host_segment_ids)
         blocks = metadata.host_tables.shape[1]
         for shape in self._shapes:

@@ -6,9 +6,10 @@ import sys
 from ..errors import EngineError, RequestError
 from ..hardware.platforms import platform_for
 from ..runtime import profiling
-from ..runtime.ipc import Cancel, Checking, Finished, Start, Submit
+from ..runtime.ipc import Cancel, Checking, Finished, Start
 from ..runtime.process import Channel
 from .core import EngineCore
+from .intake import Intake, Prepared, ThreadedIntake
 from .start_up import start_core
 
 MAX_CAUSE_LENGTH = 500
@@ -29,13 +30,14 @@ def serve(channel: Channel) -> None:
     else:
         profiling.take()  # discard the time that the start-up checks took
         channel.send(ready)
-        _run_busy_loop(core, channel)
+        intake = Intake if start.kind == "cpu" else ThreadedIntake
+        _run_busy_loop(core, intake(channel, core.model), channel)
 
 
-def _run_busy_loop(core: EngineCore, channel: Channel) -> None:
+def _run_busy_loop(core: EngineCore, intake: Intake, channel: Channel) -> None:
     while True:
-        if core.scheduler.idle or channel.has_message():
-            _handle(core, channel, channel.receive())
+        if core.scheduler.idle or intake.has_message():
+            _handle(core, channel, intake.receive())
         else:
             for output in core.step():
                 if isinstance(output, Finished):
@@ -44,12 +46,15 @@ def _run_busy_loop(core: EngineCore, channel: Channel) -> None:
         channel.send(core.load)
 
 
-def _handle(core: EngineCore, channel: Channel, message: Submit | Cancel) -> None:
+def _handle(core: EngineCore, channel: Channel, message: Prepared | Finished | Cancel) -> None:
     if isinstance(message, Cancel):
         core.drop(message.id)
         return
+    if isinstance(message, Finished):  # it was refused
+        channel.send(message)
+        return
     try:
         with profiling.stage("engine: tokens and tiles"):
-            core.add(message)
+            core.add(*message)
     except Exception as error:  # whatever is wrong with one request, the others go on
-        channel.send(Finished(message.id, RequestError(str(error))))
+        channel.send(Finished(message.submit.id, RequestError(str(error))))

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -10,11 +12,13 @@ from ..hardware.platforms.interface import Capture
 from ..messages import Request
 from ..models.interface import Model, Prompt
 from ..ops.kv_cache import AttentionMetadata, Segment
+from ..ops.upload import upload
 from ..runtime import profiling
 from ..scheduling.scheduler import Chunk, Step
 from ..scheduling.sequence import Choice
+from .device_sampler import DeviceSampler, Row
 from .graphs import DecodeGraphs, Shape
-from .row_samplers import RowSampler, row_samplers
+from .row_samplers import row_samplers
 
 LOGIT_ROWS = 128  # rows computed at a time: a long draft's logits would otherwise take gigabytes
 
@@ -32,12 +36,13 @@ class ModelRunner:
     def __init__(self, model: Model, num_blocks: int, block_size: int) -> None:
         self._model = model
         self._block_size = block_size
-        self._cache = model.decoder.empty_cache(num_blocks + 1, block_size)  # one more, for graphs' padding
+        self.cache = model.decoder.empty_cache(num_blocks + 1, block_size)  # one more, for graphs' padding
         self._graphs: DecodeGraphs | None = None
+        self.samples_on_device = False
         self.inputs: dict[int, RequestInputs] = {}  # by sequence id
 
     def capture(self, shapes: list[Shape], capture: Capture) -> None:
-        self._graphs = DecodeGraphs(shapes, self._model.decoder, self._cache, self._block_size, capture)
+        self._graphs = DecodeGraphs(shapes, self._model.decoder, self.cache, self._block_size, capture)
 
     @torch.inference_mode()
     def run(self, step: Step) -> list[list[Choice]]:
@@ -48,8 +53,8 @@ class ModelRunner:
         with profiling.stage("engine: prefill" if is_prefill else "engine: decoding"):
             hidden = self._run_decoder(step.chunks)
         with profiling.stage("engine: logits and sampling"):
-            samplers = self._row_samplers(hidden)
-            return [list(self._sample(chunk, samplers)) for chunk in step.chunks]
+            choices = iter(self._sample(hidden, list(self._rows(step.chunks))))
+            return [list(islice(choices, chunk.num_choices)) for chunk in step.chunks]
 
     def _run_decoder(self, chunks: list[Chunk]) -> Tensor:
         """The last hidden state of each row that needs logits."""
@@ -57,19 +62,19 @@ class ModelRunner:
         segments = list(_segments(chunks))
         rows = self._embed(chunks, segments)
         metadata = AttentionMetadata(segments, self._block_size, decoder.ops.device)
-        positions = [
-            self.inputs[chunk.sequence.id].prompt.positions_of(chunk.start, chunk.end) for chunk in chunks
-        ]
-        rotary = decoder.rotary(torch.cat(positions))
+        positions: list[list[int]] = []
+        for chunk in chunks:
+            positions += self.inputs[chunk.sequence.id].prompt.positions_of(chunk.start, chunk.end)
+        rotary = decoder.rotary(torch.from_numpy(np.array(positions)))
         graph = self._graphs.for_step(metadata) if self._graphs else None
-        hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self._cache, metadata)
+        hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self.cache, metadata)
         logit_rows: list[int] = []
         for chunk, segment in zip(chunks, segments, strict=True):
             logit_rows.extend(range(segment.rows.stop - chunk.num_choices, segment.rows.stop))
         profiling.count("steps", 1)
         profiling.count("cached tokens read", sum(segment.context for segment in segments))
         profiling.count("rows through the decoder", len(rows))
-        return hidden.index_select(0, torch.tensor(logit_rows, dtype=torch.int32).to(metadata.device))
+        return hidden.index_select(0, upload(torch.tensor(logit_rows, dtype=torch.int32), metadata.device))
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
         """Encode the step's new images in one batch. A step that is retried may have some already."""
@@ -99,17 +104,25 @@ class ModelRunner:
                     rows[first + shift : last + shift] = embedding[first - span.start : last - span.start]
         return rows
 
-    def _row_samplers(self, hidden: Tensor) -> Iterator[RowSampler]:
-        for start in range(0, len(hidden), LOGIT_ROWS):
-            yield from row_samplers(self._model.decoder.logits(hidden[start : start + LOGIT_ROWS]))
-
-    def _sample(self, chunk: Chunk, samplers: Iterator[RowSampler]) -> Iterator[Choice]:
+    def _rows(self, chunks: list[Chunk]) -> Iterator[Row]:
         """Each position is sampled as if the proposed tokens before it had been accepted."""
-        sequence = chunk.sequence
-        request = self.inputs[sequence.id].request
-        for accepted in range(chunk.num_choices):
-            sampler = next(samplers)
-            yield sampler(request, sequence.prompt, sequence.answer + chunk.proposal[:accepted])
+        for chunk in chunks:
+            sequence = chunk.sequence
+            request = self.inputs[sequence.id].request
+            for accepted in range(chunk.num_choices):
+                yield Row(request, sequence.prompt, sequence.answer + chunk.proposal[:accepted])
+
+    def _sample(self, hidden: Tensor, rows: list[Row]) -> list[Choice]:
+        decoder = self._model.decoder
+        starts = range(0, len(hidden), LOGIT_ROWS)
+        blocks = (decoder.logits(hidden[start : start + LOGIT_ROWS]) for start in starts)
+        if not self.samples_on_device:
+            samplers = chain.from_iterable(map(row_samplers, blocks))
+            return [sampler(*row) for sampler, row in zip(samplers, rows, strict=True)]
+        device_sampler = DeviceSampler(rows, decoder.ops.device)
+        for logits in blocks:
+            device_sampler.add(logits)
+        return device_sampler.choices()
 
 
 def _segments(chunks: list[Chunk]) -> Iterator[Segment]:

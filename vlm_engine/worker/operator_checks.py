@@ -17,6 +17,7 @@ MAX_ERROR = 0.05
 ROWS = 21
 DECODE_ROWS = 4
 SHORT = 5  # the tokens of the second, short sequence
+LARGE = 256  # a model's activations can be so large that their squares overflow float16
 
 
 class ModelShapes(NamedTuple):
@@ -53,6 +54,9 @@ class _OperatorTrial:
 
     def run(self, name: str) -> Tensor:
         trials: dict[str, Callable[[], Tensor]] = {
+            "embedding": self._embedding,
+            "normalise": self._normalise,
+            "quick_gelu": self._quick_gelu,
             "rms_norm": self._rms_norm,
             "swiglu": self._swiglu,
             "rotate": self._rotate,
@@ -60,12 +64,24 @@ class _OperatorTrial:
             "attend_images": self._attend_images,
             "attend_prefill": self._attend_prefill,
             "attend_decode": self._attend_decode,
+            "attend_paged": self._attend_paged,
         }
         return trials[name]()
 
+    def _embedding(self) -> Tensor:
+        table = torch.randn(ROWS, 64, generator=self._generator)
+        return self._ops.embedding(table)(torch.tensor([ROWS - 1, 0, 3, 3]))
+
+    def _normalise(self) -> Tensor:
+        pixels = torch.randint(256, (ROWS, ROWS, 3), dtype=torch.uint8, generator=self._generator)
+        return self._ops.normalise(pixels, [0.2, 0.5, 0.7], [0.1, 0.2, 0.3])
+
+    def _quick_gelu(self) -> Tensor:
+        return self._ops.quick_gelu(self._random(ROWS, 512))
+
     def _rms_norm(self) -> Tensor:
         width = self._shapes.decoder.query * self._shapes.decoder.size
-        return self._ops.rms_norm(self._random(ROWS, width), self._random(width), 1e-6)
+        return self._ops.rms_norm(LARGE * self._random(ROWS, width), self._random(width), 1e-6)
 
     def _swiglu(self) -> Tensor:
         return self._ops.swiglu(self._random(ROWS, 512))
@@ -98,6 +114,12 @@ class _OperatorTrial:
     def _attend_decode(self) -> Tensor:
         metadata = self._metadata(DECODE_ROWS - 1, 1)
         return self._ops.attend_decode(self._queries(DECODE_ROWS), self._filled_cache(), metadata)
+
+    def _attend_paged(self) -> Tensor:
+        """A prefill and a decode step, which take different kernels."""
+        cache = self._filled_cache()
+        prefill = self._ops.attend(self._queries(ROWS + SHORT), cache, self._metadata(ROWS, SHORT))
+        return torch.cat([prefill, self._ops.attend(self._queries(2), cache, self._metadata(1, 1))])
 
     def _filled_cache(self) -> LayerCache:
         heads = self._shapes.decoder

@@ -25,7 +25,7 @@ def sample(
     """A pure function, so that batching, speculation and reruns cannot change the token."""
     sampling = request.sampling
     scores = _penalised(logits, sampling, prompt, answer)
-    token = int(scores.argmax()) if _is_greedy(sampling) else _draw_token(scores, sampling, len(answer))
+    token = int(scores.argmax()) if is_greedy(sampling) else _draw_token(scores, sampling, len(answer))
     top_tokens = _best(logprobs, request.top_logprobs) if request.top_logprobs else ()
     top_logprobs = tuple((int(other), float(logprobs[other])) for other in top_tokens)
     return Choice(token, float(logprobs[token]), top_logprobs)
@@ -36,7 +36,7 @@ def sample_from_shortlist(shortlist: list[Candidate], request: Request, answer: 
     if not _can_use_shortlist(request):
         return None
     sampling = request.sampling
-    banned = set(_would_repeat(answer, sampling.no_repeat_ngram_size))
+    banned = set(would_repeat(answer, sampling.no_repeat_ngram_size))
     best = shortlist[0]
     best_score = -math.inf
     for candidate in shortlist:
@@ -56,7 +56,7 @@ def sample_from_shortlist(shortlist: list[Candidate], request: Request, answer: 
 def _can_use_shortlist(request: Request) -> bool:
     sampling = request.sampling
     return (
-        _is_greedy(sampling)
+        is_greedy(sampling)
         and sampling.presence_penalty >= 0
         and sampling.frequency_penalty >= 0
         and sampling.repetition_penalty == 1  # it works on logits, and a shortlist has only logprobs
@@ -64,7 +64,7 @@ def _can_use_shortlist(request: Request) -> bool:
     )
 
 
-def _is_greedy(sampling: Sampling) -> bool:
+def is_greedy(sampling: Sampling) -> bool:
     return sampling.temperature < MIN_TEMPERATURE or sampling.top_k == 1
 
 
@@ -78,11 +78,11 @@ def _penalised(logits: Scores, sampling: Sampling, prompt: list[int], answer: li
         generated, counts = np.unique(answer, return_counts=True)
         scores[generated] -= sampling.presence_penalty + sampling.frequency_penalty * counts
     if sampling.no_repeat_ngram_size:
-        scores[_would_repeat(answer, sampling.no_repeat_ngram_size)] = -np.inf
+        scores[would_repeat(answer, sampling.no_repeat_ngram_size)] = -np.inf
     return scores
 
 
-def _would_repeat(answer: list[int], size: int) -> list[int]:
+def would_repeat(answer: list[int], size: int) -> list[int]:
     """The tokens that would complete an n-gram of `size` tokens that the answer already has."""
     if size == 0 or len(answer) < size:
         return []
@@ -95,16 +95,20 @@ def _would_repeat(answer: list[int], size: int) -> list[int]:
 
 
 def _draw_token(scores: Scores, sampling: Sampling, position: int) -> int:
-    """Top-k and nucleus (top-p) sampling. The random number depends only on the seed and the position."""
+    """Top-k and nucleus (top-p) sampling."""
     candidates = _best(scores, sampling.top_k or len(scores))
     kept = scores[candidates].astype(np.float64)
     if not np.isfinite(kept[0]):  # everything is banned
         return int(candidates[0])
     cumulative = np.exp((kept - kept[0]) / sampling.temperature).cumsum()
     nucleus = cumulative[: np.searchsorted(cumulative, sampling.top_p * cumulative[-1]) + 1]
+    return int(candidates[np.searchsorted(nucleus, uniform_draw(sampling, position) * nucleus[-1])])
+
+
+def uniform_draw(sampling: Sampling, position: int) -> float:
+    """A random number in [0, 1) that depends only on the seed and the position."""
     seed = (sampling.seed or 0) % 2**64
-    uniform = np.random.default_rng([seed, position]).random()
-    return int(candidates[np.searchsorted(nucleus, uniform * nucleus[-1])])
+    return np.random.default_rng([seed, position]).random()
 
 
 def _best(scores: Scores, count: int) -> NDArray[np.intp]:

@@ -14,11 +14,12 @@ from ..models import load_model
 from ..models.interface import HeadShape, Model
 from ..runtime.ipc import Memory, Ready, Start, Submit
 from .core import EngineCore
-from .graphs import graph_shapes
+from .device_sampler import check_device_sampler
 from .operator_checks import ModelShapes, check_operator
 from .self_check import check_once
 
 GRAPHS = "graph capture"
+DEVICE_SAMPLING = "sampling on the device"
 DEFAULT_MEMORY_SHARE = 0.9
 HEADROOM = 0.08  # of the memory that may be used: kept for graphs, logits and cached image embeddings
 TRIAL_PAGES = 4
@@ -40,13 +41,17 @@ def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[En
     if platform.memory() and not settings.num_blocks:
         checkpoint = replace(checkpoint, num_blocks=_blocks_that_fit(model, start, platform))
     core = EngineCore(model, checkpoint, settings)
-    is_eager = (
-        settings.enforce_eager or GRAPHS in start.disabled or "attend_decode" not in numerics.decoder.fused
-    )
+    if platform.samples_on_device and DEVICE_SAMPLING not in start.disabled:
+        announce(DEVICE_SAMPLING)
+        check_device_sampler(platform.device, model.decoder.vocabulary_size)
+        core.runner.samples_on_device = True
+        announce(None)
+    ops = numerics.decoder
+    can_capture = "attend_decode" in ops.fused or ops.attends_in_place(settings.block_size)
+    is_eager = settings.enforce_eager or GRAPHS in start.disabled or not can_capture
     if platform.capture and not is_eager:
         announce(GRAPHS)
-        shapes = graph_shapes(settings.max_num_seqs, checkpoint.context, settings.block_size)
-        core.runner.capture(shapes, platform.capture)
+        core.use_graphs(platform.capture)
         announce(None)
     if settings.self_check:
         check_once(core, checkpoint, f"{numerics.description} on {platform.name}")

@@ -1,14 +1,21 @@
 """The engine on a real CUDA device. These need no network, and of Pagelift only `vlm_engine`."""
 
 import os
+import warnings
 from dataclasses import replace
 
 import pytest
+import torch
 
 from benchmarks.random_checkpoint import save_checkpoint
 from pagelift.vlm_engine import LocalEngine, Picture, Request, Sampling
 from pagelift.vlm_engine.hardware.backends import find_backend
-from tests.vlm_engine.in_process import assert_same, tiny_settings
+from pagelift.vlm_engine.hardware.platforms.cuda import Cuda
+from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
+from pagelift.vlm_engine.runtime.ipc import Start, Submit
+from pagelift.vlm_engine.worker.device_sampler import CHECKED_SAMPLINGS
+from pagelift.vlm_engine.worker.start_up import start_core
+from tests.vlm_engine.in_process import InProcess, assert_same, tiny_settings
 from tests.vlm_engine.parity import REQUESTS, assert_near
 from tests.vlm_engine.tiny import Oracle, noise
 
@@ -47,12 +54,28 @@ def test_16_bits_stay_near(each_tiny_model, expected, dtype, tolerance):
     assert_near(answers(each_tiny_model, dtype=dtype), expected, tolerance)
 
 
-def test_penalties_on_a_shortlist_are_those_on_all_the_logits(tiny_qwen):
-    penalised = [replace(r, sampling=Sampling(presence_penalty=1, frequency_penalty=0.05)) for r in REQUESTS]
-    both = answers(tiny_qwen, penalised + [replace(request, top_logprobs=1) for request in penalised])
-    assert [answer.text for answer in both[: len(REQUESTS)]] == [
-        answer.text for answer in both[len(REQUESTS) :]
-    ]
+def test_sampling_on_the_card_is_that_on_the_host(tiny_qwen):
+    requests = [replace(REQUESTS[0], sampling=sampling) for sampling in CHECKED_SAMPLINGS]
+    on_host, _ = InProcess(tiny_qwen).run(requests)
+    assert [answer.text for answer in answers(tiny_qwen, requests)] == [answer.text for answer in on_host]
+
+
+def test_a_step_waits_for_the_card_once(tiny_qwen):
+    """PyTorch itself reports each wait, so this holds the simulation in `benchmarks/card` to a real card."""
+    settings = tiny_settings(tiny_qwen, dtype="auto", block_size=256, num_blocks=64)
+    core, _ = start_core(Start(open_checkpoint(settings), settings, "cuda", []), Cuda(), lambda _: None)
+    for number, request in enumerate(REQUESTS):
+        core.add(Submit(number, replace(request, sampling=Sampling(presence_penalty=1))))
+    waits = []
+    torch.cuda.set_sync_debug_mode("warn")
+    try:
+        while not core.scheduler.idle:
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                core.step()
+            waits.append(sum("synchronizing" in str(warning.message) for warning in caught))
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert max(waits) == 1
 
 
 @pytest.mark.real_size

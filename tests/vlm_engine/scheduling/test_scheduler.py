@@ -1,11 +1,12 @@
 """The scheduler's promises, held against a model that is a mere function of the tokens so far."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pagelift.vlm_engine import EngineSettings
 from pagelift.vlm_engine.scheduling.proposers import GAP, PromptLookupProposer
-from pagelift.vlm_engine.scheduling.scheduler import Scheduler
+from pagelift.vlm_engine.scheduling.scheduler import MAX_ADMISSION_INTERVAL, Scheduler
 from pagelift.vlm_engine.scheduling.sequence import Choice, ImageSpan, Sequence
 
 END = 0
@@ -86,8 +87,9 @@ def check_step(step, scheduler, settings):
     assert len(held) == len(set(held)) == scheduler.pool.num_used
 
 
-def run_to_the_end(settings, work, steps_between_arrivals=0):
+def run_to_the_end(settings, work, steps_between_arrivals=0, admits_in_batches=False):
     scheduler = Scheduler(settings, settings.num_blocks)
+    scheduler.admits_in_batches = admits_in_batches
     model = PagedModel(settings.block_size)
     arriving = list(work)
     ended = []
@@ -111,10 +113,10 @@ def run_to_the_end(settings, work, steps_between_arrivals=0):
     return scheduler
 
 
-@given(workloads())
-def test_budgets_hold_no_block_leaks_and_every_answer_is_greedy(workload):
+@given(workloads(), st.booleans())
+def test_budgets_hold_no_block_leaks_and_every_answer_is_greedy(workload, admits_in_batches):
     settings, work, steps_between_arrivals = workload
-    run_to_the_end(settings, work, steps_between_arrivals)
+    run_to_the_end(settings, work, steps_between_arrivals, admits_in_batches)
     assert [sequence.answer for sequence in work] == [greedy(s.prompt, s.max_tokens) for s in work]
 
 
@@ -123,3 +125,52 @@ def test_resumed_requests_longer_than_the_budget_are_chunked_too():
     work = [Sequence(i, [i + 1] * 10, 100, frozenset()) for i in range(4)]
     assert run_to_the_end(settings, work).preemptions > 0
     assert all(len(sequence.answer) == 100 for sequence in work)
+
+
+class BusyCard:
+    """A scheduler that admits in batches, just after it has admitted `running` long answers."""
+
+    def __init__(self, running):
+        settings = EngineSettings(max_num_seqs=128, max_num_batched_image_tokens=100)
+        self.scheduler = Scheduler(settings, 1000)
+        self.scheduler.admits_in_batches = True
+        for number in range(running):
+            self.scheduler.add(Sequence(number, [1, 2], 1000, frozenset()))
+        self.step()
+
+    def add_crop(self, image_tokens=5):
+        self.scheduler.add(
+            Sequence(-1, [1] * (image_tokens + 2), 1000, frozenset(), [ImageSpan(1, image_tokens)])
+        )
+
+    def step(self):
+        """The number of images that it encodes."""
+        step = self.scheduler.schedule()
+        choices = [[Choice(len(chunk.sequence), 0.0)] * chunk.num_choices for chunk in step.chunks]
+        self.scheduler.record(step, choices)
+        return sum(len(chunk.new_images) for chunk in step.chunks)
+
+
+def test_a_trickle_of_crops_is_admitted_in_batches_and_none_waits_long():
+    card = BusyCard(running=64)
+    images = []
+    for _ in range(3 * MAX_ADMISSION_INTERVAL):
+        card.add_crop()
+        images.append(card.step())
+    assert images == 3 * ([0] * (MAX_ADMISSION_INTERVAL - 1) + [MAX_ADMISSION_INTERVAL])
+
+
+@pytest.mark.parametrize(("running", "quiet_steps"), [(0, 0), (3, 0), (64, MAX_ADMISSION_INTERVAL)])
+def test_a_lone_request_is_not_held(running, quiet_steps):
+    card = BusyCard(running)
+    for _ in range(quiet_steps):
+        card.step()
+    card.add_crop()
+    assert card.step() == 1
+
+
+def test_a_full_batch_is_not_held_and_what_exceeds_it_waits_for_the_next():
+    card = BusyCard(running=64)
+    for _ in range(3):
+        card.add_crop(image_tokens=40)
+    assert (card.step(), card.step(), len(card.scheduler.waiting)) == (2, 0, 1)

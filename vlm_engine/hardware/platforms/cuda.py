@@ -5,7 +5,7 @@ import re
 import torch
 
 from ...errors import EngineError
-from ...ops.cuda import CudaOperators, FlashOperators
+from ...ops.cuda import CudaOperators, flash_operators
 from ...ops.numerics import Numerics
 from ...runtime.ipc import Memory
 from ...settings import DType
@@ -16,6 +16,8 @@ WARM_UP_RUNS = 2
 
 
 class Cuda(Platform):
+    samples_on_device = True
+
     def __init__(self, index: int = 0) -> None:
         torch.cuda.set_device(index)
         self.device = torch.device("cuda", index)
@@ -35,7 +37,7 @@ class Cuda(Platform):
     def numerics(self, dtype: DType, disabled: frozenset[str] = frozenset()) -> Numerics:
         is_ampere_or_later = self._capability >= AMPERE
         chosen = float_for(dtype, self.name, has_bfloat16=is_ampere_or_later)
-        ops = FlashOperators if is_ampere_or_later and chosen is not torch.float32 else CudaOperators
+        ops = flash_operators if is_ampere_or_later and chosen is not torch.float32 else CudaOperators
         return Numerics.uniform(ops(chosen, self.device, disabled))
 
     def memory(self) -> Memory:
@@ -47,7 +49,7 @@ class Cuda(Platform):
             return error
         major, minor = self._capability
         is_too_new = all(self._capability > _capability_of(arch) for arch in built)
-        wanted = "CUDA 12.8 or later" if is_too_new else "an older CUDA"
+        wanted = "CUDA 13.0 or later (cu130)" if is_too_new else "an older CUDA (cu126)"
         return EngineError(
             f"{self.name} is sm_{major}{minor}, and torch {torch.__version__} has kernels only for "
             f"{', '.join(built)}; install a torch built for {wanted}"

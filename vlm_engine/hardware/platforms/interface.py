@@ -22,6 +22,7 @@ class Platform(ABC):
     device: torch.device
     name: str
     capture: Capture | None = None
+    samples_on_device = False  # it needs fast int64 and float64
 
     @abstractmethod
     def __init__(self, index: int = 0) -> None: ...

@@ -1,0 +1,1 @@
+"""The engine's step loop on a simulated CUDA card, counting what needs no card."""

@@ -4,7 +4,7 @@ ARG BASE=python:3.12-slim
 # hadolint ignore=DL3006
 FROM ${BASE}
 
-# Where torch comes from if the base has none. For NVIDIA, end it in cu128 or whichever suits the driver.
+# Where torch comes from if the base has none. For NVIDIA, end it in cu130, or in cu126 for a V100.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ENV PIP_BREAK_SYSTEM_PACKAGES=1 PIP_ROOT_USER_ACTION=ignore
 RUN python3 -m pip show --quiet torch \

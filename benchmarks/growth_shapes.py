@@ -26,8 +26,8 @@ from pagelift.pipeline.document.schema import Block, Cell, Location, Page, Span
 from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.readers.detection import identify
-from pagelift.pipeline.render.chunks import chunks_of
 from pagelift.pipeline.render.formats import VOUCHED_FORMATS
+from pagelift.pipeline.result import Document
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.lazy_engine import LazyEngine
 from pagelift.vlm_engine import EngineSettings
@@ -129,9 +129,13 @@ def joining_a_table(size: int, _: Path) -> Work:
     return partial(refine, [table_part(page) for page in range(1, size + 1)], pages(size))
 
 
+def chunking(long: Block) -> Work:
+    return partial(Document(file_name="", sha256="", pages=[], blocks=[long]).chunks, size=CHUNK_SIZE)
+
+
 def chunking_a_table(size: int, _: Path) -> Work:
     [table] = refine([table_part(page) for page in range(1, size + 1)], pages(size))
-    return partial(chunks_of, [table], "", CHUNK_SIZE, "auto")
+    return chunking(table)
 
 
 def tying_footnotes(size: int, _: Path) -> Work:
@@ -146,7 +150,7 @@ def tying_footnotes(size: int, _: Path) -> Work:
 
 def chunking_a_paragraph(size: int, _: Path) -> Work:
     spans = [Span(text="The tide rose over "), Span(text="the quay. ", styles=(Style.BOLD,))] * size
-    return partial(chunks_of, [block(Kind.PARAGRAPH, 1, 72, 720, *spans)], "", CHUNK_SIZE, "auto")
+    return chunking(block(Kind.PARAGRAPH, 1, 72, 720, *spans))
 
 
 def converting_a_sheet(size: int, path: Path) -> Work:

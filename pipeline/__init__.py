@@ -1,5 +1,7 @@
 """File in, typed document out. The names below are Pagelift's public Python API."""
 
+from importlib.metadata import version
+
 from ..layout.geometry import Box
 from ..layout.regions import Kind
 from ..layout.text.glyphs import Style
@@ -16,6 +18,8 @@ from .progress import Progress
 from .render.chunks import Chunk
 from .render.table_data import Table
 from .result import Document
+
+__version__ = version("pagelift")
 
 __all__ = [
     "Block",

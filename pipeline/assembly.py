@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
 
-from ..layout.regions import Kind
 from ..vlm_engine.runtime import profiling
 from .document.captions import link_captions
 from .document.file_info import FileInfo
@@ -14,8 +13,8 @@ from .document.page_result import PageResult
 from .document.places import lines_by_location, moved_cells
 from .document.schema import Block, Location, Page
 from .passes.attachments import refine_with_attachments
+from .passes.document_title import document_title
 from .result import Document
-from .text import lexicon
 from .unknown_glyphs import report_unknown_glyphs, unknown_places
 
 
@@ -39,7 +38,7 @@ def assemble(
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
         sha256=sha256,
-        title=_title(blocks, info.title),
+        title=document_title(blocks, pages, info.title),
         pages=pages,
         blocks=blocks,
         images=images,
@@ -74,11 +73,3 @@ def _place_as_displayed(blocks: list[Block], results: list[PageResult]) -> None:
     for result in results:
         result.page.width = result.rotation.width
         result.page.height = result.rotation.height
-
-
-def _title(blocks: list[Block], declared: str | None) -> str | None:
-    """As printed on the first page, else as the file declares it."""
-    titles = (block for block in blocks if block.kind is Kind.TITLE and block.page == 1)
-    if title := next(titles, None):
-        return "".join(span.text for span in title.spans if not span.note)
-    return None if lexicon.PLACEHOLDER_TITLE.fullmatch(declared or "") else declared

@@ -13,6 +13,7 @@ from concurrent.futures import (
     wait,
 )
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -22,12 +23,13 @@ from ..vlm_engine.hardware.backends import CPU
 from ..vlm_engine.hardware.cores import core_budget
 from ..vlm_engine.hardware.devices import backend_of_kind
 from .assembly import assemble
-from .disk import expand_home
+from .document.errors import InputError
 from .document.findings import Finding, FindingCode
 from .document.image_store import ImageStore
 from .document.page_result import PageResult
 from .extraction import extract_page
-from .limits import Limits
+from .given_file import File, GivenFile
+from .limits import MEGA, Limits
 from .options import Layout, Mode, OcrSettings, ReadOptions, checked
 from .page_ranges import parse_ranges, selected_in
 from .progress import Progress
@@ -50,7 +52,7 @@ OnPage = Callable[[Document], None]
 
 
 class _Request(NamedTuple):
-    path: Path
+    file: GivenFile
     ranges: list[range]
     password: str | None
     mode: Mode
@@ -101,27 +103,39 @@ class Parser:
         self._stop_workers = weakref.finalize(self, _stop, self._engine, self._workers)
 
     def parse(
-        self, path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None
+        self, path: File, *, name: str | None = None, pages: str | None = None, password: str | None = None
     ) -> Document:
         """Parse a file of any format that is read. `pages` is a selection such as "1-5,8".
+
+        `path` may also be bytes or an open binary file, which is left open. `name` is what to call it.
 
         Raises `InputError` for a file that cannot be opened, and `EngineError` if the model is needed and
         cannot run. A page that cannot be read raises nothing: see `Document.status`.
         """
-        return self.submit(path, pages=pages, password=password).result()
+        return self.submit(path, name=name, pages=pages, password=password).result()
 
     async def parse_async(
-        self, path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None
+        self, path: File, *, name: str | None = None, pages: str | None = None, password: str | None = None
     ) -> Document:
         """`parse`, without blocking the event loop. Cancelling the task stops the work."""
         import asyncio  # slow to import, and already there for any caller
 
-        return await asyncio.wrap_future(self.submit(path, pages=pages, password=password))
+        submit = partial(self.submit, path, name=name, pages=pages, password=password)
+        if isinstance(path, str | os.PathLike):
+            return await asyncio.wrap_future(submit())
+        copying = asyncio.get_running_loop().run_in_executor(None, submit)
+        try:
+            document = await asyncio.shield(copying)
+        except asyncio.CancelledError:
+            copying.add_done_callback(lambda done: done.exception() or done.result().cancel())
+            raise
+        return await asyncio.wrap_future(document)
 
     def submit(
         self,
-        path: str | os.PathLike[str],
+        path: File,
         *,
+        name: str | None = None,
         pages: str | None = None,
         password: str | None = None,
         mode: Mode | None = None,
@@ -142,10 +156,12 @@ class Parser:
             raise RuntimeError("this Parser is closed; make a new one")
         mode = checked("mode", mode or self._mode, Mode)
         kept_in = Path(journal) if journal else None
-        path = Path(expand_home(path))
+        ranges = parse_ranges(pages)
+        file = GivenFile(path, name, self._limits.max_file_mb * MEGA)
         word_boxes = word_boxes or self._word_boxes
-        request = _Request(path, parse_ranges(pages), password, mode, word_boxes, on_page, kept_in, Future())
+        request = _Request(file, ranges, password, mode, word_boxes, on_page, kept_in, Future())
         running = self._document_threads.submit(self._parse, request)
+        running.add_done_callback(lambda _: file.remove())
         running.add_done_callback(lambda _: _pass_on(running, request.document))
         return request.document
 
@@ -180,25 +196,29 @@ class Parser:
     def _parse(self, request: _Request) -> Document:
         task = PageTask(self._virtual_time, request.document)
         task.raise_if_cancelled()
-        with self._workers.opened(task, request.path, request.password) as contents:
-            return self._read_document(request, contents, task)
+        try:
+            with self._workers.opened(task, request.file.path, request.password) as contents:
+                return self._read_document(request, contents, task)
+        except InputError as error:
+            raise InputError(request.file.shown_path, error.cause, error.code) from None
 
     def _read_document(self, request: _Request, contents: Contents, task: PageTask) -> Document:
         info = contents.info
-        numbers = selected_in(request.path, request.ranges, info.page_count, self._limits.max_pages)
-        sha256 = file_digest(request.path)
+        path = request.file.shown_path
+        numbers = selected_in(path, request.ranges, info.page_count, self._limits.max_pages)
+        sha256 = file_digest(request.file.path)
         task.raise_if_cancelled()  # before a journal is made in a folder that may have been removed
         results: list[PageResult] = []
         images = ImageStore()
-        self._progress.pages_done(request.path, 0, len(numbers))
+        self._progress.pages_done(path, 0, len(numbers))
         for result in self._restore_or_read(request, contents, numbers, sha256):
-            self._progress.pages_done(request.path, len(results) + 1, len(numbers))
+            self._progress.pages_done(path, len(results) + 1, len(numbers))
             if request.on_page:
-                request.on_page(assemble(request.path, info, [result.copied()], result.images, sha256))
+                request.on_page(assemble(path, info, [result.copied()], result.images, sha256))
             images.add(result.images)
             results.append(replace(result, images={}))
         results.sort(key=lambda result: result.page.number)
-        return assemble(request.path, info, results, images, sha256)
+        return assemble(path, info, results, images, sha256)
 
     def _restore_or_read(
         self, request: _Request, contents: Contents, numbers: list[int], sha256: str
@@ -293,8 +313,9 @@ def _stop(engine: LazyEngine, workers: PageWorkers) -> None:
 
 
 def parse(
-    path: str | os.PathLike[str],
+    path: File,
     *,
+    name: str | None = None,
     mode: Mode = "auto",
     layout: Layout = "auto",
     pages: str | None = None,
@@ -309,4 +330,4 @@ def parse(
     with Parser(
         mode=mode, layout=layout, model=model, engine=engine, limits=limits, ocr=ocr, word_boxes=word_boxes
     ) as parser:
-        return parser.parse(path, pages=pages, password=password)
+        return parser.parse(path, name=name, pages=pages, password=password)

@@ -17,6 +17,7 @@ MARKED_PATHS = {
     "model": ["vlm_engine"],
     "integration": [
         "app/bulk/test_cluster.py",
+        "app/integrations",
         "app/mcp/test_server.py",
         "app/test_doctor.py",
         "app/test_engine_commands.py",
@@ -33,7 +34,7 @@ MARKED_PATHS = {
 }
 # Elsewhere, a test is `integration` if it uses one of these fixtures, or its body uses one of these names.
 INTEGRATION_FIXTURES = {"again", "browser", "cluster", "run", "s3", "server", "start"}
-INTEGRATION_NAMES = {"LocalEngine", "Parser", "serving", "subprocess"}
+INTEGRATION_NAMES = {"LocalEngine", "Parser", "exec", "serving", "subprocess"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -6,13 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pymupdf
 import pytest
 
 from tests.fixtures import prose_pdf, saved
+from tests.mixed_folder import write_mixed_folder
 from tests.released.surface import commands
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+SEARCH = ROOT / "docs/search.md"  # its examples have a test of their own
 RUNNERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
 
 
@@ -27,7 +30,9 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page) and page != SEARCH], ids=lambda page: page.name
+)
 def test_the_examples_run(page, tmp_path):
     (tmp_path / "reports").mkdir()
     for name in ("paper.pdf", "contract.pdf", "reports/a.pdf"):
@@ -38,6 +43,26 @@ def test_the_examples_run(page, tmp_path):
             [*RUNNERS[language], code], cwd=tmp_path, env=variables, capture_output=True, text=True
         )
         assert done.returncode == 0, code + done.stderr
+
+
+def test_the_search_example_cites_file_page_and_box(tmp_path, monkeypatch):
+    write_mixed_folder(tmp_path / "inbox")
+    monkeypatch.chdir(tmp_path)
+    example = {}
+    for _, code in examples(SEARCH):
+        exec(code, example)
+
+    def cited(question):
+        chunk = example["search"](question)[0]
+        return chunk.file_name, chunk.pages
+
+    assert cited("What is the pilot's fee?") == ("tariff.pdf", [2])
+    assert cited("Who keeps the lighthouse?") == ("minutes.docx", [1])
+    assert cited("When does dredging begin?") == ("plan.pptx", [2])
+    assert cited("ships of Oslo") == ("book.xlsx", [1])
+    (words,) = pymupdf.open("inbox/tariff.pdf")[1].search_for("forty crowns")
+    places = example["search"]("pilot")[0].locations
+    assert any(pymupdf.Rect(place.bbox.grown(4)).contains(words) for place in places)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,22 +1,29 @@
-"""A document as pieces of bounded size for a search index. No piece crosses into another section."""
+"""A document as chunks of bounded size for a search index. No chunk has the text of two sections."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Protocol
 
 from pydantic import BaseModel
 
 from ...layout.regions import Kind
-from ..document.schema import Block, Location
-from ..options import MIN_CHUNK_SIZE, TableFormat
-from .cutting import cut_to_fit
+from ..document.schema import Block, Location, Page
+from ..options import RenderOptions
+from .cutting import ending, longest
 from .markdown import render_markdown
+from .passages import Section, is_bare, is_wordless, sections_of
+from .pieces import Piece, pieces_of, with_words_shown
+from .sizes import measure_of
 
 ID_DIGITS = 24
-MAX_LEAD_SHARE = 0.25  # of a chunk
-KEPT_WITH_CAPTION = (Kind.FIGURE, Kind.TABLE)
+# Shares of a chunk.
+MAX_CONTEXT_SHARE = 0.25  # for the title and the headings in front of the text for embedding
+MAX_OVERLAP_SHARE = 0.5
+TINY_SHARE = 0.1
+
+OVERLAPPING_KINDS = (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FOOTNOTE, Kind.CODE)
 
 
 class Chunk(BaseModel):
@@ -25,108 +32,160 @@ class Chunk(BaseModel):
     headings: list[str]  # of the sections that it is in, outermost first
     pages: list[int]
     locations: list[Location]
+    file_name: str = ""
+    title: str | None = None  # of the document
+    kinds: list[Kind] = []  # of its blocks, each once
+    needs_review: bool = False  # one of its pages does, or one of its blocks is doubtful
+    embedding_text: str = ""  # the title and the headings, and then the text without its pictures
 
 
-class _Section(NamedTuple):
-    headings: list[str]
-    blocks: list[Block]
+class Chunkable(Protocol):
+    """What chunks need of a document."""
+
+    file_name: str
+    sha256: str
+    title: str | None
+    pages: list[Page]
 
 
-def chunks_of(blocks: list[Block], file_hash: str, size: int, tables: TableFormat) -> list[Chunk]:
-    if size < MIN_CHUNK_SIZE:
-        raise ValueError(f"a chunk's size must be at least {MIN_CHUNK_SIZE} characters, not {size}")
-    body = [block for block in _without_forward_links(blocks) if not block.kind.is_furniture]
+def chunks_of(visible: list[Block], document: Chunkable, options: RenderOptions) -> list[Chunk]:
+    pages_to_review = {page.number for page in document.pages if page.needs_review}
     chunks = []
     seen: Counter[str] = Counter()
-    for section in _sections(_with_notes_in_place(body)):
-        for group in _groups(section.blocks, size, tables):
-            text = _text(group, tables)
-            if not text:
+    for section in sections_of(visible):
+        packer = _Packer(section, document.title, options)
+        for blocks in packer.groups():
+            text = packer.text(blocks)
+            if not text or all(map(is_wordless, blocks)):
                 continue
             seen[text] += 1
-            digest = hashlib.sha256(f"{file_hash} {seen[text]} {text}".encode()).hexdigest()
-            chunks.append(_chunk(digest[:ID_DIGITS], text, section.headings, group))
+            digest = hashlib.sha256(f"{document.sha256} {seen[text]} {text}".encode()).hexdigest()
+            locations = list(dict.fromkeys(place for block in blocks for place in block.locations))
+            pages = {place.page for place in locations}
+            chunk = Chunk(
+                id=digest[:ID_DIGITS],
+                text=text,
+                headings=section.headings,
+                pages=sorted(pages),
+                locations=locations,
+                file_name=document.file_name,
+                title=document.title,
+                kinds=list(dict.fromkeys(block.kind for block in blocks)),
+                needs_review=bool(pages & pages_to_review) or any(block.is_doubtful for block in blocks),
+                embedding_text=packer.embedding_text(blocks, text),
+            )
+            chunks.append(chunk)
     return chunks
 
 
-def _chunk(chunk_id: str, text: str, headings: list[str], blocks: list[Block]) -> Chunk:
-    locations = list(dict.fromkeys(place for block in blocks for place in block.locations))
-    pages = sorted({place.page for place in locations})
-    return Chunk(id=chunk_id, text=text, headings=headings, pages=pages, locations=locations)
+class _Packer:
+    """Fills one section's chunks. Each has room for the context that its text for embedding begins with."""
+
+    def __init__(self, section: Section, title: str | None, options: RenderOptions) -> None:
+        self._section = section
+        self._options = options
+        self._size = options.chunk_size
+        self._overlap_size = min(options.chunk_overlap, MAX_OVERLAP_SHARE * self._size)
+        self._measure = measure_of(options.chunk_tokenizer)
+        self._context_lines = self._fitting_context([title or "", *section.headings])
+        self._context = "\n".join([*self._context_lines, "\n"]) if self._context_lines else ""
+        self._context_size = self._measure(self._context)
+
+    def groups(self) -> Iterator[list[Block]]:
+        """The blocks of each chunk."""
+        pieces = list(self._pieces())
+        before: list[Block] = []
+        start = 0
+        count = 1
+        while start < len(pieces):
+            repeated = list(pieces[start].labels) or self._overlap(before, pieces[start])
+            group = partial(_joined, repeated, pieces, start)
+            count = longest(len(pieces) - start, partial(self._holds, repeated, pieces, start), guess=count)
+            while count > 1 and self._leaves_little(pieces, start + count):
+                count -= 1
+            before = group(count)
+            shown = list(map(with_words_shown, before)) if all(map(is_bare, before)) else None
+            yield shown if shown and self._fits(shown) else before
+            start += count
+
+    def text(self, blocks: Sequence[Block]) -> str:
+        return render_markdown(list(blocks), self._options.tables).rstrip("\n")
+
+    def embedding_text(self, blocks: list[Block], text: str) -> str:
+        if not any(block.kind.is_heading or block.image for block in blocks):
+            return self._context + text
+        body = [
+            with_words_shown(block).model_copy(update={"image": None})
+            for block in blocks
+            if not (block.kind.is_heading and _one_line(block.text) in self._context_lines)
+        ]
+        shorter = (self._context + self.text(body)).rstrip()
+        return shorter if self._measure(shorter) <= self._size else self._context + text
+
+    def _pieces(self) -> Iterator[Piece]:
+        share = 1 - self._overlap_size / self._size
+        for index, passage in enumerate(self._section.passages):
+            if index == 0 and share < 1 and self._fits(passage):  # no overlap comes before it
+                yield Piece(passage)
+            else:
+                yield from pieces_of(passage, self._fits, share)
+
+    def _fits(self, blocks: Sequence[Block], share: float = 1) -> bool:
+        """Whether they take at most that share of the room that the context leaves."""
+        if sum(len(block.cells) for block in blocks) > self._size:  # which spares rendering them
+            return False
+        used = self._measure(self._context + self.text(blocks)) - self._context_size
+        return used <= share * (self._size - self._context_size)
+
+    def _holds(self, repeated: list[Block], pieces: list[Piece], start: int, count: int) -> bool:
+        return count == 1 or self._fits(_joined(repeated, pieces, start, count))
+
+    def _leaves_little(self, pieces: list[Piece], stop: int) -> bool:
+        """Whether the rest would be a tiny chunk, and can take the piece before it."""
+        rest = len(pieces) - stop
+        if not 0 < rest < TINY_SHARE * self._size or not self._fits(pieces[stop].blocks, TINY_SHARE):
+            return False
+        is_tiny = self._fits(_joined([], pieces, stop, rest), TINY_SHARE)
+        return is_tiny and self._fits(_joined(pieces[stop - 1].labels, pieces, stop - 1, rest + 1))
+
+    def _overlap(self, before: list[Block], piece: Piece) -> list[Block]:
+        """The end of the chunk before, as far as it is running text."""
+        if not self._overlap_size:
+            return []
+        overlap: list[Block] = []
+        empty = self._measure("")  # the special tokens
+
+        def fits(block: Block) -> bool:
+            is_short = self._measure(self.text([block, *overlap])) - empty <= self._overlap_size
+            return is_short and self._fits([block, *overlap, *piece.blocks])
+
+        for block in reversed(before):
+            if block.kind not in OVERLAPPING_KINDS or is_bare(block):
+                break
+            if fits(block):
+                overlap.insert(0, block)
+                continue
+            part = ending(block, fits)
+            return [part, *overlap] if part else overlap
+        return overlap
+
+    def _fitting_context(self, names: list[str]) -> list[str]:
+        """The outermost names give way first, and the innermost is cut short if it must be."""
+        lines = list(dict.fromkeys(filter(None, map(_one_line, names))))
+
+        def fits(lines: list[str]) -> bool:
+            return self._measure("\n".join([*lines, "\n"])) <= MAX_CONTEXT_SHARE * self._size
+
+        while len(lines) > 1 and not fits(lines):
+            del lines[0]
+        if lines and not fits(lines):
+            return [lines[0][: longest(len(lines[0]), lambda count: fits([lines[0][:count]]))]]
+        return lines
 
 
-def _without_forward_links(blocks: list[Block]) -> Iterator[Block]:
-    """Indices mean nothing once blocks are moved and cut. After this, a link means "of the block before"."""
-    for index, block in enumerate(blocks):
-        is_above_owner = block.caption_of is not None and block.caption_of > index
-        yield block.model_copy(update={"caption_of": None}) if is_above_owner else block
+def _joined(repeated: Sequence[Block], pieces: list[Piece], start: int, count: int) -> list[Block]:
+    return [*repeated, *(block for piece in pieces[start : start + count] for block in piece.blocks)]
 
 
-def _with_notes_in_place(blocks: list[Block]) -> Iterator[Block]:
-    """Move each footnote from the end of its page to just after the block that refers to it."""
-    referred = {span.note for block in blocks for span in block.spans if span.note}
-    notes = {block.note: block for block in blocks if block.note in referred}
-    for block in blocks:
-        if block.note not in referred:
-            yield block
-            yield from (notes.pop(span.note) for span in block.spans if span.note in notes)
-    yield from notes.values()
-
-
-def _sections(blocks: Iterator[Block]) -> list[_Section]:
-    """A heading with nothing under it opens its first subsection."""
-    sections = [_Section([], [])]
-    path: list[Block] = []  # the open headings
-    for block in blocks:
-        if block.kind.is_heading:
-            outer = [heading for heading in path if (heading.level or 1) < (block.level or 1)]
-            is_bare = outer == path and all(other.kind.is_heading for other in sections[-1].blocks)
-            path = [*outer, block]
-            opening = sections.pop().blocks if is_bare else []
-            sections.append(_Section([heading.text for heading in path], opening))
-        sections[-1].blocks.append(block)
-    return sections
-
-
-def _groups(blocks: list[Block], size: int, tables: TableFormat) -> Iterator[list[Block]]:
-    def fits(*group: Block) -> bool:
-        has_too_many_cells = sum(len(block.cells) for block in group) > size  # which spares rendering them
-        return not has_too_many_cells and len(_text(list(group), tables)) <= size
-
-    group: list[Block] = []
-    for block in blocks:
-        # A block that fits by itself stays whole. Any other is cut so as to leave room for a short lead.
-        lead = _lead(group, block)
-        if fits(block) or len(_text(lead, tables)) >= MAX_LEAD_SHARE * size:
-            lead = []
-        for piece in cut_to_fit(block, partial(fits, *lead)):
-            if not fits(*group, piece):
-                lead = _lead(group, piece)
-                if not fits(*lead, piece):
-                    lead = []
-                yield group[: len(group) - len(lead)]
-                group = lead
-            group.append(piece)
-    yield group
-
-
-def _lead(group: list[Block], following: Block) -> list[Block]:
-    """The headings and captions at the end of `group` that belong with `following`."""
-    blocks = [*group, following]
-    start = len(group)
-    while start and group[start - 1].kind in (Kind.TITLE, Kind.HEADING, Kind.CAPTION):
-        if start > 1 and _is_caption_of_the_first(*blocks[start - 2 : start + 1]):
-            break
-        start -= 1
-    return group[start:]
-
-
-def _is_caption_of_the_first(before: Block, caption: Block, after: Block) -> bool:
-    """Chunks keep a caption only with a figure or a table. Between two of those, its link decides."""
-    if caption.kind is not Kind.CAPTION or before.kind not in KEPT_WITH_CAPTION:
-        return False
-    return after.kind not in KEPT_WITH_CAPTION or caption.caption_of is not None
-
-
-def _text(blocks: list[Block], tables: TableFormat) -> str:
-    return render_markdown(blocks, tables).rstrip("\n")
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

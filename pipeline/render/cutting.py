@@ -1,48 +1,95 @@
-"""Cutting a block that is too long for a chunk into shorter blocks of its kind."""
+"""Cutting a block of text that is too long for a chunk into shorter blocks of its kind."""
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
-from ..document.schema import Block, Cell, Location, Span
+from ..document.schema import Block, Span
 from ..document.spans import sliced
 from ..text import lexicon
+from .visible import other_words
 
 Fits = Callable[[Block], bool]
 
 MIN_FILL = 0.4  # of the room, before a preferred break
+MIN_REST = 0.25  # of the room, for the last part
 
 
-def cut_to_fit(block: Block, fits: Fits) -> Iterator[Block]:
-    if fits(block):
-        yield block
-    elif block.cells:
-        yield from _table_parts(block, fits)
-    else:
-        yield from _text_parts(block, fits)
+def text_parts(block: Block, fits: Fits) -> Iterator[Block]:
+    """`fits` is asked about each part only after the one before it was taken."""
+    if block.kind is not Kind.FIGURE:
+        return _parts(block, fits)
+    lines = "\n".join(filter(None, [other_words(block), *block.lettering]))
+    words = block.model_copy(update={"spans": [Span(text=lines)], "lettering": []})
+    return map(_as_lettering, _parts(words, lambda part: fits(_as_lettering(part))))
 
 
-def _text_parts(block: Block, fits: Fits) -> Iterator[Block]:
-    if block.kind is Kind.FIGURE:  # its words follow it, so that the picture is there once
-        yield block.model_copy(update={"spans": [], "lettering": []})
-        spans = [Span(text="\n".join(block.lettering))] if block.lettering else block.spans
-        block = block.model_copy(update={"kind": Kind.PARAGRAPH, "image": None, "spans": spans})
-    text = _Text(block)
+def _as_lettering(figure: Block) -> Block:
+    if figure.kind is not Kind.FIGURE:
+        return figure
+    return figure.model_copy(update={"spans": [], "lettering": figure.text.splitlines()})
+
+
+def _parts(block: Block, fits: Fits) -> Iterator[Block]:
+    text = _Text(_with_short_markup(block, fits))
+
+    def part_fits(start: int, count: int) -> bool:
+        return fits(text.part(start, count))
+
     start = 0
+    room = 1
     while True:
         head = partial(text.part, start)
         rest = text.length - start
-        room = _longest(rest, head, fits)
+        room = longest(rest, partial(part_fits, start), guess=room)
         # A whole text may be a little shorter in Markdown than its start, as a bare link is.
         if rest <= 1 or (rest <= 2 * room and fits(head(rest))):
             yield head(rest)
             return
-        count = _best_cut(head(room), is_last_span=text.is_in_last_span(start))
+        most = max(1, min(room, rest - int(MIN_REST * room)))
+        count = _best_cut(head(most), is_last_span=text.is_in_last_span(start))
+        if not fits(head(count)):  # a word's start may have more tokens than the word
+            count = room
         yield head(count)
         start += count
+
+
+def opening(block: Block, fits: Fits) -> Block:
+    """As much of its start as fits."""
+    return block if fits(block) else next(text_parts(block, fits))
+
+
+def ending(block: Block, fits: Fits) -> Block | None:
+    """As much of its end as fits, from the start of a sentence or at least of a word."""
+    text = _Text(block)
+    room = longest(text.length, lambda count: fits(text.part(text.length - count, count)))
+    start = text.length - room
+    if start > 0:
+        words = block.text
+        stop = text.length - int(room * MIN_FILL)
+        breaks = (mark.search(words, start - 1, stop) for mark in lexicon.TEXT_BREAKS)
+        start = next((found.end() for found in breaks if found), start)
+        start = text.past_formula(start)
+    part = text.part(start, text.length - start)
+    return part if part.text.strip() and fits(part) else None
+
+
+def _with_short_markup(block: Block, fits: Fits) -> Block:
+    """Markup cannot be cut. An address or a label that leaves no room for text becomes text itself."""
+    spans = []
+    if not fits(block.model_copy(update={"spans": [Span(text="x")]})):
+        spans.append(Span(text=f"{block.label} " if block.label else ""))
+        plain = {"kind": Kind.PARAGRAPH, "label": None, "image": None, "note": None}
+        block = block.model_copy(update=plain)
+    for span in block.spans:
+        if span.link and not fits(block.model_copy(update={"spans": [span.with_text(span.link)]})):
+            text = span.text if span.text.strip() == span.link else f"{span.text} ({span.link})"
+            span = span.model_copy(update={"text": text, "link": None})
+        spans.append(span)
+    return block.model_copy(update={"spans": spans})
 
 
 class _Text:
@@ -64,22 +111,28 @@ class _Text:
     def is_in_last_span(self, position: int) -> bool:
         return position >= self._offsets[-2]
 
+    def past_formula(self, position: int) -> int:
+        """The end of the inline mathematics that `position` would cut, or else `position`."""
+        index = bisect(self._offsets, position) - 1
+        is_inside = position > self._offsets[index] and Style.MATH in self._block.spans[index].styles
+        return self._offsets[index + 1] if is_inside else position
 
-def _longest(most: int, part: Callable[[int], Block], fits: Fits, guess: int = 1) -> int:
-    """The greatest count whose part fits, and 1 if none does. Galloping from a guess renders few parts."""
+
+def longest(most: int, fits: Callable[[int], bool], guess: int = 1) -> int:
+    """The greatest count that fits, and 1 if none does. Galloping from a guess renders few parts."""
     fitting = 0
     too_long = most + 1
     count = min(guess, most)
     step = 1
     while fitting < count < too_long:
-        if fits(part(count)):
+        if fits(count):
             fitting = count
             count += step
         else:
             too_long = count
             count -= step
         step *= 2
-    more = bisect(range(fitting + 1, too_long), False, key=lambda count: not fits(part(count)))
+    more = bisect(range(fitting + 1, too_long), False, key=lambda count: not fits(count))
     return max(1, fitting + more)
 
 
@@ -93,88 +146,3 @@ def _best_cut(block: Block, is_last_span: bool) -> int:
             if Style.MATH not in block.spans[bisect(ends, stop - 1)].styles or is_last_span:
                 return stop
     return room
-
-
-def _table_parts(table: Block, fits: Fits) -> Iterator[Block]:
-    """Runs of rows, each under the header. A row that does not fit even alone is given as text."""
-    height = max(cell.row + cell.row_span for cell in table.cells)
-    header = _header_rows(table.cells, height)
-    grid = _Rows(table, height)
-    start = header
-    count = 1
-    while start < height:
-        rows = partial(grid.part, header, start)
-        count = _longest(height - start, rows, fits, guess=count)
-        part = rows(count)
-        if count > 1 or fits(part):
-            yield part
-        else:
-            yield from _text_parts(_as_text(part, start), fits)
-            yield from _as_figures(part, start)
-        start += count
-
-
-def _header_rows(cells: list[Cell], height: int) -> int:
-    if not any(cell.header for cell in cells):
-        return 0
-    body = [cell.row for cell in cells if not cell.header and (cell.spans or cell.pictures)]
-    return min(max(1, min(body, default=1)), height - 1)
-
-
-class _Rows:
-    """A table's rows, from which a part is taken without reading the rest."""
-
-    def __init__(self, table: Block, height: int) -> None:
-        self._table = table
-        self._cells: list[list[Cell]] = [[] for _ in range(height)]  # of each row, with those that span it
-        for cell in sorted(table.cells, key=lambda cell: cell.column):
-            for covered in self._cells[cell.row : cell.row + cell.row_span]:
-                covered.append(cell)
-        self._locations: list[list[Location]] = [[] for _ in range(height)]
-        for place, (first, stop) in zip(table.locations, table.location_rows or [], strict=False):
-            for places in self._locations[first:stop]:
-                places.append(place)
-
-    def part(self, header: int, start: int, count: int) -> Block:
-        """The header and `count` rows from `start`. It cites those rows' places, if they are known.
-
-        The header moves down to the rows, so that they need not be copied.
-        """
-        cells = self._moved(range(header), start - header) + self._moved(range(start, start + count), start)
-        places = dict.fromkeys(chain(*self._locations[start : start + count]))
-        locations = list(places) or self._table.locations
-        return self._table.model_copy(update={"cells": cells, "locations": locations, "location_rows": None})
-
-    def _moved(self, rows: range, first: int) -> list[Cell]:
-        """The cells of `rows`, numbered from `first`. A cell that spans the cut is in both parts."""
-        moved = []
-        for row in rows:
-            for cell in self._cells[row]:
-                if cell.row_span == 1 and first == rows.start:
-                    moved.append(cell)
-                elif row == max(cell.row, rows.start):
-                    span = min(cell.row + cell.row_span, rows.stop) - row
-                    moved.append(cell.model_copy(update={"row": first + row - rows.start, "row_span": span}))
-        return moved
-
-
-def _as_text(table: Block, row: int) -> Block:
-    """Its one row as `heading: value; heading: value`."""
-    spans: list[Span] = []
-    for cell in (cell for cell in table.cells if cell.row >= row):
-        for above in table.cells:
-            is_over = (
-                above.column < cell.column + cell.column_span
-                and cell.column < above.column + above.column_span
-            )
-            if above.row < row and is_over and above.spans:
-                spans += [*above.spans, Span(text=": ")]
-        spans += [*cell.spans, Span(text="; ")]
-    return table.model_copy(update={"kind": Kind.PARAGRAPH, "cells": [], "spans": spans[:-1]})
-
-
-def _as_figures(table: Block, row: int) -> Iterator[Block]:
-    """The pictures in its one row."""
-    for cell in table.cells:
-        for picture in (cell.pictures or []) if cell.row >= row else []:
-            yield table.model_copy(update={"kind": Kind.FIGURE, "cells": [], "image": picture.image})

@@ -73,7 +73,7 @@ def document_chunks(document: Renderable, options: RenderOptions) -> list[Chunk]
     if options.images == "embed":  # no chunk has room for an image
         options = options.model_copy(update={"images": "files"})
     blocks = visible_blocks(document.blocks, document.images, options)
-    return chunks_of(blocks, document.sha256, options.chunk_size, options.tables)
+    return chunks_of(blocks, document, options)
 
 
 def _chunk_lines(request: RenderRequest) -> str:

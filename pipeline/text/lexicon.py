@@ -56,9 +56,49 @@ RUN_IN_STOPS = ".:：。—"  # between a run-in heading and its paragraph
 RUN_IN_SEPARATOR = re.compile(r"[.:：。—–\s]*")
 CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*\w{1,5}$|[…·]{2}\s*\w{1,5}$")  # leaders and a page number
 QUANTITY = re.compile(r"[^\w\s]{0,2}\d[\d.,]*\s?(%|[kKmMbBx]|[bmt]n|[万亿]元?)?\+?")  # "$4.2bn"
-# What programs write as a file's title when its author gave none.
+
+# --- A document's title
+
+# What programs and templates write when the author gave none.
 PLACEHOLDER_TITLE = re.compile(
-    r"untitled.*|microsoft \w+ - .*|powerpoint.*|.*\.[a-z]{2,4}x?|[\W\d_]*|\S*[_/\\]\S*", re.IGNORECASE
+    r"untitled\W*(document|presentation|spreadsheet)?\W*\d*"
+    r"|\W*(anonymous|unknown|unspecified|none|no title)\W*"
+    r"|(new |blank |word )?(title|document|doc|presentation|slide|book|workbook|sheet|page|layout|print) ?\d*"
+    r"|(click to (add|edit)|insert|enter|type|your) .*title.*|\W*(document|presentation) title\W*"
+    r"|title (goes )?here|\[title\]|about:blank|(powerpoint|wps) ?(presentation|演示文稿|演示|簡報|文字)?"
+    r"|(无标题|未命名|标题|文档|演示文稿|幻灯片|工作簿|工作表) ?\d*|单击此处.*",
+    re.IGNORECASE,
+)
+# A declared title that is a file's name, an address, an identifier or the program's own.
+MACHINE_NAME = re.compile(
+    r"untitled.*|microsoft \w+ - .*|powerpoint.*|.*\.[a-z]{2,4}x?|\S*[_/\\]\S*|doi:.*|pii:.*|[a-z]:\\.*"
+    r"|.*(https?://|www\.).*|scan(ned)? ?(\d.*|document|image|(by|with) .*)?"
+    r"|[a-z]*\d{5}[\w.-]*|[\da-f-]{16,}",
+    re.IGNORECASE,
+)
+# Stamped on a first page in large type.
+BANNER = re.compile(
+    r"\W*((strictly |private (and|&) )?confidential|draft|(for )?(internal|official) use only|internal"
+    r"|for immediate release|open access|article in press|(accepted|author) manuscript|preprint|unclassified"
+    r"|(original|research|review) (article|paper|research)|copy|original|this page .*blank"
+    r"|机密|绝密|秘密|草稿|内部资料)\W*",
+    re.IGNORECASE,
+)
+# Matched like STANDARD_SECTION.
+OPENING_SECTION = re.compile(
+    r"introduction|overview|background|(executive)?summary|purpose|scope|notes?|引言|概述|简介|背景"
+)
+# The start of a line that names a part of a document, by its number or its letter.
+PART_NAME = re.compile(
+    r"(\w )?(?i:figure|fig\.|table|exhibit|appendix|annex|schedule|chapter|section|part)"
+    r" ([A-Z]{0,2}\d|[A-Z]\b|[IVX]+\b)"
+)
+# The end of a line that says what kind of document this is, perhaps with its year.
+DOCUMENT_KIND = re.compile(
+    r"(\b(report|manual|handbook|guide|prospectus|invoice|receipt|agreement|contract|memorandum|policy"
+    r"|specification|datasheet|newsletter|proposal|quotation|purchase order)"
+    r"|报告书?|年报|手册|指南|说明书|发票|合同|协议书?)(\W{1,3}(19|20)\d\d([-–/]\d{2,4})?)?$",
+    re.IGNORECASE,
 )
 
 # --- The names of a word processor's styles, in lower case and without spaces. Programs translate them.
@@ -88,6 +128,15 @@ REFERENCES = re.compile(  # a heading's letters
 CAPTION_START = re.compile(
     r"([■□▪●▲] ?)?(Figure|Fig\.|FIGURE|Table|TABLE|Exhibit|Chart|图|表) ?"
     r"([A-Z]{1,2}[.\-]?(?=\d))?[\dIVX]+([.\-]\d+)*+([.:：]|\s+[^a-z\s]|$)"
+)
+# How a table's amounts are to be read: "(In millions)", "€ thousand", "$000", "单位：元".
+_SCALE = r"(hundreds|thousands?|millions?|billions?|trillions?|lakhs?|crores?)"
+_CURRENCY = r"([$€£¥₹]|\b(USD|EUR|GBP|RMB|CNY|JPY|CHF|CAD|AUD|HKD|INR))"
+UNITS_NOTE = re.compile(
+    rf"\bin ({_SCALE}|per ?cent|(US |U\.S\. )?dollars|euros)\b|\bin (%|{_CURRENCY})|[(\[]{_SCALE}\b"
+    rf"|{_CURRENCY} ?({_SCALE}\b|(m|mn|bn|k)\b|['’]?000)|^\W?units? ?:"
+    r"|[单單]位 ?[:：]|[(（][千万百亿]*元[)）]",
+    re.IGNORECASE,
 )
 
 _CONTINUED = r"(continued|cont['’]?d\.?|cont\.|concluded)"

@@ -1,9 +1,9 @@
 from pagelift.pipeline import Kind
 from pagelift.pipeline.builders.lettering import is_legible, lettering_of
-from pagelift.pipeline.render.chunks import chunks_of
 from pagelift.pipeline.render.markdown import render_markdown
 from tests.fixtures import block
 from tests.layout.plain import words
+from tests.pipeline.render.test_chunks import document
 
 
 def centred(*labels):
@@ -56,7 +56,7 @@ def test_lettering_is_text_under_the_picture_and_the_rest_is_alt_text():
 def test_long_lettering_is_cut_into_chunks_with_the_picture_once():
     lines = [f"Harbour {number}: {number}%" for number in range(80)]
     figure = block(" ".join(lines), Kind.FIGURE, image="images/page-1-1.png", lettering=lines)
-    text = "\n".join(chunk.text for chunk in chunks_of([figure], "", 300, "auto"))
+    text = "\n".join(chunk.text for chunk in document(figure).chunks(size=300))
     assert text.count("![") == 1
     assert [line.strip() for line in text.splitlines() if line.startswith("Harbour")] == lines
 

@@ -4,8 +4,8 @@ from pagelift.pipeline import Kind, Span
 from pagelift.pipeline.document.schema import Block, Cell
 from pagelift.pipeline.passes.context import Context
 from pagelift.pipeline.passes.continued_tables import join_tables
-from pagelift.pipeline.render.chunks import chunks_of
 from tests.fixtures import block, pages
+from tests.pipeline.render.test_chunks import document
 
 FOOT, HEAD, WHOLE, MIDDLE = (72, 500, 520, 740), (72, 70, 520, 300), (72, 70, 520, 740), (72, 300, 520, 400)
 HEADER = "Port|Cargo|Tons"
@@ -96,7 +96,7 @@ def long_table():
 
 @pytest.mark.parametrize("size", [200, 700])
 def test_each_chunk_of_a_joined_table_cites_the_pages_of_its_own_rows(size):
-    chunks = chunks_of([long_table()], "", size, "auto")
+    chunks = document(long_table()).chunks(size=size)
     assert len(chunks) > 1
     for chunk in chunks:
         own = [page for page in (1, 2, 3, 4) if f"Port {page}x" in chunk.text]
@@ -106,7 +106,7 @@ def test_each_chunk_of_a_joined_table_cites_the_pages_of_its_own_rows(size):
 
 def test_a_table_stored_without_its_rows_places_cites_all_its_pages():
     stored = Block.model_validate(long_table().model_dump(exclude={"location_rows"}))
-    assert {tuple(chunk.pages) for chunk in chunks_of([stored], "", 200, "auto")} == {(1, 2, 3, 4)}
+    assert {tuple(chunk.pages) for chunk in document(stored).chunks(size=200)} == {(1, 2, 3, 4)}
 
 
 def test_a_row_that_runs_over_the_break_is_on_both_pages():

@@ -96,7 +96,8 @@ def _ticked(choice: Choice, page: int, display: Move) -> FormField:
 
 
 def _name(label: list[Word]) -> str:
-    text = " ".join(printed_text(line) for line in lines_of([word for word in label if word.text != BLANK]))
+    words = [word for word in label if word.text.strip("_")]
+    text = " ".join(map(printed_text, lines_of(words)))
     return text[1:-1] if patterns.BRACKETED.fullmatch(text) else text.rstrip(" " + "".join(patterns.COLONS))
 
 

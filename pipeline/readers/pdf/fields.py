@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pymupdf
+from pymupdf import mupdf
 
 from ....layout.forms.rows import Rows, neighbours_among
 from ....layout.forms.signs import Sign
@@ -51,14 +52,12 @@ def read_fields(page: pymupdf.Page) -> Fields:
         key = encodable(widget.field_name or "")
         tooltip = encodable(widget.field_label or "").strip()
         if widget.field_type in _TICK_BOXES:
-            # The buttons of a radio group share one value, so each one's own appearance tells.
-            kind, state = page.parent.xref_get_key(widget.xref, "AS")
-            is_on = (state if kind == "name" else value).lstrip("/") not in ("", "Off")
+            is_on = _is_on(widget, page.parent)
             fields.tick_boxes.append(Sign(TICKED if is_on else UNTICKED, box))
             is_radio = widget.field_type == pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON
             fields.widgets.append(Widget("radio" if is_radio else "tick", box, key, tooltip, is_ticked=is_on))
             continue
-        written = _written(widget, box, key, tooltip)
+        written = _written(widget, page.parent, box, key, tooltip)
         is_password = written.kind == "text" and widget.field_flags & pymupdf.PDF_TX_FIELD_IS_PASSWORD
         is_barred = any(
             bar.clipped(box).height > MIN_BARRED_SHARE * min(bar.height, box.height)
@@ -110,7 +109,13 @@ def shown_widgets(widgets: list[Widget], visibility: Visibility) -> list[Widget]
     shown = index_of(visibility.shown)
     blacked_out = index_of(visibility.blacked_out)
     hidden = index_of(visibility.hidden)
-    entered = {word for widget in widgets if widget.value for word in shown.centred_in(widget.box)}
+    entered = {
+        word
+        for widget in widgets
+        if widget.value
+        for word in shown.meeting(widget.box)
+        if word.box.x0 >= widget.box.x0
+    }
     printed = Rows([word for word in visibility.shown if word not in entered])
     lines = {word: line for line in reader_lines(printed.words) for word in line}
 
@@ -138,13 +143,32 @@ def shown_widgets(widgets: list[Widget], visibility: Visibility) -> list[Widget]
     return kept
 
 
-def _written(widget: Any, box: Box, key: str, tooltip: str) -> Widget:
-    value = encodable(str(widget.field_value or "")).replace("\r\n", "\n").replace("\r", "\n").strip()
+def _is_on(widget: Any, pdf: pymupdf.Document) -> bool:
+    """The buttons of a radio group share one value, so each one's own appearance tells."""
+    kind, state = pdf.xref_get_key(widget.xref, "AS")
+    if kind == "name":
+        return state not in ("/", "/Off")
+    value = str(widget.field_value or "").lstrip("/")
+    if widget.field_type == pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON:
+        return bool(value == widget.on_state())
+    return value not in ("", "Off")
+
+
+def _written(widget: Any, pdf: pymupdf.Document, box: Box, key: str, tooltip: str) -> Widget:
+    value = "\n".join(encodable(str(widget.field_value or "")).splitlines()).strip()
     if widget.field_type != pymupdf.PDF_WIDGET_TYPE_TEXT:
         # An option may be a pair: what the file stores, and what it shows.
         shown = dict(option for option in widget.choice_values or () if not isinstance(option, str))
-        return Widget("choice", box, key, tooltip, encodable(shown.get(value, value)) or None)
+        chosen = [shown.get(each, each) for each in _several_chosen(widget, pdf) or [value]]
+        return Widget("choice", box, key, tooltip, encodable("\n".join(chosen)) or None)
     return Widget("text", box, key, tooltip, value or None)
+
+
+def _several_chosen(widget: Any, pdf: pymupdf.Document) -> list[str]:
+    """Of a list that allows several. PyMuPDF gives no value for it."""
+    document = mupdf.pdf_document_from_fz_document(pdf.this)
+    values = mupdf.pdf_dict_gets_inheritable(mupdf.pdf_load_object(document, widget.xref), "V")
+    return [mupdf.pdf_array_get_text_string(values, at) for at in range(mupdf.pdf_array_len(values))]
 
 
 def _black_annotations(page: pymupdf.Page) -> list[Box]:

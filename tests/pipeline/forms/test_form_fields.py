@@ -78,6 +78,30 @@ def test_each_radio_button_has_its_own_state(convert):
     ]
 
 
+def test_a_radio_button_without_a_state_is_on_if_the_value_names_it(convert):
+    pdf = application()
+    page = pdf[0]
+    for widget, name in zip(list(page.widgets())[-2:], "ab", strict=True):
+        look = pdf.xref_get_key(widget.xref, f"AP/N/{widget.on_state()}")[1]
+        entries = {
+            "Ff": str(pymupdf.PDF_BTN_FIELD_IS_RADIO),
+            "AS": "null",
+            "V": "/b",
+            "AP": f"<</N<</{name} {look}>>>>",
+        }
+        for key, entry in entries.items():
+            pdf.xref_set_key(widget.xref, key, entry)
+    assert [each.is_ticked for each in convert(pdf).fields[-2:]] == [False, True]
+
+
+def test_a_list_may_have_several_values(convert):
+    pdf = application()
+    kind = pymupdf.PDF_WIDGET_TYPE_LISTBOX
+    widget = labelled(pdf[0], 240, "Days:", "days", "Mon", kind=kind, choice_values=["Mon", "Tue", "Wed"])
+    pdf.xref_set_key(widget.xref, "V", "[(Mon)(Wed)]")
+    assert convert(pdf).fields[-1].value == "Mon\nWed"
+
+
 def test_fields_survive_saving(convert, tmp_path):
     document = convert(application())
     loaded = Document.load(document.save(tmp_path / "out").with_suffix(".json"))
@@ -153,6 +177,20 @@ def test_printed_tick_boxes_have_their_labels_and_their_question(convert, html):
     assert [(each.group, each.name, each.is_ticked) for each in fields] == [
         ("Vessel", "Sail boat", True),
         ("Vessel", "Motor", False),
+    ]
+
+
+def test_a_grid_of_tick_boxes_is_named_by_its_rows_and_columns(convert):
+    pdf = prose_pdf()
+    rows = [("", "Yes", "Not sure"), ("Insured", "☒", "☐"), ("Has a radio", "☐", "☒")]
+    for row, texts in enumerate(rows):
+        for x, text in zip((72, 400, 460), texts, strict=True):
+            pdf[0].insert_htmlbox((x, 400 + 24 * row, x + 100, 424 + 24 * row), text)
+    assert [(each.group, each.name, each.is_ticked) for each in convert(pdf).fields] == [
+        ("Insured", "Yes", True),
+        ("Insured", "Not sure", False),
+        ("Has a radio", "Yes", False),
+        ("Has a radio", "Not sure", True),
     ]
 
 

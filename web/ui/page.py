@@ -19,7 +19,8 @@ from .user_jobs import UserJobs
 from .visitors import VisitorCookie, visitor_of
 
 STATIC = Path(__file__).with_name("static")
-SCRIPTS = ("words.js", "jobs.js", "viewer.js")  # in the order in which they build on one another
+# In the order in which they build on one another.
+SCRIPTS = ("words.js", "jobs.js", "downloads.js", "review.js", "viewer.js")
 # Gradio keeps one copy of equal uploads for all visitors, so none can be removed as soon as it is used.
 UPLOAD_SWEEP_SECONDS = 600
 UPLOAD_KEEP_SECONDS = 3600
@@ -70,7 +71,7 @@ def mount_ui(app: fastapi.FastAPI, queue: JobQueue, engine: str | None, api_key:
         auth=is_key if api_key else None,
         auth_message="Give any name, and the server's key as the password.",
         theme=THEME,
-        css_paths=STATIC / "viewer.css",
+        css_paths=[STATIC / "viewer.css", STATIC / "review.css"],
         i18n=WORDS,
         footer_links=["settings"],  # for the language, and light or dark
         max_file_size=f"{queue.limits.max_upload_mb}mb",

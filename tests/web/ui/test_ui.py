@@ -3,101 +3,22 @@
 With SCREENSHOTS set to a folder, each state is saved there.
 """
 
-import os
 import re
-import shutil
 import zipfile
-from contextlib import closing
-from pathlib import Path
 
 import httpx
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from pagelift.web.jobs.job import JobLimits
-from pagelift.web.jobs.queue import JobQueue
-from pagelift.web.jobs.store import JobStore
 from pagelift.web.service import create_service
 from pagelift.web.ui.page import mount_ui
 from tests.fixtures import PROSE, SAMPLE, new_pdf, sample_with_a_broken_formula, wait_until, write
 from tests.web.servers import serving
 from tests.web.test_parse_api import LOCKED, ONE
+from tests.web.ui.driving import convert, drop, shoot
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 HOSTILE = (
     "<script>window.hacked = 1</script> ![x](http://127.0.0.2:1/a.png) <img src=//127.0.0.2:1/b onerror=1>"
 )
-
-
-@pytest.fixture(scope="module")
-def site(parser, inspector, tmp_path_factory):
-    store = JobStore(tmp_path_factory.mktemp("ui"))
-    with closing(JobQueue(parser, inspector, "text", store, JobLimits())) as queue:
-        app = create_service(queue)
-        mount_ui(app, queue, "a-model in int8 on cpu")
-        with serving(app) as url:
-            yield url, queue
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=QUIET, chromium_sandbox=os.geteuid() != 0
-        )
-
-
-@pytest.fixture
-def visit(browser, site):
-    expect.set_options(timeout=60_000)
-    faults, contexts = [], []
-
-    def local_only(route):
-        if route.request.url.startswith(site[0]):
-            return route.fallback()
-        faults.append(route.request.url)
-        return route.abort()
-
-    def open_page(**options):
-        small_laptop = {
-            "viewport": {"width": 1280, "height": 680},
-            "permissions": ["clipboard-read", "clipboard-write"],
-        }
-        contexts.append(browser.new_context(**small_laptop | options))
-        contexts[-1].route(lambda url: not url.startswith(site[0]), local_only)
-        page = contexts[-1].new_page()
-        page.on(
-            "console",
-            lambda message: message.type == "error" and faults.append(f"{message.text} {message.location}"),
-        )
-        page.on("pageerror", faults.append)
-        page.goto(site[0])
-        expect(page.locator("#welcome")).not_to_be_empty()
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def shoot(page, name):
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.wait_for_timeout(700)
-        page.screenshot(path=Path(folder, f"{name}.png"))
-
-
-def drop(page, **files):
-    payloads = [
-        {"name": f"{name}.pdf", "mimeType": "application/pdf", "buffer": data} for name, data in files.items()
-    ]
-    page.locator("#files input[type=file]").set_input_files(payloads)
-    expect(page.locator("#files .file-preview")).to_be_visible()
-
-
-def convert(page):
-    page.get_by_role("button", name="Convert").click()
 
 
 def test_the_example_side_by_side_with_its_review_list_and_downloads(visit, parser):

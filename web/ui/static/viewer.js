@@ -4,8 +4,6 @@
 let shown = {};
 let tab = "result";
 
-const SEVERITY_WORDS = { info: "note", review: "check", loss: "unread" };
-
 const panel = (name) => find(`[data-panel=${name}]`);
 
 // If the fetch fails, `forget` makes the next poll try it again.
@@ -24,7 +22,7 @@ async function followJob() {
   find("#workspace").hidden = !job || job.status === "failed";
   if (find("#workspace").hidden) return;
   if (shown.id !== job.id) shown = { id: job.id, number: job.pages[0], reviewItems: [], reviewed: 0 };
-  find("#copy").disabled = find("#zip").disabled = job.status !== "done";
+  offerDownloads(job);
   await Promise.all([showPage(shown.number), loadReviewItems(job)]);
 }
 
@@ -104,31 +102,6 @@ function select(index, { tab: wanted } = {}) {
   for (const node of all(".chosen").toReversed()) node.scrollIntoView({ block: "nearest" });
 }
 
-async function loadReviewItems(job) {
-  const state = shown;
-  const wanted = hasEnded(job) ? Infinity : job.finished.length;
-  if (state.reviewed < wanted) {
-    const skip = state.reviewed;
-    state.reviewed = wanted;
-    const fresh = await fetchJson(() => (state.reviewed = skip), `/${job.id}/review_items?skip=${skip}`);
-    const pages = new Set(fresh.map((item) => item.page));
-    const kept = hasEnded(job) ? [] : state.reviewItems.filter((item) => !pages.has(item.page));
-    state.reviewItems = [...kept, ...fresh].sort((a, b) => a.page - b.page);
-  }
-  const key = [state.id, state.reviewItems.length, document.documentElement.lang].join();
-  if (state === shown && panel("review").dataset.key !== key) drawReviewItems(key);
-}
-
-function drawReviewItems(key) {
-  const entries = shown.reviewItems.map((item) => {
-    const where = make("b", {}, `${say("page")} ${item.page} · ${say(SEVERITY_WORDS[item.severity])}`);
-    return make("li", { className: item.severity }, make("button", { onclick: showingErrors(() => jumpTo(item)) }, where, item.text));
-  });
-  panel("review").dataset.key = key;
-  panel("review").replaceChildren(...(entries.length ? entries : [make("li", { className: "state" }, say("clean"))]));
-  find("#count").textContent = shown.reviewItems.filter((item) => item.severity !== "info").length || "";
-}
-
 async function jumpTo({ page, box }) {
   await showPage(page);
   if (!box || !shown.view) return;
@@ -157,27 +130,10 @@ async function goTo(number) {
   await showPage(pages.find((page) => page >= number) ?? pages.at(-1));
 }
 
-async function copyAll() {
-  const text = await (await request(`/${chosenId}/result?format=${tab === "json" ? "json" : "markdown"}`)).text();
-  if (navigator.clipboard) {
-    await navigator.clipboard.writeText(text);
-  } else {
-    // A page that is served over plain HTTP from another machine has only the old way.
-    const area = document.body.appendChild(make("textarea", { value: text }));
-    area.select();
-    document.execCommand("copy");
-    area.remove();
-  }
-  find("#copy").textContent = say("copied");
-  setTimeout(translate, 1500);
-}
-
 for (const button of all("[data-tab]")) button.onclick = () => showTab(button.dataset.tab);
 find("#previous").onclick = showingErrors(() => turnPage(-1));
 find("#next").onclick = showingErrors(() => turnPage(1));
 find("#number").onchange = showingErrors((event) => goTo(Number(event.target.value)));
-find("#copy").onclick = showingErrors(copyAll);
-find("#zip").onclick = () => make("a", { href: `ui/jobs/${chosenId}/result?format=zip`, download: "" }).click();
 document.addEventListener("keydown", showingErrors(async (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const isFree = !event.target.matches("input, textarea") && !event.altKey && !event.metaKey;

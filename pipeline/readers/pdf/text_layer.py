@@ -9,6 +9,7 @@ from ....layout.geometry import Box
 from ....layout.text.doubles import without_doubles
 from ....layout.text.formula_parts import with_formula_parts
 from ....layout.text.hyphens import mend_soft_hyphens
+from ....layout.text.ligatures import mend_cut_ligatures
 from ....layout.text.line_finding import find_lines
 from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
@@ -87,6 +88,7 @@ def _read_words(page: pymupdf.Page, drawings: list[Drawing], operations: list[Op
     add_drawn_signs(drawn, drawings, page)
     lines = find_lines(drawn)
     mend_soft_hyphens(lines)
+    mend_cut_ligatures(lines)
     apply_marks(lines, page, drawings, operations)
     return words_of(lines)
 

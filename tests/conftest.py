@@ -77,6 +77,14 @@ def each_tiny_model(request):
 
 
 @pytest.fixture(scope="session")
+def tiny_llama(tmp_path_factory):
+    """A chat model, with no vision tower."""
+    from tests.vlm_engine.tiny_chat import save_tiny_chat
+
+    return save_tiny_chat(tmp_path_factory.mktemp("tiny-llama"), "llama")
+
+
+@pytest.fixture(scope="session")
 def ocr_model():
     """The folder of real OCR weights, which `scripts/test` lays out."""
     folder = Path(os.environ.get("TEST_OCR_MODEL") or DEFAULT_OCR_FOLDER).absolute()

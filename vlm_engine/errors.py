@@ -7,3 +7,7 @@ class EngineError(Exception):
 
 class RequestError(Exception):
     """One request cannot be answered. The engine and the other requests go on."""
+
+
+class UnknownAdapter(RequestError):
+    """No adapter has this name, or there is none at this path."""

@@ -62,6 +62,7 @@ class Request:
     top_logprobs: int = 0
     priority: int = 0  # among waiting requests, the lowest number goes first
     skip_special_tokens: bool = False  # kept by default, since some models write their markup in them
+    adapter: str | None = None  # the name of one of the engine's LoRA adapters
 
     @classmethod
     def about(cls, picture: Picture, task: str, max_tokens: int | None = None, draft: str = "") -> "Request":

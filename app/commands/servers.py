@@ -13,12 +13,13 @@ from loguru import logger
 
 from ...pipeline import OcrSettings, Parser, Progress
 from ...pipeline.inspector import Inspector
-from ...vlm_engine import EngineError, EngineSettings, LocalEngine
+from ...vlm_engine import EngineError, EngineSettings, LocalEngine, RequestError
 from ...web.jobs.job import JobLimits, default_data_dir
 from ...web.jobs.queue import JobQueue
 from ...web.jobs.store import JobStore, StoreError
 from ..console.display import Display
 from .common_options import LayoutOption, ModeOption, Verbose, expanded
+from .lora_options import LoraOptions, with_lora_options
 from .option_groups import (
     LIMITS_PANEL,
     option_group,
@@ -95,6 +96,7 @@ def ui(
 
 
 @with_engine_options
+@with_lora_options
 def engine(
     host: Host = DEFAULT_HOST,
     port: Port = 8000,
@@ -103,6 +105,7 @@ def engine(
     ] = None,
     verbose: Verbose = False,
     *,
+    lora_options: LoraOptions,
     settings: EngineSettings,
 ) -> None:
     """Serve the engine alone, with an OpenAI-compatible API."""
@@ -114,10 +117,11 @@ def engine(
     _warn_of_empty_key(api_key, ENGINE_KEY_VARIABLE)
     with _bind(host, port) as listener:
         with starting(verbose) as display:
-            local = LocalEngine(settings, display.model_download)
+            local = LocalEngine(settings, display.model_download, lora_options.adapters)
         with local:
             logger.info("ready: {}", local.description)
-            listening.serve(create_engine_app(local, api_key), listener, None if api_key else "set --api-key")
+            app = create_engine_app(local, api_key, allow_lora_updating=lora_options.allow_updating)
+            listening.serve(app, listener, None if api_key else "set --api-key")
 
 
 @contextmanager
@@ -126,7 +130,7 @@ def starting(verbose: bool = False) -> Iterator[Display]:
     with Display(verbose) as display:
         try:
             yield display
-        except (EngineError, StoreError) as error:
+        except (EngineError, RequestError, StoreError) as error:
             logger.error("{}", error)
             raise typer.Exit(1) from None
 

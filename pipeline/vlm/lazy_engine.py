@@ -4,6 +4,7 @@ import threading
 import time
 
 from ...vlm_engine import Engine, EngineError, EngineSettings, open_engine
+from ...vlm_engine.loading.checkpoint import refuse_chat_model
 from ...vlm_engine.loading.hubs import DownloadProgress
 from ...vlm_engine.runtime import profiling
 from .protocols.interface import VlmProtocol
@@ -47,6 +48,8 @@ class LazyEngine:
     @profiling.stage("engine: start")
     def _start(self) -> None:
         try:
+            if "model" in self._settings.model_fields_set and not self._settings.engine_url:
+                refuse_chat_model(self._settings.model, self._settings.model_source)
             self._engine = open_engine(self._settings, self._on_download)
             self._protocol = protocol_for(self._engine.model_type, self._engine.model_name)
             self._failure = None

@@ -75,6 +75,7 @@ def _commands():
 
 
 def _routes():
-    for server, app in (("service", create_service(MagicMock())), ("engine", create_engine_app(MagicMock()))):
+    engine = create_engine_app(MagicMock(), allow_lora_updating=True)
+    for server, app in (("service", create_service(MagicMock())), ("engine", engine)):
         for path, methods in app.openapi()["paths"].items():
             yield from (f"route {server} {method.upper()} {path}" for method in methods)

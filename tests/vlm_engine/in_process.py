@@ -7,6 +7,7 @@ import pytest
 from pagelift.vlm_engine import EngineSettings
 from pagelift.vlm_engine.hardware.platforms import platform_for
 from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
+from pagelift.vlm_engine.loading.lora import snapshot_adapter
 from pagelift.vlm_engine.models import load_model
 from pagelift.vlm_engine.runtime.ipc import Finished, Submit
 from pagelift.vlm_engine.worker.core import EngineCore
@@ -20,8 +21,12 @@ def tiny_settings(folder, **settings):
 
 
 class InProcess:
-    def __init__(self, folder, numerics=None, **settings):
+    def __init__(self, folder, numerics=None, adapters=None, **settings):
         self.checkpoint = open_checkpoint(tiny_settings(folder, **settings))
+        self.adapters = {
+            name: snapshot_adapter(name, path, str(folder), self.checkpoint.tensors)
+            for name, path in (adapters or {}).items()
+        }
         self.model = load_model(self.checkpoint, numerics or platform_for("cpu")().numerics("float32"))
 
     def tight_cache(self, requests):
@@ -36,8 +41,11 @@ class InProcess:
 
     def run(self, requests, core=None, **settings):
         core = core or self.core(**settings)
+        adapter_ids = {name: adapter.id for name, adapter in self.adapters.items()}
+        for adapter in self.adapters.values():
+            assert not core.adapters.load(adapter).fault
         for request_id, request in enumerate(requests):
-            core.add(Submit(request_id, request, stream=True))
+            core.add(Submit(request_id, request, True, adapter_ids.get(request.adapter)))
         answers = {}
         core.steps = 0
         core.streamed = []

@@ -4,6 +4,7 @@ import socket
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
+from types import MappingProxyType
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -44,6 +45,7 @@ class RecordingEngine:
     """Keeps its requests, and answers each with `script(request)`."""
 
     name, context = "scripted", 8192
+    adapters = MappingProxyType({})
 
     def __init__(self, model_type, script):
         self.model_type, self.script, self.requests = model_type, script, []

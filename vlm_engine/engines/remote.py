@@ -119,8 +119,9 @@ def _api_url(address: str) -> httpx.URL:
 
 def _choose_model(cards: list[dict[str, Any]], settings: EngineSettings) -> dict[str, Any]:
     """The served model to use. `--model` either names one, or is a local copy of the only one."""
-    is_local_copy = len(cards) == 1 and Path(settings.model).is_dir()
-    chosen = cards
+    chosen = [card for card in cards if not card.get("parent")]  # an adapter is used only by its name
+    is_served = any(card["id"] == settings.model for card in cards)
+    is_local_copy = len(chosen) == 1 and Path(settings.model).is_dir() and not is_served
     if "model" in settings.model_fields_set and not is_local_copy:
         chosen = [card for card in cards if card["id"] == settings.model]
     if len(chosen) != 1:
@@ -137,7 +138,7 @@ def _model_type(card: dict[str, Any], settings: EngineSettings) -> str:
         return model_type(Path(settings.model))
     name = f"{card['id']} {card.get('root')}".lower()
     for kind, family in FAMILIES.items():
-        if family.name_hint in name:
+        if family.name_hint and family.name_hint in name:
             return kind
     raise EngineError(
         f"cannot tell what kind of model {card['id']} is; give a folder with its config.json as --model"
@@ -151,7 +152,7 @@ def _request_body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
         for message in request.messages
     ]
     body = asdict(request.sampling) | {
-        "model": card["id"],
+        "model": request.adapter or card["id"],
         "messages": messages,
         "logprobs": True,
         "top_k": request.sampling.top_k or -1,

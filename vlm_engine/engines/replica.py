@@ -3,14 +3,26 @@
 import contextlib
 import threading
 import time
+from concurrent.futures import Future
 from typing import Protocol
 
 from loguru import logger
 
 from ..errors import EngineError
 from ..hardware.devices import ReplicaPlacement
+from ..loading.lora import Adapter
 from ..runtime import profiling
-from ..runtime.ipc import Cancel, Checking, Finished, Ready, ReplicaLoad, Start, Streamed, Submit
+from ..runtime.ipc import (
+    AdapterLoaded,
+    Checking,
+    Command,
+    Finished,
+    Ready,
+    ReplicaLoad,
+    Start,
+    Streamed,
+    UnloadAdapter,
+)
 from ..runtime.process import Worker, WorkerDied
 
 WATCHDOG_POLL_SECONDS = 0.25
@@ -43,6 +55,7 @@ class Replica:
         self.num_blocks = 0
         self.is_ready = False
         self.assigned: set[int] = set()  # ids of its requests, maintained by the listener
+        self._adapters: dict[int, Future[None]] = {}  # those sent to this worker, by id
         self.load = ReplicaLoad()
         self.restarts = 0
         threading.Thread(target=self._supervise, daemon=True).start()
@@ -52,8 +65,27 @@ class Replica:
         """The fused operators, or graph capture, that failed their check on this device."""
         return self._start.disabled
 
-    def send(self, message: Submit | Cancel) -> None:
+    def send(self, message: Command) -> None:
         self._worker.send(message)
+
+    def load_adapter(self, adapter: Adapter) -> Future[None]:
+        """Send the adapter unless the worker has it. The listener locks around this and the next two."""
+        loaded = self._adapters.get(adapter.id)
+        if not loaded or (loaded.done() and loaded.exception()):
+            loaded = self._adapters[adapter.id] = Future()
+            self.send(adapter)
+        return loaded
+
+    def unload_adapter(self, adapter: Adapter) -> None:
+        if self._adapters.pop(adapter.id, None):
+            self.send(UnloadAdapter(adapter.id))
+
+    def forget_adapters(self) -> None:
+        """They died with the worker. The next one is sent each when a request first needs it."""
+        for loaded in self._adapters.values():
+            if not loaded.done():
+                loaded.set_exception(EngineError("a worker ended while the adapter was loading; try again"))
+        self._adapters.clear()
 
     def close(self) -> None:
         with self._lock:
@@ -147,15 +179,26 @@ class Replica:
                     last_heartbeat = time.monotonic()
             except WorkerDied:
                 return f"ended with status {self._worker.stop()}"
-            if not self.assigned:
+            if not self.assigned and all(loaded.done() for loaded in list(self._adapters.values())):
                 last_heartbeat = time.monotonic()
         self._worker.stop()
         return f"made no progress for {timeout:g} s"
 
-    def _handle(self, message: ReplicaLoad | Streamed | Finished | profiling.Profile) -> None:
+    def _handle(self, message: ReplicaLoad | AdapterLoaded | Streamed | Finished | profiling.Profile) -> None:
         if isinstance(message, ReplicaLoad):
             self.load = message
         elif isinstance(message, profiling.Profile):
             profiling.add(message)
+        elif isinstance(message, AdapterLoaded):
+            self._confirm(message)
         else:
             self._listener.replica_said(message)
+
+    def _confirm(self, message: AdapterLoaded) -> None:
+        loaded = self._adapters.get(message.id)
+        if not loaded:  # it was unloaded meanwhile
+            return
+        if message.fault:
+            loaded.set_exception(message.fault)
+        else:
+            loaded.set_result(None)

@@ -7,10 +7,12 @@ from pathlib import Path
 from ..errors import EngineError
 from ..settings import EngineSettings, ModelSource
 from . import hubs, lora
+from .chat_config import unsupported_setting
 from .families import FAMILIES
 from .model_files import StoredTensor, decoder_config, index_tensors, read_json
 
-NEEDED_FILES = ("config.json", "tokenizer.json", "preprocessor_config.json", "*.safetensors")
+NEEDED_FILES = ("config.json", "tokenizer.json", "*.safetensors")
+VISION_FILES = ("preprocessor_config.json",)
 # Room for eight dense pages. Memory is taken only as blocks are first used.
 DEFAULT_CACHE_TOKENS = 20_480
 
@@ -62,6 +64,17 @@ def find_model(
     return folder.absolute()
 
 
+def refuse_chat_model(model: str, source: ModelSource) -> None:
+    """Raises `EngineError` for a model that cannot read pages. Only its config is fetched."""
+    folder = cached_model(model, source) or hubs.download(model, source, ["config.json"], None)
+    kind = model_type(folder)
+    if not FAMILIES[kind].has_vision:
+        raise EngineError(
+            f"{model} is a chat model of type {kind}, with no vision tower, so it cannot read pages; "
+            "give a document model as --model, or serve this one with `pagelift engine`"
+        )
+
+
 def cached_model(model: str, source: ModelSource) -> Path | None:
     """The model's folder, or None if it must be downloaded. Raises `EngineError` for a bad path."""
     if Path(model).expanduser().is_dir() or _is_path(model):
@@ -76,10 +89,15 @@ def _is_path(model: str) -> bool:
 
 def model_type(folder: Path) -> str:
     """The architecture that the checkpoint names. Raises `EngineError` if the engine cannot run it."""
-    kind = read_json(folder / "config.json").get("model_type")
+    config = read_json(folder / "config.json")
+    kind = config.get("model_type")
     if kind not in FAMILIES:
         raise EngineError(
             f"{folder} holds a model of type {kind!r}; give one of type {' or '.join(FAMILIES)} as --model"
+        )
+    if not FAMILIES[kind].has_vision and (setting := unsupported_setting(config)):
+        raise EngineError(
+            f"the model in {folder} has {setting}, which is not supported; give another as --model"
         )
     return str(kind)
 
@@ -94,4 +112,9 @@ def _from_hub(name: str, source: ModelSource, on_download: hubs.DownloadProgress
 def _missing_files(folder: Path) -> list[str]:
     index = folder / "model.safetensors.index.json"
     shards = sorted(set(read_json(index).get("weight_map", {}).values())) if index.exists() else []
-    return [pattern for pattern in (*NEEDED_FILES, *shards) if not any(folder.glob(pattern))]
+    needed = [*NEEDED_FILES, *shards]
+    config = folder / "config.json"
+    family = FAMILIES.get(str(read_json(config).get("model_type"))) if config.exists() else None
+    if family and family.has_vision:
+        needed += VISION_FILES
+    return [pattern for pattern in needed if not any(folder.glob(pattern))]

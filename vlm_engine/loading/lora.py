@@ -1,18 +1,33 @@
-"""Checking a PEFT adapter against its base model, from the two files' headers alone."""
+"""Reading a PEFT adapter, and checking it against its base model from the two files' headers alone."""
 
+import itertools
 import math
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import EngineError
+from ..errors import EngineError, RequestError, UnknownAdapter
 from .model_files import StoredTensor, index_tensors, read_json
 
 CONFIG = "adapter_config.json"
 WEIGHTS = "adapter_model.safetensors"
 MERGE_REMEDY = "merge it with peft and give the result as --model"
 DEFAULT_ALPHA = 8  # peft's
+# Each of these makes peft compute something other than base + scale * up @ down.
+VARIANTS = (
+    "use_dora",
+    "use_qalora",
+    "use_bdlora",
+    "alora_invocation_tokens",
+    "arrow_config",
+    "kasa_config",
+    "layer_replication",
+)
+# These initialisations change the base weights too, so the adapter does not fit the original ones.
+BASE_ALTERING_INITIALISATIONS = ("pissa", "olora", "corda", "loftq", "lora_ga", "astra")
 
+_adapter_ids = itertools.count()
 _FACTOR = re.compile(r"(.+)\.lora_([AB])\.weight")
 
 
@@ -22,6 +37,29 @@ class LoraUpdate(NamedTuple):
     down: StoredTensor
     up: StoredTensor
     scale: float
+
+
+@dataclass(frozen=True, eq=False)
+class Adapter:
+    """An adapter to run unmerged. It holds its file's bytes, since a trainer may overwrite the file."""
+
+    name: str
+    folder: Path
+    updates: dict[str, LoraUpdate] = field(repr=False)
+    content: bytes = field(repr=False)
+    id: int = field(default_factory=lambda: next(_adapter_ids))
+
+
+def snapshot_adapter(name: str, folder: Path, base_name: str, base: dict[str, StoredTensor]) -> Adapter:
+    """Raises `RequestError`."""
+    try:
+        folder = folder.expanduser().absolute()
+        if not (folder / CONFIG).is_file():
+            raise UnknownAdapter(f"there is no {CONFIG} in {folder}; give the folder of a PEFT adapter")
+        updates = read_adapter(folder, base_name, base)
+        return Adapter(name, folder, updates, (folder / WEIGHTS).read_bytes())
+    except (EngineError, OSError, RuntimeError) as error:  # the last is for a home folder that is unknown
+        raise RequestError(str(error)) from error
 
 
 def read_adapter(folder: Path, base_name: str, base: dict[str, StoredTensor]) -> dict[str, LoraUpdate]:
@@ -45,7 +83,14 @@ def read_adapter(folder: Path, base_name: str, base: dict[str, StoredTensor]) ->
             )
         if not (down and up and weight and weight.shape == (up.shape[0], down.shape[1])):
             raise wrong_base
-        updates[f"{module}.weight"] = LoraUpdate(down, up, _scale(config, down))
+        if not 0 < down.shape[0] == up.shape[1]:
+            raise EngineError(
+                f"the factors of {module} in the adapter {folder} differ in rank; save it again"
+            )
+        try:
+            updates[f"{module}.weight"] = LoraUpdate(down, up, _scale(config, down))
+        except (AttributeError, TypeError, ValueError, OverflowError, re.error) as error:
+            raise EngineError(f"{folder / CONFIG} has a bad lora_alpha or alpha_pattern ({error})") from error
     if not updates:
         raise EngineError(f"the adapter {folder} holds no tensors; save it again")
     return updates
@@ -80,12 +125,15 @@ def _read_config(folder: Path) -> dict[str, Any]:
         )
     for name in (CONFIG, WEIGHTS):
         if not (folder / name).exists():
-            raise EngineError(f"there is no {name} in {folder}; give the folder of a PEFT adapter as --lora")
+            raise EngineError(f"there is no {name} in {folder}; give the folder of a PEFT adapter")
     config = read_json(folder / CONFIG)
-    # These initialisations change the base weights too, so the adapter does not fit the original ones.
-    alters_base = str(config.get("init_lora_weights")).startswith(("pissa", "olora", "corda", "loftq"))
-    if config.get("peft_type") != "LORA" or config.get("use_dora") or alters_base:
-        raise EngineError(f"the adapter {folder} is not plain LoRA; {MERGE_REMEDY}")
+    unsupported = [key for key in VARIANTS if config.get(key)]
+    if config.get("peft_type") != "LORA":
+        unsupported.append("peft_type")
+    if str(config.get("init_lora_weights")).startswith(BASE_ALTERING_INITIALISATIONS):
+        unsupported.append("init_lora_weights")
+    if unsupported:
+        raise EngineError(f"the adapter {folder} is not plain LoRA, by its {unsupported[0]}; {MERGE_REMEDY}")
     return config
 
 

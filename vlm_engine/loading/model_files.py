@@ -28,6 +28,14 @@ def decoder_config(config: dict[str, Any]) -> dict[str, Any]:
     return config | dict(config.get("text_config") or {})
 
 
+def rope_settings(config: dict[str, Any]) -> dict[str, Any]:
+    """transformers 5 nests these under a new key, and the oldest configs write `rope_type` as `type`."""
+    scaling = dict(config.get("rope_scaling") or {})
+    if "type" in scaling:
+        scaling.setdefault("rope_type", scaling["type"])
+    return dict(config.get("rope_parameters") or {}) | scaling
+
+
 def index_tensors(files: list[Path], prefix: str = "") -> dict[str, StoredTensor]:
     """Where each tensor is stored, by its canonical name without `prefix`."""
     index = {}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..loading.checkpoint import Checkpoint
 from ..ops.numerics import Numerics
+from .chat import ChatModel
 from .idefics3 import Idefics3
 from .interface import Model
 from .paddleocr_vl import PaddleOcrVL
@@ -14,6 +15,8 @@ ARCHITECTURES: dict[str, Callable[[Checkpoint, Numerics], Model]] = {
     "idefics3": Idefics3,
     "paddleocr_vl": PaddleOcrVL,
     "qwen2_vl": Qwen2VL,
+    "llama": ChatModel,
+    "qwen2": ChatModel,
 }
 
 

@@ -1,11 +1,13 @@
 """A Llama-style decoder over packed rows and a paged cache."""
 
+import math
 from typing import Any, Literal
 
 import torch
 from pydantic import BaseModel, model_validator
 from torch import Tensor
 
+from ..loading.model_files import rope_settings
 from ..ops.kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
 from ..ops.layers import LayerWeights
 from ..ops.plain import Operators
@@ -24,19 +26,36 @@ class DecoderConfig(BaseModel):
     head_dim: int | None = None
     # Declared so that a checkpoint with any other value is refused instead of run wrongly.
     hidden_act: Literal["silu"] = "silu"
-    rope_type: Literal["default", "mrope"] = "default"
+    rope_type: Literal["default", "mrope", "linear", "llama3"] = "default"
     use_sliding_window: Literal[False] | None = None
     mrope_section: list[int] | None = None  # how many frequencies follow each axis of a position
+    # RoPE scaling. The last three are Llama 3's, with its values.
+    factor: float = 1
+    low_freq_factor: float = 1
+    high_freq_factor: float = 4
+    original_max_position_embeddings: int | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _flatten_rope_settings(cls, config: dict[str, Any]) -> dict[str, Any]:
-        """transformers 5 nests what earlier versions wrote at the top."""
-        return config | (config.get("rope_parameters") or config.get("rope_scaling") or {})
+        return config | rope_settings(config)
 
     @property
     def head_size(self) -> int:
         return self.head_dim or self.hidden_size // self.num_attention_heads
+
+
+def _rope_frequencies(config: DecoderConfig) -> Tensor:
+    frequencies: Tensor = 1 / config.rope_theta ** (torch.arange(0, config.head_size, 2) / config.head_size)
+    if config.rope_type == "linear":
+        return frequencies / config.factor
+    if config.rope_type != "llama3":
+        return frequencies
+    # Those that turn often within the original context are kept, the slow ones scaled, and the rest blended.
+    original_context = config.original_max_position_embeddings or config.max_position_embeddings
+    turns = original_context / (2 * math.pi / frequencies)
+    kept = ((turns - config.low_freq_factor) / (config.high_freq_factor - config.low_freq_factor)).clamp(0, 1)
+    return (1 - kept) * frequencies / config.factor + kept * frequencies
 
 
 def _layer_weights(config: DecoderConfig, weights: Weights) -> LayerWeights:
@@ -58,6 +77,7 @@ class Decoder:
         """Without a `head`, the embeddings are tied."""
         self.config = config
         self.ops = ops
+        self.lora = weights.lora
         self._embeddings = weights["embed_tokens.weight"]
         self._layers = [
             ops.decoder_layer(_layer_weights(config, weights.under(f"layers.{index}")))
@@ -66,7 +86,7 @@ class Decoder:
         self._embed = ops.embedding(self._embeddings)
         self._norm = ops.place(weights["norm.weight"])
         self._head = ops.linear(self._embeddings if head is None else head)
-        self._frequencies = 1 / config.rope_theta ** (torch.arange(0, config.head_size, 2) / config.head_size)
+        self._frequencies = _rope_frequencies(config)
         sections = torch.tensor(config.mrope_section or [len(self._frequencies)])
         self._axis_of_frequency = torch.repeat_interleave(sections)
         self.position_axes = len(sections)

@@ -77,16 +77,17 @@ class Idefics3:
         return Prompt(tokens, spans, pixels, torch.arange(len(tokens))[:, None])
 
     def encode_images(self, pixels: list[Tensor]) -> list[Tensor]:
-        """The embedding of a flat tile, which has one colour only, is cached by that colour."""
+        """The embedding of a flat tile, which has one colour only, is cached by its colour and adapter."""
+        adapters = self.decoder.lora.adapter_ids
         is_flat = [bool((tile == tile[0, 0]).all()) for tile in pixels]
         varied = [tile for tile, flat in zip(pixels, is_flat, strict=True) if not flat]
         encoded = iter(self._encode(varied) if varied else [])
         return [
-            self._encode_flat(tuple(tile[0, 0].tolist())) if flat else next(encoded)
+            self._encode_flat(tuple(tile[0, 0].tolist()), adapters) if flat else next(encoded)
             for tile, flat in zip(pixels, is_flat, strict=True)
         ]
 
-    def _encode_colour(self, colour: tuple[int, ...]) -> Tensor:
+    def _encode_colour(self, colour: tuple[int, ...], _adapters: tuple[int, ...]) -> Tensor:
         size = self._config.vision_config.image_size
         return self._encode([torch.tensor(colour, dtype=torch.uint8).expand(size, size, 3)])[0]
 

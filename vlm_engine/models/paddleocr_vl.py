@@ -8,6 +8,7 @@ from typing import Any
 
 from torch.nn import functional
 
+from ..ops.layers import Affine
 from ..ops.plain import Operators
 from .qwen2_vl import Qwen2VL
 from .qwen_vision import TowerWeights
@@ -32,7 +33,7 @@ class PaddleOcrVL(Qwen2VL):
         vision = PaddleVisionConfig.model_validate(config)
         tower = weights.under("visual.vision_model")
         projector = weights.under("mlp_AR")
-        kernel, bias = tower.linear("embeddings.patch_embedding")
+        kernel, bias, _ = tower.linear("embeddings.patch_embedding")
         side = vision.image_size // vision.patch_size
         table = tower["embeddings.position_embedding.weight"].float().view(side, side, -1)
         layers = (tower.under(f"encoder.layers.{index}") for index in range(vision.num_hidden_layers))
@@ -41,7 +42,7 @@ class PaddleOcrVL(Qwen2VL):
             patch_size=vision.patch_size,
             merge_size=vision.spatial_merge_size,
             head_size=vision.hidden_size // vision.num_attention_heads,
-            embed=(kernel.flatten(1), bias),
+            embed=Affine(kernel.flatten(1), bias),
             layers=(siglip_layer_weights(vision, layer) for layer in layers),
             activation=partial(functional.gelu, approximate="tanh"),
             norms=[

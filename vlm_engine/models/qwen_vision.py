@@ -49,7 +49,7 @@ def qwen_tower_weights(config: QwenVisionConfig, weights: Weights, ops: Operator
         merge_size=config.spatial_merge_size,
         head_size=head_size,
         # The convolution spans several video frames. A still image is the same in each, so their weights add.
-        embed=(weights["patch_embed.proj.weight"].float().sum(dim=2).flatten(1), None),
+        embed=Affine(weights["patch_embed.proj.weight"].float().sum(dim=2).flatten(1), None),
         layers=(_layer_weights(weights.under(f"blocks.{n}"), head_size) for n in range(config.depth)),
         activation=ops.quick_gelu,
         norms=[ops.layer_norm(weights["merger.ln_q.weight"], weights["merger.ln_q.bias"], NORM_EPS)],

@@ -44,7 +44,7 @@ class Siglip:
         self._patch_size = config.patch_size
         self._ops = ops
         # Patches do not overlap, so their convolution is a matrix product.
-        kernel, bias = weights.linear("embeddings.patch_embedding")
+        kernel, bias, _ = weights.linear("embeddings.patch_embedding")
         self._embed = ops.linear(kernel.flatten(1), bias)
         self._positions = ops.place(weights["embeddings.position_embedding.weight"])
         self._layers = [

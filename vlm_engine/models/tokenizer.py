@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from jinja2 import TemplateError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 from tokenizers.decoders import DecodeStream
 
 from ..errors import EngineError, RequestError
 from ..loading.model_files import decoder_config, read_json
 from ..messages import Message, Picture
+from .chat_template import load_template
 
 
 class ChatTokenizer:
@@ -18,8 +19,7 @@ class ChatTokenizer:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_truncation()  # a fine-tune may have saved its training limits
         self._tokenizer.no_padding()
-        environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
-        self._template = environment.from_string(_chat_template(folder))
+        self._template = load_template(folder)
         self.end_tokens = _end_tokens(folder)
 
     def render(
@@ -31,22 +31,18 @@ class ChatTokenizer:
             pictures += [part for part in message.parts if isinstance(part, Picture)]
         if any(0 in picture.image.size for picture in pictures):
             raise RequestError("an image has no pixels")
-        text, *after = self._apply_template(messages).split(image_token)
+        text, *after = self._apply_template([_turn_in_parts(message) for message in messages]).split(
+            image_token
+        )
         if len(after) != len(pictures):
             raise RequestError(f"the text of a message may not hold {image_token}, which stands for an image")
         return text, list(zip(pictures, after, strict=True))
 
-    def _apply_template(self, messages: tuple[Message, ...]) -> str:
-        turns = [
-            {
-                "role": message.role,
-                "content": [
-                    {"type": "text", "text": part} if isinstance(part, str) else {"type": "image"}
-                    for part in message.parts
-                ],
-            }
-            for message in messages
-        ]
+    def render_text(self, messages: tuple[Message, ...]) -> str:
+        """The conversation's text, for a model that takes no images."""
+        return self._apply_template([_turn_as_text(message) for message in messages])
+
+    def _apply_template(self, turns: list[dict[str, Any]]) -> str:
         try:
             return self._template.render(messages=turns, add_generation_prompt=True)
         except TemplateError as error:
@@ -64,15 +60,20 @@ class ChatTokenizer:
         return str(self._tokenizer.decode([token], skip_special_tokens=False))
 
 
-def _chat_template(folder: Path) -> str:
-    path = folder / "chat_template.jinja"
-    if path.exists():
-        return path.read_text(encoding="utf-8")
-    for path in (folder / "chat_template.json", folder / "tokenizer_config.json"):
-        template = read_json(path).get("chat_template") if path.exists() else None
-        if template:
-            return str(template)
-    raise EngineError(f"{folder} has no chat template; copy chat_template.jinja from the base model")
+def _turn_in_parts(message: Message) -> dict[str, Any]:
+    parts = [
+        {"type": "text", "text": part} if isinstance(part, str) else {"type": "image"}
+        for part in message.parts
+    ]
+    return {"role": message.role, "content": parts}
+
+
+def _turn_as_text(message: Message) -> dict[str, Any]:
+    """A chat model's template takes one string. Several parts are joined as vLLM joins them."""
+    texts = [part for part in message.parts if isinstance(part, str)]
+    if len(texts) < len(message.parts):
+        raise RequestError("this model has no vision tower, so it takes no images; send text alone")
+    return {"role": message.role, "content": "\n".join(texts)}
 
 
 def _end_tokens(folder: Path) -> frozenset[int]:

@@ -1,6 +1,6 @@
 """Reading a checkpoint's tensors one at a time, by name, with any adapter merged in."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import torch
 from safetensors import safe_open
@@ -9,12 +9,15 @@ from torch import Tensor
 from ..errors import EngineError
 from ..loading.checkpoint import Checkpoint
 from ..loading.model_files import StoredTensor
+from ..ops.layers import Affine
+from ..ops.lora import LoraRouter, LoraSlot
 
 
 @dataclass(frozen=True)
 class Weights:
     checkpoint: Checkpoint
     prefix: str = ""
+    lora: LoraRouter = field(default_factory=LoraRouter)  # shared by all the model's submodules
 
     def under(self, name: str) -> "Weights":
         """The weights of a submodule."""
@@ -38,12 +41,14 @@ class Weights:
             return tensor.float() + update.scale * _read(update.up).float() @ _read(update.down).float()
         return tensor
 
-    def linear(self, *names: str) -> tuple[Tensor, Tensor | None]:
+    def linear(self, *names: str) -> Affine:
         """The weight and bias of the named layers, stacked so that one product computes them all."""
-        weight = torch.cat([self[f"{name}.weight"] for name in names])
+        parts = {f"{self.prefix}{name}.weight": self[f"{name}.weight"] for name in names}
+        weight = torch.cat(list(parts.values()))
+        slot = LoraSlot(self.lora, {name: tuple(part.shape) for name, part in parts.items()})
         if f"{names[0]}.bias" not in self:
-            return weight, None
-        return weight, torch.cat([self[f"{name}.bias"] for name in names])
+            return Affine(weight, None, slot)
+        return Affine(weight, torch.cat([self[f"{name}.bias"] for name in names]), slot)
 
 
 def _read(stored: StoredTensor) -> Tensor:

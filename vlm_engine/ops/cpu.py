@@ -2,6 +2,7 @@
 
 import math
 import platform
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -11,7 +12,8 @@ from torch import Tensor
 from .kernels import paged_attention, rowwise
 from .kernels.products import COLUMNS
 from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
-from .plain import Linear, Operators
+from .lora import LoraSlot
+from .plain import Linear, Operators, with_gelu
 
 
 def has_onednn() -> bool:
@@ -24,21 +26,24 @@ class Float32Operators(Operators):
     def __init__(self) -> None:
         super().__init__(torch.float32)
 
-    def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
+    def product(self, weight: Tensor, bias: Tensor | None) -> Linear:
         if not has_onednn():
-            return super().linear(weight, bias)
-        return self._onednn_linear(weight, bias, "none", "")
+            return super().product(weight, bias)
+        return self._onednn_linear(weight, bias)
 
-    def gelu_linear(self, weight: Tensor, bias: Tensor | None) -> Linear:
+    def gelu_linear(self, weight: Tensor, bias: Tensor | None, lora: LoraSlot | None = None) -> Linear:
         if not has_onednn():
-            return super().gelu_linear(weight, bias)
-        return self._onednn_linear(weight, bias, "gelu", "tanh")
+            return super().gelu_linear(weight, bias, lora)
+        product = self._onednn_linear(weight, bias)
+        unfused = with_gelu(self.adaptable(product, lora))
+        return lambda x: unfused(x) if lora and lora.is_active else product(x, "gelu", "tanh")
 
-    def _onednn_linear(self, weight: Tensor, bias: Tensor | None, activation: str, variant: str) -> Linear:
+    def _onednn_linear(self, weight: Tensor, bias: Tensor | None) -> Callable[..., Tensor]:
         """A linear layer and its activation, through the operators that `torch.compile` emits."""
         packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(self.dtype), None)
         bias = None if bias is None else bias.to(self.dtype)
-        return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, activation, [], variant)
+        pointwise = torch.ops.mkldnn._linear_pointwise
+        return lambda x, activation="none", variant="": pointwise(x, packed, bias, activation, [], variant)
 
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor:
         return torch.from_numpy(rowwise.rms_norm(x.numpy(), weight.numpy(), eps))

@@ -1,20 +1,27 @@
 """The Llama and SigLIP layers, written in single operators. A set of operators may fuse either whole."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from torch import Tensor
 
 from .kv_cache import AttentionMetadata, LayerCache, RotaryEmbedding
+from .lora import LoraSlot
 
 if TYPE_CHECKING:
     from .plain import Operators
 
-Affine = tuple[Tensor, Tensor | None]  # a weight, and its bias
+Linear = Callable[[Tensor], Tensor]
 # Over [rows, width].
 DecoderLayer = Callable[[Tensor, RotaryEmbedding, LayerCache, AttentionMetadata], Tensor]
 # Over [tiles, patches, width].
 VisionLayer = Callable[[Tensor], Tensor]
+
+
+class Affine(NamedTuple):
+    weight: Tensor
+    bias: Tensor | None
+    lora: LoraSlot | None = None
 
 
 class LayerWeights(NamedTuple):
@@ -31,11 +38,12 @@ class LayerWeights(NamedTuple):
         return self.qkv, self.attention_out, self.up, self.down
 
 
-def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
+def llama_layer(ops: "Operators", weights: LayerWeights, linears: Sequence[Linear]) -> DecoderLayer:
+    """`linears` apply the layer's projections."""
     attention_norm, mlp_norm = map(ops.place, weights.norms)
     eps = weights.eps
     head_size = weights.head_size
-    to_qkv, attention_out, gate_and_up, down = (ops.linear(*affine) for affine in weights.projections)
+    to_qkv, attention_out, gate_and_up, down = linears
 
     def apply(x: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
         qkv = to_qkv(ops.rms_norm(x, attention_norm, eps)).view(x.shape[0], -1, head_size)
@@ -46,14 +54,12 @@ def llama_layer(ops: "Operators", weights: LayerWeights) -> DecoderLayer:
     return apply
 
 
-def siglip_layer(ops: "Operators", weights: LayerWeights) -> VisionLayer:
+def siglip_layer(ops: "Operators", weights: LayerWeights, linears: Sequence[Linear]) -> VisionLayer:
+    """`linears` apply the layer's projections, and the third its GELU too."""
     attention_norm = ops.layer_norm(weights.norms[0], weights.norms[1], weights.eps)
     mlp_norm = ops.layer_norm(weights.norms[2], weights.norms[3], weights.eps)
     head_size = weights.head_size
-    to_qkv = ops.linear(*weights.qkv)
-    attention_out = ops.linear(*weights.attention_out)
-    up = ops.gelu_linear(*weights.up)
-    down = ops.linear(*weights.down)
+    to_qkv, attention_out, up, down = linears
 
     def apply(x: Tensor) -> Tensor:
         tiles, patches, _ = x.shape

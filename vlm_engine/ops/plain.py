@@ -1,6 +1,5 @@
 """The operators in plain PyTorch: the reference that every faster set is tested against."""
 
-from collections.abc import Callable
 from functools import partial
 
 import torch
@@ -9,11 +8,11 @@ from torch.nn import functional
 
 from .kv_cache import HOST, AttentionMetadata, LayerCache, RotaryEmbedding
 from .layers import DecoderLayer, LayerWeights, VisionLayer, llama_layer, siglip_layer
+from .layers import Linear as Linear
+from .lora import LoraSlot
 
 MAX_SCORES = 2**26  # attention scores in one call: some devices hold them all in memory at once
 QUICK_GELU_SLOPE = 1.702
-
-Linear = Callable[[Tensor], Tensor]
 
 
 class Operators:
@@ -37,21 +36,32 @@ class Operators:
         return self.dtype
 
     def decoder_layer(self, weights: LayerWeights) -> DecoderLayer:
-        return llama_layer(self, weights)
+        return llama_layer(self, weights, [self.linear(*affine) for affine in weights.projections])
 
     def vision_layer(self, weights: LayerWeights) -> VisionLayer:
-        return siglip_layer(self, weights)
+        linears = (
+            self.linear(*weights.qkv),
+            self.linear(*weights.attention_out),
+            self.gelu_linear(*weights.up),
+            self.linear(*weights.down),
+        )
+        return siglip_layer(self, weights, linears)
 
-    def linear(self, weight: Tensor, bias: Tensor | None = None) -> Linear:
-        """Prepare a weight once, and give the function that applies it."""
+    def linear(self, weight: Tensor, bias: Tensor | None = None, lora: LoraSlot | None = None) -> Linear:
+        """Prepare a weight once, and give the function that applies it, with any adapters."""
+        return self.adaptable(self.product(weight, bias), lora)
+
+    def adaptable(self, product: Linear, lora: LoraSlot | None) -> Linear:
+        return lora.around(product, self.place) if lora else product
+
+    def product(self, weight: Tensor, bias: Tensor | None) -> Linear:
         weight = self.place(weight)
         bias = None if bias is None else self.place(bias)
         return lambda x: functional.linear(x, weight, bias)
 
-    def gelu_linear(self, weight: Tensor, bias: Tensor | None) -> Linear:
+    def gelu_linear(self, weight: Tensor, bias: Tensor | None, lora: LoraSlot | None = None) -> Linear:
         """A linear layer followed by the tanh form of GELU."""
-        linear = self.linear(weight, bias)
-        return lambda x: functional.gelu(linear(x), approximate="tanh")
+        return with_gelu(self.linear(weight, bias, lora))
 
     def layer_norm(self, weight: Tensor, bias: Tensor, eps: float) -> Linear:
         weight = self.place(weight)
@@ -163,6 +173,10 @@ class Operators:
             part = queries[None, start : start + step].transpose(1, 2)
             attended.append(self.attention(part, keys, values, visible)[0].transpose(0, 1))
         return torch.cat(attended)
+
+
+def with_gelu(linear: Linear) -> Linear:
+    return lambda x: functional.gelu(linear(x), approximate="tanh")
 
 
 def for_each_query_head(x: Tensor, heads: int) -> Tensor:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..errors import RequestError
 from ..loading.checkpoint import Checkpoint
+from ..loading.lora import Adapter
 from ..messages import Answer, Request, Token
 from ..settings import DType, EngineSettings
 
@@ -23,10 +24,23 @@ class Submit(NamedTuple):
     id: int
     request: Request
     stream: bool = False
+    adapter_id: int | None = None
 
 
 class Cancel(NamedTuple):
     id: int
+
+
+class UnloadAdapter(NamedTuple):
+    id: int
+
+
+Command = Submit | Cancel | Adapter | UnloadAdapter  # to a worker that is ready; an `Adapter` is loaded
+
+
+class AdapterLoaded(NamedTuple):
+    id: int
+    fault: RequestError | None
 
 
 class Checking(NamedTuple):

@@ -1,5 +1,6 @@
 """The engine's core: it admits requests, and each step schedules, runs and records one batch."""
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -15,6 +16,7 @@ from ..scheduling.proposers import GAP, PromptLookupProposer
 from ..scheduling.scheduler import Scheduler, Step
 from ..scheduling.sequence import Sequence
 from ..settings import EngineSettings
+from .adapters import AdapterStore
 from .detokenizer import Detokenizer
 from .graphs import graph_shapes
 from .model_runner import ModelRunner, RequestInputs
@@ -33,6 +35,7 @@ class EngineCore:
         self._context = checkpoint.context
         self.scheduler = Scheduler(settings, checkpoint.num_blocks)
         self.runner = ModelRunner(model, checkpoint.num_blocks, settings.block_size)
+        self.adapters = AdapterStore(model.decoder.lora)
         self._active: dict[int, _ActiveRequest] = {}
 
     @property
@@ -53,6 +56,7 @@ class EngineCore:
         tokenizer = self.model.tokenizer
         if request.max_tokens is not None and request.max_tokens < 1:
             raise RequestError("max_tokens must be at least 1")
+        adapter = self.adapters.get(submit.adapter_id)
         prompt = prompt or self.model.prompt(request.messages)
         check_prompt_length(self._context, len(prompt.tokens))
         room = self._context - len(prompt.tokens)
@@ -68,7 +72,7 @@ class EngineCore:
             cuts_loops=request.cut_loops,
         )
         self._active[submit.id] = _ActiveRequest(sequence, Detokenizer(tokenizer, request), submit.stream)
-        self.runner.inputs[submit.id] = RequestInputs(request, prompt)
+        self.runner.inputs[submit.id] = RequestInputs(request, prompt, adapter)
         self.scheduler.add(sequence)
 
     def drop(self, request_id: int) -> None:
@@ -101,6 +105,9 @@ class EngineCore:
     def _output(self, active: _ActiveRequest) -> Streamed | Finished | None:
         """What to send the parent about a request after a step, if anything."""
         sequence, detokenizer, stream = active
+        if sequence.choices and math.isnan(sequence.choices[-1].logprob):
+            self.drop(sequence.id)
+            return Finished(sequence.id, RequestError("the logits are NaN; check any adapter, and --dtype"))
         detokenizer.update(sequence.choices)
         reason = "stop" if detokenizer.hit_stop_string else sequence.finish_reason
         if not reason:

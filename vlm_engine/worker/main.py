@@ -5,8 +5,9 @@ import sys
 
 from ..errors import EngineError, RequestError
 from ..hardware.platforms import platform_for
+from ..loading.lora import Adapter
 from ..runtime import profiling
-from ..runtime.ipc import Cancel, Checking, Finished, Start
+from ..runtime.ipc import Cancel, Checking, Finished, Start, UnloadAdapter
 from ..runtime.process import Channel
 from .core import EngineCore
 from .intake import Intake, Prepared, ThreadedIntake
@@ -46,9 +47,17 @@ def _run_busy_loop(core: EngineCore, intake: Intake, channel: Channel) -> None:
         channel.send(core.load)
 
 
-def _handle(core: EngineCore, channel: Channel, message: Prepared | Finished | Cancel) -> None:
+def _handle(
+    core: EngineCore, channel: Channel, message: Prepared | Finished | Cancel | Adapter | UnloadAdapter
+) -> None:
     if isinstance(message, Cancel):
         core.drop(message.id)
+        return
+    if isinstance(message, UnloadAdapter):
+        core.adapters.unload(message.id)
+        return
+    if isinstance(message, Adapter):
+        channel.send(core.adapters.load(message))
         return
     if isinstance(message, Finished):  # it was refused
         channel.send(message)

@@ -12,10 +12,12 @@ from ..hardware.platforms.interface import Capture
 from ..messages import Request
 from ..models.interface import Model, Prompt
 from ..ops.kv_cache import AttentionMetadata, Segment
+from ..ops.lora import AdapterRows, AdapterWeights
 from ..ops.upload import upload
 from ..runtime import profiling
 from ..scheduling.scheduler import Chunk, Step
 from ..scheduling.sequence import Choice
+from .adapters import adapter_rows
 from .device_sampler import DeviceSampler, Row
 from .graphs import DecodeGraphs, Shape
 from .row_samplers import row_samplers
@@ -29,6 +31,7 @@ class RequestInputs:
 
     request: Request
     prompt: Prompt
+    adapter: AdapterWeights | None = None
     embeddings: dict[int, Tensor] = field(default_factory=dict)  # by the image span's index
 
 
@@ -66,8 +69,11 @@ class ModelRunner:
         for chunk in chunks:
             positions += self.inputs[chunk.sequence.id].prompt.positions_of(chunk.start, chunk.end)
         rotary = decoder.rotary(torch.from_numpy(np.array(positions)))
-        graph = self._graphs.for_step(metadata) if self._graphs else None
-        hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self.cache, metadata)
+        adapters = [self.inputs[chunk.sequence.id].adapter for chunk in chunks]
+        adapted = adapter_rows(adapters, segments, metadata.device)
+        graph = self._graphs.for_step(metadata) if self._graphs and not adapted else None  # none has adapters
+        with decoder.lora.applying(adapted):
+            hidden = graph(rows, rotary, metadata) if graph else decoder(rows, rotary, self.cache, metadata)
         logit_rows: list[int] = []
         for chunk, segment in zip(chunks, segments, strict=True):
             logit_rows.extend(range(segment.rows.stop - chunk.num_choices, segment.rows.stop))
@@ -77,16 +83,17 @@ class ModelRunner:
         return hidden.index_select(0, upload(torch.tensor(logit_rows, dtype=torch.int32), metadata.device))
 
     def _encode_images(self, chunks: list[Chunk]) -> None:
-        """Encode the step's new images in one batch. A step that is retried may have some already."""
+        """Encode the step's new images, one batch an adapter. A retried step may have some already."""
         pending: list[tuple[RequestInputs, int]] = []
         for chunk in chunks:
             inputs = self.inputs[chunk.sequence.id]
             pending += [(inputs, index) for index in chunk.new_images if index not in inputs.embeddings]
-        if not pending:
-            return
-        embeddings = self._model.encode_images([inputs.prompt.pixels[index] for inputs, index in pending])
-        for (inputs, index), embedding in zip(pending, embeddings, strict=True):
-            inputs.embeddings[index] = embedding
+        for adapter in dict.fromkeys(inputs.adapter for inputs, _ in pending):
+            own = [(inputs, index) for inputs, index in pending if inputs.adapter is adapter]
+            with self._model.decoder.lora.applying([AdapterRows(adapter)] if adapter else []):
+                embeddings = self._model.encode_images([inputs.prompt.pixels[index] for inputs, index in own])
+            for (inputs, index), embedding in zip(own, embeddings, strict=True):
+                inputs.embeddings[index] = embedding
 
     def _embed(self, chunks: list[Chunk], segments: list[Segment]) -> Tensor:
         """Token embeddings, with the images' put in. A chunk may begin or end in the middle of an image."""

@@ -10,6 +10,7 @@ import torch
 from ..errors import EngineError, RequestError
 from ..hardware.platforms.interface import Platform
 from ..known_text import page_request
+from ..loading.families import FAMILIES
 from ..models import load_model
 from ..models.interface import HeadShape, Model
 from ..runtime.ipc import Memory, Ready, Start, Submit
@@ -53,7 +54,7 @@ def start_core(start: Start, platform: Platform, announce: Announce) -> tuple[En
         announce(GRAPHS)
         core.use_graphs(platform.capture)
         announce(None)
-    if settings.self_check:
+    if settings.self_check and FAMILIES[checkpoint.model_type].has_vision:
         check_once(core, checkpoint, f"{numerics.description} on {platform.name}")
     return core, Ready(numerics.description, checkpoint.num_blocks)
 

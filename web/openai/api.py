@@ -11,37 +11,34 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
 from prometheus_client import CONTENT_TYPE_LATEST
-from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from ...vlm_engine import Answer, EngineError, LocalEngine, Request, RequestError, Token
+from ...vlm_engine.errors import UnknownAdapter
 from ..api.access import require_key
 from ..errors import ApiError
 from ..stalls import StallTimeout
+from .adapter_routes import add_adapter_routes
+from .bodies import HttpError, read_body
 from .chat_reply import ChatReply, Json, error_body
 from .chat_request import ChatRequest
 from .metrics import EngineMetrics
 
-MAX_BODY_BYTES = 128 * 2**20
 STALL_SECONDS = 60
 
 
-class _HttpError(Exception):
-    """A refused request. It needs no code of the service's: OpenAI's `code` field holds the status."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
-def create_engine_app(engine: LocalEngine, api_key: str | None = None) -> fastapi.FastAPI:
+def create_engine_app(
+    engine: LocalEngine, api_key: str | None = None, *, allow_lora_updating: bool = False
+) -> fastapi.FastAPI:
     app = fastapi.FastAPI(title="Pagelift engine", openapi_url=None)
     metrics = EngineMetrics(engine)
     started = int(time.time())
     app.add_middleware(StallTimeout, seconds=STALL_SECONDS)
     require_key(app, api_key, _error_response)
-    for kind in (_HttpError, ApiError, RequestError, EngineError, ClientDisconnect):
+    for kind in (HttpError, ApiError, RequestError, EngineError, ClientDisconnect):
         app.add_exception_handler(kind, lambda _, error: _error_response(error))
+    if allow_lora_updating:
+        add_adapter_routes(app, engine)
 
     @app.get("/health")
     def health() -> Response:
@@ -54,26 +51,42 @@ def create_engine_app(engine: LocalEngine, api_key: str | None = None) -> fastap
 
     @app.get("/v1/models")
     def models() -> Json:
-        card = {"id": engine.name, "object": "model", "created": started, "owned_by": "pagelift"}
-        return {
-            "object": "list",
-            "data": [card | {"max_model_len": engine.context, "model_type": engine.model_type}],
-        }
+        return {"object": "list", "data": _model_cards(engine, started)}
 
     @app.post("/v1/chat/completions")
     async def complete(http: fastapi.Request) -> Response:
-        chat = await _read_chat(http, engine.name)
-        generation = _Generation(engine, await run_in_threadpool(chat.for_engine), chat.stream)
+        chat = await read_body(http, ChatRequest)
+        adapter = None if chat.model == engine.name else chat.model
+        generation = _Generation(engine, await run_in_threadpool(chat.for_engine, adapter), chat.stream)
         metrics.watch(generation.future)
         # The first event is awaited here, so that a refused request gets an error status even if it streams.
         first = await generation.first_event(http)
-        reply = ChatReply(engine.name, chat.logprobs)
+        reply = ChatReply(adapter or engine.name, chat.logprobs)
         if isinstance(first, Answer) and not chat.stream:
             return JSONResponse(reply.whole(first))
         events = _stream(generation, first, reply, chat.stream_options.include_usage)
         return EventSourceResponse(events)
 
     return app
+
+
+def _model_cards(engine: LocalEngine, started: int) -> list[Json]:
+    """The model, then its adapters. `root` and `parent` are vLLM's."""
+    base: Json = {
+        "id": engine.name,
+        "object": "model",
+        "created": started,
+        "owned_by": "pagelift",
+        "root": engine.name,
+        "parent": None,
+        "max_model_len": engine.context,
+        "model_type": engine.model_type,
+    }
+    adapters = [
+        base | {"id": name, "root": str(folder), "parent": engine.name}
+        for name, folder in engine.adapters.items()
+    ]
+    return [base, *adapters]
 
 
 class _Generation:
@@ -130,28 +143,11 @@ def _server_sent(data: Json) -> bytes:
     return format_sse_event(data_str=json.dumps(data))
 
 
-async def _read_chat(http: fastapi.Request, served: str) -> ChatRequest:
-    body = bytearray()
-    async for piece in http.stream():
-        body += piece
-        if len(body) > MAX_BODY_BYTES:
-            raise _HttpError(413, f"the request is over {MAX_BODY_BYTES >> 20} MiB; send smaller images")
-    try:
-        # Clients write null for "the default".
-        chat = ChatRequest.model_validate({k: v for k, v in json.loads(body).items() if v is not None})
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
-        raise _HttpError(400, "; ".join(faults)) from None
-    except (ValueError, AttributeError, RecursionError):
-        raise _HttpError(400, "the body is not a JSON object") from None
-    if chat.model not in (None, served):
-        raise _HttpError(404, f"this server has only the model {served}")
-    return chat
-
-
 def _status_of(error: Exception) -> int:
-    if isinstance(error, _HttpError | ApiError):
+    if isinstance(error, HttpError | ApiError):
         return error.status
+    if isinstance(error, UnknownAdapter):
+        return 404
     return 400 if isinstance(error, RequestError) else 503
 
 

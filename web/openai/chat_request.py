@@ -86,7 +86,7 @@ class ChatRequest(_Strict):
     cut_loops: bool = True  # Pagelift's extension
     user: str | None = None
 
-    def for_engine(self) -> Request:
+    def for_engine(self, adapter: str | None = None) -> Request:
         """Decodes the images, which takes a while. Raises `RequestError`."""
         sampling = Sampling(
             self.temperature,
@@ -110,6 +110,7 @@ class ChatRequest(_Strict):
             priority=self.priority,
             top_logprobs=self.top_logprobs,
             skip_special_tokens=self.skip_special_tokens,
+            adapter=adapter,
         )
 
 

@@ -14,7 +14,7 @@ from pagelift.vlm_engine.ops.cpu import Float32Operators
 from pagelift.vlm_engine.ops.int8 import Int8Operators
 from pagelift.vlm_engine.ops.kernels.compiler import HAS_AVX2
 from pagelift.vlm_engine.ops.kv_cache import AttentionMetadata, RotaryEmbedding, Segment
-from pagelift.vlm_engine.ops.layers import LayerWeights
+from pagelift.vlm_engine.ops.layers import Affine, LayerWeights
 from pagelift.vlm_engine.ops.plain import Operators
 
 PLAIN = Operators(torch.float32)
@@ -84,7 +84,7 @@ def test_even_attention_over_equal_values_does_not_overflow():
 
 def layer_weights(norms, width, head_size, qkv, up, inner):
     def affine(outputs, inputs):
-        return torch.randn(outputs, inputs) / inputs**0.5, torch.randn(outputs) / 4
+        return Affine(torch.randn(outputs, inputs) / inputs**0.5, torch.randn(outputs) / 4)
 
     projections = affine(qkv, width), affine(width, width), affine(up, width), affine(width, inner)
     return LayerWeights([1 + torch.randn(width) / 4 for _ in range(norms)], 1e-6, head_size, *projections)

@@ -88,8 +88,13 @@ def _project_all(inputs: NDArray[Any], scales: Floats, weight: Int8Weight, out: 
 
 
 @kernel()
-def linear(x: Floats, weight: Int8Weight) -> Floats:
-    """x @ weight.T + bias, on all threads, with activations in int16."""
-    (inputs, scales), out = quantise(x, np.int16), np.empty((len(x), len(weight.scales)), float32)
+def linear_as(x: Floats, weight: Int8Weight, kind: Any) -> Floats:
+    """x @ weight.T + bias, on all threads, with activations of type `kind`."""
+    (inputs, scales), out = quantise(x, kind), np.empty((len(x), len(weight.scales)), float32)
     _project_all(inputs, scales, weight, out)
     return np.ascontiguousarray(out[:, : len(weight.bias)])
+
+
+@kernel()
+def linear(x: Floats, weight: Int8Weight) -> Floats:
+    return linear_as(x, weight, np.int16)

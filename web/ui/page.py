@@ -1,6 +1,7 @@
 """The Gradio page: a form on the left, and the viewer beside it."""
 
 import html
+import json
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
@@ -100,10 +101,16 @@ def _page(user_jobs: UserJobs, engine: str | None) -> gr.Blocks:
         with gr.Column(scale=0, min_width=270, elem_id="form"):
             _connect(_form(user_jobs.queue.mode, engine), user_jobs)
         with gr.Column(scale=1, min_width=600):
-            script = "\n".join((STATIC / name).read_text("utf-8") for name in SCRIPTS)
             template = (STATIC / "viewer.html").read_text("utf-8")
-            gr.HTML(html_template=template, js_on_load=script, apply_default_css=False)
+            gr.HTML(html_template=template, js_on_load=_script(), apply_default_css=False)
     return page
+
+
+def _script() -> str:
+    """The scripts share one scope, in which `SERVER` holds what they need to know of the server."""
+    server = {"chinese": json.loads((STATIC / "codes.zh.json").read_text("utf-8"))}
+    scripts = [(STATIC / name).read_text("utf-8") for name in SCRIPTS]
+    return "\n".join([f"const SERVER = {json.dumps(server)};", *scripts])
 
 
 def _form(default: Mode, engine: str | None) -> _Form:

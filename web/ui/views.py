@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from ...pipeline import Box, Document, Kind, Page
 from ...pipeline.document.errors import with_remedy
-from ...pipeline.document.findings import Severity
+from ...pipeline.document.findings import FindingCode, Severity
 from ...pipeline.render.markdown import render_markdown
 from ..jobs.job import Status, now
 from ..jobs.queue import JobView
@@ -94,6 +94,7 @@ class ReviewItem(BaseModel):
     text: str
     box: Box | None
     severity: Severity
+    code: FindingCode
 
 
 def review_items(document: Document) -> list[ReviewItem]:
@@ -104,6 +105,12 @@ def review_items(document: Document) -> list[ReviewItem]:
             text = with_remedy(finding.summary, finding.code, UI_REMEDIES)
             sentence = f"{text[:1].upper()}{text[1:]}."
             items.append(
-                ReviewItem(page=page.number, text=sentence, box=finding.bbox, severity=finding.severity)
+                ReviewItem(
+                    page=page.number,
+                    text=sentence,
+                    box=finding.bbox,
+                    severity=finding.severity,
+                    code=finding.code,
+                )
             )
     return items

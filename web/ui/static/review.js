@@ -19,8 +19,8 @@ async function loadReviewItems(job) {
 
 function drawReviewItems(key) {
   const entries = shown.reviewItems.map((item) => {
-    const where = make("b", {}, `${say("page")} ${item.page} · ${say(SEVERITY_WORDS[item.severity])}`);
-    return make("li", { className: item.severity }, make("button", { onclick: showingErrors(() => jumpTo(item)) }, where, item.text));
+    const where = make("b", {}, `${say("page_number", item.page)} · ${say(SEVERITY_WORDS[item.severity])}`);
+    return make("li", { className: item.severity }, make("button", { onclick: showingErrors(() => jumpTo(item)) }, where, sayFinding(item)));
   });
   panel("review").dataset.key = key;
   panel("review").replaceChildren(...(entries.length ? entries : [make("li", { className: "state" }, say("clean"))]));

@@ -5,7 +5,8 @@ const WORDS = {
     "Drop a PDF, a scan or an Office file on the left, or try the example. Each page appears here as soon as it is read.",
     "把 PDF、扫描件或 Office 文件拖到左侧，或试试示例。每读完一页，就会显示在这里。",
   ],
-  page: ["Page", "页"],
+  page: ["Page", "页码"],
+  page_number: ["Page %", "第 % 页"],
   previous: ["Previous page", "上一页"],
   next: ["Next page", "下一页"],
   result: ["Result", "结果"],
@@ -48,9 +49,24 @@ const WORDS = {
   watermark: ["watermark, left out", "水印，已略去"],
 };
 
+// The English message of these names a file or a cell, or is all that is known, so it follows the translation.
+const CODES_WITH_DETAILS = ["attachments", "attachment_unread", "portfolio_unread", "formula_uncalculated", "unclassified"];
+
+const isChinese = () => document.documentElement.lang.startsWith("zh");
+
+function addWords(words) {
+  Object.assign(WORDS, words);
+}
+
 function say(word, ...values) {
-  const isChinese = document.documentElement.lang.startsWith("zh");
-  return WORDS[word][Number(isChinese)].replace(/%/g, () => values.shift());
+  return WORDS[word][Number(isChinese())].replace(/%/g, () => values.shift());
+}
+
+// The sentence of a finding or an error. `text` is the server's own, in English.
+function sayFinding({ code, text }) {
+  const translation = isChinese() && SERVER.chinese[code];
+  if (!translation) return text;
+  return CODES_WITH_DETAILS.includes(code) ? `${translation}（原文：${text}）` : translation;
 }
 
 const find = (selector) => element.querySelector(selector);

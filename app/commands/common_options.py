@@ -8,6 +8,7 @@ import typer
 
 from ...pipeline.disk import expand_home
 from ...pipeline.options import Layout, Mode
+from ...pipeline.render.sizes import measure_of
 
 
 def expanded(path: Path | None) -> Path | None:
@@ -42,3 +43,11 @@ LayoutOption = Annotated[
         "rules: by geometry alone, which is several times faster and suits plain pages."
     ),
 ]
+
+
+def check_tokenizer(name: str | None, flag: str) -> None:
+    """Load it now, so that a bad one is a usage error before any work is done."""
+    try:
+        measure_of(name)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint=flag) from None

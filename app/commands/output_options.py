@@ -10,6 +10,7 @@ from ...pipeline.options import RenderOptions
 from ...pipeline.render.formats import FORMATS
 from ..bulk.places import STANDARD, is_url, typed_place
 from ..rendering import Rendering
+from .common_options import check_tokenizer
 from .option_groups import option_group, settings_group
 
 FORMAT_NAMES = ", ".join(FORMATS)
@@ -59,6 +60,7 @@ def _output(
     for name in names:
         if name not in FORMATS:
             raise typer.BadParameter(f"{name!r} is none of {FORMAT_NAMES}", param_hint="--format")
+    check_tokenizer(options.chunk_tokenizer, "--chunk-tokenizer")
     return Output(typed_place(place), Rendering(tuple(dict.fromkeys(names)), options), strict)
 
 

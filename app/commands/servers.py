@@ -18,7 +18,7 @@ from ...web.jobs.job import JobLimits, default_data_dir
 from ...web.jobs.queue import JobQueue
 from ...web.jobs.store import JobStore, StoreError
 from ..console.display import Display
-from .common_options import LayoutOption, ModeOption, Verbose, expanded
+from .common_options import LayoutOption, ModeOption, Verbose, check_tokenizer, expanded
 from .lora_options import LoraOptions, with_lora_options
 from .option_groups import (
     LIMITS_PANEL,
@@ -139,6 +139,8 @@ def _serve_jobs(host: str, port: int, options: ServiceOptions, *, with_api: bool
     from ...web import listening  # FastAPI is slow to import and Gradio slower, and `parse` needs neither
     from ...web.service import create_service
 
+    for name in sorted(options.limits.allowed_tokenizers):
+        check_tokenizer(name, "--tokenizers")
     api_key = options.api_key
     _warn_of_empty_key(api_key, API_KEY_VARIABLE)
     with _bind(host, port) as listener, _job_queue(options) as (queue, engine_description):

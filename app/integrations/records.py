@@ -16,6 +16,7 @@ from ...pipeline.disk import expand_home
 from ...pipeline.options import RenderOptions, checked
 from ...pipeline.readers.formats import SUFFIXES, suffix_of
 from ...pipeline.render.formats import document_chunks
+from ...pipeline.render.sizes import measure_of
 from ..bulk.listing import list_files
 from ..bulk.places import STANDARD
 
@@ -46,6 +47,7 @@ class RecordReader:
     def __post_init__(self) -> None:
         checked("split", self.split, Split)
         checked("mode", self.mode, Mode)
+        measure_of(self.options.chunk_tokenizer)  # a bad one fails now, and not after the first file
 
     def of_paths(self, paths: Paths) -> Iterator[Record]:
         return self.of_files((path, str(path)) for path in _files(paths))

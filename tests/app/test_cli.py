@@ -62,6 +62,12 @@ def test_chunks_and_page_markers_come_from_parsing_and_from_a_saved_document(run
     assert "a.pdf: it is not a document that Pagelift saved" in done.stderr
 
 
+def test_a_tokenizer_that_cannot_be_loaded_is_a_usage_error(run, tmp_path):
+    done = run("parse", SAMPLE, "--chunk-tokenizer", "none.json")
+    assert done.returncode == 2 and "cannot load the tokenizer" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_partial_document_is_written_and_exits_with_1(run, tmp_path):
     done = run("parse", SAMPLE, "--mode", "text", "--pages", "2-3")
     assert done.returncode == 1

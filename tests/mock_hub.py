@@ -16,6 +16,7 @@ class MockHub(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.behaviour = "answers"  # or "forbids", or "hangs"
+        self.missing = None  # a revision that it lacks
         self.requests = []
         self.fetched = set()  # repository, revision and file
         self.closing = threading.Event()
@@ -33,6 +34,8 @@ class _Handler(BaseHTTPRequestHandler):
             hub.closing.wait()
         elif hub.behaviour == "forbids":
             self._send(403, b"forbidden")
+        elif hub.missing in path.split("/"):
+            self._send(404, b"")
         else:
             self._answer(path)
 

@@ -79,8 +79,7 @@ def cached_model(model: str, source: ModelSource) -> Path | None:
     """The model's folder, or None if it must be downloaded. Raises `EngineError` for a bad path."""
     if Path(model).expanduser().is_dir() or _is_path(model):
         return find_model(model)
-    folder = hubs.cached(model, source)
-    return folder if folder and not _missing_files(folder) else None
+    return next((folder for folder in hubs.cached(model, source) if not _missing_files(folder)), None)
 
 
 def _is_path(model: str) -> bool:

@@ -88,7 +88,7 @@ def _revision(name: str, source: ModelSource) -> str | None:
 
 def _cached(name: str, source: ModelSource) -> Path | None:
     try:
-        folder = hubs.cached(name, source, FILES, _revision(name, source))
+        folder = next(hubs.cached(name, source, FILES, _revision(name, source)), None)
     except EngineError:  # the hub's client is not installed, which the download will say
         return None
     return folder if folder and not _missing_files(folder) else None

@@ -12,6 +12,11 @@ PAGE_SIZE = (1190, 1684)
 PAGE_LINES = 16
 
 
+def has_line(reading: str) -> bool:
+    """Whitespace and markup around it do not matter."""
+    return "".join(LINE.split()) in "".join(reading.split())
+
+
 def line_request(model_type: str) -> Request:
     """Asks the model to read an image of `LINE`, or a chat model to repeat it."""
     family = FAMILIES[model_type]

@@ -15,6 +15,9 @@ ACCELERATOR_MODEL = "opendatalab/MinerU2.5-Pro-2605-1.2B"
 DType = Literal["auto", "int8", "bfloat16", "float16", "half", "float32", "float"]
 ModelSource = Literal["huggingface", "modelscope"]
 
+# Those that have a meaning with a remote engine.
+URL_SETTINGS = frozenset({"engine_url", "model", "max_num_seqs", "self_check"})
+
 
 def flag(name: str) -> str:
     """The command-line flag of a setting."""
@@ -67,7 +70,9 @@ class EngineSettings(BaseSettings):
         default=None, gt=0, le=1, description="The most of an accelerator's memory to take; 0.9 by default."
     )
     max_model_len: PositiveInt | None = Field(default=None, description="Tokens of a prompt and its answer.")
-    max_num_seqs: PositiveInt = Field(default=8, description="Requests that a replica runs at once.")
+    max_num_seqs: PositiveInt = Field(
+        default=8, description="Requests that a replica, or the --engine-url server, runs at once."
+    )
     max_num_batched_tokens: PositiveInt = Field(default=1024, description="Tokens in one step.")
     # Two of granite-docling's tiles, so that a step takes seconds even on a slow CPU.
     max_num_batched_image_tokens: PositiveInt = Field(
@@ -98,7 +103,7 @@ class EngineSettings(BaseSettings):
 
     @model_validator(mode="after")
     def _refuse_local_settings_with_url(self) -> Self:
-        local = sorted(self.model_fields_set - {"engine_url", "model"})
+        local = sorted(self.model_fields_set - URL_SETTINGS)
         if self.engine_url and local:
             raise ValueError(f"{flag(local[0])} has no effect with --engine-url; set it on that server")
         return self

@@ -10,7 +10,7 @@ from loguru import logger
 from ...pipeline import Document, EngineSettings
 from ...pipeline.inspector import Inspector
 from ...pipeline.output import write_files
-from ...vlm_engine.settings import flag
+from ...vlm_engine.settings import URL_SETTINGS, flag
 from ...web.mineru.files import mineru_files
 from ...web.mineru.options import Options, Wanted
 
@@ -47,7 +47,7 @@ def engine_settings(options: Options, url: str | None, given: Mapping[str, Any])
         if not url:
             raise ValueError(f"{options.backend} needs the address of a model server; give it as --url")
         given["engine_url"] = url
-        known = {"engine_url", "model"}
+        known = set(URL_SETTINGS)
     if unknown := sorted(set(given) - known):
         logger.warning("these have no effect here: {}", ", ".join(map(flag, unknown)))
     return EngineSettings(**{name: value for name, value in given.items() if name in known})

@@ -4,27 +4,32 @@ import asyncio
 import base64
 import contextlib
 import io
+import math
 import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
 
 from ..errors import EngineError, RequestError
+from ..known_text import LINE, has_line, line_request
 from ..loading.checkpoint import model_type
 from ..loading.families import FAMILIES
 from ..messages import Answer, FinishReason, Picture, Request, Token
 from ..settings import EngineSettings
+from .connections import Connections
 
 RETRY_DELAYS = (0.5, 2.0, 6.0)  # seconds
 RETRIED_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 REFUSED_REQUEST_STATUSES = frozenset({400, 413, 422})
 TIMEOUT = httpx.Timeout(3600, connect=5)  # an answer may wait behind many others on a CPU
-MAX_IN_FLIGHT = 64
+DEFAULT_SLOTS = 128  # requests that a server runs at once
+IN_FLIGHT_PER_SLOT = 1.25  # the extra ones wait at the server, so that a freed slot is filled at once
 END_TOKENS = tuple(token for family in FAMILIES.values() for token in family.end_tokens)
 UNKNOWN_ID = -1  # the API gives no token ids
 KEY_VARIABLE = "PAGELIFT_ENGINE_API_KEY"
@@ -36,13 +41,7 @@ class RemoteEngine:
     def __init__(self, settings: EngineSettings) -> None:
         url = _api_url(str(settings.engine_url))
         self._address = f"{url.scheme}://{url.netloc.decode()}"  # without any password, for messages
-        limits = httpx.Limits(max_connections=MAX_IN_FLIGHT)
-        key = os.environ.get(KEY_VARIABLE)
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        try:
-            self._http = httpx.AsyncClient(base_url=url, headers=headers, timeout=TIMEOUT, limits=limits)
-        except (ImportError, ValueError) as error:
-            raise EngineError(f"cannot use the proxy ({error}); check ALL_PROXY and HTTP_PROXY") from error
+        self._connections = _connections(url, settings)
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
         self._lock = threading.Lock()
@@ -53,6 +52,8 @@ class RemoteEngine:
             self._card = _choose_model(models.get("data") or [], settings)
             self.model_name = str(self._card["id"])
             self.model_type = _model_type(self._card, settings)
+            if settings.self_check and not _is_pagelift(self._card):  # ours checks itself as it starts
+                self._check_known_line()
         except BaseException:
             self.close()
             raise
@@ -70,7 +71,7 @@ class RemoteEngine:
         with self._lock:
             if self._is_closed:
                 raise EngineError("the engine was closed")
-            return asyncio.run_coroutine_threadsafe(self._complete(body), self._loop)
+            return asyncio.run_coroutine_threadsafe(self._complete(body, request.priority), self._loop)
 
     def close(self) -> None:
         with self._lock:
@@ -78,24 +79,41 @@ class RemoteEngine:
                 self._is_closed = True
                 self._loop.call_soon_threadsafe(self._closing.set)
 
+    def _check_known_line(self) -> None:
+        """At every start, since the server may have been upgraded. Some releases of vLLM give garbage."""
+        try:
+            read = self.submit(line_request(self.model_type)).result().text
+        except RequestError as error:
+            raise EngineError(
+                f"{self.description} refused to read a test line ({error}); check it"
+            ) from error
+        if not has_line(read):
+            raise EngineError(
+                f"{self.description} read {LINE!r} as {read[:120]!r}; serve it with another release "
+                "or with `pagelift engine`, or pass --no-self-check if it is not meant to read plain text"
+            )
+
     def _run_loop(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # leaving it cancels pending calls
             runner.run(self._closing.wait())
-            runner.run(self._http.aclose())
+            runner.run(self._connections.close())
 
-    async def _complete(self, body: dict[str, Any]) -> Answer:
-        reply = await self._call("POST", "chat/completions", body)
+    async def _complete(self, body: dict[str, Any], priority: int) -> Answer:
+        reply = await self._call("POST", "chat/completions", body, priority)
         try:
             return _parse_answer(reply)
         except (LookupError, TypeError) as error:
             raise EngineError(f"{self._address} gave no chat completion; check --engine-url") from error
 
-    async def _call(self, method: str, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
+    async def _call(
+        self, method: str, path: str, body: dict[str, Any] | None = None, priority: int = 0
+    ) -> dict[str, Any]:
         """One HTTP call, with retries. Raises `RequestError` if the body is refused, else `EngineError`."""
         for delay in (0, *RETRY_DELAYS):
             await asyncio.sleep(delay)
             try:
-                response = await self._http.request(method, path, json=body)
+                async with self._connections.borrow(priority) as client:
+                    response = await client.request(method, path, json=body)
                 if response.is_success:
                     return dict(response.json())
             except (httpx.HTTPError, ValueError, TypeError) as error:
@@ -107,6 +125,22 @@ class RemoteEngine:
             if response.status_code not in RETRIED_STATUSES:
                 break
         raise EngineError(f"the engine at {self._address} failed ({cause}); check it and --engine-url")
+
+
+def _connections(url: httpx.URL, settings: EngineSettings) -> Connections:
+    key = os.environ.get(KEY_VARIABLE)
+    new_client = partial(
+        httpx.AsyncClient,
+        base_url=url,
+        headers={"Authorization": f"Bearer {key}"} if key else {},
+        timeout=TIMEOUT,
+        verify=httpx.create_ssl_context(),  # shared, since it is slow to load
+    )
+    slots = settings.max_num_seqs if "max_num_seqs" in settings.model_fields_set else DEFAULT_SLOTS
+    try:
+        return Connections(new_client, math.ceil(slots * IN_FLIGHT_PER_SLOT))
+    except (ImportError, ValueError) as error:
+        raise EngineError(f"cannot use the proxy ({error}); check ALL_PROXY and HTTP_PROXY") from error
 
 
 def _api_url(address: str) -> httpx.URL:
@@ -145,8 +179,12 @@ def _model_type(card: dict[str, Any], settings: EngineSettings) -> str:
     )
 
 
+def _is_pagelift(card: dict[str, Any]) -> bool:
+    return card.get("owned_by") == "pagelift"
+
+
 def _request_body(request: Request, card: dict[str, Any]) -> dict[str, Any]:
-    is_pagelift = card.get("owned_by") == "pagelift"
+    is_pagelift = _is_pagelift(card)
     messages = [
         {"role": message.role, "content": [_content_part(part, is_pagelift) for part in message.parts]}
         for message in request.messages

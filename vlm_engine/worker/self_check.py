@@ -9,7 +9,7 @@ import platform
 
 from ..errors import EngineError
 from ..hardware.backends import installed
-from ..known_text import LINE, line_request
+from ..known_text import LINE, has_line, line_request
 from ..loading.checkpoint import Checkpoint
 from ..messages import Answer
 from ..runtime.ipc import Finished, Submit
@@ -23,7 +23,7 @@ def check_once(core: EngineCore, checkpoint: Checkpoint, numerics: str) -> None:
     if record.exists():
         return
     read = _read_line(core, checkpoint.model_type)
-    if _without_whitespace(LINE) not in _without_whitespace(read):
+    if not has_line(read):
         raise EngineError(
             f"in {numerics} the model read {LINE!r} as {read[:120]!r}; "
             "try --dtype float32 on the CPU, fetch the model again, "
@@ -43,10 +43,6 @@ def _read_line(core: EngineCore, model_type: str) -> str:
     assert isinstance(finished, Finished)  # the request does not stream
     outcome = finished.outcome
     return outcome.text if isinstance(outcome, Answer) else str(outcome)
-
-
-def _without_whitespace(text: str) -> str:
-    return "".join(text.split())
 
 
 def _fingerprint(checkpoint: Checkpoint, numerics: str) -> str:

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
 QWEN_IMAGE = "<|image_pad|>"
+END_OF_TEXT_ID = 151643  # the second end token, which only generation_config.json names
 TEMPLATE = (
     "{% for m in messages %}<turn>{{ m.role }}:{% for p in m.content %}"
     "{{ p.text if p.type == 'text' else '<image>' }}{% endfor %}<end>{% endfor %}<turn>assistant:"
@@ -72,8 +73,10 @@ def save_checkpoint(folder: Path) -> None:
     config = DECODER | ids | {"model_type": "qwen2_vl", "num_hidden_layers": 28, "vision_config": VISION}
     config["text_config"] = DECODER | {"eos_token_id": ids["eos_token_id"]}
     (folder / "config.json").write_text(json.dumps(config))
+    ends = [ids["eos_token_id"], END_OF_TEXT_ID]
+    (folder / "generation_config.json").write_text(json.dumps({"eos_token_id": ends}))
     pixels = {
-        "min_pixels": 3136,
+        "min_pixels": 50176,
         "max_pixels": 1605632,
         "image_mean": [0.48, 0.46, 0.41],
         "image_std": [0.27, 0.26, 0.28],

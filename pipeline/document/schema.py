@@ -97,6 +97,7 @@ class Block(BaseModel):
     caption_of: int | None = None  # of a caption: the index of its table, figure or code among the blocks
     font_size: float | None = None  # in points; known only from a text layer
     writing_mode: Literal["vertical"] | None = None  # of Chinese or Japanese whose lines run downwards
+    is_continuation: bool | None = None  # the VLM saw that it goes on from the paragraph before
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -133,7 +134,7 @@ class Block(BaseModel):
     @property
     def is_algorithm(self) -> bool:
         """Whether it is code whose lines have styles and mathematics."""
-        return self.kind is Kind.CODE and self.language == PSEUDOCODE and self.reader in ("pdf", "ocr")
+        return self.kind is Kind.CODE and self.language == PSEUDOCODE and self.reader in ("pdf", "ocr", "vlm")
 
     @property
     def needs_structure(self) -> bool:

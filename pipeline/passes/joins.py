@@ -67,6 +67,8 @@ def _is_label_of(heading: Block, block: Block) -> bool:
 def _continues_prose(first: Block, second: Block) -> bool:
     if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM) or second.kind is not Kind.PARAGRAPH:
         return False
+    if second.is_continuation and have_same_reader(first, second):
+        return second.page - first.locations[-1].page <= 1
     last_line = first.text.rpartition("\n")[2]
     is_open = len(last_line) >= MIN_BROKEN_CHARACTERS and not _has_final_stop(first)
     if not have_same_reader(first, second) or not is_open or _LETTERED_ITEM.match(second.text):

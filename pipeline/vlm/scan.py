@@ -7,7 +7,8 @@ from ...layout.pixels.ink import InkText
 from ...layout.pixels.splitting import cut_page
 from ...layout.regions import Kind
 from ..builders.placing import as_placed, place_among
-from ..document.schema import Block
+from ..document.schema import Block, Location
+from .blocks import vlm_block
 from .equation_numbers import with_equation_numbers
 from .formulas_and_tables import with_structure
 from .protocols.interface import View
@@ -32,13 +33,26 @@ def read_scan(session: VlmSession) -> tuple[VlmSession, list[Block]]:
         blocks = _with_unread_ink(blocks, pieces, session)
     if len(pieces) > 1 or all(block.kind.is_furniture for block in blocks):
         blocks = [as_placed(block, session.analysis.page) for block in blocks]
+    pictures = [picture.bbox for block in blocks for picture in block.cell_pictures]
     if session.work.witness:  # it stands in for what was missed, so only structure is asked for again
         blocks = with_witness(blocks, session)
         blocks = with_structure(blocks, session, [block.bbox for block in blocks if block.needs_structure])
     else:
         blocks = with_second_readings(blocks, session)
         blocks = with_equation_numbers(without_inventions(blocks, session), session)
-    return session, withheld(blocks, session)
+    return session, withheld(_with_lost_pictures(blocks, pictures, session), session)
+
+
+def _with_lost_pictures(blocks: list[Block], pictures: list[Box], session: VlmSession) -> list[Block]:
+    """Those of a table that gave way to its witness become figures."""
+    shown = [block.bbox for block in blocks if block.kind is Kind.FIGURE]
+    shown += [picture.bbox for block in blocks for picture in block.cell_pictures]
+    blocks = list(blocks)
+    for box in pictures:
+        if not any(other.contains_centre(box) for other in shown):
+            place = Location(page=session.analysis.page.number, bbox=box)
+            blocks.insert(place_among(blocks, box), vlm_block(Kind.FIGURE, place, 1))
+    return blocks
 
 
 def _upright_reading(first: VlmSession) -> tuple[VlmSession, list[Box], list[Block]]:

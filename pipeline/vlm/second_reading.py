@@ -41,12 +41,12 @@ def with_second_readings(blocks: list[Block], session: VlmSession) -> list[Block
 
 def _better(first: Block, second: Block) -> Block:
     is_surer = second.confidence > first.confidence and not _is_cut_short(second, first)
-    best = second if is_surer or not first.text else first
+    # Only the first reading of a table has its pictures in their cells.
+    best = second if (is_surer or not first.text) and not first.cell_pictures else first
     confidence = _confidence(best, first, second) if first.text else best.confidence
     kind = best.kind if first.kind is Kind.TABLE else first.kind
-    return best.model_copy(
-        update={"kind": kind, "locations": first.locations, "confidence": round(confidence, 3)}
-    )
+    layout = {"kind": kind, "locations": first.locations, "is_continuation": first.is_continuation}
+    return best.model_copy(update=layout | {"confidence": round(confidence, 3)})
 
 
 def _confidence(best: Block, first: Block, second: Block) -> float:

@@ -133,6 +133,6 @@ class Oracle:
             return_dict_in_generate=True,
         )
         tokens = out.sequences[0, inputs.input_ids.shape[1] :].tolist()
-        if tokens[-1] == self.model.generation_config.eos_token_id:
+        if tokens[-1] in np.atleast_1d(self.model.generation_config.eos_token_id):
             tokens.pop()
         return tokens, [float(out.logits[i][0].log_softmax(-1)[token]) for i, token in enumerate(tokens)]

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from pagelift.pipeline import Box, EngineSettings, Kind, Location, Parser
 from pagelift.pipeline.render.markdown import render_markdown
-from pagelift.pipeline.vlm.protocols.mineru.answers import layout_regions, region_block
+from pagelift.pipeline.vlm.protocols.mineru.answers import region_block
+from pagelift.pipeline.vlm.protocols.mineru.layout import LayoutRegion, layout_regions
 from pagelift.vlm_engine import Answer, Token
 from pagelift.web.openai.api import create_engine_app
 from tests.fixtures import new_pdf, picture_of
@@ -41,6 +42,7 @@ PAGE = [
     ("image", "300 520 900 700", "up", None),
     ("image_caption", "300 710 810 730", "up", "Figure 1: A pond"),
     ("text", "100 800 1200 900", "up", None),
+    ("title", "101 080 500 111", "up", None),  # a duplicate
     ("sticker", "100 800 200 900", "up", None),
 ]
 
@@ -153,8 +155,8 @@ def test_pro_records_need_no_line_breaks_and_corners_may_be_reversed():
         + record("chart", "0 0 10 10").split("<|rotate")[0]
     )
     assert layout_regions(text) == [
-        (Kind.PARAGRAPH, (0.1, 0.2, 0.5, 0.4), 0),
-        (Kind.FIGURE, (0, 0, 0.01, 0.01), 0),
+        LayoutRegion(Kind.PARAGRAPH, (0.1, 0.2, 0.5, 0.4), 0, is_continuation=True),
+        LayoutRegion(Kind.FIGURE, (0, 0, 0.01, 0.01), 0),
     ]
 
 
@@ -169,6 +171,20 @@ def markdown(kind, text):
         (Kind.PARAGRAPH, "[Non-Text]", ""),
         (Kind.PARAGRAPH, r"As in \[3, 4\], \[a<b\]", "As in [3, 4], $a < b$"),
         (Kind.FORMULA, r"\[\big{(} x \coloneqq y_{1}_{2} \left[ \]", "$$\n\\big(x:=y_{1}{}_{2}[\n$$"),
+        (Kind.PARAGRAPH, "Which?\n A. \\(x\n+1\\) \n\nB. two", "Which?  \nA. $x + 1$  \nB. two"),
+        (Kind.PARAGRAPH, "Tides ... 3\nFerries ... 12", "Tides ... 3  \nFerries ... 12"),
+        (Kind.HEADING, "潮汐与\n渡轮", "# 潮汐与渡轮"),
+        (Kind.PARAGRAPH, r"\(\alpha\)\(x\)", r"$\alpha x$"),
+        (Kind.TABLE, r"<fcel>\(\pi\)\(r\)<nl>", "| $\\pi r$ |\n| --- |"),
+        (Kind.PARAGRAPH, r"\(a \timesX \top \int \inf\)", r"$a\times X\top\int\inf$"),
+        (Kind.PARAGRAPH, r"So \(x = ____\).", r"So $x =$\_\_\_\_."),
+        (
+            Kind.CODE,
+            "1: for \\(i \\leq n\\) do\n2:    \\(s \\gets i\\)\n3: end",
+            "1: for $i\\leq n$ do  \n2: &emsp; $s\\gets i$  \n3: end",
+        ),
+        (Kind.CODE, r"sed 's/\(a*\)/\1/'", "```\nsed 's/\\(a*\\)/\\1/'\n```"),
+        (Kind.CODE, "```latex\n\\(\\alpha\\)\n```", "```latex\n\\(\\alpha\\)\n```"),
         (Kind.CODE, "```c\nint a;\n```", "```c\nint a;\n```"),
         (
             Kind.TABLE,
@@ -192,6 +208,8 @@ PIECES = [
     r"\)",
     r"\tag{1}",
     "x",
+    "\n",
+    "___",
     "```",
 ]
 

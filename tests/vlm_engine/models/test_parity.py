@@ -1,5 +1,7 @@
 """In float32 the engine's greedy tokens are transformers', however the work is scheduled."""
 
+import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -103,3 +105,15 @@ def test_a_wrong_draft_under_preemption_changes_nothing(model, expected):
     answers, _ = model.run(drafted, num_blocks=model.tight_cache(REQUESTS), max_num_batched_tokens=40)
     assert_same(answers, expected)
     assert all(answer.accepted_draft_tokens < 5 for answer in answers)
+
+
+def test_either_of_two_end_tokens_ends_an_answer(tiny_qwen, tmp_path):
+    """MinerU2.5 has two, and only its generation_config.json names the second."""
+    tokens = [token.id for token in InProcess(tiny_qwen).answer(REQUESTS[0]).tokens]
+    folder = shutil.copytree(tiny_qwen, tmp_path / "model")
+    generation = json.loads((folder / "generation_config.json").read_text())
+    generation["eos_token_id"] = [generation["eos_token_id"], tokens[5]]
+    (folder / "generation_config.json").write_text(json.dumps(generation))
+    answer = InProcess(folder).answer(REQUESTS[0])
+    assert (answer.finish_reason, len(answer.tokens)) == ("stop", tokens.index(tokens[5]))
+    assert_same([answer], [Oracle(folder).greedy(REQUESTS[0])])

@@ -1,6 +1,7 @@
 """The protocol of MinerU2.5. Step one is layout alone, and step two reads each region from a crop."""
 
 import math
+from itertools import groupby
 
 from PIL import Image
 
@@ -11,7 +12,10 @@ from .....vlm_engine import Answer, Message, Picture, Request, Sampling
 from ....document.schema import Block, Location
 from ....text.scripts import is_written_in
 from ..interface import Ask, Crop, View
-from .answers import LayoutRegion, layout_regions, region_block
+from .answers import region_block
+from .equations import joined_rows
+from .layout import LayoutRegion, layout_regions
+from .table_pictures import masked, with_pictures
 
 SYSTEM = Message("system", ("You are a helpful assistant.",))
 LAYOUT_TASK = "\nLayout Detection:"
@@ -57,12 +61,15 @@ class MineruProtocol:
 
 
 def _crop_block(crop: Crop, answer: Answer) -> Block | None:
-    block = region_block(crop.kind, answer, crop.view.location) if answer.finish_reason == "stop" else None
+    if answer.finish_reason != "stop":
+        return None
+    is_algorithm = any(block.is_algorithm for block in crop.view.draft)
+    block = region_block(crop.kind, answer, crop.view.location, is_algorithm)
     return block if block and block.kind is crop.kind else None
 
 
 def _read_regions(view: View, regions: list[LayoutRegion], ask: Ask) -> list[Block]:
-    places = [Location(page=view.location.page, bbox=view.location.bbox.part(r.box)) for r in regions]
+    places = [_place(view, region.box) for region in regions]
     crops = {index: _crop(view.image, region) for index, region in enumerate(regions)}
     requests = {
         index: _crop_request(crop, regions[index].kind, _draft(view, places[index]))
@@ -70,8 +77,24 @@ def _read_regions(view: View, regions: list[LayoutRegion], ask: Ask) -> list[Blo
         if regions[index].kind is not Kind.FIGURE and min(crop.size)
     }
     answers = dict(zip(requests, ask(list(requests.values())), strict=True))
-    blocks = (region_block(r.kind, answers.get(index), places[index]) for index, r in enumerate(regions))
-    return [block for block in blocks if block]
+    blocks: list[Block] = []
+    for equation_block, run in groupby(enumerate(regions), key=lambda pair: pair[1].equation_block):
+        read = [block for index, region in run for block in _blocks(view, region, answers.get(index))]
+        blocks += joined_rows(read, view.ink) if equation_block and read else read
+    return blocks
+
+
+def _blocks(view: View, region: LayoutRegion, answer: Answer | None) -> list[Block]:
+    block = region_block(region.kind, answer, _place(view, region.box), region.is_algorithm)
+    if region.pictures:
+        return with_pictures(block, [_place(view, box) for box in region.pictures])
+    if block and region.is_continuation:
+        block.is_continuation = True
+    return [block] if block else []
+
+
+def _place(view: View, fractions: Box) -> Location:
+    return Location(page=view.location.page, bbox=view.location.bbox.part(fractions))
 
 
 def _request(
@@ -99,6 +122,8 @@ def _draft(view: View, place: Location) -> str:
 
 
 def _crop(page: Image.Image, region: LayoutRegion) -> Image.Image:
+    if region.pictures:
+        page = masked(page, region)
     x0, y0, x1, y1 = region.box
     crop = page.crop((x0 * page.width, y0 * page.height, x1 * page.width, y1 * page.height))
     return crop.rotate(region.rotation, expand=True)

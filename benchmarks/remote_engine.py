@@ -13,6 +13,7 @@ import multiprocessing
 import random
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
@@ -21,6 +22,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pagelift.vlm_engine import EngineSettings, Picture, Request, open_engine
 from pagelift.vlm_engine.known_text import LINE
 
+PAGE_THREADS = 16  # each encodes its own images, as in `parse`
 CROP_SIZE = (700, 112)
 TOKENS = [LINE, *[" ferry"] * 54]
 MODELS = json.dumps({"data": [{"id": "MinerU2.5", "owned_by": "vllm", "max_model_len": 8192}]}).encode()
@@ -83,8 +85,9 @@ def measure(port: int, count: int) -> None:
     with closing(open_engine(EngineSettings(engine_url=f"http://127.0.0.1:{port}"))) as engine:
         start = time.perf_counter()
         cpu_start = time.process_time()
-        for future in [engine.submit(request) for _ in range(count)]:
-            future.result()
+        with ThreadPoolExecutor(PAGE_THREADS) as pages:
+            for future in pages.map(engine.submit, [request] * count):
+                future.result()
         seconds = time.perf_counter() - start
         cpu_seconds = time.process_time() - cpu_start
     print(f"{count} requests in {seconds:.1f} s: {count / seconds:.0f} a second")

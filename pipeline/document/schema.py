@@ -97,7 +97,7 @@ class Block(BaseModel):
     caption_of: int | None = None  # of a caption: the index of its table, figure or code among the blocks
     font_size: float | None = None  # in points; known only from a text layer
     writing_mode: Literal["vertical"] | None = None  # of Chinese or Japanese whose lines run downwards
-    is_continuation: bool | None = None  # the VLM saw that it goes on from the paragraph before
+    is_continuation: bool | None = None  # the VLM saw it go on from the paragraph or formula before
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -13,6 +13,7 @@ from ..document.schema import Block, Page
 from .captions import find_captions
 from .context import Context
 from .continued_tables import join_tables
+from .equation_blocks import join_equation_rows
 from .footnotes import tie_footnotes
 from .furniture import find_furniture
 from .headings import find_headings
@@ -34,6 +35,7 @@ PASSES: list[Pass] = [
     shape_lists,
     attach_paragraph_numbers,
     join_tables,
+    join_equation_rows,
     join_continued,
     resolve_hyphens,  # again, at the breaks that the joins closed
 ]

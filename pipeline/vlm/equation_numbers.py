@@ -7,7 +7,6 @@ from ..document.findings import FindingCode
 from ..document.schema import Block
 from ..text.numbering import EQUATION_NUMBER
 from .session import VlmSession
-from .verify.formulas import has_number
 
 # In type sizes.
 MIN_GAP = 1.0
@@ -24,7 +23,7 @@ def with_equation_numbers(blocks: list[Block], session: VlmSession) -> list[Bloc
     for (block, box), read in zip(places, readings, strict=True):
         number = "".join(read.text.split()) if read else ""
         if EQUATION_NUMBER.fullmatch(number):
-            block.label = None if has_number(block, number) else number
+            block.label = None if "".join(block.text.split()).endswith(number) else number
         elif not block.bbox.contains_centre(box):
             message = "what may be an equation's number at {} was not read"
             session.analysis.report(FindingCode.EQUATION_NUMBER_UNREAD, message, box)

@@ -112,9 +112,3 @@ def _counts(symbols: str) -> Counter[str]:
 
 def _written(symbol: str) -> str:
     return f"{COMMANDS[symbol]} " if symbol in COMMANDS else symbol
-
-
-def has_number(formula: Block, number: str) -> bool:
-    """Whether its LaTeX has this equation number, at its end or at that of a row."""
-    latex = "".join(formula.text.split())
-    return latex.endswith(number) or rf"\quad{number}" in latex

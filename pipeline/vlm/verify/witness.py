@@ -17,7 +17,7 @@ from ..session import VlmSession
 from .alignment import MATH, Gap
 from .confidence import DISPUTED_CONFIDENCE
 from .correction import Comparison, Text
-from .formulas import has_number, is_borne_out
+from .formulas import is_borne_out
 from .tables import checked_table
 from .withholding import has_low_confidence
 
@@ -69,7 +69,7 @@ def _without_equation_numbers(witness: list[Block], formulas: list[Block]) -> li
         number = block.text if is_number else block.label
         beside = [each for each in formulas if each.bbox.y0 <= block.bbox.centre[1] <= each.bbox.y1]
         formula = min(beside, key=lambda each: abs(each.bbox.centre[0] - block.bbox.centre[0]), default=None)
-        if number and formula and not has_number(formula, number):
+        if number and formula and not "".join(formula.text.split()).endswith(number):
             formula.label = formula.label or number
         if not (is_number and formula and formula.label in (None, number)):
             kept.append(block)

@@ -13,6 +13,7 @@ from pagelift.pipeline import Box, EngineSettings, Kind, Parser
 from pagelift.pipeline.vlm.protocols.mineru.layout import LayoutRegion, layout_regions
 from pagelift.pipeline.vlm.protocols.mineru.table_pictures import codes, masked
 from pagelift.web.openai.api import create_engine_app
+from tests.fixtures import new_pdf
 from tests.pipeline.vlm.test_mineru import CLIENT, record
 from tests.web.servers import RecordingEngine, serving
 
@@ -138,6 +139,48 @@ def test_a_code_stands_upright_in_the_crop_on_its_cells_colour(rotation):
     assert crop.tobytes() == masked(page, upright).tobytes()
     assert {(0, 0, 128), (255, 255, 255)} <= {colour for _, colour in crop.getcolors()}
     assert not has_red(crop) and has_red(page)
+
+
+def test_beside_a_text_layer_rows_get_their_numbers_and_no_picture_is_lost(tmp_path):
+    pdf = new_pdf()
+    page = pdf.new_page(width=500, height=500)
+    for y, name, value in ((80, "Flag", "Name"), (125, "red", "Bravo"), (170, "blue", "Papa")):
+        page.insert_text((180, y), name)
+        page.insert_text((320, y), value)
+    for y in (60, 95, 155, 180):
+        page.draw_line((50, y), (450, y))
+    for x in (50, 300, 450):
+        page.draw_line((x, 60), (x, 180))
+    page.draw_oval((75, 100, 175, 150), fill=(0.8, 0, 0))
+    for y, formula, number in ((230, "a = b + 12", "(1)"), (260, "c = d + 34", "(2)")):
+        page.insert_text((200, y), formula, fontname="tiit")
+        page.insert_text((430, y), number)
+    pdf.save(tmp_path / "page.pdf")
+    regions = [
+        ("table", "100 120 900 360"),
+        ("image", "150 200 350 300"),
+        ("equation_block", "380 420 620 540"),
+        ("equation", "390 430 600 470"),
+        ("equation", "390 490 560 530"),
+    ]
+
+    def script(request):
+        picture, task = request.messages[1].parts
+        if "Layout" in task:
+            return "".join(record(*region) for region in regions)
+        if "Table" in task:
+            return f"<fcel>[{CODE}]<fcel>Quite another table<nl>"
+        return "a = b + 12" if picture.image.width > 5 * picture.image.height else "c = d + 34"
+
+    with (
+        serving(create_engine_app(RecordingEngine("qwen2_vl", script))) as url,
+        Parser(mode="vlm", engine=EngineSettings(engine_url=url)) as parser,
+    ):
+        document = parser.parse(tmp_path / "page.pdf")
+    assert "Bravo" in document.markdown and "another" not in document.markdown
+    assert len(document.images) == 1
+    rows = document.blocks[-1].text.split(r"\\")
+    assert [re.findall(r"\\quad(\(\d\))", row) for row in rows] == [["(1)"], ["(2)"]]
 
 
 def test_only_boxes_of_one_type_and_rotation_are_duplicates():

@@ -12,7 +12,6 @@ from ....text.latex import tidy_latex
 from ...blocks import unread_block, vlm_block
 from ...verify.confidence import Confidence
 from ..otsl import otsl_cells
-from .equations import equation
 from .html_table import html_cells
 
 NO_TEXT = "[Non-Text]"
@@ -26,6 +25,7 @@ _GLUED_LETTER = re.compile(
 )
 _BROKEN_WORD = re.compile(r"[a-z]{2}-\n[a-z]{2}")
 _COMMAND = re.compile(r"\\[a-z]{2}")
+_TAG = re.compile(r"\\tag\s*\{([^{}]*)\}")
 _FENCE = re.compile(r"^```(\S*)\n|\n?```$")
 _STEP_START = re.compile(r"( *\d+[:.] )?(\s*)")  # its number and its indentation
 
@@ -45,7 +45,7 @@ def region_block(
     if kind is Kind.TABLE and (cells := read_cells(text, _one_line)):
         block.cells = cells
     elif kind is Kind.FORMULA:
-        block.spans, block.label = equation(_MARKUP.sub("", text))
+        block.spans, block.label = _equation(_MARKUP.sub("", text))
     elif kind is Kind.CODE:
         block.spans, block.language = _code(_MARKUP.sub("", text), is_algorithm)
     elif kind.is_heading:
@@ -54,6 +54,15 @@ def region_block(
         block.kind = Kind.PARAGRAPH if kind is Kind.TABLE else kind
         block.spans = _prose(text)
     return block if block.text.strip() else None
+
+
+def _equation(text: str) -> tuple[list[Span], str | None]:
+    """One `\\tag` becomes the label. Several stay in their rows, as plain numbers."""
+    latex = re.sub(r"(?<!\\)\\[\[\]]", "", text)
+    tags = _TAG.findall(text)
+    latex = _TAG.sub("" if len(tags) == 1 else r"\\quad(\1)", latex)
+    label = f"({tags[0].strip(' ()')})" if len(tags) == 1 else None
+    return [Span(text=tidy_latex(latex), styles=(Style.MATH,))], label
 
 
 def _prose(text: str) -> list[Span]:

@@ -46,10 +46,9 @@ class LayoutRegion(NamedTuple):
     kind: Kind
     box: Box  # in fractions of the page, as are the boxes below
     rotation: int  # degrees counter-clockwise that make it upright
-    is_continuation: bool = False  # of the paragraph before it
+    is_continuation: bool = False  # of the paragraph before it, or of an equation block
     is_algorithm: bool = False
     pictures: tuple[Box, ...] = ()  # in a table
-    equation_block: Box | None = None  # of which a formula is one row
 
 
 class _Record(NamedTuple):
@@ -107,6 +106,13 @@ def _container(
     return min(holding, key=lambda box: box.area, default=None)
 
 
+def _is_later_row(record: _Record, records: list[_Record]) -> bool:
+    """Whether the equation before this one is in the same equation block."""
+    earlier = [other for other in records[: records.index(record)] if other.type == "equation"]
+    own = _container(record, {"equation_block"}, records)
+    return bool(own and earlier) and _container(earlier[-1], {"equation_block"}, records) == own
+
+
 def _region(record: _Record, records: list[_Record]) -> LayoutRegion:
     kind = KINDS[record.type]
     region = LayoutRegion(
@@ -119,7 +125,7 @@ def _region(record: _Record, records: list[_Record]) -> LayoutRegion:
     if kind is Kind.PARAGRAPH and _container(record, {"list"}, records, IN_LIST_SHARE):
         return region._replace(kind=Kind.LIST_ITEM)
     if kind is Kind.FORMULA:
-        return region._replace(equation_block=_container(record, {"equation_block"}, records))
+        return region._replace(is_continuation=_is_later_row(record, records))
     if kind is Kind.TABLE:
         pictures = (other for other in records if other.type in _PICTURES)
         own = (picture.box for picture in pictures if _container(picture, {"table"}, records) == record.box)

@@ -1,7 +1,6 @@
 """The protocol of MinerU2.5. Step one is layout alone, and step two reads each region from a crop."""
 
 import math
-from itertools import groupby
 
 from PIL import Image
 
@@ -13,7 +12,6 @@ from ....document.schema import Block, Location
 from ....text.scripts import is_written_in
 from ..interface import Ask, Crop, View
 from .answers import region_block
-from .equations import joined_rows
 from .layout import LayoutRegion, layout_regions
 from .table_pictures import masked, with_pictures
 
@@ -77,11 +75,9 @@ def _read_regions(view: View, regions: list[LayoutRegion], ask: Ask) -> list[Blo
         if regions[index].kind is not Kind.FIGURE and min(crop.size)
     }
     answers = dict(zip(requests, ask(list(requests.values())), strict=True))
-    blocks: list[Block] = []
-    for equation_block, run in groupby(enumerate(regions), key=lambda pair: pair[1].equation_block):
-        read = [block for index, region in run for block in _blocks(view, region, answers.get(index))]
-        blocks += joined_rows(read, view.ink) if equation_block and read else read
-    return blocks
+    return [
+        block for index, region in enumerate(regions) for block in _blocks(view, region, answers.get(index))
+    ]
 
 
 def _blocks(view: View, region: LayoutRegion, answer: Answer | None) -> list[Block]:

@@ -52,7 +52,8 @@ class RemoteEngine:
             self._card = _choose_model(models.get("data") or [], settings)
             self.model_name = str(self._card["id"])
             self.model_type = _model_type(self._card, settings)
-            if settings.self_check and not _is_pagelift(self._card):  # ours checks itself as it starts
+            is_checked = _is_pagelift(self._card)  # ours checks itself as it starts
+            if settings.self_check and FAMILIES[self.model_type].has_vision and not is_checked:
                 self._check_known_line()
         except BaseException:
             self.close()

@@ -144,17 +144,17 @@ def test_a_code_stands_upright_in_the_crop_on_its_cells_colour(rotation):
 def test_beside_a_text_layer_rows_get_their_numbers_and_no_picture_is_lost(tmp_path):
     pdf = new_pdf()
     page = pdf.new_page(width=500, height=500)
-    for y, name, value in ((80, "Flag", "Name"), (125, "red", "Bravo"), (170, "blue", "Papa")):
-        page.insert_text((180, y), name)
-        page.insert_text((320, y), value)
-    for y in (60, 95, 155, 180):
-        page.draw_line((50, y), (450, y))
-    for x in (50, 300, 450):
-        page.draw_line((x, 60), (x, 180))
-    page.draw_oval((75, 100, 175, 150), fill=(0.8, 0, 0))
+    for row, name in enumerate(["Flag", "Alfa", "Bravo", "Delta", "Echo", "Papa"]):
+        for column in range(4):
+            x = 50 + 100 * column
+            y = 60 + 20 * row
+            page.draw_rect((x, y, x + 100, y + 20))
+            page.insert_text((x + 5, y + 14), f"{17 * row + column}.5" if column else name)
+    page.insert_text((50, 205), "The two rows of this system of equations hold for each of the flags:")
     for y, formula, number in ((230, "a = b + 12", "(1)"), (260, "c = d + 34", "(2)")):
         page.insert_text((200, y), formula, fontname="tiit")
         page.insert_text((430, y), number)
+    page.insert_text((50, 290), "They are numbered at the right margin, where the model does not look.")
     pdf.save(tmp_path / "page.pdf")
     regions = [
         ("table", "100 120 900 360"),
@@ -179,7 +179,8 @@ def test_beside_a_text_layer_rows_get_their_numbers_and_no_picture_is_lost(tmp_p
         document = parser.parse(tmp_path / "page.pdf")
     assert "Bravo" in document.markdown and "another" not in document.markdown
     assert len(document.images) == 1
-    rows = document.blocks[-1].text.split(r"\\")
+    (formula,) = (block for block in document.blocks if block.is_latex)
+    rows = formula.text.split(r"\\")
     assert [re.findall(r"\\quad(\(\d\))", row) for row in rows] == [["(1)"], ["(2)"]]
 
 

@@ -66,7 +66,7 @@ def _without_equation_numbers(witness: list[Block], formulas: list[Block]) -> li
     kept = []
     for block in witness:
         is_number = bool(EQUATION_NUMBER.fullmatch(block.text))
-        number = block.text if is_number else block.label
+        number = block.text if is_number else block.label or _trailing_number(block, formulas)
         beside = [each for each in formulas if each.bbox.y0 <= block.bbox.centre[1] <= each.bbox.y1]
         formula = min(beside, key=lambda each: abs(each.bbox.centre[0] - block.bbox.centre[0]), default=None)
         if number and formula and not "".join(formula.text.split()).endswith(number):
@@ -74,6 +74,13 @@ def _without_equation_numbers(witness: list[Block], formulas: list[Block]) -> li
         if not (is_number and formula and formula.label in (None, number)):
             kept.append(block)
     return kept
+
+
+def _trailing_number(block: Block, formulas: list[Block]) -> str | None:
+    """Of a formula that the witness took for a line of text."""
+    word = block.text.rpartition(" ")[2]
+    is_formula = any(block.bbox.contains_centre(formula.bbox) for formula in formulas)
+    return word if is_formula and EQUATION_NUMBER.fullmatch(word) else None
 
 
 def _groups(read: list[Block], witness: list[Block]) -> list[_Group]:

@@ -119,8 +119,13 @@ def _ink_in(mask: NDArray[np.bool_], pixels_per_point: float) -> Ink:
     )
 
 
+def runs_among(glyphs: list[InkText]) -> list[list[InkText]]:
+    """Glyphs that stand side by side, however few."""
+    return _gather(glyphs, GLYPH_REACH)
+
+
 def lines_among(glyphs: list[InkText]) -> list[list[InkText]]:
-    return [line for line in _gather(glyphs, GLYPH_REACH) if _is_line(merged(line))]
+    return [line for line in runs_among(glyphs) if _is_line(merged(line))]
 
 
 def gather_blocks(lines: list[InkText]) -> list[InkText]:

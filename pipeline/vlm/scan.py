@@ -7,6 +7,7 @@ from ...layout.pixels.ink import InkText
 from ...layout.pixels.splitting import cut_page
 from ...layout.regions import Kind
 from ..builders.placing import as_placed, place_among
+from ..document.findings import FindingCode
 from ..document.schema import Block, Location
 from .blocks import vlm_block
 from .equation_numbers import with_equation_numbers
@@ -40,6 +41,9 @@ def read_scan(session: VlmSession) -> tuple[VlmSession, list[Block]]:
     else:
         blocks = with_second_readings(blocks, session)
         blocks = with_equation_numbers(without_inventions(blocks, session), session)
+        if not session.protocol.finds_layout:
+            message = "this page's regions were found from its ink alone; check its tables and its order"
+            session.analysis.report(FindingCode.LAYOUT_DOUBTFUL, message)
     return session, withheld(_with_lost_pictures(blocks, pictures, session), session)
 
 

@@ -36,6 +36,7 @@ class Crop(NamedTuple):
 
 class VlmProtocol(Protocol):
     stronger_model: str | None  # to name where a page is beyond this one
+    finds_layout: bool  # if not, a view's regions are those of its draft, or else of its ink
 
     def reads(self, text: str) -> bool:
         """Whether the model is known to read this text's script."""

@@ -8,6 +8,7 @@ from ....vlm_engine import EngineError
 from .granite.protocol import GraniteProtocol
 from .interface import VlmProtocol
 from .mineru.protocol import MineruProtocol
+from .paddle.protocol import PaddleProtocol
 
 
 class Entry(NamedTuple):
@@ -20,6 +21,7 @@ class Entry(NamedTuple):
 PROTOCOLS = (
     Entry("granite-docling", "idefics3", "docling", GraniteProtocol()),
     Entry("MinerU2.5", "qwen2_vl", "mineru", MineruProtocol()),
+    Entry("PaddleOCR-VL", "paddleocr_vl", "paddleocr", PaddleProtocol()),
 )
 
 

@@ -8,11 +8,13 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from pagelift.vlm_engine import Picture, Request
+from pagelift.vlm_engine import EngineError, Picture, Request
 from pagelift.vlm_engine.hardware.platforms import platform_for
+from pagelift.vlm_engine.known_text import line_request
 from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
 from pagelift.vlm_engine.ops.numerics import Numerics
 from pagelift.vlm_engine.ops.plain import Operators
+from pagelift.vlm_engine.worker.self_check import check_once
 from tests.vlm_engine.in_process import InProcess, assert_same, tiny_settings
 from tests.vlm_engine.parity import REQUESTS, assert_near
 from tests.vlm_engine.tiny import Oracle, noise
@@ -70,6 +72,13 @@ def test_a_fine_tune_under_the_names_and_config_of_transformers(tiny_paddle, ora
 def test_the_cache_is_not_sized_for_the_configs_whole_context_unless_asked(tiny_paddle):
     assert open_checkpoint(tiny_settings(tiny_paddle)).context == 16_384
     assert open_checkpoint(tiny_settings(tiny_paddle, max_model_len=131_072)).context == 131_072
+
+
+def test_the_self_check_asks_in_its_own_words_and_stops_random_weights(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert line_request(model.checkpoint.model_type).messages[0].parts[1] == "OCR:"
+    with pytest.raises(EngineError, match="the model read 'The ferry"):
+        check_once(model.core(), model.checkpoint, "float32")
 
 
 @pytest.mark.real_size

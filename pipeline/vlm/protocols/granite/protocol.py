@@ -50,6 +50,7 @@ SCRIPTS = frozenset({"LATIN", "GREEK", "CJK", "HIRAGANA", "KATAKANA"})
 
 class GraniteProtocol:
     stronger_model: str | None = ACCELERATOR_MODEL
+    finds_layout = True
 
     def reads(self, text: str) -> bool:
         return is_written_in(text, SCRIPTS)

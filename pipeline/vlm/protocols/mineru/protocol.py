@@ -35,6 +35,7 @@ SCRIPTS = frozenset({"LATIN", "GREEK", "CJK", "HIRAGANA", "KATAKANA"})
 
 class MineruProtocol:
     stronger_model: str | None = None
+    finds_layout = True
 
     def reads(self, text: str) -> bool:
         return is_written_in(text, SCRIPTS)

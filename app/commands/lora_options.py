@@ -37,7 +37,9 @@ def _lora_options(
         ),
     ] = None,
     # A typer option takes one value, so those after the first arrive as arguments.
-    more_modules: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_modules: Annotated[
+        list[str] | None, typer.Argument(hidden=True, metavar="MORE_LORA_MODULES")
+    ] = None,
     allow_runtime_lora_updating: Annotated[
         bool,
         typer.Option(

@@ -34,6 +34,7 @@ def assemble(
     report_unknown_glyphs(blocks, unknown, results)
     _place_as_displayed(blocks, results)
     _order_lines(blocks, pages)
+    _prune_doubts(blocks)
     link_captions(blocks)  # last, since a link is an index
     return Document(
         file_name=os.fsencode(path.name).decode(errors="replace"),
@@ -51,6 +52,14 @@ def _place_cells_as_displayed(results: list[PageResult]) -> None:
         for block in result.blocks:
             if block.is_placed:
                 block.cells = moved_cells(block.cells, result.rotation.invert)
+
+
+def _prune_doubts(blocks: list[Block]) -> None:
+    """A second witness may have settled a block's doubts, and a pass may have moved its words."""
+    for block in blocks:
+        doubts = block.doubts if block.is_doubtful else None
+        text = block.text if doubts else ""
+        block.doubts = [doubt for doubt in doubts or () if doubt.found_in(text)] or None
 
 
 def _order_lines(blocks: list[Block], pages: list[Page]) -> None:

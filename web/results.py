@@ -41,7 +41,7 @@ def download(
     request = RenderRequest(document, options or RenderOptions(), original)
     suffix = ".zip"
     if format_name == ZIP:
-        content = zipped(_files(request, stem))
+        content = zipped(folder_files(request, stem))
     elif FORMATS[format_name].parts:
         content = zipped(FORMATS[format_name].files(request, stem))
     else:
@@ -79,7 +79,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _files(request: RenderRequest, stem: str) -> dict[str, bytes]:
+def folder_files(request: RenderRequest, stem: str) -> dict[str, bytes]:
     """Laid out as `pagelift parse` writes them."""
     files = result_files(request, stem, request.options.implied_formats)
     return {f"{stem}/{name}": content for name, content in files.items() if name != RECEIPT}

@@ -20,7 +20,7 @@ from .algorithms import algorithm_spans
 from .assignment import assign
 from .bidi import mirrored
 from .cells import cells_from
-from .confidence import layer_confidence, ocr_confidence
+from .confidence import layer_confidence, ocr_confidence, ocr_doubts
 from .fields import field_spans
 from .lettering import is_legible, lettering_of
 from .math.displays import ordering_boxes, with_whole_displays
@@ -141,6 +141,8 @@ def _block(
         block.spans = running_text(words, region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM), failed)
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
+    if has_ocr and block.is_doubtful:
+        block.doubts = ocr_doubts(words)
     if block.kind is Kind.FIGURE and is_legible(words, block.confidence):
         block.lettering = lettering_of(words)
     return block

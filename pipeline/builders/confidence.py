@@ -1,9 +1,12 @@
 """How far the glyphs of a text layer, or of line OCR, can be believed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import groupby
 
 from ...layout.text.glyphs import Alphabet, Glyph
 from ...layout.text.words import Word
+from ...layout.text.writing_systems import UNSPACED
+from ..document.doubts import MAX_DOUBTS, Doubt, prefix_at
 from ..text.symbols import is_meaningless
 
 SUSPECT_WEIGHT = 0.5  # of a glyph from a suspect font, against one that has no meaning
@@ -12,6 +15,7 @@ MAX_DOUBTFUL_CONFIDENCE = 0.999  # so that rounding never hides a doubt
 OCR_DOUBT_WEIGHT = 2.0
 MIN_SURE_DIGIT = 0.7  # one digit under this puts a whole block in doubt
 UNSURE_DIGIT_CONFIDENCE = 0.95
+MIN_SURE_CHARACTER = 0.9  # a word with a letter or digit under this is marked for review
 
 
 def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> float:
@@ -33,6 +37,31 @@ def ocr_confidence(words: list[Word]) -> float:
     if any(text.isdigit() and score < MIN_SURE_DIGIT for text, score in scores):
         confidence = min(confidence, UNSURE_DIGIT_CONFIDENCE)
     return round(confidence, 3)
+
+
+def ocr_doubts(words: list[Word]) -> list[Doubt]:
+    """The least sure words, in their order."""
+    doubts = []
+    before = ""
+    for glyphs in (piece for word in words for piece in _marked_together(word)):
+        text = "".join(glyph.text for glyph in glyphs)
+        scores = [glyph.confidence for glyph in glyphs if glyph.text.isalnum()]
+        confidence = min((score for score in scores if score is not None), default=1)
+        if confidence < MIN_SURE_CHARACTER:
+            doubts.append(Doubt(text=text, prefix=before, confidence=round(confidence, 3)))
+        before = prefix_at(before + text, len(before + text))
+    worst = set(sorted(doubts, key=lambda doubt: doubt.confidence or 0)[:MAX_DOUBTS])
+    return [doubt for doubt in doubts if doubt in worst]
+
+
+def _marked_together(word: Word) -> Iterator[list[Glyph]]:
+    """The word without the punctuation at its ends, or each of its Chinese or Japanese characters."""
+    for is_unspaced, group in groupby(word.glyphs, key=lambda glyph: bool(UNSPACED.match(glyph.text))):
+        glyphs = list(group)
+        if is_unspaced:
+            yield from ([glyph] for glyph in glyphs)
+        elif inner := [at for at, glyph in enumerate(glyphs) if glyph.text.isalnum()]:
+            yield glyphs[inner[0] : inner[-1] + 1]
 
 
 def _doubt(glyph: Glyph, word: Word, suspect_fonts: Collection[str]) -> float:

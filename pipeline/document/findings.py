@@ -10,6 +10,7 @@ from .boxes import RoundedBox, rounded
 
 # info: nothing to do. review: the result may be wrong. loss: something on the page is not in the result.
 Severity = Literal["info", "review", "loss"]
+Resolution = Literal["accepted", "corrected"]
 
 PLACE = "{}"  # in a message, stands for the finding's box
 
@@ -127,6 +128,7 @@ class Finding(BaseModel, frozen=True):
     severity: Severity
     message: str
     bbox: RoundedBox | None = None  # on the page as displayed
+    resolution: Resolution | None = None  # how a person settled it
 
     @classmethod
     def of(cls, code: FindingCode, message: str, bbox: Box | None = None) -> Self:
@@ -137,7 +139,7 @@ class Finding(BaseModel, frozen=True):
 
     @property
     def needs_review(self) -> bool:
-        return self.severity != "info"
+        return self.severity != "info" and not self.resolution
 
     @property
     def summary(self) -> str:

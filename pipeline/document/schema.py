@@ -9,6 +9,7 @@ from ...layout.geometry import Box
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
 from .boxes import RoundedBox
+from .doubts import Doubt
 from .findings import Finding
 from .form_fields import FormField
 from .image_paths import IMAGE_PATH
@@ -70,6 +71,7 @@ class Cell(BaseModel):
     spans: list[Span] = []
     pictures: list[CellPicture] | None = None
     locations: list[Location] | None = None  # two if a page ends in it; none if its grid has no geometry
+    is_corrected: Literal[True] | None = None  # by a person
 
     @property
     def text(self) -> str:
@@ -98,6 +100,9 @@ class Block(BaseModel):
     font_size: float | None = None  # in points; known only from a text layer
     writing_mode: Literal["vertical"] | None = None  # of Chinese or Japanese whose lines run downwards
     is_continuation: bool | None = None  # the VLM saw it go on from the paragraph or formula before
+    doubts: list[Doubt] | None = None  # of a doubtful block: the words that make it so, where they are known
+    is_corrected: Literal[True] | None = None  # a person changed its text, or a cell's
+    is_checked: Literal[True] | None = None  # a person settled every finding about it
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -152,6 +157,8 @@ class Block(BaseModel):
     @property
     def is_doubtful(self) -> bool:
         """Whether a person should compare it with the page."""
+        if self.is_checked:
+            return False
         if self.kind is Kind.FIGURE:
             return self.state is BlockState.UNREAD
         return self.confidence < MIN_CONFIDENCE and not self.kind.is_furniture

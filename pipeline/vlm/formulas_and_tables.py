@@ -8,6 +8,7 @@ from .blocks import draft_block
 from .session import VlmSession
 from .verify.confidence import DISPUTED_CONFIDENCE
 from .verify.formulas import checked_formula, has_malformed_latex
+from .verify.other_readings import with_other_readings
 from .verify.tables import checked_table
 from .verify.witness import held_against
 
@@ -50,6 +51,7 @@ def _checked(read: Block, layer: Block, session: VlmSession) -> list[Block]:
         table.confidence = min(table.confidence, layer.confidence)
     if check.unseen or check.has_moved_numbers or (is_ocr and table.text.split() != read.text.split()):
         table.confidence = min(table.confidence, DISPUTED_CONFIDENCE)
+        (table,) = with_other_readings([table], [read])
         message = "the model's cells and the page's words disagree on the table at {}"
         analysis.report(FindingCode.TABLE_MISMATCH, message, layer.bbox)
     if not check.strays:

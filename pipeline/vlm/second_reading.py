@@ -10,6 +10,7 @@ from .verify.alignment import conflicts, tokens_of
 from .verify.confidence import DISPUTED_CONFIDENCE, with_repetition_penalised
 from .verify.coverage import written
 from .verify.ink_fit import InkFit
+from .verify.other_readings import with_other_readings
 from .verify.withholding import is_illegible
 
 MAX_SECOND_READINGS = 6  # of a page: the worst ones.
@@ -45,6 +46,8 @@ def _better(first: Block, second: Block) -> Block:
     best = second if (is_surer or not first.text) and not first.cell_pictures else first
     confidence = _confidence(best, first, second) if first.text else best.confidence
     kind = best.kind if first.kind is Kind.TABLE else first.kind
+    if first.text and second.text:
+        (best,) = with_other_readings([best], [first if best is second else second])
     layout = {"kind": kind, "locations": first.locations, "is_continuation": first.is_continuation}
     return best.model_copy(update=layout | {"confidence": round(confidence, 3)})
 

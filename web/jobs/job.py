@@ -15,6 +15,7 @@ from ...pipeline.document.errors import ErrorCode
 from ...pipeline.options import Mode
 from ...pipeline.output import stem_of
 from ..errors import ApiError, Code, ServiceCode
+from .decisions import Decision
 
 Status = Literal["queued", "running", "done", "failed"]
 DocumentStatus = Literal["complete", "partial", "failed"]
@@ -70,6 +71,7 @@ class Job(BaseModel):
     error_status: int | None = None
     document_status: DocumentStatus | None = None
     needs_review: list[int] | None = None
+    decisions: tuple[Decision, ...] = ()  # in the row, so that they and `needs_review` change as one
     created: datetime = Field(default_factory=now)
     started: datetime | None = None
     finished: datetime | None = None

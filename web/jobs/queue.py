@@ -17,6 +17,7 @@ from ...pipeline.options import Mode
 from ...pipeline.parser import WINDOW
 from ..errors import ApiError, ServiceCode
 from .admission import admit
+from .decisions import Decision, apply_decisions
 from .errors import DISK_ERRORS, as_api_error, disk_error
 from .job import Job, JobLimits, now
 from .store import JobStore
@@ -59,6 +60,7 @@ class JobQueue:
         self.inspector = inspector
         self.on_end: Callable[[Job], None] = lambda job: None
         self._lock = threading.RLock()
+        self._review_lock = threading.Lock()
         self._closing = threading.Event()
         self._live: dict[str, _LiveJob] = {}  # oldest first
         for job in store.unfinished():
@@ -104,8 +106,42 @@ class JobQueue:
         return JobView(job, ahead=0, finished_pages=job.page_numbers)
 
     def document(self, job_id: str, page: int | None = None) -> Document:
-        """The result, or the provisional result of one page. Raises `ApiError`."""
-        job = self.view(job_id).job
+        """The result as reviewed, or the provisional result of one page. Raises `ApiError`."""
+        return self._document(self.view(job_id).job, page)
+
+    def decide(self, job_id: str, decision: Decision) -> None:
+        """Once this returns, it is on disk. Raises `ApiError`."""
+        with self._review_lock:
+            job = self.view(job_id).job
+            document = self._document(job)
+            if not decision.fits(document):
+                raise ApiError(422, ServiceCode.INVALID_FIELD, "the job has no such finding, block or cell")
+            apply_decisions(document, [decision])
+            job.decisions += (decision,)
+            self._store_review(job, document)
+
+    def undo_decision(self, job_id: str) -> Decision | None:
+        """Take back the last one, if there is any. Raises `ApiError`."""
+        with self._review_lock:
+            job = self.view(job_id).job
+            if not job.decisions:
+                return None
+            last = job.decisions[-1]
+            job.decisions = job.decisions[:-1]
+            self._store_review(job, self._document(job))
+            return last
+
+    def _store_review(self, job: Job, document: Document) -> None:
+        job.needs_review = document.needs_review
+        with self._lock:
+            if job.id in self._live:  # its end could not be stored, so neither can this
+                raise ApiError(507, ServiceCode.DISK_FULL, "the job is not on disk; submit it again")
+        try:
+            self.store.update_details(job)
+        except DISK_ERRORS as error:
+            raise disk_error(error) from None
+
+    def _document(self, job: Job, page: int | None = None) -> Document:
         if failure := job.failure:
             raise failure
         if page is None and not job.has_ended:
@@ -113,11 +149,14 @@ class JobQueue:
                 409, ServiceCode.JOB_NOT_ENDED, f"the job is {job.status}; ask again when it is done"
             )
         try:
-            return self.store.load_document(job_id, page)
+            document = self.store.load_document(job.id, page)
         except InputError:
             raise ApiError(
                 404, ServiceCode.JOB_NOT_FOUND, "the job's files are gone; submit it again"
             ) from None
+        if page is None:
+            apply_decisions(document, job.decisions)
+        return document
 
     def count(self, status: str) -> int:
         if status in ("done", "failed"):

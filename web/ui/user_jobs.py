@@ -7,11 +7,13 @@ from pathlib import Path
 
 from ...pipeline import Document, ErrorCode, InputError
 from ...pipeline.options import Mode
+from ...pipeline.runtime.original import OriginalFile
 from ..errors import ApiError, ServiceCode
 from ..jobs.job import Job, plain_name
 from ..jobs.queue import JobQueue, JobView
 from ..remedies import UI_REMEDIES
-from .views import JobCard, PageView, ReviewItem, review_items
+from .review import ReviewItem, review_items
+from .views import JobCard, PageView
 
 CACHED_DOCUMENTS = 4
 PICTURE_PIXELS = 1700
@@ -24,7 +26,10 @@ class UserJobs:
     def __init__(self, queue: JobQueue) -> None:
         self.queue = queue
         self._passwords: dict[str, str] = {}  # in memory only, for drawing the pages
-        self._cached_document = functools.lru_cache(CACHED_DOCUMENTS)(queue.document)
+        # By job and decisions, so that a correction is never hidden by an older copy.
+        self._cached_document = functools.lru_cache(CACHED_DOCUMENTS)(
+            lambda job_id, _: queue.document(job_id)
+        )
 
     def submit(self, visitor: str, file: Path, mode: Mode, pages: str, password: str) -> None:
         job = Job(file_name=plain_name(file.name), mode=mode, pages=pages.strip() or None, group=visitor)
@@ -50,21 +55,27 @@ class UserJobs:
         return view
 
     def document(self, visitor: str, job_id: str) -> Document:
-        return self._cached_document(self.view(visitor, job_id).job.id)
+        job = self.view(visitor, job_id).job
+        return self._cached_document(job.id, job.decisions)
+
+    def original(self, visitor: str, job_id: str) -> OriginalFile:
+        sha256 = self.document(visitor, job_id).sha256
+        path = self.queue.store.input_path(job_id)
+        return OriginalFile(path, sha256, self._passwords.get(job_id), self.queue.limits)
 
     def page(self, visitor: str, job_id: str, number: int) -> PageView:
         view = self.view(visitor, job_id)
         if number not in view.finished_pages:
             raise ApiError(404, ServiceCode.PAGE_NOT_FOUND, "that page is not ready")
         if view.job.has_ended:
-            return PageView.of(self._cached_document(job_id), number)
+            return PageView.of(self.document(visitor, job_id), number)
         return PageView.of(self.queue.document(job_id, number), number)
 
     def review_items(self, visitor: str, job_id: str, skip: int) -> list[ReviewItem]:
         """While the job runs, the first `skip` pages to finish are left out: the viewer has those."""
         view = self.view(visitor, job_id)
         if view.job.has_ended:
-            return review_items(self._cached_document(job_id))
+            return review_items(self.document(visitor, job_id))
         items = []
         for number in view.finished_pages[skip:]:
             items += review_items(self.queue.document(job_id, number))

@@ -1,4 +1,4 @@
-"""The JSON that the viewer gets for a job, a page and the review list."""
+"""The JSON that the viewer gets for a job and for a page."""
 
 import json
 from itertools import count
@@ -6,8 +6,6 @@ from itertools import count
 from pydantic import BaseModel
 
 from ...pipeline import Box, Document, Kind, Page
-from ...pipeline.document.errors import with_remedy
-from ...pipeline.document.findings import FindingCode, Severity
 from ...pipeline.render.markdown import render_markdown
 from ..jobs.job import Status, now
 from ..jobs.queue import JobView
@@ -87,30 +85,3 @@ class PageView(BaseModel):
         fields = [part.model_dump(mode="json", exclude_none=True) for part in (page, *blocks)]
         text = json.dumps({"page": fields[0], "blocks": fields[1:]}, ensure_ascii=False, indent=1)
         return cls(page=page, blocks=views, markdown=render_markdown(blocks), json_text=text)
-
-
-class ReviewItem(BaseModel):
-    page: int
-    text: str
-    box: Box | None
-    severity: Severity
-    code: FindingCode
-
-
-def review_items(document: Document) -> list[ReviewItem]:
-    """The pages' findings, as sentences. The viewer draws each one's box, so the text has no coordinates."""
-    items = []
-    for page in document.pages:
-        for finding in page.findings:
-            text = with_remedy(finding.summary, finding.code, UI_REMEDIES)
-            sentence = f"{text[:1].upper()}{text[1:]}."
-            items.append(
-                ReviewItem(
-                    page=page.number,
-                    text=sentence,
-                    box=finding.bbox,
-                    severity=finding.severity,
-                    code=finding.code,
-                )
-            )
-    return items

@@ -18,6 +18,7 @@ from .alignment import MATH, Gap
 from .confidence import DISPUTED_CONFIDENCE
 from .correction import Comparison, Text
 from .formulas import is_borne_out
+from .other_readings import with_other_readings
 from .tables import checked_table
 from .withholding import has_low_confidence
 
@@ -150,7 +151,7 @@ def _settled_prose(group: _Group, session: VlmSession) -> list[Block]:
         corrected = None if is_invented else comparison.corrected()
         if not is_invented and group.has_ocr_witness and (gap := comparison.conflict_of_numbers()):
             _report_dispute(comparison, gap, group.box, session)
-            return list(map(_disputed, corrected or group.witness))
+            return with_other_readings(list(map(_disputed, corrected or group.witness)), group.read)
         return confirmed(corrected) if corrected else group.witness
     blocks = confirmed(group.read)
     first_gaps = {
@@ -160,7 +161,7 @@ def _settled_prose(group: _Group, session: VlmSession) -> list[Block]:
         blocks[index] = _disputed(group.read[index])
         if not blocks[index].kind.is_furniture:
             _report_dispute(comparison, gap, blocks[index].bbox, session)
-    return blocks
+    return with_other_readings(blocks, group.witness)
 
 
 def _report_dispute(comparison: Comparison, gap: Gap, box: Box, session: VlmSession) -> None:
@@ -179,7 +180,7 @@ def _settled_out_of_order(group: _Group, session: VlmSession) -> list[Block]:
             if check.table.text != group.read[0].text:
                 _report_correction(group, session)
                 if group.has_ocr_witness:  # either may have misread a value
-                    return [_disputed(check.table)]
+                    return with_other_readings([_disputed(check.table)], group.read)
             return [check.table]
     ours = _keys(group.read)
     theirs = _keys(group.witness)
@@ -190,7 +191,7 @@ def _settled_out_of_order(group: _Group, session: VlmSession) -> list[Block]:
         _report_correction(group, session)
         return group.witness
     session.analysis.report(FindingCode.TEXT_MISMATCH, "two readings of the text at {} disagree", group.box)
-    return list(map(_disputed, group.read))
+    return with_other_readings(list(map(_disputed, group.read)), group.witness)
 
 
 def _keys(blocks: list[Block]) -> Counter[str]:

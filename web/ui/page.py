@@ -21,7 +21,7 @@ from .visitors import VisitorCookie, visitor_of
 
 STATIC = Path(__file__).with_name("static")
 # In the order in which they build on one another.
-SCRIPTS = ("words.js", "jobs.js", "downloads.js", "review.js", "viewer.js")
+SCRIPTS = ("words.js", "jobs.js", "downloads.js", "entries.js", "review.js", "search.js", "viewer.js")
 # Gradio keeps one copy of equal uploads for all visitors, so none can be removed as soon as it is used.
 UPLOAD_SWEEP_SECONDS = 600
 UPLOAD_KEEP_SECONDS = 3600

@@ -142,7 +142,7 @@ def _block(
     block.state = _state(block)
     block.confidence = min(block.confidence, ocr_confidence(words))
     if has_ocr and block.is_doubtful:
-        block.doubts = ocr_doubts(words)
+        block.doubts = ocr_doubts(list(chain(*lines_of(words))))
     if block.kind is Kind.FIGURE and is_legible(words, block.confidence):
         block.lettering = lettering_of(words)
     return block

@@ -27,6 +27,7 @@ CHECKED_SAMPLINGS = (
     Sampling(temperature=3, top_k=20, seed=2),
     Sampling(temperature=1.5, top_p=0.5, seed=3),
 )
+CHECKED_LOGIT_RANGE = 12.0
 MAX_LOGPROB_ERROR = 1e-3
 
 
@@ -136,7 +137,9 @@ def _count_cells(tokens: list[list[int]], width: int) -> tuple[NDArray[np.intp],
 
 def check_device_sampler(device: torch.device, width: int) -> None:
     """Raises `EngineError` unless each kind of sampling chooses what it does on the host."""
-    logits = 2 * torch.randn(width, generator=torch.Generator().manual_seed(0))
+    # No two are equal, since the order of a tie in a draw is not defined.
+    ranks = torch.randperm(width, generator=torch.Generator().manual_seed(0))
+    logits = ranks * (CHECKED_LOGIT_RANGE / width)
     logprobs = logits.log_softmax(dim=-1)
     best = int(logits.argmax())
     rows = [Row(Request((), sampling=each, top_logprobs=2), [0], [best, best]) for each in CHECKED_SAMPLINGS]

@@ -85,7 +85,7 @@ class EngineCore:
         """One forward pass, and what it added to the answers."""
         step = self.scheduler.schedule()
         try:
-            choices = self.runner.run(step)
+            choices = self.runner.run(step, meanwhile=self._detokenize_all)
         except (MemoryError, RuntimeError) as error:
             if not _is_out_of_memory(error):
                 raise
@@ -93,6 +93,10 @@ class EngineCore:
         self.scheduler.record(step, choices)
         outputs = [self._output(self._active[chunk.sequence.id]) for chunk in step.chunks]
         return [output for output in outputs if output]
+
+    def _detokenize_all(self) -> None:
+        for sequence in self.scheduler.running:
+            self._active[sequence.id].detokenizer.update(sequence.choices)
 
     def _recover_from_out_of_memory(self, step: Step) -> list[Streamed | Finished]:
         """Retry with smaller steps, or fail the request if its step was a single token."""
@@ -108,6 +112,8 @@ class EngineCore:
         if sequence.choices and math.isnan(sequence.choices[-1].logprob):
             self.drop(sequence.id)
             return Finished(sequence.id, RequestError("the logits are NaN; check any adapter, and --dtype"))
+        if not (sequence.finish_reason or stream or detokenizer.has_stop_strings):
+            return None  # nothing needs its text yet, so that is left for while the next step runs
         detokenizer.update(sequence.choices)
         reason = "stop" if detokenizer.hit_stop_string else sequence.finish_reason
         if not reason:

@@ -16,6 +16,10 @@ class Detokenizer:
         self.tokens: list[Token] = []
         self.hit_stop_string = False
 
+    @property
+    def has_stop_strings(self) -> bool:
+        return bool(self._stops)
+
     def update(self, choices: list[Choice]) -> None:
         """Catch up with the answer so far. It gets shorter when a repetition loop is cut."""
         del self.tokens[len(choices) :]

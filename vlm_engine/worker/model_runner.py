@@ -1,6 +1,6 @@
 """Running one scheduled step through the model. The KV cache and the image embeddings are kept here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -48,14 +48,18 @@ class ModelRunner:
         self._graphs = DecodeGraphs(shapes, self._model.decoder, self.cache, self._block_size, capture)
 
     @torch.inference_mode()
-    def run(self, step: Step) -> list[list[Choice]]:
-        """The model's choices for each chunk of the step. If this fails, the step can be planned anew."""
+    def run(self, step: Step, meanwhile: Callable[[], None]) -> list[list[Choice]]:
+        """The model's choices for each chunk of the step. If this fails, the step can be planned anew.
+
+        `meanwhile` is work for the host, which is done while a device runs the decoder.
+        """
         with profiling.stage("engine: vision tower"):
             self._encode_images(step.chunks)
         is_prefill = any(len(chunk.uncached) > 1 for chunk in step.chunks)
         with profiling.stage("engine: prefill" if is_prefill else "engine: decoding"):
             hidden = self._run_decoder(step.chunks)
         with profiling.stage("engine: logits and sampling"):
+            meanwhile()
             choices = iter(self._sample(hidden, list(self._rows(step.chunks))))
             return [list(islice(choices, chunk.num_choices)) for chunk in step.chunks]
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pagelift.vlm_engine import Picture, Request, Sampling
+from pagelift.vlm_engine.runtime.ipc import Submit
 from pagelift.vlm_engine.worker.sampler import Candidate, sample, sample_from_shortlist
 from tests.vlm_engine.in_process import InProcess, assert_same
 from tests.vlm_engine.tiny import Oracle, noise
@@ -79,3 +80,15 @@ def test_a_shortlist_decides_as_all_the_logits_do_or_not_at_all(seed, answer, pe
     best = [Candidate(t, logits[t]) for t in np.argsort(-logits)[:4]]
     choice = sample_from_shortlist(best, request, answer)
     assert choice == sample(logits, logits, request, [], answer) or (choice is None and answer)
+
+
+def test_an_answer_that_is_not_streamed_has_the_same_text_and_stops(model):
+    whole = model.answer(REQUEST)
+    requests = [REQUEST, replace(REQUEST, stop=(whole.text[20:24],))]
+    core = model.core()
+    for number, request in enumerate(requests):
+        core.add(Submit(number, request))
+    answers = {}
+    while not core.scheduler.idle:
+        answers.update(core.step())
+    assert [answers[0].text, answers[1].text] == [whole.text, model.answer(requests[1]).text]

@@ -46,9 +46,9 @@ def ocr_doubts(words: list[Word]) -> list[Doubt]:
     for glyphs in (piece for word in words for piece in _marked_together(word)):
         text = "".join(glyph.text for glyph in glyphs)
         scores = [glyph.confidence for glyph in glyphs if glyph.text.isalnum()]
-        confidence = min((score for score in scores if score is not None), default=1)
+        confidence = round(min((score for score in scores if score is not None), default=1), 3)
         if confidence < MIN_SURE_CHARACTER:
-            doubts.append(Doubt(text=text, prefix=before, confidence=round(confidence, 3)))
+            doubts.append(Doubt(text=text, prefix=before, confidence=confidence))
         before = prefix_at(before + text, len(before + text))
     worst = set(sorted(doubts, key=lambda doubt: doubt.confidence or 0)[:MAX_DOUBTS])
     return [doubt for doubt in doubts if doubt in worst]

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from ...pipeline import Block, Box, Document, Kind
+from ...pipeline.builders.placing import place_among
 from ...pipeline.document.editing import editable, edited, latex_spans
 from ...pipeline.document.findings import Finding
-from ...pipeline.document.schema import BlockState, Cell
+from ...pipeline.document.schema import BlockState, Cell, Location
 
 MAX_TYPED_CHARACTERS = 20_000
 MIN_OVERLAP = 0.5  # of the smaller box, for a finding to be about a block
@@ -18,9 +20,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 class Edit(BaseModel, frozen=True):
-    block: NonNegativeInt  # its index in the document
+    block: NonNegativeInt | None  # its index in the document; None for a new one in the finding's place
     cell: NonNegativeInt | None = None  # its index in the block
     text: str = Field(max_length=MAX_TYPED_CHARACTERS)  # all of it, made from `text_to_edit`
+    was: str = Field(default="", exclude=True)  # what the person saw; checked once, and not stored
 
 
 class FindingIndex(BaseModel, frozen=True):
@@ -35,16 +38,31 @@ class Decision(BaseModel, frozen=True):
     edits: tuple[Edit, ...] = ()
 
     def fits(self, document: Document) -> bool:
-        counts = {page.number: len(page.findings) for page in document.pages}
-        if self.finding and self.finding.index >= counts.get(self.finding.page, 0):
+        """Whether all that it names is there, and still reads as the person saw it."""
+        finding = self.finding_in(document)
+        if self.finding and not finding:
             return False
-        for edit in self.edits:
-            if edit.block >= len(document.blocks):
+        if any(edit.block is None for edit in self.edits):
+            if not finding or not finding.bbox or not self.finding or len(self.edits) > 1:
                 return False
-            cells = document.blocks[edit.block].cells
-            if cells if edit.cell is None else edit.cell >= len(cells):
-                return False
-        return bool(self.finding or self.edits)
+            is_vacant = not BlockFinder(document.blocks).of(self.finding.page, finding)
+            return is_vacant and bool(self.edits[0].text.strip())
+        return bool(finding or self.edits) and all(edit.was == _text_at(document, edit) for edit in self.edits)
+
+    def finding_in(self, document: Document) -> Finding | None:
+        if not (at := self.finding):
+            return None
+        findings = next((page.findings for page in document.pages if page.number == at.page), [])
+        return findings[at.index] if at.index < len(findings) else None
+
+
+def _text_at(document: Document, edit: Edit) -> str | None:
+    if edit.block is None or edit.block >= len(document.blocks):
+        return None
+    block = document.blocks[edit.block]
+    if edit.cell is None:
+        return None if block.cells else text_to_edit(block, block)
+    return text_to_edit(block, block.cells[edit.cell]) if edit.cell < len(block.cells) else None
 
 
 class BlockFinder:
@@ -86,7 +104,8 @@ def apply_decisions(document: Document, decisions: Sequence[Decision]) -> None:
     pages = {page.number: page for page in document.pages}
     for decision in decisions:
         for edit in decision.edits:
-            _apply_edit(document, edit)
+            block = _new_block(document, decision) if edit.block is None else document.blocks[edit.block]
+            _apply_edit(document, block, edit)
         if at := decision.finding:
             findings = pages[at.page].findings
             was_corrected = findings[at.index].resolution == "corrected"
@@ -96,8 +115,23 @@ def apply_decisions(document: Document, decisions: Sequence[Decision]) -> None:
         _mark_checked(document)
 
 
-def _apply_edit(document: Document, edit: Edit) -> None:
-    block = document.blocks[edit.block]
+def _new_block(document: Document, decision: Decision) -> Block:
+    """Inserts an empty paragraph where its finding is."""
+    finding = decision.finding_in(document)
+    assert decision.finding and finding and finding.bbox
+    at = Location(page=decision.finding.page, bbox=finding.bbox)
+    blocks = document.blocks
+    start = next((index for index, block in enumerate(blocks) if block.page >= at.page), len(blocks))
+    neighbours = list(takewhile(lambda block: block.page <= at.page, blocks[start:]))
+    index = start + place_among(neighbours, at.bbox)
+    for block in blocks:
+        if block.caption_of is not None and block.caption_of >= index:
+            block.caption_of += 1
+    blocks.insert(index, Block(kind=Kind.PARAGRAPH, source="model", reader="person", confidence=0, locations=[at]))
+    return blocks[index]
+
+
+def _apply_edit(document: Document, block: Block, edit: Edit) -> None:
     part = block if edit.cell is None else block.cells[edit.cell]
     typed = _CONTROL.sub("", edit.text)
     is_title = " ".join(block.text.split()) == document.title

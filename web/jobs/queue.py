@@ -115,7 +115,8 @@ class JobQueue:
             job = self.view(job_id).job
             document = self._document(job)
             if not decision.fits(document):
-                raise ApiError(422, ServiceCode.INVALID_FIELD, "the job has no such finding, block or cell")
+                cause = "that text is not in the job, or has changed meanwhile; reload, and correct it again"
+                raise ApiError(422, ServiceCode.INVALID_FIELD, cause)
             apply_decisions(document, [decision])
             job.decisions += (decision,)
             self._store_review(job, document)

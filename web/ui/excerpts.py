@@ -40,9 +40,14 @@ class Passage(BaseModel):
 
 
 class Excerpt(BaseModel):
-    block: int
+    block: int | None  # None for text that was not read at all
     kind: Kind
     passages: list[Passage]
+
+
+def missing_excerpt() -> Excerpt:
+    passage = Passage(text="", html="", marks=[], is_corrected=False)
+    return Excerpt(block=None, kind=Kind.PARAGRAPH, passages=[passage])
 
 
 def doubted_excerpt(block: Block, index: int, page: int) -> Excerpt:

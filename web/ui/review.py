@@ -11,7 +11,7 @@ from ...pipeline.document.errors import with_remedy
 from ...pipeline.document.findings import FindingCode, Resolution, Severity
 from ..jobs.decisions import BlockFinder
 from ..remedies import UI_REMEDIES
-from .excerpts import Excerpt, doubted_excerpt, found_excerpt
+from .excerpts import Excerpt, doubted_excerpt, found_excerpt, missing_excerpt
 
 MAX_HITS = 100
 
@@ -48,12 +48,15 @@ def review_items(document: Document) -> list[ReviewItem]:
         for index, finding in enumerate(page.findings):
             text = with_remedy(finding.summary, finding.code, UI_REMEDIES)
             blocks = {at: document.blocks[at] for at in finder.of(page.number, finding)}
+            excerpts = [doubted_excerpt(block, at, page.number) for at, block in blocks.items()]
+            if not excerpts and finding.bbox and finding.severity == "loss":
+                excerpts = [missing_excerpt()]
             item = ReviewItem(
                 page=page.number,
                 page_size=(page.width, page.height),
                 box=finding.bbox,
                 crop=_crop(page, finding.bbox, list(blocks.values())),
-                excerpts=[doubted_excerpt(block, at, page.number) for at, block in blocks.items()],
+                excerpts=excerpts,
                 index=index,
                 text=f"{text[:1].upper()}{text[1:]}.",
                 severity=finding.severity,

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
 
+from pagelift.pipeline import Box
+from pagelift.pipeline.document.findings import Finding, FindingCode
 from pagelift.web.service import create_service
 from pagelift.web.ui.routes import viewer_routes
 from pagelift.web.ui.user_jobs import UserJobs
@@ -26,7 +28,7 @@ def correction(item, text):
     """Of the item's first marked passage."""
     (excerpt,) = item["excerpts"]
     passage = next(passage for passage in excerpt["passages"] if passage["marks"])
-    edit = {"block": excerpt["block"], "cell": passage["cell"], "text": text}
+    edit = {"block": excerpt["block"], "cell": passage["cell"], "text": text, "was": passage["text"]}
     return {"finding": {"page": item["page"], "index": item["index"]}, "edits": [edit]}
 
 
@@ -69,12 +71,30 @@ def test_corrections_settle_findings_outlive_a_restart_and_are_in_every_download
         assert MISREAD in archive.read("pond-2/pond-2.md").decode()
 
 
+def test_a_line_that_was_not_read_is_typed_into_its_place(open_queue):
+    with visiting(open_queue) as (client, queue):
+        job_id = doubted_job(queue, "ada")
+        before = queue.document(job_id)
+        title = next(block for block in before.blocks if block.kind == "title")
+        x0, _, x1, y1 = title.bbox
+        before.pages[0].add_finding(Finding.of(FindingCode.TEXT_UNREAD, "a line", Box(x0, y1 + 2, x1, y1 + 6)))
+        queue.store.save_document(job_id, before)
+        assert client.get(f"/ui/jobs/{job_id}/review_items").json()[2]["excerpts"][0]["block"] is None
+        typed = {"finding": {"page": 1, "index": 2}, "edits": [{"block": None, "text": "A first report"}]}
+        statuses = [client.post(f"/ui/jobs/{job_id}/decisions", json=typed).status_code for _ in range(2)]
+        after = queue.document(job_id)
+        assert statuses == [204, 422]
+        assert after.markdown == before.markdown.replace("Ponds\n\n", "Ponds\n\nA first report\n\n", 1)
+        assert before.tables[0].caption and after.tables[0].caption == before.tables[0].caption
+
+
 def test_only_the_owner_decides_and_only_on_what_is_there(open_queue):
     with visiting(open_queue) as (client, queue):
         job_id = doubted_job(queue, "ada")
         job = f"/ui/jobs/{job_id}"
         table = client.get(f"{job}/review_items").json()[0]["excerpts"][0]["block"]
         edits = [{"block": 999}, {"block": table}, {"block": table, "cell": 999}, {"block": 0, "cell": 0}]
+        edits += [{"block": 0, "was": "An older title"}, {"block": None}]
         wrong = [
             {},
             {"finding": {"page": 2, "index": 0}},

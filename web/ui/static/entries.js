@@ -2,6 +2,7 @@
 
 addWords({
   accept: ["Accept", "确认无误"],
+  type_in: ["Type it in", "手动录入"],
   correct: ["Correct", "更正"],
   save: ["Save", "保存"],
   discard: ["Discard", "放弃修改"],
@@ -78,7 +79,8 @@ function fillEntry(node, { isEditing = false } = {}) {
   title.append(make("b", {}, where.filter(Boolean).join(" · ")), " ", entry.code ? sayFinding(entry) : say(entry.excerpts[0].kind));
   const state = entry.resolution ? [make("span", { className: "resolution" }, `✓ ${say(entry.resolution)}`)] : [];
   const reading = make("div", { className: "reading" }, ...entry.excerpts.map((excerpt) => excerptNode(excerpt, isEditing)));
-  const sides = [entry.crop && cropNode(entry), entry.excerpts.length && reading].filter(Boolean);
+  const hasText = isEditing || entry.excerpts.some((excerpt) => excerpt.block !== null);
+  const sides = [entry.crop && cropNode(entry), hasText && reading].filter(Boolean);
   node.replaceChildren(
     make("div", { className: "head" }, title, ...state),
     make("div", { className: "sides" }, ...sides),
@@ -106,8 +108,8 @@ function excerptNode({ block, kind, passages }, isEditing) {
     const node = make(tag, { className: passage.is_corrected ? "corrected" : "" });
     // The server built this HTML from typed spans, and escaped the document's own text.
     if (!isEditing) return Object.assign(node, { innerHTML: passage.html });
-    const editor = make("textarea", { defaultValue: passage.text, rows: 1, ariaLabel: label, dir: "auto" });
-    Object.assign(editor.dataset, { blockIndex: block, cell: passage.cell ?? "" });
+    const editor = make("textarea", { defaultValue: passage.text, was: passage.text, rows: 1, ariaLabel: label, dir: "auto" });
+    Object.assign(editor.dataset, { blockIndex: block ?? "", cell: passage.cell ?? "" });
     node.append(editor);
     return node;
   };
@@ -136,7 +138,7 @@ function actionsOf(node, entry, isEditing) {
   const offered = others.length ? [make("span", { className: "others" }, say("other_reading"), ...others)] : [];
   if (isEditing) return [action("save", "Enter", () => save(node)), action("discard", "Esc", () => fillEntry(node)), ...offered];
   const accept = isOpen(entry) ? [action("accept", "A", () => save(node))] : [];
-  const correct = entry.excerpts.length ? [action("correct", "C", () => edit(node))] : [];
+  const correct = entry.excerpts.length ? [action(entry.excerpts[0].block === null ? "type_in" : "correct", "C", () => edit(node))] : [];
   return [...accept, ...correct, ...offered];
 }
 
@@ -173,11 +175,12 @@ function edit(node) {
 async function save(node) {
   if (isSaving) return;
   const { entry } = entryData.get(node);
-  const changed = [...node.querySelectorAll("textarea")].filter((editor) => editor.value !== editor.defaultValue);
-  const edits = changed.map(({ dataset, value }) => ({
-    block: Number(dataset.blockIndex),
+  const changed = [...node.querySelectorAll("textarea")].filter((editor) => editor.value !== editor.defaultValue.replace(/\r\n?/g, "\n"));
+  const edits = changed.map(({ dataset, value, was }) => ({
+    block: dataset.blockIndex ? Number(dataset.blockIndex) : null,
     cell: dataset.cell ? Number(dataset.cell) : null,
     text: value,
+    was,
   }));
   const finding = entry.code ? { page: entry.page, index: entry.index } : null;
   if (!edits.length && !isOpen(entry)) return fillEntry(node);
@@ -236,7 +239,7 @@ async function followEntryKey(event) {
   };
   const whileReading = {
     a: press(".accept"),
-    c: press("button.correct"),
+    c: press("button:is(.correct, .type_in)"),
     o: press(".other"),
     u: () => event.repeat || undoDecision(),
     j: () => stepFrom(node, 1),

@@ -47,7 +47,9 @@ class Decision(BaseModel, frozen=True):
                 return False
             is_vacant = not BlockFinder(document.blocks).of(self.finding.page, finding)
             return is_vacant and bool(self.edits[0].text.strip())
-        return bool(finding or self.edits) and all(edit.was == _text_at(document, edit) for edit in self.edits)
+        return bool(finding or self.edits) and all(
+            edit.was == _text_at(document, edit) for edit in self.edits
+        )
 
     def finding_in(self, document: Document) -> Finding | None:
         if not (at := self.finding):
@@ -127,7 +129,9 @@ def _new_block(document: Document, decision: Decision) -> Block:
     for block in blocks:
         if block.caption_of is not None and block.caption_of >= index:
             block.caption_of += 1
-    blocks.insert(index, Block(kind=Kind.PARAGRAPH, source="model", reader="person", confidence=0, locations=[at]))
+    blocks.insert(
+        index, Block(kind=Kind.PARAGRAPH, source="model", reader="person", confidence=0, locations=[at])
+    )
     return blocks[index]
 
 

@@ -77,7 +77,9 @@ def test_a_line_that_was_not_read_is_typed_into_its_place(open_queue):
         before = queue.document(job_id)
         title = next(block for block in before.blocks if block.kind == "title")
         x0, _, x1, y1 = title.bbox
-        before.pages[0].add_finding(Finding.of(FindingCode.TEXT_UNREAD, "a line", Box(x0, y1 + 2, x1, y1 + 6)))
+        before.pages[0].add_finding(
+            Finding.of(FindingCode.TEXT_UNREAD, "a line", Box(x0, y1 + 2, x1, y1 + 6))
+        )
         queue.store.save_document(job_id, before)
         assert client.get(f"/ui/jobs/{job_id}/review_items").json()[2]["excerpts"][0]["block"] is None
         typed = {"finding": {"page": 1, "index": 2}, "edits": [{"block": None, "text": "A first report"}]}

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from pagelift.pipeline.document.errors import ReadError
+from pagelift.pipeline.document.file_info import FileInfo
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.readers.registry import open_reader
 from pagelift.pipeline.render.markdown import render_markdown
@@ -50,7 +51,7 @@ def opened(tmp_path, changes):
 @pytest.mark.parametrize("changes", [{}, {"OPS/book.opf": PACKAGE.format(NCX), "OPS/toc": POINTS}])
 def test_chapters_follow_the_spine_under_their_titles(tmp_path, changes):
     reader = opened(tmp_path, changes)
-    assert reader.describe() == (2, "Tides", ((1, "Ebb", 1), (1, "2. Flood", 2)))
+    assert reader.describe() == FileInfo(2, "Tides", ((1, "Ebb", 1), (1, "2. Flood", 2)))
     assert [render_markdown(reader.read_page(number).blocks) for number in (1, 2)] == [
         "# Ebb\n\n*It falls.*\n\n![](images/page-1-1.png)\n",
         "# 2 FLOOD\n\nIt rises.[^p2-1]\n\n[^p2-1]: Twice.\n",

@@ -57,7 +57,7 @@ def test_a_bug_in_a_worker_is_not_hidden_by_the_bare_text_and_is_logged_on_reque
     assert (page.status, [finding.code for finding in page.findings]) == ("unread", ["internal_error"])
     assert PROSE in document.markdown
     (line,) = heard
-    assert line.record["level"].name == "DEBUG" and "in open_page" in line and "TypeError" in line
+    assert line.record["level"].name == "DEBUG" and "in analyse" in line and "TypeError" in line
 
 
 def test_a_failed_engine_start_holds_no_page_and_is_tried_again_after_a_pause(monkeypatch):

@@ -17,7 +17,7 @@ from tests.pipeline.scripted import Scripted, codes, element
 
 
 def analysed(tmp_path, mode, sign="√"):
-    """A sentence with `x + y = 2` in a mathematical font, whose map gives `sign` for the plus.
+    """A sentence with `x + y = 2` in a mathematical font, with `sign` for the plus.
 
     A radical without its bar fails the check.
     """
@@ -26,13 +26,8 @@ def analysed(tmp_path, mode, sign="√"):
     face = pymupdf.Font("tiit")
     font = page.insert_font("own", fontbuffer=face.buffer)
     page.insert_text((72, 400), "The two sides are such that", fontname="tiro")
-    page.insert_text((197, 400), "x+y=2", fontname="own")
+    page.insert_text((197, 400), f"x{sign}y=2", fontname="own")
     page.insert_text((234, 400), "holds for every wall.", fontname="tiro")
-    pairs = [
-        f"<{face.has_glyph(ord(a)):04X}> <{ord(b):04X}>" for a, b in zip("x+y=2", f"x{sign}y=2", strict=True)
-    ]
-    table = f"1 begincodespacerange <0000> <FFFF> endcodespacerange 5 beginbfchar {' '.join(pairs)} endbfchar"
-    pdf.update_stream(int(pdf.xref_get_key(font, "ToUnicode")[1].split()[0]), table.encode())
     descendant = int(pdf.xref_get_key(font, "DescendantFonts")[1].strip("[").split()[0])
     for xref in (font, descendant):
         pdf.xref_set_key(xref, "BaseFont", "/HouseMath-Italic")

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from pagelift.pipeline import Box, EngineSettings, Kind, Location, Parser
 from pagelift.pipeline.render.markdown import render_markdown
-from pagelift.pipeline.vlm.protocols.mineru.answers import region_block
 from pagelift.pipeline.vlm.protocols.mineru.layout import LayoutRegion, layout_regions
+from pagelift.pipeline.vlm.protocols.region_answers import region_block
 from pagelift.vlm_engine import Answer, Token
 from pagelift.web.openai.api import create_engine_app
 from tests.fixtures import new_pdf, picture_of

@@ -11,7 +11,7 @@ from .....vlm_engine import Answer, Message, Picture, Request, Sampling
 from ....document.schema import Block, Location
 from ....text.scripts import is_written_in
 from ..interface import Ask, Crop, View
-from .answers import region_block
+from ..region_answers import region_block
 from .layout import LayoutRegion, layout_regions
 from .table_pictures import masked, with_pictures
 

@@ -9,7 +9,7 @@ from .....vlm_engine import Answer
 from ....document.schema import Block, Cell, CellPicture, plain_text
 from ...blocks import unread_block
 from ...verify.confidence import DISPUTED_CONFIDENCE
-from ..mineru.answers import region_block
+from ..region_answers import region_block
 from .crops import labelled_pictures
 from .loops import loop_start
 

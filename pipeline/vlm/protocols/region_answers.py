@@ -1,18 +1,18 @@
-"""MinerU2.5's answers to step two: text with inline mathematics, code, equations and tables."""
+"""An answer about one region, as MinerU2.5 and PaddleOCR-VL write it: text, code, an equation or a table."""
 
 import re
 from itertools import pairwise
 
-from .....layout.regions import Kind
-from .....layout.text.glyphs import Style
-from .....vlm_engine import Answer
-from ....document.schema import INDENT, PSEUDOCODE, Block, Location, Span, plain_text
-from ....document.spans import LINE_END, SPACE, continued, merged, sliced, split_lines
-from ....text.latex import tidy_latex
-from ...blocks import unread_block, vlm_block
-from ...verify.confidence import Confidence
-from ..otsl import otsl_cells
+from ....layout.regions import Kind
+from ....layout.text.glyphs import Style
+from ....vlm_engine import Answer
+from ...document.schema import INDENT, PSEUDOCODE, Block, Location, Span, plain_text
+from ...document.spans import LINE_END, SPACE, continued, merged, sliced, split_lines
+from ...text.latex import tidy_latex
+from ..blocks import unread_block, vlm_block
+from ..verify.confidence import Confidence
 from .html_table import html_cells
+from .otsl import otsl_cells
 
 NO_TEXT = "[Non-Text]"
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from html.parser import HTMLParser
 
-from ....document.schema import Cell, Span
-from ..otsl import Slot, cells_of_slots
+from ...document.schema import Cell, Span
+from .otsl import Slot, cells_of_slots
 
 MAX_SPAN = 100
 

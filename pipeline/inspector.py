@@ -35,6 +35,10 @@ class Inspector:
         with self._opened(path, password) as contents:
             return self._selected(path, pages, contents)
 
+    def page_count(self, path: Path, password: str | None) -> int:
+        with self._opened(path, password) as contents:
+            return contents.info.page_count
+
     def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[VlmNeed]:
         needs = Counter[VlmNeed]()
         with self._opened(path, password) as contents:

@@ -12,10 +12,11 @@ from .job import Job, JobLimits
 
 
 def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:
-    """Set the job's `page_numbers` and `has_password` from its file. Raises `ApiError`."""
+    """Set the job's `page_numbers`, `page_count` and `has_password` from its file. Raises `ApiError`."""
     try:
         identify(upload, limits=inspector.limits, name=job.file_name)  # only here is its name known
         job.page_numbers = inspector.page_numbers(upload, job.pages, password)
+        job.page_count = inspector.page_count(upload, password) if job.pages else len(job.page_numbers)
     except InputError as error:
         raise as_api_error(error, job.file_name) from None
     except ValueError as error:

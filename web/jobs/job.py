@@ -10,8 +10,9 @@ from uuid import uuid4
 import platformdirs
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 
-from ...pipeline import Limits
+from ...pipeline import Document, Limits
 from ...pipeline.document.errors import ErrorCode
+from ...pipeline.document.findings import Finding
 from ...pipeline.options import Mode
 from ...pipeline.output import stem_of
 from ..errors import ApiError, Code, ServiceCode
@@ -49,6 +50,11 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+class PageFinding(BaseModel):
+    page: int
+    finding: Finding
+
+
 class Job(BaseModel):
     """As stored. A new field needs a default, so that older rows still load."""
 
@@ -66,11 +72,14 @@ class Job(BaseModel):
     status: Status = "queued"
     attempts: int = 0
     page_numbers: list[int] = []
+    page_count: int | None = None  # of the whole file
     error: str | None = None  # the cause; each front end adds its remedy
     error_code: Code | None = None
     error_status: int | None = None
     document_status: DocumentStatus | None = None
     needs_review: list[int] | None = None
+    unread_pages: list[int] = []
+    worst_finding: PageFinding | None = None
     decisions: tuple[Decision, ...] = ()  # in the row, so that they and `needs_review` change as one
     created: datetime = Field(default_factory=now)
     started: datetime | None = None
@@ -95,6 +104,27 @@ class Job(BaseModel):
     @property
     def stem(self) -> str:
         return stem_of(self.file_name)
+
+
+def outcome_of(document: Document) -> dict[str, object]:
+    """The fields of a job that sum up its result, so that a list of jobs need load no document."""
+    return {
+        "document_status": document.status,
+        "needs_review": document.needs_review,
+        "unread_pages": [page.number for page in document.pages if page.status == "unread"],
+        "worst_finding": _worst_finding(document),
+    }
+
+
+def _worst_finding(document: Document) -> PageFinding | None:
+    """The first loss, on an unread page if there is one, or else the first doubt."""
+    pages = sorted(document.pages, key=lambda page: page.status != "unread")
+    for severity in ("loss", "review"):
+        for page in pages:
+            for finding in page.findings:
+                if finding.severity == severity and finding.needs_review:
+                    return PageFinding(page=page.number, finding=finding)
+    return None
 
 
 def plain_name(given: str | None) -> str:

@@ -19,7 +19,7 @@ from ..errors import ApiError, ServiceCode
 from .admission import admit
 from .decisions import Decision, apply_decisions
 from .errors import DISK_ERRORS, as_api_error, disk_error
-from .job import Job, JobLimits, now
+from .job import Job, JobLimits, now, outcome_of
 from .store import JobStore
 
 MAX_RUNNING = WINDOW
@@ -133,7 +133,7 @@ class JobQueue:
             return last
 
     def _store_review(self, job: Job, document: Document) -> None:
-        job.needs_review = document.needs_review
+        job = job.model_copy(update=outcome_of(document))
         with self._lock:
             if job.id in self._live:  # its end could not be stored, so neither can this
                 raise ApiError(507, ServiceCode.DISK_FULL, "the job is not on disk; submit it again")
@@ -295,10 +295,7 @@ class JobQueue:
                 if live.is_removed:
                     return
                 self.store.save_document(live.job.id, document)
-            self._record(
-                live,
-                {"status": "done", "document_status": document.status, "needs_review": document.needs_review},
-            )
+            self._record(live, {"status": "done", **outcome_of(document)})
             self.store.remove_journal(live.job.id)
         except Exception as error:
             self._fail(live, as_api_error(error, live.job.file_name))

@@ -6,7 +6,7 @@ pyproject.toml has a ceiling on Gradio's version. tests/web/ui/test_gradio_patch
 from pathlib import Path
 
 import fastapi
-import gradio as gr
+from gradio.route_utils import BUILD_PATH_LIB
 from gradio.routes import App
 from starlette.requests import HTTPConnection
 from starlette.routing import Mount
@@ -16,8 +16,13 @@ from ..api.access import exempt_from_key, route_of
 from ..api.error_responses import add_error_handlers, error_response
 from ..errors import ApiError, ServiceCode
 
-# Through these Gradio would hand any upload to whoever names it, fetch any address, and run ffmpeg.
-CLOSED_ROUTES = ("/gradio_api/file", "/gradio_api/proxy", "/gradio_api/process_recording")
+# Through these Gradio would take uploads, hand them to anyone, fetch any address, and run ffmpeg.
+CLOSED_ROUTES = (
+    "/gradio_api/upload",
+    "/gradio_api/file",
+    "/gradio_api/proxy",
+    "/gradio_api/process_recording",
+)
 # The sign-in page, and the scripts and styles that it loads. They hold nothing of the server's.
 SIGN_IN_ROUTES = ("/", "/login", "/logout", "/theme.css", "/manifest.json", "/favicon.ico")
 ASSET_FOLDERS = ("/assets/", "/static/", "/svelte/")
@@ -39,17 +44,10 @@ class ClosedRoutes:
             await self._app(scope, receive, send)
 
 
-def refuse_urls(files: gr.File) -> None:
-    """Gradio downloads a "file" whose path is a URL, before any code of ours sees it."""
-    move_to_cache = files.async_move_resource_to_block_cache
-
-    async def move_upload_to_cache(path: str | Path | None) -> str | None:
-        if "://" in str(path):
-            raise gr.Error("This server fetches no address; drop the file itself.", print_exception=False)
-        cached: str | None = await move_to_cache(path)
-        return cached
-
-    files.async_move_resource_to_block_cache = move_upload_to_cache  # type: ignore[method-assign,assignment]
+def locale_module() -> str:
+    """The address of the script that exports `changeLocale`. Gradio has no public way to set the language."""
+    scripts = Path(BUILD_PATH_LIB).glob("core-*.js")
+    return next(f"assets/{script.name}" for script in scripts if b" as changeLocale" in script.read_bytes())
 
 
 def add_error_codes(app: fastapi.FastAPI) -> None:
@@ -69,6 +67,13 @@ def accept_sign_in(app: fastapi.FastAPI) -> None:
         return is_signed_in and route.startswith(VISITOR_ROUTES)
 
     exempt_from_key(app, is_exempt)
+
+
+def end_session(app: fastapi.FastAPI, http: HTTPConnection) -> bool:
+    """Returns whether there was one. Gradio's own sign-out ends those of all who gave the same name."""
+    sessions = _mounted_gradio(app).tokens
+    names = [sessions.pop(cookie, None) for cookie in http.cookies.values()]
+    return any(name is not None for name in names)
 
 
 def _mounted_gradio(app: fastapi.FastAPI) -> App:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ...pipeline import Block, Box, Document, Page
 from ...pipeline.document.errors import with_remedy
-from ...pipeline.document.findings import FindingCode, Resolution, Severity
+from ...pipeline.document.findings import Finding, FindingCode, Resolution, Severity
 from ..jobs.decisions import BlockFinder
 from ..remedies import UI_REMEDIES
 from .excerpts import Excerpt, doubted_excerpt, found_excerpt, missing_excerpt
@@ -40,13 +40,17 @@ class Hits(BaseModel):
     has_more: bool
 
 
+def sentence_of(finding: Finding) -> str:
+    text = with_remedy(finding.summary, finding.code, UI_REMEDIES)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def review_items(document: Document) -> list[ReviewItem]:
     """The pages' findings, as sentences. The viewer draws each one's box, so the text has no coordinates."""
     finder = BlockFinder(document.blocks)
     items = []
     for page in document.pages:
         for index, finding in enumerate(page.findings):
-            text = with_remedy(finding.summary, finding.code, UI_REMEDIES)
             blocks = {at: document.blocks[at] for at in finder.of(page.number, finding)}
             excerpts = [doubted_excerpt(block, at, page.number) for at, block in blocks.items()]
             if not excerpts and finding.bbox and finding.severity == "loss":
@@ -58,7 +62,7 @@ def review_items(document: Document) -> list[ReviewItem]:
                 crop=_crop(page, finding.bbox, list(blocks.values())),
                 excerpts=excerpts,
                 index=index,
-                text=f"{text[:1].upper()}{text[1:]}.",
+                text=sentence_of(finding),
                 severity=finding.severity,
                 code=finding.code,
                 confidence=min((block.confidence for block in blocks.values()), default=0),

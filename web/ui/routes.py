@@ -1,7 +1,5 @@
 """What the viewer fetches. These routes are no part of the public API."""
 
-from typing import Annotated
-
 import fastapi
 from fastapi.responses import Response
 
@@ -11,14 +9,7 @@ from . import downloads, review
 from .review import ReviewItem
 from .user_jobs import UserJobs
 from .views import JobCard, PageView
-from .visitors import visitor_of
-
-
-def _visitor(http: fastapi.Request) -> str:
-    return visitor_of(http.cookies)
-
-
-Visitor = Annotated[str, fastapi.Depends(_visitor)]
+from .visitors import Visitor
 
 
 def viewer_routes(user_jobs: UserJobs) -> fastapi.APIRouter:
@@ -34,7 +25,7 @@ def viewer_routes(user_jobs: UserJobs) -> fastapi.APIRouter:
 
     @routes.get("/{job_id}/pages/{number}/picture")
     def picture(visitor: Visitor, job_id: str, number: int) -> Response:
-        headers = {"Cache-Control": "private, max-age=3600"}
+        headers = {"Cache-Control": "private, max-age=3600", "Vary": "Cookie"}
         content = user_jobs.picture(visitor, job_id, number)
         return Response(content, 200 if content else 204, headers, "image/jpeg")
 

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import io
-from pathlib import Path
+from typing import BinaryIO
 
 from ...pipeline import Document, ErrorCode, InputError
 from ...pipeline.options import Mode
@@ -31,14 +31,35 @@ class UserJobs:
             lambda job_id, _: queue.document(job_id)
         )
 
-    def submit(self, visitor: str, file: Path, mode: Mode, pages: str, password: str) -> None:
-        job = Job(file_name=plain_name(file.name), mode=mode, pages=pages.strip() or None, group=visitor)
-        with file.open("rb") as upload:
+    def submit(
+        self,
+        visitor: str,
+        name: str | None,
+        upload: BinaryIO,
+        mode: Mode,
+        pages: str = "",
+        password: str = "",
+    ) -> str:
+        """Returns the job's id."""
+        job = Job(file_name=plain_name(name), mode=mode, pages=pages.strip() or None, group=visitor)
+        try:
             self.queue.submit(job, upload, password or None)
+        except ApiError as error:
+            raise ApiError(error.status, error.code, error.cause, UI_REMEDIES) from None
         # Forget the passwords of jobs that have expired.
         self._passwords = {key: kept for key, kept in self._passwords.items() if self.queue.store.get(key)}
         if job.has_password:
             self._passwords[job.id] = password
+        return job.id
+
+    def unlock(self, visitor: str, job_id: str, password: str) -> None:
+        """Take a file's password again, since a restart forgets it."""
+        source = self.queue.store.input_path(self.view(visitor, job_id).job.id)
+        try:
+            self.queue.inspector.page_count(source, password)
+        except InputError as error:
+            raise ApiError(422, error.code, error.cause, UI_REMEDIES) from None
+        self._passwords[job_id] = password
 
     def cards(self, visitor: str) -> list[JobCard]:
         """Newest first."""

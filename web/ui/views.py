@@ -6,39 +6,65 @@ from itertools import count
 from pydantic import BaseModel
 
 from ...pipeline import Box, Document, Kind, Page
+from ...pipeline.page_ranges import format_ranges
 from ...pipeline.render.markdown import render_markdown
-from ..jobs.job import Status, now
+from ..jobs.job import DocumentStatus, Job, Status, now
 from ..jobs.queue import JobView
 from ..remedies import UI_REMEDIES
 from .block_html import block_html
+from .review import sentence_of
+
+
+class Reason(BaseModel):
+    """Why a job failed, is partial or needs review. The viewer translates it by its code."""
+
+    code: str
+    text: str
+    page: int | None = None
 
 
 class JobCard(BaseModel):
     id: str
     name: str
     status: Status
+    document_status: DocumentStatus | None
     ahead: int
     pages: list[int]
+    page_count: int | None
+    selection: str | None  # as `1-5,8`, unless the job is of the whole file
+    unread: int
     finished: list[int]
     needs_review: list[int]
     seconds_left: float | None
-    error: str | None
+    reason: Reason | None
 
     @classmethod
     def of(cls, view: JobView) -> "JobCard":
         job = view.job
-        failure = job.failure
+        is_excerpt = len(job.page_numbers) < (job.page_count or 0)
         return cls(
             id=job.id,
             name=job.file_name,
             status=job.status,
+            document_status=job.document_status,
             ahead=view.ahead,
             pages=job.page_numbers,
+            page_count=job.page_count,
+            selection=format_ranges(job.page_numbers) if is_excerpt else None,
+            unread=len(job.unread_pages),
             finished=view.finished_pages,
             needs_review=job.needs_review or [],
             seconds_left=_seconds_left(view),
-            error=failure.message(UI_REMEDIES) if failure else None,
+            reason=_reason(job),
         )
+
+
+def _reason(job: Job) -> Reason | None:
+    if failure := job.failure:
+        return Reason(code=failure.code, text=f"{failure.message(UI_REMEDIES)}.")
+    if worst := job.worst_finding:
+        return Reason(code=worst.finding.code, text=sentence_of(worst.finding), page=worst.page)
+    return None
 
 
 def _seconds_left(view: JobView) -> float | None:

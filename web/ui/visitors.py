@@ -3,7 +3,9 @@
 import hashlib
 import secrets
 from collections.abc import Mapping
+from typing import Annotated
 
+import fastapi
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -23,6 +25,18 @@ def visitor_of(cookies: Mapping[str, str]) -> str:
     return "visitor-" + hashlib.sha256(secret.encode()).hexdigest()
 
 
+def _visitor(http: fastapi.Request) -> str:
+    return visitor_of(http.cookies)
+
+
+Visitor = Annotated[str, fastapi.Depends(_visitor)]
+
+
+def new_cookie() -> str:
+    """The value of a `Set-Cookie` header, which makes the browser a new visitor."""
+    return f"{COOKIE}={secrets.token_urlsafe()}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
+
+
 class VisitorCookie:
     """Middleware that gives a new visitor their cookie with the page."""
 
@@ -35,10 +49,7 @@ class VisitorCookie:
 
         async def with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                cookie = (
-                    f"{COOKIE}={secrets.token_urlsafe()}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
-                )
-                MutableHeaders(scope=message).append("Set-Cookie", cookie)
+                MutableHeaders(scope=message).append("Set-Cookie", new_cookie())
             await send(message)
 
         return await self._app(scope, receive, with_cookie if is_new else send)

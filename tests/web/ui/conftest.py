@@ -1,6 +1,7 @@
 """One server and one Chromium for all the browser tests."""
 
 import os
+import re
 import shutil
 from contextlib import closing
 
@@ -15,12 +16,14 @@ from pagelift.web.ui.page import mount_ui
 from tests.web.servers import serving
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Chromium logs these as errors, though they are how the UI learns that a file or a password was refused.
+REFUSAL = re.compile(r"status of (409|422) .*/ui/jobs")
 
 
 @pytest.fixture(scope="package")
 def site(parser, inspector, tmp_path_factory):
     store = JobStore(tmp_path_factory.mktemp("ui"))
-    with closing(JobQueue(parser, inspector, "text", store, JobLimits())) as queue:
+    with closing(JobQueue(parser, inspector, "text", store, JobLimits(max_upload_mb=5))) as queue:
         app = create_service(queue)
         mount_ui(app, queue, "a-model in int8 on cpu")
         with serving(app) as url:
@@ -67,4 +70,4 @@ def visit(browser, site):
     yield open_page
     for context in contexts:
         context.close()
-    assert faults == []
+    assert [fault for fault in faults if not REFUSAL.search(str(fault))] == []

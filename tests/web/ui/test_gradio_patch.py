@@ -1,13 +1,11 @@
 """Canaries: if one fails after an upgrade of Gradio, review web/ui/gradio_patch.py."""
 
-import inspect
-
 import fastapi
 import gradio as gr
-from gradio import processing_utils
+from fastapi.testclient import TestClient
 from starlette.exceptions import HTTPException
 
-from pagelift.web.ui.gradio_patch import CLOSED_ROUTES, add_error_codes
+from pagelift.web.ui.gradio_patch import CLOSED_ROUTES, add_error_codes, locale_module
 
 
 def mounted():
@@ -22,11 +20,8 @@ def test_gradio_still_has_each_route_that_is_closed():
         assert any(path.startswith(prefix) for path in paths), prefix
 
 
-def test_gradio_still_takes_files_through_the_method_that_is_patched():
-    assert inspect.iscoroutinefunction(gr.File.async_move_resource_to_block_cache)
-    assert "async_move_resource_to_block_cache" in inspect.getsource(
-        processing_utils.async_move_files_to_cache
-    )
+def test_gradio_still_serves_a_script_that_sets_the_language():
+    assert "changeLocale" in TestClient(mounted()).get(locale_module()).text
 
 
 def test_gradio_still_keeps_its_sessions_in_tokens():

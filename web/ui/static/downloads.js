@@ -19,7 +19,8 @@ const TABLE_FORMATS = ["csv", "xlsx"];
 const post = (path, body) => request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 function offerDownloads(job) {
-  find("#copy").disabled = find("#zip").disabled = find("#formats").hidden = job.status !== "done";
+  find("#formats").hidden = job.status !== "done";
+  find("#copy").disabled = find("#zip").disabled = job.status !== "done" || job.document_status === "failed";
   if (find("#formats").dataset.job !== job.id) find("#formats").open = false;
   find("#formats").dataset.job = job.id;
 }

@@ -1,9 +1,9 @@
-// The viewer's words, each in English and in Chinese. Gradio's settings choose the language.
+// The viewer's words, each in English and in Chinese. Settings chooses the language.
 
 const WORDS = {
   welcome: [
-    "Drop a PDF, a scan or an Office file on the left, or try the example. Each page appears here as soon as it is read.",
-    "把 PDF、扫描件或 Office 文件拖到左侧，或试试示例。每读完一页，就会显示在这里。",
+    "Drop a PDF, a scan or an Office file here, or try the example. Each page appears here as soon as it is read.",
+    "把 PDF、扫描件或 Office 文件拖到这里，或试试示例。每读完一页，就会显示在这里。",
   ],
   page: ["Page", "页码"],
   page_number: ["Page %", "第 % 页"],
@@ -17,7 +17,19 @@ const WORDS = {
   cancel: ["Cancel", "取消"],
   remove: ["Remove", "删除"],
   queued: ["waiting, with % ahead", "排队中，前面还有 % 个"],
-  progress: ["% of % pages", "% / % 页"],
+  progress: ["% of % pages", "已完成 %/% 页"],
+  pages_done: ["% done", "已完成 % 页"],
+  some_pages: ["pages % of %", "第 % 页（共 % 页）"],
+  one_page: ["page % of %", "第 % 页（共 % 页）"],
+  about: ["%: %", "%：%"],
+  comma: [", ", "，"],
+  partial: ["partial", "部分完成"],
+  partial_count: ["partial: % of % pages unread", "部分完成：%/% 页未能读取"],
+  nothing_read: ["failed: no page was read", "失败：没有读出任何一页"],
+  removed: ["removed", "已删除"],
+  undo: ["Undo", "撤销"],
+  jobs: ["Jobs", "任务"],
+  original: ["The original", "原文"],
   seconds: ["% s left", "约剩 % 秒"],
   minutes: ["% min left", "约剩 % 分钟"],
   failed: ["failed", "失败"],
@@ -69,8 +81,13 @@ function sayFinding({ code, text }) {
   return CODES_WITH_DETAILS.includes(code) ? `${translation}（原文：${text}）` : translation;
 }
 
-const find = (selector) => element.querySelector(selector);
-const all = (selector) => [...element.querySelectorAll(selector)];
+function onLanguageChange(action) {
+  new MutationObserver(action).observe(document.documentElement, { attributeFilter: ["lang"] });
+}
+
+const root = element.closest("#frame"); // the form and the viewer
+const find = (selector) => root.querySelector(selector);
+const all = (selector) => [...root.querySelectorAll(selector)];
 
 function make(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -81,4 +98,5 @@ function make(tag, properties, ...children) {
 function translate() {
   for (const node of all("[data-word]")) node.textContent = say(node.dataset.word);
   for (const node of all("[data-label]")) node.setAttribute("aria-label", say(node.dataset.label));
+  for (const node of all("[data-title]")) node.title = say(node.dataset.title);
 }

@@ -12,7 +12,8 @@ def have_same_reader(first: Block, second: Block) -> bool:
 
 def keep_worse_reading(kept: Block, removed: Block) -> None:
     """Give `kept` the lower confidence and the worse state of the two, and the doubts of both."""
-    kept.doubts = [doubt for block in (kept, removed) if block.is_doubtful for doubt in block.doubts or ()]
+    doubtful = [block for block in (kept, removed) if block.is_doubtful]
+    kept.doubts = [doubt for block in doubtful for doubt in block.doubts or ()] or None
     kept.confidence = min(kept.confidence, removed.confidence)
     kept.state = max(kept.state, removed.state, key=_BEST_TO_WORST.index)
 

@@ -76,6 +76,7 @@ def test_an_ocr_layer_corrects_nothing_and_a_differing_number_is_flagged(extract
     assert (texts(result), codes(result)) == ([PROSE, misread], ["text_mismatch"])
     assert [each.is_doubtful for each in result.blocks] == [False, True]
     assert '"7,200" against "1,200"' in result.page.warnings[0]
+    assert [(each.text, each.other_reading) for each in result.blocks[1].doubts] == [("7,200", "1,200")]
 
 
 @pytest.mark.parametrize("said", [Said(answer("天岁赞料" * 20), probability=0.4), element(PROSE, 58, 96), ""])

@@ -85,6 +85,7 @@ def test_the_example_side_by_side_with_its_review_list_and_downloads(visit, pars
     page.get_by_role("button", name="Page 3 · Not read").click()
     expect(page.locator("#number")).to_have_value("3")
     shoot(page, "review")
+    check_access(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download zip").click()
     assert zipfile.ZipFile(download.value.path()).read("sample/sample.md").decode() == wanted.markdown
@@ -99,6 +100,7 @@ def test_a_finding_leads_to_its_region(visit):
     page.get_by_role("tab", name="Review").click()
     page.locator("#right").get_by_role("button", name="The formula was not read").click()
     expect(page.locator(".region.chosen")).to_have_attribute("data-kind", "formula")
+    expect(page.locator("section.chosen")).to_be_focused()
 
 
 def test_a_file_without_pages_to_draw_gets_the_whole_width(visit):
@@ -200,6 +202,7 @@ def test_with_a_key_signing_in_opens_the_ui_and_not_the_api(browser, open_queue)
             page.goto(url)
             page.locator("input[type=text]").fill("anyone")
             page.locator("input[type=password]").fill("sesame")
+            shoot(page, "sign-in")
             page.get_by_role("button", name="Login").click()
             expect(page.locator("#welcome")).not_to_be_empty()
             drop(page, sample=SAMPLE.read_bytes())
@@ -246,6 +249,10 @@ def test_chinese_in_the_dark(visit):
     assert left["width"] > 340 and right["y"] > left["y"] + left["height"]
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     shoot(page, "narrow")
+    page.locator("#open-settings").focus()
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
 
 
 def test_the_form_and_the_cards_lose_nothing_and_say_what_was_read(visit, site):
@@ -282,6 +289,7 @@ def test_the_form_and_the_cards_lose_nothing_and_say_what_was_read(visit, site):
     page.get_by_label("外观").select_option("dark")
     expect(page.get_by_role("button", name="退出登录")).to_be_hidden()
     shoot(page, "settings")
+    check_access(page)
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="设置")).to_be_focused()
 
@@ -307,12 +315,11 @@ def wide_table_pdf():
 
 def test_a_page_can_be_unlocked_zoomed_and_read_by_the_keyboard(visit, site):
     page, queue = visit(), site[1]
-    # As after a restart, the job has ended and the UI does not know its password.
     with page.expect_response("**/example") as example:
         page.get_by_role("button", name="Try the example").click()
     job = Job(file_name="locked.pdf", mode="text", group=queue.view(example.value.json()).job.group)
     locked = wide_table_pdf().tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame")
-    queue.submit(job, io.BytesIO(locked), "sesame")
+    queue.submit(job, io.BytesIO(locked), "sesame")  # as after a restart, the UI lacks the password
     card(page, "locked").locator(".open").click()
     problem, region = page.locator("#no-picture"), page.locator(".region[data-kind=table]")
     expect(problem).to_contain_text("needs a password")
@@ -345,11 +352,32 @@ def test_a_page_can_be_unlocked_zoomed_and_read_by_the_keyboard(visit, site):
     shoot(page, "zoomed")
     page.keyboard.press("0")
 
-    held = []
-    page.route("**/pages/2/picture", lambda route: held.append(route))
+    held, picture = [], "**/pages/2/picture"
+    page.route(picture, lambda route: held.append(route))
     page.get_by_role("button", name="Next page").click()
     expect(left).to_have_attribute("data-state", "loading")
+    expect(page.locator("[data-panel=result]")).to_contain_text("This is sheet 2.")
     expect(page.locator(".region").first).to_be_hidden()
     expect(left).to_be_focused()
-    page.unroute("**/pages/2/picture")
+    refusal = {"status": 409, "json": {"code": "reader_timeout", "detail": "drawing it took too long"}}
+    page.route(picture, lambda route: route.fulfill(**refusal))
+    wait_until(lambda: page.title() and held)  # Playwright runs a handler only during one of its calls
+    held[0].fulfill(**refusal)
+    expect(problem).to_contain_text("Drawing it took too long.")
+    page.unroute(picture)
+    page.get_by_role("button", name="Try again").click()
     expect(page.locator(".region").first).to_be_visible()
+
+    # The end of a job draws its page anew.
+    running = [each | {"status": "running"} for each in page.request.get(f"{site[0]}/ui/jobs").json()]
+    page.route("**/ui/jobs", lambda route: route.fulfill(json=running))
+    page.get_by_role("tab", name="Result").click()
+    with page.expect_response("**/pages/2"):
+        page.evaluate("document.documentElement.lang = 'en'")  # which asks for the jobs at once
+    expect(page.locator("#provisional")).to_be_visible()
+    block = page.locator("[data-panel=result] section").first
+    block.focus()
+    provisional = block.element_handle()
+    page.unroute("**/ui/jobs")
+    page.wait_for_function("block => !block.isConnected", arg=provisional)
+    expect(block).to_be_focused()

@@ -95,7 +95,7 @@ async function convertFiles(mode, pages, password) {
     beingSent.delete(file);
     if (id) {
       releaseFile(file);
-      if (!accepted) chosenId = id;
+      if (!accepted) submittedId = id;
       accepted += 1;
       refresh();
     }
@@ -106,7 +106,7 @@ async function convertFiles(mode, pages, password) {
 
 async function tryExample(mode) {
   refusals = [];
-  chosenId = (await submitJob("/example", "sample.pdf", { mode })) ?? chosenId;
+  submittedId = await submitJob("/example", "sample.pdf", { mode });
   drawForm();
   await refresh();
 }

@@ -8,6 +8,7 @@ let listedJobs = []; // all that the server has
 let jobs = []; // without those that the visitor has removed
 const removals = new Map(); // by a job's id, the timer that will delete it
 let chosenId = sessionStorage.getItem("pagelift-job");
+let submittedId; // a new job, to be chosen once the server lists it
 let polls = 0;
 let timer;
 
@@ -47,7 +48,9 @@ async function refresh() {
     const listed = await (await request("")).json();
     if (poll !== polls) return; // a later answer is on its way
     listedJobs = listed;
-    await choose(chosenId);
+    const wanted = submittedId ?? chosenId;
+    submittedId = undefined;
+    await choose(wanted);
   } catch (error) {
     notify(error.message);
   }

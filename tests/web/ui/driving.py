@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 
@@ -10,6 +11,11 @@ def shoot(page, name):
     if folder := os.environ.get("SCREENSHOTS"):
         page.wait_for_timeout(700)
         page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def check_access(page):
+    violations = Axe().run(page).response["violations"]
+    assert [(rule["id"], node["target"]) for rule in violations for node in rule["nodes"]] == []
 
 
 def drop(page, **files):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pagelift.web.ui.visitors import COOKIE
 from tests.web.ui.doubted import MISREAD, doubted_job
-from tests.web.ui.driving import shoot
+from tests.web.ui.driving import check_access, shoot
 
 TYPED = "<img src=x> *Gusty*"
 
@@ -52,6 +52,7 @@ def test_a_document_is_reviewed_by_keys_alone_then_searched_and_downloaded(visit
     expect(table).to_be_focused()
     press("c")
     page.keyboard.insert_text(TYPED)
+    check_access(page)
     shoot(page, "review-editing")
     press("Enter")
     expect(table.locator("td.corrected")).to_have_text(TYPED)
@@ -63,6 +64,7 @@ def test_a_document_is_reviewed_by_keys_alone_then_searched_and_downloaded(visit
     press("Enter")
     expect(page.locator("#hits mark")).to_have_text("13 litres")
     expect(page.locator("#hits .entry")).to_be_focused()
+    check_access(page)
     shoot(page, "search")
     press("c")
     page.keyboard.insert_text("13 gallons")

@@ -10,7 +10,6 @@ import zipfile
 import httpx
 import pymupdf
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pagelift.web.jobs.job import Job
@@ -28,7 +27,7 @@ from tests.fixtures import (
 )
 from tests.web.servers import serving
 from tests.web.test_parse_api import LOCKED, ONE
-from tests.web.ui.driving import convert, drop, shoot
+from tests.web.ui.driving import check_access, convert, drop, shoot
 
 HOSTILE = (
     "<script>window.hacked = 1</script> ![x](http://127.0.0.2:1/a.png) <img src=//127.0.0.2:1/b onerror=1>"
@@ -39,11 +38,6 @@ DROP = """([name, size]) => {
     dataTransfer.items.add(new File(["<html><p>Hello"], "good.html"));
     document.querySelector("#files").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
-
-
-def check_access(page):
-    violations = Axe().run(page).response["violations"]
-    assert [(rule["id"], node["target"]) for rule in violations for node in rule["nodes"]] == []
 
 
 def card(page, name):

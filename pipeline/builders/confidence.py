@@ -13,7 +13,7 @@ SUSPECT_WEIGHT = 0.5  # of a glyph from a suspect font, against one that has no 
 MAX_DOUBTFUL_CONFIDENCE = 0.999  # so that rounding never hides a doubt
 # The recogniser is surer than it should be, so its doubt counts this many times.
 OCR_DOUBT_WEIGHT = 2.0
-MIN_SURE_DIGIT = 0.7  # one digit under this puts a whole block in doubt
+MIN_SURE_DIGIT = 0.7  # one digit under this puts a whole block in doubt, as a smudge does
 UNSURE_DIGIT_CONFIDENCE = 0.95
 MIN_SURE_CHARACTER = 0.9  # a word with a letter or digit under this is marked for review
 
@@ -34,7 +34,8 @@ def ocr_confidence(words: list[Word]) -> float:
     if not scores:
         return 1
     confidence = max(0, 1 - OCR_DOUBT_WEIGHT * sum(1 - score for _, score in scores) / len(glyphs))
-    if any(text.isdigit() and score < MIN_SURE_DIGIT for text, score in scores):
+    has_smudge = any(glyph.confidence == 0 for word in words for glyph in word.glyphs)
+    if has_smudge or any(text.isdigit() and score < MIN_SURE_DIGIT for text, score in scores):
         confidence = min(confidence, UNSURE_DIGIT_CONFIDENCE)
     return round(confidence, 3)
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from ....layout.text.writing_systems import UNSPACED
 from .lines import OcrLine
-from .network import Pixels
+from .network import Floats, Pixels
 from .quads import flattened, sides_of
 from .recogniser import HEIGHT, Character
+from .smudges import with_smudges_doubted
 
 # In type sizes.
 TALL_HEIGHT = 0.7  # of capitals, digits and ascenders
@@ -54,7 +55,8 @@ class Measures(NamedTuple):
 
 def measure(grey: Pixels, line: OcrLine) -> Measures:
     length, height = sides_of(line.quad)
-    ink = _ink(flattened(grey, line.quad, max(1, round(HEIGHT * length / height)), HEIGHT))
+    strip = flattened(grey, line.quad, max(1, round(HEIGHT * length / height)), HEIGHT)
+    ink = _ink(strip)
     top, bottom = _body(ink)
     text = "".join(filter(str.isalnum, line.reading.text))
     if len(UNSPACED.findall(text)) >= MIN_HAN_SHARE * len(text) > 0:
@@ -68,9 +70,11 @@ def measure(grey: Pixels, line: OcrLine) -> Measures:
         size = USUAL_SIZE * HEIGHT
         baseline = (HEIGHT + TALL_HEIGHT * size) / 2
     size = float(np.clip(size, HEIGHT / 4, 1.5 * HEIGHT))
-    body = ink[top : max(bottom, top + 1)] if text else ink
+    rows = slice(top, max(bottom, top + 1)) if text else slice(None)
+    body = ink[rows]
     is_inked = np.asarray(body.any(axis=0))
-    characters = _placed(line.reading.characters, is_inked, size)
+    read = with_smudges_doubted(line.reading.characters, _darkness(strip, ink)[rows].mean(axis=0), size)
+    characters = _placed(read, is_inked, size)
     explained = _explained(line.reading.characters, is_inked, size)
     return Measures(characters, baseline / HEIGHT, size / HEIGHT, _stroke(body) / HEIGHT, explained)
 
@@ -83,6 +87,14 @@ def _ink(strip: Pixels) -> Mask:
     if ink.shape[1] > 2 * HEIGHT:
         ink[ink.mean(axis=1) > MAX_RULING_INK] = False
     return ink
+
+
+def _darkness(strip: Pixels, ink: Mask) -> Floats:
+    """How far each pixel is from the paper, towards the ink. A smudge can be too pale to count as ink."""
+    if ink.all() or not ink.any():
+        return np.zeros(strip.shape, np.float32)
+    away = strip.astype(np.float32) - np.float32(np.median(strip[~ink]))
+    return np.maximum(0, away if away[ink].mean() > 0 else -away)
 
 
 def _body(ink: Mask, bottom_ink: float = BASELINE_INK) -> tuple[int, int]:

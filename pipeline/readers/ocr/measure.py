@@ -94,7 +94,7 @@ def _darkness(strip: Pixels, ink: Mask) -> Floats:
     if ink.all() or not ink.any():
         return np.zeros(strip.shape, np.float32)
     away = strip.astype(np.float32) - np.float32(np.median(strip[~ink]))
-    return np.maximum(0, away if away[ink].mean() > 0 else -away)
+    return np.asarray(np.maximum(0, away if away[ink].mean() > 0 else -away), np.float32)
 
 
 def _body(ink: Mask, bottom_ink: float = BASELINE_INK) -> tuple[int, int]:

@@ -49,6 +49,10 @@ class Box(NamedTuple):
         """How much of this box lies in `other`, from 0 to 1."""
         return self.clipped(other).area / self.area if self.area else float(other.contains_centre(self))
 
+    def mutual_overlap(self, other: "Box") -> float:
+        """How much of one box lies in the other, whichever way round is more."""
+        return max(self.overlap_ratio(other), other.overlap_ratio(self))
+
     def contains_centre(self, other: "Box") -> bool:
         """Whether the centre of `other` lies in this box."""
         x, y = other.centre

@@ -88,4 +88,4 @@ def _merged(boxes: list[Box]) -> list[Box]:
 
 
 def _overlap(first: Box, second: Box) -> bool:
-    return max(first.overlap_ratio(second), second.overlap_ratio(first)) > MERGING_SHARE
+    return first.mutual_overlap(second) > MERGING_SHARE

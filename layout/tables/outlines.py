@@ -50,7 +50,7 @@ def holds_artwork(box: Box, drawings: list[Drawing]) -> bool:
 
 
 def _overlap(first: Box, second: Box) -> bool:
-    return max(first.overlap_ratio(second), second.overlap_ratio(first)) >= MIN_SHARED
+    return first.mutual_overlap(second) >= MIN_SHARED
 
 
 def _is_table(lattice: Lattice, seen: list[Box], words: list[Word], drawings: list[Drawing]) -> bool:

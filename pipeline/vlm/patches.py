@@ -72,7 +72,7 @@ def _with_garbled_replaced(blocks: list[Block], garbled: list[Block], read: list
 
 
 def _overlap(a: Box, b: Box) -> bool:
-    return max(a.overlap_ratio(b), b.overlap_ratio(a)) >= MIN_OVERLAP
+    return a.mutual_overlap(b) >= MIN_OVERLAP
 
 
 def _confirmed(block: Block, readings: list[Block]) -> Block | None:

@@ -85,16 +85,12 @@ class BlockFinder:
         if not (place := finding.bbox):
             return [index for index, _ in boxes if not self._blocks[index].confidence]
         same = [index for index, box in boxes if _are_same(box, place)]
-        near = [index for index, box in boxes if _overlap(box, place) >= MIN_OVERLAP]
+        near = [index for index, box in boxes if box.mutual_overlap(place) >= MIN_OVERLAP]
         return list(dict.fromkeys(same or near))
 
 
 def _are_same(first: Box, second: Box) -> bool:
     return all(abs(a - b) <= SAME_EDGE for a, b in zip(first, second, strict=True))
-
-
-def _overlap(first: Box, second: Box) -> float:
-    return max(first.overlap_ratio(second), second.overlap_ratio(first))
 
 
 def text_to_edit(block: Block, part: Block | Cell) -> str:

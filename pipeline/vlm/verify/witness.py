@@ -102,7 +102,7 @@ def _groups(read: list[Block], witness: list[Block]) -> list[_Group]:
 
 
 def _overlap(first: Box, second: Box) -> bool:
-    return max(first.overlap_ratio(second), second.overlap_ratio(first)) >= MIN_OVERLAP
+    return first.mutual_overlap(second) >= MIN_OVERLAP
 
 
 def held_against(read: list[Block], witness: list[Block], session: VlmSession) -> list[Block]:

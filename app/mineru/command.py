@@ -112,7 +112,8 @@ def mineru(
             raise typer.BadParameter(f"{field} {first['msg']}".strip()) from None
         except ValueError as error:
             raise typer.BadParameter(str(error)) from None
-        files = _files_by_stem(path)
+        is_optional = _documents_at(path)
+        files = _files_by_stem(is_optional)
         if not files:
             logger.error("{}: this folder holds no document to convert; check the path", path)
             raise typer.Exit(1)
@@ -123,7 +124,7 @@ def mineru(
                 _parse_remotely(str(api_url), stem, file, output, options) for stem, file in files.items()
             ]
     failed = [file for file, is_complete in zip(files.values(), succeeded, strict=True) if not is_complete]
-    raise typer.Exit(0 if any(succeeded) and all(map(_is_optional, failed)) else 1)
+    raise typer.Exit(0 if any(succeeded) and all(is_optional[file] for file in failed) else 1)
 
 
 def _switch(name: str, text: str) -> bool:
@@ -152,10 +153,20 @@ def _engine_flags(words: list[str]) -> dict[str, str | None]:
     return flags
 
 
-def _files_by_stem(path: Path) -> dict[str, Path]:
-    """The file itself, or the documents directly inside a folder, by the names of their results."""
-    files = [file for file in sorted(path.iterdir()) if _format_of(file)] if path.is_dir() else [path]
-    files.sort(key=_is_optional)
+def _documents_at(path: Path) -> dict[Path, bool]:
+    """The file itself, or the documents directly inside a folder, and whether each is optional.
+
+    An optional file chooses its name last, and does not fail a run in which another is complete.
+    """
+    if not path.is_dir():
+        return {path: False}
+    formats = {file: _format_of(file) for file in sorted(path.iterdir())}
+    return {file: format not in REQUIRED_FORMATS for file, format in formats.items() if format}
+
+
+def _files_by_stem(is_optional: dict[Path, bool]) -> dict[str, Path]:
+    """By the names of their results."""
+    files = sorted(is_optional, key=is_optional.__getitem__)
     stems = distinct_stems([stem_of(plain_name(file.name)) for file in files])
     return dict(zip(stems, files, strict=True))
 
@@ -165,11 +176,6 @@ def _format_of(file: Path) -> Format | PlainFormat | None:
         return identify(file).format
     except InputError:
         return None
-
-
-def _is_optional(file: Path) -> bool:
-    """Such a file chooses its name last, and does not fail a run in which another is complete."""
-    return _format_of(file) not in REQUIRED_FORMATS
 
 
 def _parse_locally(

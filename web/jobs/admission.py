@@ -5,6 +5,7 @@ from pathlib import Path
 from ...pipeline import InputError
 from ...pipeline.document.errors import ErrorCode
 from ...pipeline.inspector import Inspector
+from ...pipeline.page_ranges import parse_ranges, selected_in
 from ...pipeline.readers.detection import identify
 from ..errors import ApiError, ServiceCode
 from .errors import as_api_error
@@ -15,8 +16,9 @@ def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, li
     """Set the job's `page_numbers`, `page_count` and `has_password` from its file. Raises `ApiError`."""
     try:
         identify(upload, limits=inspector.limits, name=job.file_name)  # only here is its name known
-        job.page_numbers = inspector.page_numbers(upload, job.pages, password)
-        job.page_count = inspector.page_count(upload, password) if job.pages else len(job.page_numbers)
+        job.page_count = inspector.page_count(upload, password)
+        ranges = parse_ranges(job.pages)
+        job.page_numbers = selected_in(upload, ranges, job.page_count, inspector.limits.max_pages)
     except InputError as error:
         raise as_api_error(error, job.file_name) from None
     except ValueError as error:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Unpack
 
 from ...pipeline import Mode, Parser
-from ...pipeline.options import RenderKeywords, RenderOptions
-from .records import Paths, RecordReader, Split, listed
+from ...pipeline.options import RenderKeywords
+from .records import Paths, RecordReader, Split, listed, record_options
 
 try:
     from langchain_core.document_loaders import BaseLoader
@@ -34,8 +34,7 @@ class PageliftLoader(BaseLoader):
         **options: Unpack[RenderKeywords],
     ) -> None:
         self._paths = listed(paths)
-        chosen = RenderOptions.of({"images": "omit", **options})
-        self._reader = RecordReader(split, mode, parser, password, skip_errors, chosen)
+        self._reader = RecordReader(split, mode, parser, password, skip_errors, record_options(options))
 
     def lazy_load(self) -> Iterator[Document]:
         for record in self._reader.of_paths(self._paths):

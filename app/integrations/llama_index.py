@@ -6,8 +6,8 @@ from typing import Any, Unpack
 from fsspec import AbstractFileSystem
 
 from ...pipeline import Mode, Parser
-from ...pipeline.options import RenderKeywords, RenderOptions
-from .records import Paths, RecordReader, Split, listed
+from ...pipeline.options import RenderKeywords
+from .records import Paths, RecordReader, Split, listed, record_options
 
 try:
     from llama_index.core.readers.base import BaseReader
@@ -36,8 +36,7 @@ class PageliftReader(BaseReader):
         skip_errors: bool = False,
         **options: Unpack[RenderKeywords],
     ) -> None:
-        chosen = RenderOptions.of({"images": "omit", **options})
-        self._reader = RecordReader(split, mode, parser, password, skip_errors, chosen)
+        self._reader = RecordReader(split, mode, parser, password, skip_errors, record_options(options))
 
     def lazy_load_data(
         self, paths: Paths, extra_info: dict[str, Any] | None = None, fs: AbstractFileSystem | None = None

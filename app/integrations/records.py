@@ -13,7 +13,7 @@ from loguru import logger
 
 from ...pipeline import Chunk, Document, InputError, Mode, Parser
 from ...pipeline.disk import expand_home
-from ...pipeline.options import RenderOptions, checked
+from ...pipeline.options import RenderKeywords, RenderOptions, checked
 from ...pipeline.readers.formats import SUFFIXES, suffix_of
 from ...pipeline.render.formats import document_chunks
 from ...pipeline.render.sizes import measure_of
@@ -31,6 +31,11 @@ class Record(NamedTuple):
     id: str
     text: str
     metadata: Metadata
+
+
+def record_options(given: RenderKeywords) -> RenderOptions:
+    """No image files are written, so by default a record links to none."""
+    return RenderOptions.of({"images": "omit", **given})
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,6 @@ class Formula:
     def box(self) -> Box:
         return Box.around(glyph.box for glyph in self.glyphs)
 
-    @property
-    def faulty_box(self) -> Box:
-        return Box.around(glyph.box for glyph in self.faulty or self.glyphs)
-
 
 def parse_formula(glyphs: Sequence[Glyph], bars: Iterable[Box] = ()) -> Formula:
     """The glyphs may come in any order, and one at least is no space. `bars` add to those that they carry."""

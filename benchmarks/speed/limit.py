@@ -1,10 +1,12 @@
 """The least time that granite-docling's work could take here: its operations and bytes over measured rates.
 
-All arithmetic counts at the int8 rate, the machine's best, though attention and the decoder keep more bits.
+All arithmetic counts at the int8 rate, the machine's best, though some of it keeps more bits.
+The OCR that drafts the answers counts as free.
 """
 
 import sys
 import timeit
+from collections.abc import Callable
 
 import torch
 
@@ -27,7 +29,17 @@ def least_seconds(counts: dict[str, int]) -> float:
 
 
 def _rates() -> tuple[float, float]:
-    matrix = torch.ones(SIDE, SIDE, dtype=torch.int8)
     block = torch.ones(STREAMED_BYTES // 4)
-    product = min(timeit.repeat(lambda: torch._int_mm(matrix, matrix), number=1, repeat=50))
+    product = min(timeit.repeat(_int8_product(), number=1, repeat=50))
     return 2 * SIDE**3 / product, STREAMED_BYTES / min(timeit.repeat(block.sum, number=1, repeat=20))
+
+
+def _int8_product() -> Callable[[], object]:
+    """oneDNN's, with packed weights. Without VNNI, `torch._int_mm` is a plain loop and 100 times slower."""
+    rows = torch.ones(SIDE, SIDE, dtype=torch.uint8)
+    weights = torch.ops.onednn.qlinear_prepack(torch.ones(SIDE, SIDE, dtype=torch.int8), [SIDE, SIDE])
+    scales = torch.ones(SIDE)
+    zero_points = torch.zeros(SIDE, dtype=torch.long)
+    return lambda: torch.ops.onednn.qlinear_pointwise(
+        rows, 1.0, 0, weights, scales, zero_points, None, 1.0, 0, torch.float32, "none", [], ""
+    )

@@ -15,12 +15,16 @@ import psutil
 SAMPLE_SECONDS = 0.2
 
 _STAGE = re.compile(r"^ *([\d.]+) s +\d+%  (.+)$", re.MULTILINE)
-_COUNT = re.compile(r"(\d[\d,]*) ([a-z][a-z ]+)")
+_COUNT = re.compile(r"(?:^|, )(\d[\d,]*) ([a-z][a-z ]+)", re.MULTILINE)
+
+
+class RunFailed(Exception):
+    """A side gave no result, so its time means nothing."""
 
 
 class Timed(NamedTuple):
     seconds: float
-    peak_bytes: int  # resident, over it and its children; what they share counts in each
+    peak_gb: float  # resident, over it and its children; what they share counts in each
     log: str
 
     @property
@@ -30,7 +34,12 @@ class Timed(NamedTuple):
 
     @property
     def counts(self) -> dict[str, int]:
-        return {name: int(n.replace(",", "")) for n, name in _COUNT.findall(self.log.splitlines()[-1])}
+        profile = self.log.rpartition("Profile of")[2]
+        return {name: int(amount.replace(",", "")) for amount, name in _COUNT.findall(profile)}
+
+
+def median_run(runs: Sequence[Timed]) -> Timed:
+    return sorted(runs)[len(runs) // 2]
 
 
 def timed(
@@ -38,6 +47,7 @@ def timed(
     log: Path,
     variables: Mapping[str, str] | None = None,
     python: Path | None = None,
+    check: bool = True,
 ) -> Timed:
     """Run `python -m` with these arguments."""
     command = [str(python or sys.executable), "-m", *map(str, arguments)]
@@ -52,9 +62,9 @@ def timed(
                 peak = max(peak, _resident_bytes(process.pid))
                 sampled = time.perf_counter()
         seconds = time.perf_counter() - start
-    if process.returncode and "Profile of" not in log.read_text():  # a partial document is still a result
-        raise SystemExit(f"{arguments[0]} failed; see {log}")
-    return Timed(seconds, peak, log.read_text())
+    if check and process.returncode:
+        raise RunFailed(f"{arguments[0]} failed; see {log}")
+    return Timed(seconds, peak / 1e9, log.read_text())
 
 
 def _resident_bytes(pid: int) -> int:

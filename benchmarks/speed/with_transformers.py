@@ -21,6 +21,9 @@ from .readings import MAX_TOKENS, save_reading
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 DTYPES = ("float32", "bfloat16")
 BATCHES = (1, 4, 8)
+# What has won the trial on CPUs, and the model card's number format for a GPU.
+DEFAULT_DTYPE = "float32" if DEVICE == "cpu" else "bfloat16"
+DEFAULT_BATCH = 8
 # Of a usual page, to weigh the trials by. A batch runs until its longest answer ends.
 TILES = 13
 CONTEXT = 1700
@@ -81,8 +84,8 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("images", type=Path, nargs="*", help="with none, print the fastest settings")
     arguments.add_argument("--out", type=Path)
-    arguments.add_argument("--dtype", choices=DTYPES)
-    arguments.add_argument("--batch", type=int, default=1)
+    arguments.add_argument("--dtype", choices=DTYPES, default=DEFAULT_DTYPE)
+    arguments.add_argument("--batch", type=int, default=DEFAULT_BATCH)
     options = arguments.parse_args()
     if not options.images:
         print(*fastest_settings())

@@ -12,7 +12,7 @@ from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.protocols.interface import Crop, View
 from pagelift.pipeline.vlm.protocols.paddle.answers import answer_block
-from pagelift.pipeline.vlm.protocols.paddle.crops import labelled_pictures, region_crop
+from pagelift.pipeline.vlm.protocols.paddle.crops import coded_pictures, region_crop
 from pagelift.pipeline.vlm.protocols.paddle.loops import loop_start
 from pagelift.pipeline.vlm.protocols.paddle.protocol import PaddleProtocol
 from pagelift.vlm_engine import Answer, Sampling, Token, open_engine
@@ -183,15 +183,15 @@ def test_a_picture_in_a_table_is_shown_as_a_label_and_put_back():
     table = block(kind=Kind.TABLE, box=(50, 50, 350, 250), cells=[Cell(row=0, column=0, pictures=[picture])])
     pixels = np.asarray(region_crop(view_of(page), table, [table]))
     assert np.ptp(pixels, axis=2).max() == 0 and pixels.min() < 50
-    (label,) = labelled_pictures(table)
-    name, shown = answer_block(said(f"<fcel>Flag<fcel>{label}<nl>"), table).cells
+    (label,) = coded_pictures(table)
+    name, shown = answer_block(said(f"<fcel>Flag<fcel>[{label}]<nl>"), table).cells
     assert (name.pictures, shown.pictures, shown.spans) == (None, [picture], [])
     assert answer_block(said("<fcel>Flag<ecel><nl>"), table).state == "unread"
 
 
 def test_every_picture_has_a_label_of_its_own():
     pictures = [CellPicture(bbox=Box(0, 0, 1, 1))] * 500
-    assert len(labelled_pictures(block(cells=[Cell(row=0, column=0, pictures=pictures)]))) == 500
+    assert len(coded_pictures(block(cells=[Cell(row=0, column=0, pictures=pictures)]))) == 500
 
 
 @pytest.mark.parametrize(

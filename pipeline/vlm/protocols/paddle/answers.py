@@ -1,16 +1,19 @@
 """PaddleOCR-VL's answers. Their grammar is MinerU2.5's: OTSL for tables, and LaTeX between brackets."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from .....layout.regions import Kind
 from .....layout.text.glyphs import Style
 from .....vlm_engine import Answer
-from ....document.schema import Block, Cell, CellPicture, plain_text
+from ....document.schema import Block, Cell
 from ...blocks import unread_block
 from ...verify.confidence import DISPUTED_CONFIDENCE
+from ..picture_codes import codes_in, put_back
 from ..region_answers import region_block
-from .crops import labelled_pictures
+from .crops import coded_pictures
 from .loops import loop_start
 
 MIN_LOOPING_TABLE = 5000  # characters; a shorter table's rows may really be alike
@@ -35,8 +38,10 @@ def answer_block(answer: Answer, region: Block) -> Block | None:
         return region_block(Kind.FORMULA, answer, location)
     if block.cells:
         block.cells = _within(block.cells, _likeliest_width(answer.text, block.cells))
-    if not _put_back(labelled_pictures(region), block.cells):
+    pictures = coded_pictures(region)
+    if not _has_each_once(block, pictures):
         return unread_block(kind, location)
+    put_back(block, pictures)
     # The model is blind to these, and the passes rank headings by them.
     block.level = region.level
     block.font_size = region.font_size
@@ -93,14 +98,6 @@ def _within(cells: list[Cell], width: int) -> list[Cell]:
     ]
 
 
-def _put_back(pictures: dict[str, CellPicture], cells: list[Cell]) -> bool:
-    """Each picture takes the place of its label. False unless every label was read in just one cell."""
-    for label, picture in pictures.items():
-        holders = [cell for cell in cells if any(label in span.text for span in cell.spans)]
-        if len(holders) != 1:
-            return False
-        (cell,) = holders
-        spans = [span.with_text(span.text.replace(label, "")) for span in cell.spans]
-        cell.spans = [span for span in spans if span.text] if plain_text(spans).strip() else []
-        cell.pictures = [*(cell.pictures or ()), picture.model_copy()]
-    return True
+def _has_each_once(table: Block, codes: Iterable[str]) -> bool:
+    read = Counter(code for cell in table.cells for code in codes_in(cell.spans))
+    return all(read[code] == 1 for code in codes)

@@ -2,24 +2,23 @@
 
 import math
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from .....layout.geometry import Box
 from .....layout.pixels.raster import Raster, paper_colour
 from ....document.schema import Block, CellPicture
 from ..interface import View
+from ..picture_codes import paint_code
 
 MARGIN = 0.15  # in type sizes: our boxes are tighter than those of its own detector
 MIN_INSIDE_SHARE = 0.7  # of a region, in a larger one, for it to be hidden from that one's crop
 MAX_ASPECT = 150  # the model refuses over 200
 MAX_INK_LEVEL = 200  # of 255, once the crop's contrast is stretched
-LABEL_SIZE = 0.3  # of a picture's shorter side
-MIN_LABEL_PIXELS = 10
-LABEL_DIGITS = "2345678"  # 0, 1 and 9 look like letters
+CODE_DIGITS = "2345678"  # 0, 1 and 9 look like letters
 
 
 def region_crop(view: View, region: Block, regions: list[Block]) -> Image.Image:
-    """Without the regions that it runs around. A label stands in for each picture in a table."""
+    """Without the regions that it runs around. A code stands in for each picture in a table."""
     box = region.bbox.grown(MARGIN * (view.ink.type_size or 0)).clipped(view.location.bbox)
     scale = view.image.width / view.location.bbox.width
 
@@ -34,23 +33,20 @@ def region_crop(view: View, region: Block, regions: list[Block]) -> Image.Image:
     for other in (other.bbox for other in regions):
         if other.area < region.bbox.area and other.overlap_ratio(region.bbox) >= MIN_INSIDE_SHARE:
             pen.rectangle(in_pixels(other, box), paper)
-    for label, picture in labelled_pictures(region).items():
-        place = in_pixels(picture.bbox, box)
-        font = ImageFont.load_default(max(MIN_LABEL_PIXELS, LABEL_SIZE * min(place.width, place.height)))
-        pen.rectangle(place, "white")
-        pen.text(place.centre, label, "black", font, anchor="mm")
+    for code, picture in coded_pictures(region).items():
+        paint_code(crop, in_pixels(picture.bbox, box), code)
     return crop
 
 
-def labelled_pictures(table: Block) -> dict[str, CellPicture]:
-    return {f"[F{_label_number(index)}]": picture for index, picture in enumerate(table.cell_pictures)}
+def coded_pictures(table: Block) -> dict[str, CellPicture]:
+    return {f"F{_code_number(index)}": picture for index, picture in enumerate(table.cell_pictures)}
 
 
-def _label_number(index: int) -> str:
+def _code_number(index: int) -> str:
     """Of two digits or more, since a table may well cite an "[F2]" of its own."""
-    higher, last = divmod(index, len(LABEL_DIGITS))
-    start = LABEL_DIGITS[higher] if higher < len(LABEL_DIGITS) else _label_number(higher - len(LABEL_DIGITS))
-    return start + LABEL_DIGITS[last]
+    higher, last = divmod(index, len(CODE_DIGITS))
+    start = CODE_DIGITS[higher] if higher < len(CODE_DIGITS) else _code_number(higher - len(CODE_DIGITS))
+    return start + CODE_DIGITS[last]
 
 
 def trimmed(crop: Image.Image) -> Image.Image:

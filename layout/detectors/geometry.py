@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from statistics import median
 
+from ..gaps import extent_of
 from ..geometry import Box
 from ..margins import SURE_MARGIN, WIDE_MARGIN
 from ..regions import Kind, Region
 from ..text.lines import lines_of_runs
 from ..text.patterns import FOOTNOTE_START, FULL_STOPS, NUMBERED_TITLE, SECTION_NUMBER
-from ..text.runs import Run, SizedFont, box_of_runs, usual_font
+from ..text.runs import Run, SizedFont, usual_font
 from .text_tables import find_tables
 
 # In type sizes.
@@ -42,7 +43,7 @@ def find_regions(runs: list[Run], page: Box, artwork: list[Box]) -> list[Region]
     for group in _paragraphs(lines):
         if not _labels_artwork(group, artwork):
             kind = _furniture(group, runs, body, page) or _kind(group, body, page)
-            texts.append(Region(kind, box_of_runs(group)))
+            texts.append(Region(kind, extent_of(group)))
     return tables + _with_whole_formulas(texts, body.size)
 
 
@@ -111,12 +112,12 @@ def _is_set_alike(upper: Run, lower: Run) -> bool:
 
 def _labels_artwork(group: list[Run], artwork: list[Box]) -> bool:
     is_prose = sum(line.is_prose for line in group) > MAX_FIGURE_LABEL_LINES
-    return not is_prose and any(art.contains_centre(box_of_runs(group)) for art in artwork)
+    return not is_prose and any(art.contains_centre(extent_of(group)) for art in artwork)
 
 
 def _furniture(group: list[Run], runs: list[Run], body: SizedFont, page: Box) -> Kind | None:
     """Header or footer: text in the margins, or small text near them that stands clear of the body."""
-    box = box_of_runs(group)
+    box = extent_of(group)
     size = group[0].size
     if len(group) > MAX_FURNITURE_LINES or size >= MIN_HEADING_SIZE * body.size:
         return None
@@ -128,7 +129,7 @@ def _furniture(group: list[Run], runs: list[Run], body: SizedFont, page: Box) ->
 
 
 def _stands_clear(group: list[Run], runs: list[Run], body: SizedFont, is_high: bool) -> bool:
-    box = box_of_runs(group)
+    box = extent_of(group)
     first = group[0]
     others = [run.box for run in runs if not run.box.clipped(box).height]
     gaps = (other.y0 - box.y1 if is_high else box.y0 - other.y1 for other in others)

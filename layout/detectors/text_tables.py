@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from ..gaps import extent_of
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
 from ..text.lines import lines_of_runs
-from ..text.runs import Run, box_of_runs
+from ..text.runs import Run
 
 # In type sizes.
 MAX_ROW_GAP = 2.6
@@ -36,7 +37,7 @@ def find_tables(runs: list[Run], artwork: list[Box]) -> list[Region]:
         elif _has_cells(row):
             growing.append([row])
     tables = [table for table in map(_trimmed, growing) if _is_table(table)]
-    regions = [Region(Kind.TABLE, box_of_runs(chain(*table)), _hints(table)) for table in tables]
+    regions = [Region(Kind.TABLE, extent_of(chain(*table)), _hints(table)) for table in tables]
     return [
         region
         for region, table in zip(regions, tables, strict=True)
@@ -52,7 +53,7 @@ def _hints(table: list[Row]) -> Grid:
     """Where cells wrap, a line opens a row if it has a first cell, or more cells than the line above."""
     first_column = min(row[0].box.x1 for row in table if _has_cells(row))
     ys = [
-        (box_of_runs(upper).y1 + box_of_runs(lower).y0) / 2
+        (extent_of(upper).y1 + extent_of(lower).y0) / 2
         for upper, lower in pairwise(table)
         if lower[0].box.x0 < first_column or (len(lower) > len(upper) and not lower[0].text[0].islower())
     ]
@@ -88,7 +89,7 @@ def _gutters(rows: list[Row]) -> list[int]:
 def _beside_one_column(runs: list[Run]) -> list[int]:
     """The gutters beside a table that fills one column, from the straight edge of the other's prose."""
     prose = [run for run in runs if run.is_prose]
-    page = box_of_runs(runs)
+    page = extent_of(runs)
     lefts = {round(run.box.x0 - GUTTER_INSET) for run in prose}
     rights = {round(run.box.x1 + GUTTER_INSET) for run in prose}
     xs = lefts | rights
@@ -113,10 +114,10 @@ def _has_cells(row: Row) -> bool:
 
 def _continues(table: list[Row], row: Row) -> bool:
     last = next(earlier for earlier in reversed(table) if _has_cells(earlier))
-    box = box_of_runs(row)
-    above = box_of_runs(table[-1])
+    box = extent_of(row)
+    above = extent_of(table[-1])
     size = row[0].size
-    whole = Box.around([box_of_runs(last), box_of_runs(table[0])])
+    whole = Box.around([extent_of(last), extent_of(table[0])])
     if (
         box.y0 - above.y1 > MAX_ROW_GAP * size
         or box.x0 > whole.x1

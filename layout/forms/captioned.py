@@ -2,10 +2,11 @@
 
 from itertools import groupby
 
+from ..gaps import extent_of
 from ..geometry import Box
 from ..tables.rulings import SNAP, Ruling
 from ..text import patterns
-from ..text.runs import Run, box_of_runs
+from ..text.runs import Run
 from .sheet import Field, Sheet, are_set_alike, is_choice, is_smaller, may_be_label
 
 MIN_BRACKETED = 3  # on a page; one or two are a heading's or a table's remarks
@@ -160,7 +161,7 @@ def _value_over(caption: list[Run], sheet: Sheet) -> list[Run]:
     lines = [run for run in over if run.box.y1 > over[0].box.centre[1]]
     while (before := sheet.previous_line(lines[-1])) and are_set_alike(before, lines[-1]):
         lines.append(before)
-    box = box_of_runs(lines)
+    box = extent_of(lines)
     offset = min(abs(box.x0 - first.box.x0), abs(box.centre[0] - first.box.centre[0]))
     is_short = box.height <= MAX_LINES * LINE_PITCH * over[0].size
     return lines if is_short and offset <= MAX_MISALIGNMENT * first.size else []

@@ -6,12 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..box_index import BoxIndex
+from ..gaps import extent_of
 from ..geometry import Box
 from ..tables.rulings import SNAP, Ruling, Rulings, find_rulings
 from ..text import patterns
 from ..text.glyphs import TICKED, UNTICKED
 from ..text.page_text import PageText
-from ..text.runs import Run, box_of_runs, runs_of, usual_font
+from ..text.runs import Run, runs_of, usual_font
 from ..text.words import Word
 
 MAX_RULINGS = 800  # on a page of a form
@@ -29,7 +30,7 @@ class Field(NamedTuple):
 
     @property
     def box(self) -> Box:
-        return box_of_runs(self.label + self.value)
+        return extent_of(self.label + self.value)
 
 
 class Sheet:

@@ -17,7 +17,7 @@ from ..box_index import BoxIndex
 from ..drawings import Drawing
 from ..geometry import Box
 from .fraction_bars import is_fraction_bar, may_be_bar
-from .glyphs import ASCENT, DESCENT, Alphabet, Glyph
+from .glyphs import ASCENT, AXIS_HEIGHT, DESCENT, Alphabet, Glyph
 from .lines import reader_lines
 from .pieces import MAX_KERN
 from .stacks import SCRIPT_SIZE
@@ -37,7 +37,6 @@ MAX_REACH = 3.0  # beyond the line's box
 MIN_TALL_HEIGHT = 1.4
 MAX_BAR_SLACK = 1.0  # by which a bar is longer than its fraction
 MAX_LONE_BAR_SLACK = 0.4  # likewise, with no prose beside it
-AXIS_HEIGHT = 0.25
 AXIS_HEIGHTS = (0.15, 0.45)  # of a fraction's bar above the baseline
 
 BAR_SURROUNDINGS = 4.0  # points, within which its type size is sought

@@ -12,6 +12,7 @@ UNTICKED = "☐"
 # In type sizes. A font's own box can be three times as tall as its letters, so glyphs take theirs from these.
 ASCENT = 0.75
 DESCENT = 0.2
+AXIS_HEIGHT = 0.25  # above the baseline: the level of a minus sign and of a fraction's bar
 MAX_SLANT = 8  # degrees off the horizontal, for a line to be horizontal
 
 

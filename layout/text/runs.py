@@ -41,10 +41,6 @@ class Run(NamedTuple):
         return main._replace(box=Box.around([self.box, right.box]), text=f"{self.text} {right.text}")
 
 
-def box_of_runs(runs: Iterable[Run]) -> Box:
-    return Box.around(run.box for run in runs)
-
-
 class SizedFont(NamedTuple):
     size: float
     font: str

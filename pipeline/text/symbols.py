@@ -105,6 +105,7 @@ FUNCTIONS = frozenset(
         "max min sup inf arg det dim ker hom deg gcd Pr",
     )
 )
+STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")  # Unicode's mathematical alphabets
 
 _SYMBOLS = {command: symbol for symbol, command in COMMANDS.items()}
 _MARKUP = re.compile(r"\\(?:begin\{array\}\s*\{[^{}]*\}|(?:begin|end)\{[^{}]*\}|[a-zA-Z]+|.)")

@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from ....layout.gaps import extent_of
 from ....layout.geometry import Box
-from ....layout.text.glyphs import Glyph
+from ....layout.text.glyphs import AXIS_HEIGHT, Glyph
 
-AXIS_HEIGHT = 0.25  # in type sizes above the baseline: the level of a minus sign and of a fraction's bar
 MIN_FULL_SIZE = 0.88  # of a line's type size; what is smaller is a script
 
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮∯⋃⋂⋀⋁⨀⨁⨂⨄⨆")
@@ -74,15 +74,13 @@ def joined(latex: str, parts: list[Atom], sign: str = "", strays: Iterable[Atom]
     unplaced = [glyph for part in parts for glyph in part.strays]
     unplaced += [glyph for stray in strays for glyph in stray.glyphs]
     glyphs = tuple(glyph for part in parts for glyph in part.glyphs)
-    return Atom(latex, extent(parts), first.axis, first.size, glyphs, sign, first.is_centred, tuple(unplaced))
+    return Atom(
+        latex, extent_of(parts), first.axis, first.size, glyphs, sign, first.is_centred, tuple(unplaced)
+    )
 
 
 def optional_argument(atom: Atom) -> str:
     return f"[{{{atom.latex}}}]" if "]" in atom.latex else f"[{atom.latex}]"
-
-
-def extent(atoms: Iterable[Atom]) -> Box:
-    return Box.around(atom.box for atom in atoms)
 
 
 def left_to_right(atoms: Iterable[Atom]) -> list[Atom]:

@@ -6,13 +6,13 @@ The narrowest bar goes first, so each finds what it holds already joined.
 from dataclasses import replace
 from typing import NamedTuple
 
+from ....layout.gaps import extent_of
 from ....layout.geometry import Box
 from .atoms import (
     BIG_OPERATORS,
     MIN_FULL_SIZE,
     Atom,
     Parse,
-    extent,
     full_sized,
     gap,
     joined,
@@ -175,7 +175,7 @@ def _no_larger(part: list[Atom], other: list[Atom]) -> list[Atom]:
 
 
 def _spans(held: list[Atom], bar: Bar) -> bool:
-    box = extent(held)
+    box = extent_of(held)
     margin = max(box.x0 - bar.box.x0, bar.box.x1 - box.x1)
     return margin < MAX_MARGIN * max(atom.size for atom in held)
 
@@ -196,7 +196,9 @@ def _is_fraction(numerator: list[Atom], denominator: list[Atom], bar: Bar, atoms
 
 
 def _is_centred(part: list[Atom], bar: Bar) -> bool:
-    return abs(extent(part).centre[0] - bar.box.centre[0]) < MAX_OFF_CENTRE * max(atom.size for atom in part)
+    return abs(extent_of(part).centre[0] - bar.box.centre[0]) < MAX_OFF_CENTRE * max(
+        atom.size for atom in part
+    )
 
 
 def _runs_on(part: list[Atom], atoms: list[Atom]) -> bool:

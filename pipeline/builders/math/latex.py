@@ -5,12 +5,11 @@ import unicodedata
 
 from ....layout.text.glyphs import Alphabet, Glyph, Style
 from ...text.math_fonts import alphabet_command
-from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES
+from ...text.symbols import ACCENTS, ALIASES, COMMANDS, ESCAPES, STYLED
 
 NEGATION = "\u0338"
 
 _SANS_SERIF = re.compile("cmss|lmsans|sfss", re.IGNORECASE)
-_STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
 _BY_ALPHABET = {
     Alphabet.BLACKBOARD: r"\mathbb",
     Alphabet.CALLIGRAPHIC: r"\mathcal",
@@ -25,7 +24,7 @@ _SPELT |= {"″": r"\prime\prime", "‴": r"\prime\prime\prime"}
 
 def is_styled(text: str) -> bool:
     """Whether Unicode itself says that this is a mathematical letter."""
-    return bool(_STYLED.match(text)) and unicodedata.category(text[0]) in ("Lu", "Ll", "Nd")
+    return bool(STYLED.match(text)) and unicodedata.category(text[0]) in ("Lu", "Ll", "Nd")
 
 
 def is_upright(glyph: Glyph) -> bool:

@@ -4,6 +4,7 @@ from bisect import bisect
 from dataclasses import replace
 from itertools import pairwise
 
+from ....layout.gaps import extent_of
 from ...text.symbols import FUNCTIONS
 from .atoms import (
     BIG_OPERATORS,
@@ -12,7 +13,6 @@ from .atoms import (
     OPENING,
     Atom,
     Parse,
-    extent,
     full_sized,
     gap,
     joined,
@@ -117,7 +117,7 @@ def _limit(base: Atom, beside: list[Atom], side: list[Atom]) -> list[Atom]:
         while len(group) > 1 and group[-1].x > mirrored + slack / 2:
             group.pop()
         is_over = any(atom.box.clipped(reach).width for atom in group)
-        if is_over and abs(extent(group).centre[0] - base.x) < slack:
+        if is_over and abs(extent_of(group).centre[0] - base.x) < slack:
             return group
     return []
 
@@ -189,7 +189,7 @@ def _attached(base: Atom, scripts: list[Atom], after: Atom | None) -> list[Atom]
         return scripts
     if base.sign in OPENING:
         return []
-    leads_on = after is not None and after.box.x0 - extent(scripts).x1 < MAX_TOUCHING_GAP * base.size
+    leads_on = after is not None and after.box.x0 - extent_of(scripts).x1 < MAX_TOUCHING_GAP * base.size
     reach = MAX_TOUCHING_GAP if base.is_spaced else MAX_SCRIPT_GAP if leads_on else MAX_SCRIPT_SPACE
     end = base.box.x1
     for index, script in enumerate(scripts):
@@ -254,7 +254,7 @@ def _staggered(base: Atom, scripts: list[Atom], raised: set[Atom]) -> list[list[
     for atom in scripts[1:]:
         column = columns[-1]
         changes_side = all((other in raised) != (atom in raised) for other in column)
-        is_past = atom.box.x0 > extent(column).x1 - MAX_BASELINE_SHIFT * base.size
+        is_past = atom.box.x0 > extent_of(column).x1 - MAX_BASELINE_SHIFT * base.size
         has_prime = atom.sign in _PRIMES or column[0].sign in _PRIMES
         if (
             changes_side

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 
+from ....layout.gaps import extent_of
 from ....layout.geometry import Box
-from ....layout.text.glyphs import Alphabet, Glyph, Style
+from ....layout.text.glyphs import AXIS_HEIGHT, Alphabet, Glyph, Style
 from ...text.latex import tidy_latex
 from ...text.latex_syntax import is_well_formed
 from ...text.symbols import is_meaningless
-from .atoms import AXIS_HEIGHT, BIG_OPERATORS, Atom, extent, joined, left_to_right
+from .atoms import BIG_OPERATORS, Atom, joined, left_to_right
 from .bars import MAX_MARGIN, with_bars
 from .compounds import with_compounds
 from .fences import with_fences
@@ -85,7 +86,7 @@ def _own_bars(atoms: list[Atom], given: Iterable[Box]) -> list[Box]:
     """A ruling that runs on past the formula belongs to a table, or underlines a sentence."""
     glyphs = [glyph for atom in atoms for glyph in atom.glyphs]
     bars = {*given, *(bar for glyph in glyphs for bar in (*glyph.rulings, glyph.bar) if bar)}
-    reach = extent(atoms).grown(MAX_MARGIN * max(atom.size for atom in atoms))
+    reach = extent_of(atoms).grown(MAX_MARGIN * max(atom.size for atom in atoms))
     return [bar for bar in bars if reach.x0 < bar.x0 and bar.x1 < reach.x1]
 
 

@@ -4,13 +4,13 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from ....layout.gaps import extent_of
 from .atoms import (
     BIG_OPERATORS,
     CLOSING,
     OPENING,
     Atom,
     Parse,
-    extent,
     full_sized,
     joined,
     left_to_right,
@@ -41,10 +41,10 @@ def rows_of(atoms: list[Atom]) -> list[Row]:
     small = without(atoms, main)
     if not any(atom.sign in BIG_OPERATORS for atom in atoms):  # or else it may be a limit
         for fraction in [atom for atom in small if atom.is_centred]:
-            if not any(extent(row).clipped(fraction.box).height > fraction.size / 2 for row in rows):
+            if not any(extent_of(row).clipped(fraction.box).height > fraction.size / 2 for row in rows):
                 rows.append([fraction])
                 small.remove(fraction)
-    bands = [extent(row) for row in rows]
+    bands = [extent_of(row) for row in rows]
     for atom in small:
         outside = [max(0.0, band.y0 - atom.axis, atom.axis - band.y1) for band in bands]
         _, row = min(
@@ -95,7 +95,7 @@ def several_lines(rows: list[Row], parse: Parse) -> Atom:
     """Aligned at a relation, or at their left ends, or else centred."""
     slack = MAX_MISALIGNMENT * rows[0][0].size
     relations = [atom.box.x0 for row in rows for atom in _outer_relations(row)]
-    lefts = [extent(row).x0 for row in rows]
+    lefts = [extent_of(row).x0 for row in rows]
 
     def support(x: float) -> int:
         """From the rows that have a relation there. Half as much from those that begin further on."""

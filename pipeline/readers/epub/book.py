@@ -2,7 +2,6 @@
 
 import posixpath
 import zipfile
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -11,9 +10,7 @@ from lxml import etree
 
 from ...document.errors import ErrorCode, ReadError
 from ...limits import Limits
-from ..flowing.archive import open_archive, parse_xml
-
-_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+from ..flowing.archive import UNPACKING_ERRORS, open_archive, parse_xml
 
 
 class Item(NamedTuple):
@@ -42,7 +39,7 @@ class Book:
         entry = self._entries.get(_key(path))
         try:
             return self._archive.read(entry) if entry else None
-        except _UNPACKING_ERRORS:
+        except UNPACKING_ERRORS:
             return None
 
     def xml(self, path: str) -> etree._Element:

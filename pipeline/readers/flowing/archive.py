@@ -1,12 +1,16 @@
 """A zip file of XML parts, as Office files and EPUBs are, opened within the limits."""
 
 import zipfile
+import zlib
 from pathlib import Path
 
 from lxml import etree
 
 from ...document.errors import ErrorCode, ReadError
 from ...limits import MEGA, Limits
+
+# What `zipfile` raises for an entry that is damaged, encrypted or packed in an unknown way.
+UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 def open_archive(path: Path, limits: Limits) -> zipfile.ZipFile:

@@ -1,8 +1,6 @@
 """An Office file as parts that name each other. A target outside the file is never opened."""
 
 import posixpath
-import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -13,13 +11,10 @@ from lxml import etree
 
 from ...document.errors import ErrorCode, ReadError
 from ...limits import Limits
-from ..flowing.archive import open_archive, parse_xml, streaming_parser
+from ..flowing.archive import UNPACKING_ERRORS, open_archive, parse_xml, streaming_parser
 from .markup import Element, normalised, qn
 
 PIECE_BYTES = 65_536
-
-# What `zipfile` raises for an entry that is damaged, encrypted or packed in an unknown way.
-_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 class Relationship(NamedTuple):
@@ -57,7 +52,7 @@ class Package:
     def read(self, name: str) -> bytes:
         try:
             return self._archive.read(self._entries[_key(name)])
-        except _UNPACKING_ERRORS:
+        except UNPACKING_ERRORS:
             raise _damaged(f"its part {name!r} cannot be unpacked") from None
 
     def pieces(self, name: str) -> Iterator[bytes]:
@@ -65,7 +60,7 @@ class Package:
             with self._archive.open(self._entries[_key(name)]) as file:
                 while piece := file.read(PIECE_BYTES):
                     yield piece
-        except _UNPACKING_ERRORS:
+        except UNPACKING_ERRORS:
             raise _damaged(f"its part {name!r} cannot be unpacked") from None
 
     def size(self, name: str) -> int:

@@ -17,6 +17,8 @@ class Face(NamedTuple):
     is_mixed: bool = False  # only its signs are mathematical
 
 
+SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")  # opens the name of a font that is embedded in part
+
 # MuPDF cuts a name short after 24 characters.
 _BOLD = re.compile(
     r"bold|-bol$|black(?!board)|heavy|demi|-medi|cmbx|cmb\d|cmmib|sfbx|eurb|xbmi", re.IGNORECASE

@@ -1,4 +1,4 @@
-"""The two places where MuPDF is made to do what its Python API does not offer."""
+"""The places where MuPDF is made to do what its Python API does not offer."""
 
 from typing import Any
 
@@ -22,6 +22,13 @@ def draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> pymupd
     mupdf.fz_run_display_list(commands.this, device, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
     mupdf.fz_close_device(device)
     return pixmap
+
+
+def run_page(page: pymupdf.Page, device: Any) -> None:
+    """Call the methods of a MuPDF device for each of the page's drawing operations."""
+    mupdf = pymupdf.mupdf
+    mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    mupdf.fz_close_device(device)
 
 
 def blocks_with_ink_boxes(page: pymupdf.Page, flags: int) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from ....layout.text.glyphs import UNKNOWN
+from .mupdf_patch import run_page
 
 MAX_CODE_POINT = 0x10FFFF
 
@@ -36,8 +37,7 @@ class PaintedSpan:
 def read_painted(page: pymupdf.Page) -> list[PaintedSpan]:
     """In the order of painting."""
     device = _Recorder()
-    mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
-    mupdf.fz_close_device(device)
+    run_page(page, device)
     return [span for span in device.spans if span.glyphs]
 
 

@@ -15,7 +15,9 @@ from pymupdf import mupdf
 
 from ....layout.text.glyphs import UNKNOWN, Alphabet, Glyph, Line
 from ...text.symbols import is_meaningless
+from .fonts import SUBSET_TAG
 from .glyph_shapes import Shape, distance, matches, shape_of
+from .mupdf_patch import run_page
 
 MAX_DIFFERENT_GLYPHS = 40  # of a symbol font on one page
 
@@ -31,7 +33,6 @@ MIN_TWIN_GAIN = 0.045  # the same where the code says which Greek letter it woul
 
 _PUBLISHERS = re.compile(r"^Adv|[a-z-]Pi(?![a-z])|Greek")
 _NAMELESS = re.compile(r"^(MS)?TT[0-9a-fA-F]|^(CIDFont\+)?[A-Z]{1,2}\d+$|Symb")
-_SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 _WORD = re.compile(r"[A-Za-z]{4}")
 # Nearly all such fonts follow Adobe's Symbol.
 _TWINS = dict(zip("abgdezhqklmnxprstfjcywGDQLXPSFYW", "αβγδεζηθκλμνξπρστϕφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
@@ -47,8 +48,7 @@ def name_symbols(lines: list[Line], page: pymupdf.Page) -> None:
     if not (suspects := _suspects(lines)):
         return
     device = _Recorder(set(suspects))
-    mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
-    mupdf.fz_close_device(device)
+    run_page(page, device)
     for font, glyphs in suspects.items():
         shown = [(glyph, shape) for glyph in glyphs if (shape := device.shape_at(glyph))]
         different = {id(shape): (glyph.text, shape) for glyph, shape in shown}
@@ -151,7 +151,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def _record(self, span: Any, to_page: Any) -> None:
         font = span.font()
         subset = mupdf.fz_font_name(font)
-        if (name := _SUBSET_TAG.sub("", subset)) not in self._fonts:
+        if (name := SUBSET_TAG.sub("", subset)) not in self._fonts:
             return
         for item in map(span.items, range(span.m_internal.len)):
             if item.gid < 0 or not 0 < item.ucs <= ord(UNKNOWN):

@@ -6,14 +6,13 @@ import unicodedata
 import pymupdf
 
 from .....layout.geometry import Box
-from .....layout.text.glyphs import ASCENT, DESCENT, Alphabet, Glyph, Style
+from .....layout.text.glyphs import ASCENT, AXIS_HEIGHT, DESCENT, Alphabet, Glyph, Style
 from ..fonts import Face, face_of
 from .identity import can_grow, grown_form, is_large_sign
 from .matching import Span, match, restore
 from .painted import MathGlyph, read_runs
 from .pieces import joined
 
-AXIS_HEIGHT = 0.25  # in type sizes: tall signs are centred so far above their line's baseline
 NEIGHBOURS = 10  # spans on each side, in the order of drawing
 MIN_SCALE = 1.15  # of a sign that was scaled up, beside the type near it
 

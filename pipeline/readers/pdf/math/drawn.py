@@ -10,9 +10,9 @@ from pymupdf import mupdf
 from .....layout.box_index import BoxIndex
 from .....layout.drawings import Drawing
 from .....layout.geometry import Box
-from .....layout.text.glyphs import ASCENT, DESCENT, UNKNOWN, Alphabet, Glyph, Line
+from .....layout.text.glyphs import ASCENT, AXIS_HEIGHT, DESCENT, UNKNOWN, Alphabet, Glyph, Line
 from ..drawings import ruling
-from .correction import AXIS_HEIGHT
+from ..mupdf_patch import run_page
 from .shapes import Ink, rasterized, sign_of_ink
 
 # In type sizes.
@@ -125,8 +125,7 @@ def _paint(path: _Path, device: Any, to_grid: Any) -> None:
 
 def _read_paths(page: pymupdf.Page) -> list[_Path]:
     device = _Recorder(Box(*page.rect))
-    mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
-    mupdf.fz_close_device(device)
+    run_page(page, device)
     return device.paths
 
 

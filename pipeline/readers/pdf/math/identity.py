@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .....layout.geometry import Box
 from .....layout.text.glyphs import UNKNOWN, Alphabet
-from ....text.symbols import is_meaningless
+from ....text.symbols import STYLED, is_meaningless
 from ..fonts import Face
 from .names import extension_sign, grown_sign, plain_sign, special_letter
 
@@ -14,7 +14,6 @@ from .names import extension_sign, grown_sign, plain_sign, special_letter
 MAX_PLAIN_HEIGHT = 1.12  # of a delimiter that has not grown
 MAX_PLAIN_ACCENT_WIDTH = 0.58
 
-_STYLED = re.compile("[\U0001d400-\U0001d7ff\u2102-\u2134]")
 _OPERATORS = frozenset("∑∏∐∫∬∭⨌∮∯∰⋃⋂⋀⋁⨀⨁⨂⨄⨅⨆√")
 _DELIMITERS = frozenset("()[]{}⌊⌋⌈⌉⟨⟩〈〉⟦⟧|∣‖∥/∕\\")
 _PIECE = re.compile("[\u239b-\u23af⎷⏐⌠⌡⏞⏟]")
@@ -46,7 +45,7 @@ def identify(glyph: FontGlyph, face: Face) -> Identity:
     text = face.meanings.get(glyph.stated, glyph.stated)
     if _TRUNCATED.match(text):
         text = chr(ord(text) + 0x10000)
-    if not _STYLED.match(text) and face.alphabet is not Alphabet.TEXT:  # a name may not tell the style
+    if not STYLED.match(text) and face.alphabet is not Alphabet.TEXT:  # a name may not tell the style
         text = plain_sign(glyph.name, glyph.code) or text
     if is_meaningless(text) or _GLYPH_NUMBER.match(text):
         is_capital = face.alphabet is Alphabet.CALLIGRAPHIC and glyph.name.startswith("uniE")

@@ -1,6 +1,5 @@
 """The glyphs that a page paints in some of its fonts, each with its true origin and its ink."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Any
@@ -10,11 +9,10 @@ from pymupdf import mupdf
 
 from .....layout.geometry import Box
 from .....layout.text.glyphs import UNKNOWN, Alphabet
-from ..fonts import Face, face_of
+from ..fonts import SUBSET_TAG, Face, face_of
+from ..mupdf_patch import run_page
 from ..painted_text import MAX_CODE_POINT
 from .identity import FontGlyph, Identity, identify
-
-_SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 
 
 @dataclass(slots=True, eq=False)
@@ -50,8 +48,7 @@ class Run:
 def read_runs(page: pymupdf.Page, faces: dict[str, Face]) -> list[Run]:
     """In the order of painting, in the fonts of `faces` and in any other whose name tells mathematics."""
     device = _Recorder(faces)
-    mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
-    mupdf.fz_close_device(device)
+    run_page(page, device)
     return [run for run in device.runs if run.glyphs]
 
 
@@ -74,7 +71,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def fill_text(self, _context: Any, text: Any, matrix: Any, *_: Any) -> None:
         span = text.head
         while span:
-            name = _SUBSET_TAG.sub("", mupdf.ll_fz_font_name(span.font))
+            name = SUBSET_TAG.sub("", mupdf.ll_fz_font_name(span.font))
             face = self._faces.get(name) or face_of(name, 0)
             if name in self._faces or face.alphabet is not Alphabet.TEXT:
                 self.runs[-1].glyphs += self._glyphs(mupdf.FzTextSpan(span), mupdf.FzMatrix(matrix), face)

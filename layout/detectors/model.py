@@ -1,34 +1,17 @@
 """The detector for pages with a text layer: PyMuPDF's layout and table-grid models."""
 
-from typing import Any
-
 import pymupdf
 
-from ..geometry import Box
 from ..pixels.raster import Raster
-from ..regions import Grid, Kind, Region
+from ..regions import Kind, Region
 from ..text.lines import reader_lines
 from ..text.page_text import PageText
 from ..text.words import box_of
 from ..text.writing_systems import has_right_to_left
-from .onnx_patch import load_layout_models
 from .sheet import sheet_of_page, sheet_of_scan
 
 MAX_LINE_RATIO = 2  # of MuPDF's lines to ours; formulas and blanks break fewer
 MIN_TYPE_SIZE = 0.2  # points; a few spaces of no size are enough to mislead the model
-
-KINDS = {
-    "title": Kind.TITLE,
-    "section-header": Kind.HEADING,
-    "list-item": Kind.LIST_ITEM,
-    "table": Kind.TABLE,
-    "formula": Kind.FORMULA,
-    "picture": Kind.FIGURE,
-    "caption": Kind.CAPTION,
-    "footnote": Kind.FOOTNOTE,
-    "page-header": Kind.PAGE_HEADER,
-    "page-footer": Kind.PAGE_FOOTER,
-}
 
 
 def find_regions(page: pymupdf.Page, text: PageText) -> list[Region]:
@@ -45,16 +28,18 @@ def find_regions_on_scan(raster: Raster, text: PageText) -> list[Region]:
 
 def warm_up() -> None:
     """Load the models and run them once, so that the first real page does not wait for that."""
+    from .networks.table_lines import grid_network
+
+    grid_network()
     page = pymupdf.open().new_page()
     page.insert_text((72, 72), "Ready")
     _predict(page)
 
 
 def _predict(page: pymupdf.Page) -> list[Region]:
-    load_layout_models()
-    page.get_layout(return_raw=True, do_sort=False)
-    groups: list[dict[str, Any]] = page.layout_information or []
-    return [_region(group) for group in groups]
+    from .networks.regions import predict  # ONNX Runtime is slow to import
+
+    return predict(page)
 
 
 def _suits_sheet(text: PageText) -> bool:
@@ -86,11 +71,3 @@ def _without_margins(page: pymupdf.Page, text: PageText) -> pymupdf.Page:
         copy.add_redact_annot(box)
     copy.apply_redactions(images=pymupdf.PDF_REDACT_IMAGE_NONE, graphics=pymupdf.PDF_REDACT_LINE_ART_NONE)
     return copy
-
-
-def _region(group: dict[str, Any]) -> Region:
-    box = Box(*map(float, group["group_bbox"][:4]))
-    grid = None
-    if lines := group.get("table_grid"):  # measured from the table's corner
-        grid = Grid([box.y0 + float(y) for y in lines.h_lines], [box.x0 + float(x) for x in lines.v_lines])
-    return Region(KINDS.get(group["class_name"], Kind.PARAGRAPH), box, grid)

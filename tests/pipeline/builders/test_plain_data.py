@@ -18,7 +18,7 @@ IMPORT_ALL = """
 import importlib, pkgutil, sys
 for name in ("pagelift.layout", "pagelift.pipeline.builders"):
     for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
-        if module.name not in ("pagelift.layout.detectors.model", "pagelift.layout.detectors.sheet"):
+        if not any(f".detectors.{name}" in module.name for name in ("model", "networks", "sheet")):
             importlib.import_module(module.name)
 print(*sys.modules)
 """

@@ -1,79 +1,44 @@
-"""The `pagelift` command: it registers the subcommands, and defines the smallest."""
+"""The `pagelift` command's start and end. `commands/registry.py` lists the subcommands."""
 
+import gc
 import os
 import sys
-from typing import Annotated
 
-import typer
-
-from ..pipeline import OcrSettings
-from ..vlm_engine import EngineSettings
-from .commands import converting, servers
-from .commands.common_options import ShowVersion
-from .commands.doctor import examine, show_report
-from .commands.download import download
-from .commands.mcp import mcp
-from .commands.option_groups import with_engine_options, with_ocr_options
-from .console.display import Display
+from ..pipeline.runtime.launch import FORK_SERVER
+from ..vlm_engine.runtime.imports import uncollected
 from .console.standard_output import StandardOutputError, check_standard_output
-from .mineru.command import CONTEXT, mineru
 
 INTERRUPTED = 130
-
-cli = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-@cli.callback()
-def pagelift(_: ShowVersion = False) -> None:
-    """Turn PDFs and scans into Markdown."""
-
-
-cli.command(epilog="Example: pagelift parse paper.pdf scans/ -o out --pages 1-5")(converting.parse)
-cli.command(epilog="Example: pagelift render out/paper/paper.json --chunks")(converting.render)
-cli.command(epilog="Example: pagelift serve --api-key KEY")(servers.serve)
-cli.command(epilog="Example: pagelift ui --port 7860")(servers.ui)
-cli.command(epilog="Example: pagelift engine --port 8000 --data-parallel-size 2")(servers.engine)
-cli.command(epilog="Example: pagelift mcp ~/Documents")(mcp)
-cli.command(context_settings=CONTEXT, epilog="Example: pagelift mineru -p paper.pdf -o out -b pipeline")(
-    mineru
-)
-cli.command(epilog="Example: pagelift download opendatalab/MinerU2.5-Pro-2605-1.2B")(download)
-
-
-@cli.command(epilog="Example: pagelift doctor --full --devices npu:0")
-@with_engine_options
-@with_ocr_options
-def doctor(
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a bug report.")] = False,
-    full: Annotated[
-        bool, typer.Option("--full", help="Also run the model on each device, beside the CPU.")
-    ] = False,
-    *,
-    ocr: OcrSettings,
-    settings: EngineSettings,
-) -> None:
-    """Tell whether Pagelift will run here, and if not, why. Exits with 1 if a check is red."""
-    with Display() as display:
-        report = examine(settings, ocr, full, display.model_download)
-    show_report(report, as_json)
-    raise typer.Exit(1 if report.light == "red" else 0)
+READING_AT_ONCE = ("parse", "mineru")
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a spinning thread for each core
     check_standard_output()
     try:
         try:
-            cli(prog_name="pagelift")
+            _run(sys.argv[1] if sys.argv[1:] else "")
         finally:
+            FORK_SERVER.release(main)
+            gc.freeze()  # or the interpreter's exit would walk through all that the run has made
             sys.stdout.flush()
     except StandardOutputError as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:  # during the imports; later, Typer turns it into this status
+        os._exit(INTERRUPTED)
     except SystemExit as end:
         if end.code == INTERRUPTED:
             # A normal exit would wait for the threads of a download or of a starting engine.
             os._exit(INTERRUPTED)
         raise
+
+
+def _run(command: str) -> None:
+    if command in READING_AT_ONCE:
+        FORK_SERVER.hold(main)
+        FORK_SERVER.start()  # the page workers' imports run beside this process's
+    with uncollected():
+        from .commands.registry import COMMANDS, build_cli
+
+        cli = build_cli([command] if command in COMMANDS else COMMANDS)
+    cli(prog_name="pagelift")

@@ -68,7 +68,7 @@ def run_job(client: httpx.Client, case: Case, roll: float) -> str:
 
 
 def usage(server: psutil.Process) -> Usage:
-    processes = [server, *server.children()]
+    processes = [server, *server.children(recursive=True)]
     try:
         return Usage(sum(p.memory_info().rss for p in processes) / 2**20, sum(p.num_fds() for p in processes))
     except psutil.NoSuchProcess:  # a cancelled page's worker has just been replaced

@@ -35,8 +35,9 @@ class Inspector:
         with self._opened(path, password) as contents:
             return self._selected(path, pages, contents)
 
-    def page_count(self, path: Path, password: str | None) -> int:
-        with self._opened(path, password) as contents:
+    def page_count(self, path: Path, password: str | None, name: str | None = None) -> int:
+        """`name` is the file's own, if it is kept under another."""
+        with self._workers.opened(PageTask(), path, password, name) as contents:
             return contents.info.page_count
 
     def forecast(self, path: Path, pages: str | None, password: str | None) -> Counter[VlmNeed]:

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from pagelift.pipeline import Parser
+from pagelift.pipeline.runtime.launch import FORK_SERVER
+from pagelift.vlm_engine.runtime.imports import uncollected
 from pagelift.vlm_engine.runtime.user_cache import user_cache
 
 TESTS = Path(__file__).parent
@@ -35,6 +37,18 @@ MARKED_PATHS = {
 # Elsewhere, a test is `integration` if it uses one of these fixtures, or its body uses one of these names.
 INTEGRATION_FIXTURES = {"again", "browser", "cluster", "run", "s3", "server", "start"}
 INTEGRATION_NAMES = {"LocalEngine", "Parser", "exec", "serving", "subprocess"}
+# When files run side by side, these start first, so that no process is left with a long one at the end.
+LONGEST_PATHS = [
+    "web/ui",
+    "vlm_engine/engines",
+    "app/bulk/test_cluster.py",
+    "app/test_cli.py",
+    "vlm_engine/platforms",
+    "vlm_engine/models",
+    "test_docs.py",
+]
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as in a page worker: tests load ONNX Runtime themselves
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -112,6 +126,14 @@ def own_environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def one_fork_server():
+    """Parsers that follow one another share it, as do those of a program that keeps one open."""
+    FORK_SERVER.hold(one_fork_server)
+    yield
+    FORK_SERVER.release(one_fork_server)
+
+
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the `integration` and `model` tests")
 
@@ -129,7 +151,13 @@ def pytest_ignore_collect(collection_path, config):
     return None  # False would overrule pytest's own reasons to ignore a path
 
 
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with uncollected():  # it imports torch, transformers, Gradio and Ray
+        return (yield)
+
+
+def pytest_collection_modifyitems(config, items):
     for item in items:
         for marker in markers_of_path(item.path):
             item.add_marker(marker)
@@ -139,6 +167,15 @@ def pytest_collection_modifyitems(items):
         names_in_body = item.function.__code__.co_names
         if INTEGRATION_FIXTURES & set(item.fixturenames) or INTEGRATION_NAMES & set(names_in_body):
             item.add_marker("integration")
+    if hasattr(config, "workerinput"):  # under pytest-xdist
+        slow = {item.path for item in items if any(map(item.get_closest_marker, MARKED_PATHS))}
+        ranks = {path: (rank_of_path(path), path not in slow) for path in {item.path for item in items}}
+        items.sort(key=lambda item: ranks[item.path])
+
+
+def rank_of_path(path):
+    holders = (rank for rank, each in enumerate(LONGEST_PATHS) if path.is_relative_to(TESTS / each))
+    return next(holders, len(LONGEST_PATHS))
 
 
 def markers_of_path(path):

@@ -5,8 +5,9 @@ import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
+import typer
 from pydantic import BaseModel, computed_field
 from rich.console import Console
 from rich.table import Table
@@ -23,6 +24,8 @@ from ...vlm_engine.loading.checkpoint import cached_model
 from ...vlm_engine.loading.hubs import DownloadProgress
 from ...vlm_engine.runtime.ipc import DeviceReport
 from ...vlm_engine.settings import ModelSource
+from ..console.display import Display
+from .option_groups import with_engine_options, with_ocr_options
 
 PACKAGES = (
     "pagelift",
@@ -176,3 +179,21 @@ def _parity_and_speed(settings: EngineSettings, device: str, reference: str) -> 
     slowed = f"; slowed by the lack of {', '.join(left_out)}, which failed their checks" if left_out else ""
     finding = f"{pages:.2f} sparse pages and {tokens:.0f} tokens a second{slowed}"
     yield Check(name=f"{device} speed", light="yellow" if left_out else "green", finding=finding)
+
+
+@with_engine_options
+@with_ocr_options
+def doctor(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a bug report.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Also run the model on each device, beside the CPU.")
+    ] = False,
+    *,
+    ocr: OcrSettings,
+    settings: EngineSettings,
+) -> None:
+    """Tell whether Pagelift will run here, and if not, why. Exits with 1 if a check is red."""
+    with Display() as display:
+        report = examine(settings, ocr, full, display.model_download)
+    show_report(report, as_json)
+    raise typer.Exit(1 if report.light == "red" else 0)

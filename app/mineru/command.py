@@ -31,7 +31,6 @@ from ..console.remedies import REMEDIES, explain
 from ..console.wording import status_line
 from .run import engine_settings, parse_options, write_folder
 
-CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
 API_SECONDS = 3600
 MAX_NAMED_PAGE = 1_000_000  # bounds a range in a server's answer
 NO_EFFECT = "Accepted, and has no effect."

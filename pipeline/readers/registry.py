@@ -1,4 +1,4 @@
-"""The reader of each format. Only page workers import this."""
+"""The reader of each format. Only page workers open one."""
 
 from pkgutil import resolve_name
 
@@ -20,6 +20,10 @@ READERS: dict[Format | PlainFormat, str] = {
     PlainFormat.TEXT: "mail.plain_text:PlainTextReader",
     PlainFormat.LISTING: "mail.plain_text:PlainTextReader",
 }
+
+
+def reader_module(format: Format | PlainFormat) -> str:
+    return f"{__package__}.{READERS[format].partition(':')[0]}"
 
 
 def open_reader(source: Input) -> Reader:

@@ -8,13 +8,11 @@ from ..document.errors import ErrorCode, InputError
 from ..document.schema import Block, Page
 from ..options import RenderOptions
 from .chunks import Chunk, chunks_of
-from .html_page import render_html
 from .markdown import render_markdown
 from .overlay import overlay_of
 from .table_data import tables_of
 from .text import render_text
 from .visible import visible_blocks
-from .xlsx import render_xlsx
 
 
 class Renderable(Protocol):
@@ -96,6 +94,8 @@ def _text(request: RenderRequest) -> str:
 
 def _html(request: RenderRequest) -> str:
     """It embeds its images itself, unless they are omitted."""
+    from .html_page import render_html  # its library is slow to import
+
     document = request.document
     blocks = visible_blocks(document.blocks, {}, request.options.model_copy(update={"images": "files"}))
     images = {} if request.options.images == "omit" else document.images
@@ -113,6 +113,8 @@ def _csv_files(request: RenderRequest) -> dict[str, bytes]:
 
 
 def _xlsx(request: RenderRequest) -> bytes:
+    from .xlsx import render_xlsx  # its library is slow to import
+
     return render_xlsx(tables_of(request.document.blocks), request.document.file_name)
 
 

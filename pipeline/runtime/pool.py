@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 from ...vlm_engine.hardware.cores import core_budget
 from ...vlm_engine.runtime import profiling
+from ...vlm_engine.runtime.fork_server import CAN_FORK, START_SECONDS
 from ...vlm_engine.runtime.process import Worker, WorkerDied
 from ..document.errors import ErrorCode, InputError, ReadError
 from ..document.findings import Finding, FindingCode
@@ -17,27 +18,22 @@ from ..limits import MEGA, Limits
 from ..options import ReadOptions
 from ..readers.detection import Input, identify
 from ..readers.ocr.weights import LazyWeights, OcrError
+from ..readers.registry import reader_module
 from ..routing.analysis import PageAnalysis
 from ..routing.route import Route
 from .contents import Contents
 from .faults import Fault
+from .launch import FORK_SERVER
 from .ocr_link import OcrFailed, WantsOcr
 from .scheduling import POLL_SECONDS, PageTask, PrioritySemaphore
 
 MAX_WORKERS = 16
-START_SECONDS = 120.0
 GRACE_SECONDS = 1.5
 OCR_SECONDS = 300.0  # a broadsheet takes under a minute on a slow core
 MAX_KEPT_SHARE = 0.5  # of the limit on memory: a worker that keeps more would have the next page blamed
 # The layout model's buffers leave holes in the heap, a megabyte a page, that only a fresh start gives back.
 WORN_BYTES = 400 * MEGA
 WORN_TASKS = 64
-ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",  # pages are the unit of parallelism
-    "OPENBLAS_NUM_THREADS": "1",
-    "MALLOC_TRIM_THRESHOLD_": str(16 * MEGA),  # or the OCR's freed buffers add to the layout model's peak
-    "PYTHONWARNINGS": "ignore",  # Pillow and the layout model warn of oddities that a user cannot act on
-}
 
 
 class PageWorkers:
@@ -63,9 +59,14 @@ class PageWorkers:
         self._idle += workers
 
     @contextmanager
-    def opened(self, task: PageTask, path: Path, password: str | None) -> Iterator[Contents]:
-        """A file, with its attachments unpacked. Raises `InputError`, for a task on it that fails too."""
-        source = identify(path, password, self._limits)
+    def opened(
+        self, task: PageTask, path: Path, password: str | None, name: str | None = None
+    ) -> Iterator[Contents]:
+        """A file, with its attachments unpacked. Raises `InputError`, for a task on it that fails too.
+
+        `name` is the file's own, if it is kept under another.
+        """
+        source = identify(path, password, self._limits, name)
         try:
             with ExitStack() as folders:
                 yield Contents(source, partial(self._run, task), folders)
@@ -103,12 +104,13 @@ class PageWorkers:
             self._closed = True
             for worker in self._workers:
                 worker.stop()
+        FORK_SERVER.release(self)
 
     def _run(self, task: PageTask, operation: str, source: Input, *arguments: object) -> Any:
         """Run one of the worker's operations. Raises `ReadError`, or `CancelledError`."""
         with self._slots.admitting(task):
             task.raise_if_cancelled()
-            worker = self._take()
+            worker = self._take([reader_module(source.format)])
             try:
                 self._await_start(worker)
                 worker.send((operation, (source, *arguments)))
@@ -146,7 +148,7 @@ class PageWorkers:
         most = MAX_KEPT_SHARE * self._limits.page_memory_mb * MEGA
         return size > most or (size > WORN_BYTES and self._workers[worker] >= WORN_TASKS)
 
-    def _take(self) -> Worker:
+    def _take(self, imports: Sequence[str] = ()) -> Worker:
         with self._lock:
             self._refuse_if_closed()
             while self._idle:
@@ -154,14 +156,26 @@ class PageWorkers:
                     return worker
                 del self._workers[worker]  # it died while idle, which is no file's fault
                 worker.stop()
-            if not self._workers and self._size > 1:  # most files have a second page, which need not wait
-                self._idle.append(self._spawn())
-            return self._spawn()
+            FORK_SERVER.hold(self)
+            # A fresh interpreter is slow to start, and most files have a second page, which need not wait.
+            wants_spare = not CAN_FORK and not self._workers and self._size > 1
+        if wants_spare:
+            self._idle.append(self._spawn(imports))
+        return self._spawn(imports)
 
-    def _spawn(self) -> Worker:
-        worker = Worker(f"{__package__}.worker", ENVIRONMENT)
-        self._workers[worker] = 0
-        self._starting.add(worker)
+    def _spawn(self, imports: Sequence[str]) -> Worker:
+        """It may wait for the fork server's imports, so it leaves the lock to `close` meanwhile."""
+        try:
+            worker = FORK_SERVER.worker(imports)
+        except WorkerDied:
+            self._refuse_if_closed()
+            raise _no_start() from None
+        with self._lock:
+            if self._closed:
+                worker.stop()
+            self._refuse_if_closed()
+            self._workers[worker] = 0
+            self._starting.add(worker)
         return worker
 
     def _await_start(self, worker: Worker) -> None:
@@ -171,7 +185,7 @@ class PageWorkers:
             try:
                 worker.receive(START_SECONDS)
             except (TimeoutError, WorkerDied):
-                raise ReadError(ErrorCode.READER_UNAVAILABLE, "the page reader did not start") from None
+                raise _no_start() from None
 
     def _discard(self, worker: Worker) -> None:
         with self._lock:
@@ -182,6 +196,10 @@ class PageWorkers:
     def _refuse_if_closed(self) -> None:
         if self._closed:
             raise RuntimeError("the parser was closed")
+
+
+def _no_start() -> ReadError:
+    return ReadError(ErrorCode.READER_UNAVAILABLE, "the page reader did not start")
 
 
 def _finding_code(error: ReadError) -> FindingCode:

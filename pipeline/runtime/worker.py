@@ -151,7 +151,6 @@ def _operations(channel: Channel) -> dict[str, Callable[..., object]]:
 def serve(channel: Channel) -> None:
     # A page makes many small objects and few cycles, so Python's usual garbage collection is wasted.
     # Those few hold native memory that it does not count, so they are collected every few pages.
-    gc.freeze()
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
     operations = _operations(channel)
     channel.send(None)  # it has started

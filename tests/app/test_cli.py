@@ -4,7 +4,6 @@ import re
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import psutil
@@ -12,9 +11,9 @@ import pymupdf
 import pytest
 from typer.testing import CliRunner
 
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from pagelift.pipeline import Parser
-from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, new_pdf, prose_pdf, saved
+from tests.fixtures import COMMAND, PROSE, SAMPLE, add_scan, new_pdf, prose_pdf, saved, wait_until
 
 
 def test_bad_files_get_one_line_each_and_the_others_still_convert(run, tmp_path):
@@ -155,7 +154,7 @@ def test_a_closed_or_full_standard_output_gives_one_line(tmp_path, arguments, ki
 @pytest.mark.parametrize("flags", [[], ["--verbose"]])
 def test_verbose_shows_the_traceback_of_a_bug(tmp_path, monkeypatch, flags):
     monkeypatch.setattr(Parser, "submit", lambda *_, **__: {}["a bug"])
-    done = CliRunner().invoke(cli, ["parse", str(SAMPLE), "-o", str(tmp_path), *flags])
+    done = CliRunner().invoke(build_cli(), ["parse", str(SAMPLE), "-o", str(tmp_path), *flags])
     assert (done.exit_code, "an internal error" in done.stderr) == (1, True)
     assert ("Traceback" in done.stderr, "in _convert" in done.stderr) == (bool(flags), bool(flags))
 
@@ -169,13 +168,12 @@ def test_ctrl_c_ends_the_run_and_its_workers(tmp_path):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
-        while not (workers := psutil.Process(process.pid).children()):
-            time.sleep(0.05)
-        time.sleep(1)
+        wait_until(lambda: any(tmp_path.glob("out/.unfinished/*")))  # it is reading pages
+        workers = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=30)[1]
     assert process.returncode == 130
-    assert not any(worker.is_running() for worker in workers)
+    assert workers and not any(worker.is_running() for worker in workers)
     assert {path.name for path in (tmp_path / "out").iterdir()} <= {".unfinished"}
 
 

@@ -3,12 +3,12 @@ import os
 
 from typer.testing import CliRunner
 
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from tests.vlm_engine.platforms.test_ascend import SIMULATED
 
 
 def doctor(*arguments):
-    done = CliRunner().invoke(cli, ["doctor", *map(str, arguments)])
+    done = CliRunner().invoke(build_cli(), ["doctor", *map(str, arguments)])
     return done.exit_code, done.stdout
 
 

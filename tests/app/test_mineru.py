@@ -8,7 +8,7 @@ import pytest
 from loguru import logger
 from typer.testing import CliRunner
 
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from pagelift.app.mineru import MakeMode, aio_do_parse, do_parse, read_fn
 from pagelift.app.mineru.run import engine_settings
 from pagelift.pipeline import InputError, Page
@@ -27,7 +27,7 @@ ENDINGS = (
 
 
 def mineru(*arguments):
-    return CliRunner().invoke(cli, ["mineru", *map(str, arguments)])
+    return CliRunner().invoke(build_cli(), ["mineru", *map(str, arguments)])
 
 
 def test_the_command_writes_minerus_folder_for_each_document_of_a_folder(tmp_path):

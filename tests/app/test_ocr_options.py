@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from pagelift.app.cli import cli
 from pagelift.app.commands import doctor
 from pagelift.app.commands.option_groups import usable_ocr
+from pagelift.app.commands.registry import build_cli
 from pagelift.pipeline import EngineSettings, OcrSettings
 from tests.fixtures import PROSE, SAMPLE, picture_of, prose_pdf
 from tests.mock_hub import mock_hub
@@ -29,7 +29,7 @@ def download(monkeypatch):
 
 
 def invoke(*arguments, **variables):
-    return CliRunner().invoke(cli, list(map(str, arguments)), env={"COLUMNS": "300", **variables})
+    return CliRunner().invoke(build_cli(), list(map(str, arguments)), env={"COLUMNS": "300", **variables})
 
 
 def repositories(hub):

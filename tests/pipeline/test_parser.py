@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import pymupdf
 import pytest
 
 from pagelift.pipeline import Document, EngineError, InputError, Kind, Parser
+from pagelift.pipeline.readers.registry import READERS, reader_module
+from pagelift.pipeline.runtime.launch import FORK_SERVER
 from tests.fixtures import PROSE, SAMPLE, add_scan, picture_of, png, prose_pdf, saved, wait_until
 
 
@@ -125,7 +128,7 @@ import sys, psutil
 from pagelift.pipeline import Parser
 with Parser(model="./absent") as parser:
     print([page.status for page in parser.parse(sys.argv[1]).pages])
-    processes = [psutil.Process(), *psutil.Process().children()]
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     print(any("torch" in mapping.path for process in processes for mapping in process.memory_maps()))
 print(psutil.Process().children())
 """
@@ -144,13 +147,38 @@ def test_a_model_that_cannot_start_fails_only_the_documents_that_need_it(tmp_pat
 
 
 def test_a_worker_that_died_while_idle_costs_nothing(tmp_path):
-    path, others = saved(prose_pdf(), tmp_path / "a.pdf"), set(psutil.Process().children())
+    path = saved(prose_pdf(), tmp_path / "a.pdf")
     with Parser(mode="text") as parser:
         parser.parse(path)
-        for worker in (workers := set(psutil.Process().children()) - others):
+        workers = [psutil.Process(worker._process.pid) for worker in parser._workers._idle]
+        assert workers
+        for worker in workers:
             worker.kill()
         wait_until(lambda: all(w.status() == psutil.STATUS_ZOMBIE and w.num_threads() == 1 for w in workers))
         assert parser.parse(path).status == "complete"
+
+
+def test_the_fork_server_has_one_thread_whichever_readers_it_imports(text_parser):
+    worker = FORK_SERVER.worker([reader_module(format) for format in READERS])
+    try:
+        server = psutil.Process(worker._process.pid).parent()
+        assert server.pid == os.getpid() or server.num_threads() == 1  # where nothing forks, there is none
+    finally:
+        worker.stop()
+
+
+def test_the_public_names_are_imported_on_first_use():
+    script = """
+import sys, pagelift.app.cli
+from pagelift import pipeline, vlm_engine
+print({"numpy", "pydantic", "typer"} & set(sys.modules), hasattr(pipeline, "absent"))
+print(all(set(each.__all__) <= set(dir(each)) for each in (pipeline, vlm_engine)))
+from pagelift.pipeline import *
+from pagelift.vlm_engine import *
+print(Parser.__name__, pipeline.__version__[0].isdigit())
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output == "set() False\nTrue\nParser True\n"
 
 
 def test_many_threads_and_tasks_each_get_their_own_document(text_parser, tmp_path):

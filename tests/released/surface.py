@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from pagelift import pipeline, vlm_engine
 from pagelift.app import mineru
 from pagelift.app.bulk.manifest import Entry, RunErrorCode
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from pagelift.app.integrations import langchain, llama_index
 from pagelift.app.mcp.server import create_server
 from pagelift.app.mcp.tools import Tools
@@ -51,7 +51,7 @@ def schema():
 
 def commands():
     """Each one's parameters, by name."""
-    return {name: command.params for name, command in typer.main.get_command(cli).commands.items()}
+    return {name: command.params for name, command in typer.main.get_command(build_cli()).commands.items()}
 
 
 def _python():

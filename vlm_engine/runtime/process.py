@@ -1,7 +1,7 @@
 """The launcher of every worker: a fresh interpreter that talks in pickles and dies with its parent.
 
 `multiprocessing` would import the user's script again, which breaks notebooks and scripts without a
-`__main__` guard, and a fork would inherit threads and device state.
+`__main__` guard, and a fork of the parent would inherit threads and device state.
 """
 
 import contextlib
@@ -11,8 +11,8 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
-from typing import IO, Any
+from collections.abc import Callable, Mapping
+from typing import IO, Any, NamedTuple, Protocol
 
 import psutil
 
@@ -26,6 +26,51 @@ ALLOCATOR = {
 
 class WorkerDied(Exception):
     """The process at the other end has gone."""
+
+
+class Pipes(NamedTuple):
+    """A worker's ends of its pipes."""
+
+    incoming: int
+    outgoing: int
+    lifeline: int
+
+    def close(self) -> None:
+        for descriptor in self:
+            os.close(descriptor)
+
+
+class Process(Protocol):
+    """What a `Worker` needs of a `Popen`."""
+
+    pid: int
+
+    def poll(self) -> int | None: ...
+
+    def kill(self) -> None: ...
+
+    def wait(self) -> int: ...
+
+
+def interpreter(
+    main: str,
+    module: str,
+    environment: Mapping[str, str],
+    lifeline: int,
+    stdin: int,
+    stdout: int,
+) -> Process:
+    """Run `main`, a module of this package, on behalf of `module`."""
+    return subprocess.Popen(
+        # -P keeps the user's working folder, and any `torch.py` in it, off the import path.
+        [sys.executable, "-P", "-m", f"{__package__}.{main}", module, str(lifeline)],
+        stdin=stdin,
+        stdout=stdout,
+        stderr=None if sys.__stderr__ else subprocess.DEVNULL,  # or a pipe could take the closed one's number
+        pass_fds=[lifeline],
+        env={**ALLOCATOR, **os.environ, **environment, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        start_new_session=True,  # Ctrl-C is for the parent, which then stops its workers
+    )
 
 
 class Channel:
@@ -70,30 +115,22 @@ class Channel:
 
 
 class Worker(Channel):
-    """A process that runs `serve(channel)` of the named module."""
+    """A process that runs `serve(channel)` of the named module. `fork` makes it, or else it starts afresh."""
 
-    def __init__(self, module: str, environment: Mapping[str, str]) -> None:
-        lifeline, held_end = os.pipe()
-        self._lifeline = os.fdopen(held_end, "wb")
-        try:
-            self._process = subprocess.Popen(
-                # -P keeps the user's working folder, and any `torch.py` in it, off the import path.
-                [sys.executable, "-P", "-m", f"{__package__}.child", module, str(lifeline)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                pass_fds=[lifeline],
-                env={
-                    **ALLOCATOR,
-                    **os.environ,
-                    **environment,
-                    "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-                },
-                start_new_session=True,  # Ctrl-C is for the parent, which then stops its workers
+    def __init__(
+        self, module: str, environment: Mapping[str, str], fork: Callable[[Pipes], Process] | None = None
+    ) -> None:
+        (incoming, sending), (receiving, outgoing), (lifeline, held) = os.pipe(), os.pipe(), os.pipe()
+        pipes = Pipes(incoming, outgoing, lifeline)
+        self._lifeline = os.fdopen(held, "wb")
+        ends = os.fdopen(receiving, "rb"), os.fdopen(sending, "wb")
+        with contextlib.closing(pipes):
+            self._process = (
+                fork(pipes)
+                if fork
+                else interpreter("child", module, environment, lifeline, incoming, outgoing)
             )
-        finally:
-            os.close(lifeline)
-        assert self._process.stdin and self._process.stdout
-        super().__init__(self._process.stdout, self._process.stdin)
+        super().__init__(*ends)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         threading.Thread(target=self._drain_outbox, daemon=True).start()
 

@@ -6,7 +6,6 @@ from ...pipeline import InputError
 from ...pipeline.document.errors import ErrorCode
 from ...pipeline.inspector import Inspector
 from ...pipeline.page_ranges import parse_ranges, selected_in
-from ...pipeline.readers.detection import identify
 from ..errors import ApiError, ServiceCode
 from .errors import as_api_error
 from .job import Job, JobLimits
@@ -15,8 +14,7 @@ from .job import Job, JobLimits
 def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, limits: JobLimits) -> None:
     """Set the job's `page_numbers`, `page_count` and `has_password` from its file. Raises `ApiError`."""
     try:
-        identify(upload, limits=inspector.limits, name=job.file_name)  # only here is its name known
-        job.page_count = inspector.page_count(upload, password)
+        job.page_count = inspector.page_count(upload, password, job.file_name)
         ranges = parse_ranges(job.pages)
         job.page_numbers = selected_in(upload, ranges, job.page_count, inspector.limits.max_pages)
     except InputError as error:

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from pagelift.app.bulk.claims import Claims
 from pagelift.app.bulk.options import RunOptions
 from pagelift.app.bulk.plan import plan_run
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from pagelift.pipeline import Document, InputError, Parser
 
 RELEASED = Path(__file__).parents[2] / "released/format-1/document"
@@ -43,7 +43,7 @@ def _quick_parser(monkeypatch, tmp_path):
 
 
 def pagelift(*arguments):
-    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(build_cli(), list(map(str, arguments)), catch_exceptions=False)
 
 
 def put(name, text=None):

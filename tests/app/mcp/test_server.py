@@ -161,5 +161,5 @@ def test_an_error_names_its_cause(agent, tool, arguments, cause):
 
 
 def test_other_commands_do_not_import_the_sdk():
-    code = "import sys, pagelift.app.cli; sys.exit('mcp' in sys.modules)"
+    code = "import sys, pagelift.app.commands.registry as r; r.build_cli(); sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -147,6 +147,6 @@ def test_a_worker_that_has_grown_with_use_is_replaced_and_no_page_notices(tmp_pa
     monkeypatch.setattr(pool, "WORN_BYTES", 0)
     monkeypatch.setattr(pool, "WORN_TASKS", 2)
     monkeypatch.setattr(pool, "core_budget", lambda: 1)
-    monkeypatch.setattr(pool, "Worker", spawn := Mock(wraps=pool.Worker))
+    monkeypatch.setattr(pool.FORK_SERVER, "worker", spawn := Mock(wraps=pool.FORK_SERVER.worker))
     document = parse(saved(prose_pdf(3), tmp_path / "a.pdf"), mode="text")
     assert (spawn.call_count, [page.warnings for page in document.pages]) == (2, [[]] * 3)

@@ -139,7 +139,7 @@ import sys, psutil
 from pagelift.pipeline import EngineSettings, Parser
 with Parser(engine=EngineSettings(engine_url=sys.argv[1])) as parser:
     print(parser.parse(sys.argv[2]).status)
-    processes = [psutil.Process(), *psutil.Process().children()]
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     print(any("torch" in mapping.path for process in processes for mapping in process.memory_maps()))
 """
     assert (

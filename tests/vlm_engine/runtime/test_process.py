@@ -1,5 +1,6 @@
 """Workers start from any kind of parent, and never outlive it."""
 
+import contextlib
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import psutil
 import pytest
 
 from pagelift.vlm_engine.runtime.process import Worker, WorkerDied
+from tests.fixtures import wait_until
 
 # No `__main__` guard, and nothing closed.
 SCRIPT = """
@@ -24,20 +26,20 @@ def serve(channel):
     ctypes.PyDLL(None).sleep(600)  # in native code, holding the GIL
 """
 STUCK_PARENT = """
-import time
+import sys, time
+from pagelift.vlm_engine.runtime.fork_server import ForkServer
 from pagelift.vlm_engine.runtime.process import Worker
-worker = Worker("stuck", {})
+(server := ForkServer("stuck", {})).hold("this")
+worker = server.worker() if sys.argv[1] == "fork" else Worker("stuck", {})
 print(worker.receive(), flush=True)
 time.sleep(600)
 """
 
 
-def has_ended(process, seconds=10):
-    try:
-        process.wait(seconds)
-    except psutil.TimeoutExpired:
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
+def wait_for_end(process):
+    """An orphan stays a zombie where nothing reaps it, as in some containers."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        wait_until(lambda: process.status() == psutil.STATUS_ZOMBIE, 10)
 
 
 @pytest.mark.parametrize("has_file", [True, False], ids=["script", "no file, as in a notebook"])
@@ -49,13 +51,17 @@ def test_the_users_code_runs_once_and_without_torch(tiny_model, tmp_path, has_fi
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker needs the GIL to notice")
-def test_even_a_stuck_worker_dies_when_its_parent_is_killed(tmp_path):
+@pytest.mark.parametrize("start", ["afresh", "fork"])
+def test_even_a_stuck_worker_dies_when_its_parent_is_killed(tmp_path, start):
     (tmp_path / "stuck.py").write_text(STUCK_WORKER)
     (tmp_path / "parent.py").write_text(STUCK_PARENT)
-    with subprocess.Popen([sys.executable, tmp_path / "parent.py"], stdout=subprocess.PIPE) as parent:
+    with subprocess.Popen([sys.executable, tmp_path / "parent.py", start], stdout=subprocess.PIPE) as parent:
         worker = psutil.Process(int(parent.stdout.readline()))
+        family = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()
-    assert has_ended(worker)
+    assert worker in family
+    for process in family:
+        wait_for_end(process)
 
 
 def test_what_a_worker_prints_stays_out_of_its_channel(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from tests.fixtures import PROSE, SAMPLE, png, prose_pdf, wait_until
 from tests.web.test_parse_api import LOCKED
 
@@ -196,7 +196,7 @@ def test_our_command_as_a_client(client, tmp_path):
         "--api-url",
         client.base_url,
     ]
-    assert CliRunner().invoke(cli, list(map(str, arguments))).exit_code == 0
+    assert CliRunner().invoke(build_cli(), list(map(str, arguments))).exit_code == 0
     markdown = (tmp_path / "sample/hybrid_auto/sample.md").read_text()
     assert "Windy" not in markdown
     assert all(

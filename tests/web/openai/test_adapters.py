@@ -12,7 +12,7 @@ import pytest
 import safetensors.torch
 from typer.testing import CliRunner
 
-from pagelift.app.cli import cli
+from pagelift.app.commands.registry import build_cli
 from pagelift.vlm_engine import EngineSettings, LocalEngine, open_engine
 from pagelift.vlm_engine.hardware.cores import usable_cores
 from pagelift.web.openai.api import create_engine_app
@@ -186,7 +186,7 @@ def test_the_command_takes_vllms_forms(monkeypatch):
     monkeypatch.setattr("pagelift.web.listening.serve", served := MagicMock())
 
     def run(*arguments):
-        return CliRunner().invoke(cli, ["engine", "--port", "0", *arguments]).exit_code
+        return CliRunner().invoke(build_cli(), ["engine", "--port", "0", *arguments]).exit_code
 
     as_json = '{"name": "b", "path": "two", "base_model_name": "lab/model"}'
     flags = ["--enable-lora", "--allow-runtime-lora-updating"]

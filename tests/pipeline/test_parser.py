@@ -193,7 +193,10 @@ def test_many_threads_and_tasks_each_get_their_own_document(text_parser, tmp_pat
 
 
 def test_cancelling_the_task_stops_the_work(text_parser, tmp_path):
-    path = saved(prose_pdf(2000, is_ruled=True), tmp_path / "a.pdf")
+    pdf = prose_pdf(is_ruled=True)
+    while len(pdf) < 2000:  # far quicker than writing each page
+        pdf.insert_pdf(pymupdf.open("pdf", pdf.tobytes()))
+    path = saved(pdf, tmp_path / "a.pdf")
     with pytest.raises(TimeoutError):
         asyncio.run(asyncio.wait_for(text_parser.parse_async(path), 0.5))
     wait_until(lambda: not text_parser._in_flight, 20)

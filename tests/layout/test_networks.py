@@ -7,7 +7,7 @@ import numpy as np
 import pymupdf
 import pytest
 
-from pagelift.layout.detectors.networks import groups, image_features, table_lines
+from pagelift.layout.detectors.networks import groups, image_features, lines, table_lines
 from pagelift.layout.detectors.networks.pictures import resized
 from pagelift.layout.detectors.networks.pymupdf_patch import layout_module
 from pagelift.layout.detectors.networks.regions import KINDS, _with_figures_merged, predict
@@ -46,6 +46,7 @@ def report():
             x, y = 100 + 90 * column, 220 + 16 * row
             page.draw_rect((x, y, x + 90, y + 16))
             page.insert_text((x + 4, y + 11), text, fontsize=9)
+    page.insert_image((300, 320, 400, 420), pixmap=page.get_pixmap(dpi=10))
     page.insert_text((72, 500), "Not to be seen", render_mode=3)
     page.insert_text((560, 820), "Past the edge of the sheet")
     field = pymupdf.Widget()
@@ -94,6 +95,12 @@ def test_a_picture_is_resized_to_the_same_levels(shape):
     assert np.array_equal(
         resized(pixels, 300, 360), layout_module("common_util").resize_image(pixels, (300, 360))
     )
+
+
+def test_no_image_is_encoded_for_the_lines_to_be_read():
+    text_page = report().get_textpage(flags=lines.FLAGS)
+    assert "'png'" not in str(lines._blocks_without_images(text_page))
+    assert "'png'" in str(text_page.extractDICT())
 
 
 def test_figures_that_overlap_through_a_third_become_one():

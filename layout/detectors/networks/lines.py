@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import pymupdf
 import pymupdf.features
+from pymupdf import mupdf
 
 from ...geometry import Box
 
@@ -24,6 +25,7 @@ FLAGS = (
     | pymupdf.TEXT_FUZZY_VECTORS
     | pymupdf.TEXT_CLIP
 )
+OFF_THE_PAGE = Box(-2, -2, -1, -1)
 
 
 class Line(NamedTuple):
@@ -37,7 +39,7 @@ def read_lines(page: pymupdf.Page) -> list[Line]:
     text_page = page.get_textpage(flags=FLAGS)
     bounds = Box(*page.rect)
     texts: dict[Box, str] = {}
-    for box, text in _lines_in(text_page.extractDICT()["blocks"]):
+    for box, text in _lines_in(_blocks_without_images(text_page)):
         if text and _reaches(box, bounds):
             texts.setdefault(box, text)
     for box in _tick_boxes(page):
@@ -46,6 +48,26 @@ def read_lines(page: pymupdf.Page) -> list[Line]:
     lines = [Line(box, text, _measures(text_page, box)) for box, text in texts.items()]
     visible = [line for line in lines if line.measures.invisible != 1]
     return visible if any(map(_has_characters, visible)) else lines
+
+
+def _blocks_without_images(text_page: pymupdf.TextPage) -> list[dict[str, Any]]:
+    """PyMuPDF would encode each image on the page as a PNG, so they are moved off it for a while."""
+    images = [(block, mupdf.FzRect(block.bbox)) for block in _image_blocks(text_page)]
+    off_the_page = mupdf.FzRect(*OFF_THE_PAGE)
+    for block, _ in images:
+        block.bbox = off_the_page.internal()
+    blocks: list[dict[str, Any]] = text_page.extractDICT()["blocks"]
+    for block, box in images:
+        block.bbox = box.internal()
+    return blocks
+
+
+def _image_blocks(text_page: pymupdf.TextPage) -> Iterator[Any]:
+    place = mupdf.ll_fz_stext_page_block_iterator_begin_dfs(text_page.this.m_internal)
+    while not mupdf.ll_fz_stext_page_block_iterator_eod_dfs(place):
+        if place.block.type == mupdf.FZ_STEXT_BLOCK_IMAGE:
+            yield place.block
+        place = mupdf.ll_fz_stext_page_block_iterator_next_dfs(place)
 
 
 def _lines_in(blocks: list[dict[str, Any]]) -> Iterator[tuple[Box, str]]:
@@ -65,7 +87,7 @@ def _tick_boxes(page: pymupdf.Page) -> list[Box]:
 
 
 def _measures(text_page: pymupdf.TextPage, box: Box) -> Any:
-    return pymupdf.features.fz_features_for_region(text_page, pymupdf.mupdf.FzRect(*box), 0)
+    return pymupdf.features.fz_features_for_region(text_page, mupdf.FzRect(*box), 0)
 
 
 def _has_characters(line: Line) -> bool:

@@ -122,8 +122,13 @@ def _trimmed(spans: list[Span]) -> list[Span]:
         text = _CONTROL.sub(" ", span.text)
         lead = text[: len(text) - len(text.lstrip())]
         body = text.strip()
-        pieces += [Span(text=lead), span.with_text(body), Span(text=text[len(lead) + len(body) :])]
-    pieces = [piece for piece in pieces if piece.text]
+        trail = text[len(lead) + len(body) :]
+        if lead:
+            pieces.append(Span(text=lead))
+        if body:
+            pieces.append(span.with_text(body))
+        if trail:
+            pieces.append(Span(text=trail))
     written = [index for index, piece in enumerate(pieces) if piece.text.strip()]
     return merged(pieces[written[0] : written[-1] + 1]) if written else []
 

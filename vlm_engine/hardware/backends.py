@@ -1,5 +1,6 @@
 """The accelerator backends: how to detect each, and what to advise when it fails. No torch is imported."""
 
+import functools
 import os
 import platform
 import re
@@ -39,6 +40,12 @@ def installed(package: str) -> str:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
         return ""
+
+
+@functools.cache
+def _torch_version() -> str:
+    """Its metadata is long, and the backend is looked up for every file and page."""
+    return installed("torch")
 
 
 def _has_node(pattern: str) -> bool:
@@ -111,21 +118,21 @@ ASCEND = AcceleratorBackend(
 PPU = AcceleratorBackend(
     name="T-Head PPU",
     kind="cuda",
-    is_present=lambda: _has_node("alixpu") or "ppu" in installed("torch"),
+    is_present=lambda: _has_node("alixpu") or "ppu" in _torch_version(),
     variables=("CUDA_VISIBLE_DEVICES",),
     nodes=("alixpu", "alixpu_ctl"),
 )
 MACA = AcceleratorBackend(
     name="MetaX MACA",
     kind="cuda",
-    is_present=lambda: _has_node("mxcd") or "+metax" in installed("torch"),
+    is_present=lambda: _has_node("mxcd") or "+metax" in _torch_version(),
     variables=("CUDA_VISIBLE_DEVICES", "MACA_VISIBLE_DEVICES"),
     nodes=("mxcd", "dri"),
 )
 DCU = AcceleratorBackend(
     name="Hygon DCU",
     kind="cuda",
-    is_present=lambda: _has_node("mkfd") or "+das" in installed("torch"),
+    is_present=lambda: _has_node("mkfd") or "+das" in _torch_version(),
     variables=("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"),
     nodes=("kfd", "mkfd", "dri"),
 )

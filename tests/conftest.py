@@ -48,7 +48,9 @@ LONGEST_PATHS = [
     "test_docs.py",
 ]
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as in a page worker: tests load ONNX Runtime themselves
+# For the libraries that tests load in their own process.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as in a page worker
+os.environ["GOMP_SPINCOUNT"] = "0"  # beside another test, torch's spinning threads cost many times the work
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -117,6 +117,7 @@ class _Fork:
         self.pid = pid
         self._process = psutil.Process(pid)  # it knows when another process has taken over the id
         self._leash = leash
+        self._owner = os.getpid()
         self._status: int | None = None
 
     def poll(self) -> int | None:
@@ -126,10 +127,13 @@ class _Fork:
         return self.wait()
 
     def kill(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            self._process.kill()
+        if self._owner == os.getpid():
+            with contextlib.suppress(psutil.Error):
+                self._process.kill()
 
     def wait(self) -> int:
+        if self._owner != os.getpid():  # a user's fork that exits must leave the workers to their owner
+            return 0
         if self._status is None:
             self._status = -signal.SIGKILL  # if the server is not there to tell
             with self._leash, contextlib.suppress(OSError, ValueError):

@@ -99,8 +99,9 @@ def test_the_server_ends_with_its_last_holder(server):
         server.worker()
 
 
-def test_a_fork_of_the_users_own_has_its_own_server(server):
+def test_a_fork_of_the_users_own_has_its_own_server_and_stops_no_worker_of_ours(server):
     def in_the_fork():
+        worker.stop()
         server.hold("fork")
         is_own = psutil.Process(ask(server.worker(), "IMPORTER")).ppid() == os.getpid()
         server.release("fork")

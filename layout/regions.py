@@ -1,6 +1,7 @@
 """What a layout detector finds."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -42,10 +43,13 @@ class Extent(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """The lines between a table's rows and between its columns, in page coordinates."""
+    """The lines between a table's rows and between its columns, in page coordinates.
 
-    ys: list[float]
-    xs: list[float]
+    Those of a detector are only hints, and the layout model's are `Deferred`.
+    """
+
+    ys: Sequence[float]
+    xs: Sequence[float]
     spanning: tuple[Extent, ...] = ()  # the cells that cover more than one slot
     header_rows: int = 1
     angle: int = 0  # of a table on its side, whose lines are then those of the rotated page

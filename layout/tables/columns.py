@@ -2,8 +2,9 @@
 
 from bisect import bisect
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from math import ceil, inf
 from statistics import median
 from typing import NamedTuple
@@ -55,16 +56,15 @@ class _Placed(NamedTuple):
 
 
 def find_columns(
-    lines: list[TableLine], verticals: list[Ruling], hints: list[float], narrow: list[float]
+    lines: list[TableLine], verticals: list[Ruling], hints: Sequence[float], narrow: list[float]
 ) -> Columns:
     """`hints` are the layout model's lines, which settle the doubtful gutters. `narrow` gutters are sure."""
     placed = _without_sections(lines)
     ruled = _ruled(placed, verticals)
-    is_ruled = bool(ruled) and len(ruled) >= len(hints) / 2  # and not only beside the labels
     sure = sorted(ruled + narrow)
     gutters = [x for group in _grouped(placed, sure) for x in _gutters(group)]
     xs = sorted(sure + gutters)
-    while (false_gutter := _false_gutter(placed, xs, sure, is_ruled, hints)) is not None:
+    while (false_gutter := _false_gutter(placed, xs, sure, len(ruled), hints)) is not None:
         xs.remove(false_gutter)
     edges = [min(line.box.x0 for line in lines), *xs, max(line.box.x1 for line in lines)]
     groups = zip(_grouped(placed, xs), pairwise(edges), strict=True)
@@ -145,7 +145,7 @@ def _gutters(placed: list[_Placed]) -> list[float]:
 
 
 def _false_gutter(
-    placed: list[_Placed], xs: list[float], sure: list[float], is_ruled: bool, hints: list[float]
+    placed: list[_Placed], xs: list[float], sure: list[float], rulings: int, hints: Sequence[float]
 ) -> float | None:
     """The narrowest of the gutters that lie inside a column."""
     false_gutters = []
@@ -154,21 +154,32 @@ def _false_gutter(
             continue
         if not (left and right):
             false_gutters.append((0.0, x))
-        elif not _are_apart(left, right, is_ruled, hints):
+        elif not _are_apart(left, right, rulings, hints):
             false_gutters.append((_reach(right)[0] - _reach(left)[1], x))
     return min(false_gutters)[1] if false_gutters else None
 
 
-def _are_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, hints: list[float]) -> bool:
-    """Whether the phrases on the two sides of a gutter form separate columns."""
+def _are_apart(left: list[_Placed], right: list[_Placed], rulings: int, hints: Sequence[float]) -> bool:
+    """Whether the phrases on the two sides of a gutter form separate columns.
+
+    The hints cost a run of the layout model, so they are read only if they could change the answer.
+    """
+    cases = product({False, rulings > 0}, (False, True))
+    answers = {_seem_apart(left, right, is_ruled, is_hinted) for is_ruled, is_hinted in cases}
+    if len(answers) == 1:
+        return answers.pop()
+    is_ruled = rulings > 0 and rulings >= len(hints) / 2  # and not only beside the labels
+    start = median(phrase.box.centre[0] for phrase in dict(left).values())
+    end = median(phrase.box.x0 for phrase in dict(reversed(right)).values())
+    return _seem_apart(left, right, is_ruled, any(start < x < end + left[0].phrase.size for x in hints))
+
+
+def _seem_apart(left: list[_Placed], right: list[_Placed], is_ruled: bool, is_hinted: bool) -> bool:
     lefts = dict(left)
     rights = dict(reversed(right))
     pairs = [(lefts[line], rights[line]) for line in lefts if line in rights]
     if pairs and all(patterns.CELL_PREFIX.fullmatch(first.text) for first, _ in pairs):
         return False
-    start = median(phrase.box.centre[0] for phrase in lefts.values())
-    end = median(phrase.box.x0 for phrase in rights.values())
-    is_hinted = any(start < x < end + left[0].phrase.size for x in hints)
     if is_hinted and not is_ruled:
         return bool(pairs) or min(len(lefts), len(rights)) > 1
     if _are_headed(left, right) or (not is_ruled and _are_headed_amounts(left, right)):

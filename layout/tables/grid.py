@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
+from ..deferred import Deferred
 from ..regions import Grid
 from ..text.words import Word, index_of
 from .columns import find_columns
@@ -33,7 +34,8 @@ def find_grid(words: list[Word], rulings: Rulings, hints: Grid, shades: Sequence
         columns = find_columns(lines, rulings.vertical, hints.xs, narrow)
     if len(columns) < 2:
         return None
-    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), sorted(hints.ys), shades)
+    hinted = Deferred(lambda: sorted(hints.ys))
+    table = TableText(lines, columns, Rulings(horizontal, rulings.vertical), hinted, shades)
     header = header_rows(table)
     body = body_rows(table, lines[sum(map(len, header)) :])
     rows = _with_empty_rows(table, list(map(_row, header + body)), max(1, len(header)))

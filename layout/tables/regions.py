@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..deferred import Deferred
 from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
@@ -60,7 +61,7 @@ def _table(
         return Region(
             Kind.TABLE, box, grid and replace(grid, angle=angle)
         )  # without a grid, the VLM reads it
-    if _filled_share(hints, words) < MAX_CHART_FILL and holds_artwork(box, drawings):
+    if holds_artwork(box, drawings) and _filled_share(hints, words) < MAX_CHART_FILL:
         return Region(Kind.FIGURE, box)
     grid = find_grid(words, rulings, hints, find_shades([each for each in drawings if each.box.touches(box)]))
     return Region(Kind.TABLE, box, grid) if grid else None
@@ -73,8 +74,8 @@ def _filled_share(grid: Grid, words: list[Word]) -> float:
 def _hints(regions: list[Region], box: Box) -> Grid:
     """The model's lines, with one above each of the parts into which it cut the table."""
     parts = [(region.box, region.grid) for region in regions if region.grid and region.box.touches(box)]
-    ys = [y for part, grid in parts for y in (part.y0, *grid.ys)]
-    xs = [x for _, grid in parts for x in grid.xs]
+    ys = Deferred(lambda: [y for part, grid in parts for y in (part.y0, *grid.ys)])
+    xs = Deferred(lambda: [x for _, grid in parts for x in grid.xs])
     return Grid(ys, xs)
 
 

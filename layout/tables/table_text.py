@@ -19,7 +19,7 @@ class TableText:
     lines: list[TableLine]
     columns: Columns
     rulings: Rulings
-    hints: list[float]  # the layout model's lines between rows, top to bottom
+    hints: Sequence[float]  # the layout model's lines between rows, top to bottom
     shades: Sequence[Shade] = ()
 
     def tone_behind(self, phrase: Phrase) -> float:

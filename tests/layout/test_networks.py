@@ -7,12 +7,14 @@ import numpy as np
 import pymupdf
 import pytest
 
+from pagelift.layout.detectors.choice import find_regions
 from pagelift.layout.detectors.networks import groups, image_features, lines, table_lines
 from pagelift.layout.detectors.networks.pictures import resized
 from pagelift.layout.detectors.networks.pymupdf_patch import layout_module
 from pagelift.layout.detectors.networks.regions import KINDS, _with_figures_merged, predict
 from pagelift.layout.geometry import Box
 from pagelift.layout.regions import Kind, Region
+from pagelift.pipeline.readers.pdf.text_layer import read_layer
 
 PROSE = "The harbour board met in spring, and agreed to dredge the channel before the autumn tides. " * 4
 ROWS = ["Port Ships Tons", "Leith 12 340", "Hull 7 95", "Cork 31 808", "Dover 4 61"]
@@ -101,6 +103,13 @@ def test_no_image_is_encoded_for_the_lines_to_be_read():
     text_page = report().get_textpage(flags=lines.FLAGS)
     assert "'png'" not in str(lines._blocks_without_images(text_page))
     assert "'png'" in str(text_page.extractDICT())
+
+
+def test_the_table_network_is_not_run_for_a_table_that_its_rulings_settle(monkeypatch):
+    monkeypatch.setattr(table_lines, "grid_network", lambda: pytest.fail("the network was run"))
+    page = report()
+    regions = find_regions(read_layer(page), lambda _: predict(page))
+    assert [(len(each.grid.ys), len(each.grid.xs)) for each in regions if each.grid] == [(4, 2)]
 
 
 def test_figures_that_overlap_through_a_third_become_one():

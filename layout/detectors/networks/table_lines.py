@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 
+from ...deferred import Deferred
 from ...regions import Grid
 from .graph import Floats, Graph
 from .groups import Group
@@ -25,11 +26,16 @@ class _Divider(NamedTuple):
 
 
 def find_grid(table: Group, pixels: Pixels) -> Grid | None:
-    """`pixels` are the page's, one to a point."""
+    """`pixels` are the page's, one to a point. The network runs only if the lines are read."""
     x0, y0, x1, y1 = (max(0, int(edge)) for edge in table.box)
     crop = pixels[y0:y1, x0:x1]
     if not crop.size:
         return None
+    grid = functools.cache(lambda: _predict(table, crop))
+    return Grid(Deferred(lambda: grid().ys), Deferred(lambda: grid().xs))
+
+
+def _predict(table: Group, crop: Pixels) -> Grid:
     height, width, _ = crop.shape
     planes = resized(crop, *INPUT_SIZE).transpose(2, 0, 1)[::-1].astype(np.float32, order="C") / 255
     outputs = (output[0] for output in grid_network().run(None, {"image": planes[None]}))

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from turbohtml import Element
 
 from ...document.schema import Block
+from ..flowing.counts import roman
 from .css import Cascade, Properties
 from .tree import attribute, child_elements, number_in, words_of
 
@@ -16,8 +17,6 @@ _TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-ro
 _UNNUMBERED = {"none", "disc", "circle", "square"}
 _ALPHABETS = {"alpha": ascii_lowercase, "latin": ascii_lowercase, "greek": "αβγδεζηθικλμνξοπρστυφχψω"}
 _COUNTER_STYLE = re.compile(r"none|disc|circle|square|decimal[\w-]*|(?:lower|upper)-\w+")
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _WORD_LEVEL = re.compile(r"level(\d)")
 
 
@@ -70,9 +69,7 @@ def _written(number: int, style: str) -> str:
     case, _, system = style.partition("-")
     text = ""
     if system == "roman" and 0 < number <= MAX_ROMAN:
-        for letters, value in _ROMAN.items():
-            count, number = divmod(number, value)
-            text += letters * count
+        text = roman(number)
     elif alphabet := _ALPHABETS.get(system):
         while number > 0:
             number, index = divmod(number - 1, len(alphabet))

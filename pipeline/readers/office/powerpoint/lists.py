@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..counts import printed_count
+from ...flowing.counts import printed_count
 from ..drawing_text import integer
 from ..markup import Element, qn
 from .geometry import points

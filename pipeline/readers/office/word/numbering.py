@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....document.findings import FindingCode
 from ....text.symbol_fonts import meanings_in
 from ...flowing.content import PageContent
-from ..counts import printed_count
+from ...flowing.counts import printed_count
 from ..markup import Element, qn
 from .properties import integer, left_indent, number, switch, value
 from .styles import Format, Styles

@@ -42,7 +42,6 @@ class Format(NamedTuple):
     list_level: int | None = None
     list_style: str | None = None  # the style that named the list
     indent: int | None = None
-    is_centred: bool | None = None
     is_drop_cap: bool | None = None
     bold: bool | None = None
     italic: bool | None = None
@@ -121,13 +120,11 @@ def _by_name(name: str | None) -> Format:
 def _paragraph_format(properties: Element | None) -> Format:
     if properties is None:
         return Format()
-    alignment = value(properties, "w:jc")
     return Format(
         outline_level=number(properties, "w:outlineLvl"),
         list_id=value(properties, "w:numPr/w:numId"),
         list_level=number(properties, "w:numPr/w:ilvl"),
         indent=left_indent(properties),
-        is_centred=alignment == "center" if alignment else None,
         is_drop_cap=is_on(value(properties, "w:framePr", "w:dropCap")) or None,
     )
 

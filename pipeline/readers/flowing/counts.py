@@ -45,7 +45,7 @@ def printed_count(count: int, format: str) -> str | None:
     return _FORMATS[format](count) if 0 < count <= MAX_SPELLED else str(count)
 
 
-def _roman(count: int) -> str:
+def roman(count: int) -> str:
     text = ""
     for worth, letters in _ROMAN.items():
         times, count = divmod(count, worth)
@@ -110,8 +110,8 @@ _SHARED_FORMATS: dict[str, Callable[[int], str]] = {
     "decimal decimalHalfWidth": str,
     "numberInDash": "- {} -".format,
     "hex": "{:X}".format,
-    "lowerRoman": _roman,
-    "upperRoman": lambda count: _roman(count).upper(),
+    "lowerRoman": roman,
+    "upperRoman": lambda count: roman(count).upper(),
     "ordinal": _ordinal,
     "cardinalText": lambda count: _cardinal_words(count).capitalize(),
     "ordinalText": lambda count: _ordinal_words(count).capitalize(),

@@ -11,7 +11,7 @@ from ..document.spans import split_lines
 from .html_blocks import html_block, html_picture
 from .inline import html_text
 from .mathml import typeset
-from .visible import other_words, parts_by_page
+from .visible import list_depths, other_words, parts_by_page
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 STYLE = """
@@ -99,12 +99,11 @@ def _step(spans: list[Span]) -> str:
 def _list_tags(items: list[Block]) -> Iterator[str]:
     """An item stays open, for the list that may be nested in it."""
     open_lists: list[str] = []
-    for item in items:
-        depth = min(max(item.level or 1, 1), len(open_lists) + 1)
+    for item, depth in zip(items, list_depths(items), strict=True):
         tag = "ol" if any(map(str.isalnum, item.label or "")) else "ul"
-        while len(open_lists) > depth or open_lists[depth - 1 :] not in ([], [tag]):
+        while len(open_lists) > depth + 1 or open_lists[depth:] not in ([], [tag]):
             yield f"</li></{open_lists.pop()}>"
-        if len(open_lists) == depth:
+        if len(open_lists) > depth:
             yield "</li>"
         else:
             open_lists.append(tag)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from ...layout.regions import Kind
 from ...layout.text.glyphs import Style
@@ -11,7 +10,9 @@ from ..document.spans import on_one_line, split_lines
 from ..options import TableFormat
 from .inline import HARD_BREAK, bracketed, markdown_paragraph, markdown_text, safe_latex
 from .tables import render_table
-from .visible import other_words, parts_by_page
+from .visible import list_depths, other_words, parts_by_page
+
+LIST_END = "<!-- -->"  # a blank line does not part two lists
 
 _LIST_NUMBER = re.compile(r"[1-9]\d{0,3}\.", re.ASCII)
 
@@ -22,11 +23,30 @@ def render_markdown(blocks: list[Block], tables: TableFormat = "auto", marked: S
 
 
 def _parts(blocks: list[Block], tables: TableFormat) -> Iterator[str]:
-    for is_list, run in groupby(blocks, key=lambda block: block.kind is Kind.LIST_ITEM):
-        if is_list:
-            yield "\n".join(_list_lines(list(run)))
-        else:
-            yield from (_block(block, tables) for block in run)
+    for run in _lists_and_single_blocks(blocks):
+        yield "\n".join(_list_lines(run, tables)) if _is_item(run[0]) else _block(run[0], tables)
+
+
+def _is_item(block: Block) -> bool:
+    return block.kind is Kind.LIST_ITEM
+
+
+def _lists_and_single_blocks(blocks: list[Block]) -> list[list[Block]]:
+    """What stands between an item and a nested one is a part of their list, which would else be flattened."""
+    runs: list[list[Block]] = []
+    open_list = None  # its index in `runs`
+    for block in blocks:
+        goes_on = open_list == len(runs) - 1 or (block.level or 1) > 1
+        if _is_item(block) and open_list is not None and goes_on:
+            runs[open_list] += [*(run[0] for run in runs[open_list + 1 :]), block]
+            del runs[open_list + 1 :]
+            continue
+        if _is_item(block):
+            open_list = len(runs)
+        elif block.kind.is_heading or block.note:
+            open_list = None
+        runs.append([block])
+    return runs
 
 
 def _block(block: Block, tables: TableFormat) -> str:
@@ -84,24 +104,34 @@ def _code(block: Block) -> str:
     return f"{fence}{language}\n{block.text}\n{fence}"
 
 
-def _list_lines(items: list[Block]) -> Iterator[str]:
+def _list_lines(blocks: list[Block], tables: TableFormat) -> Iterator[str]:
     """Markdown numbers a list itself, so a label becomes its marker only where that gives the same number."""
     widths: list[int] = []  # of the markers of the open levels
-    counts: list[int] = []
-    for item in items:
-        depth = min((item.level or 1) - 1, len(widths))
-        count = counts[depth] + 1 if depth < len(counts) else 1
+    counts: list[int] = []  # 0 for a bullet
+    depths = list_depths(filter(_is_item, blocks))
+    between: list[Block] = []
+    for item in blocks:
+        if not _is_item(item):
+            between.append(item)
+            continue
+        depth = next(depths)
+        if texts := list(filter(None, (_block(block, tables) for block in between))):
+            yield from ("", _indented("\n\n".join(texts), sum(widths[: depth + 1])), "")
+        between = []
         label = item.label or ""
-        if not widths and _LIST_NUMBER.fullmatch(label):  # a list may start at any number
-            count = int(label[:-1])
-        if label == f"{count}.":
-            marker = f"{label} "
-            spans = item.spans
-        else:
-            marker = "- "
-            spans = [Span(text=f"{label} "), *item.spans]
-            count = 0
+        number = int(label[:-1]) if _LIST_NUMBER.fullmatch(label) else 0
+        before = counts[depth] if depth < len(counts) else 0
+        if counts and number not in (1, before + 1):  # only the first item may have any number
+            number = 0
+        if number == 1 and before:
+            yield " " * sum(widths[:depth]) + LIST_END
+        marker = f"{label} " if number else "- "
+        spans = item.spans if number else [Span(text=f"{label} "), *item.spans]
         widths[depth:] = [len(marker)]
-        counts[depth:] = [count]
+        counts[depth:] = [number]
         text = markdown_paragraph(spans).replace("\n", "\n" + " " * sum(widths))
         yield " " * sum(widths[:depth]) + marker + text
+
+
+def _indented(text: str, width: int) -> str:
+    return "\n".join(line and " " * width + line for line in text.split("\n"))

@@ -35,6 +35,15 @@ def parts_by_page(
     yield from filter(None, parts_of(body[done:]))
 
 
+def list_depths(items: Iterable[Block]) -> Iterator[int]:
+    """From 0, with no gaps: a chunk or a page may begin inside a list, without the items above it."""
+    open_levels: list[int] = []
+    for item in items:
+        level = item.level or 1
+        open_levels = [*(outer for outer in open_levels if outer < level), level]
+        yield len(open_levels) - 1
+
+
 def other_words(figure: Block) -> str:
     """Those that its lettering lacks, such as an axis's ticks, or the description that its file gives."""
     shown = {word.rstrip(":,") for line in figure.lettering for word in line.split()}

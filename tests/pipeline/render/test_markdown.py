@@ -94,6 +94,38 @@ def test_a_list_may_start_at_any_number():
     assert render_markdown(blocks) == "41. x\n42. x\n"
 
 
+def item(text, level=1, label=None):
+    return block(text, Kind.LIST_ITEM, label=label, level=level)
+
+
+def as_html(blocks):
+    return MarkdownIt().render(render_markdown(blocks)).replace("\n", "").replace("<!-- -->", "")
+
+
+def test_a_restarted_count_begins_a_new_list():
+    items = [item("a", 1, "1."), item("b", 2, "1."), item("c", 2, "1."), item("d", 2), item("e", 2, "1.")]
+    inner = "<ol><li>b</li></ol><ol><li>c</li></ol><ul><li>d</li></ul><ol><li>e</li></ol>"
+    assert as_html([*items, item("f", 1, "1.")]) == f"<ol><li>a{inner}</li></ol><ol><li>f</li></ol>"
+    assert as_html([item("a"), item("b", 2, "3.")]) == "<ul><li>a<ul><li>3. b</li></ul></li></ul>"
+
+
+def test_items_without_their_parent_stay_siblings():
+    assert render_markdown([item("a", 2), item("b", 2), item("c", 3)]) == "- a\n- b\n  - c\n"
+
+
+def test_what_interrupts_a_nested_list_stays_inside_it():
+    blocks = [
+        item("a", 1, "1."),
+        item("b", 2),
+        block("Aside"),
+        item("c", 2),
+        block("End"),
+        item("d", 1, "2."),
+    ]
+    assert render_markdown(blocks) == "1. a\n   - b\n\n     Aside\n\n   - c\n\nEnd\n\n2. d\n"
+    assert render_markdown([item("a"), block("Part", Kind.HEADING), item("b", 2)]) == "- a\n\n# Part\n\n- b\n"
+
+
 SPANNED = [
     Cell(row=0, column=0, column_span=2, header=True, spans=[Span(text="Rent")]),
     Cell(row=1, column=0, spans=[Span(text="$5 or $6")]),

@@ -22,6 +22,7 @@ from .tables import read_table
 
 MIN_INDENT_STEP = 100  # twentieths of a point, for one list to be inside another
 MAX_HEADING_LENGTH = 300  # a longer paragraph is running text, whatever its style
+MAX_INTERRUPTION = 3  # blocks, after which a list still goes on at its depth
 DEFAULT_HALF_POINTS = 20
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
@@ -41,6 +42,7 @@ class _Flow:
         self._runs = runs
         self._blocks: list[Block] = []
         self._open_items: list[Marker] = []  # the list item before, and those that it is inside
+        self._since_item = 0  # blocks
         self._code_lines: list[str] = []
         self._drop_cap: list[Span | Block] = []
 
@@ -151,6 +153,9 @@ class _Flow:
 
     def _item(self, spans: list[Span], marker: Marker) -> Block:
         self._close_code()
+        is_same_list = any(item.list_id == marker.list_id for item in self._open_items)
+        if self._since_item > (MAX_INTERRUPTION if is_same_list else 0):
+            self._open_items.clear()
         while self._open_items and not _is_inside(marker, self._open_items[-1]):
             self._open_items.pop()
         self._open_items.append(marker)
@@ -181,14 +186,15 @@ class _Flow:
             if block.spans or block.cells or block.image:
                 self._close_code()
                 self._blocks.append(block)
-                if block.kind is not Kind.LIST_ITEM:
+                self._since_item = 0 if block.kind is Kind.LIST_ITEM else self._since_item + 1
+                if block.kind.is_heading:
                     self._open_items.clear()
 
     def _close_code(self) -> None:
         if self._code_lines:
             self._blocks.append(self._page.code("\n".join(self._code_lines).rstrip()))
             self._code_lines.clear()
-            self._open_items.clear()
+            self._since_item += 1
 
 
 def _spaced(pieces: list[Span]) -> list[Span]:

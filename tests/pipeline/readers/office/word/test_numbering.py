@@ -1,6 +1,6 @@
 import pytest
 
-from pagelift.pipeline.readers.office.counts import printed_count
+from pagelift.pipeline.readers.flowing.counts import printed_count
 from tests.pipeline.readers.office.word.documents import p, settings, style, w
 
 
@@ -51,6 +51,18 @@ def test_a_level_restarts_under_each_item_and_a_list_goes_on_after_a_paragraph(r
     items = [p("x", item=(1, depth)) for depth in (0, 1, 1, 0, 1)]
     result = read(*items, p("Aside"), p("x", item=(1, 0)), numbering=CLAUSES)
     assert result.lines == ["1. x", "   - (a) x", "   - (b) x", "2. x", "   - (a) x", "Aside", "3. x"]
+
+
+@pytest.mark.parametrize(("asides", "level"), [(1, 2), (3, 2), (4, 1)])
+def test_a_list_keeps_its_depth_over_a_short_interruption(read, asides, level):
+    body = p("x", item=(1, 0)), p("x", item=(1, 1)), *[p("Aside")] * asides, p("x", item=(1, 1))
+    last = read(*body, numbering=CLAUSES).page.blocks[-1]
+    assert (last.label, last.level) == ("(b)", level)
+
+
+def test_another_list_after_a_paragraph_is_not_inside_the_first(read):
+    numbering = CLAUSES + definition(2, level(1, "bullet", "•"))
+    assert read(p("x", item=(1, 0)), p("Aside"), p("y", item=(2, 1)), numbering=numbering).lines[-1] == "- y"
 
 
 def test_lists_of_one_definition_share_their_count_unless_one_restarts(read):

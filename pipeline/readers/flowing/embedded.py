@@ -7,6 +7,7 @@ from pathlib import Path
 from ....layout.regions import Kind
 from ...document.errors import InputError, ReadError
 from ...document.findings import FindingCode
+from ...document.packed_table import unpacked
 from ...document.schema import Block, Span
 from ..attachments import Container
 from ..detection import Input, identify
@@ -58,7 +59,8 @@ def _adopted(inner: FlowingPage, page: PageContent) -> list[Block]:
     for note in (block for block in inner.blocks if block.note):
         unmarked = (span for span in note.spans if not span.note)
         markers[note.note] = page.note(unmarked, note.label)
-    blocks = [block for block in inner.blocks if not block.note and not block.kind.is_furniture]
+    # The outer reader may put a sheet's table in a cell or a note, and so needs all its cells.
+    blocks = [unpacked(block) for block in inner.blocks if not block.note and not block.kind.is_furniture]
     for block in blocks:
         block.locations = page.locations
         block.image = images.get(block.image or "")

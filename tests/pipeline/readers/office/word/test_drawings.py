@@ -1,9 +1,10 @@
 import io
 
+import xlsxwriter
 from PIL import Image
 
 from pagelift.pipeline import Kind
-from tests.pipeline.readers.office.word.documents import p, w, write_document
+from tests.pipeline.readers.office.word.documents import cell, p, table, w, write_document
 
 
 def png():
@@ -66,6 +67,18 @@ def test_a_linked_picture_is_reported_and_never_opened(read, tmp_path):
 def test_an_object_that_cannot_be_read_is_named(read):
     result = read(p(w("r", w("object", '<o:OLEObject ProgID="Visio.Drawing.11"/>'))))
     assert "Visio.Drawing.11" in result.page.findings[0].message
+
+
+def test_an_embedded_workbook_gives_its_cells_in_the_body_and_in_a_cell(read):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, row in enumerate([("Port", "Ships"), ("Oslo", 7)]):
+            sheet.write_row(number, 0, row)
+    embedded = p(w("r", w("object", '<o:OLEObject r:id="c"/>')))
+    parts = inserted("b.xlsx", file.getvalue())
+    assert "| Oslo | 7 |" in read(embedded, **parts).lines
+    assert "Oslo" in read(table(["Traffic", cell(embedded)]), **parts).markdown
 
 
 def test_an_inserted_document_brings_its_pictures_and_notes(read, tmp_path):

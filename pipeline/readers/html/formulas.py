@@ -13,7 +13,10 @@ from .tree import attribute, local_name
 _MATHML = r"math, m\:math, mml\:math"
 _TYPESET = ".katex-display, .katex, mjx-container, .mwe-math-element"
 _SCRIPT = "script[type^='math/tex']"
-_PICTURED = "img:is(.math, .tex, .latex, .mwe-math-fallback-image-inline, .math > *, .math > p > *)[alt]"
+_PICTURED = (
+    "img:is(.math, .tex, .latex, .mwe-math-fallback-image-inline, .math > *, .math > p > *)"
+    "[alt]:not([alt=''])"
+)
 _MATHJAX_OUTPUT = ".MathJax_Preview, .MathJax, .MathJax_Display, .MathJax_SVG, .MathJax_CHTML, .MJXc-display"
 _DISPLAYED = (
     "[display=block], [display=true], [mode=display], .katex-display, [type*='mode=display'], div.math *"
@@ -52,6 +55,11 @@ def formulas_of(document: Document) -> dict[Element, Formula]:
     if scripts:
         formulas |= dict.fromkeys(document.select(_MATHJAX_OUTPUT), Formula(""))
     return formulas
+
+
+def is_only_typeset(element: Element) -> bool:
+    """Of an element that is no known formula: whether a typesetter drew one there, and kept no source."""
+    return element.tag == "mjx-container" or attribute(element, "class") == "katex"
 
 
 def has_tex_in_text(document: Document) -> bool:

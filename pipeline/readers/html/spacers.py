@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from itertools import groupby
 
 from ...document.schema import Cell, plain_text
@@ -38,15 +39,14 @@ def _lost_any(cells: list[Cell], filled: list[Cell]) -> bool:
 
 
 def _with_signs_joined(filled: list[Cell]) -> list[Cell]:
-    """A column that also holds words, such as one of units, is a real one."""
-    worded = {cell.column for cell in filled if cell.column_span == 1 and not _is_sign_or_amount(cell)}
+    real = _real_columns(filled)
     joined: list[Cell] = []
     for _, row in groupby(filled, key=lambda cell: cell.row):
         joined.append(next(row))
         for cell in row:  # noqa: B031 - the rest of the row
             last = joined[-1]
-            is_prefix = last.column not in worded and _is(_PREFIX, last) and _is(_AMOUNT, cell)
-            is_suffix = cell.column not in worded and _is(_SUFFIX, cell) and not _is(_SUFFIX, last)
+            is_prefix = last.column not in real and _is(_PREFIX, last) and _is(_AMOUNT, cell)
+            is_suffix = cell.column not in real and _is(_SUFFIX, cell) and not _is(_SUFFIX, last)
             is_next = cell.column == last.column + last.column_span and cell.row_span == last.row_span
             if is_next and (is_prefix or is_suffix):
                 last.spans = merged(last.spans + cell.spans)
@@ -54,6 +54,15 @@ def _with_signs_joined(filled: list[Cell]) -> list[Cell]:
             else:
                 joined.append(cell)
     return joined
+
+
+def _real_columns(filled: list[Cell]) -> set[int]:
+    """Those that hold words, such as units, or no fewer numbers than signs: there a "%" is a heading."""
+    single = [cell for cell in filled if cell.column_span == 1]
+    worded = {cell.column for cell in single if not _is_sign_or_amount(cell)}
+    numbers = Counter(cell.column for cell in single if any(map(str.isdigit, plain_text(cell.spans))))
+    signs = Counter(cell.column for cell in single if _is(_PREFIX, cell) or _is(_SUFFIX, cell))
+    return worded | {column for column, count in numbers.items() if count >= signs[column]}
 
 
 def _is_sign_or_amount(cell: Cell) -> bool:

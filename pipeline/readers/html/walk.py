@@ -20,7 +20,7 @@ from .controls import CONTROLS, shown_value
 from .css import Cascade
 from .display import Box, box_of, is_hidden, is_never_text
 from .flow import Context, Flow
-from .formulas import Formula, formulas_of, has_tex_in_text, split_at_tex
+from .formulas import Formula, formulas_of, has_tex_in_text, is_only_typeset, split_at_tex
 from .lists import is_word_label
 from .notes import is_backlink, notes_of
 from .pictures import Embedded, is_spacer, picture_of
@@ -119,6 +119,9 @@ class Walk:
             return True
         if not self._is_shown(element) or (context.item and is_word_label(self._cascade.of(element))):
             return True
+        if is_only_typeset(element):
+            message = "a formula has neither MathML nor TeX, so its symbols may be missing or out of order"
+            self._page.report(FindingCode.FORMULA_DOUBTFUL, message)
         leaf = self._leaves.get(element.tag)
         if not leaf or (element.tag == "table" and (context.kind.is_furniture or element in self._furniture)):
             return False

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .pages import markdown
+from .pages import markdown, read
 
 X = "<mi>x</mi>"
 ONE = "<mn>1</mn>"
@@ -61,3 +61,15 @@ def test_a_displayed_formula_is_a_block():
 
 def test_delimiters_are_text_without_a_typesetter():
     assert markdown(r"<p>\(x\)") == r"\\(x\\)"
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        '<mjx-container><svg><path d="M0 0"/></svg></mjx-container>',
+        '<span class="katex"><span class="katex-html">21</span></span>',
+    ],
+)
+def test_a_formula_that_is_only_drawn_is_reported(drawn):
+    page = read(f"<p>The share is {drawn} of the fleet.")
+    assert [finding.code for finding in page.findings] == ["formula_doubtful"]

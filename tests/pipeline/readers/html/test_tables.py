@@ -85,3 +85,9 @@ def test_a_table_in_a_cell_keeps_its_rows():
 )
 def test_a_layout_table_gives_its_content(markup, expected):
     assert markdown(markup) == expected
+
+
+@pytest.mark.parametrize("header", [("Count", "%"), ("2024", "%"), ("$", "%")])
+def test_a_sign_over_a_column_of_numbers_is_its_heading(header):
+    markup = table("<th>Port<th>{}<th>{}".format(*header), "<td>Oslo<td>12<td>4.5")
+    assert [cell.text for cell in cells(markup)] == ["Port", *header, "Oslo", "12", "4.5"]

@@ -1,8 +1,10 @@
 """Looking at a file without parsing it. It has workers of its own, so it never waits behind a parse."""
 
+import threading
+import weakref
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -10,11 +12,12 @@ from PIL.Image import Image
 
 from ..layout.geometry import Box
 from ..layout.pixels.raster import Raster
-from .document.errors import ReadError
+from .document.errors import InputError, ReadError
 from .document.highlight import Highlight
 from .document.schema import Page
 from .limits import Limits
 from .page_ranges import parse_ranges, selected_in
+from .readers.detection import identify
 from .readers.interface import VlmNeed
 from .runtime.contents import Contents
 from .runtime.pool import PageWorkers
@@ -22,6 +25,16 @@ from .runtime.scheduling import PageTask
 
 WORKERS = 2
 FORECAST_BATCH = 50  # in one task, which has a page's deadline
+KEPT_SECONDS = 60  # of a container's unpacked attachments, since whoever looks at a page looks at the next
+
+
+class _OpenFile:
+    """What was unpacked is removed once nothing refers to this, so never while a page is being drawn."""
+
+    def __init__(self, opened: AbstractContextManager[Contents]) -> None:
+        folders = ExitStack()
+        self.contents = folders.enter_context(opened)
+        weakref.finalize(self, folders.close)
 
 
 class Inspector:
@@ -30,6 +43,8 @@ class Inspector:
     def __init__(self, limits: Limits | None = None, workers: int = WORKERS) -> None:
         self.limits = limits or Limits()
         self._workers = PageWorkers(self.limits, workers)
+        self._kept: _OpenFile | None = None
+        self._expiry: threading.Timer | None = None
 
     def page_numbers(self, path: Path, pages: str | None, password: str | None) -> list[int]:
         with self._opened(path, password) as contents:
@@ -52,8 +67,13 @@ class Inspector:
         return needs
 
     def picture(self, path: Path, number: int, longest_side: int, password: str | None = None) -> Image:
-        with self._opened(path, password) as contents:
-            picture: Image = contents.run("picture", contents.source_of(number), number, longest_side)
+        file = self._kept_open(path, password)
+        try:
+            picture: Image = file.contents.run(
+                "picture", file.contents.source_of(number), number, longest_side
+            )
+        except ReadError as error:
+            raise InputError(path, error.cause, error.code) from None
         return picture
 
     def crops(
@@ -80,7 +100,26 @@ class Inspector:
             return bytes(contents.run("bind", contents.source, pieces))
 
     def close(self) -> None:
+        self._keep(None)
         self._workers.close()
+
+    def _kept_open(self, path: Path, password: str | None) -> _OpenFile:
+        """Opening a mailbox unpacks all of it, so the last container stays open for a while."""
+        file = self._kept
+        if not file or file.contents.source != identify(path, password, self.limits):
+            file = _OpenFile(self._opened(path, password))
+        if file.contents.info.is_container:
+            self._keep(file)
+        return file
+
+    def _keep(self, file: _OpenFile | None) -> None:
+        self._kept = file
+        if self._expiry:
+            self._expiry.cancel()
+        if file:
+            self._expiry = expiry = threading.Timer(KEPT_SECONDS, self._keep, [None])
+            expiry.daemon = True
+            expiry.start()
 
     def _opened(self, path: Path, password: str | None) -> AbstractContextManager[Contents]:
         return self._workers.opened(PageTask(), path, password)

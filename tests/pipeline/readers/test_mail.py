@@ -3,7 +3,7 @@
 import base64
 import io
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from email.message import EmailMessage
 
 import pymupdf
@@ -291,3 +291,19 @@ def test_workers_read_and_draw_an_attachments_pages(tmp_path):
     finally:
         inspector.close()
     assert ["sheet 2" in page.get_text() for page in excerpt] == [False, True]
+
+
+def test_a_container_is_unpacked_once_for_its_pictures_and_leaves_nothing(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    path = tmp_path / "a.eml"
+    path.write_bytes(bytes(mail(a_pdf=prose_pdf(2).tobytes())))
+    with closing(Inspector(workers=1)) as inspector:
+        inspector.picture(path, 2, 100)
+        (unpacked,) = scratch.iterdir()
+        inspector.picture(path, 3, 100)
+        assert list(scratch.iterdir()) == [unpacked]
+        path.write_bytes(bytes(mail(a_png=png(Image.new("RGB", (1000, 500))))))
+        assert inspector.picture(path, 2, 100).size == (100, 50)
+        assert not unpacked.exists()
+    assert list(scratch.iterdir()) == []

@@ -25,12 +25,12 @@ def admit(job: Job, upload: Path, password: str | None, inspector: Inspector, li
     if count > limits.max_pages:
         cause = f"it has {count} pages, and this server takes {limits.max_pages} in one job"
         raise ApiError(422, ErrorCode.TOO_MANY_PAGES, f"{job.file_name}: {cause}")
-    job.has_password = bool(password) and _needs_password(upload, inspector)
+    job.has_password = bool(password) and _needs_password(upload, job.page_count, inspector)
 
 
-def _needs_password(path: Path, inspector: Inspector) -> bool:
+def _needs_password(path: Path, page_count: int, inspector: Inspector) -> bool:
+    """For itself, or for an attachment, whose pages are missing without it."""
     try:
-        inspector.page_numbers(path, None, None)
+        return inspector.page_count(path, None) != page_count
     except InputError:
         return True
-    return False

@@ -19,10 +19,11 @@ from ...pipeline.inspector import Inspector
 from ...pipeline.output import stem_of, write_files
 from ...pipeline.page_ranges import parse_ranges, select_pages
 from ...pipeline.readers.detection import identify
-from ...pipeline.readers.formats import Format, PlainFormat
+from ...pipeline.readers.formats import SUFFIXES, Format, PlainFormat, suffix_of
 from ...web.jobs.job import plain_name
 from ...web.mineru.options import Options, Wanted, distinct_stems
 from ..bulk.jobs import REQUIRED_FORMATS
+from ..bulk.listing import is_hidden
 from ..commands.common_options import ShowVersion, Verbose, expanded
 from ..commands.option_groups import checked, usable_ocr
 from ..console.display import Display
@@ -171,10 +172,11 @@ def _files_by_stem(is_optional: dict[Path, bool]) -> dict[str, Path]:
 
 
 def _format_of(file: Path) -> Format | PlainFormat | None:
+    """A document that is empty, damaged or too large goes by its suffix, so that it is tried and reported."""
     try:
         return identify(file).format
     except InputError:
-        return None
+        return SUFFIXES.get(suffix_of(file.name)) if file.is_file() and not is_hidden(file.name) else None
 
 
 def _parse_locally(

@@ -81,6 +81,13 @@ def test_the_status_line_names_the_pages_to_review_and_a_tilde_is_the_home_folde
     assert f"a.pdf: complete, needs review (page 1), written to {tmp_path}/out/a/auto" in done.stderr
 
 
+def test_a_broken_document_in_a_folder_is_reported(tmp_path):
+    (tmp_path / "empty.pdf").touch()
+    (tmp_path / "._other.pdf").touch()
+    done = mineru("-p", tmp_path, "-o", tmp_path / "out", "-b", "pipeline")
+    assert "empty.pdf: the file is empty" in done.stderr and "other" not in done.stderr
+
+
 def test_every_backend_has_a_mode_and_a_folder():
     meanings = {(options.mode, options.folder) for options in (Options(backend=name) for name in BACKENDS)}
     assert meanings == {("auto", "auto"), ("auto", "hybrid_auto"), ("vlm", "vlm")}

@@ -5,13 +5,10 @@ are left out. The table, its chart, and each side's log and Markdown stay in OUT
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
 import time
-import traceback
-from collections.abc import Iterable
 from pathlib import Path
 
 from pagelift.vlm_engine import EngineError
@@ -20,9 +17,9 @@ from pagelift.vlm_engine.settings import DEFAULT_MODEL
 
 from .chart import draw
 from .inputs import PAGES, prepare
-from .row import HEADER, Row
 from .rows import Bench
 from .sides import Tools
+from .table import measure
 
 DEFAULT_SCAN_COUNT = 4  # transformers and llama.cpp take over a minute for each
 
@@ -43,8 +40,11 @@ def main() -> None:
     scan_count = options.scan_count or (PAGES if options.full else DEFAULT_SCAN_COUNT)
     inputs = prepare(options.out, options.scans, options.pdfs, scan_count)
     print(f"the VLM's scans: {', '.join(scan.name for scan in inputs.scans)}", file=sys.stderr)
-    failed = _run(Bench(inputs, options.out, tools, options.full), groups, options.out)
+    bench = Bench(inputs, options.out, tools, options.full)
+    rows, failed = measure({name: getattr(bench, name) for name in groups}, options.out)
     print(f"\nThe benchmark took {(time.perf_counter() - start) / 60:.1f} minutes.")
+    if rows:
+        draw(rows, options.out / "speed.png")
     if failed:
         sys.exit(f"These groups failed: {', '.join(failed)}")
 
@@ -82,32 +82,6 @@ def _options() -> argparse.Namespace:
     arguments.add_argument("--only", nargs="+", choices=Bench.GROUPS, help="these groups of rows")
     arguments.add_argument("--out", type=Path, default=Path("out/benchmark"))
     return arguments.parse_args()
-
-
-def _run(bench: Bench, groups: Iterable[str], out: Path) -> list[str]:
-    """Print and save each row as it comes. Returns the groups that failed."""
-    rows: list[Row] = []
-    failed: list[str] = []
-    print(HEADER, flush=True)
-    for group in groups:
-        start = time.perf_counter()
-        try:
-            for row in getattr(bench, group)():
-                print(row.as_markdown(), flush=True)
-                rows.append(row)
-                _save(rows, out)
-        except Exception:  # the other groups' rows are still wanted
-            traceback.print_exc()
-            failed.append(group)
-        print(f"the group {group} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
-    if rows:
-        draw(rows, out / "speed.png")
-    return failed
-
-
-def _save(rows: list[Row], out: Path) -> None:
-    (out / "rows.json").write_text(json.dumps([row._asdict() for row in rows], indent=1))
-    (out / "table.md").write_text("\n".join([HEADER, *(row.as_markdown() for row in rows), ""]))
 
 
 def _require_vlm() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .row import Row
+from .table import Row
 
 MET = "#2a7f62"
 MISSED = "#c8553d"
@@ -34,13 +34,10 @@ def _ratios(axes: Axes, rows: list[Row]) -> None:
     colours = [MET if row.ratio >= (row.aim or 0) else MISSED for row in rows]
     axes.barh(names, [row.ratio for row in rows], color=colours, log=True, height=0.6)
     for name, row in zip(names, rows, strict=True):
-        axes.text(
-            1.01, name, f"{row.ratio:.2f} / {row.aim:g}", transform=axes.get_yaxis_transform(), va="center"
-        )
-    axes.plot([row.aim or 0 for row in rows], names, "k|", markersize=18, label="the aim")
-    axes.set(xlabel="the other's time over Pagelift's", xlim=(0.03, 200))
+        axes.text(1.01, name, f"{row.ratio:.2f}", transform=axes.get_yaxis_transform(), va="center")
+    axes.plot([row.aim or 0 for row in rows], names, "k|", markersize=18)
+    axes.set(xlabel="the other's time over Pagelift's; a stroke marks the aim", xlim=(0.03, 100))
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.legend(frameon=False, loc="upper right")
 
 
 def _stages(axes: Axes, runs: dict[str, dict[str, float]]) -> None:

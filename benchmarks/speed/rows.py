@@ -15,8 +15,8 @@ from pagelift.vlm_engine.settings import DEFAULT_MODEL
 from . import chat
 from .inputs import Inputs
 from .readings import markdown_of, similarity
-from .row import Row
 from .sides import Sides, Tools
+from .table import Row
 from .timing import Timed, median_run
 
 MAX_LOSS = 0.01  # of similarity to the truth, for Q4_0 to have kept the score

@@ -33,8 +33,8 @@ def _ratios(axes: Axes, rows: list[Row]) -> None:
     names = [f"{row.work}, beside {row.against}".replace("`", "") for row in rows]
     colours = [MET if row.ratio >= (row.aim or 0) else MISSED for row in rows]
     axes.barh(names, [row.ratio for row in rows], color=colours, log=True, height=0.6)
-    for name, row in zip(names, rows, strict=True):
-        axes.text(1.01, name, f"{row.ratio:.2f}", transform=axes.get_yaxis_transform(), va="center")
+    for place, row in enumerate(rows):
+        axes.text(1.01, place, f"{row.ratio:.2f}", transform=axes.get_yaxis_transform(), va="center")
     axes.plot([row.aim or 0 for row in rows], names, "k|", markersize=18)
     axes.set(xlabel="the other's time over Pagelift's; a stroke marks the aim", xlim=(0.03, 100))
     axes.xaxis.set_major_formatter("{x:g}")

@@ -37,7 +37,7 @@ class Sides:
         command = ["pagelift.app", "parse", *files, "-o", folder, "--profile", "--model", DEFAULT_MODEL]
         command += ["--ocr-model", self._tools.ocr_model or NO_OCR, *flags]
         log = self._out / f"{name}.log"
-        run = timed(command, log, variables, check=False)  # a partial document is still a result
+        run = timed(command, log, variables)
         if len(list(folder.rglob("*.md"))) < len(files):
             raise RunFailed(f"Pagelift did not convert every file; see {log}")
         return run

@@ -24,8 +24,12 @@ class RunFailed(Exception):
 
 class Timed(NamedTuple):
     seconds: float
-    peak_gb: float  # resident, over it and its children; what they share counts in each
+    peak_bytes: int  # resident, over it and its children; what they share counts in each
     log: str
+
+    @property
+    def peak_gb(self) -> float:
+        return self.peak_bytes / 1e9
 
     @property
     def stages(self) -> dict[str, float]:
@@ -47,7 +51,6 @@ def timed(
     log: Path,
     variables: Mapping[str, str] | None = None,
     python: Path | None = None,
-    check: bool = True,
 ) -> Timed:
     """Run `python -m` with these arguments."""
     command = [str(python or sys.executable), "-m", *map(str, arguments)]
@@ -62,9 +65,9 @@ def timed(
                 peak = max(peak, _resident_bytes(process.pid))
                 sampled = time.perf_counter()
         seconds = time.perf_counter() - start
-    if check and process.returncode:
+    if process.returncode and "Profile of" not in log.read_text():  # a partial document is still a result
         raise RunFailed(f"{arguments[0]} failed; see {log}")
-    return Timed(seconds, peak / 1e9, log.read_text())
+    return Timed(seconds, peak, log.read_text())
 
 
 def _resident_bytes(pid: int) -> int:

@@ -49,10 +49,20 @@ class PromptLookupProposer:
 
     def observe(self, answer: list[int]) -> None:
         """Call this after each token that is added to the answer."""
-        end, self._matched = self._longest_match(answer)
-        if self._matched:
-            self._accepted.update(range(end - self._matched, end))
-            self._cursor = end
+        expected = self._tokens[self._cursor : self._cursor + 1] if self._matched else []
+        end, matched = self._longest_match(answer)
+        if expected == [GAP]:  # most are one token, such as a coordinate
+            self._cursor += 1
+            self._matched = MIN_MATCH
+        elif expected == answer[-1:] and matched <= self._matched:  # a lookup cannot see past a gap
+            self._accepted.add(self._cursor)
+            self._cursor += 1
+            self._matched = min(MAX_MATCH, self._matched + 1)
+        else:
+            self._matched = matched
+            if matched:
+                self._accepted.update(range(end - matched, end))
+                self._cursor = end
 
     def _longest_match(self, answer: list[int]) -> tuple[int, int]:
         """Where the longest match of the answer's tail ends in the draft, and its length."""

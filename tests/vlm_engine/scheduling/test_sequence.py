@@ -32,6 +32,17 @@ def test_a_draft_is_taken_up_again_after_a_mismatch_and_never_past_a_gap():
     assert after([1, 99, 3, 4], draft=[1, 2, 3, 4, 5, 6, GAP, 7]).propose() == [5, 6]
 
 
+def test_a_draft_is_followed_through_gaps_of_one_token():
+    draft = [1, 2, GAP, 3, GAP, 3, 4, 5]
+    assert after([1, 2, 90], draft).propose() == [3]
+    sequence = after([1, 2, 90, 3, 91], draft)
+    assert (sequence.propose(), sequence.draft_proposer.accepted) == ([3, 4, 5], 3)
+
+
+def test_a_draft_is_taken_up_again_after_a_longer_gap():
+    assert after([1, 2, 90, 91, 92, 3, 4], draft=[1, 2, GAP, 3, 4, 5]).propose() == [5]
+
+
 def test_repeated_words_in_a_draft_are_followed_in_order():
     draft = [GAP, 1, 2, 3, 4, GAP, 1, 2, 5, 6]
     assert after([90, 1, 2, 3, 4, 91, 1, 2], draft).propose() == [5, 6]

@@ -3,14 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
 from .....layout.geometry import Box
 from .....layout.regions import Kind
 from .....layout.text.glyphs import Style
 from .....vlm_engine import Answer
-from ....document.schema import Block, Cell, Location, Span, plain_text
-from ....document.spans import SOFT_HYPHEN
+from ....document.schema import Block, Location, Span
 from ....text.latex import tidy_latex
 from ....text.mixed_latex import without_nested_math
 from ...blocks import unread_block, vlm_block
@@ -45,7 +43,6 @@ _OTHER_TAGS = (
 _OPENING = re.compile(r"<(\w+)>" + r"<loc_([0-9]{1,4})>" * 4)
 # Only the grammar's own tags: a page may well say `<host>`.
 _MARKUP = re.compile(rf"</?({'|'.join([*KINDS, *TICK_BOXES])}|{_OTHER_TAGS})>|<\|\w+\|>")
-_LATEX_TOKEN = re.compile(r"\\(?:begin|end|text)\{[^{}]*\}|\\[a-zA-Z]+|\\.|\S")
 _LANGUAGE = re.compile(r"<_([^<>_]+)_>")
 
 
@@ -81,24 +78,6 @@ def crop_block(answer: Answer, kind: Kind, view: Location) -> Block | None:
     content = answer.text.partition("<caption>")[0]
     block = next(_blocks(kind, content, view, Confidence(answer).of(0, len(content))), None)
     return block if block and block.kind is kind else None
-
-
-def crop_draft(block: Block) -> str:
-    """As the model would answer about a crop of this table or formula. Nothing if it has only its words."""
-    place = f"<loc_0><loc_0><loc_{GRID}><loc_{GRID}>"
-    if block.is_latex:
-        spaced = " ".join(_LATEX_TOKEN.findall(block.text)).replace(r"\text{", r"\text {")
-        return f"{place}{spaced}</formula>"
-    if not block.cells:
-        return ""
-    rows = (row for _, row in groupby(block.cells, key=lambda cell: cell.row))
-    return f"<otsl>{place}{''.join(''.join(map(_cell_draft, row)) + '<nl>' for row in rows)}</otsl>"
-
-
-def _cell_draft(cell: Cell) -> str:
-    text = " ".join(plain_text(cell.spans).replace(SOFT_HYPHEN, "").split())
-    tag = "<ched>" if cell.header else "<fcel>"
-    return (tag + text if text else "<ecel>") + "<lcel>" * (cell.column_span - 1)
 
 
 def _fractions(opening: re.Match[str]) -> Box:

@@ -12,7 +12,7 @@ from functools import reduce
 from .....layout.geometry import Box
 from .....layout.pixels.ink import Ink
 from .....layout.regions import Kind
-from .....vlm_engine import DRAFT_GAP, Answer, Picture, Request, TileGrid
+from .....vlm_engine import Answer, Picture, Request, TileGrid
 from .....vlm_engine.settings import ACCELERATOR_MODEL
 from ....document.schema import Block, Location
 from ....document.spans import continued
@@ -20,7 +20,8 @@ from ....text.scripts import is_written_in
 from ...blocks import vlm_block
 from ...verify.confidence import mean_confidence
 from ..interface import Ask, Crop, View
-from .doctags import crop_block, crop_draft, page_blocks
+from .doctags import crop_block, page_blocks
+from .drafts import crop_draft, page_draft
 from .paper import on_clean_paper
 from .sheets import PAGE_PIXELS, PAGE_TILES, TILE_PIXELS, Stack, laid_on, sheet_of, shortest_sheet
 
@@ -187,7 +188,7 @@ def _as_one(blocks: list[Block], crop: Crop) -> Block | None:
 
 
 def _draft(views: list[View]) -> str:
-    return "".join(DRAFT_GAP + block.text for view in views for block in view.draft)
+    return page_draft(block for view in views for block in view.draft)
 
 
 def _token_limit(views: list[View]) -> int:

@@ -1,4 +1,7 @@
-"""Boxes, with the origin at the top left."""
+"""Boxes, with the origin at the top left.
+
+These are the most called functions of a page. They compare where `min` and `max` would cost a further call.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,24 +15,39 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, boxes: Iterable["Box"]) -> "Box":
-        x0, y0, x1, y1 = zip(*boxes, strict=True)
-        return cls(min(x0), min(y0), max(x1), max(y1))
+        (left, top, right, bottom), *others = boxes
+        for x0, y0, x1, y1 in others:
+            if x0 < left:
+                left = x0
+            if y0 < top:
+                top = y0
+            if x1 > right:
+                right = x1
+            if y1 > bottom:
+                bottom = y1
+        return cls(left, top, right, bottom)
 
     @classmethod
     def between(cls, x0: float, y0: float, x1: float, y1: float) -> "Box":
         """From any two opposite corners."""
-        return cls(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+        if x1 < x0:
+            x0, x1 = x1, x0
+        if y1 < y0:
+            y0, y1 = y1, y0
+        return cls(x0, y0, x1, y1)
 
     def __str__(self) -> str:
         return f"[{', '.join(f'{edge:.0f}' for edge in self)}]"
 
     @property
     def width(self) -> float:
-        return max(0.0, self.x1 - self.x0)
+        width = self.x1 - self.x0
+        return width if width > 0.0 else 0.0
 
     @property
     def height(self) -> float:
-        return max(0.0, self.y1 - self.y0)
+        height = self.y1 - self.y0
+        return height if height > 0.0 else 0.0
 
     @property
     def area(self) -> float:
@@ -55,8 +73,10 @@ class Box(NamedTuple):
 
     def contains_centre(self, other: "Box") -> bool:
         """Whether the centre of `other` lies in this box."""
-        x, y = other.centre
-        return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
+        return (
+            self.y0 <= (other.y0 + other.y1) / 2 <= self.y1
+            and self.x0 <= (other.x0 + other.x1) / 2 <= self.x1
+        )
 
     def holds(self, other: "Box") -> bool:
         """`contains_centre`, by the name under which it was released."""
@@ -70,7 +90,7 @@ class Box(NamedTuple):
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
     def scaled(self, factor: float) -> "Box":
-        return Box(*(edge * factor for edge in self))
+        return Box(self.x0 * factor, self.y0 * factor, self.x1 * factor, self.y1 * factor)
 
     def part(self, fractions: "Box") -> "Box":
         """The box whose edges lie at the given fractions of this one's width and height."""

@@ -25,10 +25,11 @@ class _Ink(NamedTuple):
 
 def set_stamps_aside(words: list[Word], entries: list[Box]) -> tuple[list[Word], list[Marginalia]]:
     """The body, and a note for each stamp. What was filled in at `entries` is no stamp."""
-    counts = Counter(map(_ink, words))
-    rare = [word for word in words if counts[_ink(word)] <= MAX_STAMP_SHARE * len(words)]
+    inks = {word: _ink(word) for word in words}
+    counts = Counter(inks.values())
+    rare = [word for word, ink in inks.items() if counts[ink] <= MAX_STAMP_SHARE * len(words)]
     usual = counts.most_common(1)[0][0] if rare else None
-    lines = [list(line) for _, line in groupby(rare, key=lambda word: (word.line, _ink(word)))]
+    lines = [list(line) for _, line in groupby(rare, key=lambda word: (word.line, inks[word]))]
     lines = [line for line in lines if usual and _stands_out(_ink(line[0]), usual)]
     rows = Rows(words)
     stamps: list[list[Word]] = []

@@ -143,34 +143,38 @@ def _faint_ink_mask(image: Image.Image) -> NDArray[np.bool_]:
     return _above(contrast, max(MIN_FAINT_CONTRAST, MIN_GRAIN_RATIO * float(np.median(contrast))))
 
 
-def _contrast(channel: Image.Image) -> NDArray[np.int16]:
+def _contrast(channel: Image.Image) -> NDArray[np.uint8]:
     """How far each pixel stands out from the paper around it, darker or lighter."""
-    from scipy import ndimage  # slow to import, and only scans need it
+    import cv2  # slow to import, and only page workers need it
 
     grey = np.asarray(channel)
     stride = max(1, max(grey.shape) // PAPER_SAMPLES)
-    samples = ndimage.median_filter(grey[::stride, ::stride], PAPER_WINDOW)
+    rim = PAPER_WINDOW // 2
+    mirrored = np.pad(grey[::stride, ::stride], rim, "symmetric")
+    samples = cv2.medianBlur(mirrored, PAPER_WINDOW)[rim:-rim, rim:-rim]
     paper = np.asarray(Image.fromarray(samples).resize(channel.size, Image.Resampling.BILINEAR))
-    return np.asarray(np.abs(grey.astype(np.int16) - paper))
+    return np.asarray(cv2.absdiff(grey, paper), np.uint8)
 
 
-def _above(contrast: NDArray[np.int16], least: float) -> NDArray[np.bool_]:
-    marked = contrast[contrast > least]
+def _above(contrast: NDArray[np.uint8], least: float) -> NDArray[np.bool_]:
+    marked = contrast[contrast > int(least)]  # whole numbers are far quicker to compare
     # Half of the usual contrast keeps blurred letters apart.
     threshold = max(least, np.median(marked) / 2) if marked.size else least
-    return np.asarray(contrast > threshold)
+    return np.asarray(contrast > int(threshold))
 
 
 def _label(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
-    from scipy import ndimage
+    import cv2
 
-    return np.asarray(ndimage.label(mask, np.ones((3, 3)))[0])
+    return np.asarray(cv2.connectedComponents(mask.view(np.uint8))[1], np.int32)
 
 
 def _components(mask: NDArray[np.bool_]) -> list[Box]:
-    from scipy import ndimage
+    """In the order of their first pixels, row by row."""
+    from .masks import box_of_contour, outer_contours
 
-    return [Box(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(_label(mask))]
+    contours = sorted(outer_contours(mask.view(np.uint8)), key=lambda contour: contour[0, 0, ::-1].tolist())
+    return list(map(box_of_contour, contours))
 
 
 def _is_frame(mark: Box, mask: NDArray[np.bool_]) -> bool:

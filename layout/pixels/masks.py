@@ -41,11 +41,19 @@ def closed(pixels: np.ndarray, width: float, height: float) -> np.ndarray:
 
 
 def component_boxes(mask: np.ndarray, min_area: float = 0) -> list[Box]:
-    """The box of each connected component whose outline encloses this area, also in another's hole."""
+    return list(map(box_of_contour, outer_contours(mask, min_area)))
+
+
+def outer_contours(mask: np.ndarray, min_area: float = 0) -> list[np.ndarray]:
+    """The outline of each connected component that encloses this area, also in another's hole."""
     contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     # The signed area of an outer contour is negative, and that of a hole is positive.
-    outer = (contour for contour in contours if -cv2.contourArea(contour, oriented=True) >= min_area)
-    return [Box(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, outer)]
+    return [contour for contour in contours if -cv2.contourArea(contour, oriented=True) >= min_area]
+
+
+def box_of_contour(contour: np.ndarray) -> Box:
+    x, y, width, height = cv2.boundingRect(contour)
+    return Box(x, y, x + width, y + height)
 
 
 def _kernel(width: float, height: float) -> np.ndarray:

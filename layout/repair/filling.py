@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..box_index import BoxIndex
+from ..box_index import CentreIndex
 from ..regions import Kind, Region
 from ..text.words import Word, box_of
 
@@ -23,13 +23,12 @@ class Filled(NamedTuple):
 def fill(regions: list[Region], words: list[Word]) -> tuple[list[Filled], list[Word]]:
     """Each region with its words, and the words of none. A word goes to the smallest region that holds it."""
     filled = [Filled(region, []) for region in sorted(regions, key=lambda region: region.box.area)]
-    index = BoxIndex(filled, lambda each: each.region.box.grown(MARGIN))
+    holders = _holders(words + [word.label for word in words if word.label], filled)
     loose: list[Word] = []
     for word in words:
-        holder = _holder(word, index)
-        is_in_table = holder and holder.region.kind is Kind.TABLE
-        if word.label and not is_in_table:  # a form field's value goes with its label
-            holder = _holder(word.label, index)
+        holder = holders.get(word)
+        if word.label and not (holder and holder.region.kind is Kind.TABLE):
+            holder = holders.get(word.label)  # a form field's value goes with its label
         (holder.words if holder else loose).append(word)
     return filled, loose
 
@@ -42,8 +41,12 @@ def paragraphs_of(words: list[Word]) -> list[list[Word]]:
     return list(groups.values())
 
 
-def _holder(word: Word, index: BoxIndex[Filled]) -> Filled | None:
-    """The first region that contains the word, else the first whose margin does."""
-    near = index.containing_centre(word.box_in_line)
-    inside = [each for each in near if each.region.box.contains_centre(word.box_in_line)]
-    return next(iter(inside or near), None)
+def _holders(words: list[Word], filled: list[Filled]) -> dict[Word, Filled]:
+    """For each word, the first region that contains it, else the first whose margin does."""
+    holders: dict[Word, Filled] = {}
+    for margin in (0, MARGIN):
+        free = CentreIndex([word for word in words if word not in holders], lambda word: word.box_in_line)
+        for each in filled:
+            for word in free.within(each.region.box.grown(margin)):
+                holders.setdefault(word, each)
+    return holders

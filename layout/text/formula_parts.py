@@ -63,12 +63,17 @@ class _Piece:
 
     @cached_property
     def word_count(self) -> int:
-        texts = ("".join(glyph.text for glyph in word.glyphs if _is_text(glyph)) for word in self.words)
+        if all(map(_is_text, self.glyphs)):
+            texts = [word.text for word in self.words]
+        else:
+            texts = ["".join(glyph.text for glyph in word.glyphs if _is_text(glyph)) for word in self.words]
         return sum(len(_WORD.findall(text)) for text in texts if not _LIMITED.fullmatch(text))
 
     @cached_property
     def usual(self) -> Glyph:
         """One in the size and on the baseline that hold the most ink, of its prose above all."""
+        if len({(glyph.size, glyph.baseline) for glyph in self.glyphs}) == 1 and _is_text(self.glyphs[-1]):
+            return self.glyphs[-1]
         ink = Counter[tuple[float, float]]()
         examples: dict[tuple[float, float], Glyph] = {}
         for glyph in self.glyphs:
@@ -82,17 +87,35 @@ class _Piece:
 
     @cached_property
     def has_mathematics(self) -> bool:
-        return any(map(_is_mathematical, self.glyphs))
+        return _has_mathematics(self.words)
 
 
 def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]:
     """The same words. Those of a formula's parts follow their line's, and have its number."""
     bars = [drawing.box for drawing in drawings if may_be_bar(drawing)]
-    if not bars and not any(_is_mathematical(glyph) for word in words for glyph in word.glyphs):
+    if not _has_mathematics(words) and not _has_bar_in_line(words, bars):
         return words
     words = _gathered(words, bars)
     # The prose on both sides of a matrix may each have taken a share of it.
     return _gathered(words, bars) if any(word.line_middle is not None for word in words) else words
+
+
+def _has_mathematics(words: list[Word]) -> bool:
+    unusual = [glyph for word in words for glyph in word.glyphs if glyph.alphabet is not Alphabet.TEXT]
+    unusual += [glyph for word in words if not word.text.isascii() for glyph in word.glyphs]
+    return any(map(_is_mathematical, unusual))
+
+
+def _has_bar_in_line(words: list[Word], bars: list[Box]) -> bool:
+    """Whether one could lie on a line's axis, as a table's rulings and underlines do not."""
+    index = BoxIndex(bars, lambda box: box)
+    for line in reader_lines(words) if bars else ():
+        x0, y0, x1, _ = box_of(line)
+        gap = MAX_GAP * max(1, *[word.size for word in line])
+        baseline = max([glyph.baseline for word in line for glyph in word.glyphs])
+        if line[0].is_horizontal and index.meeting(Box(x0 - gap, y0, x1 + gap, baseline)):
+            return True
+    return False
 
 
 def _gathered(words: list[Word], bars: list[Box]) -> list[Word]:

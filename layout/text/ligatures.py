@@ -19,30 +19,31 @@ def mend_cut_ligatures(lines: list[Line]) -> None:
     level = [line for line in lines if not line.angle]
     narrowest: _Widths = {}
     widest: _Widths = {}
-    for glyph in (glyph for line in level for glyph in line.glyphs if glyph.text in LAST_LETTERS):
+    for glyph in [glyph for line in level for glyph in line.glyphs if glyph.text in LAST_LETTERS]:
         if width := _width(glyph):
             key = glyph.font, glyph.text
             narrowest[key] = min(width, narrowest.get(key, width))
             widest[key] = max(width, widest.get(key, width))
-    if all(widest[key] < MIN_WIDENING * width for key, width in narrowest.items()):
+    fonts = {font for (font, text), width in narrowest.items() if widest[font, text] >= MIN_WIDENING * width}
+    if not fonts:
         return
-    usual = _usual_widths(level)
+    usual = _usual_widths([glyph for line in level for glyph in line.glyphs if glyph.font in fonts])
     for line in level:
-        for at in reversed(range(len(line.glyphs))):
-            if line.glyphs[at].text in LAST_LETTERS and (count := _lost_letters(line.glyphs, at, usual)):
-                line.glyphs[at : at + 1] = _parted(line.glyphs[at], "f" * count + line.glyphs[at].text)
+        for at, glyph in reversed(list(enumerate(line.glyphs))):
+            may_be_cut = glyph.text in LAST_LETTERS and glyph.font in fonts
+            if may_be_cut and (count := _lost_letters(line.glyphs, at, usual)):
+                line.glyphs[at : at + 1] = _parted(glyph, "f" * count + glyph.text)
 
 
 def _width(glyph: Glyph) -> float:
     return round(glyph.box.width / glyph.size, 2) if glyph.size else 0
 
 
-def _usual_widths(lines: list[Line]) -> _Widths:
+def _usual_widths(glyphs: list[Glyph]) -> _Widths:
     counts: defaultdict[tuple[str, str], Counter[float]] = defaultdict(Counter)
-    for line in lines:
-        for glyph in line.glyphs:
-            if glyph.text.isalpha() and (width := _width(glyph)):
-                counts[glyph.font, glyph.text][width] += 1
+    for glyph in glyphs:
+        if glyph.text.isalpha() and (width := _width(glyph)):
+            counts[glyph.font, glyph.text][width] += 1
     return {key: widths.most_common(1)[0][0] for key, widths in counts.items()}
 
 

@@ -10,6 +10,7 @@
 import heapq
 from collections.abc import Iterable
 from itertools import chain, groupby
+from operator import attrgetter, itemgetter
 from statistics import median
 
 from ..geometry import Box
@@ -26,32 +27,26 @@ MAX_TABLE_WORD_SHIFT = 0.4
 
 def reader_lines(words: list[Word]) -> list[list[Word]]:
     """Consecutive words that the reader put in one line."""
-    return [list(line) for _, line in groupby(words, key=lambda word: word.line)]
+    return [list(line) for _, line in groupby(words, key=attrgetter("line"))]
 
 
 def lines_of(words: list[Word]) -> list[list[Word]]:
     """Top to bottom, each in its reading direction. With any rotated word, the reader's lines are kept."""
     pieces = reader_lines(words)
-    if not all(word.is_horizontal for word in words):
+    if len(words) < 2 or any(word.angle for word in words):
         return pieces
-    lines: list[list[list[Word]]] = []
-    # By their tops, so that a drop capital comes with its first line.
-    for piece in sorted(pieces, key=lambda piece: _typical_box(piece).y0):
-        if lines and _overlap_in_height(max(lines[-1], key=_glyph_count), piece):
-            lines[-1].append(piece)
-        else:
-            lines.append([piece])
+    lines = _level_pieces(pieces) if pieces[1:] else [pieces]
     if is_right_to_left(words):
         return [sorted(chain(*line), key=lambda word: word.box.x0, reverse=True) for line in lines]
     # Each piece keeps its own order, in which a numerator comes before its wider denominator.
-    return [list(heapq.merge(*line, key=lambda word: word.box.x0)) for line in lines]
+    return [list(heapq.merge(*line, key=lambda word: word.box.x0)) if line[1:] else line[0] for line in lines]
 
 
 def lines_of_runs(runs: Iterable[Run]) -> list[list[Run]]:
     """Top to bottom, each from left to right."""
     lines: list[list[Run]] = []
     for run in sorted(runs, key=lambda run: run.box.centre[1]):
-        if lines and _is_level_with(lines[-1][0], run, MAX_RUN_SHIFT):
+        if lines and _is_level_with(lines[-1][0], run):
             lines[-1].append(run)
         else:
             lines.append([run])
@@ -61,11 +56,13 @@ def lines_of_runs(runs: Iterable[Run]) -> list[list[Run]]:
 def lines_of_table_words(words: list[Word]) -> list[list[Word]]:
     """Top to bottom. The words within a line are sorted by height too."""
     lines: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.box.centre[1]):
-        if lines and _is_level_with(max(lines[-1], key=lambda other: other.size), word, MAX_TABLE_WORD_SHIFT):
-            lines[-1].append(word)
-        else:
-            lines.append([word])
+    level = size = 0.0  # of the line's largest word
+    for y, word in sorted([(word.box.centre[1], word) for word in words], key=itemgetter(0)):
+        if not lines or y - level > MAX_TABLE_WORD_SHIFT * max(size, word.size):
+            lines.append([])
+        if not lines[-1] or word.size > size:
+            level, size = y, word.size
+        lines[-1].append(word)
     return lines
 
 
@@ -77,11 +74,26 @@ def level_box(line: list[Word]) -> Box:
 
 
 def is_right_to_left(words: list[Word]) -> bool:
-    return runs_right_to_left("".join(word.text for word in words))
+    return runs_right_to_left("".join([word.text for word in words]))
 
 
-def _is_level_with(upper: Word | Run, lower: Word | Run, max_shift: float) -> bool:
-    return lower.box.centre[1] - upper.box.centre[1] <= max_shift * max(upper.size, lower.size)
+def _is_level_with(upper: Run, lower: Run) -> bool:
+    return lower.box.centre[1] - upper.box.centre[1] <= MAX_RUN_SHIFT * max(upper.size, lower.size)
+
+
+def _level_pieces(pieces: list[list[Word]]) -> list[list[list[Word]]]:
+    """The pieces of each line. Each is held against its line's longest so far."""
+    lines: list[list[list[Word]]] = []
+    longest: tuple[list[Word], Box] | None = None
+    # By their tops, so that a drop capital comes with its first line.
+    for piece, box in sorted([(piece, _typical_box(piece)) for piece in pieces], key=lambda pair: pair[1].y0):
+        if longest and _overlap_in_height(longest[1], box):
+            lines[-1].append(piece)
+            longest = max(longest, (piece, box), key=lambda pair: _glyph_count(pair[0]))
+        else:
+            lines.append([piece])
+            longest = piece, box
+    return lines
 
 
 def _typical_box(piece: list[Word]) -> Box:
@@ -89,14 +101,12 @@ def _typical_box(piece: list[Word]) -> Box:
     if piece[0].line_middle is not None:
         return level_box(piece)
     glyphs = [glyph for word in piece for glyph in word.glyphs]
-    return sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) * 2 // 3].box
+    return sorted(glyphs, key=attrgetter("size"))[len(glyphs) * 2 // 3].box
 
 
 def _glyph_count(piece: list[Word]) -> int:
     return sum(len(word.glyphs) for word in piece)
 
 
-def _overlap_in_height(first: list[Word], second: list[Word]) -> bool:
-    first_box = _typical_box(first)
-    second_box = _typical_box(second)
-    return first_box.clipped(second_box).height >= MIN_LINE_OVERLAP * min(first_box.height, second_box.height)
+def _overlap_in_height(first: Box, second: Box) -> bool:
+    return first.clipped(second).height >= MIN_LINE_OVERLAP * min(first.height, second.height)

@@ -34,7 +34,7 @@ def in_paragraphs(words: list[Word]) -> list[Word]:
         paragraphs += _paragraphs([_measured(line) for line in lines if line[0].angle == angle])
     numbered = [(number, line) for number, paragraph in enumerate(paragraphs) for line in paragraph]
     return [
-        Word(word.glyphs, paragraph, number, word.angle, word.space, word.label, word.line_middle)
+        word.numbered(paragraph, number)
         for number, (paragraph, line) in enumerate(numbered)
         for word in line.words
     ]

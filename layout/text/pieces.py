@@ -62,47 +62,49 @@ class Piece:
     def is_right_to_left(self) -> bool:
         return has_right_to_left(self.glyphs[0].text)
 
-    def add(self, glyph: Glyph, place: Place) -> None:
-        start, end, _ = place
-        self.glyphs.append(glyph)
-        if end > self.end:
-            self.end = end
-        elif start < self.start:
-            self.start = start
-
     def shares_baseline(self, other: "Piece") -> bool:
         return abs(self.baseline - other.baseline) <= MAX_BASELINE_NOISE * max(self.size, other.size)
 
 
 def pieces_of(glyphs: list[Glyph], angle: int) -> list[Piece]:
     """From the glyphs of one direction, in the order of drawing. Spaces are noted, and left out."""
-    overlaps = {} if angle else _usual_overlaps(glyphs)
     cluster_gap = MAX_CLUSTER_REACH if any(glyph.text == " " for glyph in glyphs) else MAX_CLUSTER_GAP
     pieces: list[Piece] = []
+    piece = None
     spaces: list[Place] = []
     last_start = 0.0
-    for glyph in glyphs:
-        place = _place(glyph, angle, overlaps)
+    for glyph, place in zip(glyphs, _places(glyphs, angle), strict=True):
+        start, end, baseline = place
         if glyph.text.isspace():
             spaces.append(place)
-        elif pieces and not spaces and _continues(pieces[-1], last_start, glyph, place, cluster_gap):
-            pieces[-1].add(glyph, place)
+        elif piece and not spaces and _continues(piece, last_start, glyph, place, cluster_gap):
+            piece.glyphs.append(glyph)
+            if end > piece.end:
+                piece.end = end
+            elif start < piece.start:
+                piece.start = start
         else:
-            if pieces:
-                pieces[-1].spaces += spaces
-            pieces.append(Piece([glyph], *place, glyph.size, len(pieces), spaces))
+            if piece:
+                piece.spaces += spaces
+            piece = Piece([glyph], start, end, baseline, glyph.size, len(pieces), spaces)
+            pieces.append(piece)
             spaces = []
-        last_start = place[0]
+        last_start = start
     return pieces
 
 
 def _usual_overlaps(glyphs: list[Glyph]) -> dict[tuple[str, float], float]:
     """For each font and size that is set tight, or that states its widths too large: by how many points."""
     gaps: defaultdict[tuple[str, float], list[float]] = defaultdict(list)
+    font = size = None
     for before, glyph in pairwise(glyphs):
+        if before.size != size or before.font != font:
+            font, size = before.font, before.size
+            own = gaps[font, size]
+            most = MAX_OVERLAP * size
         gap = glyph.box.x0 - before.box.x1
-        if abs(gap) < MAX_OVERLAP * before.size and before.text.isascii():
-            gaps[before.font, before.size].append(gap)
+        if -most < gap < most and before.text.isascii():
+            own.append(gap)
     overlaps = {key: -median(own) for key, own in gaps.items() if len(own) >= MIN_OVERLAPS}
     return {
         (font, size): overlap for (font, size), overlap in overlaps.items() if overlap > MIN_OVERLAP * size
@@ -131,13 +133,17 @@ def _is_combining(text: str) -> bool:
     return unicodedata.category(text[0]).startswith("M")
 
 
-def _place(glyph: Glyph, angle: int, overlaps: dict[tuple[str, float], float]) -> Place:
+def _places(glyphs: list[Glyph], angle: int) -> list[Place]:
     if angle:
-        return _rotated_place(glyph, angle)
+        return [_rotated_place(glyph, angle) for glyph in glyphs]
+    if overlaps := _usual_overlaps(glyphs):
+        return [_trimmed_place(glyph, overlaps.get((glyph.font, glyph.size), 0)) for glyph in glyphs]
+    return [(glyph.box.x0, glyph.box.x1, glyph.baseline) for glyph in glyphs]
+
+
+def _trimmed_place(glyph: Glyph, overlap: float) -> Place:
     start, _, end, _ = glyph.box
-    if overlaps:
-        end -= min(overlaps.get((glyph.font, glyph.size), 0), glyph.box.width / 2)
-    return start, end, glyph.baseline
+    return start, end - min(overlap, glyph.box.width / 2) if overlap else end, glyph.baseline
 
 
 def _rotated_place(glyph: Glyph, angle: int) -> Place:

@@ -56,7 +56,7 @@ def usual_font(runs: Iterable[Run]) -> SizedFont:
 
 def runs_of(words: list[Word]) -> Iterator[Run]:
     run: list[Word] = []
-    for word in (word for word in words if word.is_horizontal):
+    for word in [word for word in words if not word.angle]:
         if run and not _runs_on(run[-1], word):
             yield _as_run(run)
             run = []
@@ -66,19 +66,24 @@ def runs_of(words: list[Word]) -> Iterator[Run]:
 
 
 def _runs_on(before: Word, word: Word) -> bool:
-    size = max(before.size, word.size)
+    size = before.size if before.size > word.size else word.size
     gap = word.box.x0 - before.box.x1
+    if gap <= -size or abs(word.box.y1 - before.box.y1) >= size / 2:
+        return False
+    if gap <= MAX_RUN_GAP * size:
+        return True
     is_justified = before.line == word.line and before.text.islower() and word.text.islower()
-    is_near = -size < gap <= (MAX_JUSTIFIED_GAP if is_justified else MAX_RUN_GAP) * size
-    return is_near and abs(word.box.y1 - before.box.y1) < size / 2
+    return is_justified and gap <= MAX_JUSTIFIED_GAP * size
 
 
 def _as_run(words: list[Word]) -> Run:
-    text = " ".join(word.text for word in words)
+    text = " ".join([word.text for word in words])
     glyphs = [glyph for word in words for glyph in word.glyphs]
-    size = sorted(word.size for word in words)[len(words) // 2]
-    font = Counter(glyph.font for glyph in glyphs).most_common(1)[0][0]
-    is_bold = sum(Style.BOLD in glyph.styles for glyph in glyphs) >= MIN_BOLD_SHARE * len(glyphs)
+    size = sorted([word.size for word in words])[len(words) // 2]
+    fonts = [glyph.font for glyph in glyphs]
+    font = max(dict.fromkeys(fonts), key=fonts.count)
+    bold = [glyph for glyph in glyphs if glyph.styles and Style.BOLD in glyph.styles]
+    is_bold = len(bold) >= MIN_BOLD_SHARE * len(glyphs)
     return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, glyphs))
 
 
@@ -86,5 +91,5 @@ def _is_mathematical(text: str, glyphs: list[Glyph]) -> bool:
     if len(glyphs) < 2 or len(patterns.PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
         return False
     is_equation = "=" in text[1:-1] and not text.isascii()
-    special = sum(glyph.alphabet is not Alphabet.TEXT for glyph in glyphs)
+    special = len(glyphs) - [glyph.alphabet for glyph in glyphs].count(Alphabet.TEXT)
     return is_equation or special >= MIN_MATHEMATICAL_SHARE * len(glyphs)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from ..geometry import Box
@@ -46,6 +47,8 @@ class _Part:
 
 def with_spaces(pieces: list[Piece], angle: int) -> list[Glyph]:
     """A line's glyphs, with one space between each two words."""
+    if len(pieces) == 1:
+        return pieces[0].glyphs
     parts = _parts(pieces)
     for before, part in pairwise(parts):
         part.starts_word = _is_space(before, part, parts)
@@ -66,9 +69,10 @@ def _parts(pieces: list[Piece]) -> list[_Part]:
         gap = (piece.start - end) / (max(before.size, piece.size) or 1)
         has_drawn_space = _has_drawn_space(before, piece, gap) or _starts_lower_row(pieces, at)
         if has_drawn_space or gap >= MAX_TOUCHING_GAP:
-            parts.append(_Part([], [], gap, has_drawn_space))
-        parts[-1].pieces.append(piece)
-        parts[-1].glyphs += piece.glyphs
+            parts.append(_Part([piece], list(piece.glyphs), gap, has_drawn_space))
+        else:
+            parts[-1].pieces.append(piece)
+            parts[-1].glyphs += piece.glyphs
         end = max(end, piece.end)
     return parts
 
@@ -199,7 +203,7 @@ def _in_reading_order(part: _Part) -> list[Glyph]:
 
 
 def _space(before: _Part, after: _Part) -> Glyph:
-    last = max(before.glyphs, key=lambda glyph: glyph.box.x1)
-    end = max(last.box.x1, min(glyph.box.x0 for glyph in after.glyphs))
-    box = Box(last.box.x1, last.box.y0, end, last.box.y1)
+    last = max(before.glyphs, key=attrgetter("box.x1"))
+    _, top, start, bottom = last.box
+    box = Box(start, top, max(start, min([glyph.box.x0 for glyph in after.glyphs])), bottom)
     return Glyph(" ", box, last.size, last.baseline, last.styles, colour=last.colour, font=last.font)

@@ -269,16 +269,16 @@ def _words(chain: _Chain, number: int) -> list[Word]:
     """The line as words that run downwards, on one axis."""
     axis = median(cell.box.centre[0] for cell in chain)
     size = median([cell.size for cell in chain if cell.is_wide] or [chain[0].size])
-    words: list[Word] = []
+    runs: list[tuple[Glyph | None, list[Glyph]]] = []  # the space before each word, and its glyphs
     for before, cell in zip([None, *chain], chain, strict=False):
         glyphs = _downward_glyphs(cell, axis, size)
         if not before:
-            words.append(Word([], number, number, DOWNWARDS))
+            runs.append((None, []))
         elif _is_spaced(before, cell):
             gap = glyphs[0].box._replace(y0=before.box.y1, y1=cell.box.y0)
-            words.append(Word([], number, number, DOWNWARDS, Glyph(" ", gap, size, axis)))
-        words[-1].glyphs.extend(glyphs)
-    return words
+            runs.append((Glyph(" ", gap, size, axis), []))
+        runs[-1][1].extend(glyphs)
+    return [Word(glyphs, number, number, DOWNWARDS, space) for space, glyphs in runs]
 
 
 def _is_spaced(upper: _Cell, lower: _Cell) -> bool:

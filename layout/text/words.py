@@ -3,8 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from ..box_index import BoxIndex
 from ..geometry import Box
@@ -15,8 +14,10 @@ SPACE_WIDTH = 0.15  # of the type size, at least
 MIN_ROTATED_SHARE = 0.6  # of the characters, for their angle to prevail
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Word:
+    """It is measured when it is made, so it is replaced, and never changed."""
+
     glyphs: list[Glyph]
     paragraph: int  # the reader's own grouping
     line: int
@@ -24,18 +25,24 @@ class Word:
     space: Glyph | None = None  # that comes before it in its line
     label: "Word | None" = None  # of a form field's value: the word that it belongs beside
     line_middle: float | None = None  # the height of its line, if a formula may have set it far off that
+    text: str = field(init=False)
+    box: Box = field(init=False)
+    size: float = field(init=False)
 
-    @cached_property
-    def text(self) -> str:
-        return "".join(glyph.text for glyph in self.glyphs)
+    def __post_init__(self) -> None:
+        glyphs = self.glyphs
+        self.text = "".join([glyph.text for glyph in glyphs])
+        self.box = Box.around([glyph.box for glyph in glyphs])
+        self.size = max([glyph.size for glyph in glyphs])
 
-    @cached_property
-    def box(self) -> Box:
-        return Box.around(glyph.box for glyph in self.glyphs)
-
-    @cached_property
-    def size(self) -> float:
-        return max(glyph.size for glyph in self.glyphs)
+    def numbered(self, paragraph: int, line: int) -> "Word":
+        """A copy that need not be measured again."""
+        word = object.__new__(Word)
+        word.glyphs, word.text, word.box, word.size = self.glyphs, self.text, self.box, self.size
+        word.angle, word.space = self.angle, self.space
+        word.label, word.line_middle = self.label, self.line_middle
+        word.paragraph, word.line = paragraph, line
+        return word
 
     @property
     def box_in_line(self) -> Box:
@@ -52,7 +59,7 @@ class Word:
 
 
 def box_of(words: list[Word]) -> Box:
-    return Box.around(word.box for word in words)
+    return words[0].box if len(words) == 1 else Box.around([word.box for word in words])
 
 
 def index_of(words: Iterable[Word]) -> BoxIndex[Word]:
@@ -74,15 +81,20 @@ def words_of(lines: list[Line]) -> list[Word]:
 
 
 def _words(line: Line, number: int) -> list[Word]:
-    words: list[Word] = []
-    for last, glyph in zip([None, *line.glyphs], line.glyphs, strict=False):
-        if glyph.is_space:
-            continue
-        if not last or last.is_space or _stand_apart(last, glyph):
-            space = last if last and last.is_space else None
-            words.append(Word([], line.paragraph, number, line.angle, space))
-        words[-1].glyphs.append(glyph)
-    return words
+    runs: list[tuple[Glyph | None, list[Glyph]]] = []  # the space before each word, and its glyphs
+    space = None
+    run: list[Glyph] = []
+    for glyph in line.glyphs:
+        if glyph.text.isspace():
+            space = glyph
+            run = []
+        elif run and not _stand_apart(run[-1], glyph):
+            run.append(glyph)
+        else:
+            run = [glyph]
+            runs.append((space, run))
+            space = None
+    return [Word(glyphs, line.paragraph, number, line.angle, space) for space, glyphs in runs]
 
 
 def _stand_apart(last: Glyph, glyph: Glyph) -> bool:
@@ -90,7 +102,7 @@ def _stand_apart(last: Glyph, glyph: Glyph) -> bool:
 
     MuPDF puts no space after such a sign, and a word must be either shown or hidden as a whole.
     """
-    if (last.colour, last.opacity) != (glyph.colour, glyph.opacity):
+    if last.colour != glyph.colour or last.opacity != glyph.opacity:
         return True
     is_spaced = glyph.box.x0 - last.box.x1 > SPACE_WIDTH * last.size
     return is_spaced and unicodedata.category(last.text[0]) == "Sm"

@@ -7,6 +7,7 @@ import unicodedata
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0002ffff]")
 # Thai, Lao, Tibetan, Burmese and Khmer put spaces between phrases, and break a line at any word.
 PHRASE_SPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff]")
+_FROM_HEBREW_ON = re.compile("[^\x00-\u058f]")
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "d", "AN": "d", "CS": ".", "ES": "-", "ET": "%"}
 
 
@@ -18,12 +19,12 @@ def breaks_without_space(last: str, first: str) -> bool:
 
 
 def runs_right_to_left(text: str) -> bool:
-    classes = "" if text.isascii() else "".join(map(direction_class, text))
+    classes = "".join(map(direction_class, text)) if has_right_to_left(text) else ""
     return classes.count("R") > classes.count("L")
 
 
 def has_right_to_left(text: str) -> bool:
-    return not text.isascii() and "R" in map(direction_class, text)
+    return not text.isascii() and "R" in map(direction_class, _FROM_HEBREW_ON.findall(text))
 
 
 def direction_class(character: str) -> str:

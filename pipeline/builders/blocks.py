@@ -113,7 +113,7 @@ def _block(
     failed: list[FailedRun] | None = None,
 ) -> Block:
     is_drawn = region.kind in (Kind.FIGURE, Kind.TABLE, Kind.FORMULA)  # these hold more than their words
-    has_ocr = any(glyph.confidence is not None for word in words for glyph in word.glyphs)
+    has_ocr = bool({glyph.confidence for word in words for glyph in word.glyphs} - {None})
     block = Block(
         kind=region.kind,
         source="model" if has_ocr else "text_layer",
@@ -140,7 +140,8 @@ def _block(
     else:
         block.spans = running_text(words, region.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM), failed)
     block.state = _state(block)
-    block.confidence = min(block.confidence, ocr_confidence(words))
+    if has_ocr:
+        block.confidence = min(block.confidence, ocr_confidence(words))
     if has_ocr and block.is_doubtful:
         block.doubts = ocr_doubts(list(chain(*lines_of(words))))
     if block.kind is Kind.FIGURE and is_legible(words, block.confidence):

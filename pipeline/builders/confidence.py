@@ -7,7 +7,7 @@ from ...layout.text.glyphs import Alphabet, Glyph
 from ...layout.text.words import Word
 from ...layout.text.writing_systems import UNSPACED
 from ..document.doubts import MAX_DOUBTS, Doubt, prefix_at
-from ..text.symbols import is_meaningless
+from ..text.symbols import has_meaningless, is_meaningless
 
 SUSPECT_WEIGHT = 0.5  # of a glyph from a suspect font, against one that has no meaning
 MAX_DOUBTFUL_CONFIDENCE = 0.999  # so that rounding never hides a doubt
@@ -20,7 +20,8 @@ MIN_SURE_CHARACTER = 0.9  # a word with a letter or digit under this is marked f
 
 def layer_confidence(words: list[Word], suspect_fonts: Collection[str] = ()) -> float:
     """The share of glyphs that can be believed."""
-    doubt = sum(_doubt(glyph, word, suspect_fonts) for word in words for glyph in word.glyphs)
+    doubted = words if suspect_fonts else [word for word in words if has_meaningless(word.text)]
+    doubt = sum(_doubt(glyph, word, suspect_fonts) for word in doubted for glyph in word.glyphs)
     if not doubt:
         return 1
     count = sum(len(word.glyphs) for word in words)

@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -38,8 +39,7 @@ class RegionLine(NamedTuple):
     def of(cls, words: list[Word], whole: Box) -> "RegionLine":
         box = box_of(words)
         first = words[0]
-        spans = [span for word in words for span in _font_spans(word)]
-        style = style_of(spans, median(word.size for word in words))
+        style = style_of(_font_spans(words), median(word.size for word in words))
         is_short = box.x1 - whole.x0 < MAX_SHORT_LINE * whole.width
         lead = first.size if UNSPACED.match(first.text) else first.box.width
         text = " ".join(word.text for word in words)
@@ -110,7 +110,7 @@ def _had_room(lines: list[RegionLine], index: int) -> bool:
     return room - lower.lead > MIN_SPARE_ROOM * upper.style.size
 
 
-def _font_spans(word: Word) -> list[Span]:
-    """A word's spans by font style alone. Scripts and mathematics show only in a whole line."""
-    runs = groupby(word.glyphs, key=lambda glyph: glyph.styles)
-    return [Span(text="".join(glyph.text for glyph in run), styles=styles) for styles, run in runs]
+def _font_spans(words: list[Word]) -> list[Span]:
+    """By font style alone, without spaces, scripts or mathematics."""
+    runs = groupby([glyph for word in words for glyph in word.glyphs], key=attrgetter("styles"))
+    return [Span(text="".join([glyph.text for glyph in run]), styles=styles) for styles, run in runs]

@@ -1,10 +1,12 @@
 """From a region's words to its lines, and from lines to running text."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
+from ...layout.geometry import Box
 from ...layout.text.glyphs import Glyph, Style
 from ...layout.text.line_ends import deliberate_ends
 from ...layout.text.lines import is_right_to_left, lines_of
@@ -14,7 +16,7 @@ from ..document.schema import Span
 from ..document.spans import LINE_END, SOFT_HYPHEN, continued, merged
 from . import bidi
 from .math.failed_runs import FailedRun
-from .math.latex import is_styled
+from .math.latex import has_styled, is_styled
 from .math.parser import parse_formula
 from .math.runs import math_runs
 from .math.tokens import is_mathematical
@@ -28,8 +30,8 @@ _BREAKING_OPERATORS = frozenset("=<>≤≥≠≈≡∈⊂⊆→+−×")
 
 
 def monospaced_share(words: list[Word]) -> float:
-    glyphs = [glyph for word in words for glyph in word.glyphs]
-    return sum(Style.CODE in glyph.styles for glyph in glyphs) / max(1, len(glyphs))
+    styles = [glyph.styles for word in words for glyph in word.glyphs]
+    return sum(styles.count(own) for own in set(styles) if Style.CODE in own) / max(1, len(styles))
 
 
 def running_text(
@@ -39,6 +41,8 @@ def running_text(
 
     The formulas that fail their check are added to `failed`.
     """
+    if not words:
+        return []
     right_to_left = is_right_to_left(words)
     lines = lines_of(words)
     fresh = deliberate_ends(lines) if keep_line_ends else set()
@@ -82,7 +86,9 @@ def _wrapped_spans(
 
 
 def _runs_left_to_right(line: list[Word], right_to_left: bool) -> bool:
-    return line[0].is_horizontal and not (right_to_left or any(has_right_to_left(word.text) for word in line))
+    return line[0].is_horizontal and not (
+        right_to_left or has_right_to_left("".join([word.text for word in line]))
+    )
 
 
 def _without_formulas(line: list[Word], right_to_left: bool) -> list[Span]:
@@ -135,8 +141,16 @@ def _styled(glyphs: list[Glyph], baseline: Baseline | None) -> Iterator[Span]:
 
     # Only at a line's end does a soft hyphen show.
     shown = [glyph for glyph in glyphs[:-1] if glyph.text != SOFT_HYPHEN] + glyphs[-1:]
-    for (styles, link), run in groupby(shown, key=style):
-        yield Span(text="".join(map(_plain_text, run)), styles=styles, link=link)
+    if (baseline and baseline.has_small(shown)) or has_styled(_text_of(shown)):
+        for (styles, link), run in groupby(shown, key=style):
+            yield Span(text="".join(map(_plain_text, run)), styles=styles, link=link)
+    else:
+        for (styles, link), run in groupby(shown, key=attrgetter("styles", "link")):
+            yield Span(text=_text_of(run), styles=styles, link=link)
+
+
+def _text_of(glyphs: Iterable[Glyph]) -> str:
+    return "".join([glyph.text for glyph in glyphs])
 
 
 def _plain_text(glyph: Glyph) -> str:
@@ -161,7 +175,8 @@ def _spaced_clusters(line: list[Word]) -> list[bidi.Cluster]:
 
 
 def _space(before: Glyph, after: Glyph) -> Glyph:
-    return Glyph(" ", before.box._replace(x0=before.box.x1, x1=after.box.x0), before.size, before.baseline)
+    _, top, start, bottom = before.box
+    return Glyph(" ", Box(start, top, after.box.x0, bottom), before.size, before.baseline)
 
 
 def _touch(before: Word, word: Word) -> bool:

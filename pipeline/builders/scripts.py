@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from ...layout.text.glyphs import Glyph, Style
@@ -25,17 +26,21 @@ class Baseline(NamedTuple):
     def of(cls, glyphs: list[Glyph]) -> "Baseline":
         """The size and baseline that hold the most ink."""
         first = glyphs[0]
-        if all(glyph.size == first.size and glyph.baseline == first.baseline for glyph in glyphs):
+        if not [glyph for glyph in glyphs if glyph.size != first.size or glyph.baseline != first.baseline]:
             return cls(round(first.size, 1), round(first.baseline, 1))  # most lines, and much the quicker way
         ink: Counter[tuple[float, float]] = Counter()
-        usual = sorted(glyph.size for glyph in glyphs)[len(glyphs) // 2]
-        for glyph in glyphs:
-            if not glyph.is_space and glyph.size <= MAX_SCRIPTED_RATIO * usual:
-                ink[round(glyph.size, 1), round(glyph.baseline, 1)] += round(glyph.size**3)
+        usual = sorted([glyph.size for glyph in glyphs])[len(glyphs) // 2]
+        places = Counter([(glyph.size, glyph.baseline) for glyph in glyphs if not glyph.text.isspace()])
+        for (size, y), count in places.items():
+            if size <= MAX_SCRIPTED_RATIO * usual:
+                ink[round(size, 1), round(y, 1)] += count * round(size**3)
         return cls(*max(ink, key=ink.__getitem__, default=(usual, glyphs[0].baseline)))
 
     def is_small(self, glyph: Glyph) -> bool:
         return glyph.size <= SCRIPT_SIZE * self.size
+
+    def has_small(self, glyphs: list[Glyph]) -> bool:
+        return min([glyph.size for glyph in glyphs], default=inf) <= SCRIPT_SIZE * self.size
 
     def script(self, glyph: Glyph) -> Style | None:
         rise = self.y - glyph.baseline
@@ -48,7 +53,7 @@ def without_false_scripts(glyphs: list[Glyph]) -> list[Glyph]:
     """Put small words that follow a space back on the baseline: they are other text in the same row."""
     baseline = Baseline.of(glyphs)
     corrected = list(glyphs)
-    if not any(map(baseline.is_small, glyphs)):
+    if not baseline.has_small(glyphs):
         return corrected
     spelt = "".join(_spelling(glyph, baseline) for glyph in glyphs)
     for run in _SCRIPTED_WORDS.finditer(spelt):

@@ -22,6 +22,8 @@ _WORD_START = re.compile(r"[\w-]+")
 def merged(spans: Iterable[Span]) -> list[Span]:
     """Neighbours with the same formatting as one span, even if a plain space stands between them."""
     runs = [span for span in spans if span.text]
+    if len(runs) < 2:
+        return runs
     for index in range(1, len(runs) - 1):
         before = runs[index - 1]
         after = runs[index + 1]

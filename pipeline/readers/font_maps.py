@@ -1,8 +1,13 @@
 """Finding the fonts whose ToUnicode map gives characters, but not the ones that the page shows."""
 
 import re
-from collections import defaultdict
-from statistics import StatisticsError, correlation, median, quantiles
+from collections import Counter, defaultdict
+from itertools import groupby
+from operator import attrgetter
+from statistics import median, quantiles
+from string import ascii_lowercase
+
+import numpy as np
 
 from ...layout.forms.signs import DRAWN
 from ...layout.text.glyphs import Alphabet, Glyph
@@ -63,9 +68,10 @@ def nonsense_fonts(words: list[Word]) -> set[str]:
 
 def _glyphs_by_font(words: list[Word]) -> dict[str, list[Glyph]]:
     by_font: defaultdict[str, list[Glyph]] = defaultdict(list)
-    for glyph in (glyph for word in words for glyph in word.glyphs):
-        if glyph.alphabet is Alphabet.TEXT and glyph.font != DRAWN:
-            by_font[glyph.font].append(glyph)
+    glyphs = [glyph for word in words for glyph in word.glyphs if glyph.alphabet is Alphabet.TEXT]
+    for font, run in groupby(glyphs, key=attrgetter("font")):
+        if font != DRAWN:
+            by_font[font] += run
     return by_font
 
 
@@ -112,28 +118,27 @@ def _is_misspelt(text: str) -> bool:
 
 
 def _is_suspect(letters: list[Glyph]) -> bool:
-    han = [letter.text for letter in letters if UNSPACED.match(letter.text) and letter.text.isalpha()]
-    if len(han) >= MIN_HAN:
-        return sum(not _is_common(character) for character in han) > MAX_RARE_HAN_SHARE * len(han)
+    counts = Counter([letter.text for letter in letters])
+    han = Counter({text: count for text, count in counts.items() if UNSPACED.match(text) and text.isalpha()})
+    if han.total() >= MIN_HAN:
+        return sum(han[text] for text in han if not _is_common(text)) > MAX_RARE_HAN_SHARE * han.total()
     latin = [letter for letter in letters if letter.text in _WIDTH_RANKS]
-    if len(latin) < MIN_LETTERS or len({letter.text for letter in latin}) < MIN_DISTINCT_LETTERS:
+    if len(latin) < MIN_LETTERS or len(counts.keys() & _WIDTH_RANKS) < MIN_DISTINCT_LETTERS:
         return False
     widths = [letter.box.width / (letter.size or 1) for letter in latin]
     # The extremes are left out, since a word that is letter-spaced has wider glyphs.
     narrow, *_, wide = quantiles(widths, n=10)
     if wide - narrow >= MIN_WIDTH_SPREAD:
-        has_odd_signs = sum(letter.text in _ODD_SIGNS for letter in letters) > MAX_SIGN_SHARE * len(letters)
+        has_odd_signs = sum(counts[sign] for sign in _ODD_SIGNS) > MAX_SIGN_SHARE * len(letters)
         return has_odd_signs or _correlation(latin, widths) < MIN_WIDTH_CORRELATION
-    small = [letter.text for letter in latin if letter.text.islower()]
-    return len(small) >= 2 * MIN_LETTERS and sum(c in "aeiouy" for c in small) < MIN_VOWEL_SHARE * len(small)
+    small = sum(counts[letter] for letter in ascii_lowercase)
+    return small >= 2 * MIN_LETTERS and sum(counts[vowel] for vowel in "aeiouy") < MIN_VOWEL_SHARE * small
 
 
 def _correlation(letters: list[Glyph], widths: list[float]) -> float:
     """A map that is shifted calls a wide glyph `i` and a narrow one `m`, whatever the language."""
-    try:
-        return correlation([_WIDTH_RANKS[letter.text] for letter in letters], widths)
-    except StatisticsError:  # all of one rank
-        return 1
+    ranks = [_WIDTH_RANKS[letter.text] for letter in letters]
+    return float(np.corrcoef(ranks, widths)[0, 1]) if len(set(ranks)) > 1 else 1
 
 
 def _is_common(character: str) -> bool:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from ...layout.text.glyphs import UNKNOWN, Alphabet
 from ...layout.text.page_text import PageText
 from ...layout.text.words import Word
-from ..text.symbols import is_meaningless
+from ..text.symbols import has_meaningless, is_meaningless
 from .font_maps import nonsense_fonts
 
 MAX_GARBLED_SHARE = 0.6  # of a page. Less is read again block by block.
@@ -44,6 +44,8 @@ def has_unknown_sign(word: Word) -> bool:
 
 def _is_garbled(words: list[Word]) -> bool:
     fonts = nonsense_fonts(words)
+    if not fonts and not has_meaningless("".join([word.text for word in words])):
+        return False
     glyphs = [glyph for word in words for glyph in word.glyphs]
     garbled = sum(glyph.font in fonts or is_meaningless(glyph.text[0]) for glyph in glyphs)
     return garbled > MAX_GARBLED_SHARE * len(glyphs)

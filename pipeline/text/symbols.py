@@ -126,6 +126,10 @@ def letters_and_digits(text: str) -> str:
     return "".join(letter for letter in plain if letter.isalnum() and unicodedata.category(letter) != "Lm")
 
 
+def has_meaningless(text: str) -> bool:
+    return "\ufffd" in text or (not text.isprintable() and any(map(is_meaningless, text)))
+
+
 def is_meaningless(letter: str) -> bool:
     """Whether it is an unknown, private-use or control code, as a font without a ToUnicode map gives."""
     return letter == "\ufffd" or unicodedata.category(letter) in ("Co", "Cc", "Cn")

@@ -27,6 +27,10 @@ def is_styled(text: str) -> bool:
     return bool(STYLED.match(text)) and unicodedata.category(text[0]) in ("Lu", "Ll", "Nd")
 
 
+def has_styled(text: str) -> bool:
+    return any(map(is_styled, STYLED.findall(text)))
+
+
 def is_upright(glyph: Glyph) -> bool:
     is_plain = glyph.alphabet in (Alphabet.TEXT, Alphabet.MATH) and Style.ITALIC not in glyph.styles
     return is_plain and glyph.text.isascii() and glyph.text.isalpha()

@@ -31,7 +31,7 @@ def mend_bitmap_fonts(spans: list[Span]) -> None:
         by_font[span["font"], span["size"]].append(span)
     for (_, size), own in by_font.items():
         chars = [char for span in own for char in span["chars"] if char["c"] != " "]
-        text = "".join(char["c"] for char in chars)
+        text = "".join([char["c"] for char in chars])
         if _CONTROL.search(text):
             _decode(chars, text)
         if true_size := _size_by_widths(chars, size):

@@ -34,7 +34,7 @@ _NO_CHARACTER = re.compile("[\ud800-\udfff\u200b\ufeff]")
 def with_clusters(lines: list[Line], page: pymupdf.Page) -> list[Line]:
     """The page's lines, with one glyph for each cluster in the place of those that make it up."""
     glyphs = [glyph for line in lines if not line.angle for glyph in line.glyphs]
-    if not _SHAPED.search("".join(glyph.text for glyph in glyphs)):
+    if not _SHAPED.search("".join({glyph.text for glyph in glyphs})):
         return lines
     index = BoxIndex(glyphs, lambda glyph: glyph.box)
     stand_ins: dict[int, list[Glyph]] = {}  # by the `id` of each glyph that goes

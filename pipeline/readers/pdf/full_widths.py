@@ -15,11 +15,19 @@ MAX_EXCESS_OVER_TIMES = 0.3  # a longer step from one letter to the next holds a
 
 def trim_full_widths(glyphs: list[Glyph]) -> None:
     """Of horizontal glyphs, in the order of drawing. One that reaches into the next is cut back."""
-    latin = [glyph for glyph in glyphs if glyph.text.isascii() and not glyph.is_space]
-    fonts = {glyph.font for glyph in latin} - {glyph.font for glyph in latin if not _is_full_width(glyph)}
+    fonts = _full_width_fonts(glyphs)
     for glyph, after in pairwise(glyphs if fonts else []):
         if glyph.font in fonts and glyph.text.isascii() and _reaches_into(glyph, after):
             glyph.box = glyph.box._replace(x1=_true_end(glyph, after))
+
+
+def _full_width_fonts(glyphs: list[Glyph]) -> set[str]:
+    full: set[str] = set()
+    others: set[str] = set()
+    for glyph in glyphs:
+        if glyph.font not in others and glyph.text.isascii() and not glyph.is_space:
+            (full if _is_full_width(glyph) else others).add(glyph.font)
+    return full - others
 
 
 def _is_full_width(glyph: Glyph) -> bool:

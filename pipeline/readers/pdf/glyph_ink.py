@@ -46,11 +46,13 @@ def _unusual_inks(page: pymupdf.Page) -> Iterator[_GlyphInk]:
     blocks = mupdf_patch.blocks_with_ink_boxes(page, TEXT_FLAGS)
     lines = (line for block in blocks for line in block.get("lines", []) if line["dir"][0] > 0)
     for span in (span for line in lines for span in line["spans"] if span["size"]):
-        for char in (char for char in span["chars"] if char["c"] != " "):
+        size = span["size"]
+        usual_foot = MIN_OPERATOR_FOOT * size
+        usual_top = MAX_INFERIOR_TOP * size
+        for char in span["chars"]:
             x, y = char["origin"]
             _, top, _, foot = char["bbox"]
-            size = span["size"]
-            if y - foot > MIN_OPERATOR_FOOT * size or y - top < MAX_INFERIOR_TOP * size:  # few do either
+            if (y - foot > usual_foot or y - top < usual_top) and char["c"] != " ":  # few do either
                 place = char["c"], round(x), round(y)
                 yield _GlyphInk(place, span["font"], (y - foot) / size, (y - top) / size)
 
@@ -68,7 +70,8 @@ def _disown_symbol_fonts(glyphs: list[Glyph], inks: list[_GlyphInk]) -> None:
 def _place_scripts(glyphs: list[Glyph], inks: list[_GlyphInk]) -> None:
     """The layer gives a font's own superior and inferior letters at full size and on the baseline."""
     shifts = {ink.place: shift for ink in inks if (shift := _shift(ink.place[0], ink.foot, ink.top))}
-    for glyph in glyphs if shifts else ():
+    texts = {text for text, _, _ in shifts}
+    for glyph in [glyph for glyph in glyphs if glyph.text in texts]:
         shift = shifts.get((glyph.text, round(glyph.box.x0), round(glyph.baseline)), 0)
         if shift and glyph.alphabet is Alphabet.TEXT:
             glyph.baseline -= shift * glyph.size

@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
 from typing import Any
 
 import pymupdf
@@ -30,6 +29,7 @@ _ACCENTS = dict(
 )
 _NEGATION = "\u0338"
 _DOUBLED_QUOTES = {"‘": "“", "’": "”"}
+_COMPOSING = frozenset([*_ACCENTS, _NEGATION, *_DOUBLED_QUOTES])
 _PRESENTATION_FORM = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")  # and radicals that pose as Han
 
 
@@ -62,32 +62,34 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _glyphs(span: dict[str, Any], angle: int) -> Iterator[Glyph]:
-    is_horizontal = not angle
-    face = face_of(span["font"], span["flags"])
+def _glyphs(span: dict[str, Any], angle: int) -> list[Glyph]:
+    font = span["font"]
     size = span["size"]
+    styles, alphabet, meanings, _ = face_of(font, span["flags"])
     is_window = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_CLIPPED
     colour, opacity = (None, 1.0) if is_window else (span["color"], span["alpha"] / 255)
+    ascent = ASCENT * size
+    descent = DESCENT * size
+    glyphs = []
     for char in span["chars"]:
         text = char["c"]
-        baseline = char["origin"][is_horizontal]
-        (x0, y0, x1, y1) = char["bbox"]
-        if face.meanings or not text.isascii():
-            text = _PRESENTATION_FORM.sub(_plain_form, face.meanings.get(text) or encodable(text))
-        if is_horizontal:
-            y0 = baseline - ASCENT * size
-            y1 = baseline + DESCENT * size
-        elif angle % 90:
-            (x0, y0, x1, y1) = _slanted_box(char, size, angle)
-        if text not in _ZERO_WIDTH:
-            box = Box(x0, y0, x1, y1)
-            glyph = Glyph(
-                text, box, size, baseline, face.styles, face.alphabet, colour, opacity, span["font"]
-            )
-            if "math" in char:
-                correct(glyph, char["math"])
-            if glyph.text:
-                yield glyph
+        if meanings or not text.isascii():
+            text = _PRESENTATION_FORM.sub(_plain_form, meanings.get(text) or encodable(text))
+            if text in _ZERO_WIDTH:
+                continue
+        if angle:
+            baseline = char["origin"][0]
+            box = _slanted_box(char, size, angle) if angle % 90 else Box(*char["bbox"])
+        else:
+            baseline = char["origin"][1]
+            x0, _, x1, _ = char["bbox"]
+            box = Box(x0, baseline - ascent, x1, baseline + descent)
+        glyph = Glyph(text, box, size, baseline, styles, alphabet, colour, opacity, font)
+        if "math" in char:
+            correct(glyph, char["math"])
+        if glyph.text:
+            glyphs.append(glyph)
+    return glyphs
 
 
 def _slanted_box(char: dict[str, Any], size: float, angle: int) -> Box:
@@ -125,6 +127,8 @@ def _is_cut_at_accent(before: list[Glyph], after: list[Glyph]) -> bool:
 
 def _composed(glyphs: list[Glyph]) -> list[Glyph]:
     """What a typesetter builds from two glyphs becomes one letter."""
+    if _COMPOSING.isdisjoint([glyph.text for glyph in glyphs]):
+        return glyphs
     composed: list[Glyph] = []
     for glyph in glyphs:
         if composed and (whole := _as_one(composed[-1], glyph)):

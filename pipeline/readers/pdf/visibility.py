@@ -1,6 +1,7 @@
 """Which words a reader can see. The page is drawn with and without its text, and the two are compared."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -84,11 +85,16 @@ def has_text_off_the_page(page_box: Box, operations: list[Operation]) -> bool:
 
 class _Rendering:
     def __init__(self, page: pymupdf.Page, covers: list[Box]) -> None:
-        self._covers = BoxIndex(covers, lambda box: box)
+        self._covers = BoxIndex(covers, lambda box: box) if covers else None
         self._scale = min(PIXELS_PER_POINT, MAX_SIDE_PIXELS / max(page.rect.width, page.rect.height))
-        commands = page.get_displaylist()
-        self._behind, whole = (_draw(commands, self._scale, with_text) for with_text in (False, True))
-        self._inked = (np.maximum(whole, self._behind) - np.minimum(whole, self._behind)) >= MIN_CONTRAST
+        self._commands = page.get_displaylist()
+        self._behind = _draw(self._commands, self._scale, with_text=False)
+
+    @cached_property
+    def _inked(self) -> NDArray[np.bool_]:
+        """Most pages never ask: nothing covers their words, which all stand out from the paper."""
+        whole = _draw(self._commands, self._scale, with_text=True)
+        return np.asarray((np.maximum(whole, self._behind) - np.minimum(whole, self._behind)) >= MIN_CONTRAST)
 
     def shows(self, word: Word) -> bool:
         glyph = word.glyphs[0]
@@ -97,14 +103,11 @@ class _Rendering:
         # A dot or an underscore may lie outside its box. A longer word must not borrow its neighbours' ink.
         has_body = any(map(str.isalnum, word.text))
         area = self._area(word.box if has_body else word.box.grown(word.size / 2))
-        is_inked = self._inked[area].any()
-        if not is_inked and self._covers.containing_centre(word.box):
-            return False
-        if is_inked and (Style.BOLD in glyph.styles or not glyph.colour):  # an outline or a pattern may show
-            return True
-        # Ink alone proves nothing: it may be another word's, or be missing with a font that is not embedded.
-        colour = np.array(list(glyph.colour.to_bytes(3)), np.int16)
-        return bool(np.abs(self._behind[area] - colour).max(initial=0) >= MIN_CONTRAST)
+        if _contrasts(glyph.colour, self._behind[area]):
+            # Without a cover, ink can be missing only because its font is not embedded.
+            return not self._is_covered(word) or bool(self._inked[area].any())
+        # An outline or a pattern may show. Otherwise ink proves nothing, as it may be another word's.
+        return (Style.BOLD in glyph.styles or not glyph.colour) and bool(self._inked[area].any())
 
     def is_black(self, box: Box) -> bool:
         """Whether the box is solid black, but for any text on it."""
@@ -119,9 +122,20 @@ class _Rendering:
         box = Box.around(glyph.box for glyph in glyphs).grown(BAR_RIM)
         return bool(self._inked[self._area(box.clipped(bar.grown(-BAR_RIM)))].any())
 
+    def _is_covered(self, word: Word) -> bool:
+        return bool(self._covers and self._covers.containing_centre(word.box))
+
     def _area(self, box: Box) -> tuple[slice, slice]:
-        x0, y0, x1, y1 = (max(0, int(edge * self._scale)) for edge in box)
+        x0, y0, x1, y1 = [int(edge * self._scale) if edge > 0 else 0 for edge in box]
         return slice(y0, y1 + 1), slice(x0, x1 + 1)
+
+
+def _contrasts(colour: int, pixels: Pixels) -> bool:
+    """With any of the pixels. The first one's green nearly always settles it."""
+    red, green, blue = colour.to_bytes(3)
+    if pixels.size and abs(pixels.item(1) - green) >= MIN_CONTRAST:
+        return True
+    return bool(np.abs(pixels - np.array([red, green, blue], np.int16)).max(initial=0) >= MIN_CONTRAST)
 
 
 def _draw(commands: pymupdf.DisplayList, scale: float, with_text: bool) -> Pixels:

@@ -89,9 +89,8 @@ class CentreIndex(Generic[Item]):
 
     def __init__(self, items: list[Item], box_of: Callable[[Item], Box]) -> None:
         self._items = items
-        centres = (
-            np.fromiter(chain.from_iterable(map(box_of, items)), float).reshape(-1, 2, 2).sum(axis=1) / 2
-        )
+        edges = np.fromiter(chain.from_iterable(map(box_of, items)), float, 4 * len(items)).reshape(-1, 4)
+        centres = (edges[:, :2] + edges[:, 2:]) / 2
         order = centres[:, 1].argsort(kind="stable")
         self._order: list[int] = order.tolist()
         self._xs: list[float] = centres[:, 0].tolist()

@@ -58,7 +58,14 @@ class Box(NamedTuple):
         return (self.x0 + self.x1) / 2, (self.y0 + self.y1) / 2
 
     def clipped(self, to: "Box") -> "Box":
-        return Box(max(self.x0, to.x0), max(self.y0, to.y0), min(self.x1, to.x1), min(self.y1, to.y1))
+        x0, y0, x1, y1 = self
+        left, top, right, bottom = to
+        return Box(
+            left if left > x0 else x0,
+            top if top > y0 else y0,
+            right if right < x1 else x1,
+            bottom if bottom < y1 else y1,
+        )
 
     def touches(self, other: "Box") -> bool:
         return self.x0 < other.x1 and other.x0 < self.x1 and self.y0 < other.y1 and other.y0 < self.y1
@@ -73,10 +80,8 @@ class Box(NamedTuple):
 
     def contains_centre(self, other: "Box") -> bool:
         """Whether the centre of `other` lies in this box."""
-        return (
-            self.y0 <= (other.y0 + other.y1) / 2 <= self.y1
-            and self.x0 <= (other.x0 + other.x1) / 2 <= self.x1
-        )
+        x0, y0, x1, y1 = other
+        return self.y0 <= (y0 + y1) / 2 <= self.y1 and self.x0 <= (x0 + x1) / 2 <= self.x1
 
     def holds(self, other: "Box") -> bool:
         """`contains_centre`, by the name under which it was released."""

@@ -58,6 +58,10 @@ class Rotation(NamedTuple):
     def upright(self) -> Box:
         return Box(0, 0, self.warp.width, self.warp.height) if self.warp else self._rotated_page
 
+    @property
+    def moves_boxes(self) -> bool:
+        return bool(self.clockwise or self.warp) or self.scale != 1
+
     def apply(self, box: Box) -> Box:
         """Where a box of the displayed page lies on the upright page."""
         box = _rotated(box.scaled(self.scale), self._scaled_page, self._rotated_page, self.clockwise)
@@ -65,6 +69,8 @@ class Rotation(NamedTuple):
 
     def invert(self, box: Box) -> Box:
         """Where a box of the upright page lies on the displayed page."""
+        if not self.moves_boxes:
+            return box
         if self.warp:
             box = _projected_box(box, np.linalg.inv(self.warp.homography), self._rotated_page)
         return _rotated(box, self._rotated_page, self._scaled_page, -self.clockwise).scaled(1 / self.scale)

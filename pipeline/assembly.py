@@ -50,7 +50,7 @@ def _place_cells_as_displayed(results: list[PageResult]) -> None:
     """Before the passes, which read no cell's box, and join the tables of several pages."""
     for result in results:
         for block in result.blocks:
-            if block.is_placed:
+            if block.is_placed and result.rotation.moves_boxes:
                 block.cells = moved_cells(block.cells, result.rotation.invert)
 
 

@@ -56,7 +56,7 @@ def extract_page(analysis: PageAnalysis, engine: LazyEngine, task: PageTask | No
     blocks = blocks + _comment_blocks(analysis)
     if blocks and analysis.page.status == "blank":
         analysis.page.status = "read"
-    images = cut_figures(blocks, analysis.raster) if analysis.raster else {}
+    images = cut_figures(blocks, analysis.raster) if analysis.raster else analysis.images
     return PageResult(analysis.page, analysis.rotation, blocks, images)
 
 

@@ -13,6 +13,7 @@ from .document.schema import Block
 MARGIN = 2.0  # points
 MAX_PNG_COLOURS = 8192  # more is a photograph, for which PNG is slow and large
 JPEG_QUALITY = 90
+PNG_COMPRESSION = 3  # of 9; on drawn figures the usual 6 takes nearly twice as long, for much the same size
 
 
 def cut_figures(blocks: list[Block], raster: Raster) -> dict[str, bytes]:
@@ -36,5 +37,5 @@ def cut_figures(blocks: list[Block], raster: Raster) -> dict[str, bytes]:
 def _encoded(image: Image) -> tuple[str, bytes]:
     is_photograph = image.getcolors(MAX_PNG_COLOURS) is None
     file = io.BytesIO()
-    image.save(file, "JPEG" if is_photograph else "PNG", quality=JPEG_QUALITY)
+    image.save(file, "JPEG" if is_photograph else "PNG", quality=JPEG_QUALITY, compress_level=PNG_COMPRESSION)
     return ".jpg" if is_photograph else ".png", file.getvalue()

@@ -20,9 +20,11 @@ MAX_TOOTH_HEIGHT = 3.0  # a taller ruling parts a table's columns
 
 def with_combs_read(text: PageText) -> PageText:
     """A comb's letters become one word, and its teeth are no longer among the drawings."""
+    if not text.drawings:
+        return text
     spread = [word for word in text.words if word.is_horizontal and _is_spread(word)]
     spread.sort(key=lambda word: (round(baseline_of(word)), word.box.x0))
-    if not text.drawings or not _has_long_one(_chains(spread, None)):
+    if not _has_long_one(_chains(spread, None)):
         return text
     uprights = find_rulings(text.drawings).vertical
     parted = [word for word in spread if all(_are_parted(*pair, uprights) for pair in pairwise(word.glyphs))]

@@ -1,6 +1,7 @@
 """The words beside a place on the page."""
 
 from functools import cached_property
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ class Rows:
     """A page's horizontal words. Most pages have no sign, so nothing is indexed until it is asked for."""
 
     def __init__(self, words: list[Word]) -> None:
-        self.words = [word for word in words if word.is_horizontal]
+        self.words = [word for word in words if not word.angle]
 
     @cached_property
     def index(self) -> BoxIndex[Word]:
@@ -61,4 +62,4 @@ def neighbours_among(row: list[Word], box: Box) -> Neighbours:
 
 
 def baseline_of(word: Word) -> float:
-    return max(word.glyphs, key=lambda glyph: glyph.size).baseline
+    return max(word.glyphs, key=attrgetter("size")).baseline

@@ -1,5 +1,6 @@
 """A page as runs and rulings, with the questions that the search for fields asks of it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -83,19 +84,19 @@ class Sheet:
         return any(entry.clipped(run.box).area >= min(entry.area, run.box.area) / 2 for entry in self.entries)
 
     def uprights_at(self, y: float) -> list[Ruling]:
-        return [ruling for ruling in self.rulings.vertical if ruling.covers(y)]
+        return [ruling for ruling in self.rulings.vertical if ruling.start <= y <= ruling.end]
 
     def cell_around(self, box: Box) -> Box | None:
         x, y = box.centre
         xs = [ruling.at for ruling in self.uprights_at(y)]
-        ys = [ruling.at for ruling in self.rulings.horizontal if ruling.covers(x)] if xs else []
-        left = max((at for at in xs if at <= box.x0 + SNAP), default=None)
-        right = min((at for at in xs if at >= box.x1 - SNAP), default=None)
-        top = max((at for at in ys if at < y), default=None)
-        bottom = min((at for at in ys if at > y), default=None)
-        if left is None or right is None or top is None or bottom is None:
+        left = bisect_right(xs, box.x0 + SNAP) - 1
+        right = bisect_left(xs, box.x1 - SNAP)
+        if left < 0 or right == len(xs):
             return None
-        return Box(left, top, right, bottom)
+        ys = [at for at, start, end in self.rulings.horizontal if start <= x <= end]
+        top = bisect_left(ys, y) - 1
+        bottom = bisect_right(ys, y)
+        return Box(xs[left], ys[top], xs[right], ys[bottom]) if top >= 0 and bottom < len(ys) else None
 
 
 def _runs(words: list[Word]) -> Iterator[Run]:

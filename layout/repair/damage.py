@@ -97,10 +97,11 @@ def _is_read_across(words: list[Word]) -> bool:
         Style.CODE in word.glyphs[0].styles or word.glyphs[0].alphabet is not Alphabet.TEXT for word in words
     ):
         return False
-    rows = [columns_of(line, MIN_CELL_GAP * line[0].size) for line in lines_of(words) if has_tab(line)]
+    lines = lines_of(words)
+    rows = [columns_of(line, MIN_CELL_GAP * line[0].size) for line in lines if has_tab(line)]
     tabular = sum(len(row) >= MIN_UNREAD_CELLS for row in rows)
     running = sum(row[0][0].text[0].islower() and row[-1][0].text[0].islower() for row in rows if row[0][1:])
-    numeric = sum(map(_has_numeric_cells, lines_of(words)))
+    numeric = sum(map(_has_numeric_cells, lines))
     return max(tabular, running, numeric) >= MIN_UNREAD_ROWS
 
 

@@ -23,7 +23,6 @@ TOP_LINE_WEIGHT = 99  # it breaks a tie, as the headings of groups stand there
 MIN_GUTTER = 1.0  # where nothing else speaks for a column
 MIN_HEADED_GUTTER = 0.5
 CENTRING_SLACK = 1.0
-OVERHANG = 0.3  # text may reach this far over the edge of its column
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Columns:
 
     def filled(self, line: TableLine) -> dict[int, Phrase]:
         """The line's leftmost phrase in each column where one starts."""
-        return {self.of(phrase)[0]: phrase for phrase in reversed(line.phrases)}
+        return {bisect(self.xs, phrase.core[0]): phrase for phrase in reversed(line.phrases)}
 
 
 class _Placed(NamedTuple):
@@ -82,14 +81,10 @@ def _without_sections(lines: list[TableLine]) -> list[_Placed]:
     return [_Placed(number, phrase) for number, line in kept for phrase in line.phrases]
 
 
-def _core(phrase: Phrase) -> tuple[float, float]:
-    slack = min(OVERHANG * phrase.size, phrase.box.width / 2)
-    return phrase.box.x0 + slack, phrase.box.x1 - slack
-
-
 def _columns_of(phrase: Phrase, xs: list[float]) -> range:
-    start, end = _core(phrase)
-    return range(bisect(xs, start), bisect(xs, max(start, end)) + 1)
+    start, end = phrase.core
+    first = bisect(xs, start)
+    return range(first, bisect(xs, end, first) + 1)
 
 
 def _grouped(placed: list[_Placed], xs: list[float]) -> list[list[_Placed]]:
@@ -111,7 +106,7 @@ def _ruled(placed: list[_Placed], verticals: list[Ruling]) -> list[float]:
     lengths = Counter[float]()
     for ruling in verticals:
         lengths[ruling.at] += bisect(heights, ruling.end) - bisect(heights, ruling.start)
-    cores = [_core(phrase) for _, phrase in placed]
+    cores = [phrase.core for _, phrase in placed]
 
     def has_text(left: float, right: float) -> bool:
         return any(left <= start and end < right for start, end in cores)
@@ -133,8 +128,10 @@ def _gutters(placed: list[_Placed]) -> list[float]:
     peaks_after = list(accumulate(reversed(depths), max))[::-1]
     valleys = []  # they sort by the share of phrases that cross, and then the widest first
     for index, ((start, _), (end, _)) in enumerate(pairwise(steps)):
+        if end <= start:
+            continue
         peak = WEIGHT * ceil(min(peaks_before[index], peaks_after[index]) / WEIGHT)
-        if end > start and peak and depths[index] <= MAX_CROSSING_SHARE * peak:
+        if peak and depths[index] <= MAX_CROSSING_SHARE * peak:
             valleys.append((depths[index] / peak, start - end, (start + end) / 2))
     if not valleys:
         return []

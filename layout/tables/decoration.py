@@ -37,6 +37,8 @@ def undecorated(words: list[Word]) -> list[Word]:
 
 def _with_labels_gathered(words: list[Word]) -> list[Word]:
     """Shrink a label that runs up the side of several rows to its middle, so that it is in one of them."""
+    if not any(word.angle for word in words):
+        return words
     left = min((word.box.x0 for word in words if word.is_horizontal and len(word.text) > 1), default=0)
     gathered: list[Word] = []
     for line in reader_lines(words):
@@ -85,9 +87,9 @@ def _ruling_words(words: list[Word]) -> list[Word]:
 
 
 def _between_leaders(word: Word) -> list[Word]:
-    cuts = [edge for leader in _LEADER.finditer(word.text) for edge in leader.span()]
-    if not cuts:
+    if not _LEADER.search(word.text):
         return [word]
+    cuts = [edge for leader in _LEADER.finditer(word.text) for edge in leader.span()]
     glyph_at = [glyph for glyph in word.glyphs for _ in glyph.text]  # a ligature has several places
     starts = [0, *cuts[1::2]]
     stops = [*cuts[::2], None]

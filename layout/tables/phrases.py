@@ -1,7 +1,8 @@
 """A table's words, as lines of phrases: runs of words that belong to one cell."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ..geometry import Box
@@ -18,25 +19,26 @@ MAX_QUALIFIER_GAP = 0.45  # before a value's error or interval
 MAX_JUSTIFIED_GAP = 1.5
 FLUSH = 0.25
 MAX_WRAP_GAP = 0.9  # between the lines of one cell
+OVERHANG = 0.3  # text may reach this far over the edge of its column
 
 MIN_PROSE_WORDS = 4
+REMEMBERED_LINES = 512  # each step of finding a table asks for its lines again
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Phrase:
     words: list[Word]
+    box: Box = field(init=False)
+    text: str = field(init=False)
+    size: float = field(init=False)
+    core: tuple[float, float] = field(init=False)  # from where to where it runs, without what may overhang
 
-    @cached_property
-    def box(self) -> Box:
-        return box_of(self.words)
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.words)
-
-    @property
-    def size(self) -> float:
-        return self.words[0].size
+    def __post_init__(self) -> None:
+        self.box = box_of(self.words)
+        self.text = " ".join([word.text for word in self.words])
+        self.size = self.words[0].size
+        slack = min(OVERHANG * self.size, self.box.width / 2)
+        self.core = self.box.x0 + slack, self.box.x1 - slack
 
     @property
     def is_numeric(self) -> bool:
@@ -70,7 +72,7 @@ class TableLine:
 
     @cached_property
     def box(self) -> Box:
-        return Box.around(phrase.box for phrase in self.phrases)
+        return Box.around([phrase.box for phrase in self.phrases])
 
     @cached_property
     def y(self) -> float:
@@ -82,7 +84,7 @@ class TableLine:
 
     @property
     def text(self) -> str:
-        return " ".join(phrase.text for phrase in self.phrases)
+        return " ".join([phrase.text for phrase in self.phrases])
 
     @property
     def is_prose(self) -> bool:
@@ -95,7 +97,7 @@ class TableLine:
 
 def table_lines(words: list[Word], verticals: list[Ruling]) -> list[TableLine]:
     """Top to bottom. No phrase crosses a vertical ruling."""
-    return [_line(line, verticals) for line in lines_of_table_words(words)]
+    return [_line(tuple(line), _crossings(line, verticals)) for line in lines_of_table_words(words)]
 
 
 def lines_up(first: Phrase, second: Phrase) -> bool:
@@ -109,13 +111,18 @@ def is_next_line(upper: Phrase, lower: Phrase) -> bool:
     return lower.box.y0 - upper.box.y1 <= MAX_WRAP_GAP * lower.size
 
 
-def _line(words: list[Word], verticals: list[Ruling]) -> TableLine:
-    xs = [ruling.at for ruling in verticals if ruling.covers(words[0].box.centre[1])]
-    words = sorted(words, key=lambda word: word.box.x0)
+def _crossings(line: list[Word], verticals: list[Ruling]) -> tuple[float, ...]:
+    y = line[0].box.centre[1]
+    return tuple(sorted([at for at, start, end in verticals if start <= y <= end]))
+
+
+@lru_cache(maxsize=REMEMBERED_LINES)
+def _line(unsorted: tuple[Word, ...], xs: tuple[float, ...]) -> TableLine:
+    words = sorted(unsorted, key=lambda word: word.box.x0)
     signs = _leading_signs(words)
     runs = [words[:1]]
     for last, word in pairwise(words):
-        is_ruled_off = any(last.box.centre[0] < x < word.box.centre[0] for x in xs)
+        is_ruled_off = xs and bisect_right(xs, last.box.centre[0]) < bisect_left(xs, word.box.centre[0])
         is_next_amount = word in signs and patterns.NUMBER.fullmatch(last.text)
         if not is_ruled_off and (last in signs or (_runs_on(last, word) and not is_next_amount)):
             runs[-1].append(word)
@@ -156,11 +163,12 @@ def _is_one_value(first: str, second: str) -> bool:
 
 def _runs_on(before: Word, word: Word) -> bool:
     """Whether two words are of one phrase. Columns of numbers may stand as close as words do."""
-    if not (before.is_horizontal and word.is_horizontal):
+    gap = gap_between(before, word)
+    if gap > MAX_WORD_GAP or before.angle or word.angle:
         return False
     if patterns.NUMBER.fullmatch(before.text) and patterns.NUMBER.fullmatch(word.text):
         if _is_one_value(before.text, word.text):
-            return gap_between(before, word) <= MAX_QUALIFIER_GAP
+            return gap <= MAX_QUALIFIER_GAP
         is_one_number = bool(patterns.SPACED_THOUSANDS.fullmatch(f"{before.text} {word.text}"))
         return _is_spaced(before, word) and is_one_number
-    return gap_between(before, word) <= MAX_WORD_GAP
+    return True

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +52,8 @@ def find_rulings(drawings: list[Drawing]) -> Rulings:
         return Rulings([], [])
     lines = _lines(drawings)
     verticals = _vertical(lines)
-    lines += _visible_edges([shade for shade in find_shades(drawings) if not _is_inset(shade.box, verticals)])
-    return Rulings(_horizontal(lines), _vertical(lines))
+    edges = _visible_edges([shade for shade in find_shades(drawings) if not _is_inset(shade.box, verticals)])
+    return Rulings(_horizontal(lines + edges), _vertical(lines + edges) if edges else verticals)
 
 
 def drawn_rulings(drawings: list[Drawing]) -> Rulings:
@@ -83,31 +82,30 @@ def find_shades(drawings: list[Drawing]) -> list[Shade]:
 
 
 def _is_thin(box: Box) -> bool:
-    return min(box.width, box.height) <= MAX_THICKNESS
+    return box.y1 - box.y0 <= MAX_THICKNESS or box.x1 - box.x0 <= MAX_THICKNESS
 
 
 def _horizontal(lines: list[Box]) -> list[Ruling]:
-    return joined(Ruling((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
+    return joined(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in lines if x1 - x0 > y1 - y0)
 
 
 def _vertical(lines: list[Box]) -> list[Ruling]:
-    return joined(Ruling((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
+    return joined(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in lines if x1 - x0 < y1 - y0)
 
 
-def joined(pieces: Iterable[Ruling]) -> list[Ruling]:
+def joined(pieces: Iterable[tuple[float, float, float]]) -> list[Ruling]:
     """Merge the pieces of each line into one ruling, and snap rulings that are nearly in line."""
-    snapped: list[Ruling] = []
-    for piece in sorted(pieces):
-        is_in_line = snapped and piece.at - snapped[-1].at <= SNAP
-        snapped.append(Ruling(snapped[-1].at, piece.start, piece.end) if is_in_line else piece)
+    snapped: list[tuple[float, float, float]] = []
+    for at, start, end in sorted(pieces):
+        is_in_line = snapped and at - snapped[-1][0] <= SNAP
+        snapped.append((snapped[-1][0] if is_in_line else at, start, end))
     rulings: list[Ruling] = []
-    for _, (first, *rest) in groupby(sorted(snapped), key=lambda piece: piece.at):
-        rulings.append(first)
-        for piece in rest:
-            if piece.start <= rulings[-1].end + SNAP:
-                rulings[-1] = Ruling(piece.at, rulings[-1].start, max(rulings[-1].end, piece.end))
-            else:
-                rulings.append(piece)
+    for at, start, end in sorted(snapped):
+        last = rulings[-1] if rulings else None
+        if not last or last.at != at or start > last.end + SNAP:
+            rulings.append(Ruling(at, start, end))
+        elif end > last.end:
+            rulings[-1] = Ruling(at, last.start, end)
     return [ruling for ruling in rulings if ruling.end - ruling.start >= MIN_LENGTH]
 
 
@@ -128,6 +126,8 @@ def _is_inset(box: Box, verticals: list[Ruling]) -> bool:
 
 def _visible_edges(shades: list[Shade]) -> list[Box]:
     """The edges at which the colour changes. Word processors shade a cell line by line."""
+    if not shades:
+        return []
     edges = [edge for shade in shades for edge in _edges(shade.box)]
     centres = np.array([edge.centre for edge in edges]).reshape(-1, 2)
     probes = np.concatenate([centres - PROBE, centres + PROBE])
@@ -152,8 +152,9 @@ def _strokes(drawing: Drawing) -> Iterator[Box]:
 def _filled_boxes(drawing: Drawing) -> list[Box]:
     if not drawing.fill:
         return []
-    if all(segment.shape is Shape.RECTANGLE for segment in drawing.segments):
-        return [segment.box for segment in drawing.segments]
+    rectangles = [box for shape, box in drawing.segments if shape is Shape.RECTANGLE]
+    if len(rectangles) == len(drawing.segments):
+        return rectangles
     box = Box.between(*drawing.box)
     sides = len(drawing.segments)
     is_outlined_box = sides in (3, 4) and len(list(_strokes(drawing))) == sides

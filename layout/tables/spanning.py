@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from ..regions import Extent
@@ -19,7 +20,7 @@ class Row:
     top: float  # the heights of its first and last line
     bottom: float
 
-    @property
+    @cached_property
     def phrases(self) -> list[Phrase]:
         return [phrase for line in self.lines for phrase in line.phrases]
 

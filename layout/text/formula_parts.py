@@ -63,10 +63,7 @@ class _Piece:
 
     @cached_property
     def word_count(self) -> int:
-        if all(map(_is_text, self.glyphs)):
-            texts = [word.text for word in self.words]
-        else:
-            texts = ["".join(glyph.text for glyph in word.glyphs if _is_text(glyph)) for word in self.words]
+        texts = [_in_text_fonts(word) if word.has_math_font else word.text for word in self.words]
         return sum(len(_WORD.findall(text)) for text in texts if not _LIMITED.fullmatch(text))
 
     @cached_property
@@ -101,9 +98,8 @@ def with_formula_parts(words: list[Word], drawings: list[Drawing]) -> list[Word]
 
 
 def _has_mathematics(words: list[Word]) -> bool:
-    unusual = [glyph for word in words for glyph in word.glyphs if glyph.alphabet is not Alphabet.TEXT]
-    unusual += [glyph for word in words if not word.text.isascii() for glyph in word.glyphs]
-    return any(map(_is_mathematical, unusual))
+    unusual = [word for word in words if word.has_math_font or not word.text.isascii()]
+    return any(_is_mathematical(glyph) for word in unusual for glyph in word.glyphs)
 
 
 def _has_bar_in_line(words: list[Word], bars: list[Box]) -> bool:
@@ -330,6 +326,10 @@ def _depth(signs: list[str]) -> int:
 
 def _is_text(glyph: Glyph) -> bool:
     return glyph.alphabet is Alphabet.TEXT
+
+
+def _in_text_fonts(word: Word) -> str:
+    return "".join(glyph.text for glyph in word.glyphs if _is_text(glyph))
 
 
 def _is_sign(glyph: Glyph) -> bool:

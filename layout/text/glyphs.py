@@ -60,6 +60,10 @@ class Glyph:
         return self.text.isspace()
 
 
+def count_styled(glyphs: list[Glyph], style: Style) -> int:
+    return len([glyph for glyph in glyphs if style in glyph.styles])
+
+
 @dataclass(frozen=True)
 class Line:
     glyphs: list[Glyph]

@@ -158,4 +158,4 @@ def _is_broken_word(upper: TextLine, lower: TextLine) -> bool:
 
 
 def text_of(line: TextLine) -> str:
-    return " ".join(word.text for word in line)
+    return " ".join([word.text for word in line])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..geometry import Box
 from . import patterns
-from .glyphs import Alphabet, Glyph, Style
+from .glyphs import Alphabet, Style, count_styled
 from .words import Word, box_of
 
 MIN_PROSE_LENGTH = 14.0  # in type sizes
@@ -81,15 +81,17 @@ def _as_run(words: list[Word]) -> Run:
     glyphs = [glyph for word in words for glyph in word.glyphs]
     size = sorted([word.size for word in words])[len(words) // 2]
     fonts = [glyph.font for glyph in glyphs]
-    font = max(dict.fromkeys(fonts), key=fonts.count)
-    bold = [glyph for glyph in glyphs if glyph.styles and Style.BOLD in glyph.styles]
-    is_bold = len(bold) >= MIN_BOLD_SHARE * len(glyphs)
-    return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, glyphs))
+    font = fonts[0] if 2 * fonts.count(fonts[0]) >= len(fonts) else Counter(fonts).most_common(1)[0][0]
+    is_bold = count_styled(glyphs, Style.BOLD) >= MIN_BOLD_SHARE * len(glyphs)
+    return Run(box_of(words), text, size, font, is_bold, _is_mathematical(text, words))
 
 
-def _is_mathematical(text: str, glyphs: list[Glyph]) -> bool:
+def _is_mathematical(text: str, words: list[Word]) -> bool:
+    is_equation = "=" in text[1:-1] and not text.isascii()
+    if not (is_equation or any(word.has_math_font for word in words)):
+        return False
+    glyphs = [glyph for word in words for glyph in word.glyphs]
     if len(glyphs) < 2 or len(patterns.PLAIN_WORD.findall(text)) > MAX_FORMULA_WORDS:
         return False
-    is_equation = "=" in text[1:-1] and not text.isascii()
-    special = len(glyphs) - [glyph.alphabet for glyph in glyphs].count(Alphabet.TEXT)
+    special = sum(glyph.alphabet is not Alphabet.TEXT for glyph in glyphs)
     return is_equation or special >= MIN_MATHEMATICAL_SHARE * len(glyphs)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ..box_index import BoxIndex
 from ..geometry import Box
-from .glyphs import Glyph, Line
+from .glyphs import Alphabet, Glyph, Line
 from .writing_systems import UNSPACED
 
 SPACE_WIDTH = 0.15  # of the type size, at least
@@ -28,18 +28,20 @@ class Word:
     text: str = field(init=False)
     box: Box = field(init=False)
     size: float = field(init=False)
+    has_math_font: bool = field(init=False)
 
     def __post_init__(self) -> None:
         glyphs = self.glyphs
         self.text = "".join([glyph.text for glyph in glyphs])
         self.box = Box.around([glyph.box for glyph in glyphs])
         self.size = max([glyph.size for glyph in glyphs])
+        self.has_math_font = [glyph.alphabet for glyph in glyphs].count(Alphabet.TEXT) < len(glyphs)
 
     def numbered(self, paragraph: int, line: int) -> "Word":
         """A copy that need not be measured again."""
         word = object.__new__(Word)
         word.glyphs, word.text, word.box, word.size = self.glyphs, self.text, self.box, self.size
-        word.angle, word.space = self.angle, self.space
+        word.angle, word.space, word.has_math_font = self.angle, self.space, self.has_math_font
         word.label, word.line_middle = self.label, self.line_middle
         word.paragraph, word.line = paragraph, line
         return word
@@ -68,6 +70,8 @@ def index_of(words: Iterable[Word]) -> BoxIndex[Word]:
 
 def prevailing_angle(words: list[Word]) -> int:
     """0, 90, 180 or 270 degrees counter-clockwise. Chinese that is set in columns is upright already."""
+    if not any(word.angle for word in words):
+        return 0
     characters: Counter[int] = Counter()
     for word in words:
         is_in_columns = word.angle == 270 and UNSPACED.match(word.text)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from statistics import median
 
 from ...layout.geometry import Box
-from ...layout.text.glyphs import Glyph, Style
+from ...layout.text.glyphs import Glyph, Style, count_styled
 from ...layout.text.line_ends import deliberate_ends
 from ...layout.text.lines import is_right_to_left, lines_of
 from ...layout.text.words import SPACE_WIDTH, Word, box_of
@@ -30,8 +30,8 @@ _BREAKING_OPERATORS = frozenset("=<>≤≥≠≈≡∈⊂⊆→+−×")
 
 
 def monospaced_share(words: list[Word]) -> float:
-    styles = [glyph.styles for word in words for glyph in word.glyphs]
-    return sum(styles.count(own) for own in set(styles) if Style.CODE in own) / max(1, len(styles))
+    glyphs = [glyph for word in words for glyph in word.glyphs]
+    return count_styled(glyphs, Style.CODE) / max(1, len(glyphs))
 
 
 def running_text(
@@ -81,14 +81,13 @@ def _wrapped_spans(
         else:
             pieces = [_without_formulas(line, right_to_left) for line in group]
         for piece in pieces:
-            spans = continued(spans, merged(piece))
+            spans = continued(spans, merged(piece)) if spans else merged(piece)
     return spans
 
 
 def _runs_left_to_right(line: list[Word], right_to_left: bool) -> bool:
-    return line[0].is_horizontal and not (
-        right_to_left or has_right_to_left("".join([word.text for word in line]))
-    )
+    text = "".join([word.text for word in line])
+    return line[0].is_horizontal and not (right_to_left or has_right_to_left(text))
 
 
 def _without_formulas(line: list[Word], right_to_left: bool) -> list[Span]:

@@ -10,7 +10,7 @@ DECIMALS = 2
 
 
 def rounded(box: Box) -> Box:
-    return Box(*(round(edge, DECIMALS) for edge in box))
+    return Box(*[round(edge, DECIMALS) for edge in box])
 
 
 RoundedBox = Annotated[Box, PlainSerializer(lambda box: list(rounded(box)), list[float])]

@@ -68,7 +68,9 @@ def nonsense_fonts(words: list[Word]) -> set[str]:
 
 def _glyphs_by_font(words: list[Word]) -> dict[str, list[Glyph]]:
     by_font: defaultdict[str, list[Glyph]] = defaultdict(list)
-    glyphs = [glyph for word in words for glyph in word.glyphs if glyph.alphabet is Alphabet.TEXT]
+    glyphs = [glyph for word in words for glyph in word.glyphs]
+    if any(word.has_math_font for word in words):
+        glyphs = [glyph for glyph in glyphs if glyph.alphabet is Alphabet.TEXT]
     for font, run in groupby(glyphs, key=attrgetter("font")):
         if font != DRAWN:
             by_font[font] += run

@@ -6,6 +6,7 @@ from ...layout.rotation import Rotation
 from ..builders.form_fields import with_widgets
 from ..document.findings import FindingCode
 from ..document.schema import Page
+from ..figures import cut_figures
 from ..options import ReadOptions
 from ..readers.interface import Comment, FlowingPage, SourcePage
 from ..readers.layer_quality import LayerQuality
@@ -40,6 +41,8 @@ def analyse_page(source: SourcePage, number: int, options: ReadOptions, load_ocr
     analysis.page.fields = with_widgets(printed, evidence.text.widgets, number, source.rotation) or None
     for finding in source.findings():
         analysis.page.add_finding(finding)
+    if analysis.raster and not analysis.vlm_work:  # the blocks are final, so the parent needs no pixels
+        analysis = replace(analysis, images=cut_figures(analysis.blocks, analysis.raster), raster=None)
     comments = (Comment(source.rotation.invert(box), text) for box, text in source.comments)
     return replace(analysis, comments=tuple(comments))
 

@@ -61,8 +61,8 @@ class PageAnalysis:
     failed_runs: tuple[FailedRun, ...] = ()  # inline formulas that failed their check
     failed_displays: tuple[FailedRun, ...] = ()  # their blocks hold only their words
     formula_lines: tuple[FormulaLine, ...] = ()  # of a scan
-    raster: Raster | None = None  # if there is anything to read or to cut out
-    images: dict[str, bytes] = field(default_factory=dict)  # those that the file itself holds
+    raster: Raster | None = None  # if the VLM has anything to read
+    images: dict[str, bytes] = field(default_factory=dict)  # the file's own, or the figures that were cut out
     vlm_work: VlmWork | None = None
     comments: tuple[Comment, ...] = ()  # their boxes are on the page as displayed
 

@@ -123,7 +123,8 @@ def printed(latex: str) -> str:
 def letters_and_digits(text: str) -> str:
     """Without accents and without mathematical styles, so that two readings can be compared."""
     plain = unicodedata.normalize("NFKD", text.replace("\u2206", "Δ"))
-    return "".join(letter for letter in plain if letter.isalnum() and unicodedata.category(letter) != "Lm")
+    others = [letter for letter in set(plain) if not letter.isalnum() or unicodedata.category(letter) == "Lm"]
+    return plain.translate(dict.fromkeys(map(ord, others)))
 
 
 def has_meaningless(text: str) -> bool:

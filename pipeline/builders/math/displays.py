@@ -76,7 +76,7 @@ def _is_mislabelled(filled: Filled) -> bool:
         return False
     glyphs = [glyph for word in filled.words for glyph in word.glyphs]
     if filled.region.kind is Kind.TABLE:
-        fences = (glyph for glyph in glyphs if glyph.alphabet is Alphabet.EXTENSION and glyph.text in OPENING)
+        fences = (glyph for glyph in glyphs if glyph.text in OPENING and glyph.alphabet is Alphabet.EXTENSION)
         return any(fence.box.height > MIN_FENCE_SHARE * box_of(filled.words).height for fence in fences)
     letters = (glyph for glyph in glyphs if glyph.text.isalpha())
     has_variable = any(

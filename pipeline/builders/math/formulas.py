@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from ....layout.text.glyphs import Alphabet, Style
+from ....layout.text.glyphs import Style
 from ....layout.text.words import Word
 from ...document.schema import Span
 from ...text.numbering import EQUATION_NUMBER
@@ -31,10 +31,8 @@ def formula_numbers(words: list[Word]) -> list[Word]:
 
 
 def has_mathematics(words: list[Word]) -> bool:
-    glyphs = (glyph for word in words for glyph in word.glyphs)
-    return any(
-        glyph.alphabet is not Alphabet.TEXT or unicodedata.category(glyph.text[0]) == "Sm" for glyph in glyphs
-    )
+    initials = {glyph.text[0] for word in words for glyph in word.glyphs}
+    return any(word.has_math_font for word in words) or "Sm" in map(unicodedata.category, initials)
 
 
 def display_latex(words: list[Word], failed: list[FailedRun] | None = None) -> list[Span] | None:

@@ -11,7 +11,7 @@ from itertools import groupby, pairwise, zip_longest
 from math import inf
 from typing import NamedTuple
 
-from ....layout.text.glyphs import Alphabet, Glyph, Style
+from ....layout.text.glyphs import Alphabet, Glyph, Style, count_styled
 from ..scripts import Baseline
 from .latex import is_styled
 from .scores import (
@@ -83,13 +83,14 @@ def math_runs(lines: list[list[Glyph]], baselines: list[Baseline]) -> Iterator[l
 
 def _may_hold_formula(line: list[Glyph]) -> bool:
     """Most lines are plain at a glance."""
-    return any(
-        glyph.alphabet is not Alphabet.TEXT
-        or glyph.bar
-        or Style.ITALIC in glyph.styles
-        or (not glyph.text.isascii() and is_variable_glyph(glyph))
-        or glyph.text in _EQUALITIES
-        for glyph in line
+    return (
+        [glyph.alphabet for glyph in line].count(Alphabet.TEXT) < len(line)
+        or count_styled(line, Style.ITALIC) > 0
+        or any(
+            glyph.bar or glyph.text in _EQUALITIES or is_variable_glyph(glyph)
+            for glyph in line
+            if glyph.bar or glyph.text == "=" or not glyph.text.isascii()
+        )
     )
 
 

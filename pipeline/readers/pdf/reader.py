@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import pymupdf
-from PIL.Image import Image
+from PIL.Image import Image, frombytes
 
 from ....layout.detectors import model
 from ....layout.pixels.raster import Raster, largest_scale
@@ -187,5 +187,5 @@ def _render(page: pymupdf.Page) -> Raster:
 
 
 def _pixels(page: pymupdf.Page, scale: float) -> Image:
-    image: Image = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale)).pil_image()
-    return image
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale))
+    return frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples_mv)

@@ -8,6 +8,7 @@ import math
 import re
 from collections import defaultdict
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pymupdf
@@ -63,12 +64,16 @@ def _suspects(lines: list[Line]) -> dict[str, list[Glyph]]:
     names = {glyph.font for line in lines for glyph in line.glyphs}
     fonts = {name for name in names if _PUBLISHERS.search(name) or _NAMELESS.search(name)}
     glyphs: defaultdict[str, list[Glyph]] = defaultdict(list)
-    for line in lines if fonts else ():
-        for font, group in groupby(line.glyphs, key=lambda glyph: glyph.font):
+    for line in lines:
+        if not fonts:
+            break
+        for font, group in groupby(line.glyphs, key=attrgetter("font")):
+            if font not in fonts:
+                continue
             run = list(group)
             if _WORD.search("".join(glyph.text for glyph in run)):
                 fonts.discard(font)
-            if font in fonts:
+            else:
                 glyphs[font] += filter(_may_be_code, run)
     return {
         font: glyphs[font]

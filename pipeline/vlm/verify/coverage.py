@@ -10,7 +10,7 @@ from ...text.symbols import letters_and_digits, printed
 def layer_coverage(blocks: list[Block], layer: str, replaced: str, unread_characters: int) -> float:
     """The share of the visible letters and digits that came out, counted afresh from the blocks."""
     wanted = Counter(letters_and_digits(layer)) - Counter(letters_and_digits(replaced))
-    held = Counter(letter for block in blocks for letter in written(block))
+    held = Counter("".join(map(written, blocks)))
     total = wanted.total() + unread_characters
     return round((wanted & held).total() / total, 3) if total else 1.0
 

@@ -37,9 +37,10 @@ class _Path:
 
 def add_drawn_signs(lines: list[Line], drawings: list[Drawing], page: pymupdf.Page) -> None:
     """Each such path leaves the drawings, and comes to the lines as a glyph: an unknown one, at worst."""
-    glyphs = [glyph for line in lines for glyph in line.glyphs if glyph.font.startswith("KaTeX")]
-    if not glyphs or not drawings:
+    fonts = {glyph.font for line in lines for glyph in line.glyphs} if drawings else ()
+    if not any(font.startswith("KaTeX") for font in fonts):
         return
+    glyphs = [glyph for line in lines for glyph in line.glyphs if glyph.font.startswith("KaTeX")]
     index = BoxIndex(glyphs, lambda glyph: glyph.box.grown(MAX_DISTANCE * glyph.size))
     signs: list[Glyph] = []
     taken = set()

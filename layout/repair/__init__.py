@@ -13,5 +13,6 @@ def mended(regions: list[Region], text: PageText) -> list[Filled]:
     filled, loose = fill(regions, text.words)
     filled += map(Filled.around, paragraphs_of([word for word in loose if word.is_horizontal]))
     filled = with_figures_trimmed(filled, text)
-    filled = without_false_tables(filled, find_rulings(text.drawings))
+    if any(each.region.grid for each in filled):
+        filled = without_false_tables(filled, find_rulings(text.drawings))
     return with_pairs_joined(with_blocks_apart(filled))

@@ -1,6 +1,7 @@
 """Which words stand in which region."""
 
 from collections import defaultdict
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..box_index import CentreIndex
@@ -45,8 +46,8 @@ def _holders(words: list[Word], filled: list[Filled]) -> dict[Word, Filled]:
     """For each word, the first region that contains it, else the first whose margin does."""
     holders: dict[Word, Filled] = {}
     for margin in (0, MARGIN):
-        free = CentreIndex([word for word in words if word not in holders], lambda word: word.box_in_line)
-        for each in filled:
-            for word in free.within(each.region.box.grown(margin)):
-                holders.setdefault(word, each)
+        if free := [word for word in words if word not in holders]:
+            index = CentreIndex(free, attrgetter("box_in_line"))
+            for each in reversed(filled):
+                holders |= dict.fromkeys(index.within(each.region.box.grown(margin)), each)
     return holders

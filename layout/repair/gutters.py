@@ -83,7 +83,7 @@ def _in_order_of(words: list[Word], part: list[Word]) -> list[Word]:
 
 
 def _is_plain_text(words: list[Word]) -> bool:
-    firsts = [word.glyphs[0] for word in words]
+    firsts = [word.glyphs[0] for word in words if word.has_math_font or word.glyphs[0].styles]
     special = sum(Style.CODE in glyph.styles or glyph.alphabet is not Alphabet.TEXT for glyph in firsts)
     return special <= MAX_SPECIAL_SHARE * len(words) and all(word.is_horizontal for word in words)
 

@@ -8,7 +8,7 @@ from ..drawings import Drawing
 from ..geometry import Box
 from ..regions import Grid, Kind, Region
 from ..text.words import Word, prevailing_angle
-from .flat_formulas import flattened
+from .flat_formulas import flattened, without_bars
 from .grid import find_grid
 from .margins import cut_at_captions, grown_to_headings, grown_to_phrases, grown_to_rulings, without_margins
 from .outlines import MIN_SHARED, find_outlines, holds_artwork, words_in
@@ -24,9 +24,12 @@ def with_tables(
     regions: list[Region], words: list[Word], drawings: list[Drawing], bitmaps: Sequence[Box] = ()
 ) -> list[Region]:
     """Each table gets its final grid. Text that is not set in columns is left to become paragraphs."""
-    words, drawings = flattened(words, drawings)
+    drawings = without_bars(drawings, words)
     rulings = find_rulings(drawings)
     others = [region for region in regions if region.kind is not Kind.TABLE]
+    if len(others) == len(regions) and not rulings.horizontal:
+        return others
+    words = flattened(words)
     tables = []
     for outline in _outlines(regions, words, rulings, drawings):
         box, margins = without_margins(outline, words_in(outline, words), rulings.within(outline.grown(SNAP)))

@@ -211,9 +211,10 @@ def _heights(piece: Piece) -> tuple[float, float]:
 
 
 def _are_level(first: Piece, second: Piece) -> bool:
-    tops, bottoms = zip(_heights(first), _heights(second), strict=True)
+    first_top, first_bottom = _heights(first)
+    second_top, second_bottom = _heights(second)
     height = (ASCENT + DESCENT) * min(first.size, second.size)
-    return min(bottoms) - max(tops) >= MIN_LEVEL_OVERLAP * height
+    return min(first_bottom, second_bottom) - max(first_top, second_top) >= MIN_LEVEL_OVERLAP * height
 
 
 def _without_justified_gaps(chains: list[_Chain]) -> list[_Chain]:

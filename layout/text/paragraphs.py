@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..box_index import BoxIndex
@@ -41,7 +42,7 @@ def in_paragraphs(words: list[Word]) -> list[Word]:
 
 
 def _measured(words: list[Word]) -> _Line:
-    glyphs = sorted((word.glyphs[0] for word in words), key=lambda glyph: glyph.size)
+    glyphs = sorted([word.glyphs[0] for word in words], key=attrgetter("size"))
     usual = glyphs[len(glyphs) // 2]
     if words[0].line_middle is not None:
         return _Line(words, level_box(words), usual.size)

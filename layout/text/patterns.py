@@ -44,7 +44,10 @@ NUMBERED_TITLE = re.compile(r"\d{1,2}(\.\d{1,2})*\.? [^\W\d_a-z]")
 SWATCH = re.compile("[■◼⬛]")  # of a chart's legend
 FIELD_LABEL = re.compile(r"[^\s:：][^:：,，。]{0,30}(: |：|:$)")
 CONTACT = re.compile(r"www\.|https?://|\S+@\S+\.\w")
-INDEX_ENTRY = re.compile(r"[^\d,]*[^\W\d][^,]*[,，](,? ?\d{1,4}([-–]\d{1,4})?[a-z]{0,2}\b)+$")
+INDEX_ENTRY = re.compile(
+    r"(?=.*\d[a-z]{0,2}$)"  # a quick look at its end spares a line of prose the backtracking
+    r"[^\d,]*[^\W\d][^,]*[,，](,? ?\d{1,4}([-–]\d{1,4})?[a-z]{0,2}\b)+$"
+)
 TURN_LABEL = re.compile(r"[QA][.:]?|[问答][:：]")  # in a transcript
 SPEAKER = re.compile(r"(BY )?[A-Z]{2}[A-Z.'’ -]{1,30}:")  # "MR. HALE:"
 CLOCK_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?([AP]M)?")

@@ -63,7 +63,8 @@ class Piece:
         return has_right_to_left(self.glyphs[0].text)
 
     def shares_baseline(self, other: "Piece") -> bool:
-        return abs(self.baseline - other.baseline) <= MAX_BASELINE_NOISE * max(self.size, other.size)
+        shift = abs(self.baseline - other.baseline)
+        return not shift or shift <= MAX_BASELINE_NOISE * max(self.size, other.size)
 
 
 def pieces_of(glyphs: list[Glyph], angle: int) -> list[Piece]:

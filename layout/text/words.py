@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from ..box_index import BoxIndex
 from ..geometry import Box
@@ -65,7 +66,7 @@ def box_of(words: list[Word]) -> Box:
 
 
 def index_of(words: Iterable[Word]) -> BoxIndex[Word]:
-    return BoxIndex(words, lambda word: word.box)
+    return BoxIndex(words, attrgetter("box"))
 
 
 def prevailing_angle(words: list[Word]) -> int:

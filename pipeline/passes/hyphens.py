@@ -14,15 +14,14 @@ _BREAK = re.compile(rf"(\w*){OPEN_HYPHEN}(?=(\w*))")
 
 def resolve_hyphens(blocks: list[Block], _: Context) -> None:
     """Keep each line-end hyphen that belongs to a compound, and remove the others."""
-    known = _vocabulary(blocks)
+    broken = [block for block in blocks if SOFT_HYPHEN in block.text]
+    known = _vocabulary(blocks) if broken else set()
 
     def resolved(line_end: re.Match[str]) -> str:
         start, rest = line_end.groups()
         return f"{start}-" if _is_compound(start, rest, known) else start
 
-    for block in blocks:
-        if SOFT_HYPHEN not in block.text:
-            continue
+    for block in broken:
         for part in block.parts:
             part.spans = [
                 span.with_text(_BREAK.sub(resolved, span.text).replace(SOFT_HYPHEN, ""))

@@ -152,7 +152,10 @@ def _contrast(channel: Image.Image) -> NDArray[np.uint8]:
     rim = PAPER_WINDOW // 2
     mirrored = np.pad(grey[::stride, ::stride], rim, "symmetric")
     samples = cv2.medianBlur(mirrored, PAPER_WINDOW)[rim:-rim, rim:-rim]
-    paper = np.asarray(Image.fromarray(samples).resize(channel.size, Image.Resampling.BILINEAR))
+    if samples.min() == samples.max():  # as on most pages that were not scanned
+        paper = np.full_like(grey, samples[0, 0])
+    else:
+        paper = np.asarray(Image.fromarray(samples).resize(channel.size, Image.Resampling.BILINEAR))
     return np.asarray(cv2.absdiff(grey, paper), np.uint8)
 
 
@@ -218,18 +221,22 @@ def _gather(texts: list[InkText], reach: tuple[float, float]) -> list[list[InkTe
     """Group the texts that touch once each is smeared by so many of its glyph heights."""
     if not texts:
         return []
-    extent = Box.around(text.box for text in texts)
-    smeared = np.zeros((int(extent.y1) + 1, int(extent.x1) + 1), dtype=bool)
-    for text in texts:
-        x0, y0, x1, y1 = text.box
-        dx, dy = (share * text.glyph_height for share in reach)
-        smeared[max(0, int(y0 - dy)) : ceil(y1 + dy), max(0, int(x0 - dx)) : ceil(x1 + dx)] = True
-    labels = _label(smeared)
+    corners = np.array([text.box for text in texts], float).reshape(-1, 2, 2)
+    smears = np.outer([text.glyph_height for text in texts], reach)
+    points = [corners[:, 0] - smears, np.ceil(corners[:, 1] + smears), corners.mean(axis=1)]
+    # Only the order of the pixels matters, so each is replaced by its rank, and the mask is small.
+    xs, ys = (_ranks(np.stack(points)[..., axis].astype(int).clip(0)) for axis in (0, 1))
+    smeared = np.zeros((ys.max() + 1, xs.max() + 1), dtype=bool)
+    for x0, x1, y0, y1 in zip(*xs[:2].tolist(), *ys[:2].tolist(), strict=True):
+        smeared[y0:y1, x0:x1] = True
     groups: dict[int, list[InkText]] = {}
-    for text in texts:
-        x, y = text.box.centre
-        groups.setdefault(labels[int(y), int(x)], []).append(text)
+    for text, label in zip(texts, _label(smeared)[ys[2], xs[2]].tolist(), strict=True):
+        groups.setdefault(label, []).append(text)
     return list(groups.values())
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.unique(values, return_inverse=True)[1]).reshape(values.shape)
 
 
 def merged(texts: list[InkText]) -> InkText:

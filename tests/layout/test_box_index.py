@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pagelift.layout.box_index import MAX_SCANS, MAX_STRIP, BoxIndex
+from pagelift.layout.box_index import MAX_SCANS, MAX_STRIP, BoxIndex, CentreIndex
 from pagelift.layout.geometry import Box
 
 edges = st.integers(0, 20)  # few, so that boxes often share an edge or have no area
@@ -20,6 +20,13 @@ def test_it_answers_as_a_look_at_every_box_does(items, box, by_tree):
     assert index.between_heights(box.y0, box.y1) == [b for b in items if b.y0 <= box.y1 and box.y0 <= b.y1]
     assert index.centred_in(box) == [item for item in items if box.contains_centre(item)]
     assert index.containing_centre(box) == [item for item in items if item.contains_centre(box)]
+
+
+@settings(max_examples=30)
+@given(st.lists(boxes, max_size=30), boxes)
+def test_centres_are_found_from_the_top(items, box):
+    inside = sorted(filter(box.contains_centre, items), key=lambda item: item.centre[1])
+    assert CentreIndex(items, lambda item: item).within(box) == inside
 
 
 def test_an_empty_one_finds_nothing():

@@ -38,7 +38,7 @@ class Span(BaseModel, frozen=True):
     note: str | None = Field(default=None, pattern=NOTE_NAME)  # of the footnote whose marker this is
 
     def with_text(self, text: str) -> "Span":
-        return self.model_copy(update={"text": text})
+        return self if text == self.text else self.model_copy(update={"text": text})
 
     saying = with_text  # the name under which it was released
 

@@ -27,9 +27,8 @@ def set_aside(words: list[Word], page: Box) -> tuple[list[Word], list[Marginalia
     marginalia: list[Marginalia] = [(Kind.WATERMARK, line) for line in _watermarks(lines, upright)]
     taken = {word for _, group in marginalia for word in group}
     body = [word for word in upright if word not in taken]
-    marginalia += [
-        (Kind.PAGE_MARGIN, line) for line in lines if line[0] not in taken and _is_stamp(line, body, page)
-    ]
+    rotated = [line for line in lines if line[0].angle and line[0] not in taken]
+    marginalia += [(Kind.PAGE_MARGIN, line) for line in _stamps(rotated, body, page)]
     marginalia += [(Kind.PAGE_MARGIN, numbers) for numbers in margin_numbers(body, page)]
     taken = {word for _, group in marginalia for word in group}
     return [word for word in words if word not in taken], marginalia
@@ -61,13 +60,19 @@ def _darkness(word: Word) -> float:
     return glyph.opacity * (1 - min((glyph.colour or 0).to_bytes(3)) / 255)
 
 
-def _is_stamp(line: list[Word], body: list[Word], page: Box) -> bool:
-    if line[0].is_horizontal or not body:
-        return False
-    box = box_of(line)
+def _stamps(rotated: list[list[Word]], body: list[Word], page: Box) -> Iterator[list[Word]]:
+    if not rotated or not body:
+        return
     text = box_of(body)
-    is_short = len(_text(line)) <= MAX_AXIS_TITLE_CHARACTERS
-    if is_short and any(box.grown(line[0].size).touches(word.box) for word in body):  # beside an axis's ticks
-        return False
     margin = SIDE_MARGIN * page.width
-    return box.x1 <= min(margin, text.x0) or box.x0 >= max(page.x1 - margin, text.x1)
+    for line in rotated:
+        box = box_of(line)
+        is_outside = box.x1 <= min(margin, text.x0) or box.x0 >= max(page.x1 - margin, text.x1)
+        if is_outside and not _is_axis_title(line, body):
+            yield line
+
+
+def _is_axis_title(line: list[Word], body: list[Word]) -> bool:
+    """It is short, and stands beside the axis's ticks."""
+    reach = box_of(line).grown(line[0].size)
+    return len(_text(line)) <= MAX_AXIS_TITLE_CHARACTERS and any(reach.touches(word.box) for word in body)

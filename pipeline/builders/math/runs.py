@@ -7,7 +7,7 @@ variable and something more, or be an equation, so prices, `3 × 3` and a lone `
 
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby, pairwise, zip_longest
+from itertools import compress, groupby, pairwise, zip_longest
 from math import inf
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from .scores import (
     token_score,
     touches,
 )
-from .tokens import Kind, Token, is_mathematical, tokens_of, without_prose_fonts
+from .tokens import Kind, Token, is_bare_prose, is_mathematical, tokens_of, without_prose_fonts
 
 START_COST = 1.0  # of each formula, so that one is likelier than two side by side
 MAX_BRACKETED_TOKENS = 24  # between the end of a stretch and the bracket that closes it
@@ -69,8 +69,8 @@ class _Path(NamedTuple):
 def math_runs(lines: list[list[Glyph]], baselines: list[Baseline]) -> Iterator[list[Part]]:
     """The inline formulas of lines that run on, one into the next."""
     promising = [_may_hold_formula(line) for line in lines]
-    if not any(promising):
-        return
+    if all(map(is_bare_prose, compress(lines, promising), compress(baselines, promising))):
+        return  # italics alone make no formula
     scored: list[_Scored] = []
     for number, line in enumerate(without_prose_fonts(lines)):
         if promising[number] or (scored and scored[-1].token.kind is Kind.OPERATOR):

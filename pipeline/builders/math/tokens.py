@@ -91,6 +91,15 @@ def is_mathematical(glyph: Glyph) -> bool:
     return not glyph.is_space and glyph.text not in _NOTE_MARKS
 
 
+def is_bare_prose(line: list[Glyph], baseline: Baseline) -> bool:
+    """Whether it has no mathematical glyph, no script, no operator and no argument's bracket."""
+    if baseline.has_small(line) or any(glyph.bar or glyph.alphabet is not Alphabet.TEXT for glyph in line):
+        return False
+    initials = {glyph.text[0] for glyph in line}
+    has_sign = not initials.isdisjoint(_OPERATORS + "(") or "Sm" in map(unicodedata.category, initials)
+    return not has_sign and not any(map(is_styled, initials))
+
+
 def is_greek(glyph: Glyph) -> bool:
     return unicodedata.name(glyph.text[0], "").startswith(("GREEK", "MICRO", "INCREMENT"))
 

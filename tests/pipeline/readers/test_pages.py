@@ -33,6 +33,14 @@ def test_a_sound_layer_is_read_without_rendering(analyse):
     assert result.raster is None
 
 
+def test_figures_are_cut_out_before_the_page_is_sent(analyse):
+    pdf = prose_pdf()
+    pdf[0].insert_image((72, 400, 272, 600), stream=png(Image.linear_gradient("L")))
+    result = analyse(pdf, "text")
+    [figure] = [block for block in result.blocks if block.kind is Kind.FIGURE]
+    assert (list(result.images), result.raster) == ([figure.image], None)
+
+
 def test_vlm_mode_keeps_a_sound_layer_only_as_draft_and_witness(analyse):
     result = analyse(prose_pdf(), "vlm")
     assert (result.route, result.vlm_work.witness[0].confidence, result.blocks) == (Route.VLM, 1, [])

@@ -37,6 +37,8 @@ MAX_REACH = 3.0  # beyond the line's box
 MIN_TALL_HEIGHT = 1.4
 MAX_BAR_SLACK = 1.0  # by which a bar is longer than its fraction
 MAX_LONE_BAR_SLACK = 0.4  # likewise, with no prose beside it
+MAX_SCRIPT_BAR_WIDTH = 3.0
+SCRIPT_FRACTION_SIZE = 0.65  # of its parts, at most
 AXIS_HEIGHTS = (0.15, 0.45)  # of a fraction's bar above the baseline
 
 BAR_SURROUNDINGS = 4.0  # points, within which its type size is sought
@@ -218,6 +220,17 @@ class _Host:
                 ruling, self._size, _glyphs_near(ruling, self._size, pieces), MAX_BAR_SLACK
             ):
                 self._bars.append(ruling)
+        for ruling in rulings.meeting(self._box.grown(MAX_STEP * self._size)):
+            if ruling not in self._bars and self._is_script_bar(ruling, pieces):
+                self._bars.append(ruling)
+
+    def _is_script_bar(self, ruling: Box, pieces: BoxIndex[_Piece]) -> bool:
+        """That of a fraction in a script, which has small type on both sides and is off the axis."""
+        if ruling.width > MAX_SCRIPT_BAR_WIDTH * self._size:
+            return False
+        near = _glyphs_near(ruling, self._size, pieces)
+        small = [glyph for glyph in near if glyph.size <= SCRIPT_FRACTION_SIZE * self._size]
+        return is_fraction_bar(ruling, SCRIPT_FRACTION_SIZE * self._size, small, MAX_LONE_BAR_SLACK)
 
     def _accepts(self, piece: _Piece) -> bool:
         if not (self._has_mathematics() or piece.has_mathematics):

@@ -143,6 +143,8 @@ def _is_letter_spaced(parts: list[_Part]) -> bool:
     glyphs = [glyph for part in parts for glyph in part.glyphs]
     if any(glyph.alphabet is not Alphabet.TEXT or UNSPACED.match(glyph.text) for glyph in glyphs):
         return False
+    if not all(left.pieces[0].shares_baseline(right.pieces[0]) for left, right in pairwise(parts[:-1])):
+        return False  # a formula in text fonts. The last part may be a footnote's mark.
     is_typed = _is_typed_apart(parts)
     if not is_typed and _spacing(parts) < MIN_WORD_SPACE:
         return sum(len(text) == 1 and text.isalnum() for text in map(_text, parts)) >= MIN_LETTER_SHARE * len(

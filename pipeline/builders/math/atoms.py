@@ -11,6 +11,7 @@ from ....layout.text.glyphs import AXIS_HEIGHT, Glyph
 MIN_FULL_SIZE = 0.88  # of a line's type size; what is smaller is a script
 
 BIG_OPERATORS = frozenset("∑∏∐∫∬∭∮∯⋃⋂⋀⋁⨀⨁⨂⨄⨆")
+BRACES = frozenset("⏞⏟")
 OPENING = frozenset("([{⟨⌊⌈⟦")
 CLOSING = frozenset(")]}⟩⌋⌉⟧")
 UPRIGHT = frozenset("|‖")

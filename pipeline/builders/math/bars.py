@@ -4,12 +4,15 @@ The narrowest bar goes first, so each finds what it holds already joined.
 """
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....layout.gaps import extent_of
 from ....layout.geometry import Box
+from .accent_bases import accent_base, is_cut_off, is_narrow
 from .atoms import (
     BIG_OPERATORS,
+    BRACES,
     MIN_FULL_SIZE,
     Atom,
     Parse,
@@ -21,11 +24,10 @@ from .atoms import (
     without,
 )
 from .fences import is_fence
-from .rows import rows_of
+from .rows import MAX_ROW_SHIFT, rows_of
 
 # In type sizes.
 MAX_OVERHANG = 0.3  # of an atom past the end of its bar
-MAX_ACCENT_OVERHANG = 0.45
 MAX_FRACTION_GAP = 0.7  # between a bar and its numerator or denominator
 MAX_LINE_GAP = 0.3  # likewise, of an overline or an underline
 MAX_MARGIN = 0.4  # by which a bar is longer than what it holds, at each end
@@ -37,6 +39,12 @@ MAX_LIMIT_GAP = 0.4
 MAX_RADICAL_SEAM = 0.3  # between the sign and its bar
 MIN_INDEX_OVERLAP = 0.1  # with its sign
 MAX_INDEX_SPACE = 0.3
+AXIS_HEIGHTS = 0.23, 0.32  # over the baseline, in any font
+MIN_SUPERSCRIPT_RISE = 0.25
+MIN_SUBSCRIPT_DROP = 0.1
+MIN_DENOMINATOR_DROP = 0.7  # of its baseline, under the bar
+MAX_NUMERATOR_RISE = 0.55  # likewise, where the denominator is closer than that
+MAX_TOUCHING_ROW_SHIFT = 0.2  # between the axes of one row, where the next row reaches into it
 SAME_WIDTH = 0.2  # points
 
 ABOVE = -1
@@ -52,7 +60,7 @@ _WIDE_ACCENTS = {
     "⏞": r"\overbrace",
     "⏟": r"\underbrace",
 }
-BRACES = ("⏞", "⏟")
+_LYING_BRACKETS = frozenset("⎴⎵⏜⏝⏠⏡")  # KaTeX and MathJax share no command for them
 
 
 class Bar(NamedTuple):
@@ -75,8 +83,12 @@ def with_bars(atoms: list[Atom], rulings: list[Box], parse: Parse) -> list[Atom]
         bar = _innermost(bars, atoms)
         bars.remove(bar)
         atoms = _with_bar(atoms, bar, bars, parse)
-    # A radical sign that is still alone has a bar that was not seen, and so an unknown reach.
-    return [_astray(atom) if atom.sign == "√" and atom.is_centred else atom for atom in atoms]
+    return [_astray(atom) if _has_unknown_reach(atom) else atom for atom in atoms]
+
+
+def _has_unknown_reach(atom: Atom) -> bool:
+    """A radical sign that is still alone has a bar that was not seen."""
+    return (atom.sign == "√" and atom.is_centred) or atom.sign in _LYING_BRACKETS
 
 
 def _astray(atom: Atom) -> Atom:
@@ -85,6 +97,9 @@ def _astray(atom: Atom) -> Atom:
 
 def _innermost(bars: list[Bar], atoms: list[Atom]) -> Bar:
     """A fraction's bar is no wider than an overline in it, which has nothing above it."""
+    for bar in bars:  # a narrow accent may be wider than its letter, and so than the bar around both
+        if bar.accent and is_narrow(bar.accent) and _held(atoms, bar, bars, BELOW):
+            return bar
     narrowest = [bar for bar in bars if bar.box.width < bars[0].box.width + SAME_WIDTH]
     for bar in narrowest:
         is_stacked = any(
@@ -101,23 +116,56 @@ def _with_bar(atoms: list[Atom], bar: Bar, others: list[Bar], parse: Parse) -> l
     above = _held(atoms, bar, others, ABOVE)
     below = _held(atoms, bar, others, BELOW)
     if bar.accent:
-        held = above if bar.accent.sign == "⏟" else below
+        held = above if bar.accent.sign == "⏟" else accent_base(below, bar.accent, atoms)
         return [*without(atoms, held), _accented(held, bar.accent, parse)]
+    if above and below and (sides := _lined_sides(above, below, bar, atoms)):
+        held = below if BELOW in sides else above
+        if len(sides) > 1 or not _is_line(held, bar, sides[0]):
+            return [_astray(atom) if atom in held else atom for atom in atoms]
+        return _with_line(atoms, held, bar, sides[0], parse)
     if above and below:
         numerator = _no_larger(above, below)
         denominator = _no_larger(below, above)
         if _is_fraction(numerator, denominator, bar, atoms):
             fraction = _fraction(parse(numerator), parse(denominator), bar)
             return [*without(atoms, numerator + denominator), fraction]
-    for command, held, side in ((r"\overline", below, BELOW), (r"\underline", above, ABOVE)):
+    for held, side in ((below, BELOW), (above, ABOVE)):
         if held and _is_line(held, bar, side):
-            inner = parse(held)
-            lined = replace(inner, latex=f"{command}{{{inner.latex}}}", sign="")
-            return [*without(atoms, held), replace(lined, box=Box.around([inner.box, bar.box]))]
+            return _with_line(atoms, held, bar, side, parse)
     # At a formula's edge it is a table's ruling, or a frame. Inside, it is something that was not understood.
     if above and below:
         return [_astray(atom) if atom in below else atom for atom in atoms]
     return atoms
+
+
+def _with_line(atoms: list[Atom], held: list[Atom], bar: Bar, side: int, parse: Parse) -> list[Atom]:
+    inner = parse(held)
+    command = r"\overline" if side == BELOW else r"\underline"
+    box = Box.around([inner.box, bar.box])
+    return [*without(atoms, held), replace(inner, latex=f"{command}{{{inner.latex}}}", sign="", box=box)]
+
+
+def _lined_sides(above: list[Atom], below: list[Atom], bar: Bar, atoms: list[Atom]) -> list[int]:
+    """The sides that a bar may belong to, if it stands between two scripts or rows and divides nothing."""
+    upper = left_to_right(full_sized(above))[0]
+    lower = left_to_right(full_sized(below))[0]
+    if base := next((atom for atom in atoms if _has_as_scripts(atom, upper, lower, bar)), None):
+        height = (base.baseline - bar.y) / base.size
+        low, high = AXIS_HEIGHTS
+        return [BELOW] * (height < high) + [ABOVE] * (height > low)
+    is_near = lower.baseline - bar.y < MIN_DENOMINATOR_DROP * lower.size
+    is_far = all(bar.y - atom.baseline > MAX_NUMERATOR_RISE * atom.size for atom in above)
+    return [BELOW] if is_near and is_far and all(atom.has_true_size for atom in above + below) else []
+
+
+def _has_as_scripts(base: Atom, upper: Atom, lower: Atom, bar: Bar) -> bool:
+    """Scripts touch their base, where a fraction keeps a little space."""
+    is_larger = max(upper.size, lower.size) < MIN_FULL_SIZE * base.size
+    start = min(lower.box.x0, bar.box.x0)
+    is_touching = base.x < start < base.box.x1 + MAX_LETTER_GAP * base.size
+    is_raised = base.baseline - upper.baseline > MIN_SUPERSCRIPT_RISE * base.size
+    is_lowered = lower.baseline - base.baseline > MIN_SUBSCRIPT_DROP * base.size
+    return is_larger and is_touching and is_raised and is_lowered
 
 
 def _distance(atom: Atom, bar: Bar, side: int) -> float:
@@ -125,7 +173,7 @@ def _distance(atom: Atom, bar: Bar, side: int) -> float:
 
 
 def _is_within(atom: Atom, bar: Bar) -> bool:
-    slack = (MAX_ACCENT_OVERHANG if bar.accent else MAX_OVERHANG) * atom.size
+    slack = MAX_OVERHANG * atom.size
     is_inside = bar.box.x0 - slack < atom.box.x0 and atom.box.x1 < bar.box.x1 + slack
     return (is_inside or bar.accent is not None) and bar.box.x0 < atom.x < bar.box.x1
 
@@ -151,7 +199,17 @@ def _held(atoms: list[Atom], bar: Bar, others: list[Bar], side: int) -> list[Ato
         reached = reached or [atom for atom in rest if _has_limit(held, atom)]
     if any(map(is_fence, held)):
         return held
-    return rows_of(held)[0 if side == BELOW else -1]
+    shift = MAX_TOUCHING_ROW_SHIFT if _has_touching_rows(held) else MAX_ROW_SHIFT
+    return rows_of(held, shift)[0 if side == BELOW else -1]
+
+
+def _has_touching_rows(atoms: list[Atom]) -> bool:
+    """In a matrix of fractions, a denominator may reach into the numerator under it."""
+    letters = left_to_right(atom for atom in full_sized(atoms) if atom.sign.isalnum())
+    return any(
+        right.box.x0 < left.x and abs(left.axis - right.axis) > MAX_TOUCHING_ROW_SHIFT * left.size
+        for left, right in pairwise(letters)
+    )
 
 
 def _has_limit(held: list[Atom], atom: Atom) -> bool:
@@ -218,10 +276,11 @@ def _accented(held: list[Atom], accent: Atom, parse: Parse) -> Atom:
     if not held:
         return joined(command + "{}", [accent], strays=[accent])
     inner = parse(held)
-    whole = joined(
-        f"{command}{{{inner.latex}}}", [inner, accent], accent.sign if accent.sign in BRACES else ""
-    )
-    return whole if whole.sign else replace(whole, box=whole.box._replace(x0=inner.box.x0, x1=inner.box.x1))
+    latex = f"{command}{{{inner.latex}}}"
+    if accent.sign in BRACES:
+        return joined(latex, [inner, accent], accent.sign)
+    whole = joined(latex, [inner, accent], strays=[accent] if is_cut_off(held, accent) else [])
+    return replace(whole, box=whole.box._replace(x0=inner.box.x0, x1=inner.box.x1))
 
 
 def _is_radical_of(atom: Atom, bar: Bar, others: list[Bar]) -> bool:

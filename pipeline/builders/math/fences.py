@@ -4,7 +4,6 @@ from dataclasses import replace
 from math import inf
 
 from .atoms import (
-    BIG_OPERATORS,
     CLOSING,
     MIN_FULL_SIZE,
     OPENING,
@@ -17,16 +16,19 @@ from .atoms import (
     left_to_right,
     without,
 )
-from .rows import MIN_COLUMN_GAP, Row, column_starts, crowded, environment, rows_of
+from .row_ends import doubtful_end, rest_of_line
+from .rows import MIN_COLUMN_GAP, Row, column_starts, environment, operator_distance, rows_of
 
 # In type sizes.
 MAX_MISMATCH = 0.15  # between the tops of a pair, and between their bottoms
 MAX_AXIS_OFFSET = 0.05  # of a delimiter from what it encloses
 MIN_SCRIPT_OVERLAP = 0.1  # in height, with a delimiter
 MAX_LIMIT_GAP = 0.7
-MAX_LIMIT_WIDTH = 8.0
 MIN_SMALL_COLUMN_GAP = 0.3  # in a matrix of script size
 MIN_BINOMIAL_PITCH = 1.25  # a matrix's rows are closer
+MAX_VECTOR_HEIGHT = 2.35  # of two plain rows
+MIN_FRACTION_PADDING = 0.05
+MAX_BAR_OFFSET = 0.025  # of a fraction from the axis of its delimiters
 _SIZES = {r"\big": 1.5, r"\Big": 2.1, r"\bigg": 2.7, r"\Bigg": inf}  # and their greatest heights
 
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
@@ -109,18 +111,11 @@ def _level_with(atoms: list[Atom], fence: Atom) -> list[Atom]:
     scripts = []
     for atom in (atom for atom in outside if atom.size < MIN_FULL_SIZE * fence.size):
         overlap = atom.box.clipped(fence.box).height / atom.size
-        own = _operator_distance(atom, inside)
+        own = operator_distance(atom, inside)
         reaches_in = (overlap > MIN_SCRIPT_OVERLAP and not atom.is_centred) or own < MAX_LIMIT_GAP
-        if reaches_in and min(own, MAX_LIMIT_GAP) <= _operator_distance(atom, outside):
+        if reaches_in and min(own, MAX_LIMIT_GAP) <= operator_distance(atom, outside):
             scripts.append(atom)
     return inside + scripts
-
-
-def _operator_distance(limit: Atom, atoms: list[Atom]) -> float:
-    """Up or down, to the nearest big operator that may be its own."""
-    operators = (atom for atom in atoms if atom.sign in BIG_OPERATORS and atom is not limit)
-    near = [atom.box for atom in operators if abs(atom.x - limit.x) < MAX_LIMIT_WIDTH * atom.size / 2]
-    return min((max(box.y0 - limit.box.y1, limit.box.y0 - box.y1) / limit.size for box in near), default=inf)
 
 
 def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list[Atom]:
@@ -138,9 +133,22 @@ def _with_pair(atoms: list[Atom], left: Atom, right: Atom, parse: Parse) -> list
     else:
         parts = [_matrix(rows, parse)] if len(rows) > 1 else [parse(held)] if held else []
         latex = rf"\left{left.latex} {''.join(part.latex for part in parts)} \right{right.latex}"
-    whole = joined(latex, [left, *parts, right])
+    whole = joined(latex, [left, *parts, right], strays=held if _is_lined_vector(held, left) else [])
     size = max((part.size for part in parts if not part.is_centred), default=left.size)
     return [*without(atoms, [left, *held, right]), replace(whole, size=size)]
+
+
+def _is_lined_vector(held: list[Atom], fence: Atom) -> bool:
+    """Two rows with an overline or an underline between them pass for a fraction.
+
+    But a fraction's bar is on the axis, and keeps a little space from its delimiters.
+    """
+    if len(held) != 1 or not held[0].latex.startswith(r"\frac"):
+        return False
+    (fraction,) = held
+    is_off_axis = abs(fraction.axis - fence.axis) > MAX_BAR_OFFSET * fence.size
+    is_plain = fraction.box.height < MAX_VECTOR_HEIGHT * fraction.size
+    return is_off_axis and is_plain and gap(fence, fraction) < MIN_FRACTION_PADDING
 
 
 def _matrix(rows: list[Row], parse: Parse) -> Atom:
@@ -167,18 +175,14 @@ def _with_single(atoms: list[Atom], fence: Atom, parse: Parse) -> list[Atom]:
         inner = _matrix(rows, parse)
         left, right = (".", fence.latex) if is_closing else (fence.latex, ".")
         latex = rf"\left{left} {inner.latex} \right{right}"
-    whole = replace(joined(latex, [fence, inner]), size=inner.size)
+    whole = replace(joined(latex, [fence, inner], strays=doubtful_end(rows, fence)), size=inner.size)
     return [*without(atoms, [fence, *(atom for row in rows for atom in row)]), whole]
 
 
 def _rows_beside(held: list[Atom], fence: Atom) -> list[Row]:
-    """Without what stands past their ends on the delimiter's own line, such as a full stop."""
-    if not any(atom.size >= MIN_FULL_SIZE * fence.size for atom in held) or any(map(is_fence, held)):
+    """They end before any taller delimiter, and before the rest of the delimiter's own line."""
+    end = min((abs(atom.x - fence.x) for atom in held if is_fence(atom)), default=inf)
+    held = [atom for atom in held if abs(atom.x - fence.x) < end]
+    if not any(atom.size >= MIN_FULL_SIZE * fence.size for atom in held):
         return []
-    rows = rows_of(held)
-    if not crowded(rows):
-        return rows
-    off_line = [row for row in rows if abs(row[0].axis - fence.axis) > MAX_MISMATCH * fence.size]
-    reach = max((abs(atom.x - fence.x) for row in off_line for atom in row), default=0)
-    near = [atom for atom in held if abs(atom.x - fence.x) <= reach]
-    return rows_of(near) if near else rows
+    return rows_of(without(held, rest_of_line(rows_of(held), fence)))

@@ -8,6 +8,7 @@ from ....layout.gaps import extent_of
 from ...text.symbols import FUNCTIONS
 from .atoms import (
     BIG_OPERATORS,
+    BRACES,
     CLOSING,
     MIN_FULL_SIZE,
     OPENING,
@@ -20,7 +21,6 @@ from .atoms import (
     optional_argument,
     without,
 )
-from .bars import BRACES
 from .names import with_names
 
 # In type sizes.
@@ -146,7 +146,13 @@ def _with_limits(base: Atom, under: list[Atom], over: list[Atom], parse: Parse) 
         latex = rf"\overset{{{upper.latex}}}{{{latex}}}" if upper else latex
     limits = [limit for limit in (lower, upper) if limit]
     reach = base.box.grown(MAX_LIMIT_REACH * base.size)
-    return joined(latex, [base, *limits], base.sign, [each for each in limits if not reach.touches(each.box)])
+    strays = [each for each in limits if not reach.touches(each.box) or _is_next_row(each, base)]
+    return joined(latex, [base, *limits], base.sign, strays)
+
+
+def _is_next_row(limit: Atom, base: Atom) -> bool:
+    """A letter is not set over or under another of its own size."""
+    return base.sign.isalnum() and limit.sign.isalnum() and limit.size >= MIN_FULL_SIZE * base.size
 
 
 def _takes_limits(atom: Atom) -> bool:

@@ -2,11 +2,14 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
+from math import inf
 
 from ....layout.gaps import extent_of
 from .atoms import (
     BIG_OPERATORS,
+    BRACES,
     CLOSING,
     OPENING,
     Atom,
@@ -22,19 +25,20 @@ MAX_ROW_SHIFT = 0.52  # between the axes of one row
 MIN_ROW_PITCH = 0.8
 MIN_COLUMN_GAP = 0.45
 MAX_MISALIGNMENT = 0.1
+MIN_LIMIT_SIZE = 0.65  # the script of a script is smaller
+MAX_LIMIT_WIDTH = 8.0
+MAX_OWN_LIMIT_GAP = 0.4  # for an operator to take a limit from the next row
 
 Row = list[Atom]
 
 
-def rows_of(atoms: list[Atom]) -> list[Row]:
+def rows_of(atoms: list[Atom], max_shift: float = MAX_ROW_SHIFT) -> list[Row]:
     """From the top. The full-sized atoms make the rows, and each smaller one goes to the nearest."""
     rows: list[Row] = []
     main = full_sized(atoms)
     main = [atom for atom in main if atom.has_true_size or atom.is_centred] or main
     for atom in left_to_right(main):
-        if row := next(
-            (row for row in rows if abs(row[0].axis - atom.axis) < MAX_ROW_SHIFT * atom.size), None
-        ):
+        if row := next((row for row in rows if abs(row[0].axis - atom.axis) < max_shift * atom.size), None):
             row.append(atom)
         else:
             rows.append([atom])
@@ -47,11 +51,21 @@ def rows_of(atoms: list[Atom]) -> list[Row]:
     bands = [extent_of(row) for row in rows]
     for atom in small:
         outside = [max(0.0, band.y0 - atom.axis, atom.axis - band.y1) for band in bands]
+        if min(outside) and atom.size > MIN_LIMIT_SIZE * main[0].size:  # it may be closer to another row
+            limits = [operator_distance(atom, row) for row in rows]
+            outside = limits if min(limits) < MAX_OWN_LIMIT_GAP else outside
         _, row = min(
             zip(outside, rows, strict=True), key=lambda pair: (pair[0], abs(pair[1][0].axis - atom.axis))
         )
         row.append(atom)
     return sorted(rows, key=lambda row: row[0].axis)
+
+
+def operator_distance(limit: Atom, atoms: list[Atom]) -> float:
+    """Up or down, to the nearest big operator or lying brace that may be its own."""
+    operators = (atom for atom in atoms if atom.sign in BIG_OPERATORS | BRACES and atom is not limit)
+    near = [atom.box for atom in operators if abs(atom.x - limit.x) < MAX_LIMIT_WIDTH * atom.size / 2]
+    return min((max(box.y0 - limit.box.y1, limit.box.y0 - box.y1) / limit.size for box in near), default=inf)
 
 
 def crowded(rows: list[Row]) -> list[Atom]:
@@ -106,7 +120,10 @@ def several_lines(rows: list[Row], parse: Parse) -> Atom:
     x = max(sorted(relations), key=support, default=0.0)
     is_clear = not any(atom.box.x0 + slack < x < atom.box.x1 - slack for row in rows for atom in row)
     if relations and support(x) > 2 and is_clear:
-        return environment("aligned", rows, [x], parse)
+        aligned = environment("aligned", rows, [x], parse)
+        # Rows that rise above the line after a relation are a matrix without delimiters.
+        is_matrix = lefts[0] > x + slack and not any(_outer_relations(rows[0]))
+        return replace(aligned, strays=aligned.strays or aligned.glyphs) if is_matrix else aligned
     if max(lefts) - min(lefts) < slack:
         return environment("aligned", rows, [min(lefts) - slack], parse)
     return environment("gathered", rows, [], parse)

@@ -18,6 +18,7 @@ from .math.correction import correct, identify_math_glyphs
 # MuPDF would put the halves of an Arabic one in the wrong order.
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_LIGATURES
 
+MIN_ACCENT_RISE = 0.1  # in type sizes, for an accent to clear a tall letter
 
 _ZERO_WIDTH = ("\u200b", "\ufeff")
 _ACCENTS = dict(
@@ -151,6 +152,14 @@ def _as_one(first: Glyph, second: Glyph) -> Glyph | None:
         if is_narrow and base.text.isalpha() and base.text not in _ACCENTS:
             x = accent.box.centre[0]
             if base.box.x0 < x < base.box.x1 or (accent is first and base.box.x0 < x):
-                base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + _ACCENTS[accent.text])
+                base.text = _accented(base, accent)
                 return base
     return None
+
+
+def _accented(base: Glyph, accent: Glyph) -> str:
+    """A macron that is not raised over an h strikes it, which is how LaTeX builds `\\hbar`."""
+    is_raised = base.baseline - accent.baseline > MIN_ACCENT_RISE * base.size
+    if base.text + accent.text == "h¯" and not is_raised:
+        return "ℏ" if Style.ITALIC in base.styles else "ħ"
+    return unicodedata.normalize("NFC", base.text.replace("ı", "i") + _ACCENTS[accent.text])

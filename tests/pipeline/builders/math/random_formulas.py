@@ -65,7 +65,7 @@ class Generator:
 
     def formula(self) -> Source:
         left = self._scripted(1)
-        # Nothing follows cases, since a page does not show where their middle row ends.
+        # Nothing follows cases, since Typst does not show where their middle row ends.
         right = self._cases() if self._is_display and self._random.random() < 0.06 else self._sum(2)
         return _joined(" ", " ", [left, self._random.choice(RELATIONS), right])
 

@@ -7,6 +7,15 @@ from pagelift.pipeline.builders.math.parser import MAX_GLYPHS, Fault, parse_form
 from tests.pipeline.builders.math.setting import bar, row, tall
 
 GRID = row("a", 8, 6) + row("b", 23, 6) + row("c", 8, -6) + row("d", 23, -6)
+# Three rows, of which the middle one is just under the line's baseline, as TeX sets it.
+CASES = tall("{", 0, 42) + row("aa", 6, 14) + row("bb", 6, -0.4) + row("cc", 6, -14.8)
+LEVEL_CASES = tall("{", 0, 42) + row("aa", 6, 14) + row("bb", 6) + row("cc", 6, -14)
+
+
+def wide_hat(x0, x1):
+    return tall("\u0302", x0, 2, x1 - x0, rise=6.5)
+
+
 FORMULAS = {
     r"x = \frac{a + b}{c}": (row("x =", 0) + row("a+b", 17, 6.8) + row("c", 22, -6.9), [bar(17, 32)]),
     r"\frac{1}{1 + \frac{a}{b}}": (
@@ -70,6 +79,39 @@ FORMULAS = {
     ),
     r"\overrightarrow{AB}": (row("AB", 0) + row("−", 0, 7) + row("−", 2.5, 7) + row("→", 5, 7), []),
     r"a\longrightarrow b\ldots": (row("a −", 0) + row("→ b...", 11), []),
+    r"x_{\overline{n}}^{2}": (row("x", 0) + row("2", 5, 3.6, 7) + row("n", 5, -2.7, 7), [bar(5, 9, 1.5)]),
+    r"x_{m}^{\underline{k}}": (row("x", 0) + row("k", 5, 5.1, 7) + row("m", 5, -1.2, 7), [bar(5, 9, 3.9)]),
+    r"x\frac{2}{n}": (row("x", 0) + row("2", 6.2, 3.9, 7) + row("n", 6.2, -3.4, 7), [bar(6.2, 9.7)]),
+    r"\begin{pmatrix}a \\ \overline{c}\end{pmatrix}": (
+        tall("(", 0) + row("a", 6, 6.3) + row("c", 6, -6.1) + tall(")", 11),
+        [bar(6, 11, -0.5)],
+    ),
+    r"\begin{cases}aa \\ bb \\ cc\end{cases} + g": (CASES + row("+ g", 19), []),
+    r"\begin{cases}aa \\ bb + d \\ cc\end{cases}.": (CASES + row("+d", 17, -0.4) + row(".", 28), []),
+    r"s = \left.\begin{matrix}a \\ b \\ c\end{matrix}\right\}": (
+        row("s =", 0) + row("a", 17, 12.1) + row("b", 17, 0.1) + row("c", 17, -11.9) + tall("}", 22, 36),
+        [],
+    ),
+    r"\begin{cases}\frac{a}{b} \\ \frac{c}{d}\end{cases}": (
+        tall("{", 0, 36) + row("a", 7, 16.1) + row("b", 7, 2.5) + row("c", 7, -1.8) + row("d", 7, -15.4),
+        [bar(7, 12, 11.8), bar(7, 12, -6)],
+    ),
+    r"\begin{aligned} & = \frac{d}{e} \\ & = \sum^{n}f\end{aligned}": (
+        row("=", 0)
+        + row("d", 11, 6.7)
+        + row("e", 11, -6.8)
+        + row("=", 0, -27.3)
+        + tall("∑", 10, 14, 14, -27.3)
+        + row("n", 15.25, -14.8, 7)
+        + row("f", 26, -27.3),
+        [bar(11, 16)],
+    ),
+    r"\widehat{abcd}": (row("abcd", 0) + wide_hat(3, 17), []),
+    r"\widehat{f}(x)": (row("f(x)", 0) + wide_hat(2, 7.6), []),
+    r"\frac{\widehat{p}}{q}": (
+        row("p", 0, 6.8) + tall("\u0302", 0.3, 2, 5.6, 13.3) + row("q", 0, -6.9),
+        [bar(0, 5)],
+    ),
     r"\hat{1}": (row("1", 0) + row("ˆ", 0, 2, upright=True), []),
     r"a\equiv b\pmod{n}": (row("a ≡ b", 0) + row("(mod", 31, upright=True) + row("n)", 54), []),
 }
@@ -106,6 +148,28 @@ def test_a_cells_borders_are_no_overline():
 def test_what_is_not_understood_fails_the_check(glyphs, fault, faulty):
     formula = parse_formula(glyphs)
     assert (formula.fault, "".join(glyph.text for glyph in formula.faulty)) == (fault, faulty)
+
+
+AMBIGUOUS = {
+    "a line on the axis between scripts": (
+        row("x", 0) + row("k", 5, 4.1, 7) + row("m", 5, -2.5, 7),
+        [bar(5, 9, 2.7)],
+    ),
+    "an overline just under a row": (
+        tall("(", 0) + row("A", 6, 6.3) + row("B", 6, -6.1) + tall(")", 11),
+        [bar(6, 11, 2.1)],
+    ),
+    "an operator after level cases": (LEVEL_CASES + row("+ g", 19), []),
+    "a remark after level cases": (LEVEL_CASES + row("g", 26), []),
+    "a matrix without delimiters": (row("x = b", 0) + row("a", 15.6, 12) + row("c", 15.6, -12), []),
+    "an accent narrower than its base": (row("a+b+c", 0) + wide_hat(5.5, 19.5), []),
+    "a lying bracket": (row("ab", 0) + tall("⎵", 0, 2, 10, -7), []),
+}
+
+
+@pytest.mark.parametrize("name", AMBIGUOUS)
+def test_what_may_be_read_in_two_ways_fails_the_check(name):
+    assert parse_formula(*AMBIGUOUS[name]).fault is Fault.UNPLACED_GLYPH
 
 
 def test_a_formula_past_the_limits_fails_and_keeps_its_glyphs():

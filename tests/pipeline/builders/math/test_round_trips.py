@@ -58,6 +58,36 @@ def test_katex_renders_what_comes_back(round_trips):
     assert katex_errors([formula.latex for _, formula in round_trips]) == {}
 
 
+def test_a_macron_that_strikes_an_h_is_plancks_constant():
+    page = pymupdf.open().new_page()
+    for x, rise in ((100, 0), (120, 2.4)):
+        page.insert_text((x + 0.6, 100 - rise), "¯", fontname="tiro", fontsize=10)
+        page.insert_text((x, 100), "h", fontname="tiit", fontsize=10)
+    page.insert_text((109, 100), "=", fontname="tiro", fontsize=10)
+    assert parse_formula(glyphs_of(page)).latex == r"\hbar = \bar{h}"
+
+
+def test_a_tight_formula_in_text_fonts_is_not_taken_for_a_letter_spaced_word():
+    page = pymupdf.open().new_page()
+    for x in (100, 110.6, 121.2):
+        page.insert_text((x, 100), "x", fontname="tiit", fontsize=10)
+        page.insert_text((x + 5.7, 96), "2", fontname="tiro", fontsize=7)
+        page.insert_text((x + 5.7, 103.4), "n", fontname="tiit", fontsize=7)
+        page.draw_line((x + 5.7, 97.5), (x + 9.2, 97.5), width=0.4)
+    assert parse_formula(glyphs_of(page)).latex == r"x\frac{2}{n}" * 3
+
+
+def test_a_fraction_in_a_subscript_stays_in_its_line_in_text_fonts_too():
+    page = pymupdf.open().new_page()
+    page.insert_text((50, 100), "the value", fontname="tiro", fontsize=10)
+    page.insert_text((90, 100), "x", fontname="tiit", fontsize=10)
+    page.insert_text((95.6, 100), "1", fontname="tiro", fontsize=5)
+    page.insert_text((95.6, 105), "2", fontname="tiro", fontsize=5)
+    page.draw_line((95.6, 100.9), (98.1, 100.9), width=0.4)
+    page.insert_text((102, 100), "is known", fontname="tiro", fontsize=10)
+    assert len({word.line for word in read_layer(page).words}) == 1
+
+
 def test_formulas_among_prose_reach_the_markdown_whole(text_parser, tmp_path):
     inline = Generator(seed=2, is_display=False)
     display = Generator(seed=3)

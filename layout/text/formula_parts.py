@@ -105,13 +105,16 @@ def _has_mathematics(words: list[Word]) -> bool:
 
 
 def _has_bar_in_line(words: list[Word], bars: list[Box]) -> bool:
-    """Whether one could lie on a line's axis, as a table's rulings and underlines do not."""
+    """Whether one could lie on a line's axis or in a subscript, as a table's rulings do not."""
     index = BoxIndex(bars, lambda box: box)
     for line in reader_lines(words) if bars else ():
-        x0, y0, x1, _ = box_of(line)
-        gap = MAX_GAP * max(1, *[word.size for word in line])
+        x0, y0, x1, y1 = box_of(line)
+        size = max(1, *[word.size for word in line])
         baseline = max([glyph.baseline for word in line for glyph in word.glyphs])
-        if line[0].is_horizontal and index.meeting(Box(x0 - gap, y0, x1 + gap, baseline)):
+        near = index.meeting(Box(x0 - MAX_GAP * size, y0, x1 + MAX_GAP * size, y1))
+        if line[0].is_horizontal and any(
+            bar.y0 <= baseline or bar.width <= MAX_SCRIPT_BAR_WIDTH * size for bar in near
+        ):
             return True
     return False
 

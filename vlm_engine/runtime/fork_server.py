@@ -34,6 +34,11 @@ class ForkServer:
         self._reset()
         os.register_at_fork(after_in_child=self._reset)  # a user's own fork gets its own server
 
+    def _reset(self) -> None:
+        self._lock = threading.RLock()  # a holder's finalizer may run in any thread, at any time
+        self._holders: set[object] = set()
+        self._server: _Server | None = None
+
     def hold(self, holder: object) -> None:
         with self._lock:
             self._holders.add(holder)
@@ -66,11 +71,6 @@ class ForkServer:
                 self._server = None
             self._server = self._server or _Server(self._module, self._environment)
             return self._server
-
-    def _reset(self) -> None:
-        self._lock = threading.RLock()  # a holder's finalizer may run in any thread, at any time
-        self._holders: set[object] = set()
-        self._server: _Server | None = None
 
 
 class _Server:

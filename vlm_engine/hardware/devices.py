@@ -4,6 +4,7 @@ Devices are tested in a separate process, so that this one never initialises any
 """
 
 import math
+import platform
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from .cores import core_budget, usable_cores
 
 PROBE_SECONDS = 180
 MAX_HOST_THREADS = 8  # an accelerator's worker uses CPU threads only to prepare images
+# How long an idle thread spins before it sleeps: enough to span the gaps within a step, about 60 microseconds
+# on x86, whose spin is slow. Any longer keeps a busy machine's core from the thread that is waited for.
+SPINS = 3000 if platform.machine() in ("x86_64", "AMD64") else 20000
 # Otherwise `import torch` loads torch_npu, and fails with it even where only the CPU is wanted.
 NO_TORCH_PLUGINS = {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
 
@@ -151,6 +155,6 @@ def _environment(threads: int) -> dict[str, str]:
         "OMP_NUM_THREADS": str(threads),
         "NUMBA_NUM_THREADS": str(threads),
         "NUMBA_THREADING_LAYER_PRIORITY": "omp workqueue tbb",
-        "GOMP_SPINCOUNT": "20000",
+        "GOMP_SPINCOUNT": str(SPINS),
         "OPENBLAS_NUM_THREADS": "1",
     } | NO_TORCH_PLUGINS

@@ -96,13 +96,15 @@ def would_repeat(answer: list[int], size: int) -> list[int]:
 
 def _draw_token(scores: Scores, sampling: Sampling, position: int) -> int:
     """Top-k and nucleus (top-p) sampling."""
-    candidates = _best(scores, sampling.top_k or len(scores))
-    kept = scores[candidates].astype(np.float64)
-    if not np.isfinite(kept[0]):  # everything is banned
-        return int(candidates[0])
+    # Sorting the scores is many times faster than sorting their indices.
+    kept = np.sort(scores)[::-1][: sampling.top_k or None].astype(np.float64)
+    if not np.isfinite(kept[0]):  # everything is banned, or the logits are NaN
+        return int(scores.argmax())
     cumulative = np.exp((kept - kept[0]) / sampling.temperature).cumsum()
     nucleus = cumulative[: np.searchsorted(cumulative, sampling.top_p * cumulative[-1]) + 1]
-    return int(candidates[np.searchsorted(nucleus, uniform_draw(sampling, position) * nucleus[-1])])
+    rank = np.searchsorted(nucleus, uniform_draw(sampling, position) * nucleus[-1])
+    tied = np.flatnonzero(scores == np.float32(kept[rank]))
+    return int(tied[np.count_nonzero(kept[:rank] == kept[rank])])
 
 
 def uniform_draw(sampling: Sampling, position: int) -> float:

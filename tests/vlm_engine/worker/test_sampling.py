@@ -39,6 +39,12 @@ def test_draws_follow_the_distribution(sampling, shares):
     assert [drawn[token] / 2000 for token in range(4)] == pytest.approx(shares, abs=0.03)
 
 
+def test_tied_tokens_are_each_drawn():
+    logits = np.array([0, -30, 0, 0], np.float32)
+    requests = (Request((), sampling=Sampling(temperature=1, seed=seed)) for seed in range(40))
+    assert {sample(logits, logits, request, [], []).token for request in requests} == {0, 2, 3}
+
+
 def test_presence_and_frequency_count_the_answer_and_not_the_prompt():
     assert pick(presence_penalty=1) == 0
     assert pick([0], presence_penalty=1) == 1

@@ -3,6 +3,7 @@
 A proposed token is kept only if it equals the model's own choice, so proposals never change an answer.
 """
 
+import math
 from collections import Counter, defaultdict
 
 GAP = -1  # a token in a draft that stands for unknown text
@@ -10,6 +11,8 @@ GAP = -1  # a token in a draft that stands for unknown text
 MIN_MATCH = 2  # after a mismatch, this many tokens must match the draft before it is followed again
 PROPOSED_PER_MATCHED_TOKEN = 4  # a short match gets a short proposal, so a wrong draft wastes little work
 MAX_MATCH = 64
+STEP_COST = 1  # of one more step for a sequence in a batch, in proposed tokens
+USUAL_RUN = 30  # tokens that a draft is taken to get right between mistakes, until it has made some
 
 MIN_NGRAM_COUNT = 2  # times that a context must have been seen
 MIN_NGRAM_SHARE = 0.7  # of those times, for one next token: a wrong proposal costs half a CPU decode step
@@ -25,6 +28,7 @@ class PromptLookupProposer:
         self._accepted: set[int] = set()  # positions in the draft
         self._cursor = 0  # where the latest match ended
         self._matched = 0  # its length, or 0 once the answer has left the draft
+        self._mistakes = 0
         self._positions: defaultdict[int, list[int]] = defaultdict(list)  # by token
         for position, token in enumerate(tokens):
             self._positions[token].append(position)
@@ -41,7 +45,7 @@ class PromptLookupProposer:
         if answer == self._tokens[: len(answer)]:  # no mismatch so far, so propose all the rest
             proposal = self._tokens[len(answer) :]
         else:
-            end = self._cursor + self._matched * PROPOSED_PER_MATCHED_TOKEN
+            end = self._cursor + min(self._matched * PROPOSED_PER_MATCHED_TOKEN, self._best_length())
             proposal = self._tokens[self._cursor : end]
         if GAP in proposal:
             return proposal[: proposal.index(GAP)]
@@ -51,6 +55,7 @@ class PromptLookupProposer:
         """Call this after each token that is added to the answer."""
         expected = self._tokens[self._cursor : self._cursor + 1] if self._matched else []
         end, matched = self._longest_match(answer)
+        self._mistakes += expected not in ([], [GAP], answer[-1:])
         if expected == [GAP]:  # most are one token, such as a coordinate
             self._cursor += 1
             self._matched = MIN_MATCH
@@ -63,6 +68,11 @@ class PromptLookupProposer:
             if matched:
                 self._accepted.update(range(end - matched, end))
                 self._cursor = end
+
+    def _best_length(self) -> int:
+        """A longer proposal needs fewer steps, but wastes more at each mistake. The two costs meet here."""
+        run = (self.accepted + USUAL_RUN) / (self._mistakes + 1)
+        return math.ceil(math.sqrt(2 * STEP_COST * run))
 
     def _longest_match(self, answer: list[int]) -> tuple[int, int]:
         """Where the longest match of the answer's tail ends in the draft, and its length."""

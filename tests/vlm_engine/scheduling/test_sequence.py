@@ -43,6 +43,13 @@ def test_a_draft_is_taken_up_again_after_a_longer_gap():
     assert after([1, 2, 90, 91, 92, 3, 4], draft=[1, 2, GAP, 3, 4, 5]).propose() == [5]
 
 
+def test_a_draft_that_has_made_mistakes_gets_shorter_proposals():
+    draft = [GAP, *range(1000, 1400)]
+    right = draft[1:301]
+    spoilt = [token + 1000 * (token < 1250 and token % 10 == 0) for token in right]
+    assert 0 < 3 * len(after(spoilt, draft).propose()) < len(after(right, draft).propose()) < 100
+
+
 def test_repeated_words_in_a_draft_are_followed_in_order():
     draft = [GAP, 1, 2, 3, 4, GAP, 1, 2, 5, 6]
     assert after([90, 1, 2, 3, 4, 91, 1, 2], draft).propose() == [5, 6]

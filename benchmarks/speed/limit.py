@@ -13,7 +13,7 @@ import torch
 TILE_OPERATIONS = 215e9
 LAYER_WEIGHTS = 106e6
 HEAD_WEIGHTS = 58e6
-CACHE_BYTES = 30 * 2 * 3 * 64 * 2  # of a token, in bfloat16: layers, keys and values, heads, head size
+CACHE_BYTES = 30 * 2 * 3 * 68  # of a token, in int8: layers, keys and values, heads, a head and its scale
 SIDE = 2048
 STREAMED_BYTES = 2**29
 

@@ -85,7 +85,7 @@ class Decoder:
         ]
         self._embed = ops.embedding(self._embeddings)
         self._norm = ops.place(weights["norm.weight"])
-        self._head = ops.linear(self._embeddings if head is None else head)
+        self._head = ops.head(self._embeddings if head is None else head)
         self._frequencies = _rope_frequencies(config)
         sections = torch.tensor(config.mrope_section or [len(self._frequencies)])
         self._axis_of_frequency = torch.repeat_interleave(sections)

@@ -3,10 +3,8 @@
 import math
 import platform
 from collections.abc import Callable
-from typing import Any
 
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from .kernels import paged_attention, rowwise
@@ -56,24 +54,19 @@ class Float32Operators(Operators):
         token_panels = math.ceil(block_size / COLUMNS)
         head_panels = math.ceil(head_size / COLUMNS)
         return LayerCache(
-            keys=torch.empty(heads, blocks, token_panels, head_size, COLUMNS, dtype=self.cache_dtype),
-            values=torch.empty(heads, blocks, head_panels, block_size, COLUMNS, dtype=self.cache_dtype),
+            keys=torch.empty(heads, blocks, token_panels, head_size, COLUMNS, dtype=self.dtype),
+            values=torch.empty(heads, blocks, head_panels, block_size, COLUMNS, dtype=self.dtype),
         )
 
     def rotate_and_store(
         self, qkv: Tensor, rotary: RotaryEmbedding, cache: LayerCache, metadata: AttentionMetadata
     ) -> Tensor:
-        rows, cos, sin, keys, values = map(as_array, (qkv, *rotary, *cache))
+        rows, cos, sin, keys, values = map(Tensor.numpy, (qkv, *rotary, *cache))
         return torch.from_numpy(
             paged_attention.rotate_and_store(rows, cos, sin, keys, values, metadata.host_slots)
         )
 
     def attend(self, queries: Tensor, cache: LayerCache, metadata: AttentionMetadata) -> Tensor:
-        rows, keys, values = map(as_array, (queries, *cache))
+        rows, keys, values = map(Tensor.numpy, (queries, *cache))
         indices = metadata.host_tables, metadata.host_segment_ids, metadata.host_positions
         return torch.from_numpy(paged_attention.attend(rows, keys, values, *indices))
-
-
-def as_array(tensor: Tensor) -> NDArray[Any]:
-    """A NumPy view of the tensor. NumPy has no bfloat16, so the kernels take that as uint16."""
-    return (tensor.view(torch.uint16) if tensor.dtype is torch.bfloat16 else tensor).numpy()

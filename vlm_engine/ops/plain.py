@@ -59,6 +59,10 @@ class Operators:
         bias = None if bias is None else self.place(bias)
         return lambda x: functional.linear(x, weight, bias)
 
+    def head(self, weight: Tensor) -> Linear:
+        """The linear layer that gives the logits."""
+        return self.linear(weight)
+
     def gelu_linear(self, weight: Tensor, bias: Tensor | None, lora: LoraSlot | None = None) -> Linear:
         """A linear layer followed by the tanh form of GELU."""
         return with_gelu(self.linear(weight, bias, lora))

@@ -23,6 +23,7 @@ from .graphs import DecodeGraphs, Shape
 from .row_samplers import row_samplers
 
 LOGIT_ROWS = 128  # rows computed at a time: a long draft's logits would otherwise take gigabytes
+CPU_LOGIT_ROWS = 48  # `malloc` maps a block of over 32 MB afresh each time, which doubles its cost
 
 
 @dataclass
@@ -125,8 +126,8 @@ class ModelRunner:
 
     def _sample(self, hidden: Tensor, rows: list[Row]) -> list[Choice]:
         decoder = self._model.decoder
-        starts = range(0, len(hidden), LOGIT_ROWS)
-        blocks = (decoder.logits(hidden[start : start + LOGIT_ROWS]) for start in starts)
+        size = CPU_LOGIT_ROWS if hidden.is_cpu else LOGIT_ROWS
+        blocks = (decoder.logits(hidden[start : start + size]) for start in range(0, len(hidden), size))
         if not self.samples_on_device:
             samplers = chain.from_iterable(map(row_samplers, blocks))
             return [sampler(*row) for sampler, row in zip(samplers, rows, strict=True)]

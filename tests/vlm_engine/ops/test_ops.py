@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import pairwise
 
+import numpy as np
 import pytest
 import torch
 
@@ -12,6 +13,7 @@ from pagelift.vlm_engine.hardware.platforms.cpu import Cpu
 from pagelift.vlm_engine.ops import plain
 from pagelift.vlm_engine.ops.cpu import Float32Operators
 from pagelift.vlm_engine.ops.int8 import Int8Operators
+from pagelift.vlm_engine.ops.kernels import quantised
 from pagelift.vlm_engine.ops.kernels.compiler import HAS_AVX2
 from pagelift.vlm_engine.ops.kv_cache import AttentionMetadata, RotaryEmbedding, Segment
 from pagelift.vlm_engine.ops.layers import Affine, LayerWeights
@@ -35,24 +37,53 @@ def test_norm_and_activation_hold_over_a_wide_range():
     torch.testing.assert_close(FUSED.swiglu(x[:3]), PLAIN.swiglu(x[:3]), rtol=2e-5, atol=1e-6)
 
 
-@pytest.mark.parametrize(("block_size", "size"), [(1, 16), (5, 64), (64, 80)])
-def test_attention_reads_scattered_blocks_and_ignores_unwritten_slots(block_size, size):
+def attend_in_two_steps(ops, block_size, size, unwritten, adjust):
+    """A prefill and a decode step of two sequences, whose blocks are scattered."""
+    torch.manual_seed(0)
     blocks = torch.randperm(120).tolist()
     prefill = [Segment(slice(0, 37), 37, blocks[:60]), Segment(slice(37, 40), 3, blocks[60:])]
     decode = [Segment(slice(0, 1), 38, blocks[:60]), Segment(slice(1, 5), 7, blocks[60:])]
-    steps = [(prefill, torch.randn(40, 10, size) * 2), (decode, torch.randn(5, 10, size) * 2)]
+    cache = ops.empty_cache(120, block_size, 2, size)
+    for tensor in cache:
+        tensor.fill_(unwritten)
+    attended = []
+    for segments, rows in [(prefill, 40), (decode, 5)]:
+        metadata = AttentionMetadata(segments, block_size)
+        angles = metadata.positions[:, None] * torch.linspace(0.01, 1, size // 2)
+        rotary = RotaryEmbedding(angles.cos(), angles.sin())
+        queries = ops.rotate_and_store(adjust(torch.randn(rows, 10, size)), rotary, cache, metadata)
+        attended.append(ops.attend(queries, cache, metadata))
+    return torch.cat(attended)
 
-    def attend(ops):
-        cache = ops.empty_cache(120, block_size, 2, size)
-        for tensor in cache:
-            tensor.fill_(torch.nan)
-        for segments, qkv in steps:
-            metadata = AttentionMetadata(segments, block_size)
-            angles = metadata.positions[:, None] * torch.linspace(0.01, 1, size // 2)
-            queries = ops.rotate_and_store(qkv, RotaryEmbedding(angles.cos(), angles.sin()), cache, metadata)
-            yield ops.attend(queries, cache, metadata)
 
-    torch.testing.assert_close(list(attend(FUSED)), list(attend(PLAIN)), rtol=1e-4, atol=1e-4)
+CACHE_SHAPES = pytest.mark.parametrize(("block_size", "size"), [(1, 16), (5, 64), (64, 80)])
+
+
+@CACHE_SHAPES
+def test_attention_reads_scattered_blocks_and_ignores_unwritten_slots(block_size, size):
+    got, wanted = (
+        attend_in_two_steps(ops, block_size, size, torch.nan, lambda x: 2 * x) for ops in (FUSED, PLAIN)
+    )
+    torch.testing.assert_close(got, wanted, rtol=1e-4, atol=1e-4)
+
+
+@CACHE_SHAPES
+def test_an_int8_cache_withstands_a_huge_channel_of_keys_and_a_huge_value(block_size, size):
+    def with_outliers(qkv):
+        qkv[:, 6:8, 3] *= 8
+        qkv[2, 8:] *= 100
+        return qkv
+
+    got, wanted = (attend_in_two_steps(ops, block_size, size, -1, with_outliers) for ops in (INT8, PLAIN))
+    assert distance(got, wanted) < 0.03
+
+
+def test_even_attention_over_one_large_block_does_not_overflow():
+    metadata = AttentionMetadata([Segment(slice(0, 1024), 1024, [0])], 1024)
+    cache = INT8.empty_cache(1, 1024, 1, 16)
+    rotary = RotaryEmbedding(torch.ones(1024, 8), torch.zeros(1024, 8))
+    queries = INT8.rotate_and_store(torch.ones(1024, 3, 16), rotary, cache, metadata)
+    torch.testing.assert_close(INT8.attend(queries, cache, metadata), queries, rtol=1e-3, atol=0)
 
 
 @pytest.mark.parametrize("rows", [1, 7, 100])
@@ -64,6 +95,32 @@ def test_int8_is_close_for_each_token_whatever_its_neighbours(rows):
     got = INT8.linear(weight, bias)(x)
     wanted = PLAIN.linear(weight, bias)(x)
     assert ((got - wanted).norm(dim=1) / wanted.norm(dim=1)).max() < 0.015
+
+
+@pytest.mark.skipif(not HAS_AVX2, reason="only x86 multiplies bytes")
+def test_sums_of_bytes_do_not_overflow():
+    """The worst case is a row times itself. After mixing, some rows are flat and some have a few spikes."""
+    basis = np.empty((192, 192), np.float32)
+    for mixed, row in zip(basis, np.eye(192, dtype=np.float32), strict=True):
+        quantised.mix_into(mixed, row)
+    flat_or_spiky = (torch.arange(192) < torch.arange(1, 193, 3)[:, None]).float()
+    rows = torch.cat([flat_or_spiky, -flat_or_spiky, torch.randn(64, 192)]).numpy() @ basis.T
+    packed = quantised.pack_panels(rows, np.zeros(len(rows), np.float32), True)
+    got = quantised.linear(rows, quantised.Int8Weight(*packed, len(rows), True))
+    norms = np.linalg.norm(rows, axis=1)
+    assert (abs(got - rows @ rows.T) / np.outer(norms, norms)).max() < 0.03
+
+
+def test_the_highest_logits_are_exact_and_the_others_close():
+    weight = torch.randn(1000, 96).bfloat16()
+    x = torch.randn(7, 96) * torch.logspace(-1, 1, 7)[:, None]
+    got, wanted = INT8.head(weight)(x), PLAIN.head(weight)(x)
+    best = wanted.argmax(dim=1, keepdim=True)
+    torch.testing.assert_close(got.gather(1, best), wanted.gather(1, best))
+    best = wanted[:3].topk(5).indices
+    torch.testing.assert_close(got.gather(1, best), wanted.gather(1, best))
+    assert distance(got, wanted) < 0.025
+    assert INT8.head(weight)(x * torch.nan).log_softmax(dim=1).isnan().all()
 
 
 def distance(got, wanted):

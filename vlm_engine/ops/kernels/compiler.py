@@ -26,6 +26,10 @@ _sources = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.g
 _version = hashlib.sha256(_sources).hexdigest()[:16]
 numba_internals.set_cache_folder(user_cache() / "kernels", _version)
 
+# This starts Numba's threads. A cached kernel that reaches a parallel loop only through another cached kernel
+# does not start them itself, and crashes.
+numba.get_num_threads()
+
 # Typed loosely: an intrinsic's definition takes Numba's typing context first, which its callers leave out.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 signed = cast(Callable[[int], int], np.int64)  # `prange` is unsigned, and signed + unsigned is a float

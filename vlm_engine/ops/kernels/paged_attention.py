@@ -1,56 +1,57 @@
-"""Paged attention: causal attention that reads the KV cache in place, in float32 or bfloat16.
+"""Paged attention: causal attention that reads the KV cache in place, in float32.
 
 Each block is stored in the panel layout of `products.py`:
 keys as [kv heads, blocks, panels of tokens, head size, COLUMNS], and
 values as [kv heads, blocks, panels of the head, block size, COLUMNS].
 """
 
-from typing import Any
-
 import numpy as np
 from numba import prange
 from numpy import float32
-from numpy.typing import NDArray
 
 from .compiler import Floats, Indices, kernel, signed
 from .products import COLUMNS, multiply
 from .rowwise import exponentiate
-from .simd import stored_in
 
 RUN_TOKENS = 8  # a run is up to this many tokens of one sequence, which share one pass over its cache
 
-Cache = NDArray[Any]
+
+@kernel()
+def rotate(qkv: Floats, cos: Floats, sin: Floats, kv_heads: int) -> tuple[Floats, Floats]:
+    """The queries and the keys of [rows, all heads, head size], with the rotary embedding applied."""
+    rows, all_heads, size = qkv.shape
+    heads, half = all_heads - 2 * kv_heads, size // 2
+    queries, keys = np.empty((rows, heads, size), float32), np.empty((rows, kv_heads, size), float32)
+    for row in range(rows):
+        for head in range(heads + kv_heads):
+            rotated = queries[row, head] if head < heads else keys[row, head - heads]
+            lower, upper, second = qkv[row, head], qkv[row, head, half:], rotated[half:]
+            for i in range(half):
+                rotated[i] = lower[i] * cos[row, i] - upper[i] * sin[row, i]
+                second[i] = upper[i] * cos[row, i] + lower[i] * sin[row, i]
+    return queries, keys
 
 
 @kernel()
 def rotate_and_store(
-    qkv: Floats, cos: Floats, sin: Floats, keys: Cache, values: Cache, slots: Indices
+    qkv: Floats, cos: Floats, sin: Floats, keys: Floats, values: Floats, slots: Indices
 ) -> Floats:
     """Apply the rotary embedding, write the keys and values to their slots, and return the queries."""
-    rows, all_heads, size = qkv.shape
-    kv_heads, half = len(keys), size // 2
-    heads = all_heads - 2 * kv_heads
-    queries, key = np.empty((rows, heads, size), float32), np.empty(size, float32)
-    for row in range(rows):
+    kv_heads = len(keys)
+    queries, new_keys = rotate(qkv, cos, sin, kv_heads)
+    for row in range(len(qkv)):
         block, offset = divmod(slots[row], values.shape[3])
         panel, column = divmod(offset, COLUMNS)
-        for head in range(heads + kv_heads):
-            rotated = queries[row, head] if head < heads else key
-            for i in range(half):
-                a, b = qkv[row, head, i], qkv[row, head, half + i]
-                rotated[i] = a * cos[row, i] - b * sin[row, i]
-                rotated[half + i] = b * cos[row, i] + a * sin[row, i]
-            if head >= heads:
-                for i in range(size):
-                    keys[head - heads, block, panel, i, column] = stored_in(keys, key[i])
-                    value = stored_in(values, qkv[row, head + kv_heads, i])
-                    values[head - heads, block, i // COLUMNS, offset, i % COLUMNS] = value
+        for head in range(kv_heads):
+            for i in range(qkv.shape[2]):
+                keys[head, block, panel, i, column] = new_keys[row, head, i]
+                values[head, block, i // COLUMNS, offset, i % COLUMNS] = qkv[row, head - kv_heads, i]
     return queries
 
 
 @kernel()
 def _attend_run(
-    queries: Floats, keys: Cache, values: Cache, table: Indices, position: int, out: Floats
+    queries: Floats, keys: Floats, values: Floats, table: Indices, position: int, out: Floats
 ) -> None:
     """Attention for one run of tokens from `position` on, for the query heads of one key/value head."""
     (tokens, group, size), block_size = queries.shape, values.shape[2]
@@ -73,7 +74,7 @@ def _attend_run(
 
 
 @kernel()
-def _runs(owners: Indices) -> Indices:
+def runs_of(owners: Indices) -> Indices:
     """The row at which each run starts, followed by the number of rows."""
     starts, count = np.zeros(len(owners) + 1, np.int32), 1
     for row in range(1, len(owners)):
@@ -85,10 +86,10 @@ def _runs(owners: Indices) -> Indices:
 
 @kernel(parallel=True)
 def attend(
-    queries: Floats, keys: Cache, values: Cache, tables: Indices, owners: Indices, positions: Indices
+    queries: Floats, keys: Floats, values: Floats, tables: Indices, owners: Indices, positions: Indices
 ) -> Floats:
     """Attention of each row over its sequence. `owners` says which of the block `tables` is each row's."""
-    starts, out = _runs(owners), np.empty(queries.shape, float32)
+    starts, out = runs_of(owners), np.empty(queries.shape, float32)
     runs, group = len(starts) - 1, queries.shape[1] // len(keys)
     for task in prange(len(keys) * runs):
         # Head by head, so that each thread's share has long and short sequences alike.

@@ -1,9 +1,11 @@
 """Kernels that work on one row at a time: norms, activations and softmax."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy import float32
+from numpy import float32, int32
+from numpy.typing import NDArray
 
 from .compiler import Floats, inner_kernel, kernel
 from .simd import larger, whole_power_of_two
@@ -17,7 +19,7 @@ GELU_SLOPE, GELU_CUBIC = 2 * math.sqrt(2 / math.pi) * LOG2_E, 0.044715
 
 
 @kernel(inline="always")
-def _power_of_two(x: float32, terms: int) -> float32:
+def power_of_two(x: float32, terms: int) -> float32:
     """2 ** x, for x <= MAX_EXPONENT. A call to libm would not vectorise."""
     x = larger(x, float32(-MAX_EXPONENT))
     whole, series = np.rint(x), SERIES[terms]
@@ -36,7 +38,13 @@ def largest_size(row: Floats) -> float32:
 
 
 @inner_kernel
-def _largest(row: Floats) -> float32:
+def round_into(out: NDArray[Any], row: Floats, factor: float32, zero: float32) -> None:
+    for i in range(len(row)):
+        out[i] = int32(np.rint(row[i] * factor + zero))
+
+
+@inner_kernel
+def largest(row: Floats) -> float32:
     top: float32 = row[0]
     for i in range(len(row)):
         top = larger(top, row[i])
@@ -46,10 +54,10 @@ def _largest(row: Floats) -> float32:
 @inner_kernel
 def exponentiate(scores: Floats, scale: float, is_exact: bool) -> float32:
     """The numerators of softmax(scores * scale), in place. Returns their sum, the denominator."""
-    top, factor, total = _largest(scores), float32(scale * LOG2_E), float32(0)
+    top, factor, total = largest(scores), float32(scale * LOG2_E), float32(0)
     for i in range(len(scores)):
         exponent = (scores[i] - top) * factor
-        scores[i] = _power_of_two(exponent, EXACT) if is_exact else _power_of_two(exponent, ROUGH)
+        scores[i] = power_of_two(exponent, EXACT) if is_exact else power_of_two(exponent, ROUGH)
         total += scores[i]
     return total
 
@@ -93,16 +101,18 @@ def swiglu(gate_and_up: Floats) -> Floats:
         gate, up = gate_and_up[row, :width], gate_and_up[row, width:]
         for i in range(width):
             exponent = -larger(gate[i] * float32(LOG2_E), float32(-MAX_EXPONENT))
-            out[row, i] = gate[i] * up[i] / (float32(1) + _power_of_two(exponent, EXACT))
+            out[row, i] = gate[i] * up[i] / (float32(1) + power_of_two(exponent, EXACT))
     return out
 
 
 @inner_kernel
 def gelu(x: Floats) -> None:
     """GELU's tanh approximation, in place, computed as x times a sigmoid."""
-    for i in range(len(x)):
-        inner = x[i] * (float32(GELU_SLOPE) + float32(GELU_SLOPE * GELU_CUBIC) * x[i] * x[i])
-        x[i] /= float32(1) + _power_of_two(-larger(inner, float32(-MAX_EXPONENT)), ROUGH)
+    for row in range(len(x)):
+        for i in range(x.shape[1]):
+            value = x[row, i]
+            inner = value * (float32(GELU_SLOPE) + float32(GELU_SLOPE * GELU_CUBIC) * value * value)
+            x[row, i] = value / (float32(1) + power_of_two(-larger(inner, float32(-MAX_EXPONENT)), ROUGH))
 
 
 @inner_kernel

@@ -44,33 +44,34 @@ def whole_power_of_two(_: Any, exponent: Any) -> Any:
     return types.float32(types.float32), emit
 
 
+def floats_at(context: Any, builder: Any, kind: Any, array: Any, start: Any, count: int) -> Any:
+    """Emit the address of a vector of `count` floats, from element `start` of a contiguous array on."""
+    data = cgutils.create_struct_proxy(kind)(context, builder, value=array).data
+    return builder.bitcast(builder.gep(data, [start]), ir.VectorType(F32, count).as_pointer())
+
+
+def spread(builder: Any, value: Any, count: int) -> Any:
+    """Emit a vector that has the value in every lane."""
+    return pick(
+        builder, builder.insert_element(ir.VectorType(value.type, count)(None), value, I32(0)), [0] * count
+    )
+
+
 @intrinsic
-def stored_in(_: Any, array: Any, value: Any) -> Any:
-    """Convert a float to the array's element type. uint16 stands for bfloat16, which NumPy lacks."""
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        if array.dtype == types.float32:
-            return args[1]
-        rounded = builder.add(builder.bitcast(args[1], I32), I32(0x8000))
-        return builder.trunc(builder.lshr(rounded, I32(16)), I16)
-
-    return array.dtype(array, types.float32), emit
-
-
-@intrinsic
-def mix(_: Any, array: Any, start: Any) -> Any:
-    """The Hadamard transform of `MIXED` floats from `start` on, in place.
+def mix(_: Any, array: Any, start: Any, sign: Any) -> Any:
+    """The Hadamard transform of `MIXED` floats from `start` on, times `sign`, in place.
 
     The product of two mixed vectors is `MIXED` times that of the originals.
     """
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
         floats, lanes = ir.VectorType(F32, MIXED), range(MIXED)
-        data = cgutils.create_struct_proxy(array)(context, builder, value=args[0]).data
-        address = builder.bitcast(builder.gep(data, [args[1]]), floats.as_pointer())
+        address = floats_at(context, builder, array, args[0], args[1], MIXED)
         # These signs spread a constant evenly too, which the bare transform would pile into one value.
         signs = ir.Constant(floats, [(-1.0) ** (lane & lane >> 3).bit_count() for lane in lanes])
-        values = builder.fmul(builder.load(address, align=4), signs)
+        values = builder.fmul(
+            builder.load(address, align=4), builder.fmul(signs, spread(builder, args[2], MIXED))
+        )
         for bit in (1 << stage for stage in range(MIXED.bit_length() - 1)):
             signs = ir.Constant(floats, [-1.0 if lane & bit else 1.0 for lane in lanes])
             partners = pick(builder, values, [lane ^ bit for lane in lanes])
@@ -79,4 +80,17 @@ def mix(_: Any, array: Any, start: Any) -> Any:
             )
         builder.store(values, address, align=4)
 
-    return types.void(array, types.int64), emit
+    return types.void(array, types.int64, types.float32), emit
+
+
+@intrinsic
+def butterfly(_: Any, array: Any, first: Any, second: Any) -> Any:
+    """Replace two runs of `MIXED` floats by their sum and difference, which doubles a transform's width."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
+        addresses = [floats_at(context, builder, array, args[0], start, MIXED) for start in args[1:]]
+        a, b = (builder.load(address, align=4) for address in addresses)
+        builder.store(builder.fadd(a, b), addresses[0], align=4)
+        builder.store(builder.fsub(a, b), addresses[1], align=4)
+
+    return types.void(array, types.int64, types.int64), emit

@@ -5,19 +5,13 @@ from numba import prange
 from numpy import float32, int16, int32
 from numpy.typing import NDArray
 
-from .compiler import Floats, inner_kernel, kernel, signed
+from .compiler import Floats, kernel, signed
 from .products import COLUMNS, ROWS, multiply
 from .quantised import INT16_MAX, INT32_MAX
-from .rowwise import exponentiate, largest_size
+from .rowwise import exponentiate, largest_size, round_into
 
 VALUE_LIMIT = 2**11 - 1  # leaves 20 bits of an int32 sum for the attention weights
-QUERY_ROWS = 2 * ROWS
-
-
-@inner_kernel
-def _round_into(out: NDArray[np.int16], row: Floats, factor: float32) -> None:
-    for i in range(len(row)):
-        out[i] = int32(np.rint(row[i] * factor))
+QUERY_ROWS = 4 * ROWS
 
 
 @kernel()
@@ -29,7 +23,7 @@ def _to_int16(
     for row in range(len(qkv)):
         top = max(top, largest_size(qkv[row, head]))
     for row in range(len(qkv)):
-        _round_into(out[row], qkv[row, head], float32(limit / top))
+        round_into(out[row], qkv[row, head], float32(limit / top), float32(0))
     return out, float32(top / limit)
 
 
@@ -71,7 +65,7 @@ def _attend_head(qkv: Floats, head: int, out: Floats) -> None:
         for row in range(rows):
             total = exponentiate(scores[row, :patches], query_scale * key_scale * size**-0.5, False)
             factor = float32(min(INT16_MAX, (INT32_MAX // VALUE_LIMIT - patches) / total))
-            _round_into(shares[row], scores[row, :patches], factor)
+            round_into(shares[row], scores[row, :patches], factor, float32(0))
             scales[row] = value_scale / (factor * total)
         multiply(shares[:rows], values, sums, False)
         for row in range(rows):

@@ -177,10 +177,11 @@ def test_a_fused_decoder_layer_gives_a_token_the_same_alone_as_in_a_prompt():
 @pytest.mark.skipif(not HAS_AVX2, reason="it caps x86's instructions")
 @pytest.mark.parametrize("features", ["+avx,+avx2,+fma", "+sse4.2"])
 def test_products_are_right_with_fewer_instructions(features):
+    """With no `+sse2` named, the kernels take the form that they have on ARM."""
     capped = os.environ | {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": features}
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "whatever_its_neighbours"]
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "its_neighbours or sums_of_bytes"]
     run = subprocess.run(command, env=capped, capture_output=True, text=True)
-    assert "3 passed" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 0, run.stdout + run.stderr
 
 
 def test_plain_attention_in_bounded_chunks_is_the_same(monkeypatch):

@@ -18,6 +18,7 @@ Indices = NDArray[np.int32]
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 _FEATURES = numba_internals.cpu_features()
+HAS_SSE2 = "+sse2" in _FEATURES
 HAS_AVX2, HAS_AVX512 = "+avx2" in _FEATURES, "+avx512bw" in _FEATURES
 HAS_VNNI = ("+avx512vnni" if HAS_AVX512 else "+avxvnni") in _FEATURES
 

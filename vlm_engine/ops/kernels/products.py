@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from .compiler import HAS_AVX2, HAS_AVX512, HAS_VNNI, Floats, inner_kernel, intrinsic
+from .compiler import HAS_AVX2, HAS_AVX512, HAS_SSE2, HAS_VNNI, Floats, inner_kernel, intrinsic
 from .simd import F32, I8, I16, I32, I64, call, floats_at, pick, spread
 
 # A tile's sums take 24 of AVX-512's 32 registers, or 12 of AVX2's 16.
@@ -40,9 +40,14 @@ def _add_pairs(builder: Any, sums: Any, left: Any, right: Any) -> Any:
     if HAS_AVX2:
         name = "llvm.x86.avx512.pmaddw.d.512" if HAS_AVX512 else "llvm.x86.avx2.pmadd.wd"
         return builder.add(sums, call(builder, name, _INTS, left, right))
-    products = builder.mul(*(builder.sext(side, ir.VectorType(I32, 2 * LANES)) for side in (left, right)))
-    even, odd = (pick(builder, products, list(range(first, 2 * LANES, 2))) for first in (0, 1))
-    return builder.add(sums, builder.add(even, odd))
+    halves = [list(range(first, 2 * LANES, 2)) for first in (0, 1)]
+    if HAS_SSE2:  # LLVM knows this form as the same instruction, in narrower vectors
+        products = builder.mul(*(builder.sext(side, ir.VectorType(I32, 2 * LANES)) for side in (left, right)))
+        return builder.add(sums, builder.add(*(pick(builder, products, lanes) for lanes in halves)))
+    for lanes in halves:  # ARM has no such instruction, but multiplies by one lane, widens and adds in one
+        sides = pick(builder, left, lanes[:1] * LANES), pick(builder, right, lanes)
+        sums = builder.add(sums, builder.mul(*(builder.sext(side, _INTS) for side in sides)))
+    return sums
 
 
 def _add_quads(builder: Any, sums: Any, left: Any, right: Any) -> Any:

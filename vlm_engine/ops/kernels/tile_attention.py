@@ -1,4 +1,4 @@
-"""Attention among the patches of one tile, in int16, which every CPU multiplies twice as fast as float32."""
+"""Attention among the patches of one tile, in int16, which x86 multiplies up to twice as fast as float32."""
 
 import numpy as np
 from numba import prange

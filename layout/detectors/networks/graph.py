@@ -11,7 +11,8 @@ from google.protobuf import descriptor_pb2, message_factory
 from numpy.typing import NDArray
 
 ERRORS_ONLY = 3
-FLOAT_ATTRIBUTE, INTEGER_ATTRIBUTE = 1, 2
+FLOAT_ATTRIBUTE, INTEGER_ATTRIBUTE, INTEGERS_ATTRIBUTE = 1, 2, 7
+DATA_TYPES = {"float32": 1, "int8": 3}
 
 # The fields of ONNX's schema that are edited, with their numbers. Protobuf carries all others over unread.
 # The `onnx` package has the whole schema, but takes longer to import than a page takes to read.
@@ -23,9 +24,21 @@ SCHEMA = {
         "output": (2, ["string"]),
         "op_type": (4, "string"),
         "attribute": (5, ["Attribute"]),
+        "domain": (7, "string"),
     },
-    "Attribute": {"name": (1, "string"), "f": (2, "float"), "i": (3, "int64"), "type": (20, "int32")},
-    "Tensor": {"name": (8, "string"), "raw_data": (9, "bytes")},
+    "Attribute": {
+        "name": (1, "string"),
+        "f": (2, "float"),
+        "i": (3, "int64"),
+        "ints": (8, ["int64"]),
+        "type": (20, "int32"),
+    },
+    "Tensor": {
+        "dims": (1, ["int64"]),
+        "data_type": (2, "int32"),
+        "name": (8, "string"),
+        "raw_data": (9, "bytes"),
+    },
     "Value": {"name": (1, "string")},
 }
 
@@ -41,12 +54,47 @@ class Graph:
     def producer(self, value: str) -> Node:
         return next(node for node in self._graph.node if value in node.output)
 
-    def add(self, operator: str, *inputs: str, outputs: int = 1, **attributes: int) -> list[str]:
+    def nodes(self, operator: str) -> list[Node]:
+        return [node for node in self._graph.node if node.op_type == operator]
+
+    def sole_consumer(self, node: Node, operator: str) -> Node | None:
+        """The only node that reads this one's output, if it is of that operator."""
+        value = node.output[0]
+        consumers = [other for other in self._graph.node if value in other.input]
+        return consumers[0] if [other.op_type for other in consumers] == [operator] else None
+
+    @staticmethod
+    def integers(node: Node, name: str) -> list[int]:
+        """Of an attribute, or none if it is unset."""
+        own = (list(each.ints) or [each.i] for each in node.attribute if each.name == name)
+        return next(own, [])
+
+    def weight(self, value: str) -> Floats | None:
+        """None unless it is a constant in float32."""
+        for tensor in self._graph.initializer:
+            if tensor.name == value and tensor.data_type == DATA_TYPES["float32"] and tensor.raw_data:
+                return np.frombuffer(tensor.raw_data, "<f4").reshape(tensor.dims)
+        return None
+
+    def add_weight(self, array: NDArray[Any]) -> str:
+        name = f"weight/{len(self._graph.initializer)}"
+        data_type = DATA_TYPES[array.dtype.name]
+        self._graph.initializer.add(
+            name=name, dims=array.shape, data_type=data_type, raw_data=array.tobytes()
+        )
+        return name
+
+    def add(
+        self, operator: str, *inputs: str, outputs: int = 1, domain: str = "", **attributes: int | list[int]
+    ) -> list[str]:
         """Gives the names of the new node's outputs. ONNX Runtime puts the nodes in order."""
         names = [f"{inputs[0]}/{operator}/{len(self._graph.node)}/{index}" for index in range(outputs)]
-        node = self._graph.node.add(op_type=operator, input=inputs, output=names)
+        node = self._graph.node.add(op_type=operator, input=inputs, output=names, domain=domain)
         for name, value in attributes.items():
-            node.attribute.add(name=name, i=value, type=INTEGER_ATTRIBUTE)
+            if isinstance(value, list):
+                node.attribute.add(name=name, ints=value, type=INTEGERS_ATTRIBUTE)
+            else:
+                node.attribute.add(name=name, i=value, type=INTEGER_ATTRIBUTE)
         return names
 
     def change(self, node: Node, operator: str, *inputs: str) -> None:
@@ -79,14 +127,15 @@ class Graph:
             else:
                 needed.update(node.input)
 
+    def serialised(self) -> bytes:
+        return bytes(self._model.SerializeToString())
+
     def session(self) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # pages run in parallel already, and idle threads spin
         options.log_severity_level = ERRORS_ONLY
         options.enable_cpu_mem_arena = False
-        return onnxruntime.InferenceSession(
-            self._model.SerializeToString(), options, ["CPUExecutionProvider"]
-        )
+        return onnxruntime.InferenceSession(self.serialised(), options, ["CPUExecutionProvider"])
 
 
 @functools.cache

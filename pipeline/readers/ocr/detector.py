@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .network import Floats, Network, Pixels
+from .network import WEIGHTS, Floats, Network, Pixels, settings_in
 from .quads import quad_of, sides_of
 
 MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
@@ -26,13 +26,19 @@ SMALL_TYPE_PERCENTILE = 25
 
 class LineDetector:
     def __init__(self, folder: Path) -> None:
-        self._network = Network(folder)
-        self._pixel_threshold = float(self._network.settings["thresh"])
-        self._box_threshold = float(self._network.settings["box_thresh"])
-        self._unclip_ratio = float(self._network.settings["unclip_ratio"])
+        self._network = Network(folder / WEIGHTS, STRIDE)
+        settings = settings_in(folder)
+        self._pixel_threshold = float(settings["thresh"])
+        self._box_threshold = float(settings["box_thresh"])
+        self._unclip_ratio = float(settings["unclip_ratio"])
 
     def find_lines(self, image: Pixels) -> Floats:
         """Each line's four corners in pixels, clockwise from the top left."""
+        quads = self._detect_at_best_scale(image)
+        self._network.release_buffers()
+        return quads
+
+    def _detect_at_best_scale(self, image: Pixels) -> Floats:
         area = image.shape[0] * image.shape[1]
         largest = min(MAX_ENLARGEMENT, math.sqrt(MAX_PIXELS / area))
         scale = min(1.0, math.sqrt(FIRST_PIXELS / area))

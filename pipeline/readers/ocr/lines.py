@@ -1,5 +1,6 @@
 """Reading each detected line, in the direction and at the width that it needs."""
 
+from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from .network import Floats, Pixels
 from .quads import sides_of, starting_at
 from .recogniser import HEIGHT, STEP, LineRecogniser, Reading
+from .skimming import Skimmer
 from .spelling import respelt
 
 MIN_UPRIGHT_ASPECT = 1.5  # a line this much taller than wide may run down or up
@@ -22,6 +24,8 @@ PITCH_LINES = 5  # the last long ones tell how wide the next one's characters ar
 STRETCH = 1.4
 MIN_STRETCHED_ASPECT = 2
 
+Read = Callable[[Pixels, Floats, float], Reading]  # a quad of an image, with a squeeze
+
 
 class OcrLine(NamedTuple):
     quad: Floats
@@ -31,8 +35,10 @@ class OcrLine(NamedTuple):
 def read_lines(image: Pixels, quads: Floats, recogniser: LineRecogniser) -> list[OcrLine]:
     lines = []
     pitches: list[float] = []
+    skimmer = Skimmer(recogniser, quads)
     for quad in quads:
-        line = read_line(image, quad, recogniser, median(pitches[-PITCH_LINES:]) if pitches else None)
+        pitch = median(pitches[-PITCH_LINES:]) if pitches else None
+        line = read_line(image, quad, skimmer.read, pitch)
         length, height = sides_of(line.quad)
         if length >= MIN_SQUEEZED_ASPECT * height and line.reading.confidence >= SURE_CONFIDENCE:
             pitches.append(float(length) / len(line.reading.characters))
@@ -40,7 +46,7 @@ def read_lines(image: Pixels, quads: Floats, recogniser: LineRecogniser) -> list
     return lines
 
 
-def read_line(image: Pixels, quad: Floats, recogniser: LineRecogniser, pitch: float | None = None) -> OcrLine:
+def read_line(image: Pixels, quad: Floats, read: Read, pitch: float | None = None) -> OcrLine:
     """`pitch` is the likely width of a character, in pixels."""
     width, height = sides_of(quad)
     corners: tuple[int, ...] = (0,)
@@ -49,20 +55,20 @@ def read_line(image: Pixels, quad: Floats, recogniser: LineRecogniser, pitch: fl
     tries = []
     for corner in corners:
         turned = starting_at(quad, corner)
-        tries.append(OcrLine(turned, respelt(_read(image, turned, recogniser, pitch))))
+        tries.append(OcrLine(turned, respelt(_read(image, turned, read, pitch))))
         if tries[-1].reading.confidence >= SURE_CONFIDENCE:
             break
     return max(tries, key=lambda line: line.reading.confidence)
 
 
-def _read(image: Pixels, quad: Floats, recogniser: LineRecogniser, pitch: float | None) -> Reading:
+def _read(image: Pixels, quad: Floats, read: Read, pitch: float | None) -> Reading:
     length, height = sides_of(quad)
     squeeze = 1.0
     if pitch and length >= MIN_SQUEEZED_ASPECT * height:
         squeeze = float(np.clip(GOOD_STEPS_EACH * STEP / HEIGHT * height / pitch, MIN_SQUEEZE, STRETCH))
-    first = recogniser.read(image, quad, squeeze)
+    first = read(image, quad, squeeze)
     is_unsure = first.confidence < SURE_CONFIDENCE and length >= MIN_STRETCHED_ASPECT * height
     if not is_unsure and not first.is_crowded:
         return first
-    second = recogniser.read(image, quad, STRETCH * (max(1, squeeze) if is_unsure else squeeze))
+    second = read(image, quad, STRETCH * (max(1, squeeze) if is_unsure else squeeze))
     return max(second, first, key=lambda reading: reading.weight)

@@ -16,23 +16,37 @@ Pixels = NDArray[np.uint8]  # rows, columns, RGB
 Floats = NDArray[np.float32]
 
 
+def settings_in(folder: Path) -> dict[str, Any]:
+    settings: dict[str, Any] = yaml.load((folder / CONFIG).read_bytes(), yaml.CSafeLoader)["PostProcess"]
+    return settings
+
+
 class Network:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, model: Path | bytes, least_side: int) -> None:
+        """It must be able to take a square of `least_side` pixels."""
+        self._least_side = least_side
+        self._holds_buffers = False
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # pages are the unit of parallelism
         options.log_severity_level = ERRORS_ONLY
-        # Every input has another shape, so an arena would only keep the largest page's memory for good.
-        options.enable_cpu_mem_arena = False
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(folder / WEIGHTS, options, ["CPUExecutionProvider"])
+        options.enable_mem_pattern = False  # every input has another shape
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
-        config = yaml.load((folder / CONFIG).read_bytes(), yaml.CSafeLoader)
-        self.settings: dict[str, Any] = config["PostProcess"]
 
     def run(self, image: Pixels, mean: Floats, deviation: Floats) -> Floats:
         """`mean` and `deviation` are in levels of 255, for blue, green and red."""
         planes = image.transpose(2, 0, 1)[::-1].astype(np.float32, order="C")
         planes -= mean[:, None, None]
         planes /= deviation[:, None, None]
+        self._holds_buffers = True
         output: Floats = self._session.run(None, {self._input: planes[None]})[0][0]
         return output
+
+    def release_buffers(self) -> None:
+        """They are kept from one input for the next. ONNX Runtime frees them only at the end of a run."""
+        if self._holds_buffers:
+            options = onnxruntime.RunOptions()
+            options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+            least = np.zeros((1, 3, self._least_side, self._least_side), np.float32)
+            self._session.run(None, {self._input: least}, options)
+            self._holds_buffers = False

@@ -50,6 +50,7 @@ def read_scan(
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
         lone = (OcrLine(quad, recogniser.read(image, quad)) for quad in missed_quads(grey, quads))
         lines += filter(is_sure_glyph, lone)
+        recogniser.release_buffers()
         readings = with_dashes([line.reading for line in lines])
         lines = [OcrLine(line.quad, reading) for line, reading in zip(lines, readings, strict=True)]
     with profiling.stage("pages: OCR geometry"):

@@ -4,8 +4,6 @@ import functools
 from typing import NamedTuple
 
 import cv2
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from ....layout.pixels.raster import Raster
 from ....layout.rotation import Rotation
@@ -13,12 +11,11 @@ from ....layout.text.page_text import PageText
 from ....vlm_engine.runtime import profiling
 from .detector import LineDetector
 from .interface import OcrPage, Repair
+from .known_line import KNOWN_LINE, is_known_line, known_picture
 from .page import read_scan
 from .recogniser import LineRecogniser
 from .repair import repaired
 from .weights import OcrError, OcrWeights
-
-KNOWN_LINE = "2048 1375 96"  # every recogniser has digits
 
 
 class OcrReader(NamedTuple):
@@ -42,13 +39,11 @@ def load_reader(weights: OcrWeights) -> OcrReader:
         read = _read_known_line(reader)
     except Exception as error:  # ONNX Runtime and YAML each raise their own kinds for a bad file
         raise OcrError(f"its files do not load ({' '.join(str(error).split())[:200]})") from error
-    if sorted(read.replace(" ", "")) != sorted(KNOWN_LINE.replace(" ", "")):
+    if not is_known_line(read):
         raise OcrError(f"it read the known line {KNOWN_LINE!r} as {read[:40]!r}")
     return reader
 
 
 def _read_known_line(reader: OcrReader) -> str:
-    image = Image.new("RGB", (224, 64), "white")
-    ImageDraw.Draw(image).text((24, 18), KNOWN_LINE, "black", ImageFont.load_default(24))
-    pixels = np.asarray(image)
+    pixels = known_picture()
     return " ".join(reader.recogniser.read(pixels, quad).text for quad in reader.detector.find_lines(pixels))

@@ -1,13 +1,18 @@
 """Reading one line of text, by connectionist temporal classification (CTC)."""
 
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from loguru import logger
 
+from ....vlm_engine.runtime import profiling
 from ...text.scripts import script_of
-from .network import Floats, Network, Pixels
+from .int8 import quantised
+from .known_line import KNOWN_QUAD, is_known_line, known_picture
+from .network import WEIGHTS, Floats, Network, Pixels, settings_in
 from .quads import flattened, sides_of
 
 HEIGHT = 48
@@ -53,8 +58,10 @@ class Reading(NamedTuple):
 
 class LineRecogniser:
     def __init__(self, folder: Path) -> None:
-        self._network = Network(folder)
-        self._alphabet = ["", *map(str, self._network.settings["character_dict"]), " "]
+        self._weights = folder / WEIGHTS
+        self._network = Network(self._weights, HEIGHT)
+        self._loaded = [self._network]
+        self._alphabet = ["", *map(str, settings_in(folder)["character_dict"]), " "]
         self._letters = set(self._alphabet)
         letters = Counter(script_of(entry) for entry in self._alphabet if len(entry) == 1 and entry.isalpha())
         self.scripts = {script for script, count in letters.items() if count >= MIN_SCRIPT_LETTERS}
@@ -64,25 +71,45 @@ class LineRecogniser:
 
     def read(self, image: Pixels, quad: Floats, squeeze: float = 1.0) -> Reading:
         """The time goes by the line's width, which `squeeze` multiplies."""
+        return self._read(self._network, image, quad, squeeze)
+
+    def skim(self, image: Pixels, quad: Floats, squeeze: float = 1.0) -> Reading | None:
+        """As `read`, but in int8, which can flip a near tie. None if this recogniser has no such copy."""
+        return self._read(self._int8, image, quad, squeeze) if self._int8 else None
+
+    def release_buffers(self) -> None:
+        for network in self._loaded:
+            network.release_buffers()
+
+    @cached_property
+    @profiling.stage("pages: loading OCR")
+    def _int8(self) -> Network | None:
+        try:
+            if not (model := quantised(self._weights)):
+                return None
+            network = Network(model, HEIGHT)
+            if not is_known_line(self._read(network, known_picture(), KNOWN_QUAD, 1).text):
+                return None
+        except Exception as error:  # ONNX Runtime raises its own kinds, and the published network will do
+            logger.debug("the OCR has no int8 network: {}", error)
+            return None
+        self._loaded.append(network)
+        return network
+
+    def _read(self, network: Network, image: Pixels, quad: Floats, squeeze: float) -> Reading:
         length, height = sides_of(quad)
         width = int(np.clip(round(HEIGHT * squeeze * length / height / STEP) * STEP, STEP, MAX_WIDTH))
         strip = flattened(image, quad, width, HEIGHT)
         padding = max(0, MIN_WIDTH - width)
         strip = np.pad(strip, ((0, 0), (0, padding), (0, 0)), constant_values=MIDDLE_GREY)
-        return self._decoded(self._network.run(strip, HALF_RANGE, HALF_RANGE), width)
+        return self._decoded(network.run(strip, HALF_RANGE, HALF_RANGE), width)
 
     def _decoded(self, probabilities: Floats, width: int) -> Reading:
         """Each step's best class, with repeats collapsed and blanks dropped."""
         best = probabilities.argmax(axis=1)
-        scores = probabilities[np.arange(len(best)), best]
-        starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
-        characters = [
-            Character(
-                self._alphabet[best[start]],
-                (start + stop) / 2 * STEP / width,
-                float(scores[start:stop].max()),
-            )
-            for start, stop in zip(starts, [*starts[1:], len(best)], strict=True)
-            if best[start] != BLANK
-        ]
+        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        centres = (starts + np.append(starts[1:], len(best))) / 2 * STEP / width
+        scores = np.maximum.reduceat(probabilities[np.arange(len(best)), best], starts)
+        runs = zip(best[starts].tolist(), centres.tolist(), scores.tolist(), strict=True)
+        characters = [Character(self._alphabet[index], *run) for index, *run in runs if index != BLANK]
         return Reading(characters, width // STEP)

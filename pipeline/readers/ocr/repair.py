@@ -47,6 +47,7 @@ def repaired(text: PageText, suspect_fonts: set[str], raster: Raster, recogniser
         if any(_is_doubted(word, suspect_fonts) for word in words)
         if (glyphs := _read(words, image, grey, raster.pixels_per_point, recogniser))
     }
+    recogniser.release_buffers()
     wrong_fonts = suspect_fonts - _confirmed_fonts(list(rereads.values()))
     for index, reread in rereads.items():
         lines[index] = _mended(reread, wrong_fonts)
@@ -73,7 +74,7 @@ def _read(
         return []
     box = box_of(words).grown(MARGIN * words[0].size)
     x0, y0, x1, y1 = box.scaled(scale)
-    line = read_line(image, np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], np.float32), recogniser)
+    line = read_line(image, np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], np.float32), recogniser.read)
     measures = measure(grey, line)
     if line.reading.confidence < MIN_LINE_CONFIDENCE or not is_legible(line, measures, recogniser):
         return []

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .network import WEIGHTS, Floats, Network, Pixels, settings_in
+from .network import WEIGHTS, Floats, Network, Pixels, planes_of, settings_in
 from .quads import quad_of, sides_of
 
 MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
@@ -55,7 +55,7 @@ class LineDetector:
         height, width = image.shape[:2]
         size = [max(STRIDE, round(side * scale / STRIDE) * STRIDE) for side in (width, height)]
         small = cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-        probabilities = self._network.run(np.asarray(small, np.uint8), MEAN, DEVIATION)[0]
+        probabilities = self._network.run(planes_of(np.asarray(small, np.uint8), MEAN, DEVIATION))[0]
         count, labels, boxes, _ = cv2.connectedComponentsWithStats(
             (probabilities > self._pixel_threshold).astype(np.uint8)
         )

@@ -21,6 +21,14 @@ def settings_in(folder: Path) -> dict[str, Any]:
     return settings
 
 
+def planes_of(image: Pixels, mean: Floats, deviation: Floats) -> Floats:
+    """A batch of one. `mean` and `deviation` are in levels of 255, for blue, green and red."""
+    planes = image.transpose(2, 0, 1)[::-1].astype(np.float32, order="C")
+    planes -= mean[:, None, None]
+    planes /= deviation[:, None, None]
+    return planes[None]
+
+
 class Network:
     def __init__(self, model: Path | bytes, least_side: int) -> None:
         """It must be able to take a square of `least_side` pixels."""
@@ -33,13 +41,9 @@ class Network:
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 
-    def run(self, image: Pixels, mean: Floats, deviation: Floats) -> Floats:
-        """`mean` and `deviation` are in levels of 255, for blue, green and red."""
-        planes = image.transpose(2, 0, 1)[::-1].astype(np.float32, order="C")
-        planes -= mean[:, None, None]
-        planes /= deviation[:, None, None]
+    def run(self, planes: Floats) -> Floats:
         self._holds_buffers = True
-        output: Floats = self._session.run(None, {self._input: planes[None]})[0][0]
+        output: Floats = self._session.run(None, {self._input: planes})[0][0]
         return output
 
     def release_buffers(self) -> None:

@@ -12,7 +12,7 @@ from ....vlm_engine.runtime import profiling
 from ...text.scripts import script_of
 from .int8 import quantised
 from .known_line import KNOWN_QUAD, is_known_line, known_picture
-from .network import WEIGHTS, Floats, Network, Pixels, settings_in
+from .network import WEIGHTS, Floats, Network, Pixels, planes_of, settings_in
 from .quads import flattened, sides_of
 
 HEIGHT = 48
@@ -84,11 +84,13 @@ class LineRecogniser:
     @cached_property
     @profiling.stage("pages: loading OCR")
     def _int8(self) -> Network | None:
+        width = _width_of(KNOWN_QUAD, 1)
+        sample = _planes(known_picture(), KNOWN_QUAD, width)
         try:
-            if not (model := quantised(self._weights)):
+            if not (model := quantised(self._weights, sample)):
                 return None
             network = Network(model, HEIGHT)
-            if not is_known_line(self._read(network, known_picture(), KNOWN_QUAD, 1).text):
+            if not is_known_line(self._decoded(network.run(sample), width).text):
                 return None
         except Exception as error:  # ONNX Runtime raises its own kinds, and the published network will do
             logger.debug("the OCR has no int8 network: {}", error)
@@ -97,12 +99,8 @@ class LineRecogniser:
         return network
 
     def _read(self, network: Network, image: Pixels, quad: Floats, squeeze: float) -> Reading:
-        length, height = sides_of(quad)
-        width = int(np.clip(round(HEIGHT * squeeze * length / height / STEP) * STEP, STEP, MAX_WIDTH))
-        strip = flattened(image, quad, width, HEIGHT)
-        padding = max(0, MIN_WIDTH - width)
-        strip = np.pad(strip, ((0, 0), (0, padding), (0, 0)), constant_values=MIDDLE_GREY)
-        return self._decoded(network.run(strip, HALF_RANGE, HALF_RANGE), width)
+        width = _width_of(quad, squeeze)
+        return self._decoded(network.run(_planes(image, quad, width)), width)
 
     def _decoded(self, probabilities: Floats, width: int) -> Reading:
         """Each step's best class, with repeats collapsed and blanks dropped."""
@@ -113,3 +111,14 @@ class LineRecogniser:
         runs = zip(best[starts].tolist(), centres.tolist(), scores.tolist(), strict=True)
         characters = [Character(self._alphabet[index], *run) for index, *run in runs if index != BLANK]
         return Reading(characters, width // STEP)
+
+
+def _width_of(quad: Floats, squeeze: float) -> int:
+    length, height = sides_of(quad)
+    return int(np.clip(round(HEIGHT * squeeze * length / height / STEP) * STEP, STEP, MAX_WIDTH))
+
+
+def _planes(image: Pixels, quad: Floats, width: int) -> Floats:
+    strip = flattened(image, quad, width, HEIGHT)
+    strip = np.pad(strip, ((0, 0), (0, max(0, MIN_WIDTH - width)), (0, 0)), constant_values=MIDDLE_GREY)
+    return planes_of(strip, HALF_RANGE, HALF_RANGE)

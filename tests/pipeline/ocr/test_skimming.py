@@ -73,7 +73,7 @@ def test_int8_keeps_the_characters_and_their_confidences(ocr_model, text, font):
 
 
 def test_a_network_of_another_build_is_left_as_it_is():
-    assert int8.quantised(Path(get_example("sigmoid.onnx"))) is None
+    assert int8.quantised(Path(get_example("sigmoid.onnx")), np.zeros((3, 4, 5), np.float32)) is None
 
 
 def test_a_copy_that_misreads_the_known_line_is_not_used(ocr_model, monkeypatch):

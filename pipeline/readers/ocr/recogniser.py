@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from loguru import logger
 
 from ....vlm_engine.runtime import profiling
 from ...text.scripts import script_of
@@ -92,8 +91,7 @@ class LineRecogniser:
             network = Network(model, HEIGHT)
             if not is_known_line(self._decoded(network.run(sample), width).text):
                 return None
-        except Exception as error:  # ONNX Runtime raises its own kinds, and the published network will do
-            logger.debug("the OCR has no int8 network: {}", error)
+        except Exception:  # ONNX Runtime raises its own kinds, and the published network will do
             return None
         self._loaded.append(network)
         return network

@@ -16,7 +16,7 @@ DATA_TYPES = {"float32": 1, "int8": 3}
 
 # The fields of ONNX's schema that are edited, with their numbers. Protobuf carries all others over unread.
 # The `onnx` package has the whole schema, but takes longer to import than a page takes to read.
-SCHEMA = {
+SCHEMA: dict[str, dict[str, tuple[int, str | list[str]]]] = {
     "Model": {"graph": (7, "Graph")},
     "Graph": {"node": (1, ["Node"]), "initializer": (5, ["Tensor"]), "output": (12, ["Value"])},
     "Node": {

@@ -65,13 +65,14 @@ def _pooled_level(level: Floats, windows: list[Window]) -> tuple[Floats, Floats]
         patch = weights[rows, near] @ strip.reshape(len(strip), -1)
         patch.sum(axis=0).reshape(-1, channels).sum(axis=0, out=means[index])
         patch.max(axis=0).reshape(-1, channels).max(axis=0, out=peaks[index])
-    return means / _areas(windows)[:, None], peaks
+    means /= _areas(windows)[:, None]
+    return means, peaks
 
 
 @functools.cache
 def _interpolation(side: int) -> tuple[Floats, list[int]]:
     """The matrix that enlarges a level's rows, and the first of the two that each new row is made from."""
-    weights = cv2.resize(np.eye(side, dtype=np.float32), (side, SIDE))
+    weights = cv2.resize(np.eye(side, dtype=np.float32), (side, SIDE)).astype(np.float32)
     return weights, (weights > 0).argmax(axis=1).tolist()
 
 
@@ -99,7 +100,8 @@ def _lead(probabilities: Floats) -> Floats:
     for each in probabilities:
         second = np.maximum(second, np.minimum(first, each))
         first = np.maximum(first, each)
-    return first - second
+    lead: Floats = first - second
+    return lead
 
 
 def _areas(windows: list[Window]) -> NDArray[np.int64]:

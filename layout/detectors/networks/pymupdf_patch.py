@@ -16,7 +16,7 @@ RESOURCES = Path(pymupdf.__file__).parent / "layout" / "resources" / "onnx"
 @functools.cache
 def layout_module(name: str) -> ModuleType:
     original = pymupdf._get_layout
-    pymupdf._get_layout = original or (lambda *_, **__: None)  # type: ignore[assignment]
+    pymupdf._get_layout = original or (lambda *_, **__: None)
     try:
         return importlib.import_module(f"pymupdf.layout.{name}")
     finally:

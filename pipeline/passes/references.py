@@ -1,7 +1,7 @@
 """Reference lists: entries that a column or a page cut in two, and the dash for a repeated author."""
 
 import re
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from ...layout.forms.signs import BLANK
 from ...layout.text.patterns import REFERENCE_LABEL, REFERENCE_START, YEAR
@@ -25,7 +25,7 @@ def mend_references(blocks: list[Block], _: Context) -> None:
     absorbed: set[int] = set()
     for entries in _reference_lists(blocks):
         last = entries[0]
-        for block, following in zip(entries[1:], [*entries[2:], None], strict=True):
+        for block, following in zip_longest(entries[1:], entries[2:]):
             if _continues(last, block, following):
                 absorb(last, block, continued(last.spans, block.spans))
                 absorbed.add(id(block))

@@ -50,3 +50,8 @@ def test_initials_are_no_labels_of_a_list(convert):
     texts = [f"{initial}. {authors}. Tides, 199{n}." for n, initial in enumerate("ABCD")]
     _, *blocks = convert(typeset(texts)).blocks
     assert [(block.label, block.level, block.text) for block in blocks] == [(None, 1, text) for text in texts]
+
+
+def test_a_list_may_have_only_one_entry(convert):
+    (entry,) = entries("")[:1]
+    assert [block.text for block in convert(typeset([entry])).blocks] == ["References", entry]

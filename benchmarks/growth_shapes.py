@@ -24,6 +24,7 @@ from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.document.file_info import FileInfo
 from pagelift.pipeline.document.schema import Block, Cell, Location, Page, Span
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.passes import refine
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.render.formats import VOUCHED_FORMATS
@@ -102,7 +103,7 @@ def reading(draw: Draw, size: int, path: Path) -> Work:
     pdf = pymupdf.open()
     draw(pdf, size)
     pdf.save(path)
-    return partial(worker.analyse, identify(path), 1, "text", "rules")
+    return partial(worker.analyse, identify(path), 1, ReadOptions("text", "rules"))
 
 
 def block(kind: Kind, page: int, top: float, bottom: float, *spans: Span) -> Block:
@@ -158,7 +159,7 @@ def converting_a_sheet(size: int, path: Path) -> Work:
     write_sheet(path, size, COLUMNS)
 
     def convert() -> list[str]:
-        analysis = pickle.loads(pickle.dumps(worker.analyse(identify(path), 1, "text")))
+        analysis = pickle.loads(pickle.dumps(worker.analyse(identify(path), 1, ReadOptions("text"))))
         result = extract_page(analysis, LazyEngine(EngineSettings(), print))
         document = assemble(path, FileInfo(1), [result], {}, "")
         return [document.render(name) for name in VOUCHED_FORMATS]

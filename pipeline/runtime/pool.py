@@ -76,20 +76,11 @@ class PageWorkers:
     def analyse(self, source: Input, number: int, options: ReadOptions, task: PageTask) -> PageAnalysis:
         """A page that fails is tried in a cheaper way, and else comes back unread. It costs no other page."""
         try:
-            analysis: PageAnalysis = self._run(
-                task,
-                "analyse",
-                source,
-                number,
-                options.mode,
-                options.layout,
-                options.prefers_vlm,
-                options.word_boxes,
-            )
+            analysis: PageAnalysis = self._run(task, "analyse", source, number, options)
         except ReadError as error:
             code = _finding_code(error)
             try:
-                analysis = self._run(task, "analyse_bare", source, number, options.mode, options.word_boxes)
+                analysis = self._run(task, "analyse_bare", source, number, options)
             except ReadError:
                 return PageAnalysis.unread(number, Finding.of(code, error.cause))
             if code is FindingCode.INTERNAL_ERROR:  # reported even if the VLM reads the page

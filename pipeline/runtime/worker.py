@@ -4,6 +4,7 @@ import functools
 import gc
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PIL.Image import Image
@@ -15,7 +16,7 @@ from ..document.errors import ErrorCode, ReadError
 from ..document.file_info import FileInfo
 from ..document.highlight import Highlight
 from ..document.overlay import Overlay
-from ..options import Layout, Mode, ReadOptions
+from ..options import ReadOptions
 from ..readers.attachments import Container, Unpacked, unpacked
 from ..readers.detection import Input
 from ..readers.flowing.renumbering import renumbered
@@ -57,18 +58,9 @@ def unpack(source: Input, folder: Path, room: int) -> list[Unpacked]:
     return list(unpacked(reader, folder, room, source.limits)) if isinstance(reader, Container) else []
 
 
-def analyse(
-    source: Input,
-    number: int,
-    mode: Mode,
-    layout: Layout = "auto",
-    prefers_vlm: bool = False,
-    word_boxes: bool = False,
-    load_ocr: OcrLoader = no_ocr,
-) -> PageAnalysis:
+def analyse(source: Input, number: int, options: ReadOptions, load_ocr: OcrLoader = no_ocr) -> PageAnalysis:
     """Here and below, an attachment's pages have the numbers that they have in its container."""
     reader = _open(source)
-    options = ReadOptions(mode, layout, prefers_vlm, word_boxes)
     own = number - source.pages_before
     if isinstance(reader, PagedReader):
         return analyse_page(reader.open_page(own), number, options, load_ocr)
@@ -79,7 +71,7 @@ def analyse(
 
 
 def analyse_bare(
-    source: Input, number: int, mode: Mode, word_boxes: bool = False, load_ocr: OcrLoader = no_ocr
+    source: Input, number: int, options: ReadOptions, load_ocr: OcrLoader = no_ocr
 ) -> PageAnalysis:
     """In a copy of its own. The first try may have left the page half rotated, and this changes the file."""
     _open.cache_clear()
@@ -87,7 +79,7 @@ def analyse_bare(
         return analyse_page(
             _open_paged(source).open_bare_page(number - source.pages_before),
             number,
-            ReadOptions(mode, "rules", word_boxes=word_boxes),
+            replace(options, layout="rules", prefers_vlm=False),
             load_ocr,
         )
     finally:

@@ -2,6 +2,7 @@ import pytest
 
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.runtime.fingerprint import file_digest
@@ -15,7 +16,7 @@ def convert(tmp_path):
     def run(pdf, word_boxes=False):
         source = identify(saved(pdf, tmp_path / "a.pdf"))
         results = [
-            extract_page(worker.analyse(source, n + 1, "text", word_boxes=word_boxes), None)
+            extract_page(worker.analyse(source, n + 1, ReadOptions("text", word_boxes=word_boxes)), None)
             for n in range(len(pdf))
         ]
         return assemble(

@@ -6,6 +6,7 @@ import pytest
 
 from pagelift.layout.regions import Region
 from pagelift.pipeline import Box, Kind
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.verify.coverage import layer_coverage
@@ -27,7 +28,7 @@ def test_a_turned_page_is_the_same_when_it_is_read_again(tmp_path):
     pdf = new_pdf()
     pdf.new_page().insert_textbox((100, 200, 400, 500), PROSE, rotate=90)
     source = identify(saved(pdf, tmp_path / "a.pdf"))
-    first, second = (worker.analyse(source, 1, "text") for _ in range(2))
+    first, second = (worker.analyse(source, 1, ReadOptions("text")) for _ in range(2))
     assert (first.rotation, first.blocks) == (second.rotation, second.blocks)
 
 

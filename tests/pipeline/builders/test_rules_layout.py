@@ -4,6 +4,7 @@ import pytest
 
 from pagelift.layout.detectors import model
 from pagelift.pipeline import Kind, Parser
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import CHINESE, PROSE, SAMPLE, new_pdf, prose_pdf, saved, write
@@ -15,7 +16,7 @@ ROWS = [("Port", "Ships", "Tons"), ("Leith", "12", "3,400"), ("Hull", "7", "950"
 def blocks(tmp_path, monkeypatch):
     monkeypatch.setattr(model, "find_regions", lambda *_: pytest.fail("the model was asked"))
     return lambda pdf, layout="rules": (
-        worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, "text", layout).blocks
+        worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, ReadOptions("text", layout)).blocks
     )
 
 

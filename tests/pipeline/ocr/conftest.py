@@ -2,6 +2,7 @@ import pytest
 
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.readers.ocr.reader import load_reader
 from pagelift.pipeline.readers.ocr.weights import OcrWeights
@@ -18,7 +19,7 @@ def read(ocr_model, tmp_path):
         source = identify(path)
         ocr = load_reader(OcrWeights(ocr_model / "det", ocr_model / "rec"))
         result = extract_page(
-            worker.analyse(source, 1, mode, layout, prefers_vlm, word_boxes, lambda: ocr), engine
+            worker.analyse(source, 1, ReadOptions(mode, layout, prefers_vlm, word_boxes), lambda: ocr), engine
         )
         return assemble(path, worker.describe(source), [result], result.images, "")
 

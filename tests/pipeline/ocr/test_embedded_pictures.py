@@ -7,6 +7,7 @@ from PIL import Image
 
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.readers.ocr.reader import load_reader
 from pagelift.pipeline.readers.ocr.weights import OcrWeights
@@ -24,7 +25,7 @@ def converted(tmp_path, body, mode="auto", ocr=None):
     path = tmp_path / "a.html"
     path.write_text(f"<html><body>{body}")
     source = identify(path)
-    result = extract_page(worker.analyse(source, 1, mode, "rules", load_ocr=lambda: ocr), None)
+    result = extract_page(worker.analyse(source, 1, ReadOptions(mode, "rules"), lambda: ocr), None)
     return assemble(path, worker.describe(source), [result], result.images, "")
 
 

@@ -9,6 +9,7 @@ import pytest
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.document.errors import ReadError
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import PROSE, picture_of, prose_pdf
@@ -23,7 +24,9 @@ def read(tmp_path):
         (tmp_path / "a.pdf").write_bytes(content)
         source = identify(tmp_path / "a.pdf")
         info = worker.describe(source)
-        analyses = (worker.analyse(source, n + 1, "text", "rules") for n in range(info.page_count))
+        analyses = (
+            worker.analyse(source, n + 1, ReadOptions("text", "rules")) for n in range(info.page_count)
+        )
         return assemble(source.path, info, [extract_page(each, None) for each in analyses], {}, "")
 
     return run

@@ -8,6 +8,7 @@ from pagelift.pipeline.document.captions import link_captions
 from pagelift.pipeline.document.errors import ReadError
 from pagelift.pipeline.document.file_info import FileInfo
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import Input
 from pagelift.pipeline.readers.interface import FlowingPage, VlmNeed
 from pagelift.pipeline.runtime import worker
@@ -41,7 +42,7 @@ def notes(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("mode", ["auto", "vlm", "text"])
 def test_its_blocks_become_a_document_without_layout_or_a_model(notes, mode):
-    results = [extract_page(worker.analyse(notes, number, mode), None) for number in (1, 2)]
+    results = [extract_page(worker.analyse(notes, number, ReadOptions(mode)), None) for number in (1, 2)]
     document = assemble(notes.path, worker.describe(notes), results, {}, "")
     assert document.markdown == "# Arrivals\n\nTwo ships came in.\n\n# Departures\n\nOne ship left.\n"
     assert {each.reader for each in document.blocks} == {"notes"}

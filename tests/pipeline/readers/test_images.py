@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from pagelift.pipeline.document.errors import ErrorCode
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.readers.formats import SUFFIXES
 from pagelift.pipeline.routing.route import Route
@@ -32,7 +33,7 @@ def with_alpha(image, alpha):
 
 def analysed(image, path, **options):
     image.save(path, **options)
-    return worker.analyse(identify(path), 1, "auto")
+    return worker.analyse(identify(path), 1, ReadOptions("auto"))
 
 
 pillow_heif.register_heif_opener()  # to write the fixture

@@ -15,6 +15,7 @@ from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.document.errors import ErrorCode, ReadError
 from pagelift.pipeline.extraction import extract_page
 from pagelift.pipeline.inspector import Inspector
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.runtime.contents import MAX_DEPTH, Contents
@@ -37,7 +38,7 @@ def read(tmp_path):
         with ExitStack() as folders:
             contents = Contents(identify(path, limits=Limits(**limits)), ask, folders)
             for number in range(1, contents.info.page_count + 1):
-                analysis = worker.analyse(contents.source_of(number), number, "text", "rules")
+                analysis = worker.analyse(contents.source_of(number), number, ReadOptions("text", "rules"))
                 for finding in contents.findings_on(number):
                     analysis.page.add_finding(finding)
                 results.append(extract_page(analysis, None))

@@ -7,6 +7,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.routing.route import Route
 from pagelift.pipeline.runtime import worker
@@ -86,6 +87,6 @@ def test_a_scan_in_any_colours_is_seen_as_dark_lines_on_white(tmp_path, change, 
     if in_pdf:
         (page := (pdf := new_pdf()).new_page()).insert_image(page.rect, stream=file.getvalue())
         saved(pdf, path)
-    analysis = worker.analyse(identify(path), 1, "auto")
+    analysis = worker.analyse(identify(path), 1, ReadOptions("auto"))
     assert analysis.route is Route.VLM and len(analysis.vlm_work.ink.long_lines) >= 3
     assert min(analysis.raster.image.getpixel((5, 5))) > 250

@@ -8,6 +8,7 @@ from pagelift.layout.detectors.figures import with_figures
 from pagelift.layout.regions import Grid, Region
 from pagelift.pipeline import Box, Kind, Style
 from pagelift.pipeline.builders.blocks import blocks_from
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.readers.pdf.text_layer import read_layer
 from pagelift.pipeline.routing.route import Route
@@ -17,7 +18,9 @@ from tests.fixtures import PROSE, add_scan, new_pdf, picture_of, png, prose_pdf,
 
 @pytest.fixture
 def analyse(tmp_path):
-    return lambda pdf, mode="auto": worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, mode)
+    return lambda pdf, mode="auto": worker.analyse(
+        identify(saved(pdf, tmp_path / "a.pdf")), 1, ReadOptions(mode)
+    )
 
 
 @pytest.fixture
@@ -185,7 +188,7 @@ def picture():
 
 
 def analyse_image(path, number=1):
-    return worker.analyse(identify(path), number, "auto")
+    return worker.analyse(identify(path), number, ReadOptions("auto"))
 
 
 @pytest.mark.parametrize("format_", ["PNG", "JPEG", "WEBP", "TIFF"])

@@ -9,6 +9,7 @@ from loguru import logger
 
 from pagelift.pipeline import EngineError, EngineSettings
 from pagelift.pipeline.document.errors import ErrorCode
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.readers.pdf import text_layer
 from pagelift.pipeline.runtime import faults, worker
@@ -24,13 +25,15 @@ def path(tmp_path):
 
 def test_an_exception_in_our_reader_is_our_bug(path, monkeypatch):
     monkeypatch.setattr(text_layer, "words_of", None)
-    fault = worker._reply(worker.analyse, (identify(path), 1, "text"))
+    fault = worker._reply(worker.analyse, (identify(path), 1, ReadOptions("text")))
     assert fault.code is ErrorCode.INTERNAL_ERROR
     assert "new copy" not in fault.cause and "in _read_words" in fault.traceback
 
 
 def test_an_exception_in_the_files_library_is_the_files_fault(path):
-    assert worker._reply(worker.analyse, (identify(path), 7, "text")).code is ErrorCode.FILE_DAMAGED
+    assert (
+        worker._reply(worker.analyse, (identify(path), 7, ReadOptions("text"))).code is ErrorCode.FILE_DAMAGED
+    )
 
 
 def test_a_bug_in_a_worker_is_not_hidden_by_the_bare_text_and_is_logged_on_request(
@@ -40,7 +43,9 @@ def test_a_bug_in_a_worker_is_not_hidden_by_the_bare_text_and_is_logged_on_reque
 
     def with_a_wrong_argument(process, message):
         operation, arguments = message
-        send(process, (operation, (arguments[0], "one", "text")) if operation == "analyse" else message)
+        send(
+            process, (operation, (arguments[0], "one", *arguments[2:])) if operation == "analyse" else message
+        )
 
     monkeypatch.setattr(Worker, "send", with_a_wrong_argument)
     heard = []

@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 import pytest
 
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.runtime.scheduling import PageTask, PrioritySemaphore
@@ -31,7 +32,7 @@ def test_the_lowest_turn_goes_first_and_a_cancelled_errand_leaves_the_line():
 def test_cancelling_a_document_cancels_its_requests_to_the_engine(tmp_path):
     task, engine, pending = PageTask(7), Scripted(), Future()
     engine.submit = lambda request: engine.requests.append(request) or pending
-    analysis = worker.analyse(identify(saved(prose_pdf(), tmp_path / "a.pdf")), 1, "vlm")
+    analysis = worker.analyse(identify(saved(prose_pdf(), tmp_path / "a.pdf")), 1, ReadOptions("vlm"))
     threading.Thread(target=lambda: wait_until(lambda: engine.requests) or task.document.cancel()).start()
     with pytest.raises(CancelledError):
         extract_page(analysis, engine, task)

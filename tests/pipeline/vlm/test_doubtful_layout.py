@@ -6,6 +6,7 @@ from pagelift.layout.repair.damage import LayoutDoubt
 from pagelift.layout.repair.signs import Sign
 from pagelift.pipeline import Cell, Kind, Span
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.vlm_engine import EngineError
@@ -33,7 +34,7 @@ def answer(rows):
 
 
 def test_text_mode_reports_the_doubt_with_its_box(source):
-    result = extract_page(worker.analyse(source, 1, "text", "rules"), None)
+    result = extract_page(worker.analyse(source, 1, ReadOptions("text", "rules")), None)
     (finding,) = result.page.findings
     assert (finding.code, finding.severity, finding.bbox) == (
         "layout_doubtful",
@@ -44,13 +45,13 @@ def test_text_mode_reports_the_doubt_with_its_box(source):
 
 @pytest.mark.parametrize(("rows", "expected"), [(ROWS, []), (ROWS[:1], ["layout_doubtful"])])
 def test_the_doubt_is_lifted_only_if_the_vlm_reads_the_same_cells(source, rows, expected):
-    result = extract_page(worker.analyse(source, 1, "auto", "rules"), Scripted(answer(rows)))
+    result = extract_page(worker.analyse(source, 1, ReadOptions("auto", "rules")), Scripted(answer(rows)))
     assert codes(result) == expected
     assert result.blocks[0].text == "\n".join(map("\t".join, ROWS))
 
 
 def test_the_vlm_parts_fused_cells_and_the_doubt_stays(source):
-    analysis = worker.analyse(source, 1, "auto", "rules")
+    analysis = worker.analyse(source, 1, ReadOptions("auto", "rules"))
     (table,) = analysis.blocks
     table.cells = [Cell(row=at, column=0, spans=[Span(text=" ".join(row))]) for at, row in enumerate(ROWS)]
     analysis = replace(analysis, layout_doubts=(LayoutDoubt(Sign.FUSED_CELLS, Kind.TABLE, table.bbox),))
@@ -63,9 +64,11 @@ def test_without_an_engine_the_page_is_kept_in_doubt(source):
         def get(self):
             raise EngineError("no model")
 
-    assert codes(extract_page(worker.analyse(source, 1, "auto", "rules"), Missing())) == ["layout_doubtful"]
+    assert codes(extract_page(worker.analyse(source, 1, ReadOptions("auto", "rules")), Missing())) == [
+        "layout_doubtful"
+    ]
 
 
 def test_our_cells_are_the_draft(source):
-    extract_page(worker.analyse(source, 1, "auto", "rules"), engine := Scripted(answer(ROWS)))
+    extract_page(worker.analyse(source, 1, ReadOptions("auto", "rules")), engine := Scripted(answer(ROWS)))
     assert "<fcel>Leith<fcel>41<fcel>Hull<fcel>73<nl>" in engine.requests[0].draft

@@ -8,6 +8,7 @@ from PIL import Image
 from pagelift.layout.pixels.ink import Ink, InkText, find_ink
 from pagelift.pipeline import Box, Kind, Location
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.protocols.granite.protocol import GraniteProtocol
@@ -33,7 +34,7 @@ def extract(tmp_path):
     write(page, SECOND, 72, 400)
     add_scan(pdf, page)
     source = identify(saved(pdf, tmp_path / "a.pdf"))
-    return lambda engine: extract_page(worker.analyse(source, 1, "vlm"), engine)
+    return lambda engine: extract_page(worker.analyse(source, 1, ReadOptions("vlm")), engine)
 
 
 def test_a_full_reading_needs_one_request(extract):
@@ -90,7 +91,7 @@ def test_text_where_there_is_no_ink_is_dropped(extract):
 
 def broken_formula(answer, folder):
     path = saved(sample_with_a_broken_formula(), folder / "a.pdf")
-    result = extract_page(worker.analyse(identify(path), 1, "auto"), Scripted(answer))
+    result = extract_page(worker.analyse(identify(path), 1, ReadOptions("auto")), Scripted(answer))
     return [block for block in result.blocks if block.kind is Kind.FORMULA][1], result
 
 

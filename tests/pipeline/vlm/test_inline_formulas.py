@@ -6,6 +6,7 @@ import pytest
 from pagelift.pipeline import Span, Style
 from pagelift.pipeline.builders.math.signs import holds_formula
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.text.latex_syntax import is_well_formed
@@ -31,7 +32,7 @@ def analysed(tmp_path, mode, sign="√"):
     descendant = int(pdf.xref_get_key(font, "DescendantFonts")[1].strip("[").split()[0])
     for xref in (font, descendant):
         pdf.xref_set_key(xref, "BaseFont", "/HouseMath-Italic")
-    return worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, mode, "rules")
+    return worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, ReadOptions(mode, "rules"))
 
 
 def formulas(result):

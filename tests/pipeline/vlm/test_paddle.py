@@ -8,6 +8,7 @@ from pagelift.layout.pixels.raster import Raster
 from pagelift.pipeline import Box, EngineSettings, Kind, Location, OcrSettings, Parser
 from pagelift.pipeline.document.schema import Cell, CellPicture
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.protocols.interface import Crop, View
@@ -68,7 +69,7 @@ def sources(tmp_path_factory):
 
 def read(source, *answers):
     engine = ScriptedPaddle(*answers)
-    return extract_page(worker.analyse(source, 1, "vlm", "rules"), engine), engine
+    return extract_page(worker.analyse(source, 1, ReadOptions("vlm", "rules")), engine), engine
 
 
 def said(text, finish_reason="stop"):

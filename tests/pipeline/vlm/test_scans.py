@@ -11,6 +11,7 @@ from pagelift.layout.pixels.orientation import find_rotations
 from pagelift.pipeline import Kind
 from pagelift.pipeline.assembly import assemble
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import PROSE, new_pdf, picture_of, write
@@ -38,7 +39,7 @@ def read(tmp_path):
     def run(image, engine, **changes):
         image.save(tmp_path / "a.png", dpi=(144, 144))
         source = identify(tmp_path / "a.png")
-        analysis = worker.analyse(source, 1, "auto")
+        analysis = worker.analyse(source, 1, ReadOptions("auto"))
         if changes:
             analysis = replace(analysis, vlm_work=analysis.vlm_work._replace(**changes))
         result = extract_page(analysis, engine)

@@ -6,6 +6,7 @@ from PIL import Image
 
 from pagelift.pipeline import Kind
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from tests.fixtures import CHINESE, PROSE, new_pdf, picture_of, png, prose_pdf, saved, write
@@ -22,7 +23,7 @@ SEEN = element(SECOND, 236, 257, left=58, right=440)
 @pytest.fixture
 def extract(tmp_path):
     return lambda pdf, engine, mode="auto": extract_page(
-        worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, mode), engine
+        worker.analyse(identify(saved(pdf, tmp_path / "a.pdf")), 1, ReadOptions(mode)), engine
     )
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from pagelift.pipeline import Span
 from pagelift.pipeline.extraction import extract_page
+from pagelift.pipeline.options import ReadOptions
 from pagelift.pipeline.readers.detection import identify
 from pagelift.pipeline.runtime import worker
 from pagelift.pipeline.vlm.verify.alignment import tokens_of
@@ -32,7 +33,7 @@ def answer(second):
 def extract(tmp_path):
     def run(pdf, *answers):
         source = identify(saved(pdf, tmp_path / "a.pdf"))
-        return extract_page(worker.analyse(source, 1, "vlm", "rules"), Scripted(*answers))
+        return extract_page(worker.analyse(source, 1, ReadOptions("vlm", "rules")), Scripted(*answers))
 
     return run
 
@@ -40,7 +41,7 @@ def extract(tmp_path):
 def test_a_reading_that_the_layer_confirms_is_sure_and_had_the_layer_as_its_draft(tmp_path):
     engine = Scripted(answer(FEE))
     result = extract_page(
-        worker.analyse(identify(saved(page_with(FEE), tmp_path / "a.pdf")), 1, "vlm"), engine
+        worker.analyse(identify(saved(page_with(FEE), tmp_path / "a.pdf")), 1, ReadOptions("vlm")), engine
     )
     assert [(each.text, each.reader, each.confidence) for each in result.blocks] == [
         (PROSE, "vlm", 1),

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 SAMPLE_SECONDS = 0.2
+NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1"}  # for the peers too, as in Pagelift's page workers
 
 _STAGE = re.compile(r"^ *([\d.]+) s +\d+%  (.+)$", re.MULTILINE)
 _COUNT = re.compile(r"(?:^|, )(\d[\d,]*) ([a-z][a-z ]+)", re.MULTILINE)
@@ -54,10 +55,11 @@ def timed(
 ) -> Timed:
     """Run `python -m` with these arguments."""
     command = [str(python or sys.executable), "-m", *map(str, arguments)]
+    environment = {**os.environ, **NO_TELEMETRY, **(variables or {})}
     peak = 0
     with log.open("w") as file:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=file, stderr=file, env={**os.environ, **(variables or {})})
+        process = subprocess.Popen(command, stdout=file, stderr=file, env=environment)
         sampled = start
         while process.poll() is None:
             time.sleep(0.02)

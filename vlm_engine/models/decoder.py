@@ -75,6 +75,8 @@ def _layer_weights(config: DecoderConfig, weights: Weights) -> LayerWeights:
 class Decoder:
     def __init__(self, config: DecoderConfig, weights: Weights, head: Tensor | None, ops: Operators) -> None:
         """Without a `head`, the embeddings are tied."""
+        if "layers.0.self_attn.k_proj.bias" in weights:
+            ops = ops.for_biased_keys()
         self.config = config
         self.ops = ops
         self.lora = weights.lora

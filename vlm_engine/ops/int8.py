@@ -20,12 +20,8 @@ from .plain import Linear, with_gelu
 PACKED_ROWS = 256  # rows of a weight that are quantised at a time, to stay in the CPU's cache
 
 
-class Int8Operators(Float32Operators):
+class Int8WeightOperators(Float32Operators):
     """Activations keep 12 bits or more, except on x86 in vision layers and the head, where they keep 8."""
-
-    @property
-    def cache_dtype(self) -> torch.dtype:
-        return torch.int8  # decoding is bound by reading the weights and the cache
 
     def product(self, weight: Tensor, bias: Tensor | None) -> Linear:
         return _product(_quantise_weight(weight, bias, takes_bytes=False))
@@ -45,6 +41,44 @@ class Int8Operators(Float32Operators):
     def attend_images(self, queries: Tensor, keys: Tensor, values: Tensor, lengths: list[int]) -> Tensor:
         images = torch.cat([queries, keys, values], dim=1).split(lengths)
         return torch.cat([torch.from_numpy(attend_tiles(image[None].numpy())[0]) for image in images])
+
+    def vision_layer(self, weights: LayerWeights) -> VisionLayer:
+        norms = torch.stack(weights.norms).float().numpy()
+        eps = weights.eps
+        head_size = weights.head_size
+        packed = _quantise_layer(weights, takes_bytes=HAS_AVX2)
+        to_qkv, attention_out, up, down = self._linears(weights, packed)
+        unfused = siglip_layer(self, weights, (to_qkv, attention_out, with_gelu(up), down))
+        is_adapted = _adapter_test(weights)
+
+        def apply(x: Tensor) -> Tensor:
+            if is_adapted():
+                return unfused(x)
+            tiles, patches, width = x.shape
+            rows = x.view(-1, width).numpy()
+            qkv = layers.before_vision_attention(rows, norms, eps, packed[0])
+            attended = attend_tiles(qkv.reshape(tiles, patches, -1, head_size))
+            layers.after_vision_attention(rows, attended.reshape(rows.shape), norms, eps, *packed[1:])
+            return x
+
+        return apply
+
+    def _linears(self, weights: LayerWeights, packed: tuple[Int8Weight, ...]) -> list[Linear]:
+        """A fused layer's projections one by one, for a step with an adapter. They share its weights."""
+        pairs = zip(packed, weights.projections, strict=True)
+        return [self.adaptable(_product(weight), affine.lora) for weight, affine in pairs]
+
+
+class Int8Operators(Int8WeightOperators):
+    """The KV cache is in int8 too, and the decoder's layers are fused around it."""
+
+    @property
+    def cache_dtype(self) -> torch.dtype:
+        return torch.int8  # decoding is bound by reading the weights and the cache
+
+    def for_biased_keys(self) -> Int8WeightOperators:
+        """A large bias would take up most of a key's 8 bits, so the cache stays in float32."""
+        return Int8WeightOperators()
 
     def empty_cache(self, blocks: int, block_size: int, heads: int, head_size: int) -> LayerCache:
         shapes = int8_attention.block_shapes(block_size, head_size)
@@ -86,32 +120,6 @@ class Int8Operators(Float32Operators):
             return x
 
         return apply
-
-    def vision_layer(self, weights: LayerWeights) -> VisionLayer:
-        norms = torch.stack(weights.norms).float().numpy()
-        eps = weights.eps
-        head_size = weights.head_size
-        packed = _quantise_layer(weights, takes_bytes=HAS_AVX2)
-        to_qkv, attention_out, up, down = self._linears(weights, packed)
-        unfused = siglip_layer(self, weights, (to_qkv, attention_out, with_gelu(up), down))
-        is_adapted = _adapter_test(weights)
-
-        def apply(x: Tensor) -> Tensor:
-            if is_adapted():
-                return unfused(x)
-            tiles, patches, width = x.shape
-            rows = x.view(-1, width).numpy()
-            qkv = layers.before_vision_attention(rows, norms, eps, packed[0])
-            attended = attend_tiles(qkv.reshape(tiles, patches, -1, head_size))
-            layers.after_vision_attention(rows, attended.reshape(rows.shape), norms, eps, *packed[1:])
-            return x
-
-        return apply
-
-    def _linears(self, weights: LayerWeights, packed: tuple[Int8Weight, ...]) -> list[Linear]:
-        """A fused layer's projections one by one, for a step with an adapter. They share its weights."""
-        pairs = zip(packed, weights.projections, strict=True)
-        return [self.adaptable(_product(weight), affine.lora) for weight, affine in pairs]
 
 
 def _product(weight: Int8Weight) -> Linear:

@@ -35,6 +35,10 @@ class Operators:
     def cache_dtype(self) -> torch.dtype:
         return self.dtype
 
+    def for_biased_keys(self) -> "Operators":
+        """The operators for a decoder that adds a bias to its keys. Qwen2's can dwarf the keys themselves."""
+        return self
+
     def decoder_layer(self, weights: LayerWeights) -> DecoderLayer:
         return llama_layer(self, weights, [self.linear(*affine) for affine in weights.projections])
 

@@ -5,13 +5,16 @@ import shutil
 from unittest.mock import Mock
 
 import pytest
+from safetensors.torch import load_file, save_file
 
 from pagelift.pipeline.vlm import lazy_engine
 from pagelift.vlm_engine import EngineError, Message, Picture, Request, RequestError
+from pagelift.vlm_engine.hardware.platforms.cpu import Cpu
 from pagelift.vlm_engine.known_text import line_request, page_request
 from pagelift.vlm_engine.loading.checkpoint import open_checkpoint
 from pagelift.vlm_engine.models.chat_template import load_template
 from tests.vlm_engine.in_process import InProcess, assert_same, tiny_settings
+from tests.vlm_engine.parity import assert_near
 from tests.vlm_engine.tiny import noise
 from tests.vlm_engine.tiny_chat import ChatOracle, question, save_tiny_chat
 
@@ -111,3 +114,15 @@ def test_the_parser_refuses_it_by_name_and_starts_no_engine(tiny_llama, monkeypa
     with pytest.raises(EngineError, match=r"tiny-llama.* is a chat model of type llama"):
         lazy_engine.LazyEngine(tiny_settings(tiny_llama), Mock()).get()
     opening.assert_not_called()
+
+
+def test_int8_withstands_a_huge_bias_of_the_keys(tmp_path):
+    rope = {"rope_type": "default", "rope_theta": 1e9}
+    weights_file = save_tiny_chat(tmp_path, "qwen2", rope_parameters=rope) / "model.safetensors"
+    weights = load_file(weights_file)
+    # In each head's slowest channel, which hardly turns: it shifts all of a query's scores alike.
+    weights["model.layers.0.self_attn.k_proj.bias"][15::16] = 1000
+    save_file(weights, weights_file, {"format": "pt"})
+    oracle = ChatOracle(tmp_path)
+    answers, _ = InProcess(tmp_path, Cpu().numerics("int8")).run(REQUESTS)
+    assert_near(answers, [oracle.greedy(request) for request in REQUESTS], 0.2)

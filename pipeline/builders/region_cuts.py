@@ -65,6 +65,7 @@ def _items(lines: list[RegionLine]) -> set[int]:
     numbers = in_sequence(readings(line.text) for line in lines)
     accompanied = in_company(numbers)
     dashes = sum(bool(BULLET.match(line.text)) for line in lines)
+    is_in_list = bool(BULLET.match(lines[0].text))
     cuts = set()
     for index, (upper, line) in enumerate(pairwise(lines), 1):
         bullet = BULLET.match(line.text)
@@ -73,7 +74,9 @@ def _items(lines: list[RegionLine]) -> set[int]:
         if (is_hanging or upper.text.endswith(",")) and AUTHOR.match(line.text):  # an initial in a reference
             continue
         is_fresh = upper.is_short or bool(SENTENCE_OR_ITEM_END.search(upper.text))
-        is_bulleted = bullet and (bullet[1] or dashes > 1) and (is_fresh or BULLET.match(lines[0].text))
+        is_bulleted = bullet and (bullet[1] or dashes > 1) and (is_fresh or is_in_list)
+        if is_bulleted and bullet and bullet[1]:  # a dash may be a speaker's, or a sentence's own
+            is_in_list = True
         is_in_sequence = index in accompanied and (is_fresh or numbers[0])
         is_clause = number and (_opens_clause(number, upper) or (upper.is_short and numbers[index - 1]))
         if is_bulleted or is_in_sequence or is_clause:

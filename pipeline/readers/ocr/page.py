@@ -16,11 +16,12 @@ from ....layout.text.marginalia import set_aside
 from ....layout.text.page_text import PageText
 from ....layout.text.words import words_of
 from ....vlm_engine.runtime import profiling
+from .bullets import with_bullets
 from .detector import LineDetector
 from .glyphs import MeasuredLine, text_lines, usual_size
 from .interface import OcrPage
 from .legibility import is_legible, is_sure_glyph
-from .lines import OcrLine, read_lines
+from .lines import OcrLine, read_line, read_lines
 from .measure import measure
 from .missed import missed_quads
 from .network import Floats
@@ -48,7 +49,8 @@ def read_scan(
             rotation = rotation.further(-90 * turns)
         lines = read_lines(image, quads, recogniser)
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
-        lone = (OcrLine(quad, recogniser.read(image, quad)) for quad in missed_quads(grey, quads))
+        lone = [OcrLine(quad, recogniser.read(image, quad)) for quad in missed_quads(grey, quads)]
+        lines = with_bullets(lines, lone, lambda quad: read_line(image, quad, recogniser.read))
         lines += filter(is_sure_glyph, lone)
         recogniser.release_buffers()
         readings = with_dashes([line.reading for line in lines])

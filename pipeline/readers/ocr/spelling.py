@@ -14,7 +14,7 @@ _LOOKALIKES = {
 }
 _MISREAD_NUMBER = re.compile(r"(?<![^\W_])(?=[IlO]*\d)[\dIlO]+(?![^\W_])")
 _AS_DIGITS = str.maketrans("IlO", "110")
-_BARS = "一二"  # the second is a dash with the next row's in view
+_AS_DASHES = str.maketrans("一二", "——")  # the second is a dash with the next row's in view
 MIN_SURE_LETTER = 0.9  # among digits; a surer one may be part of a code
 # Full-width punctuation leaves half of its square empty, which passes for a space.
 _SPACE_AT_PUNCTUATION = re.compile("(?<=[，。、；：？！）》”]) | (?=[（《“，。、；：？！）》”])")
@@ -38,13 +38,17 @@ def respelt(reading: Reading) -> Reading:
 
 
 def with_dashes(readings: list[Reading]) -> list[Reading]:
-    """On a page with no other Chinese character, one of bars is a dash, such as an empty cell's."""
-    han = set(re.findall(_HAN, "".join(reading.text for reading in readings)))
-    if not han or not han <= set(_BARS):
+    """On a page with no Chinese text, a character of bars is a dash, such as an empty cell's."""
+    if any(_is_chinese(reading.text) for reading in readings):
         return readings
     return [
         reading._replace(
-            characters=[own._replace(text="—" if own.text in han else own.text) for own in reading.characters]
+            characters=[own._replace(text=own.text.translate(_AS_DASHES)) for own in reading.characters]
         )
         for reading in readings
     ]
+
+
+def _is_chinese(line: str) -> bool:
+    """One character by itself does not count, since an icon or a logo often reads as one."""
+    return len(line.strip()) > 1 and bool(re.search(_HAN, line.translate(_AS_DASHES)))

@@ -1,8 +1,11 @@
 """Scans and photographs, read by the real OCR."""
 
+import io
+
 import cv2
 import numpy as np
 import pytest
+import typst
 from PIL import Image, ImageFilter, ImageOps
 
 from pagelift.pipeline import Kind
@@ -143,3 +146,22 @@ def test_a_dash_is_no_chinese_character_on_a_page_without_any():
 
     assert respelt("Fee", "一") == ["Fee", "—"]
     assert respelt("费用", "一") == ["费用", "一"]
+    assert respelt("Fee", "一", "业") == ["Fee", "—", "业"]
+    assert respelt("一月", "二") == ["一月", "二"]
+
+
+def test_bullets_that_stand_apart_from_their_lines_still_open_items(read):
+    items = [
+        "the northern quay is closed to all vessels until the dredging of the basin has been finished",
+        "pilots board at the outer buoy",
+        "fees are paid at the office beside the old customs house, on weekdays between nine and four",
+        "waste goes to the yard",
+    ]
+    listed = "\n".join(f"- {item}" for item in items)
+    slide = f"""#set page(width: 25cm, height: 14cm)
+#set text(font: "New Computer Modern", size: 24pt)
+#set list(body-indent: 0.9em)
+= Harbour works
+{listed}"""
+    scan = Image.open(io.BytesIO(typst.compile(slide.encode(), format="png", ppi=150)))
+    assert read(scan, layout="auto").markdown.strip().endswith(listed)

@@ -10,7 +10,8 @@ import onnxruntime
 from google.protobuf import descriptor_pb2, message_factory
 from numpy.typing import NDArray
 
-ERRORS_ONLY = 3
+from ...onnx_options import session_options
+
 FLOAT_ATTRIBUTE, INTEGER_ATTRIBUTE, INTEGERS_ATTRIBUTE = 1, 2, 7
 DATA_TYPES = {"float32": 1, "int8": 3}
 
@@ -131,9 +132,7 @@ class Graph:
         return bytes(self._model.SerializeToString())
 
     def session(self) -> onnxruntime.InferenceSession:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # pages run in parallel already, and idle threads spin
-        options.log_severity_level = ERRORS_ONLY
+        options = session_options()
         options.enable_cpu_mem_arena = False
         return onnxruntime.InferenceSession(self.serialised(), options, ["CPUExecutionProvider"])
 

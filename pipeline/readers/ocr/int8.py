@@ -9,7 +9,8 @@ import numpy as np
 import onnxruntime
 
 from ....layout.detectors.networks.graph import Graph, Node
-from .network import ERRORS_ONLY, Floats
+from ....layout.onnx_options import session_options
+from .network import Floats
 
 MAX_WEIGHT = 63  # 7 bits, since AVX2 adds each pair of products in 16 bits
 CHANNELS_LAST = [0, 2, 3, 1]
@@ -61,9 +62,7 @@ def quantised(path: Path, sample: Floats) -> bytes | None:
 
 def _simplify(path: Path, simple: Path) -> None:
     """Exporters spell a bias or a GELU in several ways. ONNX Runtime's optimiser leaves one."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = ERRORS_ONLY
+    options = session_options()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(simple)
     unwanted = ["MatmulTransposeFusion", "MatMulAddFusion"]  # they would hide the classifier

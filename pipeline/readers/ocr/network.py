@@ -8,9 +8,10 @@ import onnxruntime
 import yaml
 from numpy.typing import NDArray
 
+from ....layout.onnx_options import session_options
+
 WEIGHTS = "inference.onnx"
 CONFIG = "inference.yml"
-ERRORS_ONLY = 3
 
 Pixels = NDArray[np.uint8]  # rows, columns, RGB
 Floats = NDArray[np.float32]
@@ -34,9 +35,7 @@ class Network:
         """It must be able to take a square of `least_side` pixels."""
         self._least_side = least_side
         self._holds_buffers = False
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # pages are the unit of parallelism
-        options.log_severity_level = ERRORS_ONLY
+        options = session_options()
         options.enable_mem_pattern = False  # every input has another shape
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
